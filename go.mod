@@ -1,0 +1,3 @@
+module github.com/kubevet/kubevet
+
+go 1.26
