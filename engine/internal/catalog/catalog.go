@@ -1,0 +1,88 @@
+// Package catalog holds facts about each minor release of Kubernetes: the flags, feature gates,
+// configuration kinds, defaults and plugin names of its components.
+//
+// The facts are generated from real binaries by cmd/catalog-gen and embedded. A file is decoded
+// when it is first needed. Every function is safe for concurrent use; the maps, slices and types
+// that they return are shared, and must not be changed.
+package catalog
+
+import (
+	"slices"
+	"strconv"
+)
+
+// Minor is a minor release of Kubernetes 1: 34 is 1.34.
+type Minor int
+
+// String gives the release as people write it, such as "1.34".
+func (m Minor) String() string { return "1." + strconv.Itoa(int(m)) }
+
+// Component is a program whose configuration is checked.
+type Component string
+
+// The components. Kubeadm has gates and kinds but no flags; there are no facts about Etcd.
+const (
+	Kubelet           Component = "kubelet"
+	KubeProxy         Component = "kube-proxy"
+	APIServer         Component = "kube-apiserver"
+	ControllerManager Component = "kube-controller-manager"
+	Scheduler         Component = "kube-scheduler"
+	Kubeadm           Component = "kubeadm"
+	Etcd              Component = "etcd"
+)
+
+// Oldest is the first minor that can be a target. Histories reach further back, to date removals.
+func Oldest() Minor { return readTable("releases").rows["target"][0].from }
+
+// Newest is the last minor that the catalog knows.
+func Newest() Minor { return readTable("releases").rows["target"][0].to }
+
+// Measured reports whether the facts of m come from its own binaries. If not, they are the union of
+// its neighbours' facts, and even the absence of a name proves nothing.
+func Measured(m Minor) bool { return Release(m) != "" }
+
+// Release names the patch release that the facts of m come from, such as "1.34.3". It is empty
+// unless m is Measured.
+func Release(m Minor) string {
+	r, _ := rowAt(readTable("releases").rows["measured"], m)
+	return r.value
+}
+
+// Era is an inclusive run of minors with equal facts.
+type Era[T any] struct {
+	From, To Minor
+	Fact     T
+}
+
+// History is the eras of one name, oldest first. It is empty for a name that never existed.
+type History[T any] []Era[T]
+
+// At gives the facts on m, if the name exists there.
+func (h History[T]) At(m Minor) (T, bool) {
+	for _, era := range h {
+		if era.From <= m && m <= era.To {
+			return era.Fact, true
+		}
+	}
+	var none T
+	return none, false
+}
+
+// Removed gives the first minor without the name, if the name existed before at and is gone there.
+// When exact is false, the name went in that minor or in an unmeasured one before it.
+func (h History[T]) Removed(at Minor) (minor Minor, exact, ok bool) {
+	for _, era := range slices.Backward(h) {
+		if era.From > at {
+			continue
+		}
+		if era.To >= at {
+			break
+		}
+		minor = era.To + 1
+		for minor < at && !Measured(minor) {
+			minor++
+		}
+		return minor, Measured(minor-1) && Measured(minor), true
+	}
+	return 0, false, false
+}
