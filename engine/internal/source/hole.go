@@ -1,0 +1,67 @@
+package source
+
+import (
+	"fmt"
+	"hash/crc32"
+	"regexp"
+	"strings"
+)
+
+// A hole is a part of a text that is not known: a placeholder, or a template
+// expression without a value. It is written into the text as a name between
+// two private-use characters, so that it passes through every parser as part
+// of an ordinary word, and texts built from the same variable compare equal.
+const (
+	holeOpen  = "\uE000"
+	holeSum   = "\uE001"
+	holeClose = "\uE002"
+
+	maxHoleName = 40
+)
+
+var (
+	holePattern = regexp.MustCompile(holeOpen + `([\w.]*)(?:` + holeSum + `\w*)?` + holeClose)
+	notInName   = regexp.MustCompile(`[^\w.]+`)
+)
+
+// Hole returns an unknown value. Holes of equal name are equal.
+func Hole(name string, span Span) Text {
+	word := strings.Trim(notInName.ReplaceAllString(name, "_"), "_")
+	if word != name || len(word) > maxHoleName {
+		word = fmt.Sprintf("%.*s%s%x", maxHoleName, word, holeSum, crc32.ChecksumIEEE([]byte(name)))
+	}
+	return Mapped(holeOpen+word+holeClose, span)
+}
+
+// HasHole reports whether part of s is unknown.
+func HasHole(s string) bool { return strings.Contains(s, holeOpen) }
+
+// StartsWithHole reports whether the beginning of s is unknown.
+func StartsWithHole(s string) bool { return strings.HasPrefix(s, holeOpen) }
+
+// Known reports whether the text is free of holes.
+func (t Text) Known() bool { return !HasHole(t.s) }
+
+// Literals returns the known parts of s, before, between and after its holes.
+func Literals(s string) []string { return holePattern.Split(s, -1) }
+
+// CouldEqual reports whether some filling of the holes in s gives the literal.
+func CouldEqual(s, literal string) bool {
+	if !HasHole(s) {
+		return s == literal
+	}
+	parts := Literals(s)
+	rest, ok := strings.CutPrefix(literal, parts[0])
+	for i := 1; ok && i < len(parts)-1; i++ {
+		_, rest, ok = strings.Cut(rest, parts[i])
+	}
+	return ok && strings.HasSuffix(rest, parts[len(parts)-1])
+}
+
+// Display writes the holes in s as ${name}, for people to read.
+func Display(s string) string {
+	if !HasHole(s) {
+		return s
+	}
+	return holePattern.ReplaceAllString(s, "$${$1}")
+}

@@ -1,0 +1,86 @@
+// Package template evaluates Jinja, ERB and Puppet as far as the repository's
+// own values allow, and gives the files that they produce: a baseline, and one
+// variant for each branch that the baseline leaves out. Nothing is executed.
+package template
+
+import (
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/source"
+)
+
+// Tree is the checked tree. It is safe for concurrent use.
+type Tree interface {
+	// Paths lists every file, in order.
+	Paths() []string
+	// Read returns a file, and the same one each time.
+	Read(path string) (*source.File, error)
+	// Relevant reports whether a file's start suggests that it is about a Kubernetes component.
+	Relevant(path string) bool
+}
+
+// Vars are the user's values, which win over the repository's.
+type Vars struct {
+	// Files are YAML maps of names to values; later ones win.
+	Files []*source.File
+	// Values win over Files.
+	Values map[string]string
+}
+
+// Project is a set of templates that share their values: an Ansible
+// repository, a Salt tree, some Puppet modules, or one stray template.
+type Project interface {
+	// Dir is the project's folder.
+	Dir() string
+	// Owns reports whether a file is the project's to evaluate, so that it must
+	// not be read as plain configuration.
+	Owns(path string) bool
+	// Version returns the Kubernetes version that the project states, or empty text.
+	Version() source.Text
+	// Render evaluates the project for a target.
+	Render(target catalog.Minor) Rendering
+}
+
+// Output is a file that a template produces.
+type Output struct {
+	// ID is the same for the same file in the baseline and in every variant.
+	ID string
+	// Template is the path of the file that produces it.
+	Template string
+	// Name is the base name once installed, as far as is known.
+	Name string
+	// Machine and Install give the install path, if a task, resource or state
+	// says it. Outputs of one machine are joined.
+	Machine, Install string
+	// Component is the program that the text is for, if only its context says so.
+	Component catalog.Component
+	Text      source.Text
+	// Condition is set when the text rests on a branch that the values neither
+	// choose nor rule out, and says which.
+	Condition []Branch
+	// Reads lists the other files whose values or text were used.
+	Reads []string
+}
+
+// Branch is a stretch of a template that holds under a condition.
+type Branch struct {
+	// Condition completes "when ...".
+	Condition string
+	// Span is the stretch, or nowhere if the whole output depends on the condition.
+	Span source.Span
+}
+
+// Variant is what a project produces when one more branch is taken.
+type Variant struct {
+	// Condition completes "when ...".
+	Condition string
+	// Outputs replace the baseline's outputs of the same ID, or add to them.
+	Outputs []Output
+}
+
+// Rendering is all that a project can produce for one target.
+type Rendering struct {
+	Baseline []Output
+	Variants []Variant
+	// Unchecked lists relevant templates that do not parse or are past a limit.
+	Unchecked []source.Note
+}
