@@ -1,0 +1,42 @@
+// Package check runs the stages in order, from a tree's files to findings.
+package check
+
+import (
+	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/template"
+	"github.com/kubevet/kubevet/rules"
+)
+
+// Tree is the checked tree. It is safe for concurrent use.
+type Tree interface {
+	// Paths lists every file, in order.
+	Paths() []string
+	// Sniff reports whether the start of a file satisfies the test.
+	Sniff(path string, relevant func(path string, head []byte) bool) (bool, error)
+	// Read returns a file, and the same one each time.
+	Read(path string) (*source.File, error)
+}
+
+// Options says what to check. Its functions may be nil, and are called from
+// several goroutines.
+type Options struct {
+	Tree  Tree
+	Rules *rules.Set
+	// Selected picks the files whose components are checked. Nil picks all.
+	Selected func(path string) bool
+	// Target gives the version that the user set for a file. If it is zero, the
+	// files' own version counts.
+	Target func(path string) Range
+	// Enabled reports whether a rule runs on a component that a file starts. Nil
+	// runs the rules that belong to no profile.
+	Enabled func(rule *rules.Rule, path string) bool
+	// Hint may correct what a file's path says of its place. A file whose place
+	// it changes is read even if it looks unrelated.
+	Hint func(fragment.Place) fragment.Place
+	Vars template.Vars
+	// Progress is told how much of a stage's work is done.
+	Progress func(stage string, done, total int)
+	// Inspect keeps each component's effective configuration in the result.
+	Inspect bool
+}
