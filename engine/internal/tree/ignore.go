@@ -1,0 +1,94 @@
+package tree
+
+import (
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/glob"
+)
+
+const ignoreFileName = ".gitignore"
+
+// IgnoreFile is a file of git's ignore patterns that lies outside the root.
+type IgnoreFile struct {
+	// ToRoot is the path from the folder that its patterns apply to, down to the root.
+	ToRoot  string
+	Content string
+}
+
+// ignores is one ignore file, on top of the weaker ones. Nil ignores nothing.
+type ignores struct {
+	weaker *ignores
+	// A path of the tree becomes relative to the file by losing strip bytes and gaining the prefix.
+	strip  int
+	prefix string
+	rules  []ignoreRule
+}
+
+type ignoreRule struct {
+	glob.Pattern
+	negated bool
+}
+
+func outerIgnores(files []IgnoreFile) *ignores {
+	var all *ignores
+	for _, file := range files {
+		all = &ignores{weaker: all, prefix: join(file.ToRoot, ""), rules: parseIgnores(file.Content)}
+	}
+	return all.unlessEmptying(".")
+}
+
+// with adds the ignore file among a folder's entries. Like git, it passes over one that it cannot read.
+func (g *ignores) with(fsys fs.FS, folder string, entries []fs.DirEntry) *ignores {
+	if !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ignoreFileName && e.Type().IsRegular() }) {
+		return g
+	}
+	file, err := ReadFile(fsys, join(folder, ignoreFileName))
+	if err != nil {
+		return g
+	}
+	return &ignores{weaker: g, strip: len(join(folder, "")), rules: parseIgnores(file.Content)}
+}
+
+// unlessEmptying drops the rules if they ignore everything in a folder that the
+// user asked for, as "out/*" does. A name that no pattern spells out tells.
+func (g *ignores) unlessEmptying(folder string) *ignores {
+	if g.match(join(folder, "\x00"), false) {
+		return nil
+	}
+	return g
+}
+
+func (g *ignores) match(path string, folder bool) bool {
+	for ; g != nil; g = g.weaker {
+		relative := g.prefix + path[g.strip:]
+		for i := len(g.rules) - 1; i >= 0; i-- {
+			if rule := &g.rules[i]; rule.Matches(relative, folder) {
+				return !rule.negated
+			}
+		}
+	}
+	return false
+}
+
+func parseIgnores(content string) []ignoreRule {
+	var rules []ignoreRule
+	literalBraces := strings.NewReplacer(`\\`, `\\`, `\{`, `\{`, `\}`, `\}`, `{`, `\{`, `}`, `\}`)
+	for line := range strings.Lines(content) {
+		line = strings.TrimRight(line, "\r\n")
+		trimmed := strings.TrimRight(line, " ")
+		if trimmed != line && strings.HasSuffix(trimmed, `\`) {
+			trimmed += " "
+		}
+		if strings.HasPrefix(trimmed, "#") {
+			continue
+		}
+		trimmed, negated := strings.CutPrefix(trimmed, "!")
+		// To git, a pattern that starts with "./" matches nothing.
+		if pattern, err := glob.Compile(literalBraces.Replace(trimmed)); err == nil && !strings.HasPrefix(trimmed, "./") {
+			rules = append(rules, ignoreRule{Pattern: pattern, negated: negated})
+		}
+	}
+	return rules
+}

@@ -1,0 +1,127 @@
+package tree
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+)
+
+const (
+	// maxLinkHops is Linux's limit on the links in one path.
+	maxLinkHops = 40
+	// MaxLinkedFiles is how many files may be listed again through links to folders.
+	MaxLinkedFiles = 100_000
+
+	devNull = "/dev/null"
+)
+
+var (
+	errOutside = errors.New("it is a link that leads out of the tree")
+	errLoop    = errors.New("it is a link that leads in a circle")
+	errBroken  = errors.New("it is a link to something that is not there")
+	errSpecial = errors.New("it is a pipe, socket or device, not a file")
+	errTooMany = errors.New("links to folders lead to too many files")
+)
+
+// addLinks lists the links that lead to files. The regular files are sorted already.
+func (t *Tree) addLinks(links []string) {
+	if len(links) == 0 {
+		return
+	}
+	slices.Sort(links)
+	var folders []string
+	folderTargets := map[string]string{}
+	for _, link := range links {
+		target, mode, err := resolve(t.fsys, link)
+		switch {
+		case err != nil:
+			t.problems = append(t.problems, Problem{Path: link, Reason: err.Error()})
+		case mode.IsDir():
+			folders, folderTargets[link] = append(folders, link), target
+		default:
+			t.paths, t.targets[link] = append(t.paths, link), target
+		}
+	}
+	slices.Sort(t.paths)
+	direct := t.paths
+	for _, link := range folders {
+		t.addLinkedFolder(link, folderTargets[link], direct)
+	}
+	slices.Sort(t.paths)
+}
+
+// addLinkedFolder lists a folder's files again below a link, if the link's place
+// tells where they are installed. Otherwise it is enough that they are checked
+// where they lie, and a second listing would only make joins by name ambiguous.
+func (t *Tree) addLinkedFolder(link, target string, direct []string) {
+	within := "/" + link + "/"
+	installed := strings.Contains(within, "/etc/") || strings.Contains(within, "/var/") || strings.HasSuffix(link, ".d")
+	if !installed || strings.HasPrefix(link, join(target, "")) {
+		return
+	}
+	files := below(direct, target)
+	if len(t.paths)-len(direct)+len(files) > MaxLinkedFiles {
+		t.problems = append(t.problems, Problem{Path: link, Reason: errTooMany.Error(), Folder: true})
+		return
+	}
+	for _, file := range files {
+		alias := link + file[len(target):]
+		t.paths, t.targets[alias] = append(t.paths, alias), t.Resolve(file)
+	}
+}
+
+// Resolve returns the file that a listed path leads to through links.
+func (t *Tree) Resolve(path string) string {
+	if target, linked := t.targets[path]; linked {
+		return target
+	}
+	return path
+}
+
+// resolve follows a link one name at a time, so that it never touches anything
+// outside the tree. The target is a regular file, a folder or devNull.
+func resolve(fsys fs.FS, link string) (target string, mode fs.FileMode, err error) {
+	target, rest := path.Dir(link), []string{path.Base(link)}
+	mode = fs.ModeDir
+	for hops := 0; len(rest) > 0; {
+		name := rest[0]
+		rest = rest[1:]
+		next := path.Join(target, name)
+		if next == ".." || isVersionControl(name) {
+			return leave(strings.Join(rest, "/"))
+		}
+		info, err := fs.Lstat(fsys, next)
+		if err != nil {
+			return "", 0, errBroken
+		}
+		if info.Mode()&fs.ModeSymlink == 0 {
+			target, mode = next, info.Mode()
+			continue
+		}
+		if hops++; hops > maxLinkHops {
+			return "", 0, errLoop
+		}
+		to, err := fs.ReadLink(fsys, next)
+		if err != nil {
+			return "", 0, errBroken
+		}
+		if path.IsAbs(to) {
+			return leave(to)
+		}
+		rest = append(strings.Split(to, "/"), rest...)
+	}
+	if !mode.IsDir() && !mode.IsRegular() {
+		return "", 0, errSpecial
+	}
+	return target, mode, nil
+}
+
+// leave judges a link by the path that remains where it leaves the tree.
+func leave(rest string) (string, fs.FileMode, error) {
+	if path.Join("/", rest) == devNull {
+		return devNull, 0, nil
+	}
+	return "", 0, errOutside
+}

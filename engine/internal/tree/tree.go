@@ -1,0 +1,85 @@
+// Package tree lists and reads the files below a root. It is the only way from
+// the engine to the checked files, and it reads nothing that it did not list,
+// so no path or link in those files leads outside.
+package tree
+
+import (
+	"io/fs"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/kubevet/kubevet/engine/internal/glob"
+)
+
+// Options chooses the files of a tree. The zero value takes all that no .gitignore names.
+type Options struct {
+	// Exclude holds globs of files and folders to leave out, even if they are named.
+	Exclude []string
+	// Named holds files and folders to take even if they are ignored.
+	Named []string
+}
+
+// Versioned is a file system that lies in a git work tree.
+type Versioned interface {
+	// Tracked lists the files in git's index, sorted and relative to the root.
+	// It is called at most once, and only if something is ignored.
+	Tracked() []string
+	// OuterIgnores gives the ignore files that lie outside the root, weakest first.
+	OuterIgnores() []IgnoreFile
+}
+
+// Problem is an entry that may hold configuration and could not be listed as a file.
+type Problem struct {
+	Path string
+	// Reason completes "not checked, because ...".
+	Reason string
+	// Folder says that the entry is known to be a folder.
+	Folder bool
+}
+
+// Tree is the files below a root. It is safe for concurrent use.
+type Tree struct {
+	fsys     fs.FS
+	paths    []string
+	targets  map[string]string // for paths that lead through a link
+	problems []Problem
+	files    sync.Map // *source.File by resolved path
+}
+
+// Open lists the files of a file system.
+func Open(fsys fs.FS, o Options) (*Tree, error) {
+	exclude, err := glob.CompileAll(o.Exclude)
+	if err != nil {
+		return nil, err
+	}
+	t := &Tree{fsys: fsys, targets: map[string]string{}}
+	links, err := walk(t, exclude, o.Named)
+	if err != nil {
+		return nil, err
+	}
+	slices.Sort(t.paths)
+	t.addLinks(links)
+	slices.SortFunc(t.problems, func(a, b Problem) int { return strings.Compare(a.Path, b.Path) })
+	return t, nil
+}
+
+// Paths lists the regular files, the links to files of the tree and the links
+// to /dev/null, sorted.
+func (t *Tree) Paths() []string { return t.paths }
+
+// Problems lists unreadable folders, broken links, links out of the tree, pipes
+// and devices, sorted.
+func (t *Tree) Problems() []Problem { return t.problems }
+
+// below returns the part of a sorted list that lies inside a folder.
+func below(sorted []string, folder string) []string {
+	start, _ := slices.BinarySearch(sorted, folder+"/")
+	end, _ := slices.BinarySearch(sorted, folder+"0") // the character after the slash
+	return sorted[start:end]
+}
+
+func holds(sorted []string, path string) bool {
+	_, found := slices.BinarySearch(sorted, path)
+	return found
+}

@@ -1,0 +1,196 @@
+package tree
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/kubevet/kubevet/engine/internal/source"
+)
+
+func file(content string) *fstest.MapFile { return &fstest.MapFile{Data: []byte(content)} }
+
+func link(target string) *fstest.MapFile {
+	return &fstest.MapFile{Data: []byte(target), Mode: fs.ModeSymlink}
+}
+
+func open(t testing.TB, fsys fs.FS, o Options) *Tree {
+	t.Helper()
+	tree, err := Open(fsys, o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return tree
+}
+
+type versioned struct {
+	fstest.MapFS
+	tracked []string
+	outer   []IgnoreFile
+}
+
+func (v versioned) Tracked() []string          { return v.tracked }
+func (v versioned) OuterIgnores() []IgnoreFile { return v.outer }
+
+func TestPaths(t *testing.T) {
+	const all = "a.log b/a.log b/c out/x out/y/z {x}"
+	tests := []struct {
+		name, ignore, inner string
+		options             Options
+		tracked             []string
+		outer               []IgnoreFile
+		want                string
+	}{
+		{name: "nothing ignored", want: all},
+		{name: "name at any depth", ignore: "*.log", want: "b/c out/x out/y/z {x}"},
+		{name: "anchored", ignore: "/a.log\r\n", want: "b/a.log b/c out/x out/y/z {x}"},
+		{name: "folders only", ignore: "c/\ny/  ", want: "a.log b/a.log b/c out/x {x}"},
+		{name: "comment and dot", ignore: "#a.log\n./a.log\n[", want: all},
+		{name: "braces are literal", ignore: "{x}", want: "a.log b/a.log b/c out/x out/y/z"},
+		{name: "negation", ignore: "out/**\n!out/x", want: "a.log b/a.log b/c out/x {x}"},
+		{name: "no negation below an ignored folder", ignore: "out\n!out/x", want: "a.log b/a.log b/c {x}"},
+		{name: "inner file wins", ignore: "*.log", inner: "!a.log\n/c", want: "b/a.log out/x out/y/z {x}"},
+		{name: "any depth", ignore: "**/y/z\n**/a.log", want: "b/c out/x {x}"},
+		{name: "tracked", ignore: "out\n*.log", tracked: []string{"a.log", "out/y/z"}, want: "a.log b/c out/y/z {x}"},
+		{name: "named file", ignore: "out", options: Options{Named: []string{"out/y/z"}}, want: "a.log b/a.log b/c out/y/z {x}"},
+		{name: "named folder", ignore: "out", options: Options{Named: []string{"out"}}, want: all},
+		{name: "named emptied folder", ignore: "out/*", options: Options{Named: []string{"out"}}, want: all},
+		{name: "rules hold in a named folder", ignore: "*.log", options: Options{Named: []string{".", "b"}}, want: "b/c out/x out/y/z {x}"},
+		{name: "excluded though named", options: Options{Exclude: []string{"out/", "*.{log,x}"}, Named: []string{"a.log"}}, want: "b/c {x}"},
+		{name: "outer file", outer: []IgnoreFile{{ToRoot: "deploy", Content: "/deploy/out\n/b"}}, want: "a.log b/a.log b/c {x}"},
+		{name: "outer file that empties the root", outer: []IgnoreFile{{ToRoot: "deploy", Content: "*"}}, want: all},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			files := fstest.MapFS{".gitignore": file(test.ignore), "b/.gitignore": file(test.inner), ".git/config": file("")}
+			for name := range strings.FieldsSeq(all) {
+				files[name] = file("")
+			}
+			paths := open(t, versioned{files, test.tracked, test.outer}, test.options).Paths()
+			paths = slices.DeleteFunc(paths, func(p string) bool { return strings.HasSuffix(p, ignoreFileName) })
+			if got := strings.Join(paths, " "); got != test.want {
+				t.Errorf("got %s, want %s", got, test.want)
+			}
+		})
+	}
+}
+
+func TestLinks(t *testing.T) {
+	tree := open(t, fstest.MapFS{
+		".git/config":   file("token"),
+		"common/config": file("text"),
+		"alias":         link("chain"),
+		"chain":         link("roles/../common/config"),
+		"roles":         link("common"),
+		"node/etc/k8s":  link("../../common"),
+		"node/etc/up":   link(".."),
+		"masked":        link("/dev/null"),
+		"masked-too":    link("../../dev/null"),
+		"absolute":      link("/outside"),
+		"relative":      link("../outside"),
+		"private":       link(".git/config"),
+		"loop":          link("loop"),
+		"dangling":      link("nowhere"),
+		"pipe":          {Mode: fs.ModeNamedPipe},
+		"to-pipe":       link("pipe"),
+	}, Options{})
+
+	if got, want := strings.Join(tree.Paths(), " "), "alias chain common/config masked masked-too node/etc/k8s/config"; got != want {
+		t.Errorf("paths: got %s, want %s", got, want)
+	}
+	want := []Problem{
+		{Path: "absolute", Reason: errOutside.Error()}, {Path: "dangling", Reason: errBroken.Error()},
+		{Path: "loop", Reason: errLoop.Error()}, {Path: "pipe", Reason: errSpecial.Error()},
+		{Path: "private", Reason: errOutside.Error()}, {Path: "relative", Reason: errOutside.Error()},
+		{Path: "to-pipe", Reason: errSpecial.Error()},
+	}
+	if !slices.Equal(tree.Problems(), want) {
+		t.Errorf("problems: got %v, want %v", tree.Problems(), want)
+	}
+	direct, _ := tree.Read("common/config")
+	for _, path := range []string{"alias", "node/etc/k8s/config"} {
+		if linked, err := tree.Read(path); err != nil || linked != direct {
+			t.Errorf("%s: got %v, %v, want the file that it leads to", path, linked, err)
+		}
+	}
+	for path, want := range map[string]error{"masked": ErrMasked, "relative": fs.ErrNotExist, "../outside": fs.ErrNotExist, ".git/config": fs.ErrNotExist} {
+		if _, err := tree.Read(path); !errors.Is(err, want) {
+			t.Errorf("%s: got %v, want %v", path, err, want)
+		}
+	}
+}
+
+func TestSniff(t *testing.T) {
+	tree := open(t, fstest.MapFS{
+		"plain": file("kubelet"), "bom": file("\xef\xbb\xbfkubelet"), "utf16": file("\xff\xfek\x00u\x00b\x00e\x00"),
+		"binary": file("kubelet\x00"), "other": file("nginx"),
+		"long": file("kube" + strings.Repeat(" ", headSize)), "huge": file("kube" + strings.Repeat(" ", source.MaxFileSize)),
+	}, Options{})
+	for _, path := range tree.Paths() {
+		got, err := tree.Sniff(path, func(_ string, head []byte) bool { return strings.HasPrefix(string(head), "kube") })
+		if want := path != "binary" && path != "other"; got != want || err != nil {
+			t.Errorf("%s: got %v, %v, want %v", path, got, err, want)
+		}
+	}
+	if long, err := tree.Read("long"); err != nil || len(long.Content) != headSize+4 {
+		t.Errorf("a file longer than its head was not read whole: %v", err)
+	}
+	if _, err := tree.Read("huge"); !errors.Is(err, ErrTooLarge) {
+		t.Errorf("got %v, want %v", err, ErrTooLarge)
+	}
+}
+
+// locked refuses every path that holds the word.
+type locked struct{ fsys fs.FS }
+
+func (l locked) Open(name string) (fs.File, error) {
+	if strings.Contains(name, "locked") {
+		return nil, &fs.PathError{Op: "open", Path: "/home/me/" + name, Err: fs.ErrPermission}
+	}
+	return l.fsys.Open(name)
+}
+
+func TestUnreadable(t *testing.T) {
+	tree := open(t, locked{fstest.MapFS{"locked/a": file(""), "locked.yaml": file("")}}, Options{})
+	want := []Problem{{Path: "locked", Reason: "the folder cannot be read: permission denied", Folder: true}}
+	if !slices.Equal(tree.Problems(), want) {
+		t.Errorf("got %v, want %v", tree.Problems(), want)
+	}
+	if _, err := tree.Read("locked.yaml"); err == nil || err.Error() != "it cannot be read: permission denied" {
+		t.Errorf("got %v", err)
+	}
+}
+
+func FuzzIgnores(f *testing.F) {
+	f.Add("*.log\n!a/**\n\\ \n[a-", "a/b.log")
+	f.Fuzz(func(t *testing.T, content, path string) {
+		rules := parseIgnores(content + "\n!*")
+		if path != "" && !strings.HasSuffix(path, "/") && (&ignores{rules: rules}).match(path, false) {
+			t.Errorf("%q is ignored in spite of a final !*", path)
+		}
+	})
+}
+
+func BenchmarkUnrelatedFiles(b *testing.B) {
+	root := b.TempDir()
+	for i := range 10_000 {
+		path := filepath.Join(root, fmt.Sprint(i/100), fmt.Sprint(i, ".txt"))
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte("text\n"), 0o666)); err != nil {
+			b.Fatal(err)
+		}
+	}
+	for b.Loop() {
+		tree := open(b, os.DirFS(root), Options{})
+		for _, path := range tree.Paths() {
+			if _, err := tree.Sniff(path, func(string, []byte) bool { return false }); err != nil {
+				b.Fatal(err)
+			}
+		}
+	}
+}

@@ -1,0 +1,124 @@
+package tree
+
+import (
+	"errors"
+	"io/fs"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/kubevet/kubevet/engine/internal/glob"
+)
+
+type walker struct {
+	exclude glob.Set
+	named   []string
+	tracked func() []string
+	group   errgroup.Group
+
+	mutex sync.Mutex // guards what follows
+	tree  *Tree
+	links []string
+}
+
+// folder is a folder to visit.
+type folder struct {
+	path    string
+	ignores *ignores
+	// ignored says that the folder is entered only for what is tracked or named in it.
+	ignored bool
+}
+
+// walk fills in the tree's regular files and problems, and returns its links.
+func walk(t *Tree, exclude glob.Set, named []string) ([]string, error) {
+	w := &walker{tree: t, exclude: exclude, named: slices.Sorted(slices.Values(named))}
+	w.tracked = func() []string { return nil }
+	root := folder{path: "."}
+	if versioned, ok := t.fsys.(Versioned); ok {
+		w.tracked = sync.OnceValue(versioned.Tracked)
+		root.ignores = outerIgnores(versioned.OuterIgnores())
+	}
+	entries, err := fs.ReadDir(t.fsys, ".")
+	if err != nil {
+		return nil, err
+	}
+	w.group.SetLimit(runtime.GOMAXPROCS(0))
+	w.visit(root, entries)
+	return w.links, w.group.Wait()
+}
+
+func (w *walker) enter(f folder) {
+	entries, err := fs.ReadDir(w.tree.fsys, f.path)
+	if err != nil {
+		w.addProblem(Problem{Path: f.path, Reason: "the folder cannot be read: " + cause(err), Folder: true})
+	}
+	w.visit(f, entries)
+}
+
+func (w *walker) visit(f folder, entries []fs.DirEntry) {
+	f.ignores = f.ignores.with(w.tree.fsys, f.path, entries)
+	var files, links []string
+	for _, entry := range entries {
+		child, wanted := w.child(f, entry)
+		switch {
+		case !wanted:
+		case entry.IsDir():
+			if !w.group.TryGo(func() error { w.enter(child); return nil }) {
+				w.enter(child)
+			}
+		case entry.Type().IsRegular():
+			files = append(files, child.path)
+		case entry.Type()&fs.ModeSymlink != 0:
+			links = append(links, child.path)
+		default:
+			w.addProblem(Problem{Path: child.path, Reason: errSpecial.Error()})
+		}
+	}
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.tree.paths = append(w.tree.paths, files...)
+	w.links = append(w.links, links...)
+}
+
+// child decides whether an entry is part of the tree.
+func (w *walker) child(parent folder, entry fs.DirEntry) (child folder, wanted bool) {
+	child = folder{path: join(parent.path, entry.Name()), ignores: parent.ignores}
+	if isVersionControl(entry.Name()) || w.exclude.Matches(child.path, entry.IsDir()) {
+		return child, false
+	}
+	if holds(w.named, child.path) {
+		child.ignores = parent.ignores.unlessEmptying(child.path)
+		return child, true
+	}
+	child.ignored = parent.ignored || parent.ignores.match(child.path, entry.IsDir())
+	if !child.ignored || holds(w.tracked(), child.path) {
+		return child, true
+	}
+	return child, len(below(w.named, child.path)) > 0 || len(below(w.tracked(), child.path)) > 0
+}
+
+func (w *walker) addProblem(p Problem) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.tree.problems = append(w.tree.problems, p)
+}
+
+func isVersionControl(name string) bool { return name == ".git" || name == ".hg" || name == ".svn" }
+
+// join is path.Join for clean parts.
+func join(folder, name string) string {
+	if folder == "." {
+		return name
+	}
+	return folder + "/" + name
+}
+
+// cause drops the operation and the machine's path from an error.
+func cause(err error) string {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	return err.Error()
+}
