@@ -1,0 +1,104 @@
+package command
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/source"
+)
+
+// Program returns the component that a program's path names, if any. The name
+// may carry a version, or be a hole with a name such as KUBELET_BIN.
+func Program(program string) catalog.Component {
+	if strings.HasPrefix(program, "-") || strings.Contains(program, "=") || strings.HasSuffix(program, "/") {
+		return ""
+	}
+	name := programName(program)
+	if name == "" {
+		return holeFor(program, "bin", "binary", "path", "cmd", "command", "exe", "executable")
+	}
+	// Container Linux starts its kubelet through a script that passes every argument on.
+	if name == "kubelet-wrapper" {
+		return catalog.Kubelet
+	}
+	if at := strings.LastIndexAny(name, "-_"); at >= 0 && versionIn(source.Plain(name)).String() == name[at+1:] {
+		name = name[:at]
+	}
+	return named(name)
+}
+
+func named(name string) catalog.Component {
+	switch c := catalog.Component(name); c {
+	case catalog.Kubelet, catalog.KubeProxy, catalog.APIServer, catalog.ControllerManager, catalog.Scheduler, catalog.Etcd:
+		return c
+	}
+	return ""
+}
+
+// holeFor returns the component of a hole whose name is the component's and one of the suffixes.
+func holeFor(hole string, suffixes ...string) catalog.Component {
+	if !source.StartsWithHole(hole) {
+		return ""
+	}
+	words := strings.FieldsFunc(strings.ToLower(source.Display(hole)), func(r rune) bool { return strings.ContainsRune("${}_.", r) })
+	if len(words) < 2 || !slices.Contains(suffixes, words[len(words)-1]) {
+		return ""
+	}
+	return named(strings.Join(words[:len(words)-1], "-"))
+}
+
+// Image returns the component that an image is named after, the Kubernetes
+// version in its tag, and whether it is Kubernetes' own build. A hyperkube
+// image has a version and no component.
+func Image(image source.Text) (c catalog.Component, version source.Text, stock bool) {
+	registry, name, tag := splitImage(image)
+	if c = named(name); c == "" {
+		c = holeFor(name, "image", "img")
+	}
+	if c == "" && name != "hyperkube" {
+		return "", source.Text{}, false
+	}
+	if c != catalog.Etcd {
+		version = versionIn(tag)
+	}
+	switch path.Base(registry) {
+	case "registry.k8s.io", "k8s.gcr.io", "google_containers", "google-containers":
+		stock = true
+	}
+	return c, version, stock
+}
+
+// splitImage leaves the architecture out of the name, and the digest out of the tag.
+func splitImage(image source.Text) (registry, name string, tag source.Text) {
+	image, _, _ = image.Cut("@")
+	slash := strings.LastIndexByte(image.String(), '/') + 1
+	base, tag, _ := image.From(slash).Cut(":")
+	name = base.String()
+	if at := strings.LastIndexByte(name, '-'); at >= 0 {
+		switch name[at+1:] {
+		case "amd64", "arm64", "arm", "ppc64le", "s390x":
+			name = name[:at]
+		}
+	}
+	return image.String()[:slash], name, tag
+}
+
+// versionIn finds a Kubernetes version such as v1.30.3. The minor must have two
+// digits, since a custom build's own v1.0.0 says nothing of Kubernetes.
+func versionIn(text source.Text) source.Text {
+	s := text.String()
+	for start := 0; start < len(s); start++ {
+		end := start
+		for end < len(s) && (s[end] == '.' || '0' <= s[end] && s[end] <= '9') {
+			end++
+		}
+		number := strings.TrimRight(s[start:end], ".")
+		if parts := strings.Split(number, "."); len(parts) > 1 && len(parts) <= 3 && parts[0] == "1" && len(parts[1]) == 2 {
+			return text.Slice(len(strings.TrimSuffix(s[:start], "v")), start+len(number))
+		}
+		start = end
+	}
+	return source.Text{}
+}

@@ -1,0 +1,169 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/kubevet/kubevet/engine/internal/source"
+)
+
+// Heredoc is a text that a script holds in a here-document, or echoes to a file.
+type Heredoc struct {
+	// Path is the file that is written. It is empty if a program reads the text,
+	// as in kubeadm init --config /dev/stdin.
+	Path source.Text
+	// Body has a line with a hole where the script adds more to the same file.
+	Body source.Text
+}
+
+// Heredocs returns the texts that a script writes.
+func Heredocs(script source.Text) []Heredoc { return Read(script, nil).Heredocs }
+
+// stage is one command of a pipeline.
+type stage struct {
+	// emits is the text that the command is given, or echoes.
+	emits  source.Text
+	echoes bool
+	// passes says that the output is the input, but for placeholders.
+	passes bool
+	// target is the file that the command writes to.
+	target  source.Text
+	appends bool
+}
+
+func (r *reader) stage(words []source.Text, redirects []*syntax.Redirect) stage {
+	s := r.program(words)
+	for _, redirect := range redirects {
+		switch redirect.Op {
+		case syntax.Hdoc, syntax.DashHdoc:
+			s.emits = r.body(redirect)
+		case syntax.RdrOut, syntax.AppOut, syntax.RdrClob:
+			if s.target.Len() == 0 && (redirect.N == nil || redirect.N.Value == "1") {
+				s.target, s.appends = r.text(redirect.Word), redirect.Op == syntax.AppOut
+			}
+		}
+	}
+	if s.appends {
+		r.amended[s.target.String()] = true
+	}
+	return s
+}
+
+// program says what a command does with text, apart from its redirections.
+func (r *reader) program(words []source.Text) stage {
+	if len(words) > 0 && words[0].String() == "sudo" {
+		words = operands(words[1:])
+	}
+	if len(words) == 0 {
+		return stage{}
+	}
+	args := words[1:]
+	rest := operands(args)
+	switch path.Base(words[0].String()) {
+	case "cat", "envsubst":
+		return stage{passes: true}
+	case "tee":
+		if len(rest) > 0 {
+			return stage{passes: true, target: rest[0], appends: hasOption(args, "-a", "--append")}
+		}
+	case "echo":
+		// Whether echo reads escapes depends on the shell.
+		if text := join(rest); !strings.Contains(text.String(), `\n`) {
+			return stage{passes: true, echoes: true, emits: source.Concat(text, source.Plain("\n"))}
+		}
+	case "sed", "yq":
+		if hasOption(args, "-i", "--in") {
+			r.amended[args[len(args)-1].String()] = true
+		}
+	}
+	return stage{}
+}
+
+func operands(args []source.Text) []source.Text {
+	for len(args) > 0 && strings.HasPrefix(args[0].String(), "-") {
+		args = args[1:]
+	}
+	return args
+}
+
+func hasOption(args []source.Text, short, long string) bool {
+	return slices.ContainsFunc(args, func(arg source.Text) bool {
+		return strings.HasPrefix(arg.String(), short) || strings.HasPrefix(arg.String(), long)
+	})
+}
+
+// follow traces the text that a pipeline starts with to where it ends up.
+func (r *reader) follow(stages []stage) {
+	doc := Heredoc{Body: stages[0].emits}
+	for _, s := range stages {
+		if !s.passes {
+			break
+		}
+		if s.target.Len() > 0 {
+			doc.Path = s.target
+			if s.appends {
+				doc.Body = source.Concat(otherLines(doc.Path), doc.Body)
+			}
+			break
+		}
+	}
+	if stages[0].emits.Len() > 0 && (doc.Path.Len() > 0 || !stages[0].echoes) {
+		r.Heredocs = append(r.Heredocs, doc)
+	}
+}
+
+func (r *reader) markAmended() {
+	for i, doc := range r.Heredocs {
+		if r.amended[doc.Path.String()] {
+			r.Heredocs[i].Body = source.Concat(doc.Body, otherLines(doc.Path))
+		}
+	}
+}
+
+func otherLines(file source.Text) source.Text {
+	return source.Concat(source.Hole("other_lines", file.Span()), source.Plain("\n"))
+}
+
+// body expands a here-document.
+func (r *reader) body(redirect *syntax.Redirect) source.Text {
+	if redirect.Hdoc == nil {
+		return source.Text{}
+	}
+	// The parser's last part runs on over the delimiter's line.
+	raw := r.slice(redirect.Hdoc)
+	end := strings.LastIndexByte(raw.String(), '\n') + 1
+	body := raw.Slice(0, end)
+	if !strings.ContainsAny(r.slice(redirect.Word).String(), `"'\`) {
+		body = r.expandBody(body, int(redirect.Hdoc.Pos().Offset()), redirect.Hdoc.Parts)
+	}
+	if redirect.Op != syntax.DashHdoc {
+		return body
+	}
+	var b source.Builder
+	at := 0
+	for line := range strings.Lines(body.String()) {
+		at += len(line)
+		b.Write(body.Slice(at-len(strings.TrimLeft(line, "\t")), at))
+	}
+	return b.Text()
+}
+
+// expandBody replaces the expansions in a body that starts at offset in the script.
+func (r *reader) expandBody(body source.Text, offset int, parts []syntax.WordPart) source.Text {
+	var b source.Builder
+	at := 0
+	for _, part := range parts {
+		start, end := int(part.Pos().Offset())-offset, int(part.End().Offset())-offset
+		if _, literal := part.(*syntax.Lit); literal || start < at || end < start || end > body.Len() {
+			continue
+		}
+		b.Write(unescape(body.Slice(at, start), escapesInBody))
+		b.Write(join(r.expansion(part)))
+		at = end
+	}
+	b.Write(unescape(body.From(at), escapesInBody))
+	return b.Text()
+}

@@ -1,0 +1,154 @@
+package shell
+
+import (
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/kubevet/kubevet/engine/internal/source"
+)
+
+// reader follows a script's statements in order.
+type reader struct {
+	Script
+	script source.Text
+	vars   variables
+
+	functions     map[string]bool
+	setByFunction map[string]bool
+	// volatile names are never certain: a command such as read changes them.
+	volatile      map[string]bool
+	functionCalls int
+	expanded      int
+	// amended holds the paths that the script appends to or edits in place.
+	amended map[string]bool
+}
+
+func newReader(script source.Text, env map[string]source.Text, statements []*syntax.Stmt) *reader {
+	r := &reader{
+		script: script, vars: variables{inherited: env},
+		functions: map[string]bool{}, setByFunction: map[string]bool{}, volatile: map[string]bool{}, amended: map[string]bool{},
+	}
+	var functionEnd uint
+	for _, statement := range statements {
+		for node := range syntax.Preorder(statement) {
+			written(node, func(name string) { r.volatile[name] = true })
+			switch node := node.(type) {
+			case *syntax.FuncDecl:
+				if node.Name != nil {
+					r.functions[node.Name.Value] = true
+				}
+				functionEnd = max(functionEnd, node.End().Offset())
+			case *syntax.Assign:
+				if node.Name != nil && node.Pos().Offset() < functionEnd {
+					r.setByFunction[node.Name.Value] = true
+				}
+			}
+		}
+	}
+	return r
+}
+
+func (r *reader) statements(list []*syntax.Stmt) {
+	for _, statement := range list {
+		r.statement(statement)
+	}
+}
+
+func (r *reader) statement(s *syntax.Stmt) {
+	switch cmd := s.Cmd.(type) {
+	case *syntax.CallExpr:
+		r.pipeline([]*syntax.Stmt{s})
+	case *syntax.DeclClause:
+		for _, a := range cmd.Args {
+			r.assign(a)
+		}
+	case *syntax.BinaryCmd:
+		if stages := stagesOf(s, nil); len(stages) > 1 {
+			r.branch(func() { r.pipeline(stages) })
+			return
+		}
+		r.statement(cmd.X)
+		r.branch(func() { r.statement(cmd.Y) })
+	case *syntax.Block:
+		r.statements(cmd.Stmts)
+	case *syntax.Subshell:
+		r.branch(func() { r.statements(cmd.Stmts) })
+	case *syntax.IfClause:
+		for clause := cmd; clause != nil; clause = clause.Else {
+			r.branch(func() { r.statements(clause.Cond); r.statements(clause.Then) })
+		}
+	case *syntax.CaseClause:
+		for _, item := range cmd.Items {
+			r.branch(func() { r.statements(item.Stmts) })
+		}
+	case *syntax.WhileClause:
+		r.repeated(func() { r.statements(cmd.Cond); r.statements(cmd.Do) })
+	case *syntax.ForClause:
+		r.repeated(func() { r.statements(cmd.Do) })
+	case *syntax.FuncDecl:
+		r.repeated(func() { r.statement(cmd.Body) })
+	}
+	if _, simple := s.Cmd.(*syntax.CallExpr); !simple {
+		r.stage(nil, s.Redirs)
+	}
+}
+
+// stagesOf appends the commands of a pipeline.
+func stagesOf(s *syntax.Stmt, stages []*syntax.Stmt) []*syntax.Stmt {
+	if pipe, ok := s.Cmd.(*syntax.BinaryCmd); ok && (pipe.Op == syntax.Pipe || pipe.Op == syntax.PipeAll) {
+		return stagesOf(pipe.Y, stagesOf(pipe.X, stages))
+	}
+	return append(stages, s)
+}
+
+func (r *reader) pipeline(statements []*syntax.Stmt) {
+	var stages []stage
+	for _, s := range statements {
+		if call, ok := s.Cmd.(*syntax.CallExpr); ok {
+			stages = append(stages, r.stage(r.call(call), s.Redirs))
+		} else {
+			r.statement(s)
+			stages = append(stages, stage{})
+		}
+	}
+	r.follow(stages)
+}
+
+// call notes what a simple command does, and returns its words.
+func (r *reader) call(call *syntax.CallExpr) []source.Text {
+	if len(call.Args) == 0 {
+		for _, a := range call.Assigns {
+			r.assign(a)
+		}
+		return nil
+	}
+	var c Call
+	for _, word := range call.Args {
+		c.Words = append(c.Words, r.fields(word)...)
+	}
+	for _, a := range call.Assigns {
+		c.Env = append(c.Env, Assignment{Name: r.slice(a.Name), Value: r.text(a.Value)})
+	}
+	switch name := call.Args[0].Lit(); {
+	case r.functions[name]:
+		r.functionCalls++
+	case name == "source" || name == "." || name == "eval":
+		r.vars = variables{sourced: true}
+	case len(c.Words) > 0:
+		r.Calls = append(r.Calls, c)
+	}
+	return c.Words
+}
+
+// slice returns a node as it is written. The parser counts the CR of a CRLF as
+// part of what stands before it.
+func (r *reader) slice(node syntax.Node) source.Text {
+	raw := r.between(node.Pos(), node.End())
+	return raw.Slice(0, len(strings.TrimSuffix(raw.String(), "\r")))
+}
+
+func (r *reader) between(from, to syntax.Pos) source.Text {
+	end := min(int(to.Offset()), r.script.Len())
+	return r.script.Slice(min(int(from.Offset()), end), end)
+}

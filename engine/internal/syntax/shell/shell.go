@@ -1,0 +1,145 @@
+// Package shell works out, without running it, which commands a shell script
+// runs and which files it writes. A variable has its value where the script
+// leaves no doubt about it; every other expansion is a hole.
+package shell
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/kubevet/kubevet/engine/internal/source"
+)
+
+// The limits on a script.
+const (
+	// MaxScriptSize is the size in bytes of the longest script that is read.
+	MaxScriptSize = 1 << 20
+	// MaxDepth is how deep a script's syntax tree may be. Each command of a
+	// pipeline or && list counts as two levels.
+	MaxDepth = 2000
+	// MaxExpansion is how many bytes a script's variables may expand to in all.
+	MaxExpansion = 4 << 20
+)
+
+// Script is what a script does.
+type Script struct {
+	// Calls are the simple commands in order, those of every branch and function.
+	Calls    []Call
+	Heredocs []Heredoc
+	// Assignments are in order, those of every branch and function.
+	Assignments []Assignment
+	// Err says why the rest of the script was not read.
+	Err *source.Error
+}
+
+// Call is one run of a program.
+type Call struct {
+	Words []source.Text
+	// Env holds the assignments that stand before the program's name.
+	Env []Assignment
+}
+
+// Assignment gives a variable its value. An array's is its items, joined by spaces.
+type Assignment struct {
+	Name, Value source.Text
+}
+
+// Read follows a script that starts with the given environment.
+func Read(script source.Text, env map[string]source.Text) Script {
+	statements, err := parse(script)
+	r := newReader(script, env, statements)
+	r.statements(statements)
+	r.markAmended()
+	if r.Err == nil {
+		r.Err = err
+	}
+	return r.Script
+}
+
+// Words splits a line as the shell splits a command's arguments, except that
+// operators such as < and ; are ordinary characters, as they are to xargs.
+func Words(line source.Text) []source.Text {
+	var f fields
+	s := line.String()
+	for i := 0; i < len(s); {
+		end := i + 1
+		switch c := s[i]; {
+		case strings.IndexByte(blanks+"\r", c) >= 0:
+			f.end()
+		case c == '#' && !f.open:
+			return f.done()
+		case (c == '"' || c == '\'') && strings.IndexByte(s[end:], c) >= 0:
+			end += strings.IndexByte(s[end:], c) + 1
+			f.add(line.Slice(i+1, end-1))
+		case c == '\\':
+			if end < len(s) && s[end] != '\n' && s[end] != '\r' {
+				end++
+				f.add(line.Slice(i+1, end))
+			}
+		default:
+			f.add(line.Slice(i, end))
+		}
+		i = end
+	}
+	return f.done()
+}
+
+var errTooDeep = fmt.Errorf("the script nests deeper than %d levels", MaxDepth)
+
+// parse returns the statements up to the first fault.
+func parse(script source.Text) ([]*syntax.Stmt, *source.Error) {
+	start := script.Slice(0, min(1, script.Len())).Span()
+	if script.Len() > MaxScriptSize {
+		return nil, &source.Error{Span: start, Message: fmt.Sprintf("the script is longer than %d bytes", MaxScriptSize), Limit: true}
+	}
+	var statements []*syntax.Stmt
+	var failure error
+	for statement, err := range syntax.NewParser().StmtsSeq(shallowReader{strings.NewReader(script.String())}) {
+		if failure = err; err != nil {
+			break
+		}
+		if tooDeep(statement) {
+			failure = errTooDeep
+			break
+		}
+		statements = append(statements, statement)
+	}
+	if failure == nil {
+		return statements, nil
+	}
+	if fault, ok := errors.AsType[syntax.ParseError](failure); ok {
+		at := min(int(fault.Pos.Offset()), script.Len())
+		return statements, &source.Error{Span: script.Slice(at, min(at+1, script.Len())).Span(), Message: fault.Text}
+	}
+	return statements, &source.Error{Span: start, Message: failure.Error(), Limit: errors.Is(failure, errTooDeep)}
+}
+
+// shallowReader stops the parser, which recurses without a limit of its own,
+// before it can exhaust the stack. The parser reads a small block at a time.
+type shallowReader struct{ text *strings.Reader }
+
+func (r shallowReader) Read(block []byte) (int, error) {
+	const framesPerLevel = 5
+	if runtime.Callers(MaxDepth*framesPerLevel, make([]uintptr, 1)) > 0 {
+		return 0, errTooDeep
+	}
+	return r.text.Read(block)
+}
+
+func tooDeep(statement *syntax.Stmt) bool {
+	depth, exceeded := 0, false
+	syntax.Walk(statement, func(node syntax.Node) bool {
+		if node == nil {
+			depth--
+			return true
+		}
+		depth++
+		exceeded = exceeded || depth > MaxDepth
+		return !exceeded
+	})
+	return exceeded
+}
