@@ -1,0 +1,127 @@
+package rules
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/kubevet/kubevet/rules/internal/celrule"
+	"github.com/kubevet/kubevet/rules/internal/metadata"
+	"github.com/kubevet/kubevet/rules/internal/regorule"
+)
+
+const (
+	regoSuffix = ".rego"
+	celSuffix  = ".cel.yaml"
+	libraries  = "lib" // the folder of Rego modules that rules import
+	idLetters  = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_."
+)
+
+type folder struct {
+	Source
+	builtIn bool
+}
+
+type file struct {
+	folder folder
+	path   string // as errors name it
+	text   string
+}
+
+func loadFolder(f folder) ([]*Rule, error) {
+	var rules []*Rule
+	err := fs.WalkDir(f.FS, ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return fmt.Errorf("%s: %w", f.Name, err)
+		case entry.IsDir() && (name == libraries || name != "." && strings.HasPrefix(entry.Name(), ".")):
+			return fs.SkipDir
+		case entry.IsDir() || !isRuleFile(name):
+			return nil
+		}
+		rule, err := f.load(name)
+		rules = append(rules, rule)
+		return err
+	})
+	if err == nil && len(rules) == 0 {
+		err = fmt.Errorf("%s holds no rule: no file is named *%s or *%s", f.Name, regoSuffix, celSuffix)
+	}
+	return rules, err
+}
+
+func isRuleFile(name string) bool {
+	return strings.HasSuffix(name, celSuffix) ||
+		strings.HasSuffix(name, regoSuffix) && !strings.HasSuffix(name, "_test"+regoSuffix)
+}
+
+func (f folder) read(name string) (file, error) {
+	shown := path.Join(f.Name, name)
+	data, err := fs.ReadFile(f.FS, name)
+	if err == nil && !f.builtIn {
+		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	}
+	if err != nil {
+		return file{}, fmt.Errorf("%s: %w", f.Name, err)
+	}
+	return file{folder: f, path: shown, text: strings.ReplaceAll(string(data), "\r\n", "\n")}, nil
+}
+
+func (f folder) load(name string) (*Rule, error) {
+	source, err := f.read(name)
+	if err != nil {
+		return nil, err
+	}
+	rule := &Rule{Path: source.path, Language: "cel", BuiltIn: f.builtIn, file: source}
+	if source.isRego() {
+		rule.Language = "rego"
+	}
+	rule.ID = strings.TrimSuffix(strings.TrimSuffix(path.Base(name), regoSuffix), celSuffix)
+	if rule.ID == "" || strings.Trim(rule.ID, idLetters) != "" {
+		return nil, fmt.Errorf("%s: a rule's id is its file name, and may hold only letters, digits, -, _ and .", rule.Path)
+	}
+	if f.builtIn {
+		return rule, rule.route(metadata.Skim(source.header()))
+	}
+	m, err := metadata.Parse(source.header())
+	if err != nil {
+		return nil, err
+	}
+	if err := rule.route(m.Routing); err != nil {
+		return nil, err
+	}
+	return rule, rule.compile()
+}
+
+func (r *Rule) route(to metadata.Routing) (err error) {
+	r.Components, r.Since, r.Until, r.Triggers, r.Profile = to.Components, to.Since, to.Until, to.Triggers, to.Profile
+	if r.Level, err = ParseLevel(to.Level); err != nil {
+		return fmt.Errorf("%s: %w", r.Path, err)
+	}
+	return nil
+}
+
+func (f file) isRego() bool { return strings.HasSuffix(f.path, regoSuffix) }
+
+func (f file) header() metadata.File {
+	return metadata.File{Path: f.path, Text: f.text, Rego: f.isRego()}
+}
+
+// compile leaves out, for a trusted rule, the checks that the project's tests have made.
+func (f file) compile(trusted bool) (program, error) {
+	if !f.isRego() {
+		rule, err := celrule.Compile(f.path, f.text, trusted)
+		return func(ctx context.Context, in *Input) ([]any, error) { return rule.Evaluate(ctx, in.values) }, err
+	}
+	rule, err := regorule.Compile(regorule.Module{Path: f.path, Text: f.text}, f.folder.library, trusted)
+	return func(ctx context.Context, in *Input) ([]any, error) { return rule.Evaluate(ctx, in.rego) }, err
+}
+
+func (f folder) library(name string) (regorule.Module, error) {
+	source, err := f.read(path.Join(libraries, name+regoSuffix))
+	return regorule.Module{Path: source.path, Text: source.text}, err
+}

@@ -1,0 +1,121 @@
+// Package regorule compiles and evaluates a rule written in Rego.
+package regorule
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+)
+
+const entrypoint = "findings"
+
+// Module is the text of a Rego file.
+type Module struct{ Path, Text string }
+
+// Library gives the module that `import data.lib.NAME` stands for.
+type Library func(name string) (Module, error)
+
+// Rule is a compiled rule. It is safe for concurrent use.
+type Rule struct {
+	compiler *ast.Compiler
+	query    ast.Body
+}
+
+// capabilities leave out whatever reads the network, the clock, the environment or chance.
+var capabilities = sync.OnceValue(func() *ast.Capabilities {
+	c := ast.CapabilitiesForThisVersion()
+	c.AllowNet = []string{}
+	c.Builtins = slices.DeleteFunc(c.Builtins, func(b *ast.Builtin) bool { return b.Nondeterministic })
+	for _, helper := range helpers() {
+		c.Builtins = append(c.Builtins, helper.Decl)
+	}
+	return c
+})
+
+// Compile compiles a rule and the libraries that it imports. A trusted rule skips the stages that only
+// look for mistakes. An error gives the file and line.
+func Compile(rule Module, library Library, trusted bool) (*Rule, error) {
+	modules := map[string]*ast.Module{}
+	if err := parse(rule, library, modules); err != nil {
+		return nil, err
+	}
+	main := modules[rule.Path]
+	if !slices.ContainsFunc(main.Rules, isEntrypoint) {
+		return nil, at(main.Package.Location, "the module has no `findings contains ...` rule")
+	}
+	compiler := ast.NewCompiler().WithCapabilities(capabilities())
+	if trusted {
+		compiler.WithSkipStages(
+			ast.StageCheckUnusedImports, ast.StageCheckKeywordOverrides, ast.StageCheckDuplicateImports,
+			ast.StageCheckVoidCalls, ast.StageRewritePrintCalls, ast.StageParseMetadataBlocks,
+			ast.StageRewriteRegoMetadataCalls, ast.StageCheckRuleConflicts, ast.StageCheckUndefinedFuncs,
+			ast.StageCheckSafetyRuleHeads, ast.StageCheckRecursion, ast.StageCheckTypes,
+			ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins, ast.StageBuildRequiredCapabilities,
+		)
+	}
+	if compiler.Compile(modules); compiler.Failed() {
+		return nil, firstError(rule.Path, compiler.Errors)
+	}
+	findings := ast.NewTerm(main.Package.Path.Append(ast.StringTerm(entrypoint)))
+	return &Rule{compiler: compiler, query: ast.NewBody(ast.Equality.Expr(findings, ast.VarTerm(entrypoint)))}, nil
+}
+
+func isEntrypoint(rule *ast.Rule) bool {
+	return rule.Head.Ref().String() == entrypoint && rule.Head.RuleKind() == ast.MultiValue
+}
+
+// parse adds a module, and those that it imports, to modules.
+func parse(source Module, library Library, modules map[string]*ast.Module) error {
+	if modules[source.Path] != nil {
+		return nil
+	}
+	options := ast.ParserOptions{Capabilities: capabilities(), RegoVersion: ast.RegoV1}
+	module, err := ast.ParseModuleWithOpts(source.Path, source.Text, options)
+	if err != nil {
+		return firstError(source.Path, err)
+	}
+	modules[source.Path] = module
+	for _, imported := range module.Imports {
+		path := imported.Path.String()
+		if !strings.HasPrefix(path, "data.") {
+			continue
+		}
+		name, ok := strings.CutPrefix(path, "data.lib.")
+		if !ok {
+			return at(imported.Location, "a rule can import only data.lib.NAME, from the file lib/NAME.rego")
+		}
+		name, _, _ = strings.Cut(name, ".")
+		next, err := library(name)
+		if err != nil {
+			return at(imported.Location, err.Error())
+		}
+		if err := parse(next, library, modules); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// firstError makes one line of OPA's list of errors.
+func firstError(path string, err error) error {
+	first, ok := errors.AsType[*ast.Error](err)
+	if list, isList := errors.AsType[ast.Errors](err); isList && len(list) > 0 {
+		first, ok = list[0], true
+	}
+	if !ok || first.Location == nil {
+		return fmt.Errorf("%s:1: %w", path, err)
+	}
+	message := first.Message
+	if name, ok := strings.CutPrefix(message, "undefined function "); ok && ast.BuiltinMap[name] != nil {
+		message = name + " is not available: a rule has no network, clock or randomness"
+	}
+	return at(first.Location, message)
+}
+
+func at(location *ast.Location, message string) error {
+	return fmt.Errorf("%s:%d: %s", location.File, location.Row, message)
+}

@@ -1,0 +1,102 @@
+// Package rules loads, routes and evaluates rules written in Rego and CEL. It knows nothing of the
+// files that are checked: a rule reads plain values and blames settings by name.
+//
+// docs/writing-rules.md describes both formats.
+package rules
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/kubevet/kubevet/rules/internal/metadata"
+)
+
+// Rule is one check. Its fields must not be changed; its methods are safe for concurrent use.
+type Rule struct {
+	ID       string // the file's name without its suffix
+	Path     string // the file, as errors name it
+	Language string // "rego" or "cel"
+	BuiltIn  bool
+
+	Level      Level    // of the findings that name no level
+	Components []string // empty for all
+	Since      int      // the first minor that it applies to, or 0
+	Until      int      // the last minor that it applies to, or 0
+	Triggers   []string // it can fire only if one of these holds; empty for always
+	Profile    string   // the profile that turns it on; empty if it is on by default
+
+	file    file
+	once    sync.Once
+	program program
+	broken  error
+	runaway atomic.Pointer[error]
+}
+
+// Doc describes a rule to people.
+type Doc struct {
+	Title            string
+	Description      string // Markdown
+	Tags             []string
+	SecuritySeverity string // from "0.1" to "10.0", or empty if the rule is not about security
+}
+
+// Doc reads the rule's description from its file.
+func (r *Rule) Doc() Doc {
+	// Load has parsed users' metadata, and a test has parsed that of the built-in rules.
+	m, _ := metadata.Parse(r.file.header())
+	return Doc{Title: m.Title, Description: m.Description, Tags: m.Tags, SecuritySeverity: m.SecuritySeverity}
+}
+
+func (r *Rule) appliesTo(component string, minor int) bool {
+	return minor >= r.Since && (r.Until == 0 || minor <= r.Until) &&
+		(len(r.Components) == 0 || slices.Contains(r.Components, component))
+}
+
+// program gives a rule's findings, as the plain values that the rule made.
+type program func(ctx context.Context, in *Input) ([]any, error)
+
+func (r *Rule) compile() error {
+	r.once.Do(func() { r.program, r.broken = r.file.compile(r.BuiltIn) })
+	return r.broken
+}
+
+// Evaluate runs the rule, which it compiles on first use. The order of the results depends only on
+// their contents. An error names the rule.
+func (r *Rule) Evaluate(ctx context.Context, in *Input) ([]Result, error) {
+	results, err := r.evaluate(ctx, in)
+	if err != nil {
+		return nil, fmt.Errorf("rule %s: %w", r.ID, err)
+	}
+	return results, nil
+}
+
+func (r *Rule) evaluate(ctx context.Context, in *Input) ([]Result, error) {
+	if err := r.compile(); err != nil {
+		return nil, err
+	}
+	if err := r.runaway.Load(); err != nil {
+		return nil, *err
+	}
+	ctx, stop := watch(ctx)
+	defer stop()
+	findings, err := r.program(ctx, in)
+	if cause := context.Cause(ctx); err != nil && cause != nil {
+		// A user's rule is likely to run away on every component, and a fleet has thousands.
+		if errors.Is(cause, ErrRunaway) && !r.BuiltIn {
+			r.runaway.Store(&cause)
+		}
+		return nil, cause
+	}
+	if err != nil {
+		return nil, err
+	}
+	results, err := decodeResults(findings, r.Level)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", r.Path, err)
+	}
+	return results, nil
+}
