@@ -65,3 +65,13 @@ func Display(s string) string {
 	}
 	return holePattern.ReplaceAllString(s, "$${$1}")
 }
+
+// FindHole returns where the first hole in s starts and ends, or -1 twice.
+func FindHole(s string) (start, end int) {
+	if start = strings.Index(s, holeOpen); start >= 0 {
+		if length := strings.Index(s[start:], holeClose); length >= 0 {
+			return start, start + length + len(holeClose)
+		}
+	}
+	return -1, -1
+}

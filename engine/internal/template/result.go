@@ -75,6 +75,13 @@ type Variant struct {
 	Condition string
 	// Outputs replace the baseline's outputs of the same ID, or add to them.
 	Outputs []Output
+	// Removed lists the IDs of the baseline's outputs that are not produced.
+	Removed []string
+	// Undecided says that the repository's values allow this variant as much as
+	// the baseline, which had to guess. What holds in the baseline but not here
+	// holds only under the condition Instead.
+	Undecided bool
+	Instead   string
 }
 
 // Rendering is all that a project can produce for one target.

@@ -1,0 +1,146 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/template"
+)
+
+// Fork is a place where a template goes one of two ways.
+type Fork struct {
+	// At is where the condition is written. It identifies the fork.
+	At source.Span
+	// Then and Else are the stretches of the two arms. An arm that is nowhere
+	// has nothing to check, and is forced only if the condition is unknown.
+	Then, Else source.Span
+	// Likely says that an unknown condition is taken to hold in the baseline.
+	// Otherwise each unknown question in it is answered with no.
+	Likely bool
+	// loop says that an unknown condition is never forced to fail.
+	loop bool
+}
+
+// arm is one way out of a fork.
+type arm struct {
+	at   source.Span
+	then bool
+}
+
+// proposal is a way to reach an arm that a run left out.
+type proposal struct {
+	arm       arm
+	bindings  []binding
+	undecided bool
+	// instead words the guess that the proposal overturns.
+	instead string
+}
+
+// Branch decides a condition, notes how to reach the other arm, and calls take
+// with the answer. Files that take emits rest on the condition as a whole.
+func (r *Run) Branch(fork Fork, condition Value, take func(holds bool)) {
+	r.branch(fork, r.truthy(condition), take)
+}
+
+// Decide is Branch for a choice that emits no files.
+func (r *Run) Decide(fork Fork, condition Value) (holds bool) {
+	r.Branch(fork, condition, func(answer bool) { holds = answer })
+	return holds
+}
+
+func (r *Run) branch(fork Fork, f *formula, take func(holds bool)) {
+	r.Spend(1 + f.size)
+	if r.holds(f) == Maybe {
+		r.guess(f, fork.Likely)
+	}
+	holds := r.holds(f) == Yes
+	r.taken[arm{fork.At, holds}] = true
+	if f.fixed() && f.truth != Maybe {
+		take(holds)
+		return
+	}
+	r.pins++
+	stretch, other := fork.Then, fork.Else
+	if !holds {
+		stretch, other = other, stretch
+	}
+	doubt := word(r.explain(f, holds))
+	if f.fixed() {
+		doubt = "the condition " + shorten(fork.At.String()) + " fails"
+	}
+	if !other.IsZero() || doubt != "" && !fork.loop {
+		if bindings, ok := r.solve(f, !holds); ok {
+			r.missed = append(r.missed, proposal{arm{fork.At, !holds}, bindings, doubt != "", doubt})
+		}
+	}
+	if doubt == "" {
+		take(holds)
+		return
+	}
+	if branch := (template.Branch{Condition: doubt, Span: stretch}); !stretch.IsZero() && !slices.Contains(r.doubts, branch) {
+		r.Spend(len(r.doubts) / bytesPerStep)
+		r.doubts = append(r.doubts, branch)
+	}
+	r.within = append(r.within, template.Branch{Condition: doubt})
+	take(holds)
+	r.within = r.within[:len(r.within)-1]
+}
+
+// guess answers the open questions of a formula for the rest of the variant.
+func (r *Run) guess(f *formula, likely bool) {
+	switch {
+	case f.fixed() || r.holds(f) != Maybe:
+	case likely:
+		bindings, _ := r.solve(f, true)
+		r.world.assume(bindings)
+		r.guess(f, false)
+	case f.left == nil:
+		r.world.assume(f.assume(false))
+	default:
+		r.guess(f.left, false)
+		if f.right != nil && r.holds(f) == Maybe {
+			r.guess(f.right, false)
+		}
+	}
+}
+
+// Each calls visit for the items of a list, with their indexes, or for the
+// members of a map. It handles break and continue. What is unknown is visited
+// once, with holes, and so is an empty input in a variant of its own. body is
+// the stretch of the loop, and identifies it.
+func (r *Run) Each(v Value, body source.Span, visit func(key, item Value)) {
+	v = r.settle(v)
+	r.branch(Fork{At: body, Then: body, Likely: true, loop: true}, r.filled(v), func(holds bool) {
+		if !holds {
+			return
+		}
+		for _, entry := range r.Entries(v, body) {
+			r.Spend(1)
+			visit(entry.Key, entry.Value)
+			jump := r.Jump
+			if jump != Return {
+				r.Jump = NoJump
+			}
+			if jump >= Break {
+				return
+			}
+		}
+	})
+}
+
+// Entries returns what Each visits when it runs.
+func (r *Run) Entries(v Value, at source.Span) []Entry {
+	r.Spend(len(v.Items()) + len(v.Map.Entries()))
+	entries := slices.Clone(v.Map.Entries())
+	for i, item := range v.Items() {
+		entries = append(entries, Entry{NewInt(int64(i), at), item})
+	}
+	for i, entry := range entries {
+		entries[i].Value = r.part(v, entry.Key, entry.Value)
+	}
+	standIn := slices.ContainsFunc(entries, func(e Entry) bool { return !e.Key.Known() })
+	if v.Kind != List && v.Kind != Map || v.Kind == Map && v.Open() && !standIn {
+		entries = append(entries, Entry{r.Opaque("key", at, v), r.Opaque("item", at, v)})
+	}
+	return entries
+}

@@ -1,0 +1,218 @@
+package eval
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/template"
+)
+
+// The limits on exploring a job's branches.
+const (
+	// MaxBranches bounds the branches of one job that are forced.
+	MaxBranches = 1000
+	// MaxTotalSteps bounds the steps of all the runs of one job.
+	MaxTotalSteps = 20 * MaxSteps
+
+	// A condition shows its parts one by one, as "and" stops at the first that fails.
+	maxRefinements = 12
+	// An arm that cannot be reached from one variant may be from another.
+	maxStarts = 3
+)
+
+// Job is a part of a project that can be evaluated on its own: a task, a state
+// file, a class. Do must keep no values from one call to the next.
+type Job struct {
+	// Span is where a limit is reported, if nowhere better is known.
+	Span     source.Span
+	Language *Language
+	Do       func(r *Run)
+}
+
+// world holds the assumptions of the baseline or of one variant.
+type world struct {
+	target  catalog.Minor
+	forced  map[string]binding
+	guesses map[string]binding
+	// inherited are the baseline's guesses.
+	inherited map[string]binding
+}
+
+func (w *world) guess(key string) (binding, bool) {
+	if _, forced := w.forced[key]; forced {
+		return binding{}, false
+	}
+	b, ok := w.guesses[key]
+	if !ok {
+		b, ok = w.inherited[key]
+	}
+	return b, ok
+}
+
+func (w *world) assume(bindings []binding) {
+	for _, b := range bindings {
+		w.guesses[b.key] = b
+	}
+}
+
+// goal is an arm of a job, with assumptions that may reach it.
+type goal struct {
+	job int
+	proposal
+}
+
+type jobArm struct {
+	job int
+	arm arm
+}
+
+type explorer struct {
+	jobs     []Job
+	base     *world
+	baseline []*Run
+	// users lists the jobs that have consulted each input.
+	users    map[string][]int
+	queue    []goal
+	covered  map[jobArm]bool
+	starts   map[jobArm]int
+	spent    []struct{ branches, steps int }
+	produced map[string]bool
+	result   template.Rendering
+}
+
+// Explore runs jobs with the repository's values, and again for each branch left out.
+func Explore(target catalog.Minor, jobs []Job) template.Rendering {
+	e := &explorer{
+		jobs: jobs, base: &world{target: target, guesses: map[string]binding{}},
+		users: map[string][]int{}, covered: map[jobArm]bool{}, starts: map[jobArm]int{}, produced: map[string]bool{},
+		spent: make([]struct{ branches, steps int }, len(jobs)),
+	}
+	for job := range jobs {
+		r := e.run(job, e.base)
+		e.baseline = append(e.baseline, r)
+		e.result.Baseline = append(e.result.Baseline, r.outputs...)
+		e.learn(job, r, proposal{undecided: true})
+	}
+	for i := 0; i < len(e.queue); i++ {
+		if g := e.queue[i]; !e.covered[jobArm{g.job, g.arm}] && e.affordable(g) {
+			e.pursue(g)
+		}
+	}
+	return e.result
+}
+
+func (e *explorer) run(job int, w *world) (r *Run) {
+	j := e.jobs[job]
+	r = &Run{Language: j.Language, world: w, at: j.Span, out: &source.Builder{}, consulted: map[string]bool{}, taken: map[arm]bool{}}
+	defer func() {
+		e.spent[job].steps += r.steps
+		switch cause := recover().(type) {
+		case nil:
+		case stop:
+			r.outputs, r.abandoned = nil, true
+			if cause.limit != nil {
+				r.missed = nil
+				e.skip(*cause.limit)
+			}
+		default:
+			panic(cause)
+		}
+	}()
+	j.Do(r)
+	return r
+}
+
+func (e *explorer) skip(note source.Note) {
+	if !slices.Contains(e.result.Unchecked, note) {
+		e.result.Unchecked = append(e.result.Unchecked, note)
+	}
+}
+
+func (e *explorer) affordable(g goal) bool {
+	spent := &e.spent[g.job]
+	if spent.branches++; spent.branches <= MaxBranches && spent.steps <= MaxTotalSteps {
+		return true
+	}
+	e.skip(source.Note{Span: e.jobs[g.job].Span, Message: fmt.Sprintf("the template has more than %d branches, or they need more than %d steps", MaxBranches, MaxTotalSteps)})
+	return false
+}
+
+// learn notes the arms that a run took, and queues those that it left out.
+func (e *explorer) learn(job int, r *Run, path proposal) {
+	for _, note := range r.unchecked {
+		e.skip(note)
+	}
+	for key := range r.consulted {
+		if !slices.Contains(e.users[key], job) {
+			e.users[key] = append(e.users[key], job)
+		}
+	}
+	for taken := range r.taken {
+		e.covered[jobArm{job, taken}] = true
+	}
+	for _, p := range r.missed {
+		if key := (jobArm{job, p.arm}); !e.covered[key] && e.starts[key] < maxStarts {
+			e.starts[key]++
+			e.queue = append(e.queue, goal{job, path.extend(p)})
+		}
+	}
+}
+
+func (p proposal) extend(next proposal) proposal {
+	return proposal{next.arm, slices.Concat(p.bindings, next.bindings), p.undecided && next.undecided, cmp.Or(p.instead, next.instead)}
+}
+
+func (e *explorer) world(bindings []binding) *world {
+	w := &world{target: e.base.target, forced: map[string]binding{}, guesses: map[string]binding{}, inherited: e.base.guesses}
+	for _, b := range bindings {
+		w.forced[b.key] = b
+	}
+	return w
+}
+
+// pursue adds assumptions until a run takes the goal's arm.
+func (e *explorer) pursue(g goal) {
+	for range maxRefinements {
+		w := e.world(g.bindings)
+		r := e.run(g.job, w)
+		if r.taken[g.arm] {
+			e.vary(g, w, r)
+			return
+		}
+		next := slices.IndexFunc(r.missed, func(p proposal) bool { return p.arm == g.arm })
+		if next < 0 {
+			return
+		}
+		g.proposal = g.extend(r.missed[next])
+	}
+}
+
+// vary runs the other jobs that the assumptions bear on, and records what changes.
+func (e *explorer) vary(g goal, w *world, reached *Run) {
+	jobs := []int{g.job}
+	for key := range w.forced {
+		jobs = append(jobs, e.users[key]...)
+	}
+	slices.Sort(jobs)
+	variant := template.Variant{Condition: word(g.bindings), Undecided: g.undecided, Instead: g.instead}
+	refused := false
+	for _, job := range slices.Compact(jobs) {
+		r := reached
+		if job != g.job {
+			if e.spent[job].steps > MaxTotalSteps {
+				continue
+			}
+			r = e.run(job, w)
+		}
+		e.learn(job, r, g.proposal)
+		refused = refused || r.abandoned && !e.baseline[job].abandoned
+		compare(&variant, e.baseline[job].outputs, r.outputs)
+	}
+	if key := fingerprint(variant); !refused && len(variant.Outputs)+len(variant.Removed) > 0 && !e.produced[key] {
+		e.produced[key] = true
+		e.result.Variants = append(e.result.Variants, variant)
+	}
+}

@@ -1,0 +1,225 @@
+package eval
+
+import (
+	"fmt"
+	"hash/crc32"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/source"
+)
+
+// origin says what a value that could have been different comes from.
+type origin struct {
+	// key names an input or an unknown value, as a condition would spell it.
+	key string
+	// computed says that the value is not that input, but depends on it.
+	computed bool
+	// guessed says that the value was unknown until a condition needed an answer.
+	guessed bool
+	// example is what to try when an undefined input has to be defined.
+	example *Value
+	// counts, on a length, holds if the length is not zero.
+	counts *formula
+}
+
+// Input declares v to be the repository's value for something that its users
+// may set: a role default, a class parameter, a pillar key. It returns v, or
+// what the current variant puts in its place. The name is shown in conditions.
+func (r *Run) Input(name string, v Value) Value {
+	r.consulted[name] = true
+	if b, ok := r.world.forced[name]; ok {
+		return r.bound(b, v.Span(), false)
+	}
+	v.from, v.test = &origin{key: name}, nil
+	return r.settle(v)
+}
+
+// Optional is an input that the repository leaves undefined, with a value of
+// the kind that users give it.
+func (r *Run) Optional(name string, absent, example Value) Value {
+	v := r.Input(name, absent)
+	if v.Kind == absent.Kind {
+		v.from.example = &example
+	}
+	return v
+}
+
+// Setting is like Input for a value that is given by an expression. If that
+// rests on the version, on a condition or on one other input, the setting is no
+// input of its own: it changes when they do.
+func (r *Run) Setting(name string, compute func() Value) Value {
+	before := r.pins
+	v := compute()
+	switch {
+	case r.pins != before:
+		v.pinned = true
+	case v.from == nil && v.test == nil:
+		v = r.Input(name, v)
+	}
+	return v
+}
+
+// Unknown returns the unknown value of a name. Equal names are equal values.
+func (r *Run) Unknown(name string, at source.Span) Value {
+	return r.Input(name, Value{Kind: Unknown, Text: source.Hole(name, at)})
+}
+
+// Opaque returns the unknown result of an operation: one that is not
+// supported, or whose operands are not known.
+func (r *Run) Opaque(operation string, at source.Span, operands ...Value) Value {
+	names := make([]string, len(operands))
+	for i, operand := range operands {
+		names[i] = operand.describe(0)
+	}
+	v := r.Unknown(shorten(operation+"("+strings.Join(names, ", ")+")"), at)
+	v.present = true
+	return v
+}
+
+// Derive records that a result was computed from the operands, so that a
+// condition on it can be forced. Front ends pass the results of built-in
+// functions through it.
+func (r *Run) Derive(result Value, operands ...Value) Value {
+	if result.from != nil || result.test != nil {
+		return result
+	}
+	for _, operand := range operands {
+		if operand.from != nil {
+			result.from = &origin{key: operand.from.key, computed: true, guessed: operand.from.guessed}
+			break
+		}
+	}
+	return result
+}
+
+// Fallback returns the value that is used in place of an absent input. Conditions on it are forced by setting that input.
+func (r *Run) Fallback(absent, fallback Value) Value {
+	if fallback.from == nil && fallback.test == nil && !fallback.pinned {
+		fallback.from = absent.from
+	}
+	return fallback
+}
+
+// Version returns the target as the repository would spell it. stated is the
+// version that the repository gives, if any. It is kept if it is of the target
+// minor, and otherwise lends its "v" and its number of parts.
+func (r *Run) Version(stated source.Text) Value {
+	r.pins++
+	v := NewString(spellVersion(stated, r.world.target))
+	v.pinned = true
+	return v
+}
+
+// Target returns the minor that is being checked.
+func (r *Run) Target() catalog.Minor { return r.world.target }
+
+// Member returns the member of a map, or the item of a list at an integer. It
+// is undefined if absent, and unknown if the container or the key is.
+func (r *Run) Member(container, key Value, at source.Span) Value {
+	member, found := container.Map.Get(key.String())
+	if items := container.Items(); key.Kind == Int && !container.Open() {
+		i := key.Int()
+		if i < 0 {
+			i += int64(len(items))
+		}
+		if found = 0 <= i && i < int64(len(items)); found {
+			member = items[i]
+		}
+	}
+	if found {
+		return r.part(container, key, member)
+	}
+	name := memberName(container.describe(0), key)
+	if container.Kind == Unknown || container.Open() || !key.Known() {
+		return r.Unknown(name, at)
+	}
+	return r.part(container, key, NewUndefined(name, at))
+}
+
+// part makes a member of an input an input too.
+func (r *Run) part(container, key, member Value) Value {
+	if member.from != nil || member.test != nil || member.pinned || container.from == nil {
+		return member
+	}
+	if container.from.computed {
+		return r.Derive(member, container)
+	}
+	return r.Input(memberName(container.from.key, key), member)
+}
+
+func memberName(container string, key Value) string {
+	if key.Kind == String && key.Known() {
+		return shorten(container + "." + key.String())
+	}
+	return shorten(container + "[" + key.describe(0) + "]")
+}
+
+// settle replaces an unknown value by what has been assumed about it since it was read.
+func (r *Run) settle(v Value) Value {
+	if v.Kind != Unknown || v.from == nil {
+		return v
+	}
+	if b, ok := r.world.guess(v.from.key); ok {
+		return r.bound(b, v.Span(), true)
+	}
+	return v
+}
+
+func (r *Run) bound(b binding, at source.Span, guessed bool) Value {
+	v := r.Copy(b.value)
+	if v.Missing() {
+		v.Text = source.Hole(b.key, at)
+	}
+	v.from, v.test = &origin{key: b.key, guessed: guessed}, nil
+	return v
+}
+
+// Name returns the name of the input that the value is, or "".
+func (v Value) Name() string {
+	if v.from == nil || v.from.computed {
+		return ""
+	}
+	return v.from.key
+}
+
+// describe spells a value for a condition or for the name of a hole.
+func (v Value) describe(depth int) string {
+	if name := v.Name(); name != "" {
+		return name
+	}
+	return v.spell(depth)
+}
+
+func (v Value) spell(depth int) string {
+	const maxDepth, maxMembers = 2, 8
+	var members []string
+	switch {
+	case v.Kind == Null:
+		return "none"
+	case v.Kind == String:
+		return shorten("'" + source.Display(v.String()) + "'")
+	case v.Kind != List && v.Kind != Map:
+		return source.Display(v.String())
+	case depth == maxDepth:
+		return "..."
+	case v.Kind == List:
+		for _, item := range v.Items()[:min(len(v.Items()), maxMembers)] {
+			members = append(members, item.describe(depth+1))
+		}
+		return "[" + strings.Join(members, ", ") + "]"
+	}
+	for _, entry := range v.Map.entries[:min(len(v.Map.entries), maxMembers)] {
+		members = append(members, entry.Key.spell(maxDepth)+": "+entry.Value.describe(depth+1))
+	}
+	return "{" + strings.Join(members, ", ") + "}"
+}
+
+// shorten keeps names from growing with each operation, and keeps them distinct.
+func shorten(name string) string {
+	const maxName = 100
+	if len(name) <= maxName {
+		return name
+	}
+	return fmt.Sprintf("%s...%x", strings.ToValidUTF8(name[:maxName-12], ""), crc32.ChecksumIEEE([]byte(name)))
+}

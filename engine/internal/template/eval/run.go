@@ -1,0 +1,166 @@
+package eval
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/template"
+)
+
+// The limits on one run of a job.
+const (
+	// MaxSteps bounds the operations. Handling text costs a step for every few bytes.
+	MaxSteps = 1_000_000
+	// MaxDepth bounds the nesting of syntax, calls, includes and values.
+	MaxDepth = 200
+	// MaxOutput bounds the bytes of any one text.
+	MaxOutput = source.MaxFileSize
+
+	bytesPerStep = 32
+)
+
+// Language is what the evaluator needs to know about a language.
+type Language struct {
+	// EmptyIsFalse says that zero and empty values count as false, as in Python.
+	// Otherwise only false and null do.
+	EmptyIsFalse bool
+	// Format prints null, a Boolean, a list or a map.
+	Format func(r *Run, v Value) source.Text
+}
+
+// Jump is a pending break, continue or return.
+type Jump uint8
+
+// The jumps.
+const (
+	NoJump Jump = iota
+	Continue
+	Break
+	Return
+)
+
+// Run is one evaluation of a job. It is not safe for concurrent use.
+type Run struct {
+	// Language may be changed while a file of another language is evaluated.
+	Language *Language
+	// Jump stops every [Block] until a loop or a call clears it.
+	Jump Jump
+
+	world *world
+	out   *source.Builder
+	steps int
+	depth int
+	// pins counts the times that the version was read or a condition on inputs was decided.
+	pins int
+	// at is the latest place that was entered, for reporting a limit.
+	at source.Span
+
+	consulted map[string]bool
+	reads     []string
+	outputs   []template.Output
+	unchecked []source.Note
+	// doubts are the branches taken on a guess; within, those that enclose the current step.
+	doubts, within []template.Branch
+	taken          map[arm]bool
+	missed         []proposal
+	abandoned      bool
+}
+
+// stop unwinds a run. Passing an error up through every operation of four
+// languages would bury them, and no caller could do anything about it.
+type stop struct{ limit *source.Note }
+
+// Abandon ends a run that the project itself refuses, as with Puppet's fail().
+// The values that lead here are not explored further.
+func (r *Run) Abandon() { panic(stop{}) }
+
+func (r *Run) exceed(what string, limit int) {
+	panic(stop{&source.Note{Span: r.at, Message: fmt.Sprintf("the template needs more than %d %s", limit, what)}})
+}
+
+// Spend counts steps. An operation that takes more than constant time calls it first.
+func (r *Run) Spend(steps int) {
+	if steps < 0 || steps > MaxSteps-r.steps {
+		r.exceed("steps", MaxSteps)
+	}
+	r.steps += steps
+}
+
+// Reserve accounts for a text of the given size that is about to be built.
+func (r *Run) Reserve(bytes int) {
+	if bytes < 0 || bytes > MaxOutput {
+		r.exceed("bytes of output", MaxOutput)
+	}
+	r.Spend(1 + bytes/bytesPerStep)
+}
+
+// Enter counts one level of nesting, until the returned function is called.
+func (r *Run) Enter(at source.Span) (leave func()) {
+	r.at = at.Or(r.at)
+	r.Spend(1)
+	if r.depth++; r.depth > MaxDepth {
+		r.exceed("levels of nesting", MaxDepth)
+	}
+	return r.leave
+}
+
+func (r *Run) leave() { r.depth-- }
+
+// Eval evaluates a node. A nil node is null.
+func (r *Run) Eval(n Node, s *Scope) Value {
+	if n == nil {
+		return Value{}
+	}
+	r.Spend(1)
+	return n.Eval(r, s)
+}
+
+// Format returns the text that a value prints as.
+func (r *Run) Format(v Value) source.Text {
+	if v.Kind == Null || v.Kind == Bool || v.Kind >= List {
+		defer r.Enter(v.Span())()
+		return r.Language.Format(r, v)
+	}
+	return v.Text
+}
+
+// Append adds text to a builder, within the limits.
+func (r *Run) Append(b *source.Builder, text source.Text) {
+	if b.Len()+text.Len() > MaxOutput {
+		r.exceed("bytes of output", MaxOutput)
+	}
+	r.Reserve(text.Len())
+	b.Write(text)
+}
+
+// Write adds to the text that is being captured.
+func (r *Run) Write(text source.Text) { r.Append(r.out, text) }
+
+// Capture returns what render writes.
+func (r *Run) Capture(render func()) source.Text {
+	outer := r.out
+	r.out = &source.Builder{}
+	render()
+	text := r.out.Text()
+	r.out = outer
+	return text
+}
+
+// Read records that the job uses a file's values or text.
+func (r *Run) Read(path string) {
+	if !slices.Contains(r.reads, path) {
+		r.reads = append(r.reads, path)
+	}
+}
+
+// Emit hands over a file that the job produces. It fills in Condition and Reads.
+func (r *Run) Emit(output template.Output) {
+	r.Reserve(output.Text.Len())
+	output.Condition = slices.Concat(r.within, r.doubts)
+	output.Reads = slices.Clone(r.reads)
+	r.outputs = append(r.outputs, output)
+}
+
+// Skip reports a relevant file that cannot be evaluated.
+func (r *Run) Skip(note source.Note) { r.unchecked = append(r.unchecked, note) }

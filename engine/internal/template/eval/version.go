@@ -1,0 +1,61 @@
+package eval
+
+import (
+	"cmp"
+	"strings"
+	"unicode"
+
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/source"
+)
+
+func spellVersion(stated source.Text, target catalog.Minor) source.Text {
+	number, hasV := strings.CutPrefix(stated.String(), "v")
+	if stated.Known() && (number == target.String() || strings.HasPrefix(number, target.String()+".")) {
+		return stated
+	}
+	version := target.String()
+	if !stated.Known() || strings.Count(number, ".") != 1 {
+		version = cmp.Or(catalog.Release(target), version+".0")
+	}
+	if hasV {
+		version = "v" + version
+	}
+	return source.Mapped(version, stated.Span())
+}
+
+// CompareVersions orders two versions by their runs of digits and of letters.
+// A leading "v" does not count. ok is false unless both are known scalars.
+func CompareVersions(a, b Value) (order int, ok bool) {
+	for _, v := range []Value{a, b} {
+		if !v.Known() || v.Kind != String && !v.IsNumber() {
+			return 0, false
+		}
+	}
+	left, right := versionParts(a.String()), versionParts(b.String())
+	for i := range min(len(left), len(right)) {
+		if unicode.IsDigit(rune(left[i][0])) && unicode.IsDigit(rune(right[i][0])) {
+			left[i], right[i] = strings.TrimLeft(left[i], "0"), strings.TrimLeft(right[i], "0")
+			order = cmp.Compare(len(left[i]), len(right[i]))
+		}
+		if order = cmp.Or(order, strings.Compare(left[i], right[i])); order != 0 {
+			return order, true
+		}
+	}
+	return cmp.Compare(len(left), len(right)), true
+}
+
+func versionParts(version string) []string {
+	var parts []string
+	for _, field := range strings.FieldsFunc(strings.TrimPrefix(version, "v"), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) }) {
+		for field != "" {
+			digits := unicode.IsDigit(rune(field[0]))
+			end := strings.IndexFunc(field, func(c rune) bool { return unicode.IsDigit(c) != digits })
+			if end <= 0 {
+				end = len(field)
+			}
+			parts, field = append(parts, field[:end]), field[end:]
+		}
+	}
+	return parts
+}
