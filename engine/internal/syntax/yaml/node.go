@@ -25,10 +25,14 @@ const (
 type Node struct {
 	Kind Kind
 	// Open says that a map or list may have more members than it shows,
-	// because a hole stands in place of a key or of whole lines.
+	// because a hole stands in place of a key or of whole lines. A member whose
+	// key holds a hole is left out.
 	Open bool
 	// Flow says that a map or list is written between brackets.
 	Flow bool
+	// Tagged says that a scalar has a tag that YAML does not define, such as
+	// !vault. Kubernetes reads it as a string.
+	Tagged bool
 	// Value is a scalar's text. A Bool is "true" or "false", and a number is in
 	// decimal, however they are spelt.
 	Value source.Text

@@ -1,0 +1,57 @@
+package yaml
+
+import "slices"
+
+// indexFrom is the size from which a map's keys are worth an index.
+const indexFrom = 32
+
+// members collects the entries of a map, one for each key.
+type members struct {
+	entries []Entry
+	index   map[string]int
+	// inherited marks the entries that come from a merge. To override one is no duplicate.
+	inherited map[int]bool
+}
+
+func (m *members) find(key string) int {
+	if len(m.entries) < indexFrom {
+		return slices.IndexFunc(m.entries, func(e Entry) bool { return e.Key.String() == key })
+	}
+	if m.index == nil {
+		m.index = map[string]int{}
+	}
+	for i := len(m.index); i < len(m.entries); i++ {
+		m.index[m.entries[i].Key.String()] = i
+	}
+	if at, ok := m.index[key]; ok {
+		return at
+	}
+	return -1
+}
+
+// write adds an entry that the map itself holds.
+func (m *members) write(entry Entry) {
+	at := m.find(entry.Key.String())
+	if at >= 0 && !m.inherited[at] {
+		entry.Shadowed = append(m.entries[at].Shadowed, m.entries[at].Key)
+	}
+	delete(m.inherited, m.put(at, entry))
+}
+
+// inherit adds an entry of a merged map.
+func (m *members) inherit(entry Entry) {
+	if m.inherited == nil {
+		m.inherited = map[int]bool{}
+	}
+	m.inherited[m.put(m.find(entry.Key.String()), entry)] = true
+}
+
+// put replaces the entry at a position, or appends if that is negative. It returns the position.
+func (m *members) put(at int, entry Entry) int {
+	if at < 0 {
+		m.entries = append(m.entries, entry)
+		return len(m.entries) - 1
+	}
+	m.entries[at] = entry
+	return at
+}
