@@ -38,6 +38,8 @@ type Place struct {
 	// Component is the program that the file is for, if something besides its
 	// content says so.
 	Component catalog.Component
+	// Embedded says that the text is a part of the file at Path.
+	Embedded bool
 }
 
 // File is a text that lands on a machine: a file of the tree, a file embedded
@@ -54,6 +56,8 @@ type File struct {
 	Masked bool
 	// Opaque says that the file exists but its content is not known.
 	Opaque bool
+	// Patch says that the file is one of kubeadm's patches, for Place.Component.
+	Patch bool
 	// Documents holds a Documents file's documents, empty ones left out.
 	Documents []Document
 	// Broken says why a Documents file does not parse.
@@ -81,7 +85,8 @@ func ConfigMapMachine(name string) string { return "configmap:" + name }
 // extraMounts do.
 type Bind struct {
 	Machine, Install string
-	// Path is relative to the root, and may hold holes.
+	// Path is as it is written: relative to a working folder that is not known,
+	// or absolute. It may hold holes.
 	Path string
 }
 

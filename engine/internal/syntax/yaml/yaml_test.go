@@ -81,7 +81,7 @@ var samples = []string{
 	"a: one\n  two\n\n  three # c\nb: 'it''s\n  so'\nc: \"\\u00e9\\t\\\n   x \\\"\"",
 	"a: |\n  x\n   y\n\n  z\nb: >-\n  p\n  q\n\n   r\nc: |+\n  k\n\nd: |\ne: |2\n    w",
 	"a: |\r\n  x\r\n  y\r\nb: c\r\n",
-	"{\n\t\"a\": [1, {\"b\":null}],\n\t\"c\": \"x\\/y\"\n}",
+	"{\n\t\"a\": [1, {\"b\":null}],\n\t\"c\": \"x/y\"\n}",
 	"- &a x\n- *a\n- ? k\n  : v\n- [a: b, c]\n- {k, l: }\n-\n- &e\n- - z",
 	"%YAML 1.1\n---\né: ü # ö\n",
 	"a: 1\n...\nignored: [",
