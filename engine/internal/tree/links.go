@@ -34,7 +34,7 @@ func (t *Tree) addLinks(links []string) {
 	var folders []string
 	folderTargets := map[string]string{}
 	for _, link := range links {
-		target, mode, err := resolve(t.fsys, link)
+		target, mode, err := resolve(t.fsys, path.Dir(link), path.Base(link))
 		switch {
 		case err != nil:
 			t.problems = append(t.problems, Problem{Path: link, Reason: err.Error()})
@@ -80,10 +80,10 @@ func (t *Tree) Resolve(path string) string {
 	return path
 }
 
-// resolve follows a link one name at a time, so that it never touches anything
-// outside the tree. The target is a regular file, a folder or devNull.
-func resolve(fsys fs.FS, link string) (target string, mode fs.FileMode, err error) {
-	target, rest := path.Dir(link), []string{path.Base(link)}
+// resolve follows a route from a folder one name at a time, so that it never
+// touches anything outside the tree. The target is a regular file, a folder or devNull.
+func resolve(fsys fs.FS, folder, route string) (target string, mode fs.FileMode, err error) {
+	target, rest := folder, strings.Split(route, "/")
 	mode = fs.ModeDir
 	for hops := 0; len(rest) > 0; {
 		name := rest[0]

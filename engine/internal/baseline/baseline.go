@@ -1,0 +1,65 @@
+// Package baseline stores the findings that a repository already has, so that
+// only new ones are reported.
+package baseline
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/kubevet/kubevet/rules"
+)
+
+const schemaVersion = 1
+
+// Entry is an accepted finding. Only its fingerprint and level are compared;
+// the rest is for the people who review the file.
+type Entry struct {
+	Path        string      `json:"path"`
+	Rule        string      `json:"rule"`
+	Level       rules.Level `json:"level"`
+	Message     string      `json:"message"`
+	Fingerprint string      `json:"fingerprint"`
+}
+
+type document struct {
+	SchemaVersion int     `json:"schemaVersion"`
+	Findings      []Entry `json:"findings"`
+}
+
+// Baseline holds the level at which each fingerprint was accepted.
+type Baseline map[string]rules.Level
+
+// Parse reads a baseline file.
+func Parse(content string) (Baseline, error) {
+	var doc document
+	err := json.Unmarshal([]byte(content), &doc)
+	switch {
+	case doc.SchemaVersion > schemaVersion:
+		return nil, fmt.Errorf("the baseline has schemaVersion %d, which needs a newer kubevet", doc.SchemaVersion)
+	case err != nil:
+		return nil, fmt.Errorf("not a baseline: %w", err)
+	case doc.SchemaVersion != schemaVersion:
+		return nil, errors.New("not a baseline: it has no schemaVersion")
+	}
+	accepted := make(Baseline, len(doc.Findings))
+	for _, entry := range doc.Findings {
+		accepted[entry.Fingerprint] = entry.Level
+	}
+	return accepted, nil
+}
+
+// Accepts reports whether a finding is old. One that has become graver is new.
+func (b Baseline) Accepts(fingerprint string, level rules.Level) bool { return level <= b[fingerprint] }
+
+// Marshal writes a baseline file, in an order that moving lines does not change.
+func Marshal(entries []Entry) ([]byte, error) {
+	sorted := append([]Entry{}, entries...)
+	slices.SortFunc(sorted, func(a, b Entry) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Fingerprint, b.Fingerprint))
+	})
+	data, err := json.MarshalIndent(document{SchemaVersion: schemaVersion, Findings: sorted}, "", "  ")
+	return append(data, '\n'), err
+}

@@ -1,0 +1,109 @@
+package secret
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/kubevet/kubevet/engine/internal/source"
+)
+
+func masked(content string) string {
+	file := source.NewFile("f", []byte(content))
+	return NewMasker([]*source.File{file}, nil).Span(source.Span{File: file, End: len(file.Content)})
+}
+
+// In these texts, «» surround the secrets.
+var samples = []string{
+	"token: «not a token» # comment",
+	"- token: \"«abc»\"\r\n  ttl: 24h",
+	"tokn: «abcdef.0123456789abcdef»",
+	`{"password":"«p\"w»","user":"me"}`,
+	`data: "{\"password\":\"«pw»\"}"`,
+	"certificateKey: «e6a2»",
+	"certKy: «e6a2eb8581237ab72a4f494f30285ec12a9694d750b9785706a83bfcbbbd2204»",
+	"- name: key1\n  secret: «tooshort»\n",
+	"sekret: «c2VjcmV0IGlzIHNlY3VyZQ==»",
+	"client-key-data: «LS0t»",
+	"password: |\n  «one»\n  «two»\nuser: me",
+	"  token:\n    «abc»\n  user: me",
+	"- name: DB_PASSWORD\n  value: «hunter»\n- name: USER\n  value: me",
+	`{"name": "api-token", "value": "«abc»"}`,
+	`ARGS="--v=2 --token=«abc» --max-pods=3"`,
+	"kubeadm join --token «abc» --certificate-key \\\n  «def» --v 2",
+	"- --token\n- «abc»\n- --v",
+	`["--token", "«abc»"]`,
+	`Environment="AWS_SECRET_ACCESS_KEY=«a,b»" "A=b"`,
+	"TOKEN='«a b»'",
+	"$token = '«abc»'\n  password => '«def»',",
+	"token_value: «abc»",
+	"token: «{{ t | default('abc') }}»",
+	"HTTPS_PROXY=http://me:«p@ss»@proxy:3128/",
+	"header: Bearer «0123456789»",
+	"x: «eyJhbGciOi.eyJzdWIi.c2ln»",
+	"key: |\n  -----BEGIN RSA PRIVATE KEY-----\n  «MIIE»\n  «abcd»\n  -----END RSA PRIVATE KEY-----\nnext: 1",
+
+	"--token-auth-file=/etc/tokens.csv --enable-bootstrap-token-auth=maybe --authentication-token-webhook-cache-ttl=2m",
+	"--feature-gates=BoundServiceAccountToken=true,TokenRequest=false,Other=true",
+	"bootstrapToken:\n  apiServerEndpoint: a:6443\nsecretName: tls\nsecret:\n  items: []",
+	"token: {{ kubeadm_token }}\npassword: ${PASSWORD}\nTOKEN=$TOKEN --token={{ t }} --v=2",
+	"- key: node-role.kubernetes.io/control-plane",
+	"--tls-private-key=/etc/kubernetes/pki/apiserver.key",
+	"- sha256:e6a2eb8581237ab72a4f494f30285ec12a9694d750b9785706a83bfcbbbd2204",
+	"config.containerLogSize RotateKubeletServerCertificate CSIMigrationvSphereComplete TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256",
+	"https://10.0.0.1:6443/a@b # the token is made later",
+}
+
+func TestFiles(t *testing.T) {
+	for _, sample := range samples {
+		var content, want strings.Builder
+		for i, part := range strings.Split(strings.ReplaceAll(sample, "»", "«"), "«") {
+			content.WriteString(part)
+			if i%2 == 1 {
+				part = Mask
+			}
+			want.WriteString(part)
+		}
+		if got := masked(content.String()); got != want.String() {
+			t.Errorf("got\n%s\nwant\n%s", got, &want)
+		}
+	}
+}
+
+func TestPartOfASecret(t *testing.T) {
+	file := source.NewFile("f", []byte("token: abcdef"))
+	if got := NewMasker([]*source.File{file}, nil).Span(source.Span{File: file, Start: 3, End: 10}); got != "en: "+Mask {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestMessages(t *testing.T) {
+	own := source.NewFile("own", []byte("password: admin\n"))
+	other := source.NewFile("other", []byte("token: s3cr3t-value\nsecret: kubelet\n"))
+	masker := NewMasker([]*source.File{own, other}, map[string]string{"join_token": "given", "user": "bob"})
+	for message, want := range map[string]string{
+		`"admin" is weak; see admin.conf, not admin.`: `"***" is weak; see admin.conf, not ***.`,
+		"the kubelet got xs3cr3t-valuex":              "the kubelet got x***x",
+		"bad token: write another":                    "bad token: write another",
+		"stray --password=abc argument":               "stray --password=*** argument",
+		"given by bob":                                "*** by bob",
+	} {
+		if got := masker.Text(message, own); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func FuzzScan(f *testing.F) {
+	for _, sample := range samples {
+		f.Add(sample)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		end := 0
+		for _, s := range scan(text, ":=") {
+			if s.start < end || s.end <= s.start || s.end > len(text) {
+				t.Fatalf("%v is out of order or outside the text", s)
+			}
+			end = s.end
+		}
+	})
+}

@@ -1,0 +1,106 @@
+package secret
+
+import "strings"
+
+const (
+	tokenIDLength     = 6
+	tokenSecretLength = 16
+	// shortestKey is 16 bytes in base64, without the padding.
+	shortestKey    = 22
+	shortestHexKey = 32
+)
+
+// byShape finds what looks like a secret under any name, a misspelt one included.
+func byShape(text string) []stretch {
+	found := append(privateKeys(text), urlPasswords(text)...)
+	runs(text, func(c byte) bool { return inName(c) || c == '.' }, func(s stretch) {
+		word := text[s.start:s.end]
+		isJWT := strings.HasPrefix(word, "eyJ") && strings.Count(word, ".") >= 2
+		if isJWT || strings.HasSuffix(text[:s.start], "Bearer ") && len(word) >= distinctiveLength {
+			found = append(found, s)
+		}
+	})
+	runs(text, isAlnum, func(s stretch) {
+		word := text[s.start:s.end]
+		if id := s.start - 1 - tokenIDLength; len(word) == tokenSecretLength && id >= 0 && isTokenID(text, id) {
+			found = append(found, stretch{id, s.end})
+		} else if isHexKey(word) && !strings.HasSuffix(text[:s.start], "sha256:") {
+			found = append(found, s)
+		}
+	})
+	runs(text, inBase64, func(s stretch) {
+		if s.end-s.start >= shortestKey && isRandom(text[s.start:s.end]) && !strings.HasSuffix(text[:s.start], "sha256:") {
+			found = append(found, stretch{s.start, skip(text, s.end, func(c byte) bool { return c == '=' })})
+		}
+	})
+	return found
+}
+
+// isTokenID reports whether the first half of a bootstrap token, and its dot, start at an offset.
+func isTokenID(text string, at int) bool {
+	dot := at + tokenIDLength
+	alone := at == 0 || !isAlnum(text[at-1]) && text[at-1] != '.'
+	// A setting's path, such as config.containerLogSize, has capitals.
+	return alone && text[dot] == '.' &&
+		skip(text, at, isLowerOrDigit) == dot && skip(text, dot+1, isLowerOrDigit) == dot+1+tokenSecretLength
+}
+
+func isLowerOrDigit(c byte) bool { return isLower(c) || isDigit(c) }
+
+func isHexKey(word string) bool {
+	return len(word) >= shortestHexKey && strings.Trim(word, digits+"abcdefABCDEF") == ""
+}
+
+// isRandom tells base64 from names and paths, which seldom change between
+// capitals, small letters and digits except to start a word.
+func isRandom(word string) bool {
+	changes := 0
+	for i := 1; i < len(word); i++ {
+		a, b := word[i-1], word[i]
+		if isAlnum(a) && isAlnum(b) && (isDigit(a) != isDigit(b) || isLower(a) && isUpper(b)) {
+			changes++
+		}
+	}
+	const charactersPerChange = 4
+	hasCapitals := strings.ToLower(word) != word
+	return hasCapitals && changes*charactersPerChange >= len(word)
+}
+
+// privateKeys finds what stands between the first and last lines of a private key in PEM.
+func privateKeys(text string) []stretch {
+	const header, footer = "PRIVATE KEY-----", "-----END"
+	var found []stretch
+	for at := 0; ; {
+		next := strings.Index(text[at:], header)
+		if next < 0 {
+			return found
+		}
+		at += next + len(header)
+		if !strings.Contains(text[max(at-longestName/2, 0):at], "-----BEGIN") {
+			continue
+		}
+		body, _, _ := strings.Cut(text[at:], footer)
+		for line := range strings.Lines(body) {
+			start := skip(text, at, isBlank)
+			found = append(found, stretch{start, start + len(strings.TrimSpace(line))})
+			at += len(line)
+		}
+	}
+}
+
+// urlPasswords finds the password in scheme://user:password@host.
+func urlPasswords(text string) []stretch {
+	var found []stretch
+	for at := 0; ; {
+		next := strings.Index(text[at:], "://")
+		if next < 0 {
+			return found
+		}
+		start := at + next + len("://")
+		at = skip(text, start, func(c byte) bool { return strings.IndexByte("/ \t\r\n\"'", c) < 0 })
+		authority := text[start:at]
+		if colon, end := strings.IndexByte(authority, ':'), strings.LastIndexByte(authority, '@'); 0 <= colon && colon < end {
+			found = append(found, stretch{start + colon + 1, start + end})
+		}
+	}
+}
