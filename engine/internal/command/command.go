@@ -22,8 +22,9 @@ type Command struct {
 	Component catalog.Component
 	// Program is the word that names the component: its path, or its image.
 	Program source.Text
-	Args    []source.Text
-	Env     map[string]source.Text
+	// Args start with the flags that etcd takes from its environment.
+	Args []source.Text
+	Env  map[string]source.Text
 	// Container is set if the command line itself starts one, as docker run does.
 	Container *fragment.Container
 	// Version is the Kubernetes version in the image's tag or the program's path.
@@ -31,6 +32,8 @@ type Command struct {
 	// OtherFiles says that the component may see files that its container does
 	// not mount, because a script runs first or a wrapper changes the root.
 	OtherFiles bool
+	// Conditional says that a script runs the command only in some cases.
+	Conditional bool
 	// Unread says why a script that names the component could not be followed.
 	// Args is then one hole.
 	Unread *source.Error
@@ -89,7 +92,7 @@ func (c context) run(component catalog.Component, program source.Text, args []so
 	}
 	c.Component, c.Program, c.Args = component, program, args
 	if component == catalog.Etcd {
-		c.Version = source.Text{}
+		c.Version, c.Args = source.Text{}, append(EtcdFlags(c.Env), args...)
 	} else if c.Version.Len() == 0 && Program(program.String()) != "" {
 		c.Version = versionIn(program)
 	}
@@ -158,7 +161,9 @@ func (c context) shell(args []source.Text) []Command {
 func (c context) calls(calls []shell.Call) []Command {
 	var found []Command
 	for _, call := range calls {
-		found = append(found, c.with(call.Env).line(call.Words)...)
+		inner := c.with(call.Env)
+		inner.Conditional = c.Conditional || call.Conditional
+		found = append(found, inner.line(call.Words)...)
 	}
 	return found
 }

@@ -177,8 +177,6 @@ func unescape(raw source.Text, escapes string) source.Text {
 		end := at + 2
 		switch next := raw.String()[at+1:]; {
 		case next[0] == '\n':
-		case strings.HasPrefix(next, "\r\n"):
-			end++
 		case escapes == escapesAll || strings.IndexByte(escapes, next[0]) >= 0:
 			b.WriteFor(next[:1], raw.Slice(at, end))
 		default:

@@ -1,8 +1,6 @@
 package shell
 
 import (
-	"strings"
-
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/kubevet/kubevet/engine/internal/source"
@@ -19,6 +17,7 @@ type reader struct {
 	// volatile names are never certain: a command such as read changes them.
 	volatile      map[string]bool
 	functionCalls int
+	conditions    int
 	expanded      int
 	// amended holds the paths that the script appends to or edits in place.
 	amended map[string]bool
@@ -76,11 +75,11 @@ func (r *reader) statement(s *syntax.Stmt) {
 		r.branch(func() { r.statements(cmd.Stmts) })
 	case *syntax.IfClause:
 		for clause := cmd; clause != nil; clause = clause.Else {
-			r.branch(func() { r.statements(clause.Cond); r.statements(clause.Then) })
+			r.conditional(clause.Cond, clause.Then)
 		}
 	case *syntax.CaseClause:
 		for _, item := range cmd.Items {
-			r.branch(func() { r.statements(item.Stmts) })
+			r.conditional(nil, item.Stmts)
 		}
 	case *syntax.WhileClause:
 		r.repeated(func() { r.statements(cmd.Cond); r.statements(cmd.Do) })
@@ -92,6 +91,15 @@ func (r *reader) statement(s *syntax.Stmt) {
 	if _, simple := s.Cmd.(*syntax.CallExpr); !simple {
 		r.stage(nil, s.Redirs)
 	}
+}
+
+func (r *reader) conditional(condition, then []*syntax.Stmt) {
+	r.conditions++
+	r.branch(func() {
+		r.statements(condition)
+		r.statements(then)
+	})
+	r.conditions--
 }
 
 // stagesOf appends the commands of a pipeline.
@@ -123,7 +131,7 @@ func (r *reader) call(call *syntax.CallExpr) []source.Text {
 		}
 		return nil
 	}
-	var c Call
+	c := Call{Conditional: r.conditions > 0}
 	for _, word := range call.Args {
 		c.Words = append(c.Words, r.fields(word)...)
 	}
@@ -141,11 +149,8 @@ func (r *reader) call(call *syntax.CallExpr) []source.Text {
 	return c.Words
 }
 
-// slice returns a node as it is written. The parser counts the CR of a CRLF as
-// part of what stands before it.
 func (r *reader) slice(node syntax.Node) source.Text {
-	raw := r.between(node.Pos(), node.End())
-	return raw.Slice(0, len(strings.TrimSuffix(raw.String(), "\r")))
+	return r.between(node.Pos(), node.End())
 }
 
 func (r *reader) between(from, to syntax.Pos) source.Text {

@@ -41,6 +41,8 @@ type Call struct {
 	Words []source.Text
 	// Env holds the assignments that stand before the program's name.
 	Env []Assignment
+	// Conditional says that the call stands in a branch of an if or a case.
+	Conditional bool
 }
 
 // Assignment gives a variable its value. An array's is its items, joined by spaces.
@@ -50,6 +52,8 @@ type Assignment struct {
 
 // Read follows a script that starts with the given environment.
 func Read(script source.Text, env map[string]source.Text) Script {
+	// The parser accepts CRLF, but its offsets are then out by one here and there.
+	script = source.Concat(script.Split("\r")...)
 	statements, err := parse(script)
 	r := newReader(script, env, statements)
 	r.statements(statements)

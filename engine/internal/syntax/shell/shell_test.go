@@ -64,7 +64,7 @@ var heredocCases = []struct{ name, script, path, body string }{
 	{"tee alone", "sudo tee /a <<EOF\nx\nEOF\n", "/a", "x\n"},
 	{"and list", "mkdir /d && cat >/d/a <<EOF && x\nx\nEOF\n", "/d/a", "x\n"},
 	{"tabs", "\tcat >/a <<-EOF\n\tx:\n\t  y\n\tEOF\n", "/a", "x:\n  y\n"},
-	{"CRLF", "cat >/a <<EOF\r\nx\r\nEOF\r\n", "/a", "x\r\n"},
+	{"CRLF", "cat >/a <<EOF\r\nx\r\nEOF\r\n", "/a", "x\n"},
 	{"read by a program", "kind create cluster --config=- >log <<EOF\nx\nEOF\n", "", "x\n"},
 	{"echo", `echo "A=--ip=$IP" | sudo tee /a`, "/a", "A=--ip=${IP}\n"},
 	{"appended to later", "cat >/a <<EOF\nx\nEOF\ndate >>/a", "/a", "x\n${other_lines}\n"},

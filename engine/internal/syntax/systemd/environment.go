@@ -1,0 +1,81 @@
+package systemd
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/kubevet/kubevet/engine/internal/source"
+)
+
+// environment applies an Environment= setting.
+func (s *Service) environment(value source.Text) {
+	if value.Len() == 0 {
+		s.Environment = nil
+	}
+	// previous is the line from its last sound assignment on.
+	var previous source.Text
+	reported := false
+	for rest := value; rest.Len() > 0; {
+		here := rest
+		word, after, fault := nextWord(here, strictEscapes)
+		if fault != nil {
+			s.drop(fault.Cause, fault.Text, assignedName(here))
+			return
+		}
+		rest = after
+		if word, fault = resolve(word); fault != nil {
+			s.drop(fault.Cause, fault.Text, assignedName(here))
+			continue
+		}
+		name, given, assigns := word.Cut("=")
+		switch {
+		case assigns && isName(name.String()) && utf8.ValidString(given.String()):
+			s.Environment = append(s.Environment, Variable{Assignment{name, given}, s.at})
+			previous = here
+		case isUnknown(name.String()) || assigns && !name.Known() && name.String()[0] != '-':
+			s.Open = true
+		case !reported:
+			reported = true
+			s.dropWord(word, previous)
+		}
+	}
+}
+
+// dropWord tells why a word of Environment= is no assignment.
+func (s *Service) dropWord(word, previous source.Text) {
+	switch text := word.String(); {
+	case previous.Len() > 0:
+		s.drop(Unquoted, previous, assignedName(previous))
+	case strings.HasPrefix(strings.TrimPrefix(text, "-"), "/"):
+		s.drop(PathAsVariable, word, text)
+	default:
+		s.drop(BadName, word, assignedName(word))
+	}
+}
+
+func assignedName(assignment source.Text) string {
+	name, _, _ := strings.Cut(assignment.String(), "=")
+	return firstWord(strings.Trim(name, `"'`))
+}
+
+// environmentFile applies an EnvironmentFile= setting.
+func (s *Service) environmentFile(value source.Text) {
+	if value.Len() == 0 {
+		s.EnvironmentFiles = nil
+		return
+	}
+	path, fault := resolve(value)
+	if fault != nil {
+		s.drop(fault.Cause, fault.Text, "EnvironmentFile")
+		return
+	}
+	optional := path.String()[0] == '-'
+	if optional {
+		path = path.From(1)
+	}
+	if text := path.String(); !strings.HasPrefix(text, "/") && !strings.HasPrefix(text, "$") && !source.StartsWithHole(text) {
+		s.drop(RelativePath, value, text)
+		return
+	}
+	s.EnvironmentFiles = append(s.EnvironmentFiles, EnvironmentFile{Path: path, Optional: optional, Origin: s.at})
+}
