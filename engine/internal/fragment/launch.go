@@ -34,6 +34,8 @@ const (
 type Launch struct {
 	Component catalog.Component
 	Launcher  Launcher
+	// Provider is the program that runs kubeadm, if kubeadm is the launcher.
+	Provider Provider
 	// From is the file that paths are resolved from.
 	From *File
 	// Files are all the files that supplied the command line, From among them.
