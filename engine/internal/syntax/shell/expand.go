@@ -124,7 +124,7 @@ func (r *reader) expansion(part syntax.WordPart) []source.Text {
 	raw := r.slice(part)
 	if p, ok := part.(*syntax.ParamExp); ok && p.Param != nil {
 		name := p.Param.Value
-		switch raw.String() {
+		switch strings.TrimSuffix(raw.String(), "\\\n") {
 		case "${" + name + "[@]}":
 			return r.expand(name, raw)
 		case "${" + name + "[*]}":
