@@ -71,6 +71,9 @@ type Arg struct {
 	source.Text
 	// Generated says that a tool adds the word, though its value may come from a file.
 	Generated bool
+	// Explained says that a remark accounts for the word, so it is not to be
+	// reported again as a stray argument or an unknown flag.
+	Explained bool
 }
 
 // Args turns words that a person wrote into arguments.

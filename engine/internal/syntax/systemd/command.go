@@ -81,13 +81,17 @@ func program(word source.Text) (source.Text, *Fault) {
 	if fault != nil {
 		return path, fault
 	}
-	// A program that starts with $ is a placeholder or a mistake; only the caller can tell.
-	s := path.String()
-	relative := strings.IndexByte(s, '/') > 0 && !source.StartsWithHole(s) && s[0] != '$'
-	if s == "" || s == "." || s == ".." || relative || !isSafe(s) || strings.HasSuffix(s, "/") {
+	if s := path.String(); s == "" || s == "." || s == ".." || strings.Contains(s, "/") && isRelative(s) || !isSafe(s) || strings.HasSuffix(s, "/") {
 		return path, &Fault{Cause: BadProgram, Text: word}
 	}
 	return path, nil
+}
+
+// isRelative reports whether a path surely does not start at the root. A first
+// element such as BIN_DIR or ${dir} may be a placeholder.
+func isRelative(path string) bool {
+	first, _, _ := strings.Cut(path, "/")
+	return first != "" && strings.Trim(first, `abcdefghijklmnopqrstuvwxyz0123456789.-~"' `) == ""
 }
 
 // arguments reads words up to a lone semicolon.

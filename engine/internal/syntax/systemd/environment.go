@@ -73,7 +73,7 @@ func (s *Service) environmentFile(value source.Text) {
 	if optional {
 		path = path.From(1)
 	}
-	if text := path.String(); !strings.HasPrefix(text, "/") && !strings.HasPrefix(text, "$") && !source.StartsWithHole(text) {
+	if text := path.String(); text == "" || isRelative(text) {
 		s.drop(RelativePath, value, text)
 		return
 	}

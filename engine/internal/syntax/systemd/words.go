@@ -99,6 +99,14 @@ func Split(value source.Text) []source.Text {
 // specifiers are the letters that may follow %. D came after systemd 252.
 const specifiers = "aAbBcCdDEfgGhHiIjJlLmMnNopPqrRsStTuUvVwWyY"
 
+// placeholderName returns NAME if s, which follows a %, starts with NAME%.
+func placeholderName(s string) string {
+	if name := s[:nameLength(s)]; len(name) > 2 && name == strings.ToUpper(name) && strings.HasPrefix(s[len(name):], "%") {
+		return name
+	}
+	return ""
+}
+
 // resolve replaces %% with %, and each specifier with a hole, since its value
 // depends on the machine or on the name that the unit is installed under.
 func resolve(t source.Text) (source.Text, *Fault) {
@@ -113,6 +121,12 @@ func resolve(t source.Text) (source.Text, *Fault) {
 			return b.Text(), nil
 		}
 		b.Write(t.Slice(0, at))
+		if name := placeholderName(t.String()[at+1:]); name != "" {
+			end := at + len(name) + 2
+			b.Write(source.Hole(name, t.Slice(at, end).Span()))
+			t = t.From(end)
+			continue
+		}
 		switch pair, c := t.Slice(at, at+2), t.String()[at+1]; {
 		case c == '%':
 			b.WriteFor("%", pair)
