@@ -1,0 +1,91 @@
+// Package effective joins a command line and the files that it names into the
+// configuration that a component runs with.
+package effective
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/effective/cmdline"
+	"github.com/kubevet/kubevet/engine/internal/effective/setting"
+	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/locate"
+	"github.com/kubevet/kubevet/engine/internal/source"
+)
+
+// The sections of [Component.Root], named as in the rule input.
+const (
+	Flags       = "flags"
+	Config      = "config"
+	Gates       = "gates"
+	Documents   = "documents"
+	Kubeconfigs = "kubeconfigs"
+	Container   = "container"
+	Env         = "env"
+	Facts       = "facts"
+)
+
+// Component is the effective configuration of one launch on one minor.
+type Component struct {
+	Name   catalog.Component
+	Minor  catalog.Minor
+	Launch *fragment.Launch
+	// Root holds what is given, by section. Defaults appear only in the input.
+	Root *setting.Setting
+	// Files are all that supply settings, the launch's own among them.
+	Files []*fragment.File
+	// Named are those of them that its settings name.
+	Named []*fragment.File
+	// ConfigFile is the file that holds the main configuration document, if the tree has one.
+	ConfigFile *fragment.File
+	// Why completes "open because ...". It is empty for a closed component.
+	Why string
+	// Peers are the other components of its machine or kubeadm file.
+	Peers map[catalog.Component]*Component
+	// Lowest is the first minor of the target that the user set, or zero.
+	Lowest catalog.Minor
+
+	defaults defaults
+	shared   [views]map[string]any
+}
+
+// joiner holds what the steps of [Join] share.
+type joiner struct {
+	*Component
+	index *locate.Index
+	facts setting.Facts
+	line  cmdline.Line
+	flags *setting.Setting
+}
+
+// Join works out a launch's effective configuration.
+func Join(launch *fragment.Launch, minor catalog.Minor, index *locate.Index) *Component {
+	c := &Component{Name: launch.Component, Minor: minor, Launch: launch, Root: setting.NewObject(), Files: slices.Clone(launch.Files)}
+	j := joiner{Component: c, index: index, facts: setting.NewFacts()}
+	c.Root.Fields[Facts] = j.facts.Setting
+	j.use(launch.From)
+	j.joinFlags()
+	j.joinConfig()
+	j.joinDocuments()
+	j.joinGates()
+	j.joinFiles()
+	j.noteNames()
+	j.describeLaunch()
+	return c
+}
+
+// Section returns a section of the root, or nil if the component has none.
+func (c *Component) Section(name string) *setting.Setting { return c.Root.Fields[name] }
+
+// Closed reports whether every file that supplies the settings is in the tree.
+func (c *Component) Closed() bool { return c.Why == "" }
+
+func (j *joiner) use(file *fragment.File) {
+	if file != nil && !slices.Contains(j.Files, file) {
+		j.Files = append(j.Files, file)
+	}
+}
+
+// open records the first reason why the component is not closed.
+func (j *joiner) open(why string) { j.Why = cmp.Or(j.Why, source.Display(why)) }

@@ -1,0 +1,126 @@
+package effective
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/effective/setting"
+	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+)
+
+const kubeconfigKind = "Config"
+
+// joinDocuments adds the documents that come with the launch, other than its configuration.
+func (j *joiner) joinDocuments() {
+	documents, kubeconfigs := setting.NewObject(), setting.NewObject()
+	// Whatever the tree lacks may well exist on the machine.
+	documents.Open, kubeconfigs.Open = j.Name != catalog.Kubeadm, true
+	j.Root.Fields[Documents], j.Root.Fields[Kubeconfigs] = documents, kubeconfigs
+	for _, document := range j.Launch.Config {
+		if document.Kind == ConfigKind(j.Name) && document.Kind != "" {
+			continue
+		}
+		value := j.decodeOwn(canonical(document))
+		if document.Partial || document.Foreign {
+			value.Sight = setting.Unseen
+		}
+		j.addDocument(canonical(document).Kind, value)
+	}
+}
+
+// addDocument files a document under its kind, and with it the plugin configurations inside it.
+func (j *joiner) addDocument(kind string, document *setting.Setting) {
+	documents := j.Section(Documents)
+	if documents.Fields[kind] == nil {
+		documents.Fields[kind] = document
+	}
+	document.Each("plugins.*.configuration", func(_ []string, inner *setting.Setting) {
+		if kind := inner.Get("kind"); kind.Known() && documents.Fields[kind.Text] == nil {
+			documents.Fields[kind.Text] = inner
+		}
+	})
+}
+
+// canonical gives a document the kind and version that its reader assumes.
+func canonical(document fragment.Document) fragment.Document {
+	switch {
+	case document.Kind == "EncryptionConfig" && document.APIVersion == "v1":
+		document.Kind, document.APIVersion = "EncryptionConfiguration", "apiserver.config.k8s.io/v1"
+	case document.Kind == "" && (document.Node.Get("clusters") != nil || document.Node.Get("current-context") != nil):
+		document.Kind = kubeconfigKind
+	}
+	if document.Kind == kubeconfigKind && document.APIVersion == "" {
+		document.APIVersion = "v1"
+	}
+	return document
+}
+
+// holds reports whether a file is one of the kinds, so that its name may stand for its path.
+func holds(file *fragment.File, kinds []string) bool {
+	if len(file.Documents) == 0 {
+		return file.Broken != nil && slices.ContainsFunc(kinds, func(kind string) bool { return strings.Contains(file.Text.String(), kind) })
+	}
+	// A kubeadm file may start with a component's document, and is not that component's file.
+	ofKubeadm := func(document fragment.Document) bool { return strings.HasPrefix(document.APIVersion, "kubeadm.k8s.io/") }
+	return slices.Contains(kinds, canonical(file.Documents[0]).Kind) && !slices.ContainsFunc(file.Documents, ofKubeadm)
+}
+
+// documentOf returns the document that a component reads from a file: the first.
+// If that is not what it expects, the reason goes to the facts.
+func (j *joiner) documentOf(file *fragment.File, named namedFile) (fragment.Document, bool) {
+	j.claim(file)
+	wrong := func(origin setting.Origin, cause, found string) {
+		j.facts.Add("wrongDocuments", origin).With("setting", named.name).With("path", named.path).With("cause", cause).
+			With("kind", found).WithList("expected", named.kinds).Relating(named.value.Place(), "the file is named here")
+	}
+	switch {
+	case file.Opaque || file.Broken != nil || file.Format != fragment.Documents:
+		return fragment.Document{}, false
+	case len(file.Documents) == 0:
+		if file.Text.Known() {
+			wrong(startOf(file), "empty", "")
+		}
+		return fragment.Document{}, false
+	}
+	document := canonical(file.Documents[0])
+	switch {
+	case slices.Contains(named.kinds, document.Kind):
+		for _, later := range file.Documents[1:] {
+			j.facts.Add("ignoredDocuments", headOf(later.Node)).With("setting", named.name).With("kind", later.Kind)
+		}
+		return document, true
+	case source.HasHole(document.Kind) || document.Node.Open || document.Node.Is(yaml.Unknown):
+	case document.Kind == "":
+		wrong(headOf(document.Node), "kindless", "")
+	default:
+		kind, _ := document.Node.Entry("kind")
+		wrong(setting.Origin{Key: kind.Key, Value: kind.Value.Text()}, "kind", document.Kind)
+	}
+	return fragment.Document{}, false
+}
+
+// claim records that the component's settings lead to a file.
+func (j *joiner) claim(file *fragment.File) {
+	j.use(file)
+	j.Named = append(j.Named, file)
+}
+
+// startOf returns the first line of a file as a place.
+func startOf(file *fragment.File) setting.Origin {
+	line, _, _ := file.Text.TrimSpace().Cut("\n")
+	if line = line.TrimSpace(); line.Span().IsZero() {
+		line = file.Text
+	}
+	return setting.Origin{Value: line}
+}
+
+// headOf returns the first key of a document as a place.
+func headOf(node *yaml.Node) setting.Origin {
+	if len(node.Members()) > 0 {
+		return setting.Origin{Key: node.Entries[0].Key}
+	}
+	return setting.Origin{Value: node.Raw}
+}

@@ -1,0 +1,168 @@
+// Package kubeadm works out the command lines, mounts and configuration that
+// kubeadm generates from its own configuration.
+package kubeadm
+
+import (
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/locate"
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+)
+
+// The kinds of document that kubeadm reads.
+const (
+	initKind    = "InitConfiguration"
+	joinKind    = "JoinConfiguration"
+	clusterKind = "ClusterConfiguration"
+	kubeletKind = "KubeletConfiguration"
+	proxyKind   = "KubeProxyConfiguration"
+)
+
+// run is one configuration on one minor.
+type run struct {
+	*fragment.Kubeadm
+	minor catalog.Minor
+	index *locate.Index
+}
+
+// Expand returns kubeadm itself and the components that it starts. Their number
+// and order do not depend on the minor.
+func Expand(cluster *fragment.Kubeadm, minor catalog.Minor, index *locate.Index) []*fragment.Launch {
+	r := run{Kubeadm: cluster, minor: minor, index: index}
+	launches := []*fragment.Launch{r.itself()}
+	if r.has(clusterKind) || len(r.Args) > 0 {
+		launches = append(launches, r.apiServer(), r.controllerManager(), r.scheduler())
+		if !r.field(clusterKind, "etcd", "external").given() {
+			launches = append(launches, r.etcd())
+		}
+	}
+	if r.has(initKind) || r.has(kubeletKind) || r.has(clusterKind) && !r.has(joinKind) {
+		launches = append(launches, r.kubelet(initKind))
+	}
+	if r.has(joinKind) {
+		launches = append(launches, r.kubelet(joinKind))
+	}
+	if r.has(proxyKind) || len(r.Args[catalog.KubeProxy]) > 0 {
+		launches = append(launches, r.proxy())
+	}
+	return launches
+}
+
+// Applies reports whether a provider would use the configuration on a minor.
+func Applies(cluster *fragment.Kubeadm, minor catalog.Minor) bool {
+	_, accepted := catalog.KindAt(cluster.OnlyFor, clusterKind, minor)
+	return cluster.OnlyFor == "" || accepted
+}
+
+// Version returns the Kubernetes version that the configuration states, or empty text.
+func Version(cluster *fragment.Kubeadm) source.Text {
+	if cluster.Version.Len() > 0 {
+		return cluster.Version
+	}
+	return run{Kubeadm: cluster}.field(clusterKind, "kubernetesVersion").node.Text()
+}
+
+func (r run) itself() *fragment.Launch {
+	launch := r.launch(catalog.Kubeadm, r.field(clusterKind), r.field(initKind), r.field(joinKind))
+	first := map[string]fragment.Document{}
+	for _, document := range r.Documents {
+		kind := document.Node.Get("kind")
+		if earlier, repeated := first[document.Kind]; repeated {
+			launch.Remarks = append(launch.Remarks, fragment.Remark{
+				Kind: "repeatedKinds", Span: kind.Span(), Name: document.Kind,
+				Related: []source.Note{{Span: earlier.Node.Get("kind").Span(), Message: "the first one"}},
+			})
+			continue
+		}
+		first[document.Kind] = document
+		if document.Kind != kubeletKind && document.Kind != proxyKind {
+			launch.Config = append(launch.Config, document)
+		}
+	}
+	return launch
+}
+
+// launch starts a component whose anchor is the first of the fields that is written.
+func (r run) launch(component catalog.Component, anchors ...field) *fragment.Launch {
+	launch := &fragment.Launch{
+		Component: component, Launcher: fragment.ByKubeadm, Provider: r.Provider,
+		From: r.From, Files: []*fragment.File{r.From},
+	}
+	for _, anchor := range anchors {
+		launch.Anchor = launch.Anchor.Or(anchor.key.Span())
+	}
+	for _, document := range r.Documents {
+		launch.Anchor = launch.Anchor.Or(document.Node.Get("kind").Span()).Or(document.Node.Span())
+	}
+	launch.Anchor = launch.Anchor.Or(r.From.Text.Slice(0, 0).Span())
+	return launch
+}
+
+func (r run) document(kind string) (fragment.Document, bool) {
+	for _, document := range r.Documents {
+		if document.Kind == kind {
+			return document, true
+		}
+	}
+	return fragment.Document{}, false
+}
+
+func (r run) has(kind string) bool {
+	_, ok := r.document(kind)
+	return ok
+}
+
+// field is a place in a document, whether or not anything is written there.
+type field struct {
+	key  source.Text
+	node *yaml.Node
+	name string
+	// hidden says that a hole may set it although it is not written.
+	hidden bool
+	// foreign says that a provider or another file may set it although it is not written.
+	foreign bool
+}
+
+func (r run) field(kind string, keys ...string) field {
+	document, ok := r.document(kind)
+	key, _ := document.Node.Entry("kind")
+	root := field{key: key.Key, node: document.Node, name: kind, foreign: !ok || document.Partial || document.Foreign}
+	return root.get(keys...)
+}
+
+func (f field) get(keys ...string) field {
+	for _, key := range keys {
+		entry, ok := f.node.Entry(key)
+		hidden := !ok && (f.hidden || f.node != nil && (f.node.Open || f.node.Kind == yaml.Unknown))
+		f = field{key: entry.Key, node: entry.Value, name: key, hidden: hidden, foreign: f.foreign}
+	}
+	return f
+}
+
+func (f field) given() bool { return f.node != nil && f.node.Kind != yaml.Null }
+
+// open reports whether a collection may have members that are not written.
+func (f field) open() bool {
+	return f.hidden || f.node != nil && (f.node.Open || f.node.Kind == yaml.Unknown)
+}
+
+// or returns the field's text, or kubeadm's default, or a hole if something else may set it.
+func (f field) or(fallback string) source.Text {
+	switch {
+	case f.node.String() != "":
+		return f.node.Text()
+	case f.hidden || f.foreign:
+		return f.hole()
+	default:
+		return source.Plain(fallback)
+	}
+}
+
+// orDetected returns the field's text, or a hole for what kubeadm finds out on the machine.
+func (f field) orDetected() source.Text {
+	f.hidden = true
+	return f.or("")
+}
+
+func (f field) hole() source.Text { return source.Hole(f.name, source.Span{}) }
