@@ -56,6 +56,9 @@ type File struct {
 	Masked bool
 	// Opaque says that the file exists but its content is not known.
 	Opaque bool
+	// Ours says that a Documents file is known to configure a component, so that
+	// it is at fault if it is broken. Any other is only if a component names it.
+	Ours bool
 	// Patch says that the file is one of kubeadm's patches, for Place.Component.
 	Patch bool
 	// Documents holds a Documents file's documents, empty ones left out.

@@ -1,0 +1,56 @@
+package extract
+
+import (
+	"compress/gzip"
+	"encoding/base64"
+	"io"
+	"net/url"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/source"
+)
+
+// fromBase64 decodes a file. No character of it stands anywhere, so all of it
+// maps to the encoded text.
+func (e *extractor) fromBase64(text source.Text) (source.Text, bool) {
+	data, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(e.placeholders.Restore(text).String()), ""))
+	return source.Mapped(string(data), text.Span()), err == nil
+}
+
+func (e *extractor) fromGzip(text source.Text) (source.Text, bool) {
+	reader, err := gzip.NewReader(strings.NewReader(text.String()))
+	if err != nil || e.embedded > MaxEmbedded {
+		return source.Text{}, false
+	}
+	data, err := io.ReadAll(io.LimitReader(reader, source.MaxFileSize+1))
+	ok := e.spend(len(data), text.Span()) && err == nil && len(data) <= source.MaxFileSize
+	return source.Mapped(string(data), text.Span()), ok
+}
+
+// fromDataURL decodes a URL such as data:,a%20b. Any other names a file that is not here.
+func (e *extractor) fromDataURL(text source.Text) (source.Text, bool) {
+	mediaType, data, ok := text.Cut(",")
+	if !ok || !strings.HasPrefix(mediaType.String(), "data:") {
+		return source.Text{}, false
+	}
+	data = e.placeholders.Restore(data)
+	var b source.Builder
+	for {
+		before, after, escaped := data.Cut("%")
+		b.Write(before)
+		if !escaped {
+			break
+		}
+		escape := data.Slice(before.Len(), before.Len()+1+min(after.Len(), 2))
+		character, err := url.PathUnescape(escape.String())
+		if err != nil {
+			return source.Text{}, false
+		}
+		b.WriteFor(character, escape)
+		data = after.From(2)
+	}
+	if strings.HasSuffix(mediaType.String(), ";base64") {
+		return e.fromBase64(b.Text())
+	}
+	return b.Text(), true
+}

@@ -1,0 +1,223 @@
+package extract
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/placeholder"
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+)
+
+// documents reads a file of YAML or JSON, and reports whether it is recognised.
+func (e *extractor) documents(file *fragment.File) bool {
+	if target := patchTarget(file.Place); target != "" {
+		return e.kubeadmPatch(file, target)
+	}
+	parts := yaml.Split(file.Text)
+	r := reader{extractor: e, file: file}
+	// Every document of a configuration file counts, whatever it holds.
+	everything := slices.ContainsFunc(parts, func(part source.Text) bool { return skim(part.String()).shape() == configuration })
+	for _, part := range parts {
+		r.parse(part, everything)
+	}
+	r.markPartial()
+	r.tasks = e.newMachine(file)
+	r.versions = clusterAPIVersions(file.Documents)
+	for _, document := range file.Documents {
+		file.Ours = r.object(document.Node) || file.Ours
+	}
+	file.Ours = r.tasks.finish() || file.Ours
+	r.kubeadm()
+	file.Opaque = r.templated && len(file.Documents) == 0
+	return file.Ours || r.kubeconfig
+}
+
+// reader holds what the documents of one file share.
+type reader struct {
+	*extractor
+	file *fragment.File
+	// templated says that a document was left out for its control flow.
+	templated  bool
+	kubeconfig bool
+	tasks      *machine
+	// versions are the Kubernetes versions of Cluster API's templates, by name.
+	versions map[string]source.Text
+}
+
+func (r *reader) parse(part source.Text, always bool) {
+	content := part.String()
+	h := skim(content)
+	statements, first := placeholder.ControlFlow(part)
+	if !always && !worthParsing(h, content) {
+		return
+	}
+	node, err := yaml.ParseDocument(part)
+	switch {
+	case statements > 0 && (err != nil || !h.holdsFiles() || statementsInStrings(node) < statements):
+		r.templated = true
+		if h.looksOurs(content) {
+			r.file.Ours = true
+			r.unchecked(first, hasControlFlow)
+		}
+	case err != nil:
+		r.fail(err, h, content)
+	case node != nil:
+		r.file.Documents = append(r.file.Documents, documentOf(node, r.file))
+	}
+}
+
+func worthParsing(h header, content string) bool {
+	switch h.shape() {
+	case unrelated:
+		// A document in brackets may have its keys anywhere on a line.
+		return isBracketed(h) && (strings.Contains(content, "apiVersion") || strings.Contains(content, "ignition"))
+	case workload, objectList, configMap:
+		return mentionsComponent(content)
+	default:
+		return true
+	}
+}
+
+func isBracketed(h header) bool {
+	return len(h.keys) > 0 && strings.HasPrefix(strings.TrimLeft(h.keys[0], "- "), "{")
+}
+
+// holdsFiles reports whether control flow may be an embedded file's own.
+func (h header) holdsFiles() bool { return h.shape() != configuration && h.shape() != workload }
+
+func statementsInStrings(node *yaml.Node) int {
+	count := 0
+	if node.Is(yaml.String) {
+		count, _ = placeholder.ControlFlow(node.Value)
+	}
+	for _, entry := range node.Members() {
+		count += statementsInStrings(entry.Value)
+	}
+	for _, item := range node.Elements() {
+		count += statementsInStrings(item)
+	}
+	return count
+}
+
+// fail records the first document that does not parse, if it matters.
+func (r *reader) fail(err *source.Error, h header, content string) {
+	ours := h.looksOurs(content) && !r.mayBeProse()
+	r.kubeconfig = r.kubeconfig || h.shape() == kubeconfig
+	// kubeadm refuses a file for any of its documents; a component reads only the first.
+	inKubeadmFile := slices.ContainsFunc(r.file.Documents[:min(len(r.file.Documents), MaxPatches)], isKubeadmDocument)
+	if r.file.Broken == nil && (ours || inKubeadmFile || h.shape() == kubeconfig) {
+		r.file.Broken = err
+	}
+	r.file.Ours = r.file.Ours || ours
+}
+
+// mayBeProse reports whether the file could be notes that quote a configuration.
+func (r *reader) mayBeProse() bool {
+	switch path.Ext(r.file.Name) {
+	case ".yaml", ".yml", ".json", ".bu":
+		return false
+	case ".txt":
+		return true
+	}
+	key, _, _ := keyOf(firstLine(strings.TrimPrefix(r.file.Text.String(), "---")))
+	return r.file.Install == "" && !r.file.Embedded && key != "apiVersion" && key != "kind"
+}
+
+func documentOf(node *yaml.Node, file *fragment.File) fragment.Document {
+	return fragment.Document{APIVersion: node.Get("apiVersion").String(), Kind: node.Get("kind").String(), Node: node, File: file}
+}
+
+func parseAll(file *fragment.File) {
+	var nodes []*yaml.Node
+	nodes, file.Broken = yaml.Parse(file.Text)
+	for _, node := range nodes {
+		file.Documents = append(file.Documents, documentOf(node, file))
+	}
+}
+
+// markPartial marks documents that are not the whole story: those beside one
+// that was not read, and those of a file that has no apiVersion at all and lies
+// nowhere in particular, as a patch for kind or kustomize does.
+func (r *reader) markPartial() {
+	documents := r.file.Documents
+	versioned := slices.ContainsFunc(documents, func(d fragment.Document) bool { return d.APIVersion != "" })
+	partial := r.templated || r.file.Broken != nil || !versioned && r.file.Install == ""
+	for i := range documents {
+		documents[i].Partial = partial
+	}
+}
+
+// object extracts from one document or list item, and reports whether it is about a component.
+func (r *reader) object(node *yaml.Node) bool {
+	switch h := headerOf(node); h.shape() {
+	case configuration:
+		return true
+	case kubeconfig:
+		r.kubeconfig = true
+	case workload:
+		return r.workload(node)
+	case objectList:
+		found := false
+		for _, item := range cmp.Or(node.Get("items"), node.Get("objects")).Elements() {
+			found = headerOf(item).shape() != configuration && r.object(item) || found
+		}
+		return found
+	case configMap:
+		return r.configMap(node)
+	case kindCluster:
+		r.kindCluster(node)
+		return true
+	case clusterAPI:
+		r.clusterAPI(node)
+		return true
+	case clusterClass:
+		return r.clusterClass(node)
+	case nodeSetup:
+		m := r.newMachine(r.file)
+		m.nodeSetup(node)
+		return m.finish()
+	case fileTask:
+		r.tasks.fileTask(node)
+	case unrelated, machineDeployment:
+	}
+	return false
+}
+
+func isKubeadmDocument(d fragment.Document) bool {
+	h := header{apiVersion: d.APIVersion, kind: d.Kind}
+	return h.isConfiguration() && h.isKubeadm()
+}
+
+// kubeadm makes one run of kubeadm from a file that holds any of its kinds.
+func (r *reader) kubeadm() {
+	if !slices.ContainsFunc(r.file.Documents, isKubeadmDocument) {
+		return
+	}
+	cluster := &fragment.Kubeadm{From: r.file}
+	for _, d := range r.file.Documents {
+		if (header{apiVersion: d.APIVersion, kind: d.Kind}).isConfiguration() {
+			cluster.Documents = append(cluster.Documents, d)
+		}
+	}
+	r.set.Clusters = append(r.set.Clusters, cluster)
+}
+
+// configMap reads the keys of a ConfigMap, and those of a Secret that are not encoded.
+func (r *reader) configMap(node *yaml.Node) bool {
+	name, data := node.Get("metadata", "name").String(), node.Get("data")
+	if node.Get("kind").String() == "Secret" {
+		name, data = secretName(name), node.Get("stringData")
+	}
+	m := &machine{extractor: r.extractor, outer: r.file, name: fragment.ConfigMapMachine(name)}
+	for _, entry := range data.Members() {
+		m.add("/"+entry.Key.String(), entry.Value.Text())
+	}
+	return m.finish()
+}
+
+// secretName tells a Secret from a ConfigMap of the same name.
+func secretName(name string) string { return "secret/" + name }

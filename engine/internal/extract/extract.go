@@ -1,0 +1,121 @@
+// Package extract recognises files by their content and takes out the fragments
+// that components are joined from. A document that holds other files, such as a
+// ConfigMap or a cloud-init script, hands them back to the same pipeline.
+package extract
+
+import (
+	"fmt"
+
+	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/placeholder"
+	"github.com/kubevet/kubevet/engine/internal/source"
+)
+
+// The limits on one file of the tree.
+const (
+	// MaxDepth is how deeply files may be embedded in each other.
+	MaxDepth = 8
+	// MaxEmbedded is how many bytes its embedded files and expanded variables may hold in all.
+	MaxEmbedded = 4 * source.MaxFileSize
+	// MaxPatches is how many patches and patch operations are applied.
+	MaxPatches = 1000
+)
+
+// Plain reads a file of the tree. The set is empty for an unrelated file.
+func Plain(place fragment.Place, file *source.File) fragment.Set {
+	e := extractor{}
+	e.read(&fragment.File{Place: place, Text: file.Text(), Mark: file.Mark})
+	return e.set
+}
+
+// Rendered reads the output of a template.
+func Rendered(place fragment.Place, text source.Text) fragment.Set {
+	e := extractor{}
+	e.read(&fragment.File{Place: place, Text: text})
+	return e.set
+}
+
+// Named reads a file that a component names, whether it is recognised or not.
+func Named(place fragment.Place, file *source.File) *fragment.File {
+	named := &fragment.File{Place: place, Text: file.Text(), Mark: file.Mark}
+	new(extractor).readAny(named)
+	return named
+}
+
+// extractor collects what one file of the tree holds.
+type extractor struct {
+	set          fragment.Set
+	placeholders placeholder.Replacer
+	depth        int
+	// These count towards the limits.
+	embedded, patches int
+	machines          int
+}
+
+// read fills in a file from its text, and keeps it if it is recognised.
+func (e *extractor) read(file *fragment.File) bool {
+	if file.Format == fragment.Other {
+		file.Format = formatOf(file)
+	}
+	if file.Format == fragment.Other {
+		return false
+	}
+	file.Text = e.placeholders.Replace(file.Text, syntaxOf(file.Format))
+	switch file.Format {
+	case fragment.Documents:
+		if !e.documents(file) {
+			return false
+		}
+	case fragment.Script:
+		e.script(file)
+	default:
+		if count, first := placeholder.ControlFlow(file.Text); count > 0 {
+			file.Opaque = true
+			if startsComponent(file) {
+				e.unchecked(first, hasControlFlow)
+			}
+		}
+	}
+	e.set.Files = append(e.set.Files, file)
+	return true
+}
+
+// readAny fills in a file without looking for anything inside it.
+func (e *extractor) readAny(file *fragment.File) {
+	file.Format = formatOf(file)
+	file.Text = e.placeholders.Replace(file.Text, syntaxOf(file.Format))
+	count, _ := placeholder.ControlFlow(file.Text)
+	if file.Opaque = file.Opaque || count > 0; !file.Opaque && file.Format == fragment.Documents {
+		parseAll(file)
+	}
+}
+
+func syntaxOf(format fragment.Format) placeholder.Syntax {
+	switch format {
+	case fragment.Documents, fragment.Flags:
+		return placeholder.Data
+	case fragment.Script:
+		return placeholder.Shell
+	default:
+		return placeholder.Service
+	}
+}
+
+const hasControlFlow = "it is a template with control flow, which is not evaluated here"
+
+func (e *extractor) unchecked(span source.Span, reason string) {
+	e.set.Unchecked = append(e.set.Unchecked, source.Note{Span: span, Message: reason})
+}
+
+func (e *extractor) broken(span source.Span, message string) {
+	e.set.Broken = append(e.set.Broken, &source.Error{Span: span, Message: message})
+}
+
+// spend counts text towards MaxEmbedded, and reports whether it may be used.
+func (e *extractor) spend(size int, at source.Span) bool {
+	within := e.embedded <= MaxEmbedded
+	if e.embedded += size; within && e.embedded > MaxEmbedded {
+		e.unchecked(at, fmt.Sprintf("its embedded files and variables hold more than %d MiB", MaxEmbedded>>20))
+	}
+	return e.embedded <= MaxEmbedded
+}

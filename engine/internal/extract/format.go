@@ -1,0 +1,152 @@
+package extract
+
+import (
+	"iter"
+	"path"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/command"
+	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/source"
+)
+
+// formatOf goes by the first line that says anything. Names settle only what
+// content cannot: a script without "#!", or a drop-in without a section.
+func formatOf(file *fragment.File) fragment.Format {
+	content, extension := file.Text.String(), path.Ext(file.Name)
+	if interpreter, _, _ := strings.Cut(content, "\n"); strings.HasPrefix(interpreter, "#!") && strings.Contains(interpreter, "/bin/") {
+		if strings.Contains(interpreter, "sh") {
+			return fragment.Script
+		}
+		return fragment.Other
+	}
+	if extension == ".sh" || extension == ".bash" {
+		return fragment.Script
+	}
+	inDropInFolder := strings.HasSuffix(path.Dir(file.Install), ".service.d") || !file.Embedded && strings.HasSuffix(path.Dir(file.Path), ".service.d")
+	format := formatOfLine(firstLine(content))
+	switch {
+	case format == fragment.Documents || format == fragment.Flags:
+		return format
+	case extension == ".service" || inDropInFolder && extension == ".conf":
+		return fragment.Unit
+	case format == fragment.Unit && !strings.Contains(content, "[Service]") && !strings.Contains(content, "ExecStart=") && !strings.Contains(content, "Environment"):
+		return fragment.Other
+	case format == fragment.Other && (extension == ".yaml" || extension == ".yml" || extension == ".json"):
+		return fragment.Documents
+	}
+	return format
+}
+
+func formatOfLine(line string) fragment.Format {
+	name, _, assigns := strings.Cut(strings.TrimPrefix(line, "export "), "=")
+	switch name = strings.TrimSpace(name); {
+	case line == "":
+		return fragment.Other
+	case strings.HasPrefix(line, "[Unit]"), strings.HasPrefix(line, "[Service]"), strings.HasPrefix(line, "[Install]"),
+		assigns && (name == "ExecStart" || name == "Environment" || name == "EnvironmentFile"):
+		return fragment.Unit
+	case assigns && isIdentifier(name):
+		return fragment.Env
+	case strings.HasPrefix(line, "---"), strings.HasPrefix(line, "- "), strings.HasPrefix(line, "%YAML"), line[0] == '{':
+		return fragment.Documents
+	case strings.HasPrefix(strings.TrimLeft(line, `"'`), "--"):
+		return fragment.Flags
+	}
+	if key, _, ok := keyOf(line); ok && !strings.Contains(key, " ") {
+		return fragment.Documents
+	}
+	return fragment.Other
+}
+
+// contentLines yields the lines that are not blank, a comment, or a template's.
+func contentLines(content string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for line := range strings.Lines(content) {
+			trimmed := strings.TrimSpace(line)
+			if trimmed == "" || trimmed[0] == '#' || trimmed[0] == ';' || source.StartsWithHole(trimmed) || startsWithAny(trimmed, "{{", "{%", "{#", "%{", "${", "<%") {
+				continue
+			}
+			if !yield(strings.TrimRight(line, " \t\r\n")) {
+				return
+			}
+		}
+	}
+}
+
+func firstLine(content string) string {
+	for line := range contentLines(strings.TrimPrefix(content, string(source.UTF8))) {
+		return strings.TrimSpace(line)
+	}
+	return ""
+}
+
+// keyOf splits a line of YAML or JSON such as "kind: Pod".
+func keyOf(line string) (key, value string, ok bool) {
+	key, value, ok = strings.Cut(line, ":")
+	if !ok || value != "" && value[0] != ' ' && value[0] != '\t' && !strings.HasSuffix(key, `"`) {
+		return "", "", false
+	}
+	value, _, _ = strings.Cut(value, " #")
+	return strings.Trim(key, " \t\"'"), strings.Trim(value, " \t\"',"), true
+}
+
+func isIdentifier(s string) bool {
+	return s != "" && !strings.ContainsFunc(s, func(r rune) bool {
+		return r != '_' && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9')
+	})
+}
+
+func startsWithAny(s string, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if strings.HasPrefix(s, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+// startsComponent guesses whether a unit, env or flag file that cannot be read is a component's.
+func startsComponent(file *fragment.File) bool {
+	name, _, _ := strings.Cut(file.Name, ".")
+	return isKubernetes(command.Program(name)) || showsLaunch(file.Text.String())
+}
+
+// showsLaunch guesses whether a text that cannot be parsed starts a component:
+// it has the program's name where a command stands, or the kubelet's variables.
+func showsLaunch(content string) bool {
+	for line := range contentLines(content) {
+		line = strings.TrimSpace(line)
+		key, value, isKey := keyOf(strings.TrimPrefix(line, "- "))
+		switch {
+		case strings.Contains(line, "KUBELET_") && strings.Contains(line, "_ARGS="):
+			return true
+		case isKey && key == "image":
+			if component, _, _ := command.Image(source.Plain(value)); isKubernetes(component) {
+				return true
+			}
+		case isKey && (key == "command" || key == "args"):
+			line = value
+			fallthrough
+		case !isKey:
+			if isKubernetes(command.Program(firstWord(line))) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func firstWord(line string) string {
+	line = strings.TrimPrefix(strings.TrimLeft(strings.TrimPrefix(line, "ExecStart="), `-["' `), "exec ")
+	if end := strings.IndexAny(line, `]"', `); end >= 0 {
+		return line[:end]
+	}
+	return line
+}
+
+// isKubernetes leaves out etcd, which many charts run for programs of their own.
+func isKubernetes(component catalog.Component) bool {
+	return component != "" && component != catalog.Etcd
+}

@@ -1,0 +1,162 @@
+package extract
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/syntax/shell"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+)
+
+const unitFolder = "/etc/systemd/system"
+
+// nodeSetup reads the files and units of cloud-init, Butane, Ignition, a
+// MachineConfig or a kops cluster. Their keys do not clash, so one walk serves all.
+func (m *machine) nodeSetup(root *yaml.Node) {
+	for _, file := range slices.Concat(root.Get("write_files").Elements(), root.Get("spec", "fileAssets").Elements()) {
+		m.writeFile(file)
+	}
+	config := cmp.Or(root.Get("spec", "config"), root)
+	for _, file := range config.Get("storage", "files").Elements() {
+		m.ignitionFile(file)
+	}
+	for _, unit := range slices.Concat(config.Get("systemd", "units").Elements(), root.Get("coreos", "units").Elements()) {
+		m.unit(unit)
+	}
+	m.commands(root.Get("runcmd"))
+}
+
+// fileTask reads a document that describes one file or one unit.
+func (m *machine) fileTask(task *yaml.Node) {
+	switch contents := task.Get("contents"); {
+	case task.Get("definition") != nil:
+		m.add(path.Join(unitFolder, task.Get("Name").String()), task.Get("definition").Text())
+	case task.Get("path") == nil:
+		m.unit(task)
+	case contents.Is(yaml.Map):
+		m.ignitionFile(task)
+	default:
+		m.add(task.Get("path").String(), contents.Text())
+	}
+}
+
+// writeFile reads an item of cloud-init's write_files, or of the lists modelled on it.
+func (m *machine) writeFile(file *yaml.Node) {
+	install, content := file.Get("path").String(), file.Get("content")
+	encoding := strings.ToLower(file.Get("encoding").String())
+	text, ok := content.Text(), content != nil
+	if strings.Contains(encoding, "64") || file.Get("isBase64").String() == "true" {
+		text, ok = m.fromBase64(text)
+	}
+	if ok && strings.Contains(encoding, "gz") {
+		text, ok = m.fromGzip(text)
+	}
+	switch {
+	case !ok:
+		m.addOpaque(install)
+	case file.Get("append").String() == "true":
+		m.addAppended(install, text)
+	default:
+		m.add(install, text)
+	}
+}
+
+// addAppended reads what is added to a file whose start is not known.
+func (m *machine) addAppended(install string, text source.Text) {
+	m.add(install, source.Concat(source.Hole("start", text.Slice(0, 0).Span()), source.Plain("\n"), text))
+}
+
+func (m *machine) ignitionFile(file *yaml.Node) {
+	install, contents := file.Get("path").String(), file.Get("contents")
+	if local := contents.Get("local").String(); local != "" {
+		m.set.Binds = append(m.set.Binds, fragment.Bind{Machine: m.name, Install: install, Path: local})
+		return
+	}
+	appended := file.Get("append").Elements()
+	if contents == nil && len(appended) == 1 {
+		contents = appended[0]
+	}
+	text, ok := m.ignitionContents(contents)
+	switch {
+	case !ok || len(appended) > 0 && contents != appended[0]:
+		m.addOpaque(install)
+	case len(appended) > 0 || file.Get("append").String() == "true":
+		m.addAppended(install, text)
+	default:
+		m.add(install, text)
+	}
+}
+
+func (m *machine) ignitionContents(contents *yaml.Node) (source.Text, bool) {
+	if inline := contents.Get("inline"); inline != nil {
+		return inline.Text(), true
+	}
+	text, ok := m.fromDataURL(contents.Get("source").Text())
+	if ok && contents.Get("compression").String() == "gzip" {
+		return m.fromGzip(text)
+	}
+	return text, ok
+}
+
+func (m *machine) unit(unit *yaml.Node) {
+	install := path.Join(unitFolder, unit.Get("name").String())
+	if path.Ext(install) != ".service" {
+		return
+	}
+	if unit.Get("mask").String() == "true" {
+		m.others = append(m.others, &fragment.File{Place: m.place(install), Masked: true})
+	} else {
+		m.unitFile(install, unit)
+	}
+	for _, dropIn := range cmp.Or(unit.Get("dropins"), unit.Get("drop-ins")).Elements() {
+		m.unitFile(path.Join(install+".d", dropIn.Get("name").String()), dropIn)
+	}
+}
+
+func (m *machine) unitFile(install string, spec *yaml.Node) {
+	if contents := cmp.Or(spec.Get("contents"), spec.Get("content")); contents != nil {
+		m.add(install, contents.Text())
+	} else if spec.Get("contents_local") != nil {
+		m.addOpaque(install)
+	}
+}
+
+// commands reads a list of shell commands, which run as one script, for the files that they write.
+func (m *machine) commands(list *yaml.Node) {
+	var script source.Builder
+	for _, item := range list.Elements() {
+		script.Write(item.Text())
+		script.WritePlain("\n")
+	}
+	text := m.placeholders.Restore(script.Text())
+	if mentionsComponent(text.String()) && m.spend(text.Len(), list.Span()) {
+		m.heredocs(m.placeholders.Replace(text, syntaxOf(fragment.Script)))
+	}
+}
+
+// script reads the files that a shell script writes. An embedded script runs on the machine that it lies on.
+func (e *extractor) script(file *fragment.File) {
+	m := e.newMachine(file)
+	if file.Embedded && file.Machine != "" && !strings.HasPrefix(file.Machine, fragment.ConfigMapMachine("")) {
+		m.name = file.Machine
+	}
+	m.heredocs(file.Text)
+	m.finish()
+}
+
+func (m *machine) heredocs(text source.Text) {
+	if !strings.ContainsAny(text.String(), "<>") && !strings.Contains(text.String(), "tee") {
+		return
+	}
+	script := shell.Read(text, nil)
+	for _, heredoc := range script.Heredocs {
+		m.add(heredoc.Path.String(), heredoc.Body)
+	}
+	if script.Err != nil && !m.found && showsConfiguration(text.String()) {
+		m.unchecked(script.Err.Span, "the shell script cannot be followed: "+script.Err.Message)
+	}
+}

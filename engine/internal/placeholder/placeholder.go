@@ -1,0 +1,110 @@
+// Package placeholder turns the parts of a file that some tool fills in later,
+// such as ${X}, {{ x }} or MASTER_ENDPOINT, into holes.
+package placeholder
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/kubevet/kubevet/engine/internal/source"
+)
+
+// Syntax says which references a text's own reader expands, and which
+// characters mean something to it.
+type Syntax uint8
+
+// The syntaxes.
+const (
+	Data    Syntax = iota // YAML, JSON or a single value: nothing is expanded
+	Service               // a unit or env file, whose $X and ${X} are systemd's
+	Shell                 // a script
+)
+
+// Replacer remembers what it replaced. Its zero value is ready to use.
+type Replacer struct {
+	originals map[replacement]source.Text
+}
+
+type replacement struct {
+	hole string
+	span source.Span
+}
+
+// Replace returns the text with a hole for each placeholder.
+func (r *Replacer) Replace(text source.Text, syntax Syntax) source.Text {
+	s := scanner{text: text.String(), syntax: syntax}
+	var b source.Builder
+	copied := 0
+	for at := 0; at < len(s.text); {
+		found := s.at(at)
+		end := at + max(found.length, 1)
+		switch found.action {
+		case fill:
+			b.Write(text.Slice(copied, at))
+			b.Write(r.hole(found.name, text.Slice(at, end)))
+			copied = end
+		case drop:
+			b.Write(text.Slice(copied, at))
+			copied = end
+		case keep:
+		}
+		at = end
+	}
+	if copied == 0 {
+		return text
+	}
+	b.Write(text.From(copied))
+	return b.Text()
+}
+
+func (r *Replacer) hole(name string, original source.Text) source.Text {
+	hole := source.Hole(name, original.Span())
+	if r.originals == nil {
+		r.originals = map[replacement]source.Text{}
+	}
+	r.originals[replacement{hole.String(), original.Span()}] = original
+	return hole
+}
+
+// Restore undoes Replace in a part of a text, such as a script inside YAML, so
+// that the part can be read in its own syntax. Other holes stay.
+func (r *Replacer) Restore(text source.Text) source.Text {
+	if len(r.originals) == 0 || text.Known() {
+		return text
+	}
+	var b source.Builder
+	for {
+		start, end := source.FindHole(text.String())
+		if start < 0 {
+			b.Write(text)
+			return b.Text()
+		}
+		hole := text.Slice(start, end)
+		if original, ok := r.originals[replacement{hole.String(), hole.Span()}]; ok {
+			hole = original
+		}
+		b.Write(text.Slice(0, start))
+		b.Write(hole)
+		text = text.From(end)
+	}
+}
+
+// controlName names the holes that stand for a template's statements.
+const controlName = "control flow"
+
+var controlHole = sync.OnceValue(func() string { return source.Hole(controlName, source.Span{}).String() })
+
+// ControlFlow counts the template statements, such as {{ if }}, that Replace
+// found in a text, and returns the place of the first. A text with any is not
+// one configuration but several, and cannot be read as it stands.
+func ControlFlow(text source.Text) (count int, first source.Span) {
+	if text.Known() {
+		return 0, source.Span{}
+	}
+	hole := controlHole()
+	at := strings.Index(text.String(), hole)
+	if at < 0 {
+		return 0, source.Span{}
+	}
+	return strings.Count(text.String(), hole), text.Slice(at, at+len(hole)).Span()
+}

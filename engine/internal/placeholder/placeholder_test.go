@@ -1,0 +1,118 @@
+package placeholder
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/source/sourcetest"
+)
+
+// marked puts each hole's original between « and ».
+func marked(text source.Text) string {
+	var b strings.Builder
+	for {
+		start, end := source.FindHole(text.String())
+		if start < 0 {
+			return b.String() + text.String()
+		}
+		b.WriteString(text.String()[:start] + "«" + text.Slice(start, end).Span().String() + "»")
+		text = text.From(end)
+	}
+}
+
+func textOf(content string) source.Text { return source.NewFile("test", []byte(content)).Text() }
+
+var samples = map[Syntax][]string{
+	Data: {
+		"a: «${X}»:«$${X}»/«${X:=${Y}}» «$X»-«$(POD_IP)» «${indent(2,\n x)}»",
+		"a: «{{X}}» «{{ .a | quote }}» «{{{ b }}}» «{X}»/«{node_ip}» «##X##» «#{x}» «#{X}#»",
+		"a: «MASTER_ENDPOINT»:«APIPORT» «REPLACE_ME_WITH_PATH» «__x__» «@X@» «@@X@@» «%PORT%» «%s» «%(x)s»",
+		"a: «<master-ip>» «<your node's IP>» «<%= @x %>» «((x))» «[[ .x ]]» «10.x.x.x»/8",
+		"a: «#@ data.values.a»\n#@ load(x)",
+		"a: RBAC,IPVS,TLS_AES_128_GCM_SHA256,TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305,ECDSA-P256",
+		"a: memory.available<100Mi,nodefs.available<10%,x>1\nb: {}\nc: {d: {e: f}}\nMAX_PODS: 10.0.0.1",
+		"a: $(hostname) $(hostname -i) ^a{2}$ me@example.com $1 ${open\n##NOTE## a comment",
+	},
+	Service: {
+		"ExecStart=«{ROOT}»/kubelet $KUBELET_ARGS ${NODE_IP} ${A:-b} «${a.b}» «${A:=b}» --ip=«NODE_ADDR» %H%i $(ID)",
+		"Environment=KUBELET_ARGS=--v=2 NODE_IP=«NODE_IP»\nExecStart=kubelet KUBELET_ARGS",
+	},
+	Shell: {
+		"cat <<END_OF_TEXT >out ${A##B##} ${#A[@]} $(B_C) {a} «${var.x}» «{{ x }}» --ip=«NODE_IP» --a=«<b>» <in>out; export A_B",
+	},
+}
+
+func TestReplace(t *testing.T) {
+	for syntax, wants := range samples {
+		for _, want := range wants {
+			content := strings.NewReplacer("«", "", "»", "").Replace(want)
+			var r Replacer
+			text := r.Replace(textOf(content), syntax)
+			if got := marked(text); got != want {
+				t.Errorf("got  %s\nwant %s", got, want)
+			}
+			if count, _ := ControlFlow(text); count > 0 {
+				t.Errorf("%s has control flow", content)
+			}
+			if restored := r.Restore(text); restored.String() != content || !restored.Literal() {
+				t.Errorf("%s is restored as %s", content, restored)
+			}
+		}
+	}
+}
+
+func TestEscapedReferenceIsLeftToItsReader(t *testing.T) {
+	var r Replacer
+	if got := r.Replace(textOf("ExecStart=run $${IMAGE} $$X"), Service).String(); got != "ExecStart=run ${IMAGE} $$X" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestOneVariableGivesEqualHoles(t *testing.T) {
+	var r Replacer
+	words := r.Replace(textOf("${DIR} $DIR $${DIR} ${DIR:=/x} {DIR} ${OTHER}"), Data).Split(" ")
+	for i, word := range words {
+		if equal := word.String() == words[0].String(); equal != (i < len(words)-1) {
+			t.Errorf("%s: equal is %t", word.Span(), equal)
+		}
+	}
+}
+
+func TestOtherHolesStay(t *testing.T) {
+	var r Replacer
+	text := sourcetest.Text("test", "«NODE_IP» ${X}")
+	if got := r.Restore(r.Replace(text, Data)); got.String() != text.String() {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestControlFlow(t *testing.T) {
+	for _, statement := range []string{
+		"{{ if .a }}", "{{- range $x := .y -}}", "{{end}}", "{{#each a}}", "{% for a in b %}", "%{ if a }", "%{~ endfor ~}", "<% if a -%>", "#@ if a:",
+	} {
+		var r Replacer
+		count, first := ControlFlow(r.Replace(textOf("a: {{ ifname }}\n"+statement+"\n"), Data))
+		if count != 1 || first.String() != statement {
+			t.Errorf("%s: %d statements, the first %q", statement, count, first)
+		}
+	}
+}
+
+func FuzzReplace(f *testing.F) {
+	for syntax, contents := range samples {
+		for _, content := range contents {
+			f.Add(strings.NewReplacer("«", "", "»", "").Replace(content), uint8(syntax))
+		}
+	}
+	f.Fuzz(func(t *testing.T, content string, syntax uint8) {
+		var r Replacer
+		original := textOf(content)
+		text := r.Replace(original, Syntax(syntax%3))
+		_, first := ControlFlow(text)
+		sourcetest.Inside(t, text.Span(), first)
+		if restored := r.Restore(text); Syntax(syntax%3) == Data && original.Known() && restored.String() != original.String() {
+			t.Errorf("%q is restored as %q", content, restored)
+		}
+	})
+}

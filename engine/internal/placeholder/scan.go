@@ -1,0 +1,241 @@
+package placeholder
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/source"
+)
+
+// maxLength is how many bytes are searched for a placeholder's end.
+const maxLength = 500
+
+type action uint8
+
+const (
+	keep action = iota
+	fill        // put a hole in its place
+	drop        // leave it out
+)
+
+// A token is what stands at an offset. The zero token is one ordinary byte.
+type token struct {
+	action action
+	length int
+	name   string
+}
+
+func hole(length int, name string) token { return token{action: fill, length: length, name: name} }
+
+type scanner struct {
+	text   string
+	syntax Syntax
+	// assigned holds the variables that a unit or env file sets, once they are needed.
+	assigned map[string]bool
+}
+
+func (s *scanner) at(at int) token {
+	rest := s.text[at:min(len(s.text), at+maxLength)]
+	switch c := rest[0]; {
+	case isWordByte(c):
+		return s.word(at)
+	case c == '$':
+		return s.dollar(rest)
+	case c == '{':
+		return s.brace(rest)
+	case c == '%':
+		return s.percent(at, rest)
+	case c == '<':
+		return s.angle(at, rest)
+	case c == '#':
+		return s.hash(at, rest)
+	case c == '@':
+		return first(enclosed(rest, "@@", "@@", isName), enclosed(rest, "@", "@", isName))
+	case c == '(' && s.syntax == Data:
+		return enclosed(rest, "((", "))", isPath)
+	case c == '[' && s.syntax == Data:
+		return enclosed(rest, "[[ ", " ]]", isPath)
+	case source.StartsWithHole(rest):
+		_, end := source.FindHole(rest)
+		return token{length: end}
+	}
+	return token{}
+}
+
+// dollar reads $X, ${X}, $${X} and $(X).
+func (s *scanner) dollar(rest string) token {
+	switch {
+	case strings.HasPrefix(rest, "$${") && s.syntax != Data:
+		// Terraform and clusterctl turn it into ${X}, for the file's own reader.
+		return token{action: drop, length: 1}
+	case strings.HasPrefix(rest, "$$") && !strings.HasPrefix(rest, "$$$"):
+		found := s.dollar(rest[1:])
+		found.length++
+		return found
+	case strings.HasPrefix(rest, "${"):
+		return s.braced(rest)
+	case strings.HasPrefix(rest, "$(") && s.syntax == Data:
+		// A word in lower case is a command, which nothing here will run.
+		return enclosed(rest, "$(", ")", func(name string) bool { return isName(name) && name != strings.ToLower(name) })
+	}
+	name := leadingWord(rest[1:])
+	if s.syntax != Data || !isName(name) {
+		return token{length: 1 + len(name)}
+	}
+	return hole(1+len(name), name)
+}
+
+func (s *scanner) braced(rest string) token {
+	length := balanced(rest)
+	if length == 0 {
+		return token{}
+	}
+	inner := strings.TrimSpace(rest[2 : length-1])
+	name := leadingWord(inner)
+	operator := inner[len(name):]
+	expression := operator != "" && strings.IndexByte(".( ", operator[0]) >= 0 || len(inner) != length-3
+	switch {
+	case s.syntax == Shell && !expression:
+		return token{length: length}
+	case s.syntax == Service && !expression && (operator == "" || strings.HasPrefix(operator, ":-")):
+		return token{length: length}
+	case expression || name == "" || strings.HasPrefix(operator, "["):
+		return hole(length, inner)
+	}
+	return hole(length, name)
+}
+
+// balanced returns the length of ${...} with the braces nested in it, or 0.
+func balanced(rest string) int {
+	depth := 0
+	for at := 1; at < len(rest); at++ {
+		switch rest[at] {
+		case '{':
+			depth++
+		case '}':
+			if depth--; depth == 0 {
+				return at + 1
+			}
+		case '\n':
+			// Only a call, such as Terraform's indent(), runs over several lines.
+			if !strings.Contains(rest[:at], "(") {
+				return 0
+			}
+		}
+	}
+	return 0
+}
+
+func (s *scanner) brace(rest string) token {
+	if found := first(enclosed(rest, "{{{", "}}}", anything), enclosed(rest, "{{", "}}", anything)); found.action == fill {
+		if isStatement(found.name) {
+			found.name = controlName
+		}
+		return found
+	}
+	return first(statement(rest, "{%", "%}"), enclosed(rest, "{", "}", func(name string) bool {
+		return isPath(name) && (s.syntax != Shell || isUpper(name))
+	}))
+}
+
+// isStatement knows the keywords of Go templates and the sections of Mustache.
+func isStatement(action string) bool {
+	action = strings.TrimLeft(action, "-~ \t\r\n")
+	switch leadingWord(action) {
+	case "if", "else", "end", "range", "with", "define", "block":
+		return true
+	}
+	return len(action) > 1 && strings.IndexByte("#^/", action[0]) >= 0 && isWordByte(action[1])
+}
+
+// percent reads Terraform's %{ if }, %X% and the verbs of printf.
+func (s *scanner) percent(at int, rest string) token {
+	if found := enclosed(rest, "%{", "}", anything); found.action == fill {
+		switch leadingWord(strings.TrimLeft(found.name, "~ ")) {
+		case "if", "else", "endif", "for", "endfor":
+			return hole(found.length, controlName)
+		}
+		if s.syntax != Shell {
+			return found
+		}
+	}
+	// Two letters between percent signs may be systemd's specifiers.
+	named := func(name string) bool { return isUpper(name) && len(name) > 2 }
+	found := first(enclosed(rest, "%%", "%%", isName), enclosed(rest, "%", "%", named), enclosed(rest, "%(", ")s", isName))
+	if verb := leadingWord(rest[1:]); found.action == keep && s.syntax == Data && len(verb) == 1 && strings.Contains("sdvq", verb) {
+		return hole(2, "argument"+strconv.Itoa(at))
+	}
+	return found
+}
+
+// angle reads ERB's tags and <a-name>.
+func (s *scanner) angle(at int, rest string) token {
+	if found := first(enclosed(rest, "<%=", "%>", anything), statement(rest, "<%", "%>")); found.action == fill {
+		return found
+	}
+	if s.syntax == Shell && s.before(at) != '=' {
+		return token{}
+	}
+	return first(enclosed(rest, "<<", ">>", isPhrase), enclosed(rest, "<", ">", isPhrase))
+}
+
+// hash reads ##X##, #{x} and the annotations of ytt.
+func (s *scanner) hash(at int, rest string) token {
+	found := first(enclosed(rest, "##", "##", isUpper), enclosed(rest, "#{", "}#", isPath), enclosed(rest, "#{", "}", isPath))
+	annotation := s.syntax == Data && strings.HasPrefix(rest, "#@")
+	if found.action == keep && !annotation {
+		return token{}
+	}
+	line, _, _ := strings.Cut(rest, "\n")
+	line = strings.TrimRight(line, " \t\r")
+	before := strings.TrimRight(s.text[max(0, at-maxLength):at], " \t")
+	startsLine := before == "" || strings.HasSuffix(before, "\n")
+	switch {
+	case !annotation && startsLine && found.length < len(line):
+		return token{} // a comment with a heading
+	case !annotation:
+		return found
+	case strings.HasSuffix(before, ":") || strings.HasSuffix(before, "-"):
+		return hole(len(line), strings.TrimSpace(line[2:]))
+	}
+	switch leadingWord(strings.TrimSpace(line[2:])) {
+	case "if", "for", "def", "overlay", "yaml":
+		return hole(len(line), controlName)
+	}
+	return token{}
+}
+
+func (s *scanner) before(at int) byte {
+	if at == 0 {
+		return '\n'
+	}
+	return s.text[at-1]
+}
+
+// enclosed reads a name between two delimiters.
+func enclosed(rest, opener, closer string, valid func(string) bool) token {
+	after, ok := strings.CutPrefix(rest, opener)
+	if !ok {
+		return token{}
+	}
+	inner, _, ok := strings.Cut(after, closer)
+	if !ok || !valid(inner) {
+		return token{}
+	}
+	return hole(len(opener)+len(inner)+len(closer), strings.TrimSpace(inner))
+}
+
+func statement(rest, opener, closer string) token {
+	found := enclosed(rest, opener, closer, anything)
+	found.name = controlName
+	return found
+}
+
+func first(tokens ...token) token {
+	for _, found := range tokens {
+		if found.action != keep {
+			return found
+		}
+	}
+	return token{}
+}

@@ -1,0 +1,135 @@
+package placeholder
+
+import "strings"
+
+// word reads a placeholder that has no delimiters: __X__, MASTER_ENDPOINT or x.x.x.x.
+func (s *scanner) word(at int) token {
+	word := leadingWord(s.text[at:])
+	after := s.text[at+len(word):]
+	if word[0] == '_' {
+		if found := enclosed(word, "__", "__", isName); found.action == fill {
+			return hole(len(word), found.name)
+		}
+	}
+	if length := maskedAddress(s.text[at:]); length > 0 {
+		return hole(length, "address")
+	}
+	if !isBareName(word) || isKey(after) {
+		return token{length: len(word)}
+	}
+	if s.syntax == Shell && s.before(at) != '=' || s.syntax == Service && s.assigns(word) {
+		return token{length: len(word)}
+	}
+	return hole(len(word), word)
+}
+
+// isBareName tells a name that waits to be replaced from a real value in
+// capitals, such as RBAC, IPVS or the name of a cipher suite.
+func isBareName(word string) bool {
+	if !isUpper(word) || isCipherSuite(word) {
+		return false
+	}
+	if strings.Contains(word, "_") {
+		return true
+	}
+	word = strings.TrimRight(word, "0123456789")
+	for ending := range strings.FieldsSeq(nameEndings) {
+		if strings.HasSuffix(word, ending) {
+			return true
+		}
+	}
+	return false
+}
+
+// isCipherSuite also accepts misspelt ones, and OpenSSL's names for them.
+func isCipherSuite(word string) bool {
+	return strings.Contains(word, "_SHA") && strings.Count(word, "_") > 2 || strings.HasPrefix(word, "TLS_") && strings.Count(word, "_") > 3
+}
+
+const nameEndings = "IP ADDR ADDRESS CIDR SUBNET HOST NAME PORT DNS DOMAIN ENDPOINT URL PATH DIR FILE VERSION " +
+	"TOKEN HASH KEY SECRET CHANGEME REPLACEME PLACEHOLDER REDACTED TODO XXX"
+
+// isKey reports whether the word before a text is assigned to.
+func isKey(after string) bool {
+	return strings.HasPrefix(strings.TrimLeft(after, " "), "=") || after == ":" ||
+		len(after) > 1 && after[0] == ':' && strings.IndexByte(" \t\r\n", after[1]) >= 0
+}
+
+// assigns reports whether the text sets a variable. Its name without a dollar
+// sign is then a slip, and no placeholder.
+func (s *scanner) assigns(name string) bool {
+	if s.assigned == nil {
+		s.assigned = map[string]bool{}
+		for at := 0; at < len(s.text); at++ {
+			word := leadingWord(s.text[at:])
+			at += len(word)
+			// NODE_IP=NODE_IP is a placeholder all the same.
+			if value, ok := strings.CutPrefix(s.text[at:], "="); ok && leadingWord(strings.TrimPrefix(value, `"`)) != word {
+				s.assigned[word] = true
+			}
+		}
+	}
+	return s.assigned[name]
+}
+
+// maskedAddress returns the length of an address such as 10.x.x.x at the start of s, or 0.
+func maskedAddress(s string) int {
+	length, masked := 0, false
+	for part := range 4 {
+		if part > 0 {
+			if !strings.HasPrefix(s[length:], ".") {
+				return 0
+			}
+			length++
+		}
+		digits := length
+		for digits < len(s) && digits < length+3 && strings.IndexByte("0123456789xX", s[digits]) >= 0 {
+			masked = masked || s[digits] > '9'
+			digits++
+		}
+		if digits == length {
+			return 0
+		}
+		length = digits
+	}
+	if !masked || length < len(s) && isWordByte(s[length]) {
+		return 0
+	}
+	return length
+}
+
+func isWordByte(c byte) bool {
+	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || c == '_'
+}
+
+func leadingWord(s string) string {
+	for i := range len(s) {
+		if !isWordByte(s[i]) {
+			return s[:i]
+		}
+	}
+	return s
+}
+
+func anything(s string) bool { return strings.TrimSpace(s) != "" }
+
+func isName(s string) bool { return s != "" && s[0] > '9' && leadingWord(s) == s }
+
+func isUpper(s string) bool {
+	return isName(s) && s[0] <= 'Z' && !strings.ContainsFunc(s, func(r rune) bool { return 'a' <= r && r <= 'z' })
+}
+
+// isPath accepts a name with dots and dashes, such as .cluster.api-port.
+func isPath(s string) bool { return madeOf(strings.TrimPrefix(s, "."), ".-") }
+
+// isPhrase accepts what people write between angle brackets, such as "your node's IP".
+func isPhrase(s string) bool { return madeOf(s, ".-/' ") && !strings.HasSuffix(s, " ") }
+
+func madeOf(s, punctuation string) bool {
+	for i := range len(s) {
+		if !isWordByte(s[i]) && strings.IndexByte(punctuation, s[i]) < 0 {
+			return false
+		}
+	}
+	return isName(leadingWord(s))
+}
