@@ -12,15 +12,16 @@ import (
 // two private-use characters, so that it passes through every parser as part
 // of an ordinary word, and texts built from the same variable compare equal.
 const (
-	holeOpen  = "\uE000"
-	holeSum   = "\uE001"
-	holeClose = "\uE002"
+	holeOpen    = "\uE000"
+	holeSum     = "\uE001"
+	holeClose   = "\uE002"
+	numberClose = holeSum + "n" + holeClose
 
 	maxHoleName = 40
 )
 
 var (
-	holePattern = regexp.MustCompile(holeOpen + `([\w.]*)(?:` + holeSum + `\w*)?` + holeClose)
+	holePattern = regexp.MustCompile(holeOpen + `([\w.]*)(?:` + holeSum + `\w*)*` + holeClose)
 	notInName   = regexp.MustCompile(`[^\w.]+`)
 )
 
@@ -74,4 +75,15 @@ func FindHole(s string) (start, end int) {
 		}
 	}
 	return -1, -1
+}
+
+// NumberHole marks a hole as standing for a number.
+func NumberHole(hole Text) Text {
+	return Mapped(strings.TrimSuffix(hole.s, holeClose)+numberClose, hole.Span())
+}
+
+// IsNumberHole reports whether s is one hole that stands for a number.
+func IsNumberHole(s string) bool {
+	start, end := FindHole(s)
+	return start == 0 && end == len(s) && strings.HasSuffix(s, numberClose)
 }

@@ -60,6 +60,8 @@ func (r *Run) branch(fork Fork, f *formula, take func(holds bool)) {
 		return
 	}
 	r.pins++
+	r.enclosing = append(r.enclosing, decision{f, holds})
+	defer func() { r.enclosing = r.enclosing[:len(r.enclosing)-1] }()
 	stretch, other := fork.Then, fork.Else
 	if !holds {
 		stretch, other = other, stretch

@@ -108,6 +108,12 @@ func (r *Run) truthy(v Value) *formula {
 		return v.from.counts
 	case r.Language.EmptyIsFalse:
 		return r.filled(v)
+	case v.Kind == Unknown && v.like > Bool:
+		return constant(true)
+	case v.Type() == Bool:
+		q := toggle(v, false)
+		q.truth = Maybe
+		return r.ask(q)
 	}
 	q := question{subject: v, truth: truthOf(v.Kind != Null && v.Kind != Undefined), yes: " is set", no: " is not set"}
 	if v.Kind == Unknown {

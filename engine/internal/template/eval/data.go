@@ -96,6 +96,8 @@ func (r *Run) dump(v Value, style Style, margin string) {
 		} else {
 			r.dumpFlow(v, entries, style, margin)
 		}
+	case Unknown:
+		r.Write(r.Format(v))
 	default:
 		r.Write(v.Text)
 	}

@@ -39,6 +39,8 @@ type world struct {
 	guesses map[string]binding
 	// inherited are the baseline's guesses.
 	inherited map[string]binding
+	// premises are the guesses without which the project refuses to run. They overrule its values.
+	premises map[string]binding
 }
 
 func (w *world) guess(key string) (binding, bool) {
@@ -86,13 +88,12 @@ type explorer struct {
 // Explore runs jobs with the repository's values, and again for each branch left out.
 func Explore(target catalog.Minor, jobs []Job) template.Rendering {
 	e := &explorer{
-		jobs: jobs, base: &world{target: target, guesses: map[string]binding{}},
+		jobs: jobs, base: &world{target: target, guesses: map[string]binding{}, premises: map[string]binding{}},
 		users: map[string][]int{}, covered: map[jobArm]bool{}, starts: map[jobArm]int{}, produced: map[string]bool{},
 		spent: make([]struct{ branches, steps int }, len(jobs)),
 	}
-	for job := range jobs {
-		r := e.run(job, e.base)
-		e.baseline = append(e.baseline, r)
+	e.runBaseline()
+	for job, r := range e.baseline {
 		e.result.Baseline = append(e.result.Baseline, r.outputs...)
 		e.learn(job, r, proposal{undecided: true})
 	}
@@ -166,7 +167,7 @@ func (p proposal) extend(next proposal) proposal {
 }
 
 func (e *explorer) world(bindings []binding) *world {
-	w := &world{target: e.base.target, forced: map[string]binding{}, guesses: map[string]binding{}, inherited: e.base.guesses}
+	w := &world{target: e.base.target, forced: map[string]binding{}, guesses: map[string]binding{}, inherited: e.base.guesses, premises: e.base.premises}
 	for _, b := range bindings {
 		w.forced[b.key] = b
 	}

@@ -31,6 +31,9 @@ func (r *Run) Input(name string, v Value) Value {
 	if b, ok := r.world.forced[name]; ok {
 		return r.bound(b, v.Span(), false)
 	}
+	if b, ok := r.world.premises[name]; ok {
+		return r.bound(b, v.Span(), true)
+	}
 	v.from, v.test = &origin{key: name}, nil
 	return r.settle(v)
 }

@@ -18,6 +18,8 @@ const (
 	MaxOutput = source.MaxFileSize
 
 	bytesPerStep = 32
+	// A chain such as a + b + c is flat in the source, but deep as a tree.
+	maxFrames = 5000
 )
 
 // Language is what the evaluator needs to know about a language.
@@ -50,7 +52,8 @@ type Run struct {
 	world *world
 	out   *source.Builder
 	steps int
-	depth int
+	// depth counts the calls of Enter that are under way, and frames those of Eval.
+	depth, frames int
 	// pins counts the times that the version was read or a condition on inputs was decided.
 	pins int
 	// at is the latest place that was entered, for reporting a limit.
@@ -65,6 +68,11 @@ type Run struct {
 	taken          map[arm]bool
 	missed         []proposal
 	abandoned      bool
+	// enclosing are the decisions that led to the current step.
+	enclosing []decision
+	// wants are the assumptions that would have kept the run from [Run.Refuse].
+	wants   []binding
+	refused bool
 }
 
 // stop unwinds a run. Passing an error up through every operation of four
@@ -113,7 +121,12 @@ func (r *Run) Eval(n Node, s *Scope) Value {
 		return Value{}
 	}
 	r.Spend(1)
-	return n.Eval(r, s)
+	if r.frames++; r.frames > maxFrames {
+		r.exceed("operations within each other", maxFrames)
+	}
+	v := n.Eval(r, s)
+	r.frames--
+	return v
 }
 
 // Format returns the text that a value prints as.
@@ -121,6 +134,9 @@ func (r *Run) Format(v Value) source.Text {
 	if v.Kind == Null || v.Kind == Bool || v.Kind >= List {
 		defer r.Enter(v.Span())()
 		return r.Language.Format(r, v)
+	}
+	if v.Kind == Unknown && v.like == Int {
+		return source.NumberHole(v.Text)
 	}
 	return v.Text
 }

@@ -43,6 +43,8 @@ type Value struct {
 	pinned bool
 	// present marks an unknown value that is at least defined.
 	present bool
+	// like is the kind that an unknown value is declared to have, or Null.
+	like Kind
 	// Tag is a language's own refinement of the kind, such as a tuple or a symbol.
 	Tag uint8
 	// Text is a string's content, which may have holes; a number or Boolean as
@@ -190,4 +192,21 @@ func (v Value) Bare() Value {
 		v.from, v.test = nil, nil
 	}
 	return v
+}
+
+// Like declares the kind of an unknown value, which is then neither null nor
+// undefined. Like(Unknown) says no more than that.
+func (v Value) Like(kind Kind) Value {
+	if v.Kind == Unknown {
+		v.present, v.like = true, kind
+	}
+	return v
+}
+
+// Type returns the kind of a value, or the kind that an unknown one is declared to have.
+func (v Value) Type() Kind {
+	if v.Kind == Unknown {
+		return max(v.like, Unknown)
+	}
+	return v.Kind
 }
