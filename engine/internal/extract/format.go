@@ -24,12 +24,11 @@ func formatOf(file *fragment.File) fragment.Format {
 	if extension == ".sh" || extension == ".bash" {
 		return fragment.Script
 	}
-	inDropInFolder := strings.HasSuffix(path.Dir(file.Install), ".service.d") || !file.Embedded && strings.HasSuffix(path.Dir(file.Path), ".service.d")
 	format := formatOfLine(firstLine(content))
 	switch {
 	case format == fragment.Documents || format == fragment.Flags:
 		return format
-	case extension == ".service" || inDropInFolder && extension == ".conf":
+	case extension == ".service" || strings.HasSuffix(folderOf(file.Place), ".service.d"):
 		return fragment.Unit
 	case format == fragment.Unit && !strings.Contains(content, "[Service]") && !strings.Contains(content, "ExecStart=") && !strings.Contains(content, "Environment"):
 		return fragment.Other
@@ -37,6 +36,14 @@ func formatOf(file *fragment.File) fragment.Format {
 		return fragment.Documents
 	}
 	return format
+}
+
+// folderOf returns the folder that a file lies in, once installed if that is known.
+func folderOf(place fragment.Place) string {
+	if place.Embedded || place.Install != "" {
+		return path.Dir(place.Install)
+	}
+	return path.Dir(place.Path)
 }
 
 func formatOfLine(line string) fragment.Format {

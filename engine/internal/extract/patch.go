@@ -20,12 +20,8 @@ import (
 func patchTarget(place fragment.Place) catalog.Component {
 	extension := path.Ext(place.Name)
 	name, patchType, _ := strings.Cut(strings.TrimSuffix(place.Name, extension), "+")
-	folder := path.Dir(place.Path)
-	if place.Embedded || place.Install != "" {
-		folder = path.Dir(place.Install)
-	}
 	typed := patchType == "strategic" || patchType == "merge" || patchType == "json"
-	if extension != ".yaml" && extension != ".json" || !typed && !strings.Contains(path.Base(folder), "patch") {
+	if extension != ".yaml" && extension != ".json" || !typed && !strings.Contains(path.Base(folderOf(place)), "patch") {
 		return ""
 	}
 	if strings.HasPrefix(name, "kubeletconfiguration") {

@@ -103,6 +103,7 @@ func (p *pod) launch(spec *yaml.Node, c command.Command) *fragment.Launch {
 		Env:       c.Env,
 		Container: container,
 		Version:   c.Version,
+		Dormant:   c.Conditional,
 	}
 	if version.Len() > 0 && c.Component != catalog.Etcd {
 		launch.Version = version

@@ -35,7 +35,7 @@ var samples = map[Syntax][]string{
 		"a: $(hostname) $(hostname -i) ^a{2}$ me@example.com $1 ${open\n##NOTE## a comment",
 	},
 	Service: {
-		"ExecStart=«{ROOT}»/kubelet $KUBELET_ARGS ${NODE_IP} ${A:-b} «${a.b}» «${A:=b}» --ip=«NODE_ADDR» %H%i $(ID)",
+		"ExecStart=«{ROOT}»/kubelet $KUBELET_ARGS ${NODE_IP} $${A} ${A:-b} «${a.b}» «${A:=b}» --ip=«NODE_ADDR» %H%i $(ID)",
 		"Environment=KUBELET_ARGS=--v=2 NODE_IP=«NODE_IP»\nExecStart=kubelet KUBELET_ARGS",
 	},
 	Shell: {
@@ -62,9 +62,9 @@ func TestReplace(t *testing.T) {
 	}
 }
 
-func TestEscapedReferenceIsLeftToItsReader(t *testing.T) {
+func TestEscapedReferenceIsLeftToTheShell(t *testing.T) {
 	var r Replacer
-	if got := r.Replace(textOf("ExecStart=run $${IMAGE} $$X"), Service).String(); got != "ExecStart=run ${IMAGE} $$X" {
+	if got := r.Replace(textOf("run $${IMAGE} $$X"), Shell).String(); got != "run ${IMAGE} $$X" {
 		t.Errorf("got %s", got)
 	}
 }

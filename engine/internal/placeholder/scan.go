@@ -65,8 +65,8 @@ func (s *scanner) at(at int) token {
 // dollar reads $X, ${X}, $${X} and $(X).
 func (s *scanner) dollar(rest string) token {
 	switch {
-	case strings.HasPrefix(rest, "$${") && s.syntax != Data:
-		// Terraform and clusterctl turn it into ${X}, for the file's own reader.
+	case strings.HasPrefix(rest, "$${") && s.syntax == Shell:
+		// Terraform and clusterctl turn it into ${X}, for the shell.
 		return token{action: drop, length: 1}
 	case strings.HasPrefix(rest, "$$") && !strings.HasPrefix(rest, "$$$"):
 		found := s.dollar(rest[1:])
