@@ -22,9 +22,8 @@ type Command struct {
 	Component catalog.Component
 	// Program is the word that names the component: its path, or its image.
 	Program source.Text
-	// Args start with the flags that etcd takes from its environment.
-	Args []source.Text
-	Env  map[string]source.Text
+	Args    []source.Text
+	Env     map[string]source.Text
 	// Container is set if the command line itself starts one, as docker run does.
 	Container *fragment.Container
 	// Version is the Kubernetes version in the image's tag or the program's path.
@@ -92,7 +91,7 @@ func (c context) run(component catalog.Component, program source.Text, args []so
 	}
 	c.Component, c.Program, c.Args = component, program, args
 	if component == catalog.Etcd {
-		c.Version, c.Args = source.Text{}, append(EtcdFlags(c.Env), args...)
+		c.Version = source.Text{}
 	} else if c.Version.Len() == 0 && Program(program.String()) != "" {
 		c.Version = versionIn(program)
 	}

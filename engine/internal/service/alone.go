@@ -81,6 +81,9 @@ func (r *readers) envFile(file *fragment.File) []*fragment.Launch {
 		if i, whole := env.last["DAEMON_ARGS"]; whole && v.component == named {
 			l.Extent, l.Anchor = fragment.Likely, env.history[i].Name.Span()
 		}
+		if v.component == catalog.Etcd && len(v.args) == 0 && env.assigned["ETCD_LISTEN_CLIENT_URLS"] {
+			l.Extent = fragment.Likely
+		}
 		if !r.markUnread(l) && bySystemd && len(launches) == 0 {
 			l.Remarks = slices.Concat(l.Remarks, env.remarks, env.overridden())
 		}

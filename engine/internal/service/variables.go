@@ -111,12 +111,13 @@ func flagVariables(env *environment, fallback catalog.Component, bySystemd bool)
 		}
 		return all[at]
 	}
-	if flags := command.EtcdFlags(env.values); len(flags) > 0 && (fallback == catalog.Etcd || env.assigned["ETCD_LISTEN_CLIENT_URLS"]) {
-		of(catalog.Etcd, env.history[0].Name).args = fragment.Args(flags)
-	}
 	// A shell may have copied one variable into another.
 	seen := map[source.Span]bool{}
 	for a := range env.inForce {
+		// etcd takes its settings from the environment too. Its clients have variables of the same prefix.
+		if name := a.Name.String(); name == "ETCD_LISTEN_CLIENT_URLS" || fallback == catalog.Etcd && strings.HasPrefix(name, "ETCD_") {
+			of(catalog.Etcd, a.Name)
+		}
 		component, value := a.owner(fallback), env.values[a.Name.String()]
 		if component == "" {
 			continue

@@ -1,0 +1,41 @@
+# METADATA
+# title: systemd does not read a service's file
+# description: |
+#   The service starts without the settings in a drop-in whose name does not end in `.conf`, the rest of a drop-in
+#   after a syntax error, an optional environment file that is not UTF-8, or an environment file that no
+#   `EnvironmentFile=` names. Debian's kubelet package reads `/etc/default/kubelet`, and the RPM package
+#   `/etc/sysconfig/kubelet`.
+# custom:
+#   level: warning
+#   triggers: [facts.unreadFiles]
+package rules.unread_service_file
+
+import data.lib.systemd
+
+findings contains finding if {
+	some i, fault in input.facts.unreadFiles
+	finding := {"message": message(fault), "blame": [["facts.unreadFiles", i]]}
+}
+
+message(fault) := $"systemd ignores {fault.name}. A drop-in must be named UNIT.service.d/NAME.conf." if {
+	fault.cause == "name"
+}
+
+message(fault) := text if {
+	fault.cause == "env-encoding"
+	text := $"systemd ignores the environment file {fault.name}, which is not UTF-8. Save it as UTF-8."
+}
+
+message(fault) := text if {
+	fault.cause == "unnamed"
+	text := $"No EnvironmentFile= names {fault.name}, so {input.component} never gets these flags. {move(fault.value)}"
+}
+
+message(fault) := text if {
+	[what, remedy] := systemd.syntax(fault)
+	text := $"{what}, so systemd ignores the drop-in from here on. {remedy}"
+}
+
+move("") := "Name the file in the unit, or move the flags."
+
+move(path) := $"Move them to {path}, which the unit reads." if path != ""
