@@ -25,7 +25,7 @@ var (
 	errTooMany = errors.New("links to folders lead to too many files")
 )
 
-// addLinks lists the links that lead to files. The regular files are sorted already.
+// addLinks lists the entries that are neither regular files nor folders.
 func (t *Tree) addLinks(links []string) {
 	if len(links) == 0 {
 		return
@@ -37,7 +37,7 @@ func (t *Tree) addLinks(links []string) {
 		target, mode, err := resolve(t.fsys, path.Dir(link), path.Base(link))
 		switch {
 		case err != nil:
-			t.problems = append(t.problems, Problem{Path: link, Reason: err.Error()})
+			t.paths, t.barred[link] = append(t.paths, link), err
 		case mode.IsDir():
 			folders, folderTargets[link] = append(folders, link), target
 		default:
@@ -63,7 +63,7 @@ func (t *Tree) addLinkedFolder(link, target string, direct []string) {
 	}
 	files := below(direct, target)
 	if len(t.paths)-len(direct)+len(files) > MaxLinkedFiles {
-		t.problems = append(t.problems, Problem{Path: link, Reason: errTooMany.Error(), Folder: true})
+		t.problems = append(t.problems, Problem{Path: link, Reason: errTooMany.Error()})
 		return
 	}
 	for _, file := range files {

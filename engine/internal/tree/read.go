@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"path"
+	"strings"
 	"sync"
 
 	"github.com/kubevet/kubevet/engine/internal/source"
@@ -30,12 +32,16 @@ var heads = sync.Pool{New: func() any { return new([headSize]byte) }}
 
 // Sniff asks relevant about the start of a file: up to 64 KiB, decoded and
 // without its byte order mark, and valid only during the call. A binary file is
-// never relevant. A link to /dev/null is asked about with no content.
+// never relevant. A link to /dev/null is asked about with no content, and
+// what else cannot be opened is judged by its path.
 func (t *Tree) Sniff(path string, relevant func(path string, head []byte) bool) (bool, error) {
 	target, err := t.target(path)
-	if errors.Is(err, ErrMasked) {
+	switch {
+	case errors.Is(err, ErrMasked):
 		return relevant(path, nil), nil
-	} else if err != nil {
+	case t.barred[t.Resolve(path)] != nil:
+		return holds(t.named, path) || suggestsConfiguration(path), nil
+	case err != nil:
 		return false, err
 	}
 	buffer, _ := heads.Get().(*[headSize]byte)
@@ -98,7 +104,16 @@ func (t *Tree) target(path string) (string, error) {
 	if target == devNull {
 		return "", ErrMasked
 	}
-	return target, nil
+	return target, t.barred[target]
+}
+
+// suggestsConfiguration leaves out the links that enable a unit, which say nothing of their own.
+func suggestsConfiguration(name string) bool {
+	if enabling := path.Ext(path.Dir(name)); enabling == ".wants" || enabling == ".requires" {
+		return false
+	}
+	extension := path.Ext(name)
+	return extension == ".yaml" || extension == ".yml" || strings.Contains(name, "kube") || strings.Contains(name, "etcd")
 }
 
 func readHead(fsys fs.FS, path string, buffer []byte) ([]byte, error) {

@@ -29,20 +29,21 @@ type Versioned interface {
 	OuterIgnores() []IgnoreFile
 }
 
-// Problem is an entry that may hold configuration and could not be listed as a file.
+// Problem is a folder whose files could not be listed.
 type Problem struct {
 	Path string
 	// Reason completes "not checked, because ...".
 	Reason string
-	// Folder says that the entry is known to be a folder.
-	Folder bool
 }
 
 // Tree is the files below a root. It is safe for concurrent use.
 type Tree struct {
-	fsys     fs.FS
-	paths    []string
-	targets  map[string]string // for paths that lead through a link
+	fsys    fs.FS
+	paths   []string
+	targets map[string]string // for paths that lead through a link
+	// barred says why a listed path cannot be read.
+	barred   map[string]error
+	named    []string // sorted
 	problems []Problem
 	files    sync.Map // *source.File by resolved path
 }
@@ -53,8 +54,8 @@ func Open(fsys fs.FS, o Options) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Tree{fsys: fsys, targets: map[string]string{}}
-	links, err := walk(t, exclude, o.Named)
+	t := &Tree{fsys: fsys, targets: map[string]string{}, barred: map[string]error{}, named: slices.Sorted(slices.Values(o.Named))}
+	links, err := walk(t, exclude)
 	if err != nil {
 		return nil, err
 	}
@@ -64,12 +65,12 @@ func Open(fsys fs.FS, o Options) (*Tree, error) {
 	return t, nil
 }
 
-// Paths lists the regular files, the links to files of the tree and the links
-// to /dev/null, sorted.
+// Paths lists all but folders, sorted. Pipes, devices, and links that are broken
+// or lead out of the tree are among them, so that a component that names one is
+// not taken to lack the file. Reading one gives an error.
 func (t *Tree) Paths() []string { return t.paths }
 
-// Problems lists unreadable folders, broken links, links out of the tree, pipes
-// and devices, sorted.
+// Problems lists the folders that could not be listed, sorted.
 func (t *Tree) Problems() []Problem { return t.problems }
 
 // below returns the part of a sorted list that lies inside a folder.

@@ -101,26 +101,41 @@ func TestLinks(t *testing.T) {
 		"to-pipe":       link("pipe"),
 	}, Options{})
 
-	if got, want := strings.Join(tree.Paths(), " "), "alias chain common/config masked masked-too node/etc/k8s/config"; got != want {
-		t.Errorf("paths: got %s, want %s", got, want)
-	}
-	want := []Problem{
-		{Path: "absolute", Reason: errOutside.Error()}, {Path: "dangling", Reason: errBroken.Error()},
-		{Path: "loop", Reason: errLoop.Error()}, {Path: "pipe", Reason: errSpecial.Error()},
-		{Path: "private", Reason: errOutside.Error()}, {Path: "relative", Reason: errOutside.Error()},
-		{Path: "to-pipe", Reason: errSpecial.Error()},
-	}
-	if !slices.Equal(tree.Problems(), want) {
-		t.Errorf("problems: got %v, want %v", tree.Problems(), want)
-	}
 	direct, _ := tree.Read("common/config")
 	for _, path := range []string{"alias", "node/etc/k8s/config"} {
 		if linked, err := tree.Read(path); err != nil || linked != direct {
 			t.Errorf("%s: got %v, %v, want the file that it leads to", path, linked, err)
 		}
 	}
-	for path, want := range map[string]error{"masked": ErrMasked, "relative": fs.ErrNotExist, "../outside": fs.ErrNotExist, ".git/config": fs.ErrNotExist} {
+	for path, want := range map[string]error{
+		"masked": ErrMasked, "masked-too": ErrMasked, "absolute": errOutside, "relative": errOutside, "private": errOutside,
+		"dangling": errBroken, "loop": errLoop, "pipe": errSpecial, "to-pipe": errSpecial,
+		"../outside": fs.ErrNotExist, ".git/config": fs.ErrNotExist, "roles/config": fs.ErrNotExist, "node/etc/up/etc/k8s/config": fs.ErrNotExist,
+	} {
 		if _, err := tree.Read(path); !errors.Is(err, want) {
+			t.Errorf("%s: got %v, want %v", path, err, want)
+		}
+	}
+}
+
+func TestSniffWhatCannotBeOpened(t *testing.T) {
+	want := map[string]bool{"kubelet.service": true, "a.yaml": true, "named": true, "libc.so": false, "a.wants/kubelet.service": false}
+	files := fstest.MapFS{}
+	for path := range want {
+		files[path] = link("/outside")
+	}
+	tree := open(t, files, Options{Named: []string{"named"}})
+	for path := range want {
+		if got, err := tree.Sniff(path, nil); got != want[path] || err != nil {
+			t.Errorf("%s: got %v, %v", path, got, err)
+		}
+	}
+}
+
+func TestConfine(t *testing.T) {
+	root := Confine(fstest.MapFS{"a/b": file("text"), "in": link("a"), "out": link("../a"), "pipe": {Mode: fs.ModeNamedPipe}})
+	for path, want := range map[string]error{"in/b": nil, "out": errOutside, "out/b": fs.ErrNotExist, "pipe": errSpecial, "none": fs.ErrNotExist} {
+		if _, err := fs.ReadFile(root, path); !errors.Is(err, want) {
 			t.Errorf("%s: got %v, want %v", path, err, want)
 		}
 	}
@@ -158,7 +173,7 @@ func (l locked) Open(name string) (fs.File, error) {
 
 func TestUnreadable(t *testing.T) {
 	tree := open(t, locked{fstest.MapFS{"locked/a": file(""), "locked.yaml": file("")}}, Options{})
-	want := []Problem{{Path: "locked", Reason: "the folder cannot be read: permission denied", Folder: true}}
+	want := []Problem{{Path: "locked", Reason: "the folder cannot be read: permission denied"}}
 	if !slices.Equal(tree.Problems(), want) {
 		t.Errorf("got %v, want %v", tree.Problems(), want)
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"runtime"
-	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -14,7 +13,6 @@ import (
 
 type walker struct {
 	exclude glob.Set
-	named   []string
 	tracked func() []string
 	group   errgroup.Group
 
@@ -31,9 +29,10 @@ type folder struct {
 	ignored bool
 }
 
-// walk fills in the tree's regular files and problems, and returns its links.
-func walk(t *Tree, exclude glob.Set, named []string) ([]string, error) {
-	w := &walker{tree: t, exclude: exclude, named: slices.Sorted(slices.Values(named))}
+// walk fills in the tree's regular files and problems, and returns the other
+// entries: links, pipes and devices.
+func walk(t *Tree, exclude glob.Set) ([]string, error) {
+	w := &walker{tree: t, exclude: exclude}
 	w.tracked = func() []string { return nil }
 	root := folder{path: "."}
 	if versioned, ok := t.fsys.(Versioned); ok {
@@ -52,7 +51,9 @@ func walk(t *Tree, exclude glob.Set, named []string) ([]string, error) {
 func (w *walker) enter(f folder) {
 	entries, err := fs.ReadDir(w.tree.fsys, f.path)
 	if err != nil {
-		w.addProblem(Problem{Path: f.path, Reason: "the folder cannot be read: " + cause(err), Folder: true})
+		w.mutex.Lock()
+		w.tree.problems = append(w.tree.problems, Problem{Path: f.path, Reason: "the folder cannot be read: " + cause(err)})
+		w.mutex.Unlock()
 	}
 	w.visit(f, entries)
 }
@@ -70,10 +71,8 @@ func (w *walker) visit(f folder, entries []fs.DirEntry) {
 			}
 		case entry.Type().IsRegular():
 			files = append(files, child.path)
-		case entry.Type()&fs.ModeSymlink != 0:
-			links = append(links, child.path)
 		default:
-			w.addProblem(Problem{Path: child.path, Reason: errSpecial.Error()})
+			links = append(links, child.path)
 		}
 	}
 	w.mutex.Lock()
@@ -88,7 +87,7 @@ func (w *walker) child(parent folder, entry fs.DirEntry) (child folder, wanted b
 	if isVersionControl(entry.Name()) || w.exclude.Matches(child.path, entry.IsDir()) {
 		return child, false
 	}
-	if holds(w.named, child.path) {
+	if holds(w.tree.named, child.path) {
 		child.ignores = parent.ignores.unlessEmptying(child.path)
 		return child, true
 	}
@@ -96,13 +95,7 @@ func (w *walker) child(parent folder, entry fs.DirEntry) (child folder, wanted b
 	if !child.ignored || holds(w.tracked(), child.path) {
 		return child, true
 	}
-	return child, len(below(w.named, child.path)) > 0 || len(below(w.tracked(), child.path)) > 0
-}
-
-func (w *walker) addProblem(p Problem) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	w.tree.problems = append(w.tree.problems, p)
+	return child, len(below(w.tree.named, child.path)) > 0 || len(below(w.tracked(), child.path)) > 0
 }
 
 func isVersionControl(name string) bool { return name == ".git" || name == ".hg" || name == ".svn" }
