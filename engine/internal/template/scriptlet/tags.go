@@ -3,6 +3,7 @@
 package scriptlet
 
 import (
+	"iter"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/source"
@@ -22,74 +23,60 @@ const (
 	EPP
 )
 
-// A Segment is literal text, or the code in one tag.
-type Segment struct {
-	Kind SegmentKind
-	Text source.Text
+// A segment is literal text, or the code in one tag.
+type segment struct {
+	kind segmentKind
+	text source.Text
 }
 
-// SegmentKind tells text from the kinds of tag.
-type SegmentKind uint8
+type segmentKind uint8
 
-// The kinds of segment.
 const (
-	Literal SegmentKind = iota
-	Statement
-	Expression
+	literal segmentKind = iota
+	statement
+	expression
 	comment
 )
 
 const blanks = " \t"
 
-// Split cuts a template at its tags. Comments are left out.
-func Split(text source.Text, trim Trim) ([]Segment, *source.Error) {
-	var segments []Segment
-	literal := func(t source.Text) {
-		if t.Len() > 0 {
-			segments = append(segments, Segment{Literal, t})
+// segments cuts a template at its tags.
+func segments(text source.Text, trim Trim) iter.Seq[segment] {
+	return func(yield func(segment) bool) {
+		plain := func(start, end int) bool { return start == end || yield(segment{literal, text.Slice(start, end)}) }
+		s := text.String()
+		for from, more := 0, true; more; {
+			open := from + strings.Index(s[from:], "<%")
+			switch {
+			case open < from:
+				plain(from, len(s))
+				return
+			case strings.HasPrefix(s[open:], "<%%"):
+				more, from = plain(from, open+2), open+3
+			default:
+				t := readTag(text, open)
+				before, after := t.extent(s, from, trim)
+				more, from = plain(from, before) && yield(t.segment), after
+			}
 		}
-	}
-	s := text.String()
-	for from := 0; ; {
-		open := strings.Index(s[from:], "<%")
-		if open < 0 {
-			literal(text.From(from))
-			return segments, nil
-		}
-		open += from
-		if strings.HasPrefix(s[open:], "<%%") {
-			literal(text.Slice(from, open+2))
-			from = open + 3
-			continue
-		}
-		t, ok := readTag(text, open)
-		if !ok {
-			return nil, &source.Error{Span: text.Slice(open, open+2).Span(), Message: "this tag is never closed"}
-		}
-		before, after := t.extent(s, from, trim)
-		literal(text.Slice(from, before))
-		if t.Kind != comment {
-			segments = append(segments, t.Segment)
-		}
-		from = after
 	}
 }
 
 type tag struct {
-	Segment
+	segment
 	start, end          int
 	dashBefore, dashEnd bool
 }
 
-func readTag(text source.Text, open int) (tag, bool) {
+func readTag(text source.Text, open int) tag {
 	s := text.String()
-	t, code := tag{Segment: Segment{Kind: Statement}, start: open}, open+2
+	t, code := tag{segment: segment{kind: statement}, start: open}, open+2
 	if code < len(s) && strings.IndexByte("=#-", s[code]) >= 0 {
 		switch s[code] {
 		case '=':
-			t.Kind = Expression
+			t.kind = expression
 		case '#':
-			t.Kind = comment
+			t.kind = comment
 		default:
 			t.dashBefore = true
 		}
@@ -97,14 +84,14 @@ func readTag(text source.Text, open int) (tag, bool) {
 	}
 	length := strings.Index(s[code:], "%>")
 	if length < 0 {
-		return t, false
+		Fail(text.Slice(open, open+2).Span(), "this tag is never closed")
 	}
 	t.end = code + length + 2
 	if t.dashEnd = length > 0 && s[code+length-1] == '-'; t.dashEnd {
 		length--
 	}
-	t.Text = text.Slice(code, code+length)
-	return t, true
+	t.text = text.Slice(code, code+length)
+	return t
 }
 
 // extent returns where the tag starts and ends with the white space that it
@@ -118,9 +105,9 @@ func (t tag) extent(s string, from int, trim Trim) (start, end int) {
 		next := afterLineEnd(s, padded)
 		switch {
 		case next == padded:
-		case t.Kind != Expression && startsLine:
+		case t.kind != expression && startsLine:
 			return indent, next
-		case t.Kind == Expression && t.dashEnd:
+		case t.kind == expression && t.dashEnd:
 			return start, next
 		}
 		return start, end
