@@ -2,6 +2,7 @@ package check
 
 import (
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/effective"
 	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/rules"
 )
@@ -32,6 +33,16 @@ type Finding struct {
 	Minors []catalog.Minor
 	// Condition completes "when ..." for a finding in a branch of a template.
 	Condition string
+	// Fix is the edit that the rule asks for, on the settings of Subject. Both are nil without one.
+	Fix     *rules.Fix
+	Subject *effective.Component
+}
+
+// Subject is a component that was checked.
+type Subject struct {
+	// Component is its configuration on the first minor that it was checked on.
+	Component *effective.Component
+	Version   Version
 }
 
 // Result is what a run found. Its lists are in a fixed order.
@@ -41,6 +52,10 @@ type Result struct {
 	Files []*source.File
 	// Components counts the components that were checked.
 	Components int
+	// Subjects are those components, if [Options.Inspect] is set. A template gives its baseline's.
+	Subjects []Subject
+	// Stated lists the minors that the checked files state, in order.
+	Stated []catalog.Minor
 	// Notices say which versions were assumed, each in a sentence.
 	Notices []string
 	// Panicked says that an UncheckedFile finding stands for a bug in kubevet.

@@ -1,9 +1,6 @@
 package fragment
 
-import (
-	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/source"
-)
+import "github.com/kubevet/kubevet/engine/internal/source"
 
 // Provider is a program that completes a kubeadm configuration before it runs kubeadm.
 type Provider string
@@ -25,8 +22,6 @@ type Kubeadm struct {
 	Provider  Provider
 	// Version is the Kubernetes version that the provider states.
 	Version source.Text
-	// Args are flags that the provider adds, as kind does for featureGates.
-	Args map[catalog.Component][]Arg
 	// OnlyFor, if set, is the kubeadm API version that the provider must pick for
 	// these documents to apply.
 	OnlyFor string

@@ -86,16 +86,6 @@ func extraArgs(args field) line {
 	return extra
 }
 
-// provided returns the flags that the provider adds for a component.
-func (r run) provided(component catalog.Component) line {
-	var flags line
-	for _, arg := range r.Args[component] {
-		name, value, _ := arg.Cut("=")
-		flags = append(flags, pair{name: name.From(len("--")), value: value, generated: arg.Generated})
-	}
-	return flags
-}
-
 // Generates reports whether kubeadm itself gives a component this flag on a
 // minor, though the flag may be deprecated there.
 func Generates(component catalog.Component, flag string, minor catalog.Minor) bool {

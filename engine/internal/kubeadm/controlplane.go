@@ -46,7 +46,7 @@ func (r run) serviceSubnet() source.Text {
 // pod completes a static pod from its generated flags and its section of the cluster's configuration.
 func (r run) pod(component catalog.Component, section field, generated line) *fragment.Launch {
 	launch := r.launch(component, section.get("extraArgs"), section, r.field(clusterKind))
-	extra := r.provided(component).overlaid(extraArgs(section.get("extraArgs")))
+	extra := extraArgs(section.get("extraArgs"))
 	if component == catalog.APIServer && r.minor <= lastFilteredModes {
 		extra = filterModes(extra, launch)
 	}

@@ -3,6 +3,8 @@
 package kubeadm
 
 import (
+	"path"
+
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/fragment"
 	"github.com/kubevet/kubevet/engine/internal/locate"
@@ -31,7 +33,7 @@ type run struct {
 func Expand(cluster *fragment.Kubeadm, minor catalog.Minor, index *locate.Index) []*fragment.Launch {
 	r := run{Kubeadm: cluster, minor: minor, index: index}
 	launches := []*fragment.Launch{r.itself()}
-	if r.has(clusterKind) || len(r.Args) > 0 {
+	if r.has(clusterKind) {
 		launches = append(launches, r.apiServer(), r.controllerManager(), r.scheduler())
 		if !r.field(clusterKind, "etcd", "external").given() {
 			launches = append(launches, r.etcd())
@@ -43,16 +45,27 @@ func Expand(cluster *fragment.Kubeadm, minor catalog.Minor, index *locate.Index)
 	if r.has(joinKind) {
 		launches = append(launches, r.kubelet(joinKind))
 	}
-	if r.has(proxyKind) || len(r.Args[catalog.KubeProxy]) > 0 {
+	if r.has(proxyKind) {
 		launches = append(launches, r.proxy())
 	}
 	return launches
 }
 
+// When kind began to write each of kubeadm's API versions.
+const (
+	kindV1beta3 catalog.Minor = 23
+	kindV1beta4 catalog.Minor = 36
+)
+
 // Applies reports whether a provider would use the configuration on a minor.
 func Applies(cluster *fragment.Kubeadm, minor catalog.Minor) bool {
-	_, accepted := catalog.KindAt(cluster.OnlyFor, clusterKind, minor)
-	return cluster.OnlyFor == "" || accepted
+	written := "v1beta4"
+	if minor < kindV1beta3 {
+		written = "v1beta2"
+	} else if minor < kindV1beta4 {
+		written = "v1beta3"
+	}
+	return cluster.OnlyFor == "" || path.Base(cluster.OnlyFor) == written
 }
 
 // Version returns the Kubernetes version that the configuration states, or empty text.
@@ -118,7 +131,7 @@ type field struct {
 	key  source.Text
 	node *yaml.Node
 	name string
-	// hidden says that a hole may set it although it is not written.
+	// hidden says that a hole or a patch may set it, or add to it.
 	hidden bool
 	// foreign says that a provider or another file may set it although it is not written.
 	foreign bool
@@ -128,13 +141,15 @@ func (r run) field(kind string, keys ...string) field {
 	document, ok := r.document(kind)
 	key, _ := document.Node.Entry("kind")
 	root := field{key: key.Key, node: document.Node, name: kind, foreign: !ok || document.Partial || document.Foreign}
+	// An open root stands for a patch that was not read, which may add anything anywhere.
+	root.hidden = ok && (document.Node.Open && r.Provider != fragment.NoProvider || document.Partial && r.Provider == fragment.NoProvider)
 	return root.get(keys...)
 }
 
 func (f field) get(keys ...string) field {
 	for _, key := range keys {
 		entry, ok := f.node.Entry(key)
-		hidden := !ok && (f.hidden || f.node != nil && (f.node.Open || f.node.Kind == yaml.Unknown))
+		hidden := f.hidden || !ok && f.open()
 		f = field{key: entry.Key, node: entry.Value, name: key, hidden: hidden, foreign: f.foreign}
 	}
 	return f

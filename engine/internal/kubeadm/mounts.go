@@ -107,7 +107,8 @@ func (r run) patched(component catalog.Component) bool {
 			continue
 		}
 		patches := r.index.Under(r.From, dir)
-		if len(patches) == 0 || slices.ContainsFunc(patches, func(patch locate.Entry) bool { return strings.HasPrefix(patch.Rel, string(component)) }) {
+		targets := func(patch locate.Entry) bool { return strings.HasPrefix(patch.Rel, string(component)) }
+		if len(patches) == 0 || slices.ContainsFunc(patches, targets) {
 			return true
 		}
 	}

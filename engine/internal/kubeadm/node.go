@@ -63,7 +63,7 @@ func (r run) kubelet(kind string) *fragment.Launch {
 		}
 		flags.add("container-runtime", runtime)
 	}
-	for _, arg := range flags.overlaid(r.provided(catalog.Kubelet).overlaid(extraArgs(extra))).words() {
+	for _, arg := range flags.overlaid(extraArgs(extra)).words() {
 		launch.Args = append(launch.Args, splitAsSystemd(arg)...)
 	}
 	// A joining node gets its configuration from the cluster.

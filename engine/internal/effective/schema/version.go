@@ -2,6 +2,7 @@ package schema
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -75,5 +76,12 @@ func (d *decoder) resolve(origin setting.Origin) (root *catalog.Type, exact bool
 }
 
 func (d *decoder) versionFact(kind string, origin setting.Origin) setting.Fact {
-	return d.fact(kind, origin).With("replacement", Current(d.kind, d.Minor))
+	// Two groups have a kind called Policy.
+	replacement := Current(d.kind, d.Minor)
+	for _, version := range acceptedVersions(d.kind, d.Minor) {
+		if path.Dir(version) == path.Dir(d.apiVersion) {
+			replacement = version
+		}
+	}
+	return d.fact(kind, origin).With("replacement", replacement)
 }

@@ -1,0 +1,153 @@
+package check
+
+import (
+	"path"
+	"slices"
+
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/effective"
+	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/kubeadm"
+	"github.com/kubevet/kubevet/engine/internal/locate"
+)
+
+// group is launches that are each other's peers: those of one machine, one
+// folder of a flat layout, or one kubeadm configuration.
+type group struct {
+	site     site
+	launches []*fragment.Launch
+	// bystanders counts the first launches, which are only there as peers.
+	bystanders int
+	cluster    *fragment.Kubeadm
+}
+
+// site is a machine or, for files without an install path, a folder.
+type site struct{ machine, folder string }
+
+func siteOf(file *fragment.File) site {
+	if file.Install != "" {
+		return site{machine: file.Machine}
+	}
+	return site{folder: path.Dir(file.Path)}
+}
+
+func groupLaunches(set fragment.Set) []*group {
+	groups := bySite(slices.DeleteFunc(slices.Clone(set.Launches), func(launch *fragment.Launch) bool { return !effective.Starts(launch) }))
+	for _, cluster := range set.Clusters {
+		groups = append(groups, &group{cluster: cluster})
+	}
+	return groups
+}
+
+// groupLone groups documents that nothing names, with the launches of their site as bystanders.
+func groupLone(lone []*fragment.Launch, checked []*group) []*group {
+	if len(lone) == 0 {
+		return nil
+	}
+	others := map[site][]*fragment.Launch{}
+	for _, g := range checked {
+		if g.cluster == nil {
+			others[g.site] = g.launches
+		}
+	}
+	groups := bySite(lone)
+	for _, g := range groups {
+		g.launches, g.bystanders = slices.Concat(others[g.site], g.launches), len(others[g.site])
+	}
+	return groups
+}
+
+func bySite(launches []*fragment.Launch) []*group {
+	var groups []*group
+	index := map[site]*group{}
+	for _, launch := range launches {
+		at := siteOf(launch.From)
+		if index[at] == nil {
+			index[at] = &group{site: at}
+			groups = append(groups, index[at])
+		}
+		index[at].launches = append(index[at].launches, launch)
+	}
+	return groups
+}
+
+func (g *group) from() *fragment.File {
+	if g.cluster != nil {
+		return g.cluster.From
+	}
+	return g.launches[g.bystanders].From
+}
+
+// statedVersion returns the version that the group's files agree on.
+func (g *group) statedVersion() Version {
+	if g.cluster != nil {
+		return statedVersion(kubeadm.Version(g.cluster))
+	}
+	var agreed Version
+	for _, launch := range g.launches {
+		switch version := launchVersion(launch); {
+		case version.IsZero():
+		case agreed.IsZero():
+			agreed = version
+		case version.Range != agreed.Range:
+			return Version{}
+		}
+	}
+	return agreed
+}
+
+func launchVersion(launch *fragment.Launch) Version {
+	if launch.Component == catalog.Etcd {
+		return Version{}
+	}
+	return statedVersion(launch.Version)
+}
+
+// joined is a group on one minor. Its components are joined when first needed.
+type joined struct {
+	minor      catalog.Minor
+	index      *locate.Index
+	launches   []*fragment.Launch
+	components []*effective.Component
+	// only holds the position of each component that the group starts in one way only.
+	only map[catalog.Component]int
+}
+
+func (g *group) on(minor catalog.Minor, index *locate.Index) *joined {
+	j := &joined{minor: minor, index: index, launches: g.launches, only: map[catalog.Component]int{}}
+	if g.cluster != nil {
+		j.launches = kubeadm.Expand(g.cluster, minor, index)
+	}
+	j.components = make([]*effective.Component, len(j.launches))
+	count := map[catalog.Component]int{}
+	for i, launch := range j.launches {
+		// Of a cluster's kubelets, the first is the one with a configuration.
+		if launch.Dormant || g.cluster != nil && count[launch.Component] > 0 {
+			continue
+		}
+		j.only[launch.Component] = i
+		if count[launch.Component]++; count[launch.Component] > 1 {
+			delete(j.only, launch.Component)
+		}
+	}
+	return j
+}
+
+func (j *joined) component(i int) *effective.Component {
+	if j.components[i] == nil {
+		j.components[i] = effective.Join(j.launches[i], j.minor, j.index)
+	}
+	return j.components[i]
+}
+
+// withPeers returns a component that is ready for its rules.
+func (j *joined) withPeers(i int) *effective.Component {
+	c := j.component(i)
+	c.Peers = make(map[catalog.Component]*effective.Component, len(j.only))
+	for name, other := range j.only {
+		if name != c.Name {
+			c.Peers[name] = j.component(other)
+		}
+	}
+	return c
+}

@@ -1,0 +1,121 @@
+package check
+
+import (
+	"errors"
+	"sync/atomic"
+
+	"github.com/kubevet/kubevet/engine/internal/extract"
+	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/parallel"
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/tree"
+)
+
+// counter reports a stage's progress.
+type counter struct {
+	report func(stage string, done, total int)
+	stage  string
+	total  int
+	done   atomic.Int64
+}
+
+func (c *counter) step() {
+	if c.report != nil {
+		c.report(c.stage, int(c.done.Add(1)), c.total)
+	}
+}
+
+// sniff lists the files whose start suggests that they are about a component.
+func (r *run) sniff(total *tally) []string {
+	paths := r.Tree.Paths()
+	progress := counter{report: r.Progress, stage: "scanning files", total: len(paths)}
+	type verdict struct {
+		relevant bool
+		err      error
+	}
+	verdicts := parallel.Map(paths, func(path string) verdict {
+		defer progress.step()
+		if r.ctx.Err() != nil {
+			return verdict{}
+		}
+		if r.Hint != nil && r.place(path) != extract.PlaceOf(path) {
+			return verdict{relevant: true}
+		}
+		relevant, err := r.Tree.Sniff(path, extract.Relevant)
+		return verdict{relevant, err}
+	})
+	var relevant []string
+	for i, path := range paths {
+		if err := verdicts[i].err; err != nil && r.selected(path) {
+			total.unchecked(wholeFile(path), err.Error())
+		} else if verdicts[i].relevant {
+			relevant = append(relevant, path)
+		}
+	}
+	return relevant
+}
+
+func (r *run) place(path string) fragment.Place {
+	if r.Hint == nil {
+		return extract.PlaceOf(path)
+	}
+	return r.Hint(extract.PlaceOf(path))
+}
+
+// read extracts the fragments of plain files.
+func (r *run) read(paths []string, total *tally) fragment.Set {
+	progress := counter{report: r.Progress, stage: "reading files", total: len(paths)}
+	type reading struct {
+		set   fragment.Set
+		panic *tally
+	}
+	var set fragment.Set
+	for _, part := range parallel.Map(paths, func(path string) (part reading) {
+		defer progress.step()
+		var failure tally
+		defer func() {
+			if failure.panicked {
+				part.panic = &failure
+			}
+		}()
+		defer failure.guard(wholeFile(path))
+		if r.ctx.Err() == nil {
+			part.set = r.readPlain(path)
+		}
+		return part
+	}) {
+		set.Add(part.set)
+		if part.panic != nil {
+			total.add(*part.panic)
+		}
+	}
+	return set
+}
+
+func (r *run) readPlain(path string) fragment.Set {
+	file, err := r.Tree.Read(path)
+	switch {
+	case errors.Is(err, tree.ErrMasked):
+		return fragment.Set{Files: []*fragment.File{{Place: r.place(path), Format: fragment.Unit, Masked: true}}}
+	case err != nil:
+		return fragment.Set{
+			Files:     []*fragment.File{{Place: r.place(path), Opaque: true}},
+			Unchecked: []source.Note{{Span: wholeFile(path), Message: err.Error()}},
+		}
+	default:
+		return extract.Plain(r.place(path), file)
+	}
+}
+
+// load reads a file that did not look relevant, but that a component names.
+func (r *run) load(path string) *fragment.File {
+	file, err := r.Tree.Read(path)
+	if err != nil {
+		masked := errors.Is(err, tree.ErrMasked)
+		return &fragment.File{Place: r.place(path), Masked: masked, Opaque: !masked}
+	}
+	return extract.Named(r.place(path), file)
+}
+
+// wholeFile is the place of a finding about a file that was not read.
+func wholeFile(path string) source.Span { return source.Span{File: &source.File{Path: path}} }

@@ -1,0 +1,149 @@
+package check
+
+import (
+	"github.com/kubevet/kubevet/engine/internal/effective"
+	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/locate"
+	"github.com/kubevet/kubevet/engine/internal/parallel"
+	"github.com/kubevet/kubevet/engine/internal/service"
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/rules"
+)
+
+// scene is a set of files that exist together: the plain files of the tree, or
+// one variant of what a project's templates produce.
+type scene struct {
+	*run
+	set   fragment.Set
+	index *locate.Index
+	// claimed holds the files that components outside the scene read.
+	claimed claims
+	// version is the target of every component, unless it is unknown.
+	version Version
+	// wanted picks the files whose components are checked. Nil picks the selected ones.
+	wanted func(*fragment.File) bool
+	// fresh reports whether a component is worth evaluating. Nil says that each is.
+	fresh func(*effective.Component) bool
+	// shown says that the scene reports its progress.
+	shown bool
+}
+
+// claims is the set of files that some component names.
+type claims map[*fragment.File]bool
+
+func (c claims) add(files ...*fragment.File) {
+	for _, file := range files {
+		c[file] = true
+	}
+}
+
+func (s scene) wants(file *fragment.File) bool {
+	if s.wanted != nil {
+		return s.wanted(file)
+	}
+	return s.selected(file.Path)
+}
+
+// check joins and checks the launches, and then the documents that none of them read.
+func (s scene) check() tally {
+	var total tally
+	s.set.Add(s.joinServices(&total))
+	groups := groupLaunches(s.set)
+	total.add(s.checkGroups(groups))
+
+	total.add(s.checkGroups(groupLone(s.loneLaunches(total.named), groups)))
+	s.reportFiles(&total)
+	return total
+}
+
+func (s scene) joinServices(total *tally) fragment.Set {
+	if len(s.set.Files) > 0 {
+		defer total.guard(wholeFile(s.set.Files[0].Path))
+	}
+	return service.Join(s.set.Files, s.index)
+}
+
+func (s scene) checkGroups(groups []*group) tally {
+	progress := counter{stage: "checking machines", total: len(groups)}
+	if s.shown {
+		progress.report = s.Progress
+	}
+	var total tally
+	for _, part := range parallel.Map(groups, func(g *group) tally {
+		defer progress.step()
+		return s.checkGroup(g)
+	}) {
+		total.add(part)
+	}
+	return total
+}
+
+// reportFiles reports the files that do not parse or were not read, and lists those that were.
+func (s scene) reportFiles(total *tally) {
+	for _, file := range s.set.Files {
+		if file.Ours && s.wants(file) {
+			total.files = append(total.files, file.Path)
+			total.brokenYAML(file)
+		}
+	}
+	wanted := func(span source.Span) bool {
+		return !span.IsZero() && s.wants(&fragment.File{Place: fragment.Place{Path: span.File.Path}})
+	}
+	for _, broken := range s.set.Broken {
+		if wanted(broken.Span) {
+			total.broken(broken)
+		}
+	}
+	for _, note := range s.set.Unchecked {
+		if wanted(note.Span) {
+			total.unchecked(note.Span, note.Message)
+		}
+	}
+}
+
+func (t *tally) brokenYAML(file *fragment.File) {
+	if file.Broken == nil {
+		return
+	}
+	err := *file.Broken
+	if !err.Limit {
+		err.Message = "This is not valid YAML: " + err.Message
+	}
+	t.broken(&err)
+}
+
+// broken reports a syntax error, or a limit that was passed.
+func (t *tally) broken(err *source.Error) {
+	switch {
+	case err.Span.IsZero():
+	case err.Limit:
+		t.unchecked(err.Span, err.Message)
+	default:
+		t.report(Finding{Rule: SyntaxError, Level: rules.Error, Message: sentence(err.Message), Span: err.Span})
+	}
+}
+
+// loneLaunches returns a launch for each document that is a component's, and that no launch or cluster has read.
+func (s scene) loneLaunches(named []*fragment.File) []*fragment.Launch {
+	claimed := claims{}
+	claimed.add(named...)
+	inCluster := map[*yaml.Node]bool{}
+	for _, cluster := range s.set.Clusters {
+		for _, document := range cluster.Documents {
+			inCluster[document.Node] = true
+		}
+	}
+	var launches []*fragment.Launch
+	for _, file := range s.set.Files {
+		if !file.Ours || claimed[file] || s.claimed[file] || !s.wants(file) {
+			continue
+		}
+		for _, document := range file.Documents {
+			if launch := effective.Lone(document); launch != nil && !inCluster[document.Node] {
+				launches = append(launches, launch)
+			}
+		}
+	}
+	return launches
+}

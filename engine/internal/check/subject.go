@@ -1,0 +1,145 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/effective"
+	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/kubeadm"
+	"github.com/kubevet/kubevet/rules"
+)
+
+// visit is the checking of one group.
+type visit struct {
+	scene
+	*group
+	stated Version
+	minors map[catalog.Minor]*joined
+	tally  tally
+}
+
+func (s scene) checkGroup(g *group) (result tally) {
+	if s.ctx.Err() != nil {
+		return tally{}
+	}
+	v := &visit{scene: s, group: g, minors: map[catalog.Minor]*joined{}}
+	defer func() { result = v.tally }()
+	defer v.tally.guard(wholeFile(g.from().Path))
+	v.stated = g.statedVersion()
+	launches := g.launches
+	if g.cluster != nil {
+		launches = v.on(v.versionOf(&fragment.Launch{From: g.from()}).Nearest().From).launches
+	}
+	for i := g.bystanders; i < len(launches); i++ {
+		v.checkLaunch(i, v.versionOf(launches[i]))
+	}
+	return v.tally
+}
+
+func (v *visit) on(minor catalog.Minor) *joined {
+	if v.minors[minor] == nil {
+		v.minors[minor] = v.group.on(minor, v.index)
+	}
+	return v.minors[minor]
+}
+
+// versionOf picks a launch's target: the user's, else what its own files state, else its peers'.
+func (v *visit) versionOf(launch *fragment.Launch) Version {
+	if !v.version.IsZero() {
+		return v.version
+	}
+	if target := v.target(launch.From.Path); !target.IsZero() {
+		return userVersion(target)
+	}
+	if own := launchVersion(launch); !own.IsZero() {
+		return own
+	}
+	return v.stated
+}
+
+func (v *visit) checkLaunch(i int, version Version) {
+	minors := v.minorsOf(version)
+	if len(minors) == 0 {
+		return
+	}
+	first := v.on(minors[0]).component(i)
+	v.tally.named = append(v.tally.named, first.Named...)
+	if !slices.ContainsFunc(first.Files, v.wants) || v.fresh != nil && !v.fresh(first) {
+		return
+	}
+	v.record(first, version)
+	for _, minor := range minors {
+		c := v.on(minor).withPeers(i)
+		c.Lowest = version.lowest
+		findings := v.evaluate(c, v.triggered(c))
+		if version.assumed() {
+			v.keepTimeless(findings, i, minor)
+		}
+		for _, finding := range findings {
+			finding.subject = first
+			finding.ranged = version.ranged && finding.Rule != UncheckedFile
+			v.tally.findings = append(v.tally.findings, finding)
+		}
+	}
+}
+
+// minorsOf lists the minors of a version on which the group is in use.
+func (v *visit) minorsOf(version Version) []catalog.Minor {
+	var minors []catalog.Minor
+	for minor, last := version.Nearest().From, version.Nearest().To; minor <= last; minor++ {
+		if v.cluster == nil || kubeadm.Applies(v.cluster, minor) {
+			minors = append(minors, minor)
+		}
+	}
+	return minors
+}
+
+// record notes that a component is checked, with its files.
+func (v *visit) record(c *effective.Component, version Version) {
+	v.tally.components++
+	for _, file := range c.Files {
+		v.tally.files = append(v.tally.files, file.Path)
+	}
+	for _, file := range c.Named {
+		v.tally.brokenYAML(file)
+	}
+	if notice := version.notice(); notice != "" && c.Name != catalog.Etcd {
+		v.tally.notices = append(v.tally.notices, notice)
+	}
+	for _, stated := range []Version{launchVersion(c.Launch), v.stated} {
+		if !stated.IsZero() {
+			v.tally.stated = append(v.tally.stated, stated.From)
+		}
+	}
+	if v.Inspect {
+		v.tally.subjects = append(v.tally.subjects, Subject{Component: c, Version: version})
+	}
+}
+
+// keepTimeless lowers to warnings the errors that do not hold on every minor,
+// for a component whose own minor is not in the catalog.
+func (v *visit) keepTimeless(findings []found, i int, assumed catalog.Minor) {
+	for minor := catalog.Oldest(); minor <= catalog.Newest(); minor++ {
+		var pending []*rules.Rule
+		for _, finding := range findings {
+			if rule := v.Rules.Get(finding.Rule); finding.Level == rules.Error && !slices.Contains(pending, rule) {
+				pending = append(pending, rule)
+			}
+		}
+		if len(pending) == 0 {
+			return
+		}
+		c := v.on(minor).withPeers(i)
+		holds := map[identity]bool{}
+		for _, other := range v.evaluate(c, slices.DeleteFunc(v.triggered(c), func(rule *rules.Rule) bool { return !slices.Contains(pending, rule) })) {
+			holds[other.identity()] = other.Level == rules.Error
+		}
+		for n := range findings {
+			if !holds[findings[n].identity()] {
+				findings[n].doubt(fmt.Sprintf("this depends on the version, and %s is only assumed", assumed))
+			}
+		}
+	}
+}

@@ -1,0 +1,93 @@
+package check
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/effective"
+	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/rules"
+)
+
+// tally is what a part of a run has found. Its lists may have repeats.
+type tally struct {
+	findings   []found
+	files      []string
+	named      []*fragment.File
+	components int
+	subjects   []Subject
+	stated     []catalog.Minor
+	notices    []string
+	panicked   bool
+}
+
+func (t *tally) add(other tally) {
+	t.findings = append(t.findings, other.findings...)
+	t.files = append(t.files, other.files...)
+	t.named = append(t.named, other.named...)
+	t.components += other.components
+	t.subjects = append(t.subjects, other.subjects...)
+	t.stated = append(t.stated, other.stated...)
+	t.notices = append(t.notices, other.notices...)
+	t.panicked = t.panicked || other.panicked
+}
+
+func (t *tally) report(finding Finding) { t.findings = append(t.findings, found{Finding: finding}) }
+
+func (t *tally) unchecked(span source.Span, reason string) {
+	t.report(Finding{Rule: UncheckedFile, Level: rules.Warning, Span: span, Message: "This file was not checked: " + sentenceEnd(reason)})
+}
+
+// guard, when deferred, turns a panic into a finding, so that the rest of the tree is still checked.
+func (t *tally) guard(span source.Span) {
+	if cause := recover(); cause != nil {
+		t.unchecked(span, fmt.Sprintf("kubevet failed on it, which is a bug (%v)", cause))
+		t.panicked = true
+	}
+}
+
+// found is a finding whose message is not yet whole.
+type found struct {
+	Finding
+	// subject is the component that it is about, if any.
+	subject *effective.Component
+	// repeat tells apart the findings of one evaluation that are otherwise identical.
+	repeat int
+	// ranged says that the message must name the minors.
+	ranged bool
+	// reservation says why an error became a warning.
+	reservation string
+}
+
+// doubt lowers an error to a warning, for a reason.
+func (f *found) doubt(reason string) {
+	if f.Level == rules.Error {
+		f.Level, f.reservation = rules.Warning, reason
+	}
+}
+
+// identity is the same for one fault on every minor, and in every variant of a template.
+type identity struct {
+	rule, path, settings string
+	start, end, repeat   int
+	component            catalog.Component
+}
+
+func (f *found) identity() identity {
+	return identity{
+		rule: f.Rule, path: f.Span.File.Path, settings: strings.Join(f.Settings, " "),
+		start: f.Span.Start, end: f.Span.End, repeat: f.repeat, component: f.Component,
+	}
+}
+
+// sentence makes a sentence of an error's text.
+func sentence(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	return sentenceEnd(string(unicode.ToUpper(first)) + text[size:])
+}
+
+func sentenceEnd(text string) string { return strings.TrimSuffix(source.Display(text), ".") + "." }
