@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -106,4 +107,16 @@ func FuzzScan(f *testing.F) {
 			end = s.end
 		}
 	})
+}
+
+func TestValue(t *testing.T) {
+	file := source.NewFile("f", []byte("- --token\n- hunter\n"))
+	value := map[string]any{
+		"password": int64(1234), "token": true, "port": int64(1),
+		"args": []any{"--token", "hunter", nil}, "env": map[string]any{"name": "API_TOKEN", "value": "x"},
+	}
+	const want = "map[args:[--token *** <nil>] env:map[name:API_TOKEN value:***] password:*** port:1 token:true]"
+	if got := fmt.Sprint(NewMasker([]*source.File{file}, nil).Value("", value, file)); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
 }

@@ -22,8 +22,8 @@ type Comment struct {
 	Fault string
 }
 
-// Find returns a file's suppressions, in order.
-func Find(file *source.File) []Comment {
+// find returns a file's suppressions, in order.
+func find(file *source.File) []Comment {
 	if !strings.Contains(file.Content, marker) {
 		return nil
 	}

@@ -35,7 +35,7 @@ var tests = []struct{ content, want string }{
 func TestFind(t *testing.T) {
 	for _, test := range tests {
 		var got []string
-		for _, c := range Find(source.NewFile("f", []byte(test.content))) {
+		for _, c := range find(source.NewFile("f", []byte(test.content))) {
 			if c.Fault != "" {
 				got = append(got, c.Fault[:strings.IndexAny(c.Fault, ",;")])
 			} else {
@@ -53,7 +53,7 @@ func FuzzFind(f *testing.F) {
 		f.Add(test.content)
 	}
 	f.Fuzz(func(t *testing.T, content string) {
-		for _, c := range Find(source.NewFile("f", []byte(content))) {
+		for _, c := range find(source.NewFile("f", []byte(content))) {
 			if !strings.HasPrefix(c.Span.String(), marker) || c.Last < c.First {
 				t.Errorf("%+v", c)
 			}
@@ -64,4 +64,16 @@ func FuzzFind(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestUse(t *testing.T) {
+	f := Read(source.NewFile("f", []byte("# kubevet:ignore a,b why\nX=k \\\n# kubevet:ignore a why\n 4 \\\n 5\n# kubevet:ignore a\n7\n")))
+	for line, want := range map[int]bool{1: false, 2: true, 5: true, 7: false} {
+		if got := f.Use("a", line); got != want {
+			t.Errorf("line %d: got %v", line, got)
+		}
+	}
+	if got := fmt.Sprint(f.Unused(f.Comments[0]), f.Unused(f.Comments[1])); got != "[b] [a]" {
+		t.Errorf("unused: got %s", got)
+	}
 }

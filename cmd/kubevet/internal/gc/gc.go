@@ -1,0 +1,36 @@
+// Package gc tunes the garbage collector for a process that is soon over.
+package gc
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+const (
+	// headroom is how much garbage may gather in any case. Most runs end before they have made that much.
+	headroom = 64 << 20
+	// leastPercent is the headroom of a large heap, relative to what is live.
+	leastPercent = 50
+	// firstHeap is the runtime's first goal at 100 percent.
+	firstHeap = 4 << 20
+)
+
+// Tune makes collections rare while the heap is small, and keeps a large heap
+// tight. It does nothing if the user has set GOGC.
+func Tune() {
+	if os.Getenv("GOGC") == "" {
+		pace(0)
+	}
+}
+
+// pace sets the next goal, and has itself called again after the next collection.
+func pace(live uint64) {
+	debug.SetGCPercent(max(int(headroom*uint64(100)/max(live, firstHeap)), leastPercent))
+	runtime.AddCleanup(new(*byte), func(struct{}) {
+		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(sample)
+		pace(sample[0].Value.Uint64())
+	}, struct{}{})
+}

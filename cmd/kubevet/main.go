@@ -1,0 +1,127 @@
+// Command kubevet checks the configuration of Kubernetes' own components.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kubevet/kubevet/cmd/kubevet/internal/gc"
+	"github.com/kubevet/kubevet/engine"
+	"github.com/kubevet/kubevet/engine/report"
+)
+
+// The exit statuses. A signal gives 128 plus its number, as it does in a shell.
+const (
+	exitClean    = 0
+	exitFindings = 1
+	exitFailure  = 2
+	exitSignal   = 128
+)
+
+// graceTime is how long an interrupted run has to finish a write and clear the screen.
+const graceTime = time.Second
+
+var (
+	// errFindings ends a command whose report has said all there is to say.
+	errFindings = errors.New("findings")
+	errCrashed  = errors.New("an internal error left files unchecked; see the " + engine.UncheckedFile + " findings")
+)
+
+// version is set by the linker in a release.
+var version string
+
+func main() {
+	gc.Tune()
+	// A write to a closed pipe then fails, and the other outputs and the exit status survive.
+	signal.Ignore(syscall.SIGPIPE)
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	ctx, cancel := context.WithCancel(context.Background())
+	finished := make(chan int, 1)
+	go func() { finished <- run(ctx) }()
+
+	var status int
+	select {
+	case status = <-finished:
+	case received := <-signals:
+		cancel()
+		select {
+		case <-finished:
+		case <-signals:
+		case <-time.After(graceTime):
+		}
+		number, _ := received.(syscall.Signal)
+		status = exitSignal + int(number)
+	}
+	cancel()
+	os.Exit(status)
+}
+
+func run(ctx context.Context) int {
+	switch err := rootCommand().ExecuteContext(ctx); {
+	case err == nil:
+		return exitClean
+	case errors.Is(err, errFindings):
+		return exitFindings
+	case ctx.Err() == nil:
+		report.Error(os.Stderr, err)
+	}
+	return exitFailure
+}
+
+func rootCommand() *cobra.Command {
+	var showVersion bool
+	root := &cobra.Command{
+		Use:   "kubevet",
+		Short: "Check the configuration of Kubernetes' own components",
+		Long: "kubevet tells you whether kubeadm, the kubelet, kube-proxy and the control plane will start with\n" +
+			"the configuration in a repository. It reads no cluster and no network.",
+		Example:       "  kubevet check --kube-version 1.34\n  kubevet show etc/default/kubelet\n  kubevet explain --network-plugin",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		Args:          noSuchCommand,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if !showVersion {
+				cmd.SetOut(os.Stderr)
+				return errors.Join(cmd.Help(), errors.New("name a command, such as \"kubevet check\""))
+			}
+			known := engine.KubeVersions()
+			_, err := fmt.Printf("kubevet %s (Kubernetes %s-%s)\n", ownVersion(), known[0], known[len(known)-1])
+			return unlessClosed(err)
+		},
+		SuggestionsMinimumDistance: 2,
+	}
+	root.Flags().BoolVar(&showVersion, "version", false, "print kubevet's version, and the Kubernetes versions that it knows")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see \"%s --help\"", err, cmd.CommandPath())
+	})
+	root.AddCommand(checkCommand(), showCommand(), explainCommand(), rulesCommand())
+	return root
+}
+
+// noSuchCommand says in one line what cobra says in five.
+func noSuchCommand(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+		return fmt.Errorf("unknown command %q; did you mean %s?", args[0], strings.Join(near, " or "))
+	}
+	return fmt.Errorf("unknown command %q; see \"kubevet --help\"", args[0])
+}
+
+func ownVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}

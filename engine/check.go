@@ -1,0 +1,126 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+
+	"github.com/kubevet/kubevet/engine/internal/check"
+	"github.com/kubevet/kubevet/rules"
+)
+
+// Check joins the files of a file system into components, and evaluates the
+// rules on each. An error means that it could not run: the options, the
+// settings or a policy have a mistake, the root cannot be listed, or the context
+// ended. Whatever is wrong with a checked file is a finding.
+func Check(ctx context.Context, fsys fs.FS, o Options) (*Result, error) {
+	r, err := newRun(fsys, o)
+	if err != nil {
+		return nil, err
+	}
+	raw, err := r.check(ctx, r.checkOptions())
+	if err != nil {
+		return nil, err
+	}
+	return r.result(raw), nil
+}
+
+// result applies suppressions, levels and the baseline, and masks what is left.
+func (r *run) result(raw check.Result) *Result {
+	result := &Result{
+		Findings: []Finding{},
+		Crashed:  raw.Panicked,
+		Summary:  Summary{Files: len(raw.Files), Components: raw.Components, Unchecked: countUnchecked(raw.Findings)},
+	}
+	comments := r.findSuppressions(raw)
+	silenced := make([]bool, len(raw.Findings))
+	for i, finding := range raw.Findings {
+		silenced[i] = comments.silence(finding)
+	}
+	findings := slices.Concat(raw.Findings, r.suppressionFaults(comments))
+	if len(findings) == 0 {
+		raw.Files = nil // nothing will be quoted, so a clean run need not look for secrets
+	}
+	p := r.newPresenter(raw.Files, findings)
+	for _, i := range inOrder(findings) {
+		// Every finding gets its fingerprint, so that silencing one does not renumber its twins.
+		finding, fingerprint := findings[i], p.fingerprint(findings[i])
+		on, level := r.ruleFor(finding.Rule, finding.Span.File.Path)
+		finding.Level = cmp.Or(level, finding.Level)
+		switch {
+		case !on:
+		case i < len(silenced) && silenced[i]:
+			result.Summary.Suppressed++
+		case r.baseline.Accepts(fingerprint, finding.Level):
+			result.Summary.Baselined++
+		default:
+			result.add(p.finding(finding, fingerprint))
+		}
+	}
+	result.Notices = p.notices(append(raw.Notices, r.staleBaseline(p.fingerprints)...))
+	result.Rules = r.describe(namedRules(result.Findings))
+	return result
+}
+
+func (r *Result) add(finding Finding) {
+	r.Findings = append(r.Findings, finding)
+	switch finding.Level {
+	case rules.Error:
+		r.Summary.Errors++
+	case rules.Warning:
+		r.Summary.Warnings++
+	case rules.Note:
+		r.Summary.Notes++
+	}
+}
+
+// inOrder returns the indexes of findings by path and position.
+func inOrder(findings []check.Finding) []int {
+	order := make([]int, len(findings))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(i, j int) int {
+		a, b := findings[i].Span, findings[j].Span
+		return cmp.Or(cmp.Compare(a.File.Path, b.File.Path), a.Start-b.Start)
+	})
+	return order
+}
+
+func countUnchecked(findings []check.Finding) int {
+	paths := map[string]bool{}
+	for _, finding := range findings {
+		if finding.Rule == UncheckedFile {
+			paths[finding.Span.File.Path] = true
+		}
+	}
+	return len(paths)
+}
+
+func namedRules(findings []Finding) []string {
+	ids := map[string]bool{}
+	for _, own := range ownRules() {
+		ids[own.ID] = true
+	}
+	for _, finding := range findings {
+		ids[finding.Rule] = true
+	}
+	return slices.Sorted(maps.Keys(ids))
+}
+
+// staleBaseline tells of accepted findings that are gone, and could come back unseen.
+func (r *run) staleBaseline(present map[string]bool) []string {
+	stale := 0
+	for fingerprint := range r.baseline {
+		if !present[fingerprint] {
+			stale++
+		}
+	}
+	if stale == 0 || r.named != nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("The baseline accepts findings that are gone (%d of %d). Write it again to drop them.", stale, len(r.baseline))}
+}

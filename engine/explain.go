@@ -1,0 +1,66 @@
+package engine
+
+import (
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/kubevet/kubevet/engine/internal/history"
+	"github.com/kubevet/kubevet/engine/internal/suggest"
+)
+
+// Explanation is what a name stands for.
+type Explanation struct {
+	// Rule is set if the name is a rule's id.
+	Rule *Rule `json:"rule,omitempty"`
+	// Histories has one item for each thing of that name in the catalog.
+	Histories []History `json:"histories,omitempty"`
+}
+
+// History is how one name changed over the minors.
+type History struct {
+	// Kind is "flag", "feature gate", "field", "kind", or the name of a family such as "admission-plugins".
+	Kind string `json:"kind"`
+	Name string `json:"name"`
+	// Owners are the components, or the kinds with their API versions, that share this history.
+	Owners []string `json:"owners,omitempty"`
+	Eras   []Era    `json:"eras"`
+}
+
+// Era is an inclusive run of minors in which nothing changed.
+type Era struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+	// Present is false once the name has been removed.
+	Present bool `json:"present"`
+	// Facts is for people to read, and its wording may change.
+	Facts string `json:"facts"`
+}
+
+// Explain looks up a rule, or a flag, feature gate, field, kind or plugin of any minor.
+func Explain(fsys fs.FS, o Options, name string) (*Explanation, error) {
+	s, err := newSetup(fsys, o)
+	if err != nil {
+		return nil, err
+	}
+	var explanation Explanation
+	ids := s.ruleIDs()
+	if slices.Contains(ids, name) {
+		explanation.Rule = &s.describe([]string{name})[0]
+	}
+	for _, found := range history.Of(name) {
+		h := History{Kind: found.Kind, Name: found.Name, Owners: found.Owners}
+		for _, era := range found.Eras {
+			h.Eras = append(h.Eras, Era{From: era.From.String(), To: era.To.String(), Present: era.Present, Facts: era.Facts})
+		}
+		explanation.Histories = append(explanation.Histories, h)
+	}
+	if explanation.Rule != nil || explanation.Histories != nil {
+		return &explanation, nil
+	}
+	hint := ""
+	if near, _ := suggest.Nearest(name, slices.Values(append(ids, history.Names()...))); near != "" {
+		hint = "; did you mean " + near + "?"
+	}
+	return nil, fmt.Errorf("no rule, flag, field or feature gate is named %q%s", name, hint)
+}

@@ -1,0 +1,131 @@
+package engine
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/check"
+	"github.com/kubevet/kubevet/engine/internal/escape"
+	"github.com/kubevet/kubevet/engine/internal/excerpt"
+	"github.com/kubevet/kubevet/engine/internal/secret"
+	"github.com/kubevet/kubevet/engine/internal/source"
+)
+
+const (
+	// maxMessage bounds a message that quotes a long value, in bytes.
+	maxMessage = 2000
+	// maxFingerprinted is how much of a finding's text enters its fingerprint, in bytes.
+	maxFingerprinted = 1024
+	fingerprintBytes = 16
+)
+
+// presenter turns spans and raw text into the public types. All text that
+// leaves the engine passes through it, so that none escapes masking.
+type presenter struct {
+	masker   *secret.Masker
+	excerpts *excerpt.Maker
+	// twins counts the findings so far that differ only in their place within a file.
+	twins        map[string]int
+	fingerprints map[string]bool
+}
+
+// newPresenter knows the secrets of the files, and of those that the findings lie in.
+func (s *setup) newPresenter(files []*source.File, findings []check.Finding) *presenter {
+	files = slices.Clone(files)
+	for _, finding := range findings {
+		files = append(files, filesOf(finding)...)
+	}
+	masker := secret.NewMasker(slices.Concat(files, s.vars.Files), s.vars.Values)
+	return &presenter{masker: masker, excerpts: excerpt.NewMaker(masker), twins: map[string]int{}, fingerprints: map[string]bool{}}
+}
+
+func spansOf(finding check.Finding) []source.Span {
+	spans := []source.Span{finding.Span}
+	for _, note := range finding.Related {
+		if !note.Span.IsZero() {
+			spans = append(spans, note.Span)
+		}
+	}
+	return spans
+}
+
+func filesOf(finding check.Finding) []*source.File {
+	var files []*source.File
+	for _, span := range spansOf(finding) {
+		if !slices.Contains(files, span.File) {
+			files = append(files, span.File)
+		}
+	}
+	return files
+}
+
+func (p *presenter) finding(f check.Finding, fingerprint string) Finding {
+	about := filesOf(f)
+	finding := Finding{
+		Rule: f.Rule, Level: f.Level, Message: p.text(f.Message, about...), Location: p.location(f.Span),
+		Component: string(f.Component), Condition: p.text(f.Condition, about...), Fingerprint: fingerprint,
+	}
+	finding.LineHash = p.excerpts.LineHash(f.Span.File, finding.Location.Line)
+	for _, note := range f.Related {
+		if !note.Span.IsZero() {
+			finding.Related = append(finding.Related, Related{Message: p.text(note.Message, about...), Location: p.location(note.Span)})
+		}
+	}
+	for _, minor := range f.Minors {
+		finding.KubeVersions = append(finding.KubeVersions, minor.String())
+	}
+	return finding
+}
+
+func (p *presenter) location(span source.Span) Location {
+	span = excerpt.Trim(span)
+	l := Location{Path: span.File.Path}
+	l.Line, l.Column = p.excerpts.Position(span.File, span.Start)
+	l.EndLine, l.EndColumn = p.excerpts.Position(span.File, span.End)
+	l.Snippet.Before, l.Snippet.Text, l.Snippet.After = p.excerpts.Snippet(span)
+	return l
+}
+
+// text masks and escapes a message. A long one loses its middle, since the remedy comes last.
+func (p *presenter) text(message string, about ...*source.File) string {
+	message = p.masker.Text(source.Display(strings.TrimSpace(message)), about...)
+	if len(message) > maxMessage {
+		message = strings.ToValidUTF8(message[:maxMessage/2]+" ... "+message[len(message)-maxMessage/2:], "")
+	}
+	return escape.Line(message)
+}
+
+func (p *presenter) notices(raw []string) []string {
+	notices := make([]string, len(raw))
+	for i, notice := range raw {
+		notices[i] = p.text(notice)
+	}
+	return notices
+}
+
+// fingerprint hashes what a finding is about, and not where on a line or in a
+// file it stands. Baselines store it, so what enters it must never change.
+// Call it once for each finding, in order of position.
+func (p *presenter) fingerprint(f check.Finding) string {
+	span := f.Span
+	span.End = min(span.End, span.Start+maxFingerprinted)
+	text := strings.Join(strings.Fields(p.masker.Span(span)), " ")
+	settings := make([]string, len(f.Settings))
+	for i, name := range f.Settings {
+		settings[i] = p.masker.Text(withoutIndexes(name), span.File)
+	}
+	identity := strings.Join(append([]string{f.Rule, span.File.Path, string(f.Component), text}, settings...), "\x00")
+	p.twins[identity]++
+	sum := sha256.Sum256(fmt.Appendf(nil, "%s\x00%d", identity, p.twins[identity]))
+	fingerprint := fmt.Sprintf("%x", sum[:fingerprintBytes])
+	p.fingerprints[fingerprint] = true
+	return fingerprint
+}
+
+// withoutIndexes drops the numbers from a setting's name, as they shift when a list grows.
+func withoutIndexes(name string) string {
+	parts := strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '[' || r == ']' })
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return strings.Trim(part, "0123456789") == "" }), ".")
+}

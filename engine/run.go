@@ -1,0 +1,135 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/check"
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/tree"
+	"github.com/kubevet/kubevet/engine/internal/workspace"
+	"github.com/kubevet/kubevet/rules"
+)
+
+// run is a setup with the tree that it is applied to.
+type run struct {
+	*setup
+	tree *tree.Tree
+	// named holds the selected files and folders, and is nil if all are.
+	named map[string]bool
+}
+
+func newRun(fsys fs.FS, o Options) (*run, error) {
+	s, err := newSetup(fsys, o)
+	if err != nil {
+		return nil, err
+	}
+	r := &run{setup: s}
+	named := make([]string, len(o.Paths))
+	for i, name := range o.Paths {
+		named[i] = path.Clean(name)
+	}
+	if o.Progress != nil {
+		o.Progress("listing files", 0, 0)
+	}
+	if r.tree, err = tree.Open(fsys, tree.Options{Exclude: slices.Concat(s.settings.Exclude, o.Exclude), Named: named}); err != nil {
+		return nil, err
+	}
+	if len(named) > 0 && !slices.Contains(named, ".") {
+		r.named = map[string]bool{}
+		for _, name := range named {
+			r.named[name], r.named[r.tree.Resolve(name)] = true, true
+		}
+	}
+	return r, nil
+}
+
+// checkOptions gives the options that the user's choices come to.
+func (r *run) checkOptions() check.Options {
+	o := check.Options{
+		Tree: r.tree, Rules: r.rules, Target: r.target, Hint: r.settings.Hint, Vars: r.vars, Progress: r.options.Progress,
+		Enabled: func(rule *rules.Rule, _ string) bool { return r.settings.OnAnywhere(rule.ID, rule.Profile) },
+	}
+	if r.named != nil {
+		o.Selected = r.selected
+	}
+	return o
+}
+
+// check runs the stages, and adds what only the tree and the options show.
+func (r *run) check(ctx context.Context, o check.Options) (check.Result, error) {
+	result, err := check.Run(ctx, o)
+	if err != nil {
+		return result, err
+	}
+	for _, problem := range r.tree.Problems() {
+		if r.selected(problem.Path) {
+			result.Findings = append(result.Findings, check.Finding{
+				Rule: UncheckedFile, Level: rules.Warning, Span: source.Span{File: source.NewFile(problem.Path, nil)},
+				Message: fmt.Sprintf("%s was not checked, because %s.", problem.Path, problem.Reason),
+			})
+		}
+	}
+	result.Notices = slices.Concat(result.Notices, r.passedOver(result), r.unreadSettings())
+	return result, nil
+}
+
+func (r *run) selected(file string) bool {
+	if r.named == nil || r.named[r.tree.Resolve(file)] {
+		return true
+	}
+	for ; file != "." && file != "/"; file = path.Dir(file) {
+		if r.named[file] {
+			return true
+		}
+	}
+	return false
+}
+
+// passedOver tells a user who named a file that it was not recognised.
+func (r *run) passedOver(result check.Result) []string {
+	if r.named == nil {
+		return nil
+	}
+	read := map[string]bool{}
+	for _, file := range result.Files {
+		read[file.Path] = true
+	}
+	for _, finding := range result.Findings {
+		read[finding.Span.File.Path] = true
+	}
+	var names []string
+	for _, name := range r.tree.Paths() {
+		if r.named[name] && !read[r.tree.Resolve(name)] {
+			names = append(names, name)
+		}
+	}
+	return noticeAbout(names, "No component's configuration was recognised in %s.")
+}
+
+// unreadSettings tells of settings below the root, which a user may take to apply.
+func (r *run) unreadSettings() []string {
+	var names []string
+	for _, name := range r.tree.Paths() {
+		if strings.HasSuffix(name, "/"+workspace.SettingsFile) && r.selected(name) && r.options.Settings == nil {
+			names = append(names, name)
+		}
+	}
+	return noticeAbout(names, "Settings are read only at the root, and not from %s. Name a folder by itself to make it the root.")
+}
+
+func noticeAbout(names []string, format string) []string {
+	const most = 3
+	if len(names) == 0 {
+		return nil
+	}
+	list := strings.Join(names[:min(len(names), most)], ", ")
+	if len(names) > most {
+		list += fmt.Sprintf(" and %d more", len(names)-most)
+	}
+	return []string{fmt.Sprintf(format, list)}
+}

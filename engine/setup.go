@@ -1,0 +1,126 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/kubevet/kubevet/engine/internal/baseline"
+	"github.com/kubevet/kubevet/engine/internal/check"
+	"github.com/kubevet/kubevet/engine/internal/settings"
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/template"
+	"github.com/kubevet/kubevet/engine/internal/tree"
+	"github.com/kubevet/kubevet/engine/internal/workspace"
+	"github.com/kubevet/kubevet/policies"
+	"github.com/kubevet/kubevet/rules"
+)
+
+// setup is the options and the settings, read and found sound.
+type setup struct {
+	options  Options
+	settings *settings.Settings
+	rules    *rules.Set
+	version  check.Range
+	vars     template.Vars
+	baseline baseline.Baseline // nil if there is none
+}
+
+func newSetup(fsys fs.FS, o Options) (*setup, error) {
+	s := &setup{options: o, settings: &settings.Settings{}}
+	// The settings are among the checked files, so their paths must not lead outside either.
+	root := tree.Confine(fsys)
+	for _, step := range []func(fs.FS) error{s.readSettings, s.readRules, s.readVars} {
+		if err := step(root); err != nil {
+			return nil, err
+		}
+	}
+	var err error
+	if o.KubeVersion != "" {
+		if s.version, err = check.ParseRange(o.KubeVersion); err != nil {
+			return nil, err
+		}
+	}
+	if o.Baseline != nil {
+		if s.baseline, err = baseline.Parse(o.Baseline.decode().Content); err != nil {
+			return nil, fmt.Errorf("%s: %w", o.Baseline.Name, err)
+		}
+	}
+	return s, nil
+}
+
+func (f File) decode() *source.File { return source.NewFile(f.Name, f.Data) }
+
+func (s *setup) readSettings(root fs.FS) (err error) {
+	var file *source.File
+	if s.options.Settings != nil {
+		file = s.options.Settings.decode()
+	} else if file, err = tree.ReadFile(root, workspace.SettingsFile); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return fmt.Errorf("%s: %w", workspace.SettingsFile, err)
+	}
+	s.settings, err = settings.Parse(file)
+	return err
+}
+
+func (s *setup) readRules(root fs.FS) error {
+	var sources []rules.Source
+	for _, name := range s.settings.Policies {
+		folder, err := fs.Sub(root, name.String())
+		if info, missing := fs.Stat(root, name.String()); err != nil || missing != nil || !info.IsDir() {
+			return settings.ErrorAt(name.Span(), fmt.Sprintf("the root has no folder %s", name))
+		}
+		sources = append(sources, rules.Source{Name: name.String(), FS: folder})
+	}
+	for _, given := range s.options.Policies {
+		if !slices.ContainsFunc(sources, func(other rules.Source) bool { return other.Name == given.Name }) {
+			sources = append(sources, given)
+		}
+	}
+	var err error
+	if s.rules, err = rules.Load(policies.FS, sources...); err != nil {
+		return err
+	}
+	for _, own := range ownRules() {
+		if taken := s.rules.Get(own.ID); taken != nil {
+			return fmt.Errorf("%s: the id %s is kubevet's own; rename the file", taken.Path, own.ID)
+		}
+	}
+	for _, profile := range s.options.Profiles {
+		s.settings.AddProfile(profile)
+	}
+	return s.settings.CheckNames(s.ruleIDs(), s.profiles())
+}
+
+func (s *setup) readVars(root fs.FS) error {
+	s.vars.Values = s.options.Vars
+	for _, name := range s.settings.VarFiles {
+		file, err := tree.ReadFile(root, name.String())
+		if err != nil {
+			return settings.ErrorAt(name.Span(), fmt.Sprintf("%s: %v", name, err))
+		}
+		s.vars.Files = append(s.vars.Files, file)
+	}
+	if s.settings.Vars != nil {
+		s.vars.Files = append(s.vars.Files, s.settings.Vars)
+	}
+	for _, file := range s.options.VarFiles {
+		s.vars.Files = append(s.vars.Files, file.decode())
+	}
+	for _, file := range s.vars.Files {
+		if err := settings.CheckVars(file); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// target gives the version that the user set for a file.
+func (s *setup) target(path string) check.Range {
+	if !s.version.IsZero() {
+		return s.version
+	}
+	return s.settings.Version(path)
+}

@@ -1,0 +1,77 @@
+package engine
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/kubevet/kubevet/engine/internal/check"
+	"github.com/kubevet/kubevet/engine/internal/settings"
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/suppress"
+	"github.com/kubevet/kubevet/rules"
+)
+
+// suppressions holds each file's comments, by path.
+type suppressions map[string]*suppress.File
+
+func (r *run) findSuppressions(raw check.Result) suppressions {
+	found := suppressions{}
+	seen := map[*source.File]bool{}
+	add := func(files []*source.File) {
+		for _, file := range files {
+			if !seen[file] && found[file.Path] == nil {
+				seen[file] = true
+				if comments := suppress.Read(file); comments != nil {
+					found[file.Path] = comments
+				}
+			}
+		}
+	}
+	add(raw.Files)
+	for _, finding := range raw.Findings {
+		add(filesOf(finding))
+	}
+	return found
+}
+
+// silence reports whether a comment at any of a finding's places names its rule.
+func (s suppressions) silence(finding check.Finding) bool {
+	silenced := false
+	for _, span := range spansOf(finding) {
+		if comments := s[span.File.Path]; comments != nil {
+			line, _ := span.File.Position(span.Start)
+			silenced = comments.Use(finding.Rule, line) || silenced
+		}
+	}
+	return silenced
+}
+
+// suppressionFaults reports the comments that are malformed or silenced nothing.
+func (r *run) suppressionFaults(s suppressions) []check.Finding {
+	if len(s) == 0 {
+		return nil
+	}
+	var faults []check.Finding
+	report := func(rule string, span source.Span, format, detail string) {
+		faults = append(faults, check.Finding{Rule: rule, Level: rules.Warning, Span: span, Message: fmt.Sprintf(format, detail)})
+	}
+	ids := r.ruleIDs()
+	for _, path := range slices.Sorted(maps.Keys(s)) {
+		for _, comment := range s[path].Comments {
+			if comment.Fault != "" {
+				report(invalidSuppression, comment.Span, "This suppression has no effect: %s.", comment.Fault)
+				continue
+			}
+			for _, rule := range s[path].Unused(comment) {
+				if !slices.Contains(ids, rule.String()) {
+					report(invalidSuppression, rule.Span(), "This suppression names an %s", settings.UnknownRule(rule.String(), ids))
+				} else if on, _ := r.ruleFor(rule.String(), path); on && r.selected(path) {
+					// A file that is not selected may be part of components that were not checked.
+					report(unusedSuppression, rule.Span(), "%s finds nothing in the statement below. Remove it from this comment.", rule.String())
+				}
+			}
+		}
+	}
+	return faults
+}
