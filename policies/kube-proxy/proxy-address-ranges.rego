@@ -1,0 +1,34 @@
+# METADATA
+# title: A list of ranges for kube-proxy is malformed
+# description: |
+#   `nodePortAddresses` and `ipvs.excludeCIDRs` list ranges, so a single address needs its `/32`. From 1.30
+#   `nodePortAddresses` may instead hold the one word `primary`.
+# custom:
+#   level: error
+#   components: [kube-proxy]
+#   triggers: [config.nodePortAddresses, config.ipvs.excludeCIDRs]
+package rules.proxy_address_ranges
+
+findings contains finding if {
+	some setting, items in lists
+	some i, item in items
+	kube.is_cidr(item) == false
+	remedy := fault(setting, item)
+	finding := {
+		"message": $`\{{setting}} cannot hold "{item}" on {input.version}, so kube-proxy refuses to start. {remedy}.`,
+		"blame": [[setting, i]],
+	}
+}
+
+lists["config.nodePortAddresses"] := input.config.nodePortAddresses
+
+lists["config.ipvs.excludeCIDRs"] := input.config.ipvs.excludeCIDRs if input.config.mode == "ipvs"
+
+fault(setting, item) := "Give a range, like 192.0.2.0/24" if not keyword(setting, item)
+
+fault(setting, item) := "Give either that word or ranges" if {
+	keyword(setting, item)
+	count(lists[setting]) > 1
+}
+
+keyword("config.nodePortAddresses", "primary") if input.minor >= 30

@@ -1,0 +1,50 @@
+# METADATA
+# title: kube-proxy's pod range is refused
+# description: |
+#   `clusterCIDR` is one range, or an IPv4 and an IPv6 range with a comma and no space between them. From 1.31
+#   kube-proxy reads it only if `detectLocalMode` is `ClusterCIDR`, which is the default.
+# custom:
+#   level: error
+#   components: [kube-proxy]
+#   triggers: [config.clusterCIDR]
+package rules.proxy_cluster_cidr
+
+value := input.config.clusterCIDR
+
+ranges := split(value, ",")
+
+findings contains finding if {
+	value != ""
+	checked
+	[remedy, others] := fault
+	finding := {
+		"message": $`\{config.clusterCIDR} is "{value}", so kube-proxy refuses to start. {remedy}.`,
+		"blame": array.concat(["config.clusterCIDR"], others),
+	}
+}
+
+findings contains finding if {
+	address := kube.ip(input.config.bindAddress)
+	address.unspecified == false
+	kube.cidr(value).family != address.family
+	problem := $"\{config.clusterCIDR} has no IPv{address.family} range, though that is the family of bindAddress"
+	finding := {
+		"level": "warning",
+		"message": $"{problem}, so kube-proxy cannot tell which traffic comes from pods. Add the pods' range.",
+		"blame": ["config.clusterCIDR", "config.bindAddress"],
+	}
+}
+
+checked if input.minor < 31
+
+checked if input.config.detectLocalMode in {"", "ClusterCIDR"}
+
+fault := ["Write each range like 10.244.0.0/16, without spaces", []] if {
+	some range in ranges
+	kube.is_cidr(range) == false
+} else := ["Give one range, or an IPv4 and an IPv6 one", []] if {
+	count({kube.cidr(range).family | some range in ranges}) < count(ranges)
+} else := ["Give one range, or switch on the gate IPv6DualStack", ["gates.IPv6DualStack"]] if {
+	count(ranges) > 1
+	input.gates.IPv6DualStack == false
+}

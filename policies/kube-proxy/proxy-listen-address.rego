@@ -1,0 +1,36 @@
+# METADATA
+# title: An address of kube-proxy is malformed
+# description: |
+#   `bindAddress` is a bare IP address. `healthzBindAddress` and `metricsBindAddress` are an IP address with an
+#   optional port, as in `0.0.0.0:10249` or `[::]:10249`. kube-proxy refuses a host name, and a port alone.
+# custom:
+#   level: error
+#   components: [kube-proxy]
+#   triggers: [config.bindAddress, config.healthzBindAddress, config.metricsBindAddress]
+package rules.proxy_listen_address
+
+findings contains finding if {
+	some field, wanted in {
+		"bindAddress": "a bare IP address, like 0.0.0.0",
+		"healthzBindAddress": "an IP address and a port, like 0.0.0.0:10256",
+		"metricsBindAddress": "an IP address and a port, like 0.0.0.0:10249",
+	}
+	address := input.config[field]
+	not valid(field, address)
+	finding := {
+		"message": $`\{config.{field}} is "{address}", so kube-proxy refuses to start. Give {wanted}.`,
+		"blame": [$"config.{field}"],
+	}
+}
+
+valid(_, "")
+
+valid(_, address) if kube.is_ip(address)
+
+valid(field, address) if {
+	field != "bindAddress"
+	parts := kube.host_port(address)
+	kube.is_ip(parts.host)
+	parts.number >= 1
+	parts.number <= 65535
+}

@@ -1,0 +1,80 @@
+# METADATA
+# title: A credential provider is incomplete or malformed
+# description: |
+#   Each provider in a CredentialProviderConfig needs the plain name of its program, an `apiVersion` that the kubelet
+#   speaks, `matchImages` and a `defaultCacheDuration`. The kubelet exits if any is missing or malformed.
+# custom:
+#   level: error
+#   components: [kubelet]
+#   since: 20
+#   triggers: [documents.CredentialProviderConfig]
+package rules.credential_provider
+
+list := "documents.CredentialProviderConfig.providers"
+
+providers := object.get(input.documents.CredentialProviderConfig, "providers", [])
+
+findings contains finding if {
+	providers == []
+	finding := {
+		"message": "The CredentialProviderConfig has no providers, so kubelet refuses to start. List at least one.",
+		"blame": [list],
+	}
+}
+
+findings contains finding if {
+	not input.gates.KubeletCredentialProviders == false
+	some [path, fault, remedy] in faults
+	finding := {
+		"message": $"A credential provider {fault}, so kubelet refuses to start. {remedy}.",
+		"blame": [array.concat([list], path)],
+	}
+}
+
+# A fault is a path below the list, what is wrong, and what to do.
+faults contains [[i, field], $"has no {field}", $"Give {wanted}"] if {
+	some i, provider in providers
+	some field, wanted in {
+		"name": "the name of its program",
+		"apiVersion": $"one of: {concat(", ", versions)}",
+		"matchImages": "the registries that it serves",
+		"defaultCacheDuration": "a duration like 12h",
+	}
+	object.get(provider, field, "") in {"", []}
+}
+
+faults contains [[i, "name"], $`has the name "{provider.name}"`, "Give its program's file name, without spaces"] if {
+	some i, provider in providers
+	regex.match(`[/ ]|^\.\.?$`, provider.name)
+}
+
+faults contains [[i, "name"], $"repeats the name {provider.name}", "Merge the two"] if {
+	input.minor >= 33
+	some i, provider in providers
+	some earlier in array.slice(providers, 0, i)
+	earlier.name == provider.name
+}
+
+faults contains [[i, "apiVersion"], $"has the apiVersion {version}", $"Use one of: {concat(", ", versions)}"] if {
+	some i, provider in providers
+	version := provider.apiVersion
+	version != ""
+	not version in versions
+}
+
+faults contains [[i, "matchImages", j], $`has "{image}" in matchImages`, "Write HOST[:PORT][/PATH]"] if {
+	some i, provider in providers
+	some j, image in provider.matchImages
+	is_string(image)
+	kube.is_url($"https://{image}") == false
+}
+
+faults contains [[i, "defaultCacheDuration"], "has a negative defaultCacheDuration", "Make it at least 0s"] if {
+	some i, provider in providers
+	kube.duration(provider.defaultCacheDuration) < 0
+}
+
+versions contains $"credentialprovider.kubelet.k8s.io/{version}" if {
+	some version, since in {"v1alpha1": 20, "v1beta1": 24, "v1": 26}
+	input.minor >= since
+}

@@ -1,0 +1,62 @@
+# METADATA
+# title: A kubelet setting is out of range
+# description: |
+#   Ports, rates, percentages, counts and some periods have limits, and the kubelet refuses to start with
+#   a value beyond them. In the file, a zero mostly stands for the default; in a flag it is zero.
+# custom:
+#   level: error
+#   components: [kubelet]
+#   triggers:
+#     - config.containerLogMaxWorkers
+#     - config.containerLogMonitorInterval
+#     - config.crashLoopBackOff.maxContainerRestartPeriod
+#     - config.event*
+#     - config.healthzPort
+#     - config.imageGC*
+#     - config.imageMaximumGCAge
+#     - config.iptables*
+#     - config.kubeAPI*
+#     - config.max*
+#     - config.memoryThrottlingFactor
+#     - config.nodeLeaseDurationSeconds
+#     - config.nodeStatusMaxImages
+#     - config.oomScoreAdj
+#     - config.podsPerCore
+#     - config.port
+#     - config.readOnlyPort
+#     - config.registry*
+#     - config.syncFrequency
+package rules.kubelet_value_out_of_range
+
+import data.lib.bounds
+
+findings contains finding if some finding in bounds.findings(limits)
+
+limits := {
+	"containerLogMaxWorkers": {"min": 1},
+	"containerLogMonitorInterval": {"min": "3s"},
+	"crashLoopBackOff.maxContainerRestartPeriod": {"min": "1s", "max": "5m"},
+	"eventBurst": {"min": 0},
+	"eventRecordQPS": {"min": 0},
+	"healthzPort": {"min": 0, "max": 65535},
+	"imageGCHighThresholdPercent": {"min": 0, "max": 100},
+	"imageGCLowThresholdPercent": {"min": 0, "max": 100},
+	"imageMaximumGCAge": {"min": "0s"},
+	"iptablesDropBit": {"min": 0, "max": 31},
+	"iptablesMasqueradeBit": {"min": 0, "max": 31},
+	"kubeAPIBurst": {"min": 0},
+	"kubeAPIQPS": {"min": 0},
+	"maxOpenFiles": {"min": 0},
+	"maxParallelImagePulls": {"min": 1},
+	"maxPods": {"min": 0},
+	"memoryThrottlingFactor": {"above": 0, "max": 1},
+	"nodeLeaseDurationSeconds": {"min": 1},
+	"nodeStatusMaxImages": {"min": -1},
+	"oomScoreAdj": {"min": -1000, "max": 1000},
+	"podsPerCore": {"min": 0},
+	"port": {"min": 1, "max": 65535},
+	"readOnlyPort": {"min": 0, "max": 65535},
+	"registryBurst": {"min": 0},
+	"registryPullQPS": {"min": 0},
+	"syncFrequency": {"above": "0s"},
+}

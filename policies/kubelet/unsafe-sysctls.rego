@@ -1,0 +1,28 @@
+# METADATA
+# title: Pods cannot be allowed this sysctl
+# description: |
+#   `allowedUnsafeSysctls` takes only sysctls that the kernel keeps apart for each pod: `kernel.shm*`, `kernel.msg*`,
+#   `kernel.sem`, `fs.mqueue.*` and `net.*`. The kubelet refuses to start with any other, such as `vm.max_map_count`,
+#   which has to be set on the node.
+# custom:
+#   level: error
+#   components: [kubelet]
+#   triggers: [config.allowedUnsafeSysctls]
+package rules.unsafe_sysctls
+
+findings contains finding if {
+	not input.gates.Sysctls == false
+	some i, name in input.config.allowedUnsafeSysctls
+	is_string(name)
+	remedy := fault(name)
+	finding := {
+		"message": $`\{config.allowedUnsafeSysctls} cannot hold "{name}", so kubelet refuses to start. {remedy}`,
+		"blame": [["config.allowedUnsafeSysctls", i]],
+	}
+}
+
+fault(name) := "Give one name in each item, with at most a * at its end." if {
+	not regex.match(`^([a-z0-9]([-_a-z0-9]*[a-z0-9])?[./])*([a-z0-9][-_a-z0-9]*)?[a-z0-9*]$`, name)
+} else := "It is not kept apart for each pod, so set it on the node." if {
+	not regex.match(`^(kernel[./](shm|msg|sem|domainname|hostname)|fs[./]mqueue[./]|net[./])`, name)
+}
