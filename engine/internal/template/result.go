@@ -40,6 +40,9 @@ type Project interface {
 	Render(target catalog.Minor) Rendering
 }
 
+// ExtraFlags is the Name of an output that lists some of a component's flags, one a line.
+const ExtraFlags = "extra-flags"
+
 // Output is a file that a template produces.
 type Output struct {
 	// ID is the same for the same file in the baseline and in every variant.
@@ -90,4 +93,11 @@ type Rendering struct {
 	Variants []Variant
 	// Unchecked lists relevant templates that do not parse or are past a limit.
 	Unchecked []source.Note
+}
+
+// Add appends another rendering, of other templates.
+func (r *Rendering) Add(other Rendering) {
+	r.Baseline = append(r.Baseline, other.Baseline...)
+	r.Variants = append(r.Variants, other.Variants...)
+	r.Unchecked = append(r.Unchecked, other.Unchecked...)
 }

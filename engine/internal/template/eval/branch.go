@@ -83,8 +83,13 @@ func (r *Run) branch(fork Fork, f *formula, take func(holds bool)) {
 		r.Spend(len(r.doubts) / bytesPerStep)
 		r.doubts = append(r.doubts, branch)
 	}
-	r.within = append(r.within, template.Branch{Condition: doubt})
-	take(holds)
+	r.Supposing(doubt, func() { take(holds) })
+}
+
+// Supposing marks the files that do emits as resting on a condition.
+func (r *Run) Supposing(condition string, do func()) {
+	r.within = append(r.within, template.Branch{Condition: condition})
+	do()
 	r.within = r.within[:len(r.within)-1]
 }
 

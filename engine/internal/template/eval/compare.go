@@ -183,10 +183,5 @@ func (r *Run) Length(v Value, at source.Span) Value {
 	if !v.Known() || v.Kind < String {
 		length = r.Opaque("length", at, v)
 	}
-	if length = r.Derive(length, v); length.from != nil {
-		from := *length.from
-		from.counts = r.filled(v)
-		length.from = &from
-	}
-	return length
+	return r.SameSize(length, v)
 }

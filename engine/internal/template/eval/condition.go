@@ -77,6 +77,12 @@ func (r *Run) Answer(subject Value, predicate string, at source.Span, answer fun
 // Truth returns whether a value counts as true, without deciding anything.
 func (r *Run) Truth(v Value) Truth { return r.holds(r.truthy(v)) }
 
+// Doubtful reports whether it is unknown, or only guessed, that a value counts as true or false.
+func (r *Run) Doubtful(v Value) bool {
+	f := r.truthy(v)
+	return f.truth == Maybe || f.guessed
+}
+
 // Bool returns whether a value counts as true.
 func (r *Run) Bool(v Value, at source.Span) Value { return r.answer(r.truthy(v), at) }
 
@@ -97,15 +103,14 @@ func toggle(v Value, on bool) question {
 }
 
 func (r *Run) truthy(v Value) *formula {
-	if v.test != nil {
+	// A collection may have changed since its test was noted.
+	if v.test != nil && (v.Kind < List || r.Truth(v.Bare()) == r.holds(v.test)) {
 		return v.test
 	}
 	v = r.settle(v)
 	switch {
 	case v.Kind == Bool:
 		return r.ask(toggle(v, v.True()))
-	case r.Language.EmptyIsFalse && v.from != nil && v.from.counts != nil:
-		return v.from.counts
 	case r.Language.EmptyIsFalse:
 		return r.filled(v)
 	case v.Kind == Unknown && v.like > Bool:
@@ -166,6 +171,9 @@ func (r *Run) filled(v Value) *formula {
 		}
 	case Bool, Function:
 		q.truth = truthOf(v.Kind == Function || v.True())
+	}
+	if v.from != nil && v.from.counts != nil && (q.truth == Maybe || q.truth == r.holds(v.from.counts)) {
+		return v.from.counts
 	}
 	q.satisfy = func(want bool) (Value, bool) {
 		if want {

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"fmt"
+	"hash/crc32"
 	"slices"
 	"strings"
 
@@ -15,6 +16,10 @@ func (r *Run) FromYAML(n *yaml.Node, expand func(source.Text) Value) Value {
 		return Value{}
 	}
 	defer r.Enter(source.Span{})()
+	if n.Tagged {
+		// An encrypted value, for one.
+		return r.Opaque("tagged", n.Span(), Plain(fmt.Sprintf("%x", crc32.ChecksumIEEE([]byte(n.String())))))
+	}
 	switch n.Kind {
 	case yaml.Bool:
 		return Value{Kind: Bool, Text: n.Value}

@@ -71,6 +71,8 @@ type jobArm struct {
 	arm arm
 }
 
+type budget struct{ branches, steps int }
+
 type explorer struct {
 	jobs     []Job
 	base     *world
@@ -80,7 +82,7 @@ type explorer struct {
 	queue    []goal
 	covered  map[jobArm]bool
 	starts   map[jobArm]int
-	spent    []struct{ branches, steps int }
+	spent    []budget
 	produced map[string]bool
 	result   template.Rendering
 }
@@ -90,7 +92,7 @@ func Explore(target catalog.Minor, jobs []Job) template.Rendering {
 	e := &explorer{
 		jobs: jobs, base: &world{target: target, guesses: map[string]binding{}, premises: map[string]binding{}},
 		users: map[string][]int{}, covered: map[jobArm]bool{}, starts: map[jobArm]int{}, produced: map[string]bool{},
-		spent: make([]struct{ branches, steps int }, len(jobs)),
+		spent: make([]budget, len(jobs)),
 	}
 	e.runBaseline()
 	for job, r := range e.baseline {
@@ -105,9 +107,18 @@ func Explore(target catalog.Minor, jobs []Job) template.Rendering {
 	return e.result
 }
 
+// Evaluate runs do once, to learn something that does not depend on the target.
+func Evaluate(language *Language, do func(r *Run)) {
+	e := &explorer{jobs: []Job{{Language: language, Do: do}}, spent: make([]budget, 1)}
+	e.run(0, &world{guesses: map[string]binding{}})
+}
+
 func (e *explorer) run(job int, w *world) (r *Run) {
 	j := e.jobs[job]
-	r = &Run{Language: j.Language, world: w, at: j.Span, out: &source.Builder{}, consulted: map[string]bool{}, taken: map[arm]bool{}}
+	r = &Run{
+		Language: j.Language, world: w, at: j.Span, out: &source.Builder{},
+		consulted: map[string]bool{}, once: map[source.Span]Value{}, taken: map[arm]bool{},
+	}
 	defer func() {
 		e.spent[job].steps += r.steps
 		switch cause := recover().(type) {

@@ -19,7 +19,7 @@ type origin struct {
 	guessed bool
 	// example is what to try when an undefined input has to be defined.
 	example *Value
-	// counts, on a length, holds if the length is not zero.
+	// counts, on a length or a rearranged collection, holds if the original is not empty.
 	counts *formula
 }
 
@@ -27,6 +27,9 @@ type origin struct {
 // may set: a role default, a class parameter, a pillar key. It returns v, or
 // what the current variant puts in its place. The name is shown in conditions.
 func (r *Run) Input(name string, v Value) Value {
+	if r.Language.IsVersion != nil && r.Language.IsVersion(name, v) {
+		return r.Version(v.Text)
+	}
 	r.consulted[name] = true
 	if b, ok := r.world.forced[name]; ok {
 		return r.bound(b, v.Span(), false)
@@ -42,7 +45,7 @@ func (r *Run) Input(name string, v Value) Value {
 // the kind that users give it.
 func (r *Run) Optional(name string, absent, example Value) Value {
 	v := r.Input(name, absent)
-	if v.Kind == absent.Kind {
+	if v.Kind == absent.Kind && v.from != nil {
 		v.from.example = &example
 	}
 	return v
@@ -52,15 +55,53 @@ func (r *Run) Optional(name string, absent, example Value) Value {
 // rests on the version, on a condition or on one other input, the setting is no
 // input of its own: it changes when they do.
 func (r *Run) Setting(name string, compute func() Value) Value {
-	before := r.pins
-	v := compute()
-	switch {
-	case r.pins != before:
-		v.pinned = true
-	case v.from == nil && v.test == nil:
-		v = r.Input(name, v)
+	v := r.Computed(compute)
+	if v.Fixed() && !v.pinned {
+		return r.Input(name, v)
 	}
 	return v
+}
+
+// Computed returns a value that never becomes an input if it rests on the version or on a condition.
+func (r *Run) Computed(compute func() Value) Value {
+	before := r.pins
+	v := compute()
+	v.pinned = v.pinned || r.pins != before
+	return v
+}
+
+// Pinned reports whether [Run.Computed] found the value to rest on the version or on a condition.
+func (v Value) Pinned() bool { return v.pinned }
+
+// Fixed reports whether no input bears on the value directly.
+func (v Value) Fixed() bool { return v.from == nil && v.test == nil }
+
+// Inputs makes each member of a map an input, at any depth, so that it stays one when maps are merged.
+func (r *Run) Inputs(prefix string, v Value) Value {
+	defer r.Enter(v.Span())()
+	inputs := NewMap(v.Span())
+	inputs.Map.Open = v.Open()
+	for _, entry := range v.Map.Entries() {
+		name, member := shorten(prefix+entry.Key.String()), entry.Value
+		if member.Kind == Map {
+			member = r.Inputs(name+".", member)
+		}
+		if member.Fixed() && !member.pinned {
+			member = r.Input(name, member)
+		}
+		inputs.Map.Set(entry.Key, member)
+	}
+	return inputs
+}
+
+// SameSize records that a result is empty exactly when the original is.
+func (r *Run) SameSize(result, original Value) Value {
+	if result = r.Derive(result, original); result.from != nil {
+		from := *result.from
+		from.counts = r.filled(original)
+		result.from = &from
+	}
+	return result
 }
 
 // Unknown returns the unknown value of a name. Equal names are equal values.
@@ -84,7 +125,7 @@ func (r *Run) Opaque(operation string, at source.Span, operands ...Value) Value 
 // condition on it can be forced. Front ends pass the results of built-in
 // functions through it.
 func (r *Run) Derive(result Value, operands ...Value) Value {
-	if result.from != nil || result.test != nil {
+	if !result.Fixed() {
 		return result
 	}
 	for _, operand := range operands {
@@ -98,7 +139,7 @@ func (r *Run) Derive(result Value, operands ...Value) Value {
 
 // Fallback returns the value that is used in place of an absent input. Conditions on it are forced by setting that input.
 func (r *Run) Fallback(absent, fallback Value) Value {
-	if fallback.from == nil && fallback.test == nil && !fallback.pinned {
+	if fallback.Fixed() && !fallback.pinned {
 		fallback.from = absent.from
 	}
 	return fallback
@@ -142,7 +183,10 @@ func (r *Run) Member(container, key Value, at source.Span) Value {
 
 // part makes a member of an input an input too.
 func (r *Run) part(container, key, member Value) Value {
-	if member.from != nil || member.test != nil || member.pinned || container.from == nil {
+	if member.pinned {
+		r.pins++
+	}
+	if !member.Fixed() || member.pinned || container.from == nil {
 		return member
 	}
 	if container.from.computed {

@@ -29,6 +29,8 @@ type Language struct {
 	EmptyIsFalse bool
 	// Format prints null, a Boolean, a list or a map.
 	Format func(r *Run, v Value) source.Text
+	// IsVersion, if set, reports whether an input is the Kubernetes version, and so is bound to the target.
+	IsVersion func(name string, v Value) bool
 }
 
 // Jump is a pending break, continue or return.
@@ -60,6 +62,7 @@ type Run struct {
 	at source.Span
 
 	consulted map[string]bool
+	once      map[source.Span]Value
 	reads     []string
 	outputs   []template.Output
 	unchecked []source.Note
@@ -163,12 +166,32 @@ func (r *Run) Capture(render func()) source.Text {
 	return text
 }
 
+// Once computes the value of a stretch of a file, such as an imported module, once in a run.
+func (r *Run) Once(at source.Span, compute func() Value) Value {
+	v, done := r.once[at]
+	if !done {
+		v = compute()
+		r.once[at] = v
+	}
+	return v
+}
+
 // Read records that the job uses a file's values or text.
 func (r *Run) Read(path string) {
 	if !slices.Contains(r.reads, path) {
 		r.reads = append(r.reads, path)
 	}
 }
+
+// ReadAt is Read for the file of a span, if it has one.
+func (r *Run) ReadAt(at source.Span) {
+	if !at.IsZero() {
+		r.Read(at.File.Path)
+	}
+}
+
+// Reads returns the files that the job has used so far.
+func (r *Run) Reads() []string { return r.reads }
 
 // Emit hands over a file that the job produces. It fills in Condition and Reads.
 func (r *Run) Emit(output template.Output) {

@@ -1,6 +1,11 @@
 package eval
 
-import "github.com/kubevet/kubevet/engine/internal/source"
+import (
+	"maps"
+	"slices"
+
+	"github.com/kubevet/kubevet/engine/internal/source"
+)
 
 // Node is a statement or an expression. These are the nodes that the languages
 // have in common; each adds its own, such as calls and loops. A parser keeps
@@ -32,6 +37,15 @@ func (s *Scope) Set(name string, v Value) {
 func (s *Scope) Own(name string) (Value, bool) {
 	v, ok := s.values[name]
 	return v, ok
+}
+
+// Variables returns the variables of this very scope as a map.
+func (s *Scope) Variables(at source.Span) Value {
+	v := NewMap(at)
+	for _, name := range slices.Sorted(maps.Keys(s.values)) {
+		v.Map.Set(Plain(name), s.values[name])
+	}
+	return v
 }
 
 // Lookup returns a variable, or undefined.

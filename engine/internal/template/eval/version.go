@@ -2,6 +2,7 @@ package eval
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -58,4 +59,27 @@ func versionParts(version string) []string {
 		}
 	}
 	return parts
+}
+
+// NamesVersion reports whether a setting is the cluster's Kubernetes version, by
+// its name and its value: kube_version, k8s_release, pillar.kubernetes.version.
+func NamesVersion(name string, v Value) bool {
+	if end := strings.ToLower(name[max(0, len(name)-3):]); end != "ion" && end != "ver" && end != "ase" || v.Kind >= List {
+		return false
+	}
+	words := strings.FieldsFunc(strings.ToLower(strings.TrimPrefix(name, "pillar.")), func(c rune) bool { return c == '_' || c == '.' || c == '-' })
+	if len(words) == 3 && slices.Contains([]string{"ctl", "controller", "master", "worker", "node", "cluster", "server"}, words[1]) {
+		words = slices.Delete(words, 1, 2)
+	}
+	// Another number is something else's version. Any other text is a placeholder, or a word such as "latest".
+	number := strings.TrimPrefix(v.String(), "v")
+	return len(words) == 2 && (number == "" || !unicode.IsDigit(rune(number[0])) || strings.HasPrefix(number, "1.")) &&
+		slices.Contains([]string{"kube", "k8s", "kubernetes", "kubeadm", "kubelet"}, words[0]) &&
+		slices.Contains([]string{"version", "ver", "release"}, words[1])
+}
+
+// StatesVersion reports whether a text is a version of Kubernetes.
+func StatesVersion(text source.Text) bool {
+	minor, ok := strings.CutPrefix(strings.TrimPrefix(text.String(), "v"), "1.")
+	return ok && minor != "" && unicode.IsDigit(rune(minor[0]))
 }

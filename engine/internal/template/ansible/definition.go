@@ -1,0 +1,177 @@
+package ansible
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/engine/internal/template/eval"
+)
+
+// definition gives a variable a value in a file.
+type definition struct {
+	file file
+	node *yaml.Node
+}
+
+func (p *project) define(f file, variables *yaml.Node) {
+	for _, entry := range variables.Members() {
+		name := entry.Key.String()
+		p.definitions[name] = append(p.definitions[name], definition{f, entry.Value})
+	}
+}
+
+// addInventory reads the [group:vars] sections of an INI inventory.
+func (p *project) addInventory(f file, content *source.File) {
+	inVars := false
+	for _, line := range content.Text().Split("\n") {
+		line = line.TrimSpace()
+		name, value, assigns := line.Cut("=")
+		if strings.HasPrefix(line.String(), "[") {
+			inVars = strings.HasSuffix(line.String(), ":vars]")
+		} else if inVars && assigns && !strings.HasPrefix(line.String(), "#") {
+			node := &yaml.Node{Kind: yaml.String, Value: unquoted(value.TrimSpace()), Raw: value}
+			p.definitions[name.TrimSpace().String()] = append(p.definitions[name.TrimSpace().String()], definition{f, node})
+		}
+	}
+}
+
+func unquoted(text source.Text) source.Text {
+	if s := text.String(); len(s) >= 2 && s[0] == s[len(s)-1] && (s[0] == '"' || s[0] == '\'') {
+		return text.Slice(1, len(s)-1)
+	}
+	return text
+}
+
+// addExamples notes lines such as "# pid_reserved: 1000". A number's type is
+// what matters once it is pasted; other examples are too often placeholders.
+func (p *project) addExamples(content *source.File) {
+	for line := range strings.Lines(content.Content) {
+		comment, commented := strings.CutPrefix(line, "#")
+		name, value, _ := strings.Cut(comment, ": ")
+		if !commented || value == "" {
+			continue
+		}
+		if n, err := strconv.ParseInt(strings.Trim(value, "\"' \r\n"), 10, 64); err == nil {
+			p.examples[strings.TrimLeft(name, "# ")] = eval.NewInt(n, source.Span{})
+		}
+	}
+}
+
+// The ranks of definitions, strongest first.
+const (
+	ownVars = iota
+	includedVars
+	playVars
+	inventoryVars
+	ownDefaults
+	otherVars
+	otherDefaults
+	otherIncludedVars
+)
+
+func (d definition) rank(role string) int {
+	own := d.file.owner == role
+	main := strings.HasPrefix(strings.TrimPrefix(d.file.path, d.file.owner+"/"), "vars/main")
+	switch {
+	case d.file.part == playbook:
+		return playVars
+	case d.file.part == groupVars || d.file.part == inventoryFile:
+		return inventoryVars
+	case d.file.part == defaultsFile && own:
+		return ownDefaults
+	case d.file.part == defaultsFile:
+		return otherDefaults
+	case main && own:
+		return ownVars
+	case main:
+		return otherVars
+	case own:
+		return includedVars
+	}
+	return otherIncludedVars
+}
+
+// maxAlternatives is how many differing values of a variable are tried, each in its own variant.
+const maxAlternatives = 16
+
+// choose returns the definition of a variable that a role sees. Where files
+// disagree, each of them applies in a variant of its own, and the baseline goes
+// on to weaker definitions. If there are some but none is certain, known is false.
+func (p *project) choose(r *eval.Run, name, role string) (chosen *definition, known bool) {
+	all := slices.Clone(p.definitions[name])
+	r.Spend(len(all))
+	slices.SortStableFunc(all, func(a, b definition) int { return cmp.Compare(a.rank(role), b.rank(role)) })
+	for rest := all; len(rest) > 0; {
+		rank := rest[0].rank(role)
+		count := slices.IndexFunc(rest, func(d definition) bool { return d.rank(role) != rank })
+		if count < 0 {
+			count = len(rest)
+		}
+		peers := rest[:count]
+		rest = rest[count:]
+		agree := !slices.ContainsFunc(peers, func(d definition) bool { return !sameValue(d.node, peers[0].node) })
+		if agree && (len(rest) == 0 || p.applies(peers, rank)) {
+			for _, d := range peers {
+				r.Read(d.file.path)
+			}
+			return &peers[0], true
+		}
+		if d, decided := alternative(r, peers, rank); decided {
+			return d, d != nil
+		}
+	}
+	return nil, len(all) == 0
+}
+
+func sameValue(a, b *yaml.Node) bool {
+	return a.Kind == b.Kind && a.String() == b.String() && slices.EqualFunc(a.Items, b.Items, sameValue) &&
+		slices.EqualFunc(a.Entries, b.Entries, func(x, y yaml.Entry) bool { return x.Key.String() == y.Key.String() && sameValue(x.Value, y.Value) })
+}
+
+// applies reports whether definitions that agree override weaker ones for certain.
+func (p *project) applies(peers []definition, rank int) bool {
+	if rank != inventoryVars {
+		return rank != includedVars && rank != playVars
+	}
+	// The values of one inventory must not be mixed with those of another.
+	in := func(inventory string) bool {
+		return slices.ContainsFunc(peers, func(d definition) bool { return d.file.owner == inventory })
+	}
+	return in(p.dir) || !slices.ContainsFunc(p.inventories, func(inventory string) bool { return inventory != p.dir && !in(inventory) })
+}
+
+// alternative picks among definitions that may or may not apply. If decided, a nil result is an unknown value.
+func alternative(r *eval.Run, peers []definition, rank int) (chosen *definition, decided bool) {
+	if len(peers) > maxAlternatives || rank >= ownDefaults {
+		return nil, true
+	}
+	var general *definition
+	for i, d := range peers {
+		r.Read(d.file.path)
+		if rank == inventoryVars && d.forAll() && !slices.ContainsFunc(peers, func(other definition) bool { return other.file.owner != d.file.owner }) && len(peers) > 1 {
+			general = &peers[i]
+			continue
+		}
+		scope := d.file.path
+		if rank == inventoryVars && !slices.ContainsFunc(peers, func(other definition) bool { return other.file.owner == d.file.owner && other.file != d.file }) {
+			scope = d.file.owner
+		}
+		at := d.node.Span()
+		if r.Decide(eval.Fork{At: at, Then: at}, r.Ask(r.Unknown(scope, at), "applies", eval.Maybe, at)) {
+			return &peers[i], true
+		}
+	}
+	return general, general != nil
+}
+
+// forAll reports whether a definition is for every host of its inventory.
+func (d definition) forAll() bool {
+	_, rest, _ := cutFolder(d.file.path, "group_vars")
+	group, _, _ := strings.Cut(rest, "/")
+	return strings.TrimSuffix(group, path.Ext(group)) == "all"
+}

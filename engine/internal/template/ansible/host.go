@@ -1,0 +1,170 @@
+package ansible
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/engine/internal/template/eval"
+	"github.com/kubevet/kubevet/engine/internal/template/jinja"
+)
+
+// host is the variables that one task sees in one run. As in Ansible, a
+// variable's own template is evaluated when the variable is first used.
+type host struct {
+	*project
+	role  string
+	scope *eval.Scope
+	// locals are the vars of the task and of what encloses it.
+	locals map[string]*yaml.Node
+	values map[string]eval.Value
+	// literal keeps the repository's version instead of the target.
+	literal bool
+	seen    *progress
+}
+
+func (p *project) newHost(role string) *host {
+	h := &host{project: p, role: role, locals: map[string]*yaml.Node{}, values: map[string]eval.Value{}}
+	h.scope = &eval.Scope{Resolve: h.resolve}
+	return h
+}
+
+func (h *host) resolve(r *eval.Run, name string, at source.Span) (eval.Value, bool) {
+	v, done := h.values[name]
+	if !done {
+		defer r.Enter(at)()
+		// A variable that needs itself is unknown.
+		h.values[name] = r.Opaque(name, at)
+		v = h.compute(r, name, at)
+		h.values[name] = v
+	}
+	if v.Missing() && v.Name() == name {
+		v.Text = source.Hole(name, at)
+	}
+	return v, true
+}
+
+func (h *host) compute(r *eval.Run, name string, at source.Span) eval.Value {
+	if h.seen != nil {
+		h.seen.variables[name] = true
+	}
+	if !h.literal && eval.NamesVersion(name, eval.Value{}) {
+		if stated := h.stated(name); eval.NamesVersion(name, eval.NewString(stated)) {
+			r.ReadAt(stated.Span())
+			return r.Version(stated)
+		}
+	}
+	if node, ok := h.given[name]; ok {
+		r.ReadAt(node.Span())
+		return h.value(r, h.scope, node)
+	}
+	if node, ok := h.locals[name]; ok {
+		return h.value(r, h.scope, node)
+	}
+	if v, ok := h.builtIn(r, name, at); ok {
+		return v
+	}
+	return h.applyFacts(r, name, h.defined(r, name, at))
+}
+
+func (h *host) defined(r *eval.Run, name string, at source.Span) eval.Value {
+	d, known := h.choose(r, name, h.role)
+	switch {
+	case !known || d == nil && (h.registered[name] || isFact(name)):
+		return r.Unknown(name, at)
+	case d == nil:
+		if example, ok := h.examples[name]; ok {
+			return r.Optional(name, eval.NewUndefined(name, at), example)
+		}
+		return r.Input(name, eval.NewUndefined(name, at))
+	case d.node.Kind == yaml.Map || d.node.Kind == yaml.List:
+		return r.Input(name, h.value(r, h.scope, d.node))
+	}
+	return r.Setting(name, func() eval.Value { return h.value(r, h.scope, d.node) })
+}
+
+// isFact reports whether Ansible itself gives the variable, from the inventory or the machine.
+func isFact(name string) bool {
+	return strings.HasPrefix(name, "ansible_") || strings.HasPrefix(name, "inventory_") ||
+		slices.Contains([]string{"groups", "group_names", "hostvars", "vars", "play_hosts", "playbook_dir", "role_path", "role_name", "omit", "item"}, name)
+}
+
+// value evaluates the templates in a node.
+func (h *host) value(r *eval.Run, s *eval.Scope, node *yaml.Node) eval.Value {
+	return r.FromYAML(node, func(text source.Text) eval.Value {
+		if !jinja.HasTags(text.String()) {
+			return eval.NewString(text)
+		}
+		return r.Computed(func() eval.Value { return native(r, h.library.Expand(r, s, text)) })
+	})
+}
+
+// native reads rendered text that spells a Python list, dictionary or Boolean, as Ansible does.
+func native(r *eval.Run, v eval.Value) eval.Value {
+	if v.Kind != eval.String || !v.Fixed() {
+		return v
+	}
+	s := strings.TrimSpace(v.String())
+	if s == "True" || s == "False" {
+		return eval.NewBool(s == "True", v.Span())
+	}
+	if inside := strings.TrimLeft(s, "[{ \n"); inside != s && strings.IndexAny(inside, `'"]}`) == 0 {
+		if decoded, ok := jinja.Decode(r, v.Text); ok {
+			return decoded
+		}
+	}
+	return v
+}
+
+// applyFacts runs the set_fact tasks of a variable over its defined value.
+func (h *host) applyFacts(r *eval.Run, name string, v eval.Value) eval.Value {
+	facts := h.facts[name]
+	if len(facts) == 0 {
+		return v
+	}
+	return r.Computed(func() eval.Value {
+		for _, f := range facts {
+			h.values[name] = v
+			setter := &execution{host: h, task: f.task, optional: v.Kind != eval.Undefined}
+			setter.run(r, func(s *eval.Scope, _ string) {
+				r.Read(f.task.file.path)
+				v = h.value(r, s, f.node)
+				h.values[name] = v
+			})
+		}
+		return v
+	})
+}
+
+func (h *host) builtIn(r *eval.Run, name string, at source.Span) (eval.Value, bool) {
+	switch name {
+	case "lookup", "query", "q":
+		return eval.NewFunction(h.lookup), true
+	case "ansible_managed":
+		return eval.NewString(source.Mapped("Ansible managed", at)), true
+	case "range", "dict", "namespace":
+		return r.Opaque(name, at), true
+	}
+	return eval.Value{}, false
+}
+
+// lookup runs the lookup plugins that need nothing but the repository.
+func (h *host) lookup(r *eval.Run, args eval.Args) eval.Value {
+	plugin := strings.TrimPrefix(args.Or(0, "", eval.Value{}).String(), "ansible.builtin.")
+	if term := args.Or(1, "", eval.Value{}); len(args.Positional) == 2 && term.Kind == eval.String && term.Known() {
+		switch plugin {
+		case "vars":
+			v := r.Lookup(h.scope, term.String(), term.Span())
+			if fallback, ok := args.Named.Get("default"); ok && v.Kind == eval.Undefined {
+				return r.Fallback(v, fallback)
+			}
+			return v
+		case "template":
+			if t := h.include(r, term.String(), args.Span); t != nil && len(args.Named.Entries()) == 0 {
+				return eval.NewString(t.Render(r, h.scope))
+			}
+		}
+	}
+	return r.Opaque("lookup", args.Span, args.Positional...)
+}

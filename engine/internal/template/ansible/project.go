@@ -1,0 +1,205 @@
+package ansible
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/memo"
+	"github.com/kubevet/kubevet/engine/internal/parallel"
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/engine/internal/template"
+	"github.com/kubevet/kubevet/engine/internal/template/eval"
+	"github.com/kubevet/kubevet/engine/internal/template/jinja"
+)
+
+type project struct {
+	dir      string
+	tree     template.Tree
+	library  *jinja.Library
+	language *eval.Language
+	files    map[string]file
+	// templates are the relevant ones, in order.
+	templates []file
+	// broken are the relevant task and vars files that do not parse.
+	broken []source.Note
+
+	given       map[string]*yaml.Node
+	definitions map[string][]definition
+	inventories []string
+	examples    map[string]eval.Value
+	facts       map[string][]fact
+	registered  map[string]bool
+	writers     []*task
+	includers   map[string][]*task
+	versions    memo.Map[string, source.Text]
+}
+
+func newProject(tree template.Tree, vars template.Vars, dir string, files []file) *project {
+	p := &project{
+		dir: dir, tree: tree, language: jinja.Language(), files: map[string]file{}, given: vars.Nodes(),
+		definitions: map[string][]definition{}, examples: map[string]eval.Value{}, facts: map[string][]fact{},
+		registered: map[string]bool{}, includers: map[string][]*task{},
+	}
+	p.language.IsVersion = eval.NamesVersion
+	p.library = &jinja.Library{Tree: tree, Options: jinja.Options{TrimBlocks: true, BlankNone: true, Load: p.include}}
+	for i, content := range parallel.Map(files, p.read) {
+		p.add(files[i], content)
+	}
+	for _, given := range vars.Files {
+		p.files[given.Path] = file{path: given.Path, part: groupVars}
+	}
+	return p
+}
+
+// content is a file once it is read.
+type content struct {
+	file    *source.File
+	node    *yaml.Node
+	failure *source.Error
+}
+
+func (p *project) read(f file) (c content) {
+	if f.part == templateFile {
+		return c
+	}
+	if c.file, _ = p.tree.Read(f.path); c.file == nil || f.part == inventoryFile || f.part == playbook && !strings.Contains(c.file.Content, "hosts:") {
+		return c
+	}
+	documents, err := yaml.Parse(c.file.Text())
+	if c.failure = err; len(documents) > 0 {
+		c.node = documents[0]
+	}
+	return c
+}
+
+func (p *project) add(f file, c content) {
+	switch {
+	case f.part == templateFile:
+		if p.tree.Relevant(f.path) {
+			p.templates = append(p.templates, f)
+		}
+	case c.file == nil:
+		return
+	case f.part == playbook:
+		if !slices.ContainsFunc(c.node.Elements(), func(play *yaml.Node) bool { return play.Get("hosts") != nil }) {
+			return
+		}
+		p.addPlays(f, c.node)
+	case f.part == inventoryFile:
+		p.addInventory(f, c.file)
+	case c.failure != nil:
+		if p.tree.Relevant(f.path) {
+			p.broken = append(p.broken, source.Note{Span: c.failure.Span, Message: "Ansible's file cannot be read as YAML: " + c.failure.Message})
+		}
+	case f.part == taskFile:
+		p.addTasks(f, c.node, nil)
+	case c.node.Get("apiVersion") != nil:
+		return
+	default:
+		p.define(f, c.node)
+		p.addExamples(c.file)
+	}
+	if (f.part == groupVars || f.part == inventoryFile && strings.Contains(c.file.Content, ":vars]")) && !slices.Contains(p.inventories, f.owner) {
+		p.inventories = append(p.inventories, f.owner)
+	}
+	p.files[f.path] = f
+}
+
+func (p *project) Dir() string { return p.dir }
+
+func (p *project) Owns(path string) bool { return p.files[path].part != unrelated }
+
+// Version returns the version that the repository's own definitions agree on.
+func (p *project) Version() source.Text {
+	names := slices.Concat(slices.Sorted(maps.Keys(p.given)), slices.Sorted(maps.Keys(p.definitions)))
+	for _, name := range names {
+		if !eval.NamesVersion(name, eval.Value{}) {
+			continue
+		}
+		if stated := p.stated(name); eval.StatesVersion(stated) {
+			return stated
+		}
+	}
+	return source.Text{}
+}
+
+// stated returns the value that the repository gives a version variable.
+func (p *project) stated(name string) source.Text {
+	return p.versions.Get(name, func() (stated source.Text) {
+		eval.Evaluate(jinja.Language(), func(r *eval.Run) {
+			h := p.newHost("")
+			h.literal = true
+			stated = r.Lookup(h.scope, name, source.Span{}).Text
+		})
+		return stated
+	})
+}
+
+// Render follows the tasks, and then checks alone what they leave out.
+func (p *project) Render(target catalog.Minor) template.Rendering {
+	seen := &progress{rendered: map[string]bool{}, ruledOut: map[*task]bool{}, variables: map[string]bool{}}
+	var jobs []eval.Job
+	for _, t := range p.writers {
+		if p.matters(t) {
+			jobs = append(jobs, eval.Job{Span: t.span, Language: p.language, Do: func(r *eval.Run) { p.perform(r, t, seen) }})
+		}
+	}
+	result := eval.Explore(target, jobs)
+	result.Add(eval.Explore(target, p.strays(seen)))
+	result.Add(eval.Explore(target, p.looseFlags(seen)))
+	result.Unchecked = append(result.Unchecked, p.broken...)
+	return result
+}
+
+// progress is what the tasks have covered, in any variant.
+type progress struct {
+	rendered  map[string]bool
+	ruledOut  map[*task]bool
+	variables map[string]bool
+}
+
+// strays returns a job for each template that no task was seen to use, unless the target rules its task out.
+func (p *project) strays(seen *progress) (jobs []eval.Job) {
+	for _, f := range p.templates {
+		users := slices.DeleteFunc(slices.Clone(p.writers), func(t *task) bool { return !t.couldUse(f) })
+		if seen.rendered[f.path] || slices.ContainsFunc(users, func(t *task) bool { return seen.ruledOut[t] }) {
+			continue
+		}
+		jobs = append(jobs, eval.Job{Span: source.Span{File: &source.File{Path: f.path}}, Language: p.language, Do: func(r *eval.Run) {
+			h := p.newHost(f.owner)
+			h.seen = seen
+			emit := func() { h.render(r, f.path, template.Output{ID: f.path, Name: jinja.InstalledName(f.path)}) }
+			if len(users) > 0 {
+				r.Supposing("a task installs "+path.Base(f.path), emit)
+			} else {
+				emit()
+			}
+		}})
+	}
+	return jobs
+}
+
+// locate finds a file that a task or a template names, as Ansible's search path does.
+func (p *project) locate(name, from, folder string) (string, bool) {
+	owner := p.files[from].owner
+	for _, dir := range []string{path.Join(owner, folder), owner, path.Dir(from), path.Join(p.dir, folder), p.dir} {
+		if candidate := path.Join(dir, name); p.library.Has(candidate) {
+			return candidate, true
+		}
+	}
+	return "", false
+}
+
+func (p *project) include(r *eval.Run, name string, at source.Span) *jinja.Template {
+	if at.IsZero() {
+		return nil
+	}
+	if found, ok := p.locate(name, at.File.Path, "templates"); ok {
+		return p.library.File(r, found)
+	}
+	return nil
+}

@@ -1,0 +1,174 @@
+package ansible
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/command"
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/engine/internal/template/jinja"
+)
+
+// task is a task, a block or a play.
+type task struct {
+	file   file
+	node   *yaml.Node
+	span   source.Span
+	parent *task
+	module string
+	args   *yaml.Node
+}
+
+// fact is a variable that a set_fact task sets.
+type fact struct {
+	task *task
+	node *yaml.Node
+}
+
+func (p *project) addPlays(f file, plays *yaml.Node) {
+	for _, play := range plays.Elements() {
+		p.define(f, play.Get("vars"))
+		for _, role := range play.Get("roles").Elements() {
+			p.define(f, role.Get("vars"))
+		}
+		parent := &task{file: f, node: play}
+		for _, section := range []string{"pre_tasks", "tasks", "post_tasks", "handlers"} {
+			p.addTasks(f, play.Get(section), parent)
+		}
+	}
+}
+
+func (p *project) addTasks(f file, tasks *yaml.Node, parent *task) {
+	for _, node := range tasks.Elements() {
+		t := &task{file: f, node: node, span: node.Span(), parent: parent}
+		for _, entry := range node.Members() {
+			switch key := entry.Key.String(); key[strings.LastIndexByte(key, '.')+1:] {
+			case "block", "rescue", "always":
+				p.addTasks(f, entry.Value, t)
+			case "register":
+				p.registered[entry.Value.String()] = true
+			case "template", "copy", "lineinfile", "blockinfile":
+				t.module, t.args = key[strings.LastIndexByte(key, '.')+1:], arguments(entry.Value, node.Get("args"))
+				p.writers = append(p.writers, t)
+			case "set_fact":
+				for _, assigned := range arguments(entry.Value, nil).Members() {
+					p.facts[assigned.Key.String()] = append(p.facts[assigned.Key.String()], fact{t, assigned.Value})
+				}
+			case "include", "include_tasks", "import_tasks":
+				name := entry.Value.Get("file").String()
+				if words := splitWords(entry.Value.Text()); len(words) > 0 {
+					name = words[0].String()
+				}
+				if included, ok := p.locate(name, f.path, "tasks"); ok {
+					p.includers[included] = append(p.includers[included], t)
+				}
+			}
+		}
+	}
+}
+
+// arguments returns a module's arguments as a map, also if they are written as "a=1 b=2".
+func arguments(written, more *yaml.Node) *yaml.Node {
+	args := &yaml.Node{Kind: yaml.Map, Entries: slices.Concat(written.Members(), more.Members())}
+	for _, word := range splitWords(written.Text()) {
+		if name, value, found := word.Cut("="); found {
+			args.Entries = append(args.Entries, yaml.Entry{Key: name, Value: &yaml.Node{Kind: yaml.String, Value: unquoted(value), Raw: value}})
+		}
+	}
+	return args
+}
+
+// splitWords cuts a text at the white space outside quotes and tags.
+func splitWords(text source.Text) (words []source.Text) {
+	var quote byte
+	start, braces := 0, 0
+	for i, c := range []byte(text.String() + " ") {
+		switch {
+		case c == '{':
+			braces++
+		case c == '}':
+			braces--
+		case braces > 0:
+		case quote != 0:
+			if c == quote {
+				quote = 0
+			}
+		case c == '"' || c == '\'':
+			quote = c
+		case c == ' ' || c == '\t' || c == '\n':
+			if i > start {
+				words = append(words, text.Slice(start, i))
+			}
+			start = i + 1
+		}
+	}
+	return words
+}
+
+// ancestry returns the task with the includes and blocks around it, outermost
+// first. certain is false if its file is reached in a way that is not followed.
+func (p *project) ancestry(t *task) (chain []*task, certain bool) {
+	for !slices.Contains(chain, t) {
+		chain = slices.Insert(chain, 0, t)
+		includers := p.includers[t.file.path]
+		switch {
+		case t.parent != nil:
+			t = t.parent
+		case len(includers) == 1:
+			t = includers[0]
+		default:
+			return chain, t.file.part == playbook || strings.HasPrefix(path.Base(t.file.path), "main.")
+		}
+	}
+	return chain, false
+}
+
+// couldUse reports whether a template task's source could be the file.
+func (t *task) couldUse(f file) bool {
+	src := t.args.Get("src").String()
+	if t.module != "template" || src == "" || t.file.owner != f.owner && t.file.part != playbook {
+		return false
+	}
+	var pattern strings.Builder
+	for rest, found := src, true; found; {
+		var literal string
+		if literal, rest, found = strings.Cut(rest, "{{"); found {
+			literal += source.Hole("", source.Span{}).String()
+			_, rest, _ = strings.Cut(rest, "}}")
+		}
+		pattern.WriteString(literal)
+	}
+	return source.CouldEqual(path.Base(pattern.String()), path.Base(f.path))
+}
+
+// matters reports whether a task may write a file of a component.
+func (p *project) matters(t *task) bool {
+	src := t.args.Get("src").String()
+	switch {
+	case t.module == "template" && jinja.HasTags(src):
+		return slices.ContainsFunc(p.templates, t.couldUse)
+	case t.module == "template":
+		found, ok := p.locate(src, t.file.path, "templates")
+		return ok && (p.tree.Relevant(found) || p.handsOver(t))
+	case t.module != "copy":
+		return strings.Contains(t.args.Get("line").String()+t.args.Get("block").String(), "KUBELET_")
+	case src == "":
+		return mentionsKubernetes(t.node.Raw.String())
+	case jinja.HasTags(src):
+		return t.args.Get("remote_src") == nil && mentionsKubernetes(t.node.Raw.String())
+	}
+	found, ok := p.locate(src, t.file.path, "files")
+	return ok && p.tree.Relevant(found)
+}
+
+// handsOver reports whether a task says that its template is for a component, though the template itself does not.
+func (p *project) handsOver(t *task) bool {
+	name, _, _ := strings.Cut(path.Base(t.args.Get("dest").String()), ".")
+	return command.Program(name) != "" || strings.HasPrefix(name, "kube")
+}
+
+func mentionsKubernetes(s string) bool {
+	return strings.Contains(s, "kube") || strings.Contains(s, "k8s")
+}

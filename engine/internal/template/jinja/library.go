@@ -1,0 +1,116 @@
+package jinja
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/memo"
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/template"
+	"github.com/kubevet/kubevet/engine/internal/template/eval"
+)
+
+// Library parses each of a project's templates once. It is safe for concurrent use.
+type Library struct {
+	Tree    template.Tree
+	Options Options
+	files   memo.Map[string, parsed]
+	strings memo.Map[stringKey, parsed]
+}
+
+type parsed struct {
+	template *Template
+	failure  *source.Error
+}
+
+type stringKey struct {
+	text string
+	span source.Span
+	bare bool
+}
+
+// Has reports whether the tree has a file.
+func (l *Library) Has(path string) bool {
+	_, found := slices.BinarySearch(l.Tree.Paths(), path)
+	return found
+}
+
+// File returns a file's template. If it cannot, it tells the run why, and returns nil.
+func (l *Library) File(r *eval.Run, path string) *Template {
+	r.Read(path)
+	p := l.files.Get(path, func() (p parsed) {
+		file, err := l.Tree.Read(path)
+		if err != nil {
+			return parsed{failure: &source.Error{Span: source.Span{File: &source.File{Path: path}}, Message: err.Error()}}
+		}
+		p.template, p.failure = Parse(header(file.Text(), l.Options))
+		return p
+	})
+	if p.failure != nil {
+		r.Skip(source.Note{Span: p.failure.Span, Message: "the template cannot be read as Jinja: " + p.failure.Message})
+	}
+	return p.template
+}
+
+// header applies a first line such as "#jinja2: trim_blocks: False", and cuts it off.
+func header(text source.Text, options Options) (source.Text, Options) {
+	line, rest, _ := text.Cut("\n")
+	settings, found := strings.CutPrefix(line.String(), "#jinja2:")
+	if !found {
+		return text, options
+	}
+	for setting := range strings.SplitSeq(settings, ",") {
+		name, value, _ := strings.Cut(setting, ":")
+		on := strings.Contains(strings.ToLower(value), "true")
+		switch strings.Trim(name, ` "'{`) {
+		case "trim_blocks":
+			options.TrimBlocks = on
+		case "lstrip_blocks":
+			options.StripBlocks = on
+		}
+	}
+	return rest, options
+}
+
+// Expand returns the value of a string that may hold tags. It is unknown if the string does not parse.
+func (l *Library) Expand(r *eval.Run, s *eval.Scope, text source.Text) eval.Value {
+	if !HasTags(text.String()) {
+		return eval.NewString(text)
+	}
+	return l.value(r, s, text, false)
+}
+
+// Condition returns the value of a bare expression.
+func (l *Library) Condition(r *eval.Run, s *eval.Scope, text source.Text) eval.Value {
+	return Needed(r, l.value(r, s, text, !HasTags(text.String())))
+}
+
+func (l *Library) value(r *eval.Run, s *eval.Scope, text source.Text, bare bool) eval.Value {
+	r.Reserve(text.Len())
+	p := l.strings.Get(stringKey{text.String(), text.Span(), bare}, func() (p parsed) {
+		whole := text
+		if bare {
+			whole = source.Concat(source.Plain("{{ "), text, source.Plain(" }}"))
+		}
+		p.template, p.failure = Parse(whole, l.Options)
+		return p
+	})
+	if p.template == nil {
+		return r.Eval(eval.Unsupported{Text: text}, s)
+	}
+	return p.template.Value(r, s)
+}
+
+// InstalledName returns the name of a template without its suffix.
+func InstalledName(path string) string {
+	name := path[strings.LastIndexByte(path, '/')+1:]
+	for _, suffix := range []string{".j2", ".jinja", ".jinja2"} {
+		name = strings.TrimSuffix(name, suffix)
+	}
+	return name
+}
+
+// HasSuffix reports whether a file's name says that it is a Jinja template.
+func HasSuffix(path string) bool {
+	return strings.HasSuffix(path, ".j2") || strings.HasSuffix(path, ".jinja") || strings.HasSuffix(path, ".jinja2")
+}

@@ -1,0 +1,177 @@
+package salt
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/engine/internal/template"
+	"github.com/kubevet/kubevet/engine/internal/template/eval"
+	"github.com/kubevet/kubevet/engine/internal/template/jinja"
+)
+
+type project struct {
+	dir      string
+	tree     template.Tree
+	library  *jinja.Library
+	language *eval.Language
+	given    map[string]*yaml.Node
+	owned    map[string]bool
+	// states and templates are the relevant ones. defaults are the files named defaults.yaml.
+	states, templates, pillars, defaults []string
+}
+
+func newProject(tree template.Tree, vars template.Vars, dir string) *project {
+	p := &project{dir: dir, tree: tree, language: jinja.Language(), given: vars.Nodes(), owned: map[string]bool{}}
+	p.language.IsVersion = eval.NamesVersion
+	p.library = &jinja.Library{Tree: tree, Options: jinja.Options{Load: p.include}}
+	return p
+}
+
+// addFiles takes in the files below the project's folder, and reports whether any is relevant.
+func (p *project) addFiles(pillars []string) bool {
+	var states []string
+	for _, name := range pillars {
+		if p.owned[name] = true; path.Base(name) != "top.sls" && within(name, path.Dir(p.dir)) {
+			p.pillars = append(p.pillars, name)
+		}
+	}
+	for _, name := range p.tree.Paths() {
+		switch {
+		case !within(name, p.dir) || p.owned[name]:
+			continue
+		case strings.HasSuffix(name, ".sls"):
+			states = append(states, name)
+		case path.Base(name) == "defaults.yaml":
+			p.defaults = append(p.defaults, name)
+		case !p.besideStates(name) || !p.tree.Relevant(name) || !jinja.HasSuffix(name) && !hasStatements(p.tree, name):
+			continue
+		case path.Base(name) != "map.jinja":
+			p.templates = append(p.templates, name)
+		}
+		p.owned[name] = true
+	}
+	p.states = slices.DeleteFunc(states, func(name string) bool { return !p.matters(name) })
+	return len(p.states)+len(p.templates) > 0
+}
+
+// besideStates keeps a tree whose root is the repository's from claiming the templates of other tools.
+func (p *project) besideStates(name string) bool {
+	if p.dir != "." {
+		return true
+	}
+	top, _, _ := strings.Cut(name, "/")
+	paths := p.tree.Paths()
+	first, _ := slices.BinarySearch(paths, top+"/")
+	for _, other := range paths[first:] {
+		if !within(other, top) {
+			break
+		}
+		if strings.HasSuffix(other, ".sls") {
+			return true
+		}
+	}
+	return top == name
+}
+
+// matters reports whether a state file may write a file of a component.
+func (p *project) matters(name string) bool {
+	file, err := p.tree.Read(name)
+	if err != nil {
+		return false
+	}
+	for line := range strings.Lines(file.Content) {
+		if _, url, found := strings.Cut(line, "salt://"); found {
+			base := path.Base(strings.Trim(url, "\"' \r\n"))
+			prefix, _, computed := strings.Cut(base, "{{")
+			if computed && prefix == "" && strings.Contains(file.Content, "kube") || p.offers(prefix, computed) {
+				return true
+			}
+		}
+	}
+	return p.tree.Relevant(name) && slices.ContainsFunc([]string{"apiVersion", "contents", "dataset", "command", "salt://"}, func(word string) bool {
+		return strings.Contains(file.Content, word)
+	})
+}
+
+// offers reports whether a relevant template has the name, or starts with it.
+func (p *project) offers(name string, prefix bool) bool {
+	return name != "" && slices.ContainsFunc(p.templates, func(t string) bool {
+		return path.Base(t) == name || prefix && strings.HasPrefix(path.Base(t), name)
+	})
+}
+
+func (p *project) Dir() string { return p.dir }
+
+func (p *project) Owns(path string) bool { return p.owned[path] }
+
+// Version returns the version that the user's values, the pillar or the defaults state.
+func (p *project) Version() (stated source.Text) {
+	if len(p.given)+len(p.pillars)+len(p.defaults) == 0 {
+		return stated
+	}
+	language := jinja.Language()
+	language.IsVersion = func(name string, v eval.Value) bool {
+		if stated.Len() == 0 && eval.NamesVersion(name, v) && eval.StatesVersion(v.Text) {
+			stated = v.Text
+		}
+		return false
+	}
+	eval.Evaluate(language, func(r *eval.Run) {
+		m := p.newMinion("")
+		m.pillar(r)
+		for _, name := range p.defaults {
+			r.Inputs("", m.data(r, name))
+		}
+	})
+	return stated
+}
+
+// Render follows the states, and then checks alone the templates that they leave out.
+func (p *project) Render(target catalog.Minor) template.Rendering {
+	used := map[string]bool{}
+	var jobs []eval.Job
+	job := func(name string, do func(*minion, *eval.Run)) {
+		jobs = append(jobs, eval.Job{Span: source.Span{File: &source.File{Path: name}}, Language: p.language, Do: func(r *eval.Run) {
+			do(p.newMinion(name), r)
+			for _, read := range r.Reads() {
+				used[read] = true
+			}
+		}})
+	}
+	for _, name := range p.states {
+		job(name, (*minion).apply)
+	}
+	result := eval.Explore(target, jobs)
+	jobs = nil
+	for _, name := range p.templates {
+		if !used[name] {
+			job(name, (*minion).renderAlone)
+		}
+	}
+	result.Add(eval.Explore(target, jobs))
+	return result
+}
+
+// locate finds a file by its path below some file root, which is one of the folders above from.
+func (p *project) locate(name, from string) (string, bool) {
+	for dir := path.Dir(from); ; dir = path.Dir(dir) {
+		if candidate := path.Join(dir, name); p.library.Has(candidate) && (dir != path.Dir(from) || !p.library.Has(path.Join(p.dir, name)) || strings.HasPrefix(name, ".")) {
+			return candidate, true
+		}
+		if dir == "." || dir == "/" {
+			candidate := path.Join(p.dir, name)
+			return candidate, p.library.Has(candidate)
+		}
+	}
+}
+
+func (p *project) include(r *eval.Run, name string, at source.Span) *jinja.Template {
+	if found, ok := p.locate(strings.TrimPrefix(name, "salt://"), at.File.Path); ok {
+		return p.library.File(r, found)
+	}
+	return nil
+}
