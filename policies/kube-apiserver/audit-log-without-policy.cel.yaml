@@ -6,9 +6,9 @@ level: warning
 components: [kube-apiserver]
 triggers: [--audit-log-path, --audit-webhook-config-file]
 let:
-  backend: "input.flags['audit-log-path'] != '' ? '--audit-log-path' : '--audit-webhook-config-file'"
-when: input.flags[backend.substring(2)] != '' && input.flags['audit-policy-file'] == ''
+  backends: "['audit-log-path', 'audit-webhook-config-file'].filter(f, '--' + f in input.written && input.flags[?f] != optional.of(''))"
+when: input.flags['audit-policy-file'] == '' && backends != []
 message: >-
-  {{ backend }} is set without --audit-policy-file, so kube-apiserver records no audit events.
+  --{{ backends[0] }} is set without --audit-policy-file, so kube-apiserver records no audit events.
   Set --audit-policy-file.
-blame: ["{{ backend }}", --audit-policy-file]
+blame: [[written, "--{{ backends[0] }}"], --audit-policy-file]

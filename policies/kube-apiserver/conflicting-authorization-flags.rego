@@ -1,8 +1,9 @@
 # METADATA
 # title: Authorization flags beside an authorization file
 # description: |
-#   `--authorization-config` replaces `--authorization-mode` and the `--authorization-webhook-*` flags.
-#   The API server refuses to start if it is given both, even when they agree.
+#   `--authorization-config` replaces `--authorization-mode` and the `--authorization-webhook-*` flags. The API
+#   server refuses to start if it is given both, even when they agree. kubeadm 1.29 always adds
+#   `--authorization-mode`; later releases leave it out beside the file.
 # custom:
 #   level: error
 #   components: [kube-apiserver]
@@ -10,17 +11,28 @@
 #   triggers: [--authorization-config]
 package rules.conflicting_authorization_flags
 
+import data.lib.startup
+
 findings contains finding if {
-	input.written["--authorization-config"]
-	object.get(input.flags, "authorization-config", "unknown") != ""
-	some flag in replaced
-	input.written[flag]
-	finding := {
-		"message": $"{flag} cannot be set beside --authorization-config: kube-apiserver refuses to start. {remedy}",
-		"blame": [flag, "--authorization-config"],
-	}
+	startup.given("--authorization-config")
+	some flag, _ in input.written
+	replaced(flag)
+	finding := object.union(
+		startup.refusal(
+			[startup.presence(flag), startup.presence("--authorization-config")],
+			$"{flag} is set beside --authorization-config",
+			remedy(flag),
+		),
+		{"fix": {"safe": false, "edits": [{"op": "remove", "setting": flag}]}},
+	)
 }
 
-remedy := "Remove it, and list the authorizers in the file."
+replaced("--authorization-mode")
 
-replaced := {"--authorization-mode", "--authorization-webhook-config-file"}
+replaced(flag) if startswith(flag, "--authorization-webhook-")
+
+remedy(flag) := "kubeadm adds the flag on this version: remove it with a patch, or upgrade first." if {
+	some arg in input.facts.args
+	arg.generated
+	flag == $"--{arg.name}"
+} else := $"Remove {flag}, and describe the authorizers in the file."

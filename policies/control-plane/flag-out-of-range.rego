@@ -1,0 +1,74 @@
+# METADATA
+# title: A number or duration is outside the range that the component accepts
+# description: |
+#   The flag's type allows the value, but the component checks its range at start and exits.
+# custom:
+#   level: error
+#   components: [kube-apiserver, kube-controller-manager, kube-scheduler]
+#   triggers: [
+#     --apiserver-count, --concurrent-*, --goaway-chance, --identity-lease-*, --livez-grace-period,
+#     --log-flush-frequency, --max-*, --min-request-timeout, --mirroring-*, --request-timeout, --secure-port,
+#     --shutdown-*, --storage-initialization-timeout, --target-ram-mb,
+#     ]
+package rules.flag_out_of_range
+
+import data.lib.startup
+
+# A range's ends are allowed. For a duration they are in seconds.
+ranges["kube-apiserver"] := {
+	"apiserver-count": {"min": 1},
+	"goaway-chance": {"min": 0, "max": 0.02},
+	"identity-lease-duration-seconds": {"min": 1},
+	"identity-lease-renew-interval-seconds": {"min": 1},
+	"livez-grace-period": {"min": 0},
+	"max-mutating-requests-inflight": {"min": 0},
+	"max-requests-inflight": {"min": 0},
+	"min-request-timeout": {"min": 0},
+	"request-timeout": {"min": 0},
+	"secure-port": {"min": 1, "max": 65535},
+	"shutdown-delay-duration": {"min": 0},
+	"shutdown-watch-termination-grace-period": {"min": 0},
+	"storage-initialization-timeout": {"min": 0},
+	"target-ram-mb": {"min": 0, "until": 18},
+}
+
+ranges["kube-controller-manager"] := {
+	"concurrent-cron-job-syncs": {"min": 1},
+	"concurrent-daemonset-syncs": {"min": 1},
+	"concurrent-ephemeralvolume-syncs": {"min": 1},
+	"concurrent-horizontal-pod-autoscaler-syncs": {"min": 1},
+	"concurrent-job-syncs": {"min": 1},
+	"concurrent-service-endpoint-syncs": {"min": 1, "max": 50},
+	"concurrent-statefulset-syncs": {"min": 1},
+	"max-endpoints-per-slice": {"min": 1, "max": 1000},
+	"mirroring-concurrent-service-endpoint-syncs": {"min": 1, "max": 50},
+	"mirroring-max-endpoints-per-subset": {"min": 1, "max": 1000},
+	"secure-port": {"min": 0, "max": 65535},
+}
+
+ranges["kube-scheduler"] := {"secure-port": {"min": 0, "max": 65535}}
+
+findings contains startup.refusal([$"--{name}"], $"--{name} is {value}", remedy(range)) if {
+	some name, range in ranges[input.component]
+	value := input.flags[name]
+	outside(amount(value), range)
+	input.minor <= object.get(range, "until", input.minor)
+}
+
+findings contains startup.refusal(["--log-flush-frequency"], $"--log-flush-frequency is {value}", "Use 1s or so.") if {
+	input.minor >= 24
+	value := input.flags["log-flush-frequency"]
+	kube.duration(value) <= 0
+}
+
+amount(value) := value if is_number(value)
+
+amount(value) := kube.duration(value)
+
+outside(number, range) if number < range.min
+
+outside(number, range) if number > range.max
+
+remedy(range) := $"Use a value from {range.min} to {range.max}." if {
+	"max" in object.keys(range)
+} else := $"Use {range.min} or more."

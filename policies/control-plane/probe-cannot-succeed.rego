@@ -1,0 +1,86 @@
+# METADATA
+# title: A flag defeats the pod's health probe
+# description: |
+#   The kubelet probes a control plane pod over HTTPS, without credentials. If the component listens elsewhere, or
+#   turns anonymous requests away, it starts but the probe fails: the kubelet restarts it again and again, or never
+#   finds it ready. kubeadm's probes do not follow `extraArgs`.
+# custom:
+#   level: warning
+#   components: [kube-apiserver, kube-controller-manager, kube-scheduler]
+#   triggers: [container, --anonymous-auth, --secure-port, documents.AuthenticationConfiguration.anonymous]
+package rules.probe_cannot_succeed
+
+# A probe has the settings to blame for it, where a file writes it.
+probes contains {"name": name, "get": probe.httpGet, "blame": [["container.spec", name, "httpGet"]]} if {
+	some name in ["livenessProbe", "readinessProbe", "startupProbe"]
+	probe := input.container.spec[name]
+}
+
+probes contains {"name": "the probe that kubeadm adds", "get": get, "blame": []} if {
+	input.launcher == "kubeadm"
+	not input.container.spec.livenessProbe
+	get := object.union({"scheme": "HTTPS"}, kubeadm_probes[input.component])
+}
+
+# The API server's port is that of the node's own endpoint, which may be in another file.
+kubeadm_probes["kube-apiserver"] := {"path": "/livez"}
+
+kubeadm_probes["kube-controller-manager"] := {"port": 10257} if input.minor >= 18
+
+kubeadm_probes["kube-scheduler"] := {"port": 10259} if input.minor >= 18
+
+# The insecure ports, which are gone by 1.23.
+retired := {"kube-apiserver": 8080, "kube-controller-manager": 10252, "kube-scheduler": 10251}
+
+findings contains finding(probe, ["--secure-port"], $"--secure-port is {port}", $"Probe that port, not {probed}.") if {
+	some probe in probes
+	probed := port_of(probe.get)
+	port := input.flags["secure-port"]
+	probed != port
+	aims_at_component(probe.get, probed)
+}
+
+findings contains finding(probe, ["--secure-port"], $"Port {port} serves HTTPS", "Set the probe's scheme to HTTPS.") if {
+	some probe in probes
+	port := input.flags["secure-port"]
+	port_of(probe.get) == port
+	object.get(probe.get, "scheme", "HTTP") == "HTTP"
+}
+
+findings contains finding(probe, [setting], problem, remedy) if {
+	input.component == "kube-apiserver"
+	some probe in probes
+	probe.get.scheme == "HTTPS"
+	not probe.get.httpHeaders
+	[setting, problem] := anonymous_refusal(probe.get.path)
+	remedy := "Allow anonymous requests to the probe's path, or probe the TCP port instead."
+}
+
+port_of(get) := get.port if is_number(get.port)
+
+port_of(get) := [port.containerPort | some port in input.container.spec.ports; port.name == get.port][0]
+
+# A plain probe of any other port may be meant for a sidecar.
+aims_at_component(get, _) if get.scheme == "HTTPS"
+
+aims_at_component(_, port) if {
+	input.minor >= 23
+	port == retired[input.component]
+}
+
+anonymous := input.documents.AuthenticationConfiguration.anonymous
+
+anonymous_refusal(path) := ["--anonymous-auth", "--anonymous-auth is false"] if {
+	input.flags["anonymous-auth"] == false
+} else := ["documents.AuthenticationConfiguration.anonymous", "anonymous requests are not enabled"] if {
+	object.get(anonymous, "enabled", false) == false
+} else := ["documents.AuthenticationConfiguration.anonymous.conditions", $"anonymous.conditions lacks {bare}"] if {
+	count(anonymous.conditions) > 0
+	bare := split(path, "?")[0]
+	not bare in {condition.path | some condition in anonymous.conditions}
+}
+
+finding(probe, blame, problem, remedy) := {
+	"blame": array.concat(blame, probe.blame),
+	"message": $"{problem}, so {probe.name} fails though {input.component} runs. {remedy}",
+}

@@ -1,0 +1,50 @@
+# METADATA
+# title: The control plane no longer has this cloud provider
+# description: |
+#   The providers that were built in have moved to cloud controller managers of their own. OpenStack went in 1.26,
+#   AWS in 1.27, Azure and vSphere in 1.30, and GCE in 1.31. From 1.29, the gate `DisableCloudProviders` turns off
+#   those that are left.
+# custom:
+#   level: error
+#   components: [kube-apiserver, kube-controller-manager]
+#   triggers: [--cloud-provider]
+package rules.unavailable_cloud_provider
+
+import data.lib.startup
+
+last_minor := {"openstack": 25, "aws": 26, "azure": 29, "vsphere": 29, "gce": 30}
+
+# Before 1.29 the API server reads the flag only for a deprecated admission plugin.
+provider := input.flags["cloud-provider"] if {
+	not input.flags["cloud-provider"] in {"", "external"}
+	true in {input.component == "kube-controller-manager", input.minor >= 29}
+}
+
+built_in if input.minor <= last_minor[provider]
+
+gates contains "DisableCloudProviders"
+
+gates contains "DisableKubeletCloudCredentialProviders" if input.component == "kube-apiserver"
+
+remedy := "Remove the flag" if {
+	input.component == "kube-apiserver"
+} else := "Use external"
+
+findings contains startup.refusal(
+	["--cloud-provider"],
+	$"--cloud-provider is \"{provider}\", which is not built into this version",
+	$"{remedy}, and run the provider's cloud controller manager.",
+) if {
+	is_string(provider)
+	not built_in
+}
+
+findings contains startup.refusal(
+	["--cloud-provider", $"gates.{gate}"],
+	$"--cloud-provider is \"{provider}\", but the gate {gate} is on",
+	$"{remedy} and run the provider's cloud controller manager, or turn the gate off.",
+) if {
+	built_in
+	some gate in gates
+	input.gates[gate]
+}

@@ -1,0 +1,50 @@
+# METADATA
+# title: Authorization modes repeat, or do not match their files
+# description: |
+#   `--authorization-mode` names each mode once, and a second such flag adds to the first. The `ABAC` mode goes
+#   with `--authorization-policy-file`, and `Webhook` with `--authorization-webhook-config-file`: the API server
+#   refuses either half without the other.
+# custom:
+#   level: error
+#   components: [kube-apiserver]
+#   triggers: [--authorization-mode, --authorization-policy-file, --authorization-webhook-config-file]
+package rules.invalid_authorization_mode
+
+import data.lib.startup
+
+files := {"ABAC": "--authorization-policy-file", "Webhook": "--authorization-webhook-config-file"}
+
+modes := input.flags["authorization-mode"] if not startup.given("--authorization-config")
+
+findings contains startup.refusal(
+	[["--authorization-mode", later], ["--authorization-mode", first]],
+	$"--authorization-mode names {modes[later]} twice",
+	"Name it once; a repeated flag adds to the list.",
+) if {
+	some [later, first] in startup.repeats(modes)
+}
+
+findings contains startup.refusal(["--authorization-mode"], "--authorization-mode is empty", "Use Node,RBAC.") if {
+	input.minor <= 27
+	modes == []
+}
+
+findings contains startup.refusal(
+	[["--authorization-mode", i], files[mode]],
+	$"--authorization-mode has {mode}, but {files[mode]} is not set",
+	"Set that flag, or remove the mode.",
+) if {
+	some i, mode in modes
+	startup.empty(files[mode])
+}
+
+findings contains startup.refusal(
+	[startup.presence(flag), "--authorization-mode"],
+	$"{flag} is set, but --authorization-mode lacks {mode}",
+	$"Add {mode} to the modes, or remove the flag.",
+) if {
+	some mode, flag in files
+	startup.given(flag)
+	is_array(modes)
+	not mode in modes
+}

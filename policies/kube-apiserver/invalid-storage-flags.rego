@@ -1,0 +1,42 @@
+# METADATA
+# title: A storage flag is malformed
+# description: |
+#   An item of `--etcd-servers-overrides` is `group/resource#server;server`, with an empty group for the core API.
+#   An item of `--watch-cache-sizes` is `resource#size` or `resource.group#size`. Reloading the encryption file
+#   needs such a file.
+# custom:
+#   level: error
+#   components: [kube-apiserver]
+#   triggers: [--etcd-servers-overrides, --watch-cache-sizes, --encryption-provider-config-automatic-reload]
+package rules.invalid_storage_flags
+
+import data.lib.startup
+
+findings contains startup.refusal(
+	[["--etcd-servers-overrides", i]],
+	$"Item {i + 1} of --etcd-servers-overrides is not group/resource#servers",
+	"Write it like /events#https://a:2379;https://b:2379, with semicolons between the servers.",
+) if {
+	some i, override in input.flags["etcd-servers-overrides"]
+	regex.match(override_pattern, override) == false
+}
+
+override_pattern := `^[^/#]*/[^/#]*#[^#;]+(;[^#;]+)*$` if {
+	input.minor >= 34
+} else := `^[^/#]*/[^/#]*#[^#]*$`
+
+findings contains startup.refusal(
+	[["--watch-cache-sizes", i], "--watch-cache"],
+	$"--watch-cache-sizes has \"{item}\", which is not a resource and a size",
+	"Write it like deployments.apps#0.",
+) if {
+	input.minor >= 19
+	input.flags["watch-cache"]
+	some i, item in input.flags["watch-cache-sizes"]
+	regex.match(`^[^#]*#(\+?\d+|-0+)$`, item) == false
+}
+
+findings contains startup.needs(reload, "--encryption-provider-config") if {
+	reload := "--encryption-provider-config-automatic-reload"
+	startup.value(reload)
+}
