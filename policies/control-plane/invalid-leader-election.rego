@@ -26,8 +26,9 @@ settings[field] := {"name": $"config.leaderElection.{field}", "value": value} if
 	some field, value in input.config.leaderElection
 }
 
-settings[field] := {"name": $"--{prefix}-{flag}", "value": input.flags[$"{prefix}-{flag}"]} if {
+settings[field] := {"name": name, "value": startup.value(name)} if {
 	some field, flag in flags
+	name := $"--{prefix}-{flag}"
 }
 
 prefix := "coordinated-leadership" if input.component == "kube-apiserver"

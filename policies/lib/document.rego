@@ -47,13 +47,11 @@ excludes(at, item, key, other) := startup.refusal(
 }
 
 # Findings for the objects of the list at `at` that have the same value of a key as an earlier one.
-repeated(at, items, key) := {startup.refusal(
-	[[at, later, key], [at, first, key]],
-	$"The {key} \"{values[later]}\" is used twice",
-	"Change or remove one.",
-) |
+repeated(at, items, key) := {finding |
 	values := [known(item, key) | some item in items]
 	some [later, first] in startup.repeats(values)
+	problem := $"The {key} \"{values[later]}\" is used twice"
+	finding := startup.refusal([[at, later, key], [at, first, key]], problem, "Change or remove one.")
 }
 
 known(item, key) := item[key] if {
