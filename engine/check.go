@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io/fs"
 	"maps"
 	"slices"
@@ -33,14 +32,14 @@ func (r *run) result(raw check.Result) *Result {
 	result := &Result{
 		Findings: []Finding{},
 		Crashed:  raw.Panicked,
-		Summary:  Summary{Files: len(raw.Files), Components: raw.Components, Unchecked: countUnchecked(raw.Findings)},
+		Summary:  Summary{Files: len(raw.Files), Components: raw.Components, Unchecked: len(pathsWith(raw.Findings, UncheckedFile))},
 	}
 	comments := r.findSuppressions(raw)
 	silenced := make([]bool, len(raw.Findings))
 	for i, finding := range raw.Findings {
 		silenced[i] = comments.silence(finding)
 	}
-	findings := slices.Concat(raw.Findings, r.suppressionFaults(comments))
+	findings := slices.Concat(raw.Findings, r.suppressionFaults(comments, raw.Findings))
 	if len(findings) == 0 {
 		raw.Files = nil // nothing will be quoted, so a clean run need not look for secrets
 	}
@@ -90,14 +89,15 @@ func inOrder(findings []check.Finding) []int {
 	return order
 }
 
-func countUnchecked(findings []check.Finding) int {
+// pathsWith returns the files in which any of some rules has a finding.
+func pathsWith(findings []check.Finding, ids ...string) map[string]bool {
 	paths := map[string]bool{}
 	for _, finding := range findings {
-		if finding.Rule == UncheckedFile {
+		if slices.Contains(ids, finding.Rule) {
 			paths[finding.Span.File.Path] = true
 		}
 	}
-	return len(paths)
+	return paths
 }
 
 func namedRules(findings []Finding) []string {
@@ -109,18 +109,4 @@ func namedRules(findings []Finding) []string {
 		ids[finding.Rule] = true
 	}
 	return slices.Sorted(maps.Keys(ids))
-}
-
-// staleBaseline tells of accepted findings that are gone, and could come back unseen.
-func (r *run) staleBaseline(present map[string]bool) []string {
-	stale := 0
-	for fingerprint := range r.baseline {
-		if !present[fingerprint] {
-			stale++
-		}
-	}
-	if stale == 0 || r.named != nil {
-		return nil
-	}
-	return []string{fmt.Sprintf("The baseline accepts findings that are gone (%d of %d). Write it again to drop them.", stale, len(r.baseline))}
 }

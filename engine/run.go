@@ -2,16 +2,13 @@ package engine
 
 import (
 	"context"
-	"fmt"
 	"io/fs"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/check"
 	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/tree"
-	"github.com/kubevet/kubevet/engine/internal/workspace"
 	"github.com/kubevet/kubevet/rules"
 )
 
@@ -70,7 +67,7 @@ func (r *run) check(ctx context.Context, o check.Options) (check.Result, error) 
 		if r.selected(problem.Path) {
 			result.Findings = append(result.Findings, check.Finding{
 				Rule: UncheckedFile, Level: rules.Warning, Span: source.Span{File: source.NewFile(problem.Path, nil)},
-				Message: fmt.Sprintf("%s was not checked, because %s.", problem.Path, problem.Reason),
+				Message: "This folder was not checked: " + problem.Reason + ".",
 			})
 		}
 	}
@@ -88,48 +85,4 @@ func (r *run) selected(file string) bool {
 		}
 	}
 	return false
-}
-
-// passedOver tells a user who named a file that it was not recognised.
-func (r *run) passedOver(result check.Result) []string {
-	if r.named == nil {
-		return nil
-	}
-	read := map[string]bool{}
-	for _, file := range result.Files {
-		read[file.Path] = true
-	}
-	for _, finding := range result.Findings {
-		read[finding.Span.File.Path] = true
-	}
-	var names []string
-	for _, name := range r.tree.Paths() {
-		if r.named[name] && !read[r.tree.Resolve(name)] {
-			names = append(names, name)
-		}
-	}
-	return noticeAbout(names, "No component's configuration was recognised in %s.")
-}
-
-// unreadSettings tells of settings below the root, which a user may take to apply.
-func (r *run) unreadSettings() []string {
-	var names []string
-	for _, name := range r.tree.Paths() {
-		if strings.HasSuffix(name, "/"+workspace.SettingsFile) && r.selected(name) && r.options.Settings == nil {
-			names = append(names, name)
-		}
-	}
-	return noticeAbout(names, "Settings are read only at the root, and not from %s. Name a folder by itself to make it the root.")
-}
-
-func noticeAbout(names []string, format string) []string {
-	const most = 3
-	if len(names) == 0 {
-		return nil
-	}
-	list := strings.Join(names[:min(len(names), most)], ", ")
-	if len(names) > most {
-		list += fmt.Sprintf(" and %d more", len(names)-most)
-	}
-	return []string{fmt.Sprintf(format, list)}
 }

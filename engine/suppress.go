@@ -48,7 +48,7 @@ func (s suppressions) silence(finding check.Finding) bool {
 }
 
 // suppressionFaults reports the comments that are malformed or silenced nothing.
-func (r *run) suppressionFaults(s suppressions) []check.Finding {
+func (r *run) suppressionFaults(s suppressions, findings []check.Finding) []check.Finding {
 	if len(s) == 0 {
 		return nil
 	}
@@ -56,7 +56,7 @@ func (r *run) suppressionFaults(s suppressions) []check.Finding {
 	report := func(rule string, span source.Span, format, detail string) {
 		faults = append(faults, check.Finding{Rule: rule, Level: rules.Warning, Span: span, Message: fmt.Sprintf(format, detail)})
 	}
-	ids := r.ruleIDs()
+	ids, unread := r.ruleIDs(), pathsWith(findings, UncheckedFile, check.SyntaxError)
 	for _, path := range slices.Sorted(maps.Keys(s)) {
 		for _, comment := range s[path].Comments {
 			if comment.Fault != "" {
@@ -66,7 +66,7 @@ func (r *run) suppressionFaults(s suppressions) []check.Finding {
 			for _, rule := range s[path].Unused(comment) {
 				if !slices.Contains(ids, rule.String()) {
 					report(invalidSuppression, rule.Span(), "This suppression names an %s", settings.UnknownRule(rule.String(), ids))
-				} else if on, _ := r.ruleFor(rule.String(), path); on && r.selected(path) {
+				} else if on, _ := r.ruleFor(rule.String(), path); on && r.selected(path) && !unread[path] {
 					// A file that is not selected may be part of components that were not checked.
 					report(unusedSuppression, rule.Span(), "%s finds nothing in the statement below. Remove it from this comment.", rule.String())
 				}

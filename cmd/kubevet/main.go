@@ -104,7 +104,7 @@ func rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see \"%s --help\"", err, cmd.CommandPath())
 	})
-	root.AddCommand(checkCommand(), showCommand(), explainCommand(), rulesCommand())
+	root.AddCommand(checkCommand(), showCommand(), explainCommand(), rulesCommand(), testCommand())
 	return root
 }
 
@@ -115,6 +115,12 @@ func noSuchCommand(cmd *cobra.Command, args []string) error {
 	}
 	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
 		return fmt.Errorf("unknown command %q; did you mean %s?", args[0], strings.Join(near, " or "))
+	}
+	if args[0] == "version" {
+		return errors.New("unknown command \"version\"; did you mean --version?")
+	}
+	if _, err := os.Stat(args[0]); err == nil {
+		return fmt.Errorf("unknown command %q; did you mean \"kubevet check %s\"?", args[0], args[0])
 	}
 	return fmt.Errorf("unknown command %q; see \"kubevet --help\"", args[0])
 }

@@ -59,6 +59,8 @@ func (f *outputFlags) destinations() (destinations, error) {
 		switch {
 		case !slices.Contains(f.format.allowed, format):
 			return nil, fmt.Errorf("--output %s: the format must be %s", spec, f.format.list())
+		case !named && slices.Contains(f.format.allowed, file):
+			return nil, fmt.Errorf("--output takes a file; did you mean --format %s?", file)
 		case file == "":
 			return nil, fmt.Errorf("--output %q names no file", spec)
 		case slices.ContainsFunc(slices.Concat(files, screen), func(other destination) bool { return filepath.Clean(other.file) == filepath.Clean(file) }):

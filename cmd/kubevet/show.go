@@ -9,40 +9,54 @@ import (
 	"github.com/kubevet/kubevet/engine/report"
 )
 
+const allComponents = "all"
+
+type showFlags struct {
+	input      inputFlags
+	output     outputFlags
+	component  choice
+	noDefaults bool
+}
+
 func showCommand() *cobra.Command {
-	var input inputFlags
-	var output outputFlags
-	var noDefaults, crashed bool
+	var f showFlags
 	cmd := &cobra.Command{
 		Use:   "show [PATH...]",
 		Short: "Print each component's effective settings and their origins",
 		Long: "Print, for each component that the paths take part in, its files, its version, and each setting with\n" +
 			"its origin and what it overrode. In JSON, each component also has the input that rules get.",
-		Example: "  kubevet show --no-defaults etc/default/kubelet\n  kubevet show | grep -i maxpods",
+		Example: "  kubevet show --no-defaults etc/default/kubelet\n  kubevet show --component kubelet | grep -i maxpods",
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			err := query(&input, &output, paths, func(w *engine.Workspace, o engine.Options) (*engine.Inspection, error) {
-				inspection, err := engine.Show(cmd.Context(), w.FS, o)
-				if crashed = err == nil && inspection.Crashed; err == nil && noDefaults {
-					dropDefaults(inspection)
+			var inspection *engine.Inspection
+			err := query(&f.input, &f.output, paths, func(w *engine.Workspace, o engine.Options) (_ *engine.Inspection, err error) {
+				if inspection, err = engine.Show(cmd.Context(), w.FS, o); err == nil {
+					f.narrow(inspection)
 				}
 				return inspection, err
 			}, report.Inspection)
-			if err == nil && crashed {
+			if err == nil && inspection.Crashed {
 				return errCrashed
 			}
 			return err
 		},
 	}
-	input.addVersionFlag(cmd)
-	input.addRootFlags(cmd)
-	input.addTreeFlags(cmd)
-	output.add(cmd, report.Text, report.JSON)
-	cmd.Flags().BoolVar(&noDefaults, "no-defaults", false, "leave out the settings that nothing gives")
+	f.input.addVersionFlag(cmd)
+	f.input.addRootFlags(cmd)
+	f.input.addTreeFlags(cmd)
+	f.output.add(cmd, report.Text, report.JSON)
+	f.component.add(cmd, "component", "show only the component `NAME`", allComponents,
+		"kubeadm", "kubelet", "kube-proxy", "kube-apiserver", "kube-controller-manager", "kube-scheduler", "etcd")
+	cmd.Flags().BoolVar(&f.noDefaults, "no-defaults", false, "leave out the settings that nothing gives")
 	return cmd
 }
 
-func dropDefaults(inspection *engine.Inspection) {
+func (f *showFlags) narrow(inspection *engine.Inspection) {
+	inspection.Components = slices.DeleteFunc(inspection.Components, func(c engine.Component) bool {
+		return f.component.value != allComponents && f.component.value != c.Name
+	})
 	for i, c := range inspection.Components {
-		inspection.Components[i].Settings = slices.DeleteFunc(c.Settings, func(s engine.Setting) bool { return s.Origin == engine.Defaulted })
+		inspection.Components[i].Settings = slices.DeleteFunc(c.Settings, func(s engine.Setting) bool {
+			return f.noDefaults && s.Origin == engine.Defaulted
+		})
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"compress/gzip"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -30,13 +31,45 @@ const (
 
 func writeSARIF(w io.Writer, result *engine.Result, o Options) error {
 	for limit := maxResults; ; limit = min(limit, len(result.Findings)) / 2 {
-		data, err := marshal(sarifLog(result, o, limit))
+		data, err := marshalLean(sarifLog(result, o, limit))
 		if err != nil {
 			return err
 		}
 		if limit == 0 || fitsUpload(data) {
 			_, err = w.Write(data)
 			return err
+		}
+	}
+}
+
+// marshalLean leaves out the empty lists and the -1s that the library writes
+// for every unused property. They would double the size of an upload.
+func marshalLean(log *sarif.Report) ([]byte, error) {
+	data, err := json.Marshal(log)
+	if err != nil {
+		return nil, err
+	}
+	var tree map[string]any
+	if err := json.Unmarshal(data, &tree); err != nil {
+		return nil, err
+	}
+	prune(tree)
+	return marshal(tree)
+}
+
+func prune(node any) {
+	switch node := node.(type) {
+	case []any:
+		for _, item := range node {
+			prune(item)
+		}
+	case map[string]any:
+		for key, value := range node {
+			// An empty list of results says that the run found nothing, and no list that it failed.
+			if list, isList := value.([]any); isList && len(list) == 0 && key != "results" || value == -1.0 {
+				delete(node, key)
+			}
+			prune(value)
 		}
 	}
 }

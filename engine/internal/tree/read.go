@@ -20,7 +20,7 @@ const (
 	binaryWithin = 512
 )
 
-// The errors of Read complete "not checked, because ...".
+// The errors of Read complete "not checked: ...".
 var (
 	// ErrTooLarge is for a file of more than [source.MaxFileSize].
 	ErrTooLarge = fmt.Errorf("it is larger than the limit of %d MiB", source.MaxFileSize>>20)

@@ -32,13 +32,14 @@ type Versioned interface {
 // Problem is a folder whose files could not be listed.
 type Problem struct {
 	Path string
-	// Reason completes "not checked, because ...".
+	// Reason completes "not checked: ...".
 	Reason string
 }
 
 // Tree is the files below a root. It is safe for concurrent use.
 type Tree struct {
 	fsys    fs.FS
+	exclude glob.Set
 	paths   []string
 	targets map[string]string // for paths that lead through a link
 	// barred says why a listed path cannot be read.
@@ -54,8 +55,8 @@ func Open(fsys fs.FS, o Options) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Tree{fsys: fsys, targets: map[string]string{}, barred: map[string]error{}, named: slices.Sorted(slices.Values(o.Named))}
-	links, err := walk(t, exclude)
+	t := &Tree{fsys: fsys, exclude: exclude, targets: map[string]string{}, barred: map[string]error{}, named: slices.Sorted(slices.Values(o.Named))}
+	links, err := walk(t)
 	if err != nil {
 		return nil, err
 	}
@@ -69,6 +70,19 @@ func Open(fsys fs.FS, o Options) (*Tree, error) {
 // or lead out of the tree are among them, so that a component that names one is
 // not taken to lack the file. Reading one gives an error.
 func (t *Tree) Paths() []string { return t.paths }
+
+// Within lists a file itself, or the files in a folder.
+func (t *Tree) Within(name string) []string {
+	if holds(t.paths, name) {
+		return []string{name}
+	}
+	return below(t.paths, name)
+}
+
+// Excludes reports whether [Options.Exclude] leaves out a file or folder.
+func (t *Tree) Excludes(name string) bool {
+	return len(t.Within(name)) == 0 && (t.exclude.Covers(name) || t.exclude.Matches(name, true))
+}
 
 // Problems lists the folders that could not be listed, sorted.
 func (t *Tree) Problems() []Problem { return t.problems }

@@ -7,12 +7,9 @@ import (
 	"sync"
 
 	"golang.org/x/sync/errgroup"
-
-	"github.com/kubevet/kubevet/engine/internal/glob"
 )
 
 type walker struct {
-	exclude glob.Set
 	tracked func() []string
 	group   errgroup.Group
 
@@ -31,8 +28,8 @@ type folder struct {
 
 // walk fills in the tree's regular files and problems, and returns the other
 // entries: links, pipes and devices.
-func walk(t *Tree, exclude glob.Set) ([]string, error) {
-	w := &walker{tree: t, exclude: exclude}
+func walk(t *Tree) ([]string, error) {
+	w := &walker{tree: t}
 	w.tracked = func() []string { return nil }
 	root := folder{path: "."}
 	if versioned, ok := t.fsys.(Versioned); ok {
@@ -52,7 +49,7 @@ func (w *walker) enter(f folder) {
 	entries, err := fs.ReadDir(w.tree.fsys, f.path)
 	if err != nil {
 		w.mutex.Lock()
-		w.tree.problems = append(w.tree.problems, Problem{Path: f.path, Reason: "the folder cannot be read: " + cause(err)})
+		w.tree.problems = append(w.tree.problems, Problem{Path: f.path, Reason: unreadable{err}.Error()})
 		w.mutex.Unlock()
 	}
 	w.visit(f, entries)
@@ -84,7 +81,7 @@ func (w *walker) visit(f folder, entries []fs.DirEntry) {
 // child decides whether an entry is part of the tree.
 func (w *walker) child(parent folder, entry fs.DirEntry) (child folder, wanted bool) {
 	child = folder{path: join(parent.path, entry.Name()), ignores: parent.ignores}
-	if isVersionControl(entry.Name()) || w.exclude.Matches(child.path, entry.IsDir()) {
+	if isVersionControl(entry.Name()) || w.tree.exclude.Matches(child.path, entry.IsDir()) {
 		return child, false
 	}
 	if holds(w.tree.named, child.path) {
