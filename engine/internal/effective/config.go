@@ -150,4 +150,3 @@ func isZero(value *setting.Setting, t *catalog.Type) bool {
 	}
 	return value.Equal(schema.Zero(t))
 }
-

@@ -64,7 +64,9 @@ func holds(file *fragment.File, kinds []string) bool {
 		return file.Broken != nil && slices.ContainsFunc(kinds, func(kind string) bool { return strings.Contains(file.Text.String(), kind) })
 	}
 	// A kubeadm file may start with a component's document, and is not that component's file.
-	ofKubeadm := func(document fragment.Document) bool { return strings.HasPrefix(document.APIVersion, "kubeadm.k8s.io/") }
+	ofKubeadm := func(document fragment.Document) bool {
+		return strings.HasPrefix(document.APIVersion, "kubeadm.k8s.io/")
+	}
 	return slices.Contains(kinds, canonical(file.Documents[0]).Kind) && !slices.ContainsFunc(file.Documents, ofKubeadm)
 }
 

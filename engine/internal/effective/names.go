@@ -70,8 +70,13 @@ func (j *joiner) noteName(set catalog.NameSet, name string, origin setting.Origi
 	if _, ok := history.At(j.Minor); ok || source.HasHole(name) {
 		return
 	}
-	if members := catalog.Names(set, j.Minor); len(members) > 0 {
-		j.facts.Add("unknownNames", origin).With("set", string(set)).With("name", name).With("setting", origin.Name).
-			Because(setting.AbsenceOf(history, j.Minor)).Suggesting(name, slices.Values(members))
+	members := catalog.Names(set, j.Minor)
+	if len(members) == 0 {
+		return
+	}
+	fact := j.facts.Add("unknownNames", origin).With("set", string(set)).With("name", name).With("setting", origin.Name).
+		Because(setting.AbsenceOf(history, j.Minor)).Suggesting(name, slices.Values(members))
+	if group, _, versioned := strings.Cut(name, "/"); set == catalog.APIGroupVersions {
+		fact.WithBool("groupExists", versioned && slices.ContainsFunc(members, func(member string) bool { return strings.HasPrefix(member, group+"/") }))
 	}
 }

@@ -1,0 +1,27 @@
+# METADATA
+# title: A key is given twice in one map
+# description: |
+#   The last one replaces the first as a whole: two `featureGates` blocks are not merged. The scheduler, the kubelet
+#   for a drop-in, and the API server for most of its files, exit instead.
+# custom:
+#   level: error
+#   triggers: [facts.duplicateFields]
+package rules.duplicate_field
+
+import data.lib.decoding
+
+findings contains finding if {
+	some i, field in input.facts.duplicateFields
+	[level, outcome] := verdict(field)
+	finding := {
+		"message": $"{field.path} is given twice: {outcome}. Merge the duplicate keys.",
+		"level": level,
+		"blame": [["facts.duplicateFields", i]],
+	}
+}
+
+verdict(field) := ["error", decoding.refused(field)] if {
+	decoding.strict(field)
+} else := ["error", decoding.refused(field)] if {
+	field.role == "dropIn"
+} else := ["warning", $"{decoding.reader(field)} uses only this one"]

@@ -1,0 +1,52 @@
+# METADATA
+# title: An argument is neither a flag nor a flag's value
+# description: |
+#   The components take flags only. A boolean flag never takes the next word, so in `--fail-swap-on false` the word
+#   `false` is left over. Before 1.19 the control plane passed over such words, and the flag stayed true.
+# custom:
+#   level: error
+#   triggers: [facts.strayArgs]
+package rules.stray_argument
+
+import data.lib.names
+
+findings contains finding if {
+	some i, arg in input.facts.strayArgs
+	not harmless(arg)
+	at := ["facts.strayArgs", i]
+	[problem, remedy] := words(arg)
+	finding := {
+		"message": $"{problem}: {outcome.text}. {remedy}",
+		"level": outcome.level,
+		"blame": [at],
+		"fix": {"safe": outcome.level == "error", "edits": edits(arg, at)},
+	}
+}
+
+outcome := {"level": "warning", "text": $"{input.component} ignores it"} if {
+	input.minor < 19
+	not input.component in {"kubelet", "kube-proxy"}
+} else := {"level": "error", "text": names.refused}
+
+harmless(arg) if {
+	arg.cause == "empty"
+	input.component != "kubelet"
+	[input.component, input.minor < 19] != ["kube-proxy", true]
+}
+
+words(arg) := ["An argument is empty", "Remove it."] if {
+	arg.cause == "empty"
+} else := [$"\"{arg.value}\" does not start with two plain dashes", $"Write --{arg.flag}."] if {
+	arg.cause == "dashes"
+} else := [$"--{arg.flag} does not take the next word, so \"{arg.value}\" is a stray argument", remedy] if {
+	arg.cause == "detached"
+	remedy := $"Write --{arg.flag}={arg.value}."
+} else := [$"\"{arg.value}\", after --{arg.flag}, is a stray argument", remedy] if {
+	arg.flag != ""
+	remedy := "If it is a part of that flag's value, remove the space or quote the value."
+} else := [$"\"{arg.value}\" is a stray argument", "Remove it."]
+
+edits(arg, at) := [{"op": "set", "setting": at, "value": arg.value}] if {
+	arg.cause == "detached"
+	lower(arg.value) in {"true", "false", "0", "1"}
+} else := []

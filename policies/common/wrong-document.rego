@@ -1,0 +1,39 @@
+# METADATA
+# title: A file does not hold the kind of document that is expected
+# description: |
+#   Each setting that names a configuration file takes one kind of document. A common slip is to give `--config` a
+#   kubeconfig, or `--kubeconfig` a component's configuration.
+# custom:
+#   level: error
+#   triggers: [facts.wrongDocuments]
+package rules.wrong_document
+
+import data.lib.names
+
+findings contains finding if {
+	some i, file in input.facts.wrongDocuments
+	[level, outcome] := verdict(file)
+	finding := {
+		"message": $"{file.path}, named by {file.setting}, {content(file)}: {outcome}. It must hold {noun(file.expected[0])}.",
+		"level": level,
+		"blame": [["facts.wrongDocuments", i]],
+	}
+}
+
+noun(kind) := "a kubeconfig" if {
+	kind == "Config"
+} else := $"the kind {kind}"
+
+content(file) := $"holds {noun(file.kind)}" if {
+	file.cause == "kind"
+} else := {"empty": "is empty", "kindless": "has no kind"}[file.cause]
+
+# A kubeconfig needs no kind, and an empty one is often there to be filled in. Admission files have an older form
+# without a kind.
+verdict(file) := ["error", names.refused] if {
+	file.cause == "kind"
+} else := ["warning", $"{input.component} finds nothing in it"] if {
+	file.expected == ["Config"]
+} else := ["error", names.refused] if {
+	not regex.match(`(?i)admission`, file.setting)
+}

@@ -1,0 +1,41 @@
+# METADATA
+# description: How strictly a component reads each kind of document.
+package lib.decoding
+
+# The first minor on which an unknown or repeated field is fatal. Other kinds are always read leniently.
+strict_since := {
+	"KubeSchedulerConfiguration": 19,
+	"AuthenticationConfiguration": 0,
+	"AuthorizationConfiguration": 0,
+	"PodSecurityConfiguration": 0,
+	"AdmissionConfiguration": 32,
+	"TracingConfiguration": 32,
+	"EgressSelectorConfiguration": 32,
+	"ResourceQuotaConfiguration": 32,
+	"EncryptionConfiguration": 33,
+}
+
+strict(fact) if input.minor >= strict_since[fact.kind]
+
+strict(fact) if {
+	input.component == "kube-scheduler"
+	endswith(fact.kind, "Args")
+	input.minor >= strict_since.KubeSchedulerConfiguration
+}
+
+# This kind was once read with no regard for its API version or for types.
+loose(fact) if {
+	fact.kind == "EgressSelectorConfiguration"
+	not strict(fact)
+}
+
+reader(fact) := "kubeadm" if {
+	fact.role == "kubeadm"
+} else := input.component
+
+refused(fact) := $"{reader(fact)} refuses the file"
+
+# The level and the outcome of a fault that stops a document from being decoded.
+failure(fact) := ["warning", "later releases refuse the file"] if {
+	loose(fact)
+} else := ["error", refused(fact)]
