@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -35,6 +36,16 @@ func (c *choice) Set(value string) error {
 func (c *choice) list() string {
 	last := len(c.allowed) - 1
 	return strings.Join(c.allowed[:last], ", ") + " or " + c.allowed[last]
+}
+
+// takesOne asks for exactly one argument.
+func takesOne(what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return fmt.Errorf("%s takes one %s", cmd.Name(), what)
+		}
+		return nil
+	}
 }
 
 // Registering a completion fails only for a flag that does not exist, which any run shows.

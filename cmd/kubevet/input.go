@@ -69,8 +69,12 @@ func (f *inputFlags) open(paths []string) (*engine.Workspace, engine.Options, er
 	if o.Settings, err = readFile("--config", f.config); err != nil {
 		return nil, o, err
 	}
-	if o.Policies, err = openPolicies(f.policies); err != nil {
-		return nil, o, err
+	for _, folder := range f.policies {
+		source, err := openPolicy("--policy", folder)
+		if err != nil {
+			return nil, o, err
+		}
+		o.Policies = append(o.Policies, source)
 	}
 	return w, o, f.readVars(w, &o)
 }
@@ -112,17 +116,13 @@ func (f *inputFlags) readVars(w *engine.Workspace, o *engine.Options) error {
 	return nil
 }
 
-func openPolicies(folders []string) ([]rules.Source, error) {
-	var sources []rules.Source
-	for _, folder := range folders {
-		if info, err := os.Stat(folder); err != nil {
-			return nil, fileError("--policy", folder, err)
-		} else if !info.IsDir() {
-			return nil, fmt.Errorf("--policy %s: not a folder", folder)
-		}
-		sources = append(sources, rules.Source{Name: filepath.ToSlash(filepath.Clean(folder)), FS: os.DirFS(folder)})
+// openPolicy opens a folder of rules that a flag or command names.
+func openPolicy(flag, folder string) (rules.Source, error) {
+	info, err := os.Stat(folder)
+	if err == nil && !info.IsDir() {
+		err = errors.New("not a folder")
 	}
-	return sources, nil
+	return rules.Source{Name: filepath.ToSlash(filepath.Clean(folder)), FS: os.DirFS(folder)}, fileError(flag, folder, err)
 }
 
 // readFile reads the file that a flag names, and gives nil if it names none.

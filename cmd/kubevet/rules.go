@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -47,8 +46,8 @@ func explainCommand() *cobra.Command {
 				return cmd.Help()
 			} else if err != nil {
 				return cmd.FlagErrorFunc()(cmd, err)
-			} else if len(names) != 1 {
-				return errors.New("explain takes one name: a rule, flag, field or feature gate")
+			} else if err := takesOne("name: a rule, flag, field or feature gate")(cmd, names); err != nil {
+				return err
 			}
 			return query(&input, &output, nil, func(w *engine.Workspace, o engine.Options) (*engine.Explanation, error) {
 				return engine.Explain(w.FS, o, names[0])

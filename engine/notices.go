@@ -1,0 +1,80 @@
+package engine
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/check"
+	"github.com/kubevet/kubevet/engine/internal/workspace"
+)
+
+// passedOver tells a user that nothing was recognised, at all or in a file that was named.
+func (r *run) passedOver(result check.Result) []string {
+	if r.named == nil {
+		if len(result.Files) > 0 || len(result.Findings) > 0 {
+			return nil
+		}
+		return []string{"No component's configuration was recognised."}
+	}
+	read := map[string]bool{}
+	for _, file := range result.Files {
+		read[file.Path] = true
+	}
+	for _, finding := range result.Findings {
+		read[finding.Span.File.Path] = true
+	}
+	var unrecognised, excluded []string
+	for _, name := range slices.Sorted(maps.Keys(r.named)) {
+		files := r.tree.Within(name)
+		if r.tree.Excludes(name) {
+			excluded = append(excluded, name)
+		} else if !slices.ContainsFunc(files, func(file string) bool { return read[r.tree.Resolve(file)] }) {
+			unrecognised = append(unrecognised, name)
+		}
+	}
+	return slices.Concat(
+		noticeAbout(unrecognised, "No component's configuration was recognised in %s."),
+		noticeAbout(excluded, "An exclude pattern leaves out %s."))
+}
+
+// unreadSettings tells of settings that a user may take to apply: those below the root, or with another ending.
+func (r *run) unreadSettings() []string {
+	if r.options.Settings != nil {
+		return nil
+	}
+	var names []string
+	for _, name := range r.tree.Paths() {
+		if name == ".kubevet.yml" || strings.HasSuffix(name, "/"+workspace.SettingsFile) && r.selected(name) {
+			names = append(names, name)
+		}
+	}
+	return noticeAbout(names, "Settings are read only from "+workspace.SettingsFile+" in the root, and not from %s.")
+}
+
+// staleBaseline tells of accepted findings that are gone, and could come back unseen.
+func (r *run) staleBaseline(present map[string]bool) []string {
+	stale := 0
+	for fingerprint := range r.baseline {
+		if !present[fingerprint] {
+			stale++
+		}
+	}
+	if stale == 0 || r.named != nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("The baseline accepts findings that are gone (%d of %d). Write it again to drop them.", stale, len(r.baseline))}
+}
+
+func noticeAbout(names []string, format string) []string {
+	const most = 3
+	if len(names) == 0 {
+		return nil
+	}
+	list := strings.Join(names[:min(len(names), most)], ", ")
+	if len(names) > most {
+		list += fmt.Sprintf(" and %d more", len(names)-most)
+	}
+	return []string{fmt.Sprintf(format, list)}
+}
