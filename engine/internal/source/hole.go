@@ -1,9 +1,9 @@
 package source
 
 import (
-	"fmt"
 	"hash/crc32"
 	"regexp"
+	"strconv"
 	"strings"
 )
 
@@ -20,18 +20,19 @@ const (
 	maxHoleName = 40
 )
 
-var (
-	holePattern = regexp.MustCompile(holeOpen + `([\w.]*)(?:` + holeSum + `\w*)*` + holeClose)
-	notInName   = regexp.MustCompile(`[^\w.]+`)
-)
+var holePattern = regexp.MustCompile(holeOpen + `([\w.]*)(?:` + holeSum + `\w*)*` + holeClose)
 
 // Hole returns an unknown value. Holes of equal name are equal.
 func Hole(name string, span Span) Text {
-	word := strings.Trim(notInName.ReplaceAllString(name, "_"), "_")
+	word := strings.Trim(strings.Join(strings.FieldsFunc(name, notInName), "_"), "_")
 	if word != name || len(word) > maxHoleName {
-		word = fmt.Sprintf("%.*s%s%x", maxHoleName, word, holeSum, crc32.ChecksumIEEE([]byte(name)))
+		word = word[:min(len(word), maxHoleName)] + holeSum + strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(name))), 16)
 	}
 	return Mapped(holeOpen+word+holeClose, span)
+}
+
+func notInName(c rune) bool {
+	return c != '_' && c != '.' && (c < '0' || c > '9') && (c|0x20 < 'a' || c|0x20 > 'z')
 }
 
 // HasHole reports whether part of s is unknown.

@@ -19,6 +19,8 @@ type host struct {
 	// locals are the vars of the task and of what encloses it.
 	locals map[string]*yaml.Node
 	values map[string]eval.Value
+	// pending are the variables that are being computed.
+	pending []string
 	// literal keeps the repository's version instead of the target.
 	literal bool
 	seen    *progress
@@ -34,9 +36,13 @@ func (h *host) resolve(r *eval.Run, name string, at source.Span) (eval.Value, bo
 	v, done := h.values[name]
 	if !done {
 		defer r.Enter(at)()
-		// A variable that needs itself is unknown.
-		h.values[name] = r.Opaque(name, at)
+		if slices.Contains(h.pending, name) {
+			// A variable that needs itself is unknown.
+			return r.Opaque(name, at), true
+		}
+		h.pending = append(h.pending, name)
 		v = h.compute(r, name, at)
+		h.pending = h.pending[:len(h.pending)-1]
 		h.values[name] = v
 	}
 	if v.Missing() && v.Name() == name {

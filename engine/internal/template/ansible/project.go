@@ -79,7 +79,7 @@ func (p *project) read(f file) (c content) {
 func (p *project) add(f file, c content) {
 	switch {
 	case f.part == templateFile:
-		if p.tree.Relevant(f.path) {
+		if p.configures(f.path) {
 			p.templates = append(p.templates, f)
 		}
 	case c.file == nil:
@@ -107,6 +107,11 @@ func (p *project) add(f file, c content) {
 		p.inventories = append(p.inventories, f.owner)
 	}
 	p.files[f.path] = f
+}
+
+// configures reports whether a template or a plain file may configure a component.
+func (p *project) configures(name string) bool {
+	return p.tree.Relevant(name) && p.library.MayConfigure(name)
 }
 
 func (p *project) Dir() string { return p.dir }

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubevet/kubevet/engine/internal/command"
 	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/engine/internal/template"
 	"github.com/kubevet/kubevet/engine/internal/template/jinja"
 )
 
@@ -148,25 +148,32 @@ func (p *project) matters(t *task) bool {
 	src := t.args.Get("src").String()
 	switch {
 	case t.module == "template" && jinja.HasTags(src):
-		return slices.ContainsFunc(p.templates, t.couldUse)
+		return slices.ContainsFunc(p.templates, t.couldUse) || t.namesComponent()
 	case t.module == "template":
 		found, ok := p.locate(src, t.file.path, "templates")
-		return ok && (p.tree.Relevant(found) || p.handsOver(t))
+		return ok && (p.configures(found) || t.namesComponent())
 	case t.module != "copy":
 		return strings.Contains(t.args.Get("line").String()+t.args.Get("block").String(), "KUBELET_")
 	case src == "":
-		return mentionsKubernetes(t.node.Raw.String())
+		content := t.args.Get("content")
+		return content != nil && (t.namesComponent() || mentionsKubernetes(t.node.Raw.String()) && p.mayHoldSettings(content))
 	case jinja.HasTags(src):
 		return t.args.Get("remote_src") == nil && mentionsKubernetes(t.node.Raw.String())
 	}
 	found, ok := p.locate(src, t.file.path, "files")
-	return ok && p.tree.Relevant(found)
+	return ok && p.configures(found)
 }
 
-// handsOver reports whether a task says that its template is for a component, though the template itself does not.
-func (p *project) handsOver(t *task) bool {
-	name, _, _ := strings.Cut(path.Base(t.args.Get("dest").String()), ".")
-	return command.Program(name) != "" || strings.HasPrefix(name, "kube")
+// mayHoldSettings reports whether a content argument may configure a component, itself or through a variable.
+func (p *project) mayHoldSettings(content *yaml.Node) bool {
+	written := content.Raw.String()
+	return template.MayConfigure(written) || jinja.HasTags(written) && !strings.Contains(written, "b64decode")
+}
+
+// namesComponent reports whether a task says that its file is for a component, though the template itself may not.
+func (t *task) namesComponent() bool {
+	dest := t.args.Get("dest").String()
+	return template.NamesComponent(path.Base(dest)) || strings.Contains(dest, "/kubelet/") || strings.Contains(dest, "/kubelet.")
 }
 
 func mentionsKubernetes(s string) bool {

@@ -83,7 +83,7 @@ func (w writer) write(r *eval.Run) {
 		r.Emit(output)
 	default:
 		found, ok := w.locate(w.arg(r, "src").String(), w.task.file.path, "files")
-		if !ok || !w.tree.Relevant(found) {
+		if !ok || !w.configures(found) {
 			return
 		}
 		if file, err := w.tree.Read(found); err == nil {
@@ -105,7 +105,7 @@ func (w writer) writeTemplate(r *eval.Run) {
 		name = strings.TrimPrefix(name, source.Hole(folder, source.Span{}).String()+"/")
 	}
 	if found, ok := w.locate(name, w.task.file.path, "templates"); ok {
-		if w.tree.Relevant(found) || w.handsOver(w.task) {
+		if w.configures(found) || w.task.namesComponent() || template.NamesComponent(path.Base(dest)) {
 			w.render(r, found, w.output(dest, found))
 		}
 		return

@@ -37,7 +37,7 @@ func (r *Run) ask(q question) *formula {
 
 func (q question) assume(want bool) []binding {
 	name := q.subject.describe(0)
-	answer := binding{key: name + q.yes, value: NewBool(want, source.Span{}), phrase: name + q.no}
+	answer := binding{key: name + q.yes, about: name, value: NewBool(want, source.Span{}), phrase: name + q.no}
 	if want {
 		answer.phrase = name + q.yes
 	}

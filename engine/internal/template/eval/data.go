@@ -10,6 +10,30 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
+// parsing identifies a text that was read as YAML.
+type parsing struct {
+	text string
+	at   source.Span
+}
+
+type parsed struct {
+	documents []*yaml.Node
+	failure   *source.Error
+}
+
+// ParseYAML is [yaml.Parse] within the limits. Most runs of a job give the same text, which is parsed once.
+func (r *Run) ParseYAML(text source.Text) ([]*yaml.Node, *source.Error) {
+	r.Reserve(text.Len())
+	key := parsing{text.String(), text.Span()}
+	p, done := r.world.parsed[key]
+	if !done {
+		r.Spend(text.Len() / bytesPerParseStep)
+		p.documents, p.failure = yaml.Parse(text)
+		r.world.parsed[key] = p
+	}
+	return p.documents, p.failure
+}
+
 // FromYAML returns a node as a value. expand, if set, gives the value of each string.
 func (r *Run) FromYAML(n *yaml.Node, expand func(source.Text) Value) Value {
 	if n == nil {

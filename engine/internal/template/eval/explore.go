@@ -3,6 +3,7 @@ package eval
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
@@ -32,38 +33,12 @@ type Job struct {
 	Do       func(r *Run)
 }
 
-// world holds the assumptions of the baseline or of one variant.
-type world struct {
-	target  catalog.Minor
-	forced  map[string]binding
-	guesses map[string]binding
-	// inherited are the baseline's guesses.
-	inherited map[string]binding
-	// premises are the guesses without which the project refuses to run. They overrule its values.
-	premises map[string]binding
-}
-
-func (w *world) guess(key string) (binding, bool) {
-	if _, forced := w.forced[key]; forced {
-		return binding{}, false
-	}
-	b, ok := w.guesses[key]
-	if !ok {
-		b, ok = w.inherited[key]
-	}
-	return b, ok
-}
-
-func (w *world) assume(bindings []binding) {
-	for _, b := range bindings {
-		w.guesses[b.key] = b
-	}
-}
-
 // goal is an arm of a job, with assumptions that may reach it.
 type goal struct {
 	job int
 	proposal
+	// always says that the goal is pursued even if another variant has taken its arm.
+	always bool
 }
 
 type jobArm struct {
@@ -84,23 +59,28 @@ type explorer struct {
 	starts   map[jobArm]int
 	spent    []budget
 	produced map[string]bool
+	doubted  map[string]bool
 	result   template.Rendering
 }
 
 // Explore runs jobs with the repository's values, and again for each branch left out.
 func Explore(target catalog.Minor, jobs []Job) template.Rendering {
 	e := &explorer{
-		jobs: jobs, base: &world{target: target, guesses: map[string]binding{}, premises: map[string]binding{}},
+		jobs: jobs, base: newWorld(target), doubted: map[string]bool{},
 		users: map[string][]int{}, covered: map[jobArm]bool{}, starts: map[jobArm]int{}, produced: map[string]bool{},
 		spent: make([]budget, len(jobs)),
 	}
 	e.runBaseline()
 	for job, r := range e.baseline {
 		e.result.Baseline = append(e.result.Baseline, r.outputs...)
+		maps.Copy(e.base.inUse, r.consulted)
+		e.doubt(job, r)
+	}
+	for job, r := range e.baseline {
 		e.learn(job, r, proposal{undecided: true})
 	}
 	for i := 0; i < len(e.queue); i++ {
-		if g := e.queue[i]; !e.covered[jobArm{g.job, g.arm}] && e.affordable(g) {
+		if g := e.queue[i]; (g.always || !e.covered[jobArm{g.job, g.arm}]) && e.affordable(g) {
 			e.pursue(g)
 		}
 	}
@@ -110,7 +90,7 @@ func Explore(target catalog.Minor, jobs []Job) template.Rendering {
 // Evaluate runs do once, to learn something that does not depend on the target.
 func Evaluate(language *Language, do func(r *Run)) {
 	e := &explorer{jobs: []Job{{Language: language, Do: do}}, spent: make([]budget, 1)}
-	e.run(0, &world{guesses: map[string]binding{}})
+	e.run(0, newWorld(0))
 }
 
 func (e *explorer) run(job int, w *world) (r *Run) {
@@ -152,6 +132,16 @@ func (e *explorer) affordable(g goal) bool {
 	return false
 }
 
+// doubt queues a variant for each guess that the baseline made. An error stands only if they all have it.
+func (e *explorer) doubt(job int, r *Run) {
+	for _, p := range r.missed {
+		if condition := word(p.bindings); p.undecided && !e.doubted[condition] {
+			e.doubted[condition] = true
+			e.queue = append(e.queue, goal{job: job, proposal: p, always: true})
+		}
+	}
+}
+
 // learn notes the arms that a run took, and queues those that it left out.
 func (e *explorer) learn(job int, r *Run, path proposal) {
 	for _, note := range r.unchecked {
@@ -168,7 +158,7 @@ func (e *explorer) learn(job int, r *Run, path proposal) {
 	for _, p := range r.missed {
 		if key := (jobArm{job, p.arm}); !e.covered[key] && e.starts[key] < maxStarts {
 			e.starts[key]++
-			e.queue = append(e.queue, goal{job, path.extend(p)})
+			e.queue = append(e.queue, goal{job: job, proposal: path.extend(p)})
 		}
 	}
 }
@@ -177,18 +167,10 @@ func (p proposal) extend(next proposal) proposal {
 	return proposal{next.arm, slices.Concat(p.bindings, next.bindings), p.undecided && next.undecided, cmp.Or(p.instead, next.instead)}
 }
 
-func (e *explorer) world(bindings []binding) *world {
-	w := &world{target: e.base.target, forced: map[string]binding{}, guesses: map[string]binding{}, inherited: e.base.guesses, premises: e.base.premises}
-	for _, b := range bindings {
-		w.forced[b.key] = b
-	}
-	return w
-}
-
 // pursue adds assumptions until a run takes the goal's arm.
 func (e *explorer) pursue(g goal) {
 	for range maxRefinements {
-		w := e.world(g.bindings)
+		w := e.base.with(g.bindings)
 		r := e.run(g.job, w)
 		if r.taken[g.arm] {
 			e.vary(g, w, r)

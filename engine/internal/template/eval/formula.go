@@ -30,6 +30,8 @@ type binding struct {
 	value Value
 	// phrase words the assumption. It is empty if another binding does.
 	phrase string
+	// about is the input that a question is about.
+	about string
 	// vague says that any later phrase about the key is better.
 	vague bool
 }
@@ -149,7 +151,7 @@ func word(bindings []binding) string {
 	var phrases []string
 	for i, b := range bindings {
 		superseded := slices.ContainsFunc(bindings[i+1:], func(later binding) bool {
-			return later.phrase != "" && (later.key == b.key || b.vague && strings.Contains(later.phrase, b.key))
+			return later.phrase != "" && (later.key == b.key || later.key == b.about && later.value.Known() || b.vague && strings.Contains(later.phrase, b.key))
 		})
 		if b.phrase != "" && !superseded && !slices.Contains(phrases, b.phrase) {
 			phrases = append(phrases, b.phrase)

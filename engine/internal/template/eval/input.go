@@ -41,6 +41,16 @@ func (r *Run) Input(name string, v Value) Value {
 	return r.settle(v)
 }
 
+// awaitsValue reports whether a value is an empty default that only a forced
+// branch uses. Whoever turns that branch on is meant to fill it in.
+func (r *Run) awaitsValue(v Value) bool {
+	if v.Kind != String || v.Text.Len() > 0 || v.Name() == "" || len(r.world.forced) == 0 {
+		return false
+	}
+	_, forced := r.world.forced[v.Name()]
+	return !forced && !r.world.inUse[v.Name()]
+}
+
 // Optional is an input that the repository leaves undefined, with a value of
 // the kind that users give it.
 func (r *Run) Optional(name string, absent, example Value) Value {

@@ -17,7 +17,8 @@ const (
 	// MaxOutput bounds the bytes of any one text.
 	MaxOutput = source.MaxFileSize
 
-	bytesPerStep = 32
+	bytesPerStep      = 32
+	bytesPerParseStep = 8
 	// A chain such as a + b + c is flat in the source, but deep as a tree.
 	maxFrames = 5000
 )
@@ -140,6 +141,9 @@ func (r *Run) Format(v Value) source.Text {
 	}
 	if v.Kind == Unknown && v.like == Int {
 		return source.NumberHole(v.Text)
+	}
+	if r.awaitsValue(v) {
+		return source.Hole(v.Name(), v.Span())
 	}
 	return v.Text
 }

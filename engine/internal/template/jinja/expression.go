@@ -24,7 +24,7 @@ type blankNone struct{ value eval.Node }
 func (n blankNone) Eval(r *eval.Run, s *eval.Scope) eval.Value {
 	v := r.Eval(n.value, s)
 	if v.Kind == eval.Null {
-		return eval.NewString(v.Text)
+		v.Kind = eval.String
 	}
 	return v
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/source"
-	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 	"github.com/kubevet/kubevet/engine/internal/template/eval"
 )
 
@@ -177,8 +176,7 @@ func (o operation) decode() (eval.Value, bool) {
 
 // Decode reads a text as one YAML document.
 func Decode(r *eval.Run, text source.Text) (eval.Value, bool) {
-	r.Spend(text.Len() / 4)
-	documents, err := yaml.Parse(text)
+	documents, err := r.ParseYAML(text)
 	if err != nil || len(documents) > 1 {
 		return eval.Value{}, false
 	}

@@ -16,6 +16,7 @@ type Library struct {
 	Options Options
 	files   memo.Map[string, parsed]
 	strings memo.Map[stringKey, parsed]
+	worthy  memo.Map[string, bool]
 }
 
 type parsed struct {
@@ -33,6 +34,15 @@ type stringKey struct {
 func (l *Library) Has(path string) bool {
 	_, found := slices.BinarySearch(l.Tree.Paths(), path)
 	return found
+}
+
+// MayConfigure reports whether a file is worth rendering, by its name or its
+// source. One that cannot be read is, so that it is reported.
+func (l *Library) MayConfigure(path string) bool {
+	return l.worthy.Get(path, func() bool {
+		file, err := l.Tree.Read(path)
+		return err != nil || template.NamesComponent(InstalledName(path)) || template.MayConfigure(file.Content)
+	})
 }
 
 // File returns a file's template. If it cannot, it tells the run why, and returns nil.

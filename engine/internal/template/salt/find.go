@@ -71,7 +71,7 @@ func rootOf(name string, tops map[string]bool) string {
 func FindStrays(tree template.Tree, vars template.Vars) []template.Project {
 	paths := tree.Paths()
 	var projects []template.Project
-	for i, stray := range parallel.Map(paths, func(name string) bool { return tree.Relevant(name) && hasStatements(tree, name) }) {
+	for i, stray := range parallel.Map(paths, func(name string) bool { return isStray(tree, name) }) {
 		if stray {
 			p := newProject(tree, vars, path.Dir(paths[i]))
 			p.templates, p.owned[paths[i]] = paths[i:i+1], true
@@ -79,6 +79,14 @@ func FindStrays(tree template.Tree, vars template.Vars) []template.Project {
 		}
 	}
 	return projects
+}
+
+func isStray(tree template.Tree, name string) bool {
+	if !tree.Relevant(name) || !hasStatements(tree, name) {
+		return false
+	}
+	file, err := tree.Read(name)
+	return err == nil && template.MayConfigure(file.Content)
 }
 
 // hasStatements reports whether a line starts with a Jinja statement, or Salt's data is printed.

@@ -20,8 +20,10 @@ type project struct {
 	language *eval.Language
 	given    map[string]*yaml.Node
 	owned    map[string]bool
-	// states and templates are the relevant ones. defaults are the files named defaults.yaml.
-	states, templates, pillars, defaults []string
+	// states and sources are those that may configure a component. templates are the sources that hold Jinja.
+	states, sources, templates []string
+	// defaults are the files named defaults.yaml.
+	pillars, defaults []string
 }
 
 func newProject(tree template.Tree, vars template.Vars, dir string) *project {
@@ -47,15 +49,24 @@ func (p *project) addFiles(pillars []string) bool {
 			states = append(states, name)
 		case path.Base(name) == "defaults.yaml":
 			p.defaults = append(p.defaults, name)
-		case !p.besideStates(name) || !p.tree.Relevant(name) || !jinja.HasSuffix(name) && !hasStatements(p.tree, name):
+		case !p.tree.Relevant(name) || !p.besideStates(name) || !p.addSource(name):
 			continue
-		case path.Base(name) != "map.jinja":
-			p.templates = append(p.templates, name)
 		}
 		p.owned[name] = true
 	}
 	p.states = slices.DeleteFunc(states, func(name string) bool { return !p.matters(name) })
 	return len(p.states)+len(p.templates) > 0
+}
+
+// addSource notes a file that a state may install, and reports whether it is a template.
+func (p *project) addSource(name string) bool {
+	templated := jinja.HasSuffix(name) || hasStatements(p.tree, name)
+	if path.Base(name) != "map.jinja" && p.library.MayConfigure(name) {
+		if p.sources = append(p.sources, name); templated {
+			p.templates = append(p.templates, name)
+		}
+	}
+	return templated
 }
 
 // besideStates keeps a tree whose root is the repository's from claiming the templates of other tools.
@@ -84,22 +95,27 @@ func (p *project) matters(name string) bool {
 		return false
 	}
 	for line := range strings.Lines(file.Content) {
-		if _, url, found := strings.Cut(line, "salt://"); found {
-			base := path.Base(strings.Trim(url, "\"' \r\n"))
-			prefix, _, computed := strings.Cut(base, "{{")
-			if computed && prefix == "" && strings.Contains(file.Content, "kube") || p.offers(prefix, computed) {
-				return true
-			}
+		_, url, sourced := strings.Cut(line, "salt://")
+		base := path.Base(strings.Trim(url, "\"' \r\n"))
+		prefix, _, computed := strings.Cut(base, "{{")
+		if sourced && (computed && prefix == "" && strings.Contains(file.Content, "kube") || p.offers(prefix, computed)) {
+			return true
+		}
+		// The name of a state, or its name argument.
+		if installed := strings.TrimRight(line, ":\"' \r\n"); strings.Contains(installed, "/") && !sourced && template.NamesComponent(path.Base(installed)) && writesFiles(file.Content) {
+			return true
 		}
 	}
-	return p.tree.Relevant(name) && slices.ContainsFunc([]string{"apiVersion", "contents", "dataset", "command", "salt://"}, func(word string) bool {
-		return strings.Contains(file.Content, word)
-	})
+	return p.tree.Relevant(name) && template.MayConfigure(file.Content) && (writesFiles(file.Content) || strings.Contains(file.Content, "apiVersion") || strings.Contains(file.Content, "command"))
 }
 
-// offers reports whether a relevant template has the name, or starts with it.
+func writesFiles(states string) bool {
+	return strings.Contains(states, "managed") || strings.Contains(states, "serialize")
+}
+
+// offers reports whether a file that may configure a component has the name, or starts with it.
 func (p *project) offers(name string, prefix bool) bool {
-	return name != "" && slices.ContainsFunc(p.templates, func(t string) bool {
+	return name != "" && slices.ContainsFunc(p.sources, func(t string) bool {
 		return path.Base(t) == name || prefix && strings.HasPrefix(path.Base(t), name)
 	})
 }

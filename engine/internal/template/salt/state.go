@@ -41,8 +41,7 @@ func (m *minion) apply(r *eval.Run) {
 		r.Emit(template.Output{ID: m.path, Template: m.path, Name: path.Base(m.path) + ".yaml", Text: text})
 		return
 	}
-	r.Spend(text.Len() / 4)
-	documents, failure := yaml.Parse(text)
+	documents, failure := r.ParseYAML(text)
 	if failure != nil {
 		r.Skip(source.Note{Span: failure.Span.Or(file.Line(1)), Message: "the rendered states cannot be read as YAML: " + failure.Message})
 	}
@@ -112,7 +111,7 @@ func (s state) fromSource(r *eval.Run, output template.Output) bool {
 		if !ours || !ok {
 			continue
 		}
-		if output.Template = found; s.tree.Relevant(found) || s.tree.Relevant(s.path) && s.args["context"] != nil {
+		if output.Template = found; slices.Contains(s.sources, found) || template.NamesComponent(output.Name) {
 			s.install(r, output)
 		}
 		return true
