@@ -1,0 +1,105 @@
+// Command catalog-gen measures real Kubernetes binaries and writes the tables of kubevet's catalog.
+// It runs on Linux x86-64 and needs bubblewrap; see docs/catalog.md.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"regexp"
+	"strconv"
+
+	"github.com/kubevet/kubevet/cmd/catalog-gen/internal/measure"
+	"github.com/kubevet/kubevet/cmd/catalog-gen/internal/release"
+	"github.com/kubevet/kubevet/cmd/catalog-gen/internal/tables"
+)
+
+const usage = `Usage: go run -C cmd/catalog-gen . [-data DIR] COMMAND [MINOR...]
+
+  add MINOR...      measure those minors and rewrite the tables; gets the binaries if need be
+  update            add and verify every released minor that has not been measured
+  verify MINOR...   check the tables against the binaries, from the outside
+  install MINOR...  install conda-forge's binaries, with micromamba
+  build MINOR...    build the binaries from the Go module k8s.io/kubernetes
+
+A MINOR is written 1.34. Binaries are kept in $KUBE_BINARIES, by default ~/.cache/kubernetes-binaries.
+`
+
+// defaultData is the catalog as seen from this folder, where `go run -C` starts the program.
+const defaultData = "../../engine/internal/catalog/data"
+
+var errUsage = errors.New("usage")
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := run(ctx, os.Args[1:], os.Stdout)
+	stop()
+	switch {
+	case errors.Is(err, errUsage):
+		fmt.Fprint(os.Stderr, usage)
+		os.Exit(2)
+	case err != nil:
+		fmt.Fprintln(os.Stderr, "catalog-gen:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, args []string, out io.Writer) error {
+	flags := flag.NewFlagSet("catalog-gen", flag.ContinueOnError)
+	flags.Usage = func() {}
+	data := flags.String("data", defaultData, "the folder of tables")
+	if flags.Parse(args) != nil || flags.NArg() == 0 {
+		return errUsage
+	}
+	command := flags.Arg(0)
+	if command == measure.InspectCommand {
+		return measure.Inspect(flags.Arg(1), out)
+	}
+	minors, err := parseMinors(flags.Args()[1:])
+	if err != nil {
+		return err
+	}
+	g := generator{data: *data, out: out}
+	step := map[string]func(*generator, context.Context, int) error{
+		"add":     (*generator).add,
+		"verify":  (*generator).verify,
+		"install": (*generator).install,
+		"build":   (*generator).build,
+	}[command]
+	isUpdate := command == "update" && len(minors) == 0
+	if !isUpdate && (step == nil || len(minors) == 0) {
+		return errUsage
+	}
+	if g.catalog, err = tables.Read(os.DirFS(g.data)); err != nil {
+		return fmt.Errorf("%s: %w", g.data, err)
+	}
+	if g.store, err = release.DefaultStore(); err != nil {
+		return err
+	}
+	if isUpdate {
+		return g.update(ctx)
+	}
+	for _, minor := range minors {
+		if err := step(&g, ctx, minor); err != nil {
+			return fmt.Errorf("1.%d: %w", minor, err)
+		}
+	}
+	return nil
+}
+
+func parseMinors(args []string) ([]int, error) {
+	var minors []int
+	for _, arg := range args {
+		match := regexp.MustCompile(`^v?1\.(\d{1,3})$`).FindStringSubmatch(arg)
+		if match == nil {
+			return nil, fmt.Errorf("%q is not a minor release such as 1.34", arg)
+		}
+		minor, _ := strconv.Atoi(match[1])
+		minors = append(minors, minor)
+	}
+	return minors, nil
+}
