@@ -10,7 +10,7 @@ type Flag struct {
 	Default string
 	// Bare is the value that the flag takes when given without one, and empty if it needs one.
 	Bare string
-	// Allowed lists the values, if the binary is known to refuse all others.
+	// Allowed lists the values, if the binary is known to refuse all others but the empty one.
 	Allowed            []string
 	Deprecated, Hidden bool
 	// Field is the dotted path of the config file's field that holds the same setting.
