@@ -54,7 +54,7 @@ func (r *run) touches(project template.Project) bool {
 	}
 	dir := path.Clean(project.Dir())
 	return slices.ContainsFunc(r.Tree.Paths(), func(file string) bool {
-		return (dir == "." || strings.HasPrefix(file, dir+"/")) && r.Selected(file)
+		return (dir == "." || strings.HasPrefix(file, dir+"/") || project.Owns(file)) && r.Selected(file)
 	})
 }
 

@@ -170,8 +170,7 @@ func (p proposal) extend(next proposal) proposal {
 // pursue adds assumptions until a run takes the goal's arm.
 func (e *explorer) pursue(g goal) {
 	for range maxRefinements {
-		w := e.base.with(g.bindings)
-		r := e.run(g.job, w)
+		w, r := e.runPastGuards(&g)
 		if r.taken[g.arm] {
 			e.vary(g, w, r)
 			return
@@ -202,7 +201,8 @@ func (e *explorer) vary(g goal, w *world, reached *Run) {
 			r = e.run(job, w)
 		}
 		e.learn(job, r, g.proposal)
-		refused = refused || r.abandoned && !e.baseline[job].abandoned
+		// Another job that refuses may be meant for other hosts. It only loses its outputs.
+		refused = refused || r.abandoned && !e.baseline[job].abandoned && (job == g.job || !r.refused)
 		compare(&variant, e.baseline[job].outputs, r.outputs)
 	}
 	if key := fingerprint(variant); !refused && len(variant.Outputs)+len(variant.Removed) > 0 && !e.produced[key] {

@@ -29,6 +29,31 @@ func (r *Run) Refuse() {
 	r.Abandon()
 }
 
+// Aside runs do as if no condition enclosed it, and as if it read no version.
+// It is for code that is evaluated when its result is first needed.
+func (r *Run) Aside(do func()) {
+	enclosing, within, pins := r.enclosing, r.within, r.pins
+	r.enclosing, r.within = nil, nil
+	defer func() { r.enclosing, r.within, r.pins = enclosing, within, pins }()
+	do()
+}
+
+// runPastGuards runs a job for a goal, and adds to the goal what gets past the job's guards.
+func (e *explorer) runPastGuards(g *goal) (*world, *Run) {
+	for tries := 0; ; tries++ {
+		w := e.base.with(g.bindings)
+		r := e.run(g.job, w)
+		undoes := slices.ContainsFunc(r.wants, func(b binding) bool { _, forced := w.forced[b.key]; return forced && b.phrase != "" })
+		if len(r.wants) == 0 || undoes || tries == maxPremises {
+			return w, r
+		}
+		for _, b := range r.wants {
+			b.phrase = ""
+			g.bindings = append(slices.Clip(g.bindings), b)
+		}
+	}
+}
+
 // runBaseline runs each job with the repository's values and the premises that the jobs need.
 func (e *explorer) runBaseline() {
 	e.baseline = make([]*Run, len(e.jobs))

@@ -19,7 +19,18 @@ type Scope struct {
 	Parent *Scope
 	// Resolve, if set, gives the names that neither this scope nor an inner one holds.
 	Resolve func(r *Run, name string, at source.Span) (Value, bool)
-	values  map[string]Value
+	// Host is what a front end keeps for the nodes that are evaluated in this scope. See [HostOf].
+	Host   any
+	values map[string]Value
+}
+
+// HostOf returns the innermost host of a type. Trees are shared between runs,
+// so this is how a node reaches what belongs to the current one.
+func HostOf[T any](s *Scope) (host T) {
+	for found := false; s != nil && !found; s = s.Parent {
+		host, found = s.Host.(T)
+	}
+	return host
 }
 
 // Child returns a scope within s.

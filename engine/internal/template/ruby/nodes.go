@@ -24,7 +24,7 @@ func Used(v eval.Value, at source.Span) eval.Value {
 	case eval.Undefined:
 		return eval.NewNull(at)
 	case eval.Unknown, eval.Null:
-		v.Text = source.Mapped(v.String(), at)
+		v.Text = source.Mapped(v.String(), at.Or(v.Span()))
 	default:
 		if v.Span().IsZero() {
 			v.Text = source.Mapped(v.String(), at)
@@ -137,12 +137,13 @@ type Case struct {
 	Equal func(r *eval.Run, a, b eval.Value, at source.Span) eval.Value
 }
 
-// subject is the variable that holds the subject of the innermost case. No test
-// of a case is evaluated after the body of one of its arms.
+// subject is the variable that holds the subject of the innermost case.
 const subject = "case subject"
 
 // Eval implements [eval.Node].
 func (n *Case) Eval(r *eval.Run, s *eval.Scope) eval.Value {
+	outer, _ := s.Own(subject)
+	defer s.Set(subject, outer)
 	s.Set(subject, r.Eval(n.Subject, s))
 	return r.Eval(n.Arms, s)
 }

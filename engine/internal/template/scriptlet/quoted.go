@@ -12,6 +12,8 @@ type Quoting struct {
 	Open, Close byte
 	// Escapes lists pairs: a character that may follow a backslash, and what the two stand for.
 	Escapes string
+	// Raw says that a backslash is a character like any other.
+	Raw bool
 	// Continues says that a backslash joins two lines.
 	Continues bool
 	// Lenient says that the backslash of any other escape is dropped.
@@ -36,7 +38,7 @@ func (s *Scanner) Quoted(q Quoting) []Part {
 			s.At++
 			return parts
 		}
-		if c == '\\' && len(s.Rest()) > 1 {
+		if c == '\\' && !q.Raw && len(s.Rest()) > 1 {
 			s.escape(q, text)
 			continue
 		}

@@ -1,0 +1,125 @@
+package puppet
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/memo"
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/engine/internal/template"
+)
+
+// hierarchy is the Hiera data of an environment or a module.
+type hierarchy struct {
+	dir string
+	// files are in order of precedence.
+	files []dataFile
+	// holders holds the files whose text has a key.
+	holders memo.Map[string, []dataFile]
+	parsed  template.Parsed[*yaml.Node]
+}
+
+type dataFile struct {
+	path string
+	// common says that the file applies to every host.
+	common bool
+}
+
+// findHierarchies reads each hiera.yaml of version 5. Without one, it goes by the customary folders.
+func (s *site) findHierarchies() {
+	byDir := map[string]*hierarchy{}
+	for _, name := range s.tree.Paths() {
+		if path.Base(name) != "hiera.yaml" {
+			continue
+		}
+		if h := s.configured(name); len(h.files) > 0 {
+			byDir[h.dir] = h
+			s.claim(h.files)
+		}
+	}
+	customary := map[string][]dataFile{}
+	for _, name := range s.tree.Paths() {
+		if dir, file, ok := s.customary(name); ok && byDir[dir] == nil && !s.owned[name] {
+			customary[dir] = append(customary[dir], file)
+		}
+	}
+	for dir, files := range customary {
+		common := slices.DeleteFunc(slices.Clone(files), func(f dataFile) bool { return !f.common })
+		byDir[dir] = &hierarchy{dir: dir, files: append(slices.DeleteFunc(files, func(f dataFile) bool { return f.common }), common...)}
+		s.claim(byDir[dir].files)
+	}
+	// The data of an environment wins over that of the modules within it.
+	s.hiera = slices.SortedFunc(maps.Values(byDir), func(a, b *hierarchy) int {
+		return cmp.Or(len(a.dir)-len(b.dir), strings.Compare(a.dir, b.dir))
+	})
+}
+
+func (s *site) claim(files []dataFile) {
+	for _, file := range files {
+		s.owned[file.path] = true
+	}
+}
+
+func (s *site) customary(name string) (dir string, file dataFile, ok bool) {
+	if !slices.Contains([]string{".yaml", ".yml", ".eyaml"}, path.Ext(name)) {
+		return "", file, false
+	}
+	if dir, ok = above(name, "hieradata"); !ok {
+		dir, ok = above(name, "data", "hiera")
+		ok = ok && (s.has(path.Join(dir, "hiera.yaml")) || s.has(path.Join(dir, "manifests/init.pp")) || s.has(path.Join(dir, "manifests/site.pp")))
+	}
+	_, below, _ := strings.Cut(strings.TrimPrefix(name, dir+"/"), "/")
+	first, _, _ := strings.Cut(strings.TrimSuffix(below, path.Ext(below)), "/")
+	return dir, dataFile{name, slices.Contains([]string{"common", "default", "defaults", "global"}, first)}, ok
+}
+
+// wildcard matches what a level's path does not spell out.
+var wildcard = regexp.MustCompile(`%\{[^}]*\}|\*\*/|\*`)
+
+func (s *site) configured(config string) *hierarchy {
+	h := &hierarchy{dir: path.Dir(config)}
+	root, _ := h.parsed.Get(s.tree, config, yaml.ParseDocument)
+	listed := map[string]bool{}
+	for _, level := range root.Get("hierarchy").Elements() {
+		folder := path.Join(h.dir, cmp.Or(level.Get("datadir").String(), root.Get("defaults", "datadir").String(), "data"))
+		for _, written := range slices.Concat([]*yaml.Node{level.Get("path"), level.Get("glob")}, level.Get("paths").Elements(), level.Get("globs").Elements()) {
+			if written == nil {
+				continue
+			}
+			whole := path.Join(folder, written.String())
+			pattern := wildcard.ReplaceAllLiteralString(whole, source.Hole("any", source.Span{}).String())
+			for _, name := range s.startingWith(source.Literals(pattern)[0]) {
+				if !listed[name] && source.CouldEqual(pattern, name) {
+					listed[name], h.files = true, append(h.files, dataFile{name, !strings.Contains(whole, "%{")})
+				}
+			}
+		}
+	}
+	return h
+}
+
+func (s *site) startingWith(prefix string) []string {
+	paths := s.tree.Paths()
+	first, _ := slices.BinarySearch(paths, prefix)
+	end, _ := slices.BinarySearch(paths, prefix+"\xff")
+	return paths[first:end]
+}
+
+// holding returns the files that may have a key, without parsing any.
+func (h *hierarchy) holding(tree template.Tree, key string) []dataFile {
+	return h.holders.Get(key, func() []dataFile {
+		files := h.files
+		if first, _, qualified := strings.Cut(key, "::"); qualified && key != first+"::" {
+			files = h.holding(tree, first+"::")
+		}
+		return slices.DeleteFunc(slices.Clone(files), func(f dataFile) bool {
+			file, err := tree.Read(f.path)
+			return err != nil || !strings.Contains(file.Content, key)
+		})
+	})
+}

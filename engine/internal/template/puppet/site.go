@@ -1,0 +1,134 @@
+// Package puppet evaluates Puppet manifests, with their ERB and EPP templates
+// and their Hiera data, without a server or facts.
+//
+// Each module is a project, and each of its classes that writes a file is a
+// job. Whatever such a class needs of others (a variable, or the parameters that
+// it is declared with) is evaluated on demand, one statement at a time.
+package puppet
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/kubevet/kubevet/engine/internal/memo"
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/engine/internal/template"
+	"github.com/kubevet/kubevet/engine/internal/template/eval"
+	"github.com/kubevet/kubevet/engine/internal/template/ruby"
+)
+
+// site is all the Puppet code and data of a tree. It is safe for concurrent use.
+type site struct {
+	tree    template.Tree
+	given   map[string]*yaml.Node
+	modules []*module
+	// byName returns the modules that have each name.
+	byName func() map[string][]*module
+	hiera  []*hierarchy
+	owned  map[string]bool
+
+	// mentions holds the modules whose manifests hold a word.
+	mentions memo.Map[string, []*module]
+	epps     template.Parsed[epp]
+	erbs     template.Parsed[eval.Node]
+	helpers  template.Parsed[eval.Node]
+}
+
+// Find returns a project for each module that has something to do with
+// Kubernetes' components. Manifests and templates outside any module make one
+// of their folder.
+func Find(tree template.Tree, vars template.Vars) []template.Project {
+	s := &site{tree: tree, owned: map[string]bool{}}
+	s.findModules()
+	var projects []template.Project
+	for _, m := range s.modules {
+		if slices.ContainsFunc(m.manifests, tree.Relevant) || slices.ContainsFunc(m.templates, tree.Relevant) {
+			projects = append(projects, m)
+		}
+	}
+	if len(projects) > 0 {
+		s.given = vars.Nodes()
+		s.byName = sync.OnceValue(s.nameModules)
+		s.findHierarchies()
+	}
+	return projects
+}
+
+func isTemplate(name string) bool { return ruby.IsTemplate(name) || strings.HasSuffix(name, ".epp") }
+
+func (s *site) findModules() {
+	byDir := map[string]*module{}
+	at := func(dir string) *module {
+		if byDir[dir] == nil {
+			byDir[dir] = newModule(s, dir)
+		}
+		return byDir[dir]
+	}
+	var others []string
+	for _, name := range s.tree.Paths() {
+		isManifest := strings.HasSuffix(name, ".pp")
+		if !isManifest && !isTemplate(name) {
+			continue
+		}
+		s.owned[name] = true
+		if dir, found := above(name, "manifests"); found && isManifest {
+			at(dir).manifests = append(at(dir).manifests, name)
+		} else {
+			others = append(others, name)
+		}
+	}
+	modules := maps.Clone(byDir)
+	for _, name := range others {
+		dir, found := above(name, "templates", "types", "functions", "examples", "tests", "spec", "plans")
+		if !found || modules[dir] == nil {
+			dir = path.Dir(name)
+		}
+		switch folder, _, _ := strings.Cut(strings.TrimPrefix(name, dir+"/"), "/"); {
+		case slices.Contains([]string{"examples", "tests", "spec", "plans"}, folder):
+			// These are no part of what the module installs.
+		case isTemplate(name):
+			at(dir).templates = append(at(dir).templates, name)
+		default:
+			at(dir).manifests = append(at(dir).manifests, name)
+		}
+	}
+	for _, dir := range slices.Sorted(maps.Keys(byDir)) {
+		s.modules = append(s.modules, byDir[dir])
+	}
+}
+
+// above returns the folder that holds the innermost folder of a path that has one of the names.
+func above(name string, folders ...string) (string, bool) {
+	for dir := path.Dir(name); dir != "." && dir != "/"; dir = path.Dir(dir) {
+		if slices.Contains(folders, path.Base(dir)) {
+			return path.Dir(dir), true
+		}
+	}
+	return "", false
+}
+
+func (s *site) nameModules() map[string][]*module {
+	byName := map[string][]*module{}
+	for _, m := range s.modules {
+		byName[m.name()] = append(byName[m.name()], m)
+	}
+	return byName
+}
+
+// mentioning returns the modules whose manifests hold a word.
+func (s *site) mentioning(word string) []*module {
+	return s.mentions.Get(word, func() []*module {
+		return slices.DeleteFunc(slices.Clone(s.modules), func(m *module) bool {
+			return !slices.ContainsFunc(m.sources(), func(file *source.File) bool { return strings.Contains(file.Content, word) })
+		})
+	})
+}
+
+func (s *site) has(name string) bool {
+	_, found := slices.BinarySearch(s.tree.Paths(), name)
+	return found
+}
