@@ -109,8 +109,8 @@ func (e evaluation) place(rule *rules.Rule, result rules.Result) (found, bool) {
 	}
 	finding.Span = finding.Span.Or(near).Or(e.anchor())
 	finding.Message = source.Display(strings.NewReplacer(spellings...).Replace(result.Message))
-	if c.Launch.Dormant {
-		doubts = append(doubts, "this command line is not in force")
+	if doubt := c.Doubt(); doubt != "" {
+		doubts = append(doubts, doubt)
 	}
 	if len(doubts) > 0 {
 		finding.doubt(doubts[0])

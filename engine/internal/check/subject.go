@@ -75,7 +75,9 @@ func (v *visit) checkLaunch(i int, version Version) {
 		c.Lowest = version.lowest
 		findings := v.evaluate(c, v.triggered(c))
 		if version.assumed() {
-			v.keepTimeless(findings, i, minor)
+			v.keepTimeless(findings, i, fmt.Sprintf("this depends on the version, and %s is only assumed", minor))
+		} else if c.Caveat() == fragment.Conditional {
+			v.keepTimeless(findings, i, "this depends on the version, and the text is used only under a condition")
 		}
 		for _, finding := range findings {
 			finding.subject = first
@@ -119,8 +121,8 @@ func (v *visit) record(c *effective.Component, version Version) {
 }
 
 // keepTimeless lowers to warnings the errors that do not hold on every minor,
-// for a component whose own minor is not in the catalog.
-func (v *visit) keepTimeless(findings []found, i int, assumed catalog.Minor) {
+// for a component that may run on another minor than the one it is checked on.
+func (v *visit) keepTimeless(findings []found, i int, reason string) {
 	for minor := catalog.Oldest(); minor <= catalog.Newest(); minor++ {
 		var pending []*rules.Rule
 		for _, finding := range findings {
@@ -138,7 +140,7 @@ func (v *visit) keepTimeless(findings []found, i int, assumed catalog.Minor) {
 		}
 		for n := range findings {
 			if !holds[findings[n].identity()] {
-				findings[n].doubt(fmt.Sprintf("this depends on the version, and %s is only assumed", assumed))
+				findings[n].doubt(reason)
 			}
 		}
 	}

@@ -46,8 +46,9 @@ type Component struct {
 	// Lowest is the first minor of the target that the user set, or zero.
 	Lowest catalog.Minor
 
-	defaults defaults
-	shared   [views]map[string]any
+	onWindows bool
+	defaults  defaults
+	shared    [views]map[string]any
 }
 
 // joiner holds what the steps of [Join] share.

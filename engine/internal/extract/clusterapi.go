@@ -71,7 +71,7 @@ func (r *reader) kubeadmSpec(spec *yaml.Node, version source.Text, partial bool)
 	}
 	m.finish()
 
-	from := &fragment.File{Place: m.place("/run/kubeadm/kubeadm.yaml"), Format: fragment.Documents, Text: spec.Raw}
+	from := m.kubeadmFile("/run/kubeadm/kubeadm.yaml", spec)
 	run := &fragment.Kubeadm{From: from, Provider: fragment.ClusterAPI}
 	if version.Known() {
 		run.Version = version
@@ -87,6 +87,18 @@ func (r *reader) kubeadmSpec(spec *yaml.Node, version source.Text, partial bool)
 	if len(run.Documents) > 0 {
 		r.set.Clusters = append(r.set.Clusters, run)
 	}
+}
+
+// clusterAPIPatch reads a JSON patch, as kustomize takes one, if its paths lead to kubeadm settings.
+func (r *reader) clusterAPIPatch(operations *yaml.Node) bool {
+	object := r.applyOperations(nil, operations)
+	for _, kind := range []string{"KubeadmControlPlane", "KubeadmControlPlaneTemplate", "KubeadmConfigTemplate", "KubeadmConfig"} {
+		if spec := object.Get(kubeadmSpecPath(kind)...); headerOf(spec).has("clusterConfiguration", "initConfiguration", "joinConfiguration", "files") {
+			r.kubeadmSpec(spec, source.Text{}, true)
+			return true
+		}
+	}
+	return false
 }
 
 // clusterClass reads each patch of a ClusterClass on its own, since variables
@@ -105,7 +117,7 @@ func (r *reader) clusterClass(class *yaml.Node) bool {
 					object = applyOperation(object, operation.Get("op").String(), pointerOf(operation.Get("path").Text()), r.classValue(operation))
 				}
 			}
-			r.kubeadmSpec(object.Get(path...), source.Text{}, true)
+			r.under(caveatIf(patch.Get("enabledIf") != nil), func() { r.kubeadmSpec(object.Get(path...), source.Text{}, true) })
 			found = true
 		}
 	}

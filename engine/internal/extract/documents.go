@@ -17,22 +17,21 @@ func (e *extractor) documents(file *fragment.File) bool {
 	if target := patchTarget(file.Place); target != "" {
 		return e.kubeadmPatch(file, target)
 	}
-	parts := yaml.Split(file.Text)
 	r := reader{extractor: e, file: file}
+	parts := yaml.Split(file.Text)
+	if slices.ContainsFunc(parts, r.hidesConfiguration) {
+		file.Ours = true
+		withoutBlocks(file)
+		parts = yaml.Split(file.Text)
+	}
 	// Every document of a configuration file counts, whatever it holds.
 	everything := slices.ContainsFunc(parts, func(part source.Text) bool { return skim(part.String()).shape() == configuration })
 	for _, part := range parts {
 		r.parse(part, everything)
 	}
 	r.markPartial()
-	r.tasks = e.newMachine(file)
-	r.versions = clusterAPIVersions(file.Documents)
-	for _, document := range file.Documents {
-		file.Ours = r.object(document.Node) || file.Ours
-	}
-	file.Ours = r.tasks.finish() || file.Ours
-	r.kubeadm()
-	file.Opaque = r.templated && len(file.Documents) == 0
+	e.under(file.Caveat, r.objects)
+	file.Opaque = r.incomplete && len(file.Documents) == 0
 	return file.Ours || r.kubeconfig
 }
 
@@ -40,29 +39,38 @@ func (e *extractor) documents(file *fragment.File) bool {
 type reader struct {
 	*extractor
 	file *fragment.File
-	// templated says that a document was left out for its control flow.
-	templated  bool
+	// incomplete says that a document was left out because it is a template.
+	incomplete bool
 	kubeconfig bool
 	tasks      *machine
 	// versions are the Kubernetes versions of Cluster API's templates, by name.
 	versions map[string]source.Text
 }
 
+// hidesConfiguration reports a document of ours that has control flow.
+func (r *reader) hidesConfiguration(part source.Text) bool {
+	count, first := placeholder.ControlFlow(part)
+	if count == 0 || !skim(part.String()).looksOurs(part.String()) || !shapedByTemplate(part) {
+		return false
+	}
+	r.noteControlFlow(first)
+	return true
+}
+
 func (r *reader) parse(part source.Text, always bool) {
 	content := part.String()
 	h := skim(content)
-	statements, first := placeholder.ControlFlow(part)
 	if !always && !worthParsing(h, content) {
+		return
+	}
+	if shapedByTemplate(part) {
+		r.incomplete = true
 		return
 	}
 	node, err := yaml.ParseDocument(part)
 	switch {
-	case statements > 0 && (err != nil || !h.holdsFiles() || statementsInStrings(node) < statements):
-		r.templated = true
-		if h.looksOurs(content) {
-			r.file.Ours = true
-			r.unchecked(first, hasControlFlow)
-		}
+	case err != nil && r.file.Caveat == fragment.Templated:
+		r.incomplete = true
 	case err != nil:
 		r.fail(err, h, content)
 	case node != nil:
@@ -70,11 +78,22 @@ func (r *reader) parse(part source.Text, always bool) {
 	}
 }
 
+// objects extracts from the documents that were parsed.
+func (r *reader) objects() {
+	r.tasks = r.newMachine(r.file)
+	r.versions = clusterAPIVersions(r.file.Documents)
+	for _, document := range r.file.Documents {
+		r.file.Ours = r.object(document.Node) || r.file.Ours
+	}
+	r.file.Ours = r.tasks.finish() || r.file.Ours
+	r.kubeadm()
+}
+
 func worthParsing(h header, content string) bool {
 	switch h.shape() {
 	case unrelated:
 		// A document in brackets may have its keys anywhere on a line.
-		return isBracketed(h) && (strings.Contains(content, "apiVersion") || strings.Contains(content, "ignition"))
+		return isBracketed(h) && (strings.Contains(content, "apiVersion") || strings.Contains(content, "ignition")) || mayNest(h, content)
 	case workload, objectList, configMap:
 		return mentionsComponent(content)
 	default:
@@ -86,29 +105,14 @@ func isBracketed(h header) bool {
 	return len(h.keys) > 0 && strings.HasPrefix(strings.TrimLeft(h.keys[0], "- "), "{")
 }
 
-// holdsFiles reports whether control flow may be an embedded file's own.
-func (h header) holdsFiles() bool { return h.shape() != configuration && h.shape() != workload }
-
-func statementsInStrings(node *yaml.Node) int {
-	count := 0
-	if node.Is(yaml.String) {
-		count, _ = placeholder.ControlFlow(node.Value)
-	}
-	for _, entry := range node.Members() {
-		count += statementsInStrings(entry.Value)
-	}
-	for _, item := range node.Elements() {
-		count += statementsInStrings(item)
-	}
-	return count
-}
-
 // fail records the first document that does not parse, if it matters.
 func (r *reader) fail(err *source.Error, h header, content string) {
 	ours := h.looksOurs(content) && !r.mayBeProse()
 	r.kubeconfig = r.kubeconfig || h.shape() == kubeconfig
 	// kubeadm refuses a file for any of its documents; a component reads only the first.
 	inKubeadmFile := slices.ContainsFunc(r.file.Documents[:min(len(r.file.Documents), MaxPatches)], isKubeadmDocument)
+	// A tag without its end is a template's all the same.
+	err.Limit = err.Limit || strings.Contains(content, "{{") || strings.Contains(content, "{%")
 	if r.file.Broken == nil && (ours || inKubeadmFile || h.shape() == kubeconfig) {
 		r.file.Broken = err
 	}
@@ -145,7 +149,7 @@ func parseAll(file *fragment.File) {
 func (r *reader) markPartial() {
 	documents := r.file.Documents
 	versioned := slices.ContainsFunc(documents, func(d fragment.Document) bool { return d.APIVersion != "" })
-	partial := r.templated || r.file.Broken != nil || !versioned && r.file.Install == ""
+	partial := r.incomplete || r.file.Caveat == fragment.Templated || r.file.Broken != nil || !versioned && r.file.Install == ""
 	for i := range documents {
 		documents[i].Partial = partial
 	}
@@ -182,7 +186,9 @@ func (r *reader) object(node *yaml.Node) bool {
 		return m.finish()
 	case fileTask:
 		r.tasks.fileTask(node)
-	case unrelated, machineDeployment:
+	case unrelated:
+		return r.nested(node)
+	case machineDeployment:
 	}
 	return false
 }

@@ -46,7 +46,11 @@ func Named(place fragment.Place, file *source.File) *fragment.File {
 type extractor struct {
 	set          fragment.Set
 	placeholders placeholder.Replacer
-	depth        int
+	// depth and caveat hold for the text that is being read.
+	depth  int
+	caveat fragment.Caveat
+	// templated says that control flow has been reported.
+	templated bool
 	// These count towards the limits.
 	embedded, patches int
 	machines          int
@@ -70,10 +74,10 @@ func (e *extractor) read(file *fragment.File) bool {
 		e.script(file)
 	default:
 		if count, first := placeholder.ControlFlow(file.Text); count > 0 {
-			file.Opaque = true
 			if startsComponent(file) {
-				e.unchecked(first, hasControlFlow)
+				e.noteControlFlow(first)
 			}
+			withoutBlocks(file)
 		}
 	}
 	e.set.Files = append(e.set.Files, file)
@@ -101,14 +105,40 @@ func syntaxOf(format fragment.Format) placeholder.Syntax {
 	}
 }
 
-const hasControlFlow = "it is a template with control flow, which is not evaluated here"
-
 func (e *extractor) unchecked(span source.Span, reason string) {
 	e.set.Unchecked = append(e.set.Unchecked, source.Note{Span: span, Message: reason})
 }
 
 func (e *extractor) broken(span source.Span, message string) {
-	e.set.Broken = append(e.set.Broken, &source.Error{Span: span, Message: message})
+	if e.caveat != fragment.Templated {
+		e.set.Broken = append(e.set.Broken, &source.Error{Span: span, Message: message})
+	}
+}
+
+// under reads with a caveat on all that is found.
+func (e *extractor) under(caveat fragment.Caveat, read func()) {
+	outer := e.caveat
+	e.caveat = max(outer, caveat)
+	read()
+	e.caveat = outer
+}
+
+func caveatIf(conditional bool) fragment.Caveat {
+	if conditional {
+		return fragment.Conditional
+	}
+	return fragment.NoCaveat
+}
+
+// deeper reads an embedded text, unless that passes MaxDepth.
+func (e *extractor) deeper(at source.Span, read func()) {
+	if e.depth == MaxDepth {
+		e.unchecked(at, fmt.Sprintf("files are embedded more than %d deep", MaxDepth))
+		return
+	}
+	e.depth++
+	read()
+	e.depth--
 }
 
 // spend counts text towards MaxEmbedded, and reports whether it may be used.

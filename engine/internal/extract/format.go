@@ -21,10 +21,11 @@ func formatOf(file *fragment.File) fragment.Format {
 		}
 		return fragment.Other
 	}
-	if extension == ".sh" || extension == ".bash" {
+	line := firstLine(content)
+	if extension == ".sh" || extension == ".bash" || strings.HasPrefix(line, "set -") {
 		return fragment.Script
 	}
-	format := formatOfLine(firstLine(content))
+	format := formatOfLine(line)
 	switch {
 	case format == fragment.Documents || format == fragment.Flags:
 		return format
@@ -34,8 +35,17 @@ func formatOf(file *fragment.File) fragment.Format {
 		return fragment.Other
 	case format == fragment.Other && (extension == ".yaml" || extension == ".yml" || extension == ".json"):
 		return fragment.Documents
+	case format == fragment.Other && hasFrontMatter(content):
+		return fragment.Documents
 	}
 	return format
+}
+
+// hasFrontMatter reports whether a document follows a header that another program takes off.
+func hasFrontMatter(content string) bool {
+	_, rest, _ := strings.Cut(content, "\n---")
+	key, _, _ := keyOf(firstLine(rest))
+	return key == "apiVersion" || key == "kind"
 }
 
 // folderOf returns the folder that a file lies in, once installed if that is known.

@@ -18,6 +18,7 @@ const (
 	kubeletKind = "KubeletConfiguration"
 	proxyKind   = "KubeProxyConfiguration"
 
+	kindGroup         = "kind.x-k8s.io"
 	kubeletAPIVersion = "kubelet.config.k8s.io/v1beta1"
 	proxyAPIVersion   = "kubeproxy.config.k8s.io/v1alpha1"
 )
@@ -88,7 +89,7 @@ func (r *reader) kindNodes(cluster *yaml.Node) []kindNode {
 				r.set.Binds = append(r.set.Binds, fragment.Bind{Machine: m.name, Install: install, Path: host})
 			}
 		}
-		from := &fragment.File{Place: m.place("/kind/kubeadm.conf"), Format: fragment.Documents, Text: cluster.Raw}
+		from := m.kubeadmFile("/kind/kubeadm.conf", cluster)
 		nodes = append(nodes, kindNode{spec: spec, from: from, patches: r.kindPatches(spec)})
 	}
 	return nodes

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubevet/kubevet/engine/internal/fragment"
 	"github.com/kubevet/kubevet/engine/internal/placeholder"
 	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
@@ -12,14 +13,14 @@ import (
 // parsePatch parses a patch that is written as a string, and reports whether all of it was read.
 func (r *reader) parsePatch(item *yaml.Node) ([]*yaml.Node, bool) {
 	if count, first := placeholder.ControlFlow(item.Text()); count > 0 {
-		r.unchecked(first, hasControlFlow)
+		r.noteControlFlow(first)
 		return nil, false
 	}
 	if !r.spend(item.Text().Len(), item.Span()) {
 		return nil, false
 	}
 	nodes, err := yaml.Parse(item.Text())
-	if err != nil {
+	if err != nil && r.caveat != fragment.Templated {
 		r.set.Broken = append(r.set.Broken, err)
 	}
 	read := err == nil && !slices.ContainsFunc(nodes, func(node *yaml.Node) bool { return node.Kind == yaml.Unknown })

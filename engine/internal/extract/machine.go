@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/fragment"
 	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
 // A machine collects the files that one document installs.
@@ -24,56 +25,47 @@ func (e *extractor) newMachine(outer *fragment.File) *machine {
 	return &machine{extractor: e, outer: outer, name: fmt.Sprintf("%s#%s#%d", outer.Path, outer.Install, e.machines)}
 }
 
-// place puts a file on the machine. One without an absolute path joins by name.
-func (m *machine) place(install string) fragment.Place {
-	place := fragment.Place{Path: m.outer.Path, Embedded: true}
+// file makes an empty file on the machine. One without an absolute path joins by name.
+func (m *machine) file(install string) *fragment.File {
+	file := &fragment.File{Place: fragment.Place{Path: m.outer.Path, Embedded: true}, Caveat: m.caveat}
 	if install != "" {
-		place.Name = path.Base(install)
+		file.Name = path.Base(install)
 	}
 	if path.IsAbs(install) || source.StartsWithHole(install) && strings.Contains(install, "/") {
-		place.Machine, place.Install = m.name, path.Clean(install)
+		file.Machine, file.Install = m.name, path.Clean(install)
 	}
-	return place
+	return file
 }
 
 // add reads an embedded file.
-func (m *machine) add(install string, text source.Text) {
-	m.addFile(&fragment.File{Place: m.place(install), Text: text})
-}
-
-func (m *machine) addFile(file *fragment.File) {
-	text := m.placeholders.Restore(file.Text)
-	switch {
-	case !m.spend(text.Len(), text.Span()), onlyPlaceholders(file.Text):
-		m.addOpaque(file.Install)
-	case !mentionsComponent(file.Install+"/"+file.Name) && !mentionsComponent(text.String()):
-		m.addOther(file.Place, text)
-	case m.depth == MaxDepth:
-		m.unchecked(text.Span(), fmt.Sprintf("files are embedded more than %d deep", MaxDepth))
-		m.found = true
-	default:
-		m.depth++
-		file.Text = text
-		if m.read(file) {
-			m.found = true
-		} else {
-			m.addOther(file.Place, text)
-		}
-		m.depth--
+func (m *machine) add(install string, written source.Text) {
+	text := m.placeholders.Restore(written)
+	if !m.spend(text.Len(), text.Span()) || onlyPlaceholders(written) {
+		m.addOpaque(install)
+		return
 	}
-}
-
-func (m *machine) addOther(place fragment.Place, text source.Text) {
-	if place.Name != "" {
-		m.others = append(m.others, &fragment.File{Place: place, Text: text})
+	file, recognised := m.file(install), false
+	if file.Text = text; mentionsComponent(install) || mentionsComponent(text.String()) {
+		m.deeper(text.Span(), func() { recognised = m.read(file) })
+	}
+	m.found = m.found || recognised
+	if other := m.file(install); !recognised && other.Name != "" {
+		other.Text, m.others = text, append(m.others, other)
 	}
 }
 
 // addOpaque records a file whose content comes from elsewhere.
 func (m *machine) addOpaque(install string) {
-	if place := m.place(install); place.Install != "" {
-		m.others = append(m.others, &fragment.File{Place: place, Opaque: true})
+	if file := m.file(install); file.Install != "" {
+		file.Opaque, m.others = true, append(m.others, file)
 	}
+}
+
+// kubeadmFile makes the file that a provider writes kubeadm's configuration to.
+func (m *machine) kubeadmFile(install string, settings *yaml.Node) *fragment.File {
+	file := m.file(install)
+	file.Format, file.Text = fragment.Documents, settings.Raw
+	return file
 }
 
 // finish reports whether the machine has to do with a component. Only then are

@@ -8,7 +8,6 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/fragment"
 	"github.com/kubevet/kubevet/engine/internal/source"
-	"github.com/kubevet/kubevet/engine/internal/syntax/shell"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
@@ -108,7 +107,8 @@ func (m *machine) unit(unit *yaml.Node) {
 		return
 	}
 	if unit.Get("mask").String() == "true" {
-		m.others = append(m.others, &fragment.File{Place: m.place(install), Masked: true})
+		masked := m.file(install)
+		masked.Masked, m.others = true, append(m.others, masked)
 	} else {
 		m.unitFile(install, unit)
 	}
@@ -122,41 +122,5 @@ func (m *machine) unitFile(install string, spec *yaml.Node) {
 		m.add(install, contents.Text())
 	} else if spec.Get("contents_local") != nil {
 		m.addOpaque(install)
-	}
-}
-
-// commands reads a list of shell commands, which run as one script, for the files that they write.
-func (m *machine) commands(list *yaml.Node) {
-	var script source.Builder
-	for _, item := range list.Elements() {
-		script.Write(item.Text())
-		script.WritePlain("\n")
-	}
-	text := m.placeholders.Restore(script.Text())
-	if mentionsComponent(text.String()) && m.spend(text.Len(), list.Span()) {
-		m.heredocs(m.placeholders.Replace(text, syntaxOf(fragment.Script)))
-	}
-}
-
-// script reads the files that a shell script writes. An embedded script runs on the machine that it lies on.
-func (e *extractor) script(file *fragment.File) {
-	m := e.newMachine(file)
-	if file.Embedded && file.Machine != "" && !strings.HasPrefix(file.Machine, fragment.ConfigMapMachine("")) {
-		m.name = file.Machine
-	}
-	m.heredocs(file.Text)
-	m.finish()
-}
-
-func (m *machine) heredocs(text source.Text) {
-	if !strings.ContainsAny(text.String(), "<>") && !strings.Contains(text.String(), "tee") {
-		return
-	}
-	script := shell.Read(text, nil)
-	for _, heredoc := range script.Heredocs {
-		m.add(heredoc.Path.String(), heredoc.Body)
-	}
-	if script.Err != nil && !m.found && showsConfiguration(text.String()) {
-		m.unchecked(script.Err.Span, "the shell script cannot be followed: "+script.Err.Message)
 	}
 }

@@ -40,7 +40,7 @@ func (e *extractor) kubeadmPatch(file *fragment.File, target catalog.Component) 
 	file.Component, file.Patch, file.Ours = target, true, true
 	if count, first := placeholder.ControlFlow(file.Text); count > 0 {
 		file.Opaque = true
-		e.unchecked(first, hasControlFlow)
+		e.noteControlFlow(first)
 		return true
 	}
 	var nodes []*yaml.Node
@@ -72,6 +72,10 @@ func (e *extractor) mayPatch(at source.Span) bool {
 		e.unchecked(at, fmt.Sprintf("it has more than %d patches", MaxPatches))
 	}
 	return e.patches <= MaxPatches
+}
+
+func isJSONPatch(node *yaml.Node) bool {
+	return len(node.Elements()) > 0 && node.Items[0].Get("op") != nil && node.Items[0].Get("path") != nil
 }
 
 // applyOperations applies a JSON patch (RFC 6902) to as much of its target as is known.

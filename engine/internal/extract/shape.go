@@ -91,7 +91,7 @@ func (h header) shape() shape {
 		return objectList
 	case group == "" && (h.kind == "ConfigMap" || h.kind == "Secret"):
 		return configMap
-	case h.kind == "Cluster" && (group == "kind.x-k8s.io" || group == "kind.sigs.k8s.io"):
+	case h.kind == "Cluster" && (group == kindGroup || group == "kind.sigs.k8s.io"):
 		return kindCluster
 	case strings.HasSuffix(group, "cluster.x-k8s.io"):
 		return h.clusterAPIShape()

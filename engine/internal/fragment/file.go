@@ -42,6 +42,18 @@ type Place struct {
 	Embedded bool
 }
 
+// Caveat is a reason why a fault in a file may never reach a component.
+type Caveat uint8
+
+// The caveats, from the weakest to the strongest.
+const (
+	NoCaveat Caveat = iota
+	// Conditional is a file that is used only under a condition, which may be about the version.
+	Conditional
+	// Templated is what is left of a template without the blocks that are not evaluated.
+	Templated
+)
+
 // File is a text that lands on a machine: a file of the tree, a file embedded
 // in another, or a rendered template.
 type File struct {
@@ -56,6 +68,7 @@ type File struct {
 	Masked bool
 	// Opaque says that the file exists but its content is not known.
 	Opaque bool
+	Caveat Caveat
 	// Ours says that a Documents file is known to configure a component, so that
 	// it is at fault if it is broken. Any other is only if a component names it.
 	Ours bool

@@ -3,9 +3,6 @@
 package placeholder
 
 import (
-	"strings"
-	"sync"
-
 	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
@@ -38,7 +35,7 @@ func (r *Replacer) Replace(text source.Text, syntax Syntax) source.Text {
 	for at := 0; at < len(s.text); {
 		found := s.at(at)
 		end := at + max(found.length, 1)
-		switch found.action {
+		switch found.treatment {
 		case fill:
 			b.Write(text.Slice(copied, at))
 			b.Write(r.hole(found.name, text.Slice(at, end)))
@@ -87,24 +84,4 @@ func (r *Replacer) Restore(text source.Text) source.Text {
 		b.Write(hole)
 		text = text.From(end)
 	}
-}
-
-// controlName names the holes that stand for a template's statements.
-const controlName = "control flow"
-
-var controlHole = sync.OnceValue(func() string { return source.Hole(controlName, source.Span{}).String() })
-
-// ControlFlow counts the template statements, such as {{ if }}, that Replace
-// found in a text, and returns the place of the first. A text with any is not
-// one configuration but several, and cannot be read as it stands.
-func ControlFlow(text source.Text) (count int, first source.Span) {
-	if text.Known() {
-		return 0, source.Span{}
-	}
-	hole := controlHole()
-	at := strings.Index(text.String(), hole)
-	if at < 0 {
-		return 0, source.Span{}
-	}
-	return strings.Count(text.String(), hole), text.Slice(at, at+len(hole)).Span()
 }

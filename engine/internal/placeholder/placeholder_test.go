@@ -30,6 +30,8 @@ var samples = map[Syntax][]string{
 		"a: «MASTER_ENDPOINT»:«APIPORT» «REPLACE_ME_WITH_PATH» «__x__» «@X@» «@@X@@» «%PORT%» «%s» «%(x)s»",
 		"a: «<master-ip>» «<your node's IP>» «<%= @x %>» «((x))» «[[ .x ]]» «10.x.x.x»/8",
 		"a: «#@ data.values.a»\n#@ load(x)",
+		"a: «{{\"{{\"}} id {{\"}}\"}}» «{{ '{{' }} id }}» «{{`{{ x }}`}}» «${{ env.X }}» «{{/* it's " + strings.Repeat("long ", maxLength) + "*/}}»",
+		"a: «master_ip»\nb: https://«lb_vip2»:6443 --node_ip 1 --cluster_cidr=x /etc/my_ip",
 		"a: RBAC,IPVS,TLS_AES_128_GCM_SHA256,TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305,ECDSA-P256",
 		"a: memory.available<100Mi,nodefs.available<10%,x>1\nb: {}\nc: {d: {e: f}}\nMAX_PODS: 10.0.0.1",
 		"a: $(hostname) $(hostname -i) ^a{2}$ me@example.com $1 ${open\n##NOTE## a comment",
@@ -99,6 +101,25 @@ func TestControlFlow(t *testing.T) {
 	}
 }
 
+func TestOutsideBlocks(t *testing.T) {
+	for content, want := range map[string]string{
+		"a: 1\n{{ if x }}\nb: 2\n{{ else }}\n{{ range y }}c{{ end }}\n{{ end }}\nd: 3": "a: 1\n${block}\nd: 3",
+		"a=x{% if y %},z{% endif %} b":                        "a=x${block} b",
+		"run \\\n%{ if x }\n --a \\\n%{ endif }\n --b":        "run \\\n${block} \\\n --b",
+		"{{ if x }}\nkind: A\n{{#if y}}b{{/if}}\n{{ end }}":   "\nkind: A\n${block}\n",
+		"{{ if x }}\nkind: A\n{{ else }}\nkind: B\n{{ end }}": "${block}",
+		"{{ if x }}a":          "",
+		"a{{ end }}":           "",
+		"<% if x %>a<% end %>": "",
+	} {
+		var r Replacer
+		text, ok := OutsideBlocks(r.Replace(textOf(content), Data))
+		if got := source.Display(text.String()); ok != (want != "") || ok && got != want {
+			t.Errorf("%q gave %q and %t, want %q", content, got, ok, want)
+		}
+	}
+}
+
 func FuzzReplace(f *testing.F) {
 	for syntax, contents := range samples {
 		for _, content := range contents {
@@ -110,7 +131,8 @@ func FuzzReplace(f *testing.F) {
 		original := textOf(content)
 		text := r.Replace(original, Syntax(syntax%3))
 		_, first := ControlFlow(text)
-		sourcetest.Inside(t, text.Span(), first)
+		outside, _ := OutsideBlocks(text)
+		sourcetest.Inside(t, text.Span(), first, outside.Span())
 		if restored := r.Restore(text); Syntax(syntax%3) == Data && original.Known() && restored.String() != original.String() {
 			t.Errorf("%q is restored as %q", content, restored)
 		}

@@ -10,28 +10,30 @@ import (
 // maxLength is how many bytes are searched for a placeholder's end.
 const maxLength = 500
 
-type action uint8
+type treatment uint8
 
 const (
-	keep action = iota
-	fill        // put a hole in its place
-	drop        // leave it out
+	keep treatment = iota
+	fill           // put a hole in its place
+	drop           // leave it out
 )
 
 // A token is what stands at an offset. The zero token is one ordinary byte.
 type token struct {
-	action action
-	length int
-	name   string
+	treatment treatment
+	length    int
+	name      string
 }
 
-func hole(length int, name string) token { return token{action: fill, length: length, name: name} }
+func hole(length int, name string) token { return token{treatment: fill, length: length, name: name} }
 
 type scanner struct {
 	text   string
 	syntax Syntax
 	// assigned holds the variables that a unit or env file sets, once they are needed.
 	assigned map[string]bool
+	// unclosedComment saves searching again for the end of a comment.
+	unclosedComment bool
 }
 
 func (s *scanner) at(at int) token {
@@ -42,7 +44,7 @@ func (s *scanner) at(at int) token {
 	case c == '$':
 		return s.dollar(rest)
 	case c == '{':
-		return s.brace(rest)
+		return s.action(at, rest)
 	case c == '%':
 		return s.percent(at, rest)
 	case c == '<':
@@ -67,7 +69,7 @@ func (s *scanner) dollar(rest string) token {
 	switch {
 	case strings.HasPrefix(rest, "$${") && s.syntax == Shell:
 		// Terraform and clusterctl turn it into ${X}, for the shell.
-		return token{action: drop, length: 1}
+		return token{treatment: drop, length: 1}
 	case strings.HasPrefix(rest, "$$") && !strings.HasPrefix(rest, "$$$"):
 		found := s.dollar(rest[1:])
 		found.length++
@@ -126,34 +128,12 @@ func balanced(rest string) int {
 	return 0
 }
 
-func (s *scanner) brace(rest string) token {
-	if found := first(enclosed(rest, "{{{", "}}}", anything), enclosed(rest, "{{", "}}", anything)); found.action == fill {
-		if isStatement(found.name) {
-			found.name = controlName
-		}
-		return found
-	}
-	return first(statement(rest, "{%", "%}"), enclosed(rest, "{", "}", func(name string) bool {
-		return isPath(name) && (s.syntax != Shell || isUpper(name))
-	}))
-}
-
-// isStatement knows the keywords of Go templates and the sections of Mustache.
-func isStatement(action string) bool {
-	action = strings.TrimLeft(action, "-~ \t\r\n")
-	switch leadingWord(action) {
-	case "if", "else", "end", "range", "with", "define", "block":
-		return true
-	}
-	return len(action) > 1 && strings.IndexByte("#^/", action[0]) >= 0 && isWordByte(action[1])
-}
-
 // percent reads Terraform's %{ if }, %X% and the verbs of printf.
 func (s *scanner) percent(at int, rest string) token {
-	if found := enclosed(rest, "%{", "}", anything); found.action == fill {
+	if found := enclosed(rest, "%{", "}", anything); found.treatment == fill {
 		switch leadingWord(strings.TrimLeft(found.name, "~ ")) {
 		case "if", "else", "endif", "for", "endfor":
-			return hole(found.length, controlName)
+			return hole(found.length, string(roleOf(found.name)))
 		}
 		if s.syntax != Shell {
 			return found
@@ -162,7 +142,7 @@ func (s *scanner) percent(at int, rest string) token {
 	// Two letters between percent signs may be systemd's specifiers.
 	named := func(name string) bool { return isUpper(name) && len(name) > 2 }
 	found := first(enclosed(rest, "%%", "%%", isName), enclosed(rest, "%", "%", named), enclosed(rest, "%(", ")s", isName))
-	if verb := leadingWord(rest[1:]); found.action == keep && s.syntax == Data && len(verb) == 1 && strings.Contains("sdvq", verb) {
+	if verb := leadingWord(rest[1:]); found.treatment == keep && s.syntax == Data && len(verb) == 1 && strings.Contains("sdvq", verb) {
 		return hole(2, "argument"+strconv.Itoa(at))
 	}
 	return found
@@ -170,8 +150,11 @@ func (s *scanner) percent(at int, rest string) token {
 
 // angle reads ERB's tags and <a-name>.
 func (s *scanner) angle(at int, rest string) token {
-	if found := first(enclosed(rest, "<%=", "%>", anything), statement(rest, "<%", "%>")); found.action == fill {
+	if found := enclosed(rest, "<%=", "%>", anything); found.treatment == fill {
 		return found
+	}
+	if found := enclosed(rest, "<%", "%>", anything); found.treatment == fill {
+		return hole(found.length, string(other))
 	}
 	if s.syntax == Shell && s.before(at) != '=' {
 		return token{}
@@ -183,7 +166,7 @@ func (s *scanner) angle(at int, rest string) token {
 func (s *scanner) hash(at int, rest string) token {
 	found := first(enclosed(rest, "##", "##", isUpper), enclosed(rest, "#{", "}#", isPath), enclosed(rest, "#{", "}", isPath))
 	annotation := s.syntax == Data && strings.HasPrefix(rest, "#@")
-	if found.action == keep && !annotation {
+	if found.treatment == keep && !annotation {
 		return token{}
 	}
 	line, _, _ := strings.Cut(rest, "\n")
@@ -200,7 +183,7 @@ func (s *scanner) hash(at int, rest string) token {
 	}
 	switch leadingWord(strings.TrimSpace(line[2:])) {
 	case "if", "for", "def", "overlay", "yaml":
-		return hole(len(line), controlName)
+		return hole(len(line), string(other))
 	}
 	return token{}
 }
@@ -225,15 +208,9 @@ func enclosed(rest, opener, closer string, valid func(string) bool) token {
 	return hole(len(opener)+len(inner)+len(closer), strings.TrimSpace(inner))
 }
 
-func statement(rest, opener, closer string) token {
-	found := enclosed(rest, opener, closer, anything)
-	found.name = controlName
-	return found
-}
-
 func first(tokens ...token) token {
 	for _, found := range tokens {
-		if found.action != keep {
+		if found.treatment != keep {
 			return found
 		}
 	}

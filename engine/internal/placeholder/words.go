@@ -1,20 +1,23 @@
 package placeholder
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // word reads a placeholder that has no delimiters: __X__, MASTER_ENDPOINT or x.x.x.x.
 func (s *scanner) word(at int) token {
 	word := leadingWord(s.text[at:])
 	after := s.text[at+len(word):]
 	if word[0] == '_' {
-		if found := enclosed(word, "__", "__", isName); found.action == fill {
+		if found := enclosed(word, "__", "__", isName); found.treatment == fill {
 			return hole(len(word), found.name)
 		}
 	}
 	if length := maskedAddress(s.text[at:]); length > 0 {
 		return hole(length, "address")
 	}
-	if !isBareName(word) || isKey(after) {
+	if !isBareName(word) && !s.namesAddress(at, word) || isKey(after) {
 		return token{length: len(word)}
 	}
 	if s.syntax == Shell && s.before(at) != '=' || s.syntax == Service && s.assigns(word) {
@@ -39,6 +42,16 @@ func isBareName(word string) bool {
 		}
 	}
 	return false
+}
+
+// namesAddress reports whether a value starts with a word such as master_ip, which no address or host name can.
+func (s *scanner) namesAddress(at int, word string) bool {
+	separator := strings.LastIndexByte(word, '_')
+	if separator < 1 || strings.IndexByte("= \"'[", s.before(at)) < 0 && !strings.HasSuffix(s.text[:at], "://") {
+		return false
+	}
+	ending := strings.ToLower(strings.TrimRight(word[separator+1:], "0123456789"))
+	return slices.Contains([]string{"ip", "vip", "addr", "address", "cidr", "subnet", "port"}, ending)
 }
 
 // isCipherSuite also accepts misspelt ones, and OpenSSL's names for them.

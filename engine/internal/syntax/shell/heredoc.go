@@ -17,6 +17,8 @@ type Heredoc struct {
 	Path source.Text
 	// Body has a line with a hole where the script adds more to the same file.
 	Body source.Text
+	// Conditional says that it stands in a branch of an if or a case.
+	Conditional bool
 }
 
 // Heredocs returns the texts that a script writes.
@@ -97,7 +99,7 @@ func hasOption(args []source.Text, short, long string) bool {
 
 // follow traces the text that a pipeline starts with to where it ends up.
 func (r *reader) follow(stages []stage) {
-	doc := Heredoc{Body: stages[0].emits}
+	doc := Heredoc{Body: stages[0].emits, Conditional: r.conditions > 0}
 	for _, s := range stages {
 		if !s.passes {
 			break

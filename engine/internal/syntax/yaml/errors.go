@@ -36,7 +36,10 @@ func (c *converter) explain(err error) *source.Error {
 			context = at
 		}
 	}
-	limit := c.holeNear(at) || c.holeNear(context) || strings.Contains(message, "max depth") || acceptedByKubernetes(c.src)
+	if c.holeNear(at) || c.holeNear(context) {
+		return &source.Error{Span: c.spanAt(at), Message: "it is not valid YAML until its placeholders are filled in (" + message + ")", Limit: true}
+	}
+	limit := strings.Contains(message, "max depth") || acceptedByKubernetes(c.src)
 	return &source.Error{Span: c.spanAt(at), Message: message, Limit: limit}
 }
 

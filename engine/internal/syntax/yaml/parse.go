@@ -75,7 +75,17 @@ func ParseDocument(text source.Text) (*Node, *source.Error) {
 		message := fmt.Sprintf("the document has more than %d lines and separators", MaxMarks)
 		return nil, &source.Error{Span: text.Slice(0, 1).Span(), Message: message, Limit: true}
 	}
-	c := newConverter(withoutBareSeparator(text))
+	text = withoutBareSeparator(text)
+	node, err := newConverter(text).parse()
+	if err != nil && err.Limit && !text.Known() {
+		if mended, again := newConverter(withTrailingHolesApart(text)).parse(); again == nil {
+			return mended, nil
+		}
+	}
+	return node, err
+}
+
+func (c *converter) parse() (*Node, *source.Error) {
 	loader, err := goyaml.NewLoader(strings.NewReader(c.src))
 	if err != nil {
 		return nil, c.explain(err)

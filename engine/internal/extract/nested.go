@@ -1,0 +1,79 @@
+package extract
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+)
+
+// mayNest guesses whether another program's document is worth searching.
+func mayNest(h header, content string) bool {
+	return h.kind != "CustomResourceDefinition" && mentionsComponent(content) &&
+		(showsConfiguration(content) || showsLaunch(content) || strings.Contains(content, kindGroup) || strings.Contains(content, "Configuration/"))
+}
+
+// nested searches the document of a program that has no extractor, such as a CI
+// workflow or a custom resource, for objects, scripts and files that say what
+// they are. It is not known when the program uses them.
+func (r *reader) nested(root *yaml.Node) bool {
+	s := search{reader: r, machine: r.newMachine(r.file)}
+	r.under(fragment.Conditional, func() { s.node("", root) })
+	return s.machine.finish() || s.objects
+}
+
+type search struct {
+	*reader
+	machine *machine
+	objects bool
+}
+
+func (s *search) node(key string, node *yaml.Node) {
+	switch {
+	case node.Is(yaml.String):
+		s.text(key, node.Value)
+	case node.Is(yaml.Map) && s.known(node), isJSONPatch(node) && s.clusterAPIPatch(node):
+		s.objects = true
+	case node.Get("content").Is(yaml.String) && cmp.Or(node.Get("path"), node.Get("dest")) != nil:
+		s.machine.add(cmp.Or(node.Get("path"), node.Get("dest")).String(), node.Get("content").Text())
+	default:
+		for _, entry := range node.Members() {
+			s.node(entry.Key.String(), entry.Value)
+		}
+		for _, item := range node.Elements() {
+			s.node(key, item)
+		}
+	}
+}
+
+// known reads an object that has an extractor, and reports whether it is about a component.
+func (s *search) known(node *yaml.Node) bool {
+	switch headerOf(node).shape() {
+	case workload:
+		// Whatever creates it may add to it.
+		return (&pod{extractor: s.extractor, file: s.file, spec: node.Get(podSpecPath(node.Get("kind").String())...), patch: true}).containers()
+	case configMap, kindCluster, clusterAPI:
+		return s.object(node)
+	default:
+		return false
+	}
+}
+
+func (s *search) text(key string, text source.Text) {
+	content := text.String()
+	if !strings.Contains(content, "\n") {
+		return
+	}
+	first, _, _ := keyOf(firstLine(strings.TrimPrefix(content, "---")))
+	switch {
+	case strings.HasPrefix(content, "#!"), strings.HasPrefix(content, "#cloud-config"):
+		s.machine.add(key, text)
+	case slices.Contains([]string{"run", "script", "before_script", "shell", "cmd", "cmds", "command", "commands"}, key):
+		s.machine.inlineScript(text)
+	case first == "apiVersion", first == "kind", key == "patch":
+		s.machine.add(key+".yaml", text)
+	}
+}

@@ -1,0 +1,77 @@
+package extract
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/placeholder"
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/syntax/shell"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+)
+
+// script reads the files that a shell script writes. An embedded script runs on the machine that it lies on.
+func (e *extractor) script(file *fragment.File) {
+	m := e.newMachine(file)
+	if file.Embedded && file.Machine != "" && !strings.HasPrefix(file.Machine, fragment.ConfigMapMachine("")) {
+		m.name = file.Machine
+	}
+	if count, _ := placeholder.ControlFlow(file.Text); count > 0 {
+		file.Caveat = max(file.Caveat, fragment.Conditional)
+	}
+	m.under(file.Caveat, func() { m.heredocs(file.Text) })
+	m.finish()
+}
+
+// commands reads a list of shell commands, which run as one script.
+func (m *machine) commands(list *yaml.Node) {
+	var script source.Builder
+	for _, item := range list.Elements() {
+		script.Write(item.Text())
+		script.WritePlain("\n")
+	}
+	m.inlineScript(script.Text())
+}
+
+// inlineScript reads a script that is a string of a document or of another script.
+func (m *machine) inlineScript(text source.Text) {
+	text = m.placeholders.Restore(text)
+	if mentionsComponent(text.String()) && m.spend(text.Len(), text.Span()) {
+		m.deeper(text.Span(), func() { m.heredocs(m.placeholders.Replace(text, placeholder.Shell)) })
+	}
+}
+
+func (m *machine) heredocs(text source.Text) {
+	if !writesFiles(text.String()) {
+		return
+	}
+	script := shell.Read(text, nil)
+	for _, heredoc := range script.Heredocs {
+		m.under(caveatIf(heredoc.Conditional), func() {
+			if heredoc.Path.Len() == 0 && strings.Contains(heredoc.Body.String(), "<<") && formatOfLine(firstLine(heredoc.Body.String())) != fragment.Documents {
+				m.inlineScript(heredoc.Body)
+			} else {
+				m.add(heredoc.Path.String(), heredoc.Body)
+			}
+		})
+	}
+	for _, call := range script.Calls {
+		if last := call.Words[len(call.Words)-1]; writesFiles(last.String()) && slices.ContainsFunc(call.Words, runsScript) {
+			m.under(caveatIf(call.Conditional), func() { m.inlineScript(last) })
+		}
+	}
+	if script.Err != nil && !m.found && showsConfiguration(text.String()) {
+		m.unchecked(script.Err.Span, "the shell script cannot be followed: "+script.Err.Message)
+	}
+}
+
+func writesFiles(script string) bool {
+	return strings.ContainsAny(script, "<>") || strings.Contains(script, "tee ")
+}
+
+// runsScript reports whether a word is a program whose last argument is a script.
+func runsScript(word source.Text) bool {
+	return slices.Contains([]string{"sh", "bash", "su", "ssh"}, path.Base(word.String()))
+}

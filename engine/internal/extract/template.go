@@ -1,0 +1,53 @@
+package extract
+
+import (
+	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/placeholder"
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+)
+
+// withoutBlocks leaves of a file with control flow what stands outside its
+// blocks. If that cannot be told, the file's content is not known.
+func withoutBlocks(file *fragment.File) {
+	if text, ok := placeholder.OutsideBlocks(file.Text); ok {
+		file.Text, file.Caveat = text, fragment.Templated
+	} else {
+		file.Opaque = true
+	}
+}
+
+// noteControlFlow reports the first control flow that hides configuration in a file of the tree.
+func (e *extractor) noteControlFlow(at source.Span) {
+	if !e.templated {
+		e.unchecked(at, "it is a template whose control flow is not evaluated")
+	}
+	e.templated = true
+}
+
+// shapedByTemplate reports whether a document has control flow of its own, and not only that of the files in it.
+func shapedByTemplate(part source.Text) bool {
+	count, _ := placeholder.ControlFlow(part)
+	if count == 0 {
+		return false
+	}
+	if shape := skim(part.String()).shape(); shape == configuration || shape == workload {
+		return true
+	}
+	node, err := yaml.ParseDocument(part)
+	return err != nil || statementsInStrings(node) < count
+}
+
+func statementsInStrings(node *yaml.Node) int {
+	count := 0
+	if node.Is(yaml.String) {
+		count, _ = placeholder.ControlFlow(node.Value)
+	}
+	for _, entry := range node.Members() {
+		count += statementsInStrings(entry.Value)
+	}
+	for _, item := range node.Elements() {
+		count += statementsInStrings(item)
+	}
+	return count
+}
