@@ -9,6 +9,7 @@ package catalog
 import (
 	"slices"
 	"strconv"
+	"sync"
 )
 
 // Minor is a minor release of Kubernetes 1: 34 is 1.34.
@@ -31,11 +32,16 @@ const (
 	Etcd              Component = "etcd"
 )
 
+var (
+	targets  = sync.OnceValue(func() row { return readTable("releases").rows("target")[0] })
+	releases = sync.OnceValue(func() []row { return readTable("releases").rows("measured") })
+)
+
 // Oldest is the first minor that can be a target. Histories reach further back, to date removals.
-func Oldest() Minor { return readTable("releases").rows["target"][0].from }
+func Oldest() Minor { return targets().from }
 
 // Newest is the last minor that the catalog knows.
-func Newest() Minor { return readTable("releases").rows["target"][0].to }
+func Newest() Minor { return targets().to }
 
 // Measured reports whether the facts of m come from its own binaries. If not, they are the union of
 // its neighbours' facts, and even the absence of a name proves nothing.
@@ -44,7 +50,7 @@ func Measured(m Minor) bool { return Release(m) != "" }
 // Release names the patch release that the facts of m come from, such as "1.34.3". It is empty
 // unless m is Measured.
 func Release(m Minor) string {
-	r, _ := rowAt(readTable("releases").rows["measured"], m)
+	r, _ := rowAt(releases(), m)
 	return r.value
 }
 

@@ -1,5 +1,7 @@
 package catalog
 
+import "github.com/kubevet/kubevet/engine/internal/memo"
+
 // Flag is a command-line flag of one component on one minor.
 type Flag struct {
 	Name, Shorthand string
@@ -20,7 +22,7 @@ type Flag struct {
 	Inferred    bool
 }
 
-var flagViews memo[view, map[string]Flag]
+var flagViews memo.Map[view, map[string]Flag]
 
 // Flags gives the flags that c takes on m, hidden ones too, by name without dashes.
 func Flags(c Component, m Minor) map[string]Flag {
@@ -33,13 +35,13 @@ func FlagHistory(c Component, name string) History[Flag] {
 }
 
 // FlagNames lists every flag that c has had on any minor, sorted.
-func FlagNames(c Component) []string { return readTable(flagTable(c)).keys }
+func FlagNames(c Component) []string { return keysOf(flagTable(c)) }
 
 func flagTable(c Component) string { return "flags/" + string(c) }
 
-func decodeFlag(name string, r row) Flag {
+func decodeFlag(r row) Flag {
 	return Flag{
-		Name:        name,
+		Name:        r.key,
 		Shorthand:   r.text("shorthand"),
 		Type:        r.text("type"),
 		Default:     r.text("default"),

@@ -1,5 +1,7 @@
 package catalog
 
+import "github.com/kubevet/kubevet/engine/internal/memo"
+
 // Gate is a feature gate of one component on one minor.
 type Gate struct {
 	Name string
@@ -12,7 +14,7 @@ type Gate struct {
 	Inferred bool
 }
 
-var gateViews memo[view, map[string]Gate]
+var gateViews memo.Map[view, map[string]Gate]
 
 // Gates gives the gates that c knows on m, with AllAlpha and AllBeta where it takes them. Those of
 // Kubeadm are the keys of its own featureGates field.
@@ -26,13 +28,13 @@ func GateHistory(c Component, name string) History[Gate] {
 }
 
 // GateNames lists every gate that c has known on any minor, sorted.
-func GateNames(c Component) []string { return readTable(gateTable(c)).keys }
+func GateNames(c Component) []string { return keysOf(gateTable(c)) }
 
 func gateTable(c Component) string { return "gates/" + string(c) }
 
-func decodeGate(name string, r row) Gate {
+func decodeGate(r row) Gate {
 	return Gate{
-		Name:     name,
+		Name:     r.key,
 		Stage:    r.text("stage"),
 		Default:  r.has("on"),
 		Locked:   r.has("locked"),

@@ -3,6 +3,8 @@ package catalog
 import (
 	"slices"
 	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/memo"
 )
 
 // Kind is one API version of a configuration document on one minor.
@@ -44,7 +46,7 @@ func KindHistory(apiVersion, kind string) History[Kind] {
 // APIVersions lists every API version that kind has had on any minor, sorted.
 func APIVersions(kind string) []string {
 	var versions []string
-	for _, key := range readTable("kinds").keys {
+	for _, key := range keysOf("kinds") {
 		if name, version, _ := strings.Cut(key, " "); name == kind {
 			versions = append(versions, version)
 		}
@@ -55,24 +57,24 @@ func APIVersions(kind string) []string {
 // KindNames lists every kind of any minor, sorted.
 func KindNames() []string {
 	var names []string
-	for _, key := range readTable("kinds").keys {
+	for _, key := range keysOf("kinds") {
 		name, _, _ := strings.Cut(key, " ")
 		names = append(names, name)
 	}
 	return slices.Compact(names)
 }
 
-var defaultViews memo[view, map[string]string]
+var defaultViews memo.Map[view, map[string]string]
 
 // Defaults gives what the component fills into an otherwise empty document: JSON text by dotted
 // field path, with a map or a list as one entry. A field that is left out keeps its zero value or
 // depends on the host. The kubelet's are those that hold with --config.
 func Defaults(apiVersion, kind string, m Minor) map[string]string {
 	v := view{kindTable("defaults", apiVersion, kind), m}
-	return decodeView(&defaultViews, v, func(_ string, r row) string { return r.value })
+	return decodeView(&defaultViews, v, func(r row) string { return r.value })
 }
 
-func kindRows(apiVersion, kind string) []row { return readTable("kinds").rows[kind+" "+apiVersion] }
+func kindRows(apiVersion, kind string) []row { return readTable("kinds").rows(kind + " " + apiVersion) }
 
 func kindTable(folder, apiVersion, kind string) string {
 	return folder + "/" + kind + "." + strings.ReplaceAll(apiVersion, "/", ".")
@@ -92,10 +94,8 @@ func decodeKind(apiVersion, kind string, r row, m Minor) Kind {
 // fieldChanges marks the minors on which some field comes, goes or changes.
 func fieldChanges(apiVersion, kind string) map[Minor]bool {
 	changes := map[Minor]bool{}
-	for _, rows := range readTable(kindTable("fields", apiVersion, kind)).rows {
-		for _, r := range rows {
-			changes[r.from], changes[r.to+1] = true, true
-		}
+	for r := range readTable(kindTable("fields", apiVersion, kind)).all {
+		changes[r.from], changes[r.to+1] = true, true
 	}
 	return changes
 }

@@ -31,19 +31,16 @@ type Name struct{ Inferred bool }
 
 // Names lists the members of s on m, sorted.
 func Names(s NameSet, m Minor) []string {
-	t := readTable(nameTable(s))
 	var names []string
-	for _, name := range t.keys {
-		if _, ok := rowAt(t.rows[name], m); ok {
-			names = append(names, name)
-		}
+	for r := range readTable(nameTable(s)).at(m) {
+		names = append(names, r.key)
 	}
 	return names
 }
 
 // NameHistory gives the eras in which name is a member of s.
 func NameHistory(s NameSet, name string) History[Name] {
-	return history(readTable(nameTable(s)), name, func(_ string, r row) Name { return Name{Inferred: r.inferred} })
+	return history(readTable(nameTable(s)), name, func(r row) Name { return Name{Inferred: r.inferred} })
 }
 
 func nameTable(s NameSet) string { return "names/" + string(s) }

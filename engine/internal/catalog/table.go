@@ -2,9 +2,13 @@ package catalog
 
 import (
 	"embed"
+	"iter"
+	"slices"
+	"sort"
 	"strconv"
 	"strings"
-	"sync"
+
+	"github.com/kubevet/kubevet/engine/internal/memo"
 )
 
 // data holds the tables. Each line of one is a row: a key, a run of minors and a value, parted by
@@ -15,44 +19,80 @@ import (
 var data embed.FS
 
 type row struct {
+	key      string
 	from, to Minor
 	inferred bool
 	value    string
 }
 
-type table struct {
-	keys []string // sorted
-	rows map[string][]row
-}
+// table is the text of a table. It is searched as it stands, because a run needs few of its rows.
+type table string
 
-var tables memo[string, table]
+var (
+	tables    memo.Map[string, table]
+	tableKeys memo.Map[string, []string]
+)
 
 // readTable gives the named table, which is empty if there is no such file.
 func readTable(name string) table {
-	return tables.get(name, func() table {
-		text, err := data.ReadFile("data/" + name + ".tsv")
-		if err != nil {
-			return table{}
-		}
-		return parseTable(string(text))
+	return tables.Get(name, func() table {
+		text, _ := data.ReadFile("data/" + name + ".tsv")
+		return table(text)
 	})
 }
 
-func parseTable(text string) table {
-	t := table{rows: make(map[string][]row, strings.Count(text, "\n"))}
-	for line := range strings.Lines(text) {
-		key, rest, _ := strings.Cut(strings.TrimRight(line, "\r\n"), "\t")
-		if t.rows[key] == nil {
-			t.keys = append(t.keys, key)
+// keysOf lists the keys of the named table, sorted.
+func keysOf(name string) []string {
+	return tableKeys.Get(name, func() []string {
+		var keys []string
+		for r := range readTable(name).all {
+			keys = append(keys, r.key)
 		}
-		t.rows[key] = append(t.rows[key], parseRow(rest))
+		return slices.Clip(slices.Compact(keys))
+	})
+}
+
+// all yields every row.
+func (t table) all(yield func(row) bool) {
+	for line := range strings.Lines(string(t)) {
+		if !yield(parseRow(line)) {
+			return
+		}
 	}
-	return t
+}
+
+// at yields the rows that hold on m.
+func (t table) at(m Minor) iter.Seq[row] {
+	return func(yield func(row) bool) {
+		for r := range t.all {
+			if r.from <= m && m <= r.to && !yield(r) {
+				return
+			}
+		}
+	}
+}
+
+// rows gives the rows of one key.
+func (t table) rows(key string) []row {
+	start := sort.Search(len(t), func(offset int) bool {
+		lineStart := strings.LastIndexByte(string(t[:offset]), '\n') + 1
+		lineKey, _, _ := strings.Cut(string(t[lineStart:]), "\t")
+		return lineKey >= key
+	})
+	var rows []row
+	for r := range t[start:].all {
+		if r.key != key {
+			break
+		}
+		rows = append(rows, r)
+	}
+	return rows
 }
 
 // parseRow trusts its input, which is generated and which the tests check.
-func parseRow(text string) row {
-	run, value, _ := strings.Cut(text, "\t")
+func parseRow(line string) row {
+	key, rest, _ := strings.Cut(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"), "\t")
+	run, value, _ := strings.Cut(rest, "\t")
 	run, inferred := strings.CutSuffix(run, "?")
 	first, last, isRange := strings.Cut(run, "-")
 	if !isRange {
@@ -60,7 +100,7 @@ func parseRow(text string) row {
 	}
 	from, _ := strconv.Atoi(first)
 	to, _ := strconv.Atoi(last)
-	return row{from: Minor(from), to: Minor(to), inferred: inferred, value: value}
+	return row{key: key, from: Minor(from), to: Minor(to), inferred: inferred, value: value}
 }
 
 // attribute finds name in a value made of "name=text" and bare "name" parts.
@@ -100,10 +140,10 @@ func rowAt(rows []row, m Minor) (row, bool) {
 }
 
 // history decodes every row of one key.
-func history[T any](t table, key string, decode func(key string, r row) T) History[T] {
+func history[T any](t table, key string, decode func(row) T) History[T] {
 	var h History[T]
-	for _, r := range t.rows[key] {
-		h = append(h, Era[T]{From: r.from, To: r.to, Fact: decode(key, r)})
+	for _, r := range t.rows(key) {
+		h = append(h, Era[T]{From: r.from, To: r.to, Fact: decode(r)})
 	}
 	return h
 }
@@ -115,27 +155,12 @@ type view struct {
 }
 
 // decodeView decodes the rows that hold in v, once.
-func decodeView[T any](cache *memo[view, map[string]T], v view, decode func(key string, r row) T) map[string]T {
-	return cache.get(v, func() map[string]T {
-		t := readTable(v.table)
-		facts := make(map[string]T, len(t.keys))
-		for key, rows := range t.rows {
-			if r, ok := rowAt(rows, v.minor); ok {
-				facts[key] = decode(key, r)
-			}
+func decodeView[T any](cache *memo.Map[view, map[string]T], v view, decode func(row) T) map[string]T {
+	return cache.Get(v, func() map[string]T {
+		facts := map[string]T{}
+		for r := range readTable(v.table).at(v.minor) {
+			facts[r.key] = decode(r)
 		}
 		return facts
 	})
-}
-
-// memo remembers computed values. Its zero value is ready, so that nothing runs at start-up.
-type memo[K comparable, V any] struct{ values sync.Map }
-
-func (m *memo[K, V]) get(key K, compute func() V) V {
-	stored, ok := m.values.Load(key)
-	if !ok {
-		stored, _ = m.values.LoadOrStore(key, compute())
-	}
-	value, _ := stored.(V)
-	return value
 }

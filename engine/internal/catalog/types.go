@@ -1,6 +1,10 @@
 package catalog
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/memo"
+)
 
 // TypeKind says which JSON values a field takes.
 type TypeKind string
@@ -50,25 +54,22 @@ func FieldHistory(apiVersion, kind, path string) History[Field] {
 
 // FieldPaths lists the path of every field that one API version of a kind has had, sorted.
 func FieldPaths(apiVersion, kind string) []string {
-	return readTable(kindTable("fields", apiVersion, kind)).keys
+	return keysOf(kindTable("fields", apiVersion, kind))
 }
 
-func decodeField(_ string, r row) Field {
+func decodeField(r row) Field {
 	kind, pointer := strings.CutPrefix(r.value, "*")
 	return Field{Kind: TypeKind(kind), Pointer: pointer, Inferred: r.inferred}
 }
 
-var rootTypes memo[view, *Type]
+var rootTypes memo.Map[view, *Type]
 
 // rootType builds the tree of a table of fields, whose order puts a parent before its children.
 func rootType(v view) *Type {
-	return rootTypes.get(v, func() *Type {
-		t := readTable(v.table)
+	return rootTypes.Get(v, func() *Type {
 		types := map[string]*Type{"": {Kind: Object, Fields: map[string]*Type{}}}
-		for _, path := range t.keys {
-			if r, ok := rowAt(t.rows[path], v.minor); ok {
-				addType(types, path, decodeField(path, r))
-			}
+		for r := range readTable(v.table).at(v.minor) {
+			addType(types, r.key, decodeField(r))
 		}
 		return types[""]
 	})
