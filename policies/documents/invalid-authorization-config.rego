@@ -32,11 +32,8 @@ findings contains document.one_of(at, authorizer, "type", types) if some at, aut
 findings contains finding if some finding in document.repeated([root, "authorizers"], config.authorizers, "name")
 
 findings contains finding if {
-	singles := [object.filter(authorizer, {"type" | authorizer.type != "Webhook"}) |
-		some item in config.authorizers
-		authorizer := document.fields(item)
-	]
-	some finding in document.repeated([root, "authorizers"], singles, "type")
+	some finding in document.repeated([root, "authorizers"], config.authorizers, "type")
+	config.authorizers[finding.blame[0][1]].type != "Webhook"
 }
 
 findings contains startup.refusal(

@@ -11,6 +11,7 @@
 package rules.invalid_authorization_webhook
 
 import data.lib.document
+import data.lib.expression
 import data.lib.startup
 
 webhooks[["documents.AuthorizationConfiguration.authorizers", i, "webhook"]] := authorizer.webhook if {
@@ -83,6 +84,6 @@ findings contains document.required(at, condition, "expression", "A match condit
 	some at, condition in conditions
 }
 
-findings contains document.expression(at, condition, "expression", "request", "bool") if {
+findings contains expression.fault(at, condition, "expression", "request", "bool") if {
 	some at, condition in conditions
 }

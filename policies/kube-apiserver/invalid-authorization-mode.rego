@@ -21,7 +21,7 @@ findings contains startup.refusal(
 	$"--authorization-mode names {modes[later]} twice",
 	"Name it once; a repeated flag adds to the list.",
 ) if {
-	some [later, first] in startup.repeats(modes)
+	some [later, first] in kube.repeats(modes)
 }
 
 findings contains startup.refusal(["--authorization-mode"], "--authorization-mode is empty", "Use Node,RBAC.") if {

@@ -43,7 +43,7 @@ findings contains startup.refusal(
 	"--service-account-issuer is given twice with one value",
 	"Remove one.",
 ) if {
-	some [later, first] in startup.repeats(input.flags["service-account-issuer"])
+	some [later, first] in kube.repeats(input.flags["service-account-issuer"])
 }
 
 findings contains startup.refusal(

@@ -29,12 +29,11 @@ needs(flag, partner) := refusal(
 	empty(partner)
 }
 
-# Each later item of a list that equals an earlier one, as [later index, first index]. Unknown items equal nothing.
-repeats(items) := {[later, indexes[0]] |
-	some item in {item | some item in items; item != null}
-	indexes := [i | some i, other in items; other == item]
-	some later in array.slice(indexes, 1, count(indexes))
-}
+# The finding with a fix that `--unsafe-fixes` applies.
+mended(finding, edit) := object.union(finding, {"fix": {"safe": false, "edits": [edit]}})
+
+# "a, b or c".
+either(words) := regex.replace(concat(", ", words), `, ([^,]*)$`, " or $1")
 
 # What keeps a URL from being an issuer of tokens.
 issuer_fault(text) := "is not an https URL" if {

@@ -75,6 +75,10 @@ func (c *Component) follow(path []string) Blame {
 			blame.Sight, blame.Inferred = c.absentSight(path, sight), blame.Inferred || c.inferred(path)
 			return blame
 		}
+		if at.Kind == setting.List && next.Written() {
+			// No file merges into an item of a list, so what the item lacks is missing for sure.
+			sight = setting.Seen
+		}
 		at, sight = next, max(sight, next.Sight)
 		blame.Inferred = blame.Inferred || at.Inferred
 		if at.Written() {

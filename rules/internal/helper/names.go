@@ -1,9 +1,6 @@
 package helper
 
-import (
-	"encoding/base64"
-	"strings"
-)
+import "strings"
 
 const (
 	lowerOrDigit  = "abcdefghijklmnopqrstuvwxyz" + digits
@@ -18,8 +15,6 @@ var (
 	_ = predicate("dns_subdomain", isDNSSubdomain)
 	_ = predicate("qualified_name", isQualifiedName)
 	_ = predicate("label_value", isLabelValue)
-	_ = predicate("base64", func(text string) bool { _, ok := base64Size(text); return ok })
-	_ = unary("base64_size", base64Size)
 )
 
 // isWord reports whether text is made of letters, with joiners allowed between its ends.
@@ -49,10 +44,4 @@ func isQualifiedName(text string) bool {
 
 func isLabelValue(text string) bool {
 	return text == "" || len(text) <= maxLabel && isWord(text, letterOrDigit, "-_.")
-}
-
-// base64Size gives the length alone, so that no rule can put a key into a message by accident.
-func base64Size(text string) (int64, bool) {
-	data, err := base64.StdEncoding.DecodeString(text)
-	return int64(len(data)), err == nil
 }

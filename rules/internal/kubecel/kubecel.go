@@ -1,7 +1,7 @@
 // Package kubecel type-checks the CEL expressions in the API server's own configuration files.
 //
-// It accepts more than any one release does, so that a problem found here is a problem there: every
-// library of cel-go is on, and a function that cel-go lacks is taken to be one of Kubernetes' own.
+// It accepts whatever some release does, so that a problem found here is a problem there. The functions
+// of Kubernetes' own libraries are known by name only, and take any arguments.
 package kubecel
 
 import (
@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/ast"
+	"github.com/google/cel-go/common/operators"
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/ext"
 )
@@ -27,7 +28,8 @@ var baseEnvironment = sync.OnceValues(func() (*cel.Env, error) {
 	return cel.NewEnv(
 		cel.CustomTypeAdapter(registry), cel.CustomTypeProvider(provider{registry}),
 		cel.OptionalTypes(), cel.CrossTypeNumericComparisons(true), cel.EnableIdentifierEscapeSyntax(),
-		ext.Strings(), ext.Lists(), ext.Sets(), ext.TwoVarComprehensions(), ext.Bindings(), ext.Math(), ext.Encoders(),
+		ext.Strings(), ext.Lists(), ext.Sets(), ext.TwoVarComprehensions(),
+		cel.ASTValidators(cel.ValidateDurationLiterals(), cel.ValidateTimestampLiterals(), cel.ValidateRegexLiterals()),
 	)
 })
 
@@ -47,17 +49,60 @@ func Problem(expression, variable, result string) (problem string, defined bool)
 	if issues.Err() != nil {
 		return describe(issues), true
 	}
-	if env, err = env.Extend(append(libraryCalls(parsed), cel.Variable(variable, variableType))...); err != nil {
+	untyped := libraryCalls(parsed)
+	options := append(untyped, cel.Variable(variable, variableType))
+	for _, name := range strings.Fields(namespaces) {
+		options = append(options, cel.Variable(name, cel.DynType))
+	}
+	if env, err = env.Extend(options...); err != nil {
 		return "", false
 	}
 	checked, issues := env.Check(parsed)
 	if issues.Err() != nil {
 		return describe(issues), true
 	}
-	if got := checked.OutputType(); result == "bool" && got != cel.BoolType && got != cel.DynType {
+	switch got := checked.OutputType(); {
+	case result != "bool" || got.IsExactType(cel.BoolType):
+		return "", true
+	case got.Kind() != types.DynKind && got.Kind() != types.AnyKind:
 		return fmt.Sprintf("it gives %s, not bool", got), true
+	case len(untyped) == 0:
+		return "it must give bool, and has no fixed type", true
+	default:
+		return "", true
 	}
-	return "", true
+}
+
+// Uses lists, in order, what an expression reads and calls: "claims.email" for a field of a variable,
+// ".name" for any field, and "split()" for a function. It is undefined if the expression does not parse.
+func Uses(expression string) ([]string, bool) {
+	env, err := baseEnvironment()
+	if err != nil || len(expression) > maxLength {
+		return nil, false
+	}
+	parsed, issues := env.Parse(expression)
+	if issues.Err() != nil {
+		return nil, false
+	}
+	var names []string
+	read := func(operand ast.Expr, field string) {
+		names = append(names, "."+field)
+		if operand.Kind() == ast.IdentKind {
+			names = append(names, operand.AsIdent()+"."+field)
+		}
+	}
+	ast.PreOrderVisit(parsed.NativeRep().Expr(), ast.NewExprVisitor(func(e ast.Expr) {
+		switch call := e.AsCall(); {
+		case e.Kind() == ast.SelectKind:
+			read(e.AsSelect().Operand(), e.AsSelect().FieldName())
+		case call.FunctionName() == operators.OptSelect:
+			read(call.Args()[0], fmt.Sprint(call.Args()[1].AsLiteral()))
+		case e.Kind() == ast.CallKind && !strings.ContainsAny(call.FunctionName(), "_@"):
+			names = append(names, call.FunctionName()+"()")
+		}
+	}))
+	slices.Sort(names)
+	return slices.Compact(names), true
 }
 
 func describe(issues *cel.Issues) string {
@@ -65,12 +110,9 @@ func describe(issues *cel.Issues) string {
 }
 
 // libraryCalls declares the functions of Kubernetes' libraries that an expression calls, each for any
-// arguments, and the names that qualify them.
+// arguments.
 func libraryCalls(parsed *cel.Ast) []cel.EnvOption {
 	var options []cel.EnvOption
-	for _, name := range strings.Fields(namespaces) {
-		options = append(options, cel.Variable(name, cel.DynType))
-	}
 	ast.PreOrderVisit(parsed.NativeRep().Expr(), ast.NewExprVisitor(func(e ast.Expr) {
 		if e.Kind() != ast.CallKind || !slices.Contains(strings.Fields(libraryFunctions), e.AsCall().FunctionName()) {
 			return

@@ -37,7 +37,7 @@ func variableType(name string) (*cel.Type, bool) {
 	case "user":
 		return cel.ObjectType(userType), true
 	case "claims":
-		return cel.MapType(cel.StringType, cel.DynType), true
+		return cel.MapType(cel.StringType, cel.AnyType), true
 	}
 	return nil, false
 }
