@@ -100,8 +100,8 @@ func (e evaluation) place(rule *rules.Rule, result rules.Result) (found, bool) {
 			return found{}, false
 		case blame.Sight == setting.Doubtful:
 			doubts = append(doubts, maySetElsewhere(blame.Why))
-		case blame.Inferred:
-			doubts = append(doubts, "the facts for "+c.Minor.String()+" are inferred")
+		case blame.Inferred && rule.BuiltIn:
+			finding.inferred = true
 		}
 		finding.addPlace(blame)
 		near = near.Or(blame.Near)
@@ -137,7 +137,7 @@ func (f *found) addPlace(blame effective.Blame) {
 	f.Settings = append(f.Settings, blame.Spelling)
 	notes := blame.Related
 	if f.Span.IsZero() {
-		f.Span = blame.Span
+		f.Span, f.derived = blame.Span, blame.Setting != nil && blame.Setting.Generated
 	} else {
 		notes = append([]source.Note{{Span: blame.Span, Message: blame.Spelling + " is set here"}}, notes...)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/rules"
 )
 
 func (r *run) result(total tally) Result {
@@ -17,7 +18,7 @@ func (r *run) result(total tally) Result {
 		Notices:    distinct(total.notices),
 		Panicked:   total.panicked,
 	}
-	for _, finding := range merge(total.findings) {
+	for _, finding := range withoutEchoes(merge(total.findings)) {
 		result.Findings = append(result.Findings, finding.whole())
 	}
 	slices.SortStableFunc(result.Findings, func(a, b Finding) int {
@@ -67,6 +68,23 @@ func merge(findings []found) []found {
 		}
 	}
 	return merged
+}
+
+// withoutEchoes drops what a component would say of a field that kubeadm refuses before it starts the component.
+func withoutEchoes(findings []found) []found {
+	type valueEnd struct {
+		path string
+		end  int
+	}
+	refused := map[valueEnd]bool{}
+	for _, finding := range findings {
+		if finding.Component == catalog.Kubeadm && finding.Level == rules.Error {
+			refused[valueEnd{finding.Span.File.Path, finding.Span.End}] = true
+		}
+	}
+	return slices.DeleteFunc(findings, func(finding found) bool {
+		return finding.derived && finding.Component != catalog.Kubeadm && refused[valueEnd{finding.Span.File.Path, finding.Span.End}]
+	})
 }
 
 // whole returns the finding with its condition, minors and reservation in its message.

@@ -72,16 +72,19 @@ func (v *visit) checkLaunch(i int, version Version) {
 	v.record(first, version)
 	for _, minor := range minors {
 		c := v.on(minor).withPeers(i)
-		c.Lowest = version.lowest
+		c.Target = version.target
 		findings := v.evaluate(c, v.triggered(c))
 		if version.assumed() {
 			v.keepTimeless(findings, i, fmt.Sprintf("this depends on the version, and %s is only assumed", minor))
-		} else if c.Caveat() == fragment.Conditional {
+		} else {
+			doubtInferred(findings, minor)
+		}
+		if c.Caveat() == fragment.Conditional {
 			v.keepTimeless(findings, i, "this depends on the version, and the text is used only under a condition")
 		}
 		for _, finding := range findings {
 			finding.subject = first
-			finding.ranged = version.ranged && finding.Rule != UncheckedFile
+			finding.ranged = version.target.From != version.target.To && finding.Rule != UncheckedFile
 			v.tally.findings = append(v.tally.findings, finding)
 		}
 	}
@@ -120,7 +123,16 @@ func (v *visit) record(c *effective.Component, version Version) {
 	}
 }
 
-// keepTimeless lowers to warnings the errors that do not hold on every minor,
+// doubtInferred lowers to warnings the errors that rest on facts which were not measured.
+func doubtInferred(findings []found, minor catalog.Minor) {
+	for i := range findings {
+		if findings[i].inferred {
+			findings[i].doubt("the facts for " + minor.String() + " are inferred")
+		}
+	}
+}
+
+// keepTimeless lowers to warnings the errors that do not hold on every measured minor,
 // for a component that may run on another minor than the one it is checked on.
 func (v *visit) keepTimeless(findings []found, i int, reason string) {
 	for minor := catalog.Oldest(); minor <= catalog.Newest(); minor++ {
@@ -132,6 +144,9 @@ func (v *visit) keepTimeless(findings []found, i int, reason string) {
 		}
 		if len(pending) == 0 {
 			return
+		}
+		if !catalog.Measured(minor) {
+			continue
 		}
 		c := v.on(minor).withPeers(i)
 		holds := map[identity]bool{}

@@ -59,6 +59,10 @@ type found struct {
 	repeat int
 	// ranged says that the message must name the minors.
 	ranged bool
+	// inferred says that it rests on facts of the catalog that were not measured.
+	inferred bool
+	// derived says that its place is a field from which kubeadm generates the blamed setting.
+	derived bool
 	// reservation says why an error became a warning.
 	reservation string
 }

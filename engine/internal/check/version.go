@@ -15,13 +15,11 @@ type Version struct {
 	Range
 	// Stated is where a file states it. It is nowhere if the user set it, or if it is unknown.
 	Stated source.Span
-	// lowest is the first minor of the whole target that the user set, of which Range may be a part.
-	lowest catalog.Minor
-	// ranged says that the whole target has several minors.
-	ranged bool
+	// target is the whole range that the user set, of which Range may be a part.
+	target Range
 }
 
-func userVersion(r Range) Version { return Version{Range: r, lowest: r.From, ranged: r.From != r.To} }
+func userVersion(r Range) Version { return Version{Range: r, target: r} }
 
 var versionPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?:^|[^\d.])1\.([1-9]\d{0,2})(?:$|[-+._])`)

@@ -43,8 +43,8 @@ type Component struct {
 	Why string
 	// Peers are the other components of its machine or kubeadm file.
 	Peers map[catalog.Component]*Component
-	// Lowest is the first minor of the target that the user set, or zero.
-	Lowest catalog.Minor
+	// Target is the whole range of minors that the user set, or zero.
+	Target struct{ From, To catalog.Minor }
 
 	onWindows bool
 	defaults  defaults

@@ -34,8 +34,8 @@ func (c *Component) input(v view) map[string]any {
 	input["minor"], input["version"] = int64(c.Minor), c.Minor.String()
 	input["closed"] = c.Closed()
 	input["launcher"], input["provider"] = string(c.Launch.Launcher), string(c.Launch.Provider)
-	if c.Lowest != 0 {
-		input["lowestMinor"] = int64(c.Lowest)
+	if c.Target.From != 0 {
+		input["target"] = map[string]any{"from": int64(c.Target.From), "to": int64(c.Target.To)}
 	}
 	for _, name := range []string{Documents, Kubeconfigs, Container, Env, Facts} {
 		if section := c.Section(name); section != nil {

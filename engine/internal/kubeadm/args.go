@@ -86,6 +86,23 @@ func extraArgs(args field) line {
 	return extra
 }
 
+// namelessArgs remarks on each item of a list of arguments that has no name.
+func (r run) namelessArgs() []fragment.Remark {
+	var remarks []fragment.Remark
+	for _, args := range []field{
+		r.field(clusterKind, "apiServer", "extraArgs"), r.field(clusterKind, "controllerManager", "extraArgs"),
+		r.field(clusterKind, "scheduler", "extraArgs"), r.field(clusterKind, "etcd", "local", "extraArgs"),
+		r.field(initKind, "nodeRegistration", "kubeletExtraArgs"), r.field(joinKind, "nodeRegistration", "kubeletExtraArgs"),
+	} {
+		for _, item := range args.node.Elements() {
+			if len(item.Entries) > 0 && !item.Open && item.Get("name").String() == "" {
+				remarks = append(remarks, fragment.Remark{Kind: "namelessArgs", Span: item.Entries[0].Key.Span(), Name: args.name})
+			}
+		}
+	}
+	return remarks
+}
+
 // Generates reports whether kubeadm itself gives a component this flag on a
 // minor, though the flag may be deprecated there.
 func Generates(component catalog.Component, flag string, minor catalog.Minor) bool {

@@ -93,6 +93,7 @@ func (r run) itself() *fragment.Launch {
 			launch.Config = append(launch.Config, document)
 		}
 	}
+	launch.Remarks = append(launch.Remarks, r.namelessArgs()...)
 	return launch
 }
 

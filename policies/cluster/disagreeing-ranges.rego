@@ -1,0 +1,29 @@
+# METADATA
+# title: Two components are given different pod or service ranges
+# description: |
+#   The controller manager's service range must be the API server's, or it gives nodes a part of the real one.
+#   kube-proxy's `clusterCIDR` must hold the pods' addresses, or it takes their traffic for external and masquerades it.
+# custom:
+#   level: warning
+#   components: [kube-controller-manager, kube-proxy]
+#   triggers: [--service-cluster-ip-range, config.clusterCIDR]
+package rules.disagreeing_ranges
+
+import data.lib.cluster
+
+findings contains {"message": message, "blame": ["--service-cluster-ip-range", cluster.api_server_services]} if {
+	ours := input.flags["service-cluster-ip-range"]
+	cluster.differ(ours, cluster.services)
+	message := $"--service-cluster-ip-range is {ours} here, and {cluster.services} for kube-apiserver. Make them equal."
+}
+
+findings contains {"message": message, "blame": blame} if {
+	pods := input.peers["kube-controller-manager"].flags["cluster-cidr"]
+	some ours in cluster.ranges(input.config.clusterCIDR)
+	some theirs in cluster.ranges(pods)
+	cluster.family(ours) == cluster.family(theirs)
+	kube.cidr_contains(ours, theirs) == false
+	blame := ["config.clusterCIDR", "peers.kube-controller-manager.flags.cluster-cidr"]
+	problem := $"\{config.clusterCIDR} is {ours}, which does not hold the controller manager's pod range {theirs}"
+	message := $"{problem}: kube-proxy takes pods for external clients. Make them equal."
+}

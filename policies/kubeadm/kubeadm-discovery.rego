@@ -1,0 +1,68 @@
+# METADATA
+# title: A joining node cannot discover its cluster
+# description: |
+#   A JoinConfiguration needs either `discovery.bootstrapToken` or `discovery.file`. The first takes the API server's
+#   host and port, a token, and the hash of the cluster's CA unless its check is turned off. Cluster API and kind
+#   fill these in themselves.
+# custom:
+#   level: error
+#   components: [kubeadm]
+#   triggers: [documents.JoinConfiguration]
+package rules.kubeadm_discovery
+
+import data.lib.kubeadm
+
+at := "documents.JoinConfiguration.discovery"
+
+discovery := object.get(input.documents.JoinConfiguration, "discovery", {})
+
+by_token := discovery.bootstrapToken
+
+findings contains kubeadm.refusal([[at, "bootstrapToken"], [at, "file"]], problem, "Set one of them.") if {
+	input.provider == ""
+	count(object.keys(discovery) & {"bootstrapToken", "file"}) == 0
+	problem := "discovery has neither bootstrapToken nor file"
+}
+
+findings contains kubeadm.refusal([[at, "file"], [at, "bootstrapToken"]], problem, "Remove one of them.") if {
+	input.provider == ""
+	discovery.bootstrapToken
+	discovery.file
+	problem := "discovery has both file and bootstrapToken"
+}
+
+findings contains kubeadm.refusal([[at, "bootstrapToken", key]], $"discovery.bootstrapToken has no {key}", "Set it.") if {
+	input.provider == ""
+	some key in ["apiServerEndpoint", "token"]
+	object.get(by_token, key, "") == ""
+}
+
+findings contains kubeadm.refusal(blame, "discovery.bootstrapToken has no caCertHashes", remedy) if {
+	input.provider == ""
+	object.get(by_token, "caCertHashes", []) == []
+	not by_token.unsafeSkipCAVerification
+	blame := [[at, "bootstrapToken", "caCertHashes"], [at, "bootstrapToken", "unsafeSkipCAVerification"]]
+	remedy := "Add the hash that `kubeadm token create --print-join-command` prints."
+}
+
+findings contains kubeadm.invalid(field, "Write sha256: and 64 hexadecimal digits.") if {
+	some field in kubeadm.items(["JoinConfiguration.discovery.bootstrapToken.caCertHashes"])
+	regex.match(`^(?i)sha256:[0-9a-f]{64}$`, field.value) == false
+}
+
+findings contains kubeadm.malformed(field, kubeadm.token_form) if {
+	paths := ["JoinConfiguration.discovery.bootstrapToken.token", "JoinConfiguration.discovery.tlsBootstrapToken"]
+	some field in kubeadm.fields(paths)
+	not kubeadm.is_token(field.value)
+}
+
+findings contains kubeadm.invalid(field, "Write HOST:PORT, with no scheme.") if {
+	some field in kubeadm.fields(["JoinConfiguration.discovery.bootstrapToken.apiServerEndpoint"])
+	kube.is_host_port(field.value) == false
+}
+
+findings contains kubeadm.invalid(field, "Give a path, or an https URL.") if {
+	some field in kubeadm.fields(["JoinConfiguration.discovery.file.kubeConfigPath"])
+	contains(field.value, "://")
+	kube.url(field.value).scheme != "https"
+}

@@ -1,0 +1,57 @@
+# METADATA
+# title: An endpoint of the API server is malformed
+# description: |
+#   `controlPlaneEndpoint` is an IP address or a DNS name in lower case, with or without a port, and with no scheme.
+#   `advertiseAddress` is an IP address that other machines can reach.
+# custom:
+#   level: error
+#   components: [kubeadm]
+#   triggers:
+#     - documents.ClusterConfiguration.controlPlaneEndpoint
+#     - documents.InitConfiguration.localAPIEndpoint
+#     - documents.JoinConfiguration.controlPlane.localAPIEndpoint
+package rules.kubeadm_endpoint
+
+import data.lib.kubeadm
+
+local(key) := kubeadm.fields([
+	$"InitConfiguration.localAPIEndpoint.{key}",
+	$"JoinConfiguration.controlPlane.localAPIEndpoint.{key}",
+])
+
+findings contains kubeadm.invalid(field, remedy) if {
+	some field in kubeadm.fields(["ClusterConfiguration.controlPlaneEndpoint"])
+	not is_endpoint(field.value)
+	remedy := "Write HOST or HOST:PORT, with no scheme, a host in lower case, and a port from 1 to 65535."
+}
+
+findings contains kubeadm.invalid(field, "Give an IP address.") if {
+	some field in local("advertiseAddress")
+	kube.is_ip(field.value) == false
+}
+
+findings contains kubeadm.invalid(field, "Give an address that is neither link-local nor multicast.") if {
+	some field in local("advertiseAddress")
+	address := kube.ip(field.value)
+	true in {address.linkLocal, address.multicast}
+}
+
+findings contains kubeadm.invalid(field, "Give a port from 1 to 65535.") if {
+	some field in local("bindPort")
+	true in {field.value < 0, field.value > 65535}
+}
+
+is_endpoint(text) if kubeadm.is_host(text)
+
+is_endpoint(text) if {
+	endpoint := kube.host_port(text)
+	kubeadm.is_host(endpoint.host)
+	is_port(endpoint)
+}
+
+is_port(endpoint) if endpoint.port == ""
+
+is_port(endpoint) if {
+	endpoint.number >= 1
+	endpoint.number <= 65535
+}
