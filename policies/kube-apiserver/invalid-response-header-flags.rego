@@ -25,7 +25,7 @@ findings contains startup.refusal(
 origin_fault(origin) := "is not a regular expression" if {
 	not regex.is_valid(origin)
 } else := "does not mark both ends of the host" if {
-	input.minor >= 27
+	input.minor >= 31
 	false in {regex.match(`\^|//`, origin), regex.match(`[$:]`, origin)}
 }
 

@@ -21,6 +21,8 @@ type scene struct {
 	claimed claims
 	// version is the target of every component, unless it is unknown.
 	version Version
+	// pinned says that the version stays unknown, whatever the files state.
+	pinned bool
 	// wanted picks the files whose components are checked. Nil picks the selected ones.
 	wanted func(*fragment.File) bool
 	// fresh reports whether a component is worth evaluating. Nil says that each is.

@@ -53,6 +53,9 @@ func (v *visit) versionOf(launch *fragment.Launch) Version {
 	if target := v.target(launch.From.Path); !target.IsZero() {
 		return userVersion(target)
 	}
+	if v.pinned {
+		return Version{}
+	}
 	if own := launchVersion(launch); !own.IsZero() {
 		return own
 	}

@@ -28,10 +28,16 @@ func Plain(place fragment.Place, file *source.File) fragment.Set {
 	return e.set
 }
 
-// Rendered reads the output of a template.
+// Rendered reads the output of a template. What is installed as YAML is kept
+// even if it is not recognised, since a component may name it.
 func Rendered(place fragment.Place, text source.Text) fragment.Set {
 	e := extractor{}
-	e.read(&fragment.File{Place: place, Text: text})
+	file := &fragment.File{Place: place, Text: text}
+	if !e.read(file) && place.Install != "" && file.Format == fragment.Documents {
+		file = &fragment.File{Place: place, Text: text}
+		e.readAny(file)
+		e.set.Files = append(e.set.Files, file)
+	}
 	return e.set
 }
 

@@ -75,7 +75,8 @@ func (t Text) TrimSpace() Text {
 const maxGap = 120
 
 // Span returns where the text is written. Text that was put together from
-// several places gives the first. Empty text gives the point where it stands.
+// several places gives the first that has more than punctuation, so a flag whose
+// dashes and name come from two files lies where its name does. Empty text gives the point where it stands.
 func (t Text) Span() Span {
 	var whole Span
 	for _, p := range t.overlapping() {
@@ -83,11 +84,12 @@ func (t Text) Span() Span {
 		switch {
 		case whole.IsZero():
 			whole = span
-		case span.File != whole.File:
-		case span.Start < whole.Start || span.Start > whole.End+maxGap:
-			return whole
-		default:
+		case span.File == whole.File && whole.Start <= span.Start && span.Start <= whole.End+maxGap:
 			whole.End = max(whole.End, span.End)
+		case strings.Trim(t.s[:p.at-t.base], `-"'`) == "" && p.exact():
+			whole = span
+		case span.File == whole.File:
+			return whole
 		}
 	}
 	return whole

@@ -93,6 +93,8 @@ type Rendering struct {
 	Variants []Variant
 	// Unchecked lists relevant templates that do not parse or are past a limit.
 	Unchecked []source.Note
+	// UsesTarget says that a template asked for the Kubernetes version, and got the target.
+	UsesTarget bool
 }
 
 // Add appends another rendering, of other templates.
@@ -100,4 +102,5 @@ func (r *Rendering) Add(other Rendering) {
 	r.Baseline = append(r.Baseline, other.Baseline...)
 	r.Variants = append(r.Variants, other.Variants...)
 	r.Unchecked = append(r.Unchecked, other.Unchecked...)
+	r.UsesTarget = r.UsesTarget || other.UsesTarget
 }

@@ -16,35 +16,15 @@ import (
 type definition struct {
 	file file
 	node *yaml.Node
+	// play is set if the definition holds only for the roles of a play.
+	play *play
 }
 
-func (p *project) define(f file, variables *yaml.Node) {
+func (p *project) define(f file, variables *yaml.Node, in *play) {
 	for _, entry := range variables.Members() {
 		name := entry.Key.String()
-		p.definitions[name] = append(p.definitions[name], definition{f, entry.Value})
+		p.definitions[name] = append(p.definitions[name], definition{f, entry.Value, in})
 	}
-}
-
-// addInventory reads the [group:vars] sections of an INI inventory.
-func (p *project) addInventory(f file, content *source.File) {
-	inVars := false
-	for _, line := range content.Text().Split("\n") {
-		line = line.TrimSpace()
-		name, value, assigns := line.Cut("=")
-		if strings.HasPrefix(line.String(), "[") {
-			inVars = strings.HasSuffix(line.String(), ":vars]")
-		} else if inVars && assigns && !strings.HasPrefix(line.String(), "#") {
-			node := &yaml.Node{Kind: yaml.String, Value: unquoted(value.TrimSpace()), Raw: value}
-			p.definitions[name.TrimSpace().String()] = append(p.definitions[name.TrimSpace().String()], definition{f, node})
-		}
-	}
-}
-
-func unquoted(text source.Text) source.Text {
-	if s := text.String(); len(s) >= 2 && s[0] == s[len(s)-1] && (s[0] == '"' || s[0] == '\'') {
-		return text.Slice(1, len(s)-1)
-	}
-	return text
 }
 
 // addExamples notes lines such as "# pid_reserved: 1000". A number's type is
@@ -72,14 +52,17 @@ const (
 	otherVars
 	otherDefaults
 	otherIncludedVars
+	otherPlayVars
 )
 
 func (d definition) rank(role string) int {
 	own := d.file.owner == role
 	main := strings.HasPrefix(strings.TrimPrefix(d.file.path, d.file.owner+"/"), "vars/main")
 	switch {
-	case d.file.part == playbook:
+	case d.play != nil && d.play.runs(role):
 		return playVars
+	case d.play != nil:
+		return otherPlayVars
 	case d.file.part == groupVars || d.file.part == inventoryFile:
 		return inventoryVars
 	case d.file.part == defaultsFile && own:
@@ -115,7 +98,7 @@ func (p *project) choose(r *eval.Run, name, role string) (chosen *definition, kn
 		peers := rest[:count]
 		rest = rest[count:]
 		agree := !slices.ContainsFunc(peers, func(d definition) bool { return !sameValue(d.node, peers[0].node) })
-		if agree && (len(rest) == 0 || p.applies(peers, rank)) {
+		if agree && rank != otherPlayVars && (len(rest) == 0 || rest[0].rank(role) == otherPlayVars || p.applies(peers, rank, role)) {
 			for _, d := range peers {
 				r.Read(d.file.path)
 			}
@@ -134,9 +117,14 @@ func sameValue(a, b *yaml.Node) bool {
 }
 
 // applies reports whether definitions that agree override weaker ones for certain.
-func (p *project) applies(peers []definition, rank int) bool {
+func (p *project) applies(peers []definition, rank int, role string) bool {
+	if rank == playVars {
+		return !slices.ContainsFunc(p.plays, func(other *play) bool {
+			return other.runs(role) && !slices.ContainsFunc(peers, func(d definition) bool { return d.play == other })
+		})
+	}
 	if rank != inventoryVars {
-		return rank != includedVars && rank != playVars
+		return rank != includedVars
 	}
 	// The values of one inventory must not be mixed with those of another.
 	in := func(inventory string) bool {

@@ -20,6 +20,7 @@ const (
 	unrelated part = iota
 	templateFile
 	taskFile
+	metaFile
 	playbook
 	defaultsFile
 	varsFile
@@ -60,13 +61,14 @@ func Find(tree template.Tree, vars template.Vars) []template.Project {
 
 // layout knows the folders that give a tree its Ansible structure.
 type layout struct {
-	roles map[string]bool
+	// shelves are the folders that hold roles.
+	roles, shelves map[string]bool
 	// roots hold a roles folder or an ansible.cfg. homes hold group_vars, host_vars or a .j2 file.
 	roots, homes map[string]bool
 }
 
 func survey(paths []string) layout {
-	l := layout{map[string]bool{}, map[string]bool{}, map[string]bool{}}
+	l := layout{map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
 	for _, name := range paths {
 		if path.Base(name) == "ansible.cfg" {
 			l.roots[path.Dir(name)] = true
@@ -77,7 +79,7 @@ func survey(paths []string) layout {
 			l.homes[templateHome(name)] = true
 		}
 		if role, rest, found := cutFolder(name, "tasks", "defaults"); found && isYAML(name) && (strings.HasPrefix(rest, "main.") || strings.HasPrefix(rest, "main/")) {
-			l.roles[role] = true
+			l.roles[role], l.shelves[path.Dir(role)] = true, true
 			if root, _, found := cutFolder(name, "roles"); found {
 				l.roots[root] = true
 			}
@@ -121,6 +123,11 @@ func isYAML(name string) bool {
 	return strings.HasSuffix(name, ".yml") || strings.HasSuffix(name, ".yaml")
 }
 
+func isInventory(base string) bool {
+	stem := strings.TrimSuffix(strings.TrimSuffix(base, ".yml"), ".yaml")
+	return stem == "hosts" || stem == "inventory" || path.Ext(base) == ".ini"
+}
+
 func (l layout) classify(name string) file {
 	if len(l.roles)+len(l.homes)+len(l.roots) == 0 {
 		return file{}
@@ -136,6 +143,8 @@ func (l layout) classify(name string) file {
 			return file{name, templateFile, role}
 		case data && (folder == "tasks" || folder == "handlers"):
 			return file{name, taskFile, role}
+		case data && folder == "meta":
+			return file{name, metaFile, role}
 		case data && folder == "defaults":
 			return file{name, defaultsFile, role}
 		case data && folder == "vars":
@@ -147,7 +156,7 @@ func (l layout) classify(name string) file {
 	switch folder := path.Base(dir); {
 	case jinja.HasSuffix(name):
 		return file{name, templateFile, templateHome(name)}
-	case (base == "hosts" || base == "inventory" || path.Ext(base) == ".ini") && (beside(dir) || strings.HasPrefix(folder, "inventor")):
+	case isInventory(base) && (beside(dir) || strings.HasPrefix(folder, "inventor")):
 		return file{name, inventoryFile, dir}
 	case !isYAML(name):
 	case folder == "vars" && beside(path.Dir(dir)):
@@ -166,12 +175,16 @@ func (l layout) root(f file) string {
 		return root
 	}
 	if role, found := nearest(f.path, l.roles); found {
-		return role
+		return outermost(role, l.shelves)
 	}
 	// Without roles, inventories and templates belong with the outermost playbook folder above them.
-	root := f.owner
-	for home, found := nearest(root, l.homes); found; home, found = nearest(root, l.homes) {
-		root = home
+	return outermost(f.owner, l.homes)
+}
+
+// outermost returns the highest folder above a path that is in the set, or else the path.
+func outermost(name string, folders map[string]bool) string {
+	for above, found := nearest(name, folders); found; above, found = nearest(name, folders) {
+		name = above
 	}
-	return root
+	return name
 }

@@ -68,6 +68,11 @@ func (h *host) compute(r *eval.Run, name string, at source.Span) eval.Value {
 	if node, ok := h.locals[name]; ok {
 		return h.value(r, h.scope, node)
 	}
+	if name == "ansible_os_family" || name == "ansible_facts" {
+		// Templates list the families that they support, and a host is of one of them.
+		r.Presume("ansible_os_family", eval.Plain("Debian"))
+		r.Presume("ansible_facts.os_family", eval.Plain("Debian"))
+	}
 	if v, ok := h.builtIn(r, name, at); ok {
 		return v
 	}
@@ -77,7 +82,12 @@ func (h *host) compute(r *eval.Run, name string, at source.Span) eval.Value {
 func (h *host) defined(r *eval.Run, name string, at source.Span) eval.Value {
 	d, known := h.choose(r, name, h.role)
 	switch {
-	case !known || d == nil && (h.registered[name] || isFact(name)):
+	case d == nil && h.registered[name] != nil && h.registered[name].printsVersion():
+		result := eval.NewMap(at)
+		result.Map.Open = true
+		result.Map.Set(eval.Plain("stdout"), r.Version(source.Mapped("v", at)))
+		return result
+	case !known || d == nil && (h.registered[name] != nil || isFact(name)):
 		return r.Unknown(name, at)
 	case d == nil:
 		if example, ok := h.examples[name]; ok {
@@ -131,6 +141,9 @@ func (h *host) applyFacts(r *eval.Run, name string, v eval.Value) eval.Value {
 	}
 	return r.Computed(func() eval.Value {
 		for _, f := range facts {
+			if in := f.task.inPlay(); in != nil && !in.runs(h.role) {
+				continue
+			}
 			h.values[name] = v
 			setter := &execution{host: h, task: f.task, optional: v.Kind != eval.Undefined}
 			setter.run(r, func(s *eval.Scope, _ string) {

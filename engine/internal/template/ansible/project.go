@@ -32,7 +32,9 @@ type project struct {
 	inventories []string
 	examples    map[string]eval.Value
 	facts       map[string][]fact
-	registered  map[string]bool
+	registered  map[string]*task
+	roles       []string
+	plays       []*play
 	writers     []*task
 	includers   map[string][]*task
 	versions    memo.Map[string, source.Text]
@@ -42,10 +44,15 @@ func newProject(tree template.Tree, vars template.Vars, dir string, files []file
 	p := &project{
 		dir: dir, tree: tree, language: jinja.Language(), files: map[string]file{}, given: vars.Nodes(),
 		definitions: map[string][]definition{}, examples: map[string]eval.Value{}, facts: map[string][]fact{},
-		registered: map[string]bool{}, includers: map[string][]*task{},
+		registered: map[string]*task{}, includers: map[string][]*task{},
 	}
 	p.language.IsVersion = eval.NamesVersion
 	p.library = &jinja.Library{Tree: tree, Options: jinja.Options{TrimBlocks: true, BlankNone: true, Load: p.include}}
+	for _, f := range files {
+		if f.part == taskFile && !slices.Contains(p.roles, f.owner) {
+			p.roles = append(p.roles, f.owner)
+		}
+	}
 	for i, content := range parallel.Map(files, p.read) {
 		p.add(files[i], content)
 	}
@@ -66,7 +73,7 @@ func (p *project) read(f file) (c content) {
 	if f.part == templateFile {
 		return c
 	}
-	if c.file, _ = p.tree.Read(f.path); c.file == nil || f.part == inventoryFile || f.part == playbook && !strings.Contains(c.file.Content, "hosts:") {
+	if c.file, _ = p.tree.Read(f.path); c.file == nil || f.part == inventoryFile && !isYAML(f.path) || f.part == playbook && !strings.Contains(c.file.Content, "hosts:") {
 		return c
 	}
 	documents, err := yaml.Parse(c.file.Text())
@@ -88,7 +95,16 @@ func (p *project) add(f file, c content) {
 		if !slices.ContainsFunc(c.node.Elements(), func(play *yaml.Node) bool { return play.Get("hosts") != nil }) {
 			return
 		}
-		p.addPlays(f, c.node)
+		p.files[f.path] = f
+		if !isTest(strings.TrimPrefix(f.path, p.dir+"/")) {
+			p.addPlays(f, c.node)
+		}
+	case f.part == metaFile:
+		p.addRoles(f, c.node.Get("dependencies"), nil)
+	case f.part == inventoryFile && isYAML(f.path):
+		if !p.addGroups(f, c.node) {
+			return
+		}
 	case f.part == inventoryFile:
 		p.addInventory(f, c.file)
 	case c.failure != nil:
@@ -96,17 +112,24 @@ func (p *project) add(f file, c content) {
 			p.broken = append(p.broken, source.Note{Span: c.failure.Span, Message: "Ansible's file cannot be read as YAML: " + c.failure.Message})
 		}
 	case f.part == taskFile:
+		p.files[f.path] = f
 		p.addTasks(f, c.node, nil)
 	case c.node.Get("apiVersion") != nil:
 		return
 	default:
-		p.define(f, c.node)
+		p.define(f, c.node, nil)
 		p.addExamples(c.file)
 	}
-	if (f.part == groupVars || f.part == inventoryFile && strings.Contains(c.file.Content, ":vars]")) && !slices.Contains(p.inventories, f.owner) {
+	if (f.part == groupVars || f.part == inventoryFile && strings.Contains(c.file.Content, "vars")) && !slices.Contains(p.inventories, f.owner) {
 		p.inventories = append(p.inventories, f.owner)
 	}
 	p.files[f.path] = f
+}
+
+// isTest reports whether a playbook only tries a role out, with values that no real host gets.
+func isTest(name string) bool {
+	_, _, found := cutFolder(name, "molecule", "tests", "test")
+	return found
 }
 
 // configures reports whether a template or a plain file may configure a component.

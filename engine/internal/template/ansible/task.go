@@ -17,6 +17,8 @@ type task struct {
 	node   *yaml.Node
 	span   source.Span
 	parent *task
+	// play is set for a play.
+	play   *play
 	module string
 	args   *yaml.Node
 }
@@ -27,17 +29,10 @@ type fact struct {
 	node *yaml.Node
 }
 
-func (p *project) addPlays(f file, plays *yaml.Node) {
-	for _, play := range plays.Elements() {
-		p.define(f, play.Get("vars"))
-		for _, role := range play.Get("roles").Elements() {
-			p.define(f, role.Get("vars"))
-		}
-		parent := &task{file: f, node: play}
-		for _, section := range []string{"pre_tasks", "tasks", "post_tasks", "handlers"} {
-			p.addTasks(f, play.Get(section), parent)
-		}
-	}
+// printsVersion reports whether a task's output is the bare version of Kubernetes on the machine.
+func (t *task) printsVersion() bool {
+	written := t.node.Raw.String()
+	return strings.Contains(written, "kubeadm version") && strings.Contains(written, "short") && !strings.Contains(written, "|")
 }
 
 func (p *project) addTasks(f file, tasks *yaml.Node, parent *task) {
@@ -48,7 +43,10 @@ func (p *project) addTasks(f file, tasks *yaml.Node, parent *task) {
 			case "block", "rescue", "always":
 				p.addTasks(f, entry.Value, t)
 			case "register":
-				p.registered[entry.Value.String()] = true
+				p.registered[entry.Value.String()] = t
+			case "include_role", "import_role":
+				args := arguments(entry.Value, nil)
+				p.addCall(t, args.Get("name").String(), args.Get("tasks_from").String())
 			case "template", "copy", "lineinfile", "blockinfile":
 				t.module, t.args = key[strings.LastIndexByte(key, '.')+1:], arguments(entry.Value, node.Get("args"))
 				p.writers = append(p.writers, t)

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/template"
@@ -66,13 +67,13 @@ func (r *Run) branch(fork Fork, f *formula, take func(holds bool)) {
 	if !holds {
 		stretch, other = other, stretch
 	}
-	doubt := word(r.explain(f, holds))
+	doubt := word(fork.reword(r.explain(f, holds), holds))
 	if f.fixed() {
-		doubt = "the condition " + shorten(fork.At.String()) + " fails"
+		doubt = fork.quote(false)
 	}
 	if !other.IsZero() || doubt != "" && !fork.loop {
 		if bindings, ok := r.solve(f, !holds); ok {
-			r.missed = append(r.missed, proposal{arm{fork.At, !holds}, bindings, doubt != "", doubt})
+			r.missed = append(r.missed, proposal{arm{fork.At, !holds}, fork.reword(bindings, !holds), doubt != "", doubt})
 		}
 	}
 	if doubt == "" {
@@ -84,6 +85,45 @@ func (r *Run) branch(fork Fork, f *formula, take func(holds bool)) {
 		r.doubts = append(r.doubts, branch)
 	}
 	r.Supposing(doubt, func() { take(holds) })
+}
+
+// reword lets the template's own condition speak for assumptions about
+// computed values, whose names mean nothing to a reader.
+func (f Fork) reword(bindings []binding, holds bool) []binding {
+	if f.loop || f.At.IsZero() || !slices.ContainsFunc(bindings, func(b binding) bool { return strings.ContainsAny(b.phrase, "({") }) {
+		return bindings
+	}
+	for i := range bindings {
+		bindings[i].phrase = ""
+	}
+	bindings[len(bindings)-1].phrase, bindings[len(bindings)-1].quoted = f.quote(holds), true
+	return bindings
+}
+
+func (f Fork) quote(holds bool) string {
+	const maxQuote = 120
+	condition := strings.Join(strings.Fields(f.At.String()[:min(len(f.At.String()), 4*maxQuote)]), " ")
+	if len(condition) > maxQuote {
+		condition = strings.ToValidUTF8(condition[:maxQuote], "") + "..."
+	}
+	if holds {
+		return "`" + condition + "` holds"
+	}
+	return "`" + condition + "` fails"
+}
+
+// suggest asks for a variant in which a loop's stand-in item is the candidate
+// at a span. A list of the items that get special treatment is a list of cases.
+func (r *Run) suggest(same *formula, item Value, at source.Span) {
+	switch truth := r.holds(same); {
+	case at.IsZero() || !strings.HasPrefix(item.Name(), standInPrefix):
+	case truth == Yes:
+		r.taken[arm{at, true}] = true
+	case truth == Maybe:
+		if bindings, ok := r.solve(same, true); ok {
+			r.missed = append(r.missed, proposal{arm: arm{at, true}, bindings: bindings})
+		}
+	}
 }
 
 // Supposing marks the files that do emits as resting on a condition.
@@ -145,9 +185,9 @@ func (r *Run) Entries(v Value, at source.Span) []Entry {
 	for i, entry := range entries {
 		entries[i].Value = r.part(v, entry.Key, entry.Value)
 	}
-	standIn := slices.ContainsFunc(entries, func(e Entry) bool { return !e.Key.Known() })
-	if v.Kind != List && v.Kind != Map || v.Kind == Map && v.Open() && !standIn {
-		entries = append(entries, Entry{r.Opaque("key", at, v), r.Opaque("item", at, v)})
+	shown := slices.ContainsFunc(entries, func(e Entry) bool { return !e.Key.Known() })
+	if v.Kind != List && v.Kind != Map || v.Kind == Map && v.Open() && !shown {
+		entries = append(entries, Entry{r.present("a key of "+v.describe(0), at), r.standIn(v, at)})
 	}
 	return entries
 }

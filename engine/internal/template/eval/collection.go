@@ -1,6 +1,17 @@
 package eval
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/kubevet/kubevet/engine/internal/source"
+)
+
+const standInPrefix = "an item of "
+
+// standIn returns the unknown item that stands for any number of a collection's items.
+func (r *Run) standIn(collection Value, at source.Span) Value {
+	return r.present(standInPrefix+collection.describe(0), at)
+}
 
 // Items is the content of a list.
 type Items struct {
@@ -12,7 +23,7 @@ type Items struct {
 // Extend appends the items of a list, or one item that stands for those of an unknown value.
 func (l *Items) Extend(r *Run, more Value) {
 	if more.Kind != List {
-		l.Values, l.Open = append(l.Values, r.Opaque("item", more.Span(), more)), true
+		l.Values, l.Open = append(l.Values, r.standIn(more, more.Span())), true
 		return
 	}
 	r.Spend(len(more.List.Values))

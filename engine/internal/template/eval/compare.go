@@ -145,7 +145,9 @@ func (r *Run) Contains(container, item Value, at source.Span) Value {
 	if container.Kind == List && !container.Open() && item.from != nil && len(container.Items()) <= maxFormula/4 {
 		f := constant(false)
 		for _, candidate := range container.Items() {
-			f = combine(f, r.equal(item, candidate.Bare()), true)
+			same := r.equal(item, candidate.Bare())
+			r.suggest(same, item, candidate.Span())
+			f = combine(f, same, true)
 		}
 		return r.answer(f, at)
 	}

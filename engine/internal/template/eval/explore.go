@@ -84,6 +84,7 @@ func Explore(target catalog.Minor, jobs []Job) template.Rendering {
 			e.pursue(g)
 		}
 	}
+	e.result.UsesTarget = e.base.usesTarget
 	return e.result
 }
 

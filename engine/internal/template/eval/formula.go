@@ -34,6 +34,8 @@ type binding struct {
 	about string
 	// vague says that any later phrase about the key is better.
 	vague bool
+	// quoted says that the phrase is a whole condition, as the template has it.
+	quoted bool
 }
 
 // formula is a condition's answer, with the ways to get another.
@@ -151,7 +153,11 @@ func word(bindings []binding) string {
 	var phrases []string
 	for i, b := range bindings {
 		superseded := slices.ContainsFunc(bindings[i+1:], func(later binding) bool {
-			return later.phrase != "" && (later.key == b.key || later.key == b.about && later.value.Known() || b.vague && strings.Contains(later.phrase, b.key))
+			return later.phrase != "" && (later.key == b.key || later.key == b.about && later.value.Known() || b.vague && (later.quoted || strings.Contains(later.phrase, b.key)))
+		})
+		// To speak of a list's item is to say that it has one.
+		superseded = superseded || slices.ContainsFunc(bindings[i+1:], func(later binding) bool {
+			return b.about != "" && strings.HasPrefix(later.phrase, standInPrefix+b.about)
 		})
 		if b.phrase != "" && !superseded && !slices.Contains(phrases, b.phrase) {
 			phrases = append(phrases, b.phrase)

@@ -126,7 +126,12 @@ func (r *Run) Opaque(operation string, at source.Span, operands ...Value) Value 
 	for i, operand := range operands {
 		names[i] = operand.describe(0)
 	}
-	v := r.Unknown(shorten(operation+"("+strings.Join(names, ", ")+")"), at)
+	return r.present(operation+"("+strings.Join(names, ", ")+")", at)
+}
+
+// present returns an unknown value that is at least defined.
+func (r *Run) present(name string, at source.Span) Value {
+	v := r.Unknown(shorten(name), at)
 	v.present = true
 	return v
 }
@@ -160,6 +165,7 @@ func (r *Run) Fallback(absent, fallback Value) Value {
 // minor, and otherwise lends its "v" and its number of parts.
 func (r *Run) Version(stated source.Text) Value {
 	r.pins++
+	r.world.usesTarget = true
 	v := NewString(spellVersion(stated, r.world.target))
 	v.pinned = true
 	return v

@@ -76,6 +76,14 @@ func (e *explorer) runBaseline() {
 	}
 }
 
+// Presume makes the baseline guess a value for an unknown input, instead of
+// answering each question about it with no. The other answers get variants.
+func (r *Run) Presume(name string, v Value) {
+	if _, guessed := r.world.guess(name); !guessed && len(r.world.forced) == 0 {
+		r.world.assume([]binding{{key: name, value: v}})
+	}
+}
+
 // Choice is a fork that no template spells out, such as whether a data file
 // applies to a host. It is false in the baseline, and true in a variant that
 // has the condition. at identifies it.

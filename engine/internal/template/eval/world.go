@@ -8,8 +8,10 @@ type shared struct {
 	// premises are the guesses without which the project refuses to run. They overrule its values.
 	premises map[string]binding
 	// inUse holds the inputs that the baseline consults, once it has run.
-	inUse  map[string]bool
-	parsed map[parsing]parsed
+	inUse map[string]bool
+	// usesTarget says that a run has asked for the version.
+	usesTarget bool
+	parsed     map[parsing]parsed
 }
 
 // world holds the assumptions of the baseline or of one variant.

@@ -1,0 +1,97 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/extract"
+	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/template"
+)
+
+// product is a template's output with the fragments in it.
+type product struct {
+	template.Output
+	set fragment.Set
+}
+
+func produce(output template.Output) *product {
+	place := fragment.Place{Path: output.Template, Name: output.Name, Machine: output.Machine, Install: output.Install, Component: output.Component}
+	p := &product{Output: output, set: extract.Rendered(place, output.Text)}
+	for _, file := range p.set.Files {
+		if file.Broken != nil {
+			file.Broken = p.atPaste(*file.Broken)
+		}
+	}
+	return p
+}
+
+// atPaste moves a syntax error in a value to the template's line that pastes
+// the value. The value is sound in its own file, and the line has to quote it.
+func (p *product) atPaste(err source.Error) *source.Error {
+	if err.Span.IsZero() || err.Span.File.Path == p.Template {
+		return &err
+	}
+	for _, line := range p.Text.Split("\n") {
+		line = line.TrimSpace()
+		start := line.Slice(0, min(1, line.Len())).Span()
+		if !start.IsZero() && start.File.Path == p.Template && holdsPlace(line, err.Span) {
+			number, _ := err.Span.File.Position(err.Span.Start)
+			err.Message = fmt.Sprintf("%s, once the value from %s:%d is pasted into this line", strings.TrimSuffix(err.Message, "."), err.Span.File.Path, number)
+			number, _ = start.File.Position(start.Start)
+			err.Span = start
+			err.Span.End = max(start.End, start.File.Line(number).End)
+			break
+		}
+	}
+	return &err
+}
+
+// holdsPlace reports whether any byte of a text comes from where a span starts.
+func holdsPlace(text source.Text, place source.Span) bool {
+	for i := range text.Len() {
+		if span := text.Slice(i, i+1).Span(); span.File == place.File && span.Start <= place.Start && place.Start <= span.End {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *product) hasFormat(formats ...fragment.Format) bool {
+	return slices.ContainsFunc(p.set.Files, func(file *fragment.File) bool { return slices.Contains(formats, file.Format) })
+}
+
+// launches reports whether the product takes part in starting the components of its machine.
+func (p *product) launches() bool {
+	return len(p.set.Launches) > 0 || p.hasFormat(fragment.Unit, fragment.Env, fragment.Flags)
+}
+
+// branchOf returns the condition of an undecided branch that a finding lies in, if there is one.
+func branchOf(finding *found, products []*product) string {
+	spans := []source.Span{finding.Span}
+	for _, note := range finding.Related {
+		spans = append(spans, note.Span)
+	}
+	for _, p := range products {
+		for _, branch := range p.Condition {
+			if branch.Span.IsZero() && p.underlies(finding) || slices.ContainsFunc(spans, func(span source.Span) bool {
+				return span.File == branch.Span.File && branch.Span.Start <= span.Start && span.Start < branch.Span.End
+			}) {
+				return branch.Condition
+			}
+		}
+	}
+	return ""
+}
+
+// underlies reports whether a finding is about the product, or about a component that the product starts.
+func (p *product) underlies(finding *found) bool {
+	if finding.subject == nil {
+		return finding.Span.File.Path == p.Template
+	}
+	return slices.ContainsFunc(p.set.Files, func(file *fragment.File) bool {
+		return file == finding.subject.Launch.From || finding.Span.File.Path == p.Template && slices.Contains(finding.subject.Files, file)
+	})
+}
