@@ -35,6 +35,8 @@ type Era struct {
 	Present bool `json:"present"`
 	// Facts is for people to read, and its wording may change.
 	Facts string `json:"facts"`
+	// Inferred lists the minors whose facts come from their neighbours, and not from a release.
+	Inferred []string `json:"inferred,omitempty"`
 }
 
 // Explain looks up a rule, or a flag, feature gate, field, kind or plugin of any minor.
@@ -51,7 +53,9 @@ func Explain(fsys fs.FS, o Options, name string) (*Explanation, error) {
 	for _, found := range history.Of(name) {
 		h := History{Kind: found.Kind, Name: found.Name, Owners: found.Owners}
 		for _, era := range found.Eras {
-			h.Eras = append(h.Eras, Era{From: era.From.String(), To: era.To.String(), Present: era.Present, Facts: era.Facts})
+			h.Eras = append(h.Eras, Era{
+				From: era.From.String(), To: era.To.String(), Present: era.Present, Facts: era.Facts, Inferred: minorNames(era.Inferred),
+			})
 		}
 		explanation.Histories = append(explanation.Histories, h)
 	}

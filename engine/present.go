@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/check"
 	"github.com/kubevet/kubevet/engine/internal/escape"
 	"github.com/kubevet/kubevet/engine/internal/excerpt"
@@ -65,7 +66,7 @@ func (p *presenter) finding(f check.Finding, fingerprint string) Finding {
 	about := filesOf(f)
 	finding := Finding{
 		Rule: f.Rule, Level: f.Level, Message: p.text(f.Message, about...), Location: p.location(f.Span),
-		Component: string(f.Component), Condition: p.text(f.Condition, about...), Fingerprint: fingerprint,
+		Component: string(f.Component), KubeVersions: minorNames(f.Minors), Condition: p.text(f.Condition, about...), Fingerprint: fingerprint,
 	}
 	finding.LineHash = p.excerpts.LineHash(f.Span.File, finding.Location.Line)
 	for _, note := range f.Related {
@@ -73,10 +74,15 @@ func (p *presenter) finding(f check.Finding, fingerprint string) Finding {
 			finding.Related = append(finding.Related, Related{Message: p.text(note.Message, about...), Location: p.location(note.Span)})
 		}
 	}
-	for _, minor := range f.Minors {
-		finding.KubeVersions = append(finding.KubeVersions, minor.String())
-	}
 	return finding
+}
+
+func minorNames(minors []catalog.Minor) []string {
+	var names []string
+	for _, minor := range minors {
+		names = append(names, minor.String())
+	}
+	return names
 }
 
 func (p *presenter) location(span source.Span) Location {

@@ -7,12 +7,14 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 )
 
-// Each function here gives the phrases for one minor, of which some may be empty.
+// description is what holds on one minor. Some of its phrases may be empty.
+type description struct {
+	phrases  []string
+	inferred bool
+}
 
-const inferred = "inferred from other minors"
-
-func describeFlag(f catalog.Flag, _ catalog.Minor) []string {
-	return []string{
+func describeFlag(f catalog.Flag, _ catalog.Minor) description {
+	return description{inferred: f.Inferred, phrases: []string{
 		f.Type,
 		labelled("default ", strings.TrimSuffix(f.Default, "[]")),
 		labelled("one of ", strings.Join(f.Allowed, "|")),
@@ -20,37 +22,34 @@ func describeFlag(f catalog.Flag, _ catalog.Minor) []string {
 		when(f.Deprecated, "deprecated"),
 		labelled("replaced by --", f.Replacement),
 		when(f.Hidden && !f.Deprecated, "hidden"),
-		when(f.Inferred, inferred),
-	}
+	}}
 }
 
-func describeGate(g catalog.Gate, _ catalog.Minor) []string {
-	return []string{
+func describeGate(g catalog.Gate, _ catalog.Minor) description {
+	return description{inferred: g.Inferred, phrases: []string{
 		strings.Replace(g.Stage, "ga", "GA", 1),
 		when(!g.Locked, "default "+strconv.FormatBool(g.Default)),
 		when(g.Locked, "locked to "+strconv.FormatBool(g.Default)),
 		labelled("needs ", strings.Join(g.Requires, " and ")),
-		when(g.Inferred, inferred),
-	}
+	}}
 }
 
-func describeKind(k catalog.Kind, _ catalog.Minor) []string {
-	return []string{
+func describeKind(k catalog.Kind, _ catalog.Minor) description {
+	return description{inferred: k.Inferred, phrases: []string{
 		when(!k.Experimental, "accepted"), when(k.Experimental, "experimental"),
-		when(k.Deprecated, "deprecated"), when(k.Inferred, inferred),
-	}
+		when(k.Deprecated, "deprecated"),
+	}}
 }
 
-func describeName(n catalog.Name, _ catalog.Minor) []string {
-	return []string{"accepted", when(n.Inferred, inferred)}
+func describeName(n catalog.Name, _ catalog.Minor) description {
+	return description{inferred: n.Inferred, phrases: []string{"accepted"}}
 }
 
-func (f field) describe(fact catalog.Field, minor catalog.Minor) []string {
-	return []string{
+func (f field) describe(fact catalog.Field, minor catalog.Minor) description {
+	return description{inferred: fact.Inferred, phrases: []string{
 		string(fact.Kind),
 		labelled("default ", catalog.Defaults(f.apiVersion, f.kind, minor)[f.path]),
-		when(fact.Inferred, inferred),
-	}
+	}}
 }
 
 func when(holds bool, phrase string) string {

@@ -2,6 +2,7 @@
 package history
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -20,6 +21,8 @@ type Era struct {
 	From, To catalog.Minor
 	Present  bool
 	Facts    string
+	// Inferred lists the minors whose facts were not measured.
+	Inferred []catalog.Minor
 }
 
 var (
@@ -78,7 +81,7 @@ func (all *histories) add(kind, name, owner string, eras []Era) {
 	if eras == nil {
 		return
 	}
-	at := slices.IndexFunc(*all, func(h History) bool { return h.Kind == kind && h.Name == name && slices.Equal(h.Eras, eras) })
+	at := slices.IndexFunc(*all, func(h History) bool { return h.Kind == kind && h.Name == name && reflect.DeepEqual(h.Eras, eras) })
 	if at < 0 {
 		at, *all = len(*all), append(*all, History{Kind: kind, Name: name, Eras: eras})
 	}
@@ -89,7 +92,7 @@ func (all *histories) add(kind, name, owner string, eras []Era) {
 
 // eras describes each minor, and joins neighbours that read alike. Of the minors
 // before the oldest target, only a removal is told.
-func eras[T any](h catalog.History[T], describe func(T, catalog.Minor) []string) []Era {
+func eras[T any](h catalog.History[T], describe func(T, catalog.Minor) description) []Era {
 	if len(h) == 0 {
 		return nil
 	}
@@ -97,14 +100,18 @@ func eras[T any](h catalog.History[T], describe func(T, catalog.Minor) []string)
 	for minor := max(h[0].From, catalog.Oldest()); minor <= catalog.Newest(); minor++ {
 		era := Era{From: minor, To: minor}
 		if fact, ok := h.At(minor); ok {
-			era.Present, era.Facts = true, strings.Join(slices.DeleteFunc(describe(fact, minor), isEmpty), ", ")
+			d := describe(fact, minor)
+			era.Present, era.Facts = true, strings.Join(slices.DeleteFunc(d.phrases, isEmpty), ", ")
+			if d.inferred {
+				era.Inferred = []catalog.Minor{minor}
+			}
 		} else if removed, exact, _ := h.Removed(minor); exact {
 			era.Facts = "removed in " + removed.String()
 		} else {
 			era.Facts = "removed by " + removed.String()
 		}
 		if last := len(all) - 1; last >= 0 && all[last].Facts == era.Facts {
-			all[last].To = minor
+			all[last].To, all[last].Inferred = minor, append(all[last].Inferred, era.Inferred...)
 		} else {
 			all = append(all, era)
 		}

@@ -67,7 +67,7 @@ func (l *lister) flags(c *effective.Component, values any) {
 	for _, name := range keysOf(plain, flags) {
 		given, hasField := flags.Get(name), known[name].Field != "" && c.Section(effective.Config) != nil
 		switch {
-		case given == nil && (hasField || known[name].Deprecated || known[name].Hidden), l.applied["--"+name]:
+		case given == nil && (hasField || known[name].Deprecated || known[name].Hidden || name == "help" || name == "version"), l.applied["--"+name]:
 		case given == nil:
 			l.rows = append(l.rows, Row{Name: "--" + name, Key: name, Value: plain[name], Default: true})
 		case given.Name != "":
