@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/history"
 	"github.com/kubevet/kubevet/engine/internal/suggest"
@@ -62,9 +63,16 @@ func Explain(fsys fs.FS, o Options, name string) (*Explanation, error) {
 	if explanation.Rule != nil || explanation.Histories != nil {
 		return &explanation, nil
 	}
-	hint := ""
-	if near, _ := suggest.Nearest(name, slices.Values(append(ids, history.Names()...))); near != "" {
-		hint = "; did you mean " + near + "?"
+	return nil, fmt.Errorf("no rule, flag, field or feature gate is named %q%s", name, didYouMean(name, append(ids, history.Names()...)))
+}
+
+// didYouMean prefers a flag for a name with a dash, and a field or gate for one without.
+func didYouMean(name string, known []string) string {
+	alike := slices.DeleteFunc(slices.Clone(known), func(other string) bool { return strings.Contains(other, "-") != strings.Contains(name, "-") })
+	for _, names := range [][]string{alike, known} {
+		if near, _ := suggest.Nearest(name, slices.Values(names)); near != "" {
+			return "; did you mean " + near + "?"
+		}
 	}
-	return nil, fmt.Errorf("no rule, flag, field or feature gate is named %q%s", name, hint)
+	return ""
 }

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -126,8 +127,8 @@ func noSuchCommand(cmd *cobra.Command, args []string) error {
 }
 
 func ownVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" && strings.HasPrefix(info.Main.Version, "v") {
 		return info.Main.Version
 	}
-	return version
+	return cmp.Or(version, "v0.0.0-devel")
 }

@@ -20,7 +20,7 @@ var update = flag.Bool("update", false, "write the present output to golden file
 
 // TestMain puts the test binary on the PATH as kubevet.
 func TestMain(m *testing.M) {
-	version = "test"
+	version = "v0.0.0-test"
 	testscript.Main(m, map[string]func(){"kubevet": main})
 }
 

@@ -99,7 +99,7 @@ func sarifLog(result *engine.Result, o Options, limit int) *sarif.Report {
 	if len(findings) > limit {
 		findings = gravestFirst(findings)[:limit]
 	}
-	driver := sarif.NewToolComponent().WithName("kubevet").WithVersion(cmp.Or(o.Version, "unknown"))
+	driver := sarif.NewToolComponent().WithName("kubevet").WithVersion(cmp.Or(strings.TrimPrefix(o.Version, "v"), "0.0.0"))
 	run := sarif.NewRun().WithTool(sarif.NewTool().WithDriver(driver)).WithColumnKind("unicodeCodePoints")
 	run.Properties = sarif.NewPropertyBag().Add("summary", result.Summary)
 	run.AddInvocation(sarifInvocation(result, len(findings)))

@@ -27,10 +27,14 @@ func Tune() {
 
 // pace sets the next goal, and has itself called again after the next collection.
 func pace(live uint64) {
-	debug.SetGCPercent(max(int(headroom*uint64(100)/max(live, firstHeap)), leastPercent))
+	debug.SetGCPercent(percent(live))
 	runtime.AddCleanup(new(*byte), func(struct{}) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)
 		pace(sample[0].Value.Uint64())
 	}, struct{}{})
+}
+
+func percent(live uint64) int {
+	return max(int(headroom*uint64(100)/max(live, firstHeap)), leastPercent)
 }

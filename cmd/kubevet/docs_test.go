@@ -1,0 +1,95 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/spf13/pflag"
+)
+
+var (
+	consoleBlock  = regexp.MustCompile("(?ms)^```console\n.*?^```$")
+	settingsBlock = regexp.MustCompile("(?ms)^```yaml\n(# \\.kubevet\\.yaml\n.*?)^```$")
+	localLink     = regexp.MustCompile(`\]\(([\w./-]+)(?:#[\w-]+)?\)`)
+)
+
+// eachPage runs a test on every page of the documentation, which it names from the top of the repository.
+func eachPage(t *testing.T, test func(t *testing.T, page, text string)) {
+	t.Helper()
+	pages, err := filepath.Glob(filepath.Join(repository, "docs", "*.md"))
+	must(t, err)
+	for _, path := range append(pages, filepath.Join(repository, "README.md")) {
+		page, err := filepath.Rel(repository, path)
+		must(t, err)
+		t.Run(filepath.Base(page), func(t *testing.T) {
+			t.Parallel()
+			test(t, page, read(t, path))
+		})
+	}
+}
+
+// TestDocsExamples runs each "$ " line of a console block, and compares what follows it with the output.
+func TestDocsExamples(t *testing.T) {
+	if _, err := exec.LookPath("sh"); err != nil {
+		t.Skip("the examples need a POSIX shell")
+	}
+	eachPage(t, func(t *testing.T, page, text string) {
+		t.Helper()
+		golden(t, page, consoleBlock.ReplaceAllStringFunc(text, func(block string) string { return replay(t, block) }))
+	})
+}
+
+// replay runs a block's commands in one shell, among copies of the repository's examples.
+func replay(t *testing.T, block string) string {
+	t.Helper()
+	folder := t.TempDir()
+	for _, name := range []string{"testdata", "examples"} {
+		must(t, os.CopyFS(filepath.Join(folder, name), os.DirFS(filepath.Join(repository, name))))
+	}
+	var script []string
+	for line := range strings.SplitSeq(block, "\n") {
+		if command, ok := strings.CutPrefix(line, "$ "); ok {
+			script = append(script, "cat <<'END'", line, "END", command)
+		}
+	}
+	return "```console\n" + execute(t, folder, 0, "sh", "-c", strings.Join(append(script, "true"), "\n")) + "```"
+}
+
+// TestDocsSettings loads each block of YAML that says it is a .kubevet.yaml.
+func TestDocsSettings(t *testing.T) {
+	eachPage(t, func(t *testing.T, _, text string) {
+		t.Helper()
+		for _, block := range settingsBlock.FindAllStringSubmatch(text, -1) {
+			folder := t.TempDir()
+			must(t, os.CopyFS(filepath.Join(folder, "policies"), os.DirFS(filepath.Join(repository, "examples", "policies"))))
+			write(t, block[1], folder, ".kubevet.yaml")
+			execute(t, folder, exitClean, "kubevet", "check")
+		}
+	})
+}
+
+func TestDocsLinks(t *testing.T) {
+	eachPage(t, func(t *testing.T, page, text string) {
+		t.Helper()
+		for _, link := range localLink.FindAllStringSubmatch(text, -1) {
+			if _, err := os.Stat(filepath.Join(repository, filepath.Dir(page), link[1])); err != nil {
+				t.Errorf("the link to %s leads nowhere", link[1])
+			}
+		}
+	})
+}
+
+func TestDocsNameEveryFlag(t *testing.T) {
+	text := read(t, repository, "docs", "commands.md") + read(t, repository, "docs", "upgrade.md")
+	for _, cmd := range rootCommand().Commands() {
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+			if !regexp.MustCompile(`--` + flag.Name + `[^\w-]`).MatchString(text) {
+				t.Errorf("docs/commands.md does not describe %s --%s", cmd.Name(), flag.Name)
+			}
+		})
+	}
+}
