@@ -93,3 +93,17 @@ func TestDocsNameEveryFlag(t *testing.T) {
 		})
 	}
 }
+
+func TestDocsRulesFire(t *testing.T) {
+	folder := example(t)
+	files := regexp.MustCompile("(?ms)^`(policies/[\\w.-]+)`:\n\n```\\w+\n(.*?)^```$").FindAllStringSubmatch(read(t, repository, "README.md"), -1)
+	for _, file := range files {
+		write(t, file[2], folder, file[1])
+	}
+	output := execute(t, folder, exitFindings, "kubevet", "check", "--policy", "policies", "nodes")
+	for _, want := range []string{"error: --max-pods is 60. Lower it to 50. [pod-limit]", "warning: Use k8s.example.com. [our-domain]"} {
+		if !strings.Contains(output, want) {
+			t.Errorf("the README's rules did not give %q:\n%s", want, output)
+		}
+	}
+}

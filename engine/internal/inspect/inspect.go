@@ -121,7 +121,10 @@ func splits(s *setting.Setting) bool {
 }
 
 func rowOf(name, key string, s *setting.Setting) Row {
-	row := Row{Name: name, Key: key, Value: s.Plain(), Generated: s.Generated || !s.AnyWritten(), Flag: flagOf(s), Span: s.Place()}
+	row := Row{Name: name, Key: key, Value: s.Plain(), Flag: flagOf(s), Span: s.Place()}
+	// A value with no name and no place is a default that the component works out.
+	row.Default = s.Name == "" && !s.Generated && !s.AnyWritten()
+	row.Generated = !row.Default && (s.Generated || !s.AnyWritten())
 	if s.Kind == setting.Unknown {
 		row.Value, row.Unknown = source.Display(s.Text), true
 	}
