@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"slices"
 
 	"github.com/kubevet/kubevet/engine/internal/baseline"
@@ -75,7 +76,7 @@ func (s *setup) readRules(root fs.FS) error {
 		sources = append(sources, rules.Source{Name: name.String(), FS: folder})
 	}
 	for _, given := range s.options.Policies {
-		if !slices.ContainsFunc(sources, func(other rules.Source) bool { return other.Name == given.Name }) {
+		if !slices.ContainsFunc(sources, func(other rules.Source) bool { return sameFolder(other.FS, given.FS) }) {
 			sources = append(sources, given)
 		}
 	}
@@ -92,6 +93,13 @@ func (s *setup) readRules(root fs.FS) error {
 		s.settings.AddProfile(profile)
 	}
 	return s.settings.CheckNames(s.ruleIDs(), s.profiles())
+}
+
+// sameFolder lets the settings and the options name one folder on disk, each in its own way.
+func sameFolder(a, b fs.FS) bool {
+	first, errFirst := fs.Stat(a, ".")
+	second, errSecond := fs.Stat(b, ".")
+	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 }
 
 func (s *setup) readVars(root fs.FS) error {

@@ -8,26 +8,32 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"github.com/spf13/pflag"
 )
 
 var (
 	consoleBlock  = regexp.MustCompile("(?ms)^```console\n.*?^```$")
 	settingsBlock = regexp.MustCompile("(?ms)^```yaml\n(# \\.kubevet\\.yaml\n.*?)^```$")
+	ruleBlock     = regexp.MustCompile("(?ms)^`(policies/[\\w.-]+)`:\n\n```\\w+\n(.*?)^```$")
 	localLink     = regexp.MustCompile(`\]\(([\w./-]+)(?:#[\w-]+)?\)`)
 )
+
+// matching lists the repository's files that a glob matches.
+func matching(t *testing.T, glob string) []string {
+	t.Helper()
+	names, err := doublestar.Glob(os.DirFS(repository), glob)
+	must(t, err)
+	return names
+}
 
 // eachPage runs a test on every page of the documentation, which it names from the top of the repository.
 func eachPage(t *testing.T, test func(t *testing.T, page, text string)) {
 	t.Helper()
-	pages, err := filepath.Glob(filepath.Join(repository, "docs", "*.md"))
-	must(t, err)
-	for _, path := range append(pages, filepath.Join(repository, "README.md")) {
-		page, err := filepath.Rel(repository, path)
-		must(t, err)
+	for _, page := range matching(t, "{*.md,docs/*.md}") {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
-			test(t, page, read(t, path))
+			test(t, page, read(t, repository, page))
 		})
 	}
 }
@@ -47,7 +53,7 @@ func TestDocsExamples(t *testing.T) {
 func replay(t *testing.T, block string) string {
 	t.Helper()
 	folder := t.TempDir()
-	for _, name := range []string{"testdata", "examples"} {
+	for _, name := range matching(t, "{testdata,examples}") {
 		must(t, os.CopyFS(filepath.Join(folder, name), os.DirFS(filepath.Join(repository, name))))
 	}
 	var script []string
@@ -65,7 +71,7 @@ func TestDocsSettings(t *testing.T) {
 		t.Helper()
 		for _, block := range settingsBlock.FindAllStringSubmatch(text, -1) {
 			folder := t.TempDir()
-			must(t, os.CopyFS(filepath.Join(folder, "policies"), os.DirFS(filepath.Join(repository, "examples", "policies"))))
+			writeReadmeRules(t, folder)
 			write(t, block[1], folder, ".kubevet.yaml")
 			execute(t, folder, exitClean, "kubevet", "check")
 		}
@@ -84,22 +90,29 @@ func TestDocsLinks(t *testing.T) {
 }
 
 func TestDocsNameEveryFlag(t *testing.T) {
-	text := read(t, repository, "docs", "commands.md") + read(t, repository, "docs", "upgrade.md")
+	var pages strings.Builder
+	for _, page := range matching(t, "docs/{commands,upgrade}.md") {
+		pages.WriteString(read(t, repository, page))
+	}
 	for _, cmd := range rootCommand().Commands() {
 		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-			if !regexp.MustCompile(`--` + flag.Name + `[^\w-]`).MatchString(text) {
+			if !regexp.MustCompile(`--` + flag.Name + `[^\w-]`).MatchString(pages.String()) {
 				t.Errorf("docs/commands.md does not describe %s --%s", cmd.Name(), flag.Name)
 			}
 		})
 	}
 }
 
-func TestDocsRulesFire(t *testing.T) {
-	folder := example(t)
-	files := regexp.MustCompile("(?ms)^`(policies/[\\w.-]+)`:\n\n```\\w+\n(.*?)^```$").FindAllStringSubmatch(read(t, repository, "README.md"), -1)
-	for _, file := range files {
+func writeReadmeRules(t *testing.T, folder string) {
+	t.Helper()
+	for _, file := range ruleBlock.FindAllStringSubmatch(read(t, repository, "README.md"), -1) {
 		write(t, file[2], folder, file[1])
 	}
+}
+
+func TestDocsRulesFire(t *testing.T) {
+	folder := example(t)
+	writeReadmeRules(t, folder)
 	output := execute(t, folder, exitFindings, "kubevet", "check", "--policy", "policies", "nodes")
 	for _, want := range []string{"error: --max-pods is 60. Lower it to 50. [pod-limit]", "warning: Use k8s.example.com. [our-domain]"} {
 		if !strings.Contains(output, want) {
