@@ -13,7 +13,6 @@
 package rules.kubeadm_extra_volume
 
 import data.lib.kubeadm
-import data.lib.startup
 
 paths := [$"ClusterConfiguration.{owner}.extraVolumes" | some owner in ["apiServer", "controllerManager", "scheduler"]]
 
@@ -60,7 +59,7 @@ findings contains {"message": message, "level": "warning", "blame": blame} if {
 	message := $"Two volumes have the name {list.value[later].name}, so kubeadm mounts only the last. Rename one."
 }
 
-repeats(list, key) := startup.repeats([value_of(volume, key) | some volume in list.value])
+repeats(list, key) := kube.repeats([value_of(volume, key) | some volume in list.value])
 
 value_of(volume, key) := volume[key] if {
 	volume[key] != ""

@@ -10,7 +10,7 @@ import (
 )
 
 // Facts collects what is noticed while reading and joining, as lists by kind.
-// Rules decide what each fact means. docs/rule-input.md lists the kinds.
+// Rules decide what each fact means. docs/facts.md lists the kinds.
 type Facts struct{ *Setting }
 
 // NewFacts returns an empty collection.
