@@ -18,13 +18,14 @@ import (
 const (
 	regoSuffix = ".rego"
 	celSuffix  = ".cel.yaml"
-	libraries  = "lib" // the folder of Rego modules that rules import
+	libFolder  = "lib" // the folder of Rego modules that rules import
 	idLetters  = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_."
 )
 
 type folder struct {
 	Source
-	builtIn bool
+	builtIn   bool
+	libraries *regorule.Libraries
 }
 
 type file struct {
@@ -34,12 +35,13 @@ type file struct {
 }
 
 func loadFolder(f folder) ([]*Rule, error) {
+	f.libraries = &regorule.Libraries{Read: f.library}
 	var rules []*Rule
 	err := fs.WalkDir(f.FS, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return fmt.Errorf("%s: %w", f.Name, err)
-		case entry.IsDir() && (name == libraries || name != "." && strings.HasPrefix(entry.Name(), ".")):
+		case entry.IsDir() && (name == libFolder || name != "." && strings.HasPrefix(entry.Name(), ".")):
 			return fs.SkipDir
 		case entry.IsDir() || !isRuleFile(name):
 			return nil
@@ -117,11 +119,11 @@ func (f file) compile(trusted bool) (program, error) {
 		rule, err := celrule.Compile(f.path, f.text, trusted)
 		return func(ctx context.Context, in *Input) ([]any, error) { return rule.Evaluate(ctx, in.values) }, err
 	}
-	rule, err := regorule.Compile(regorule.Module{Path: f.path, Text: f.text}, f.folder.library, trusted)
+	rule, err := regorule.Compile(regorule.Module{Path: f.path, Text: f.text}, f.folder.libraries, trusted)
 	return func(ctx context.Context, in *Input) ([]any, error) { return rule.Evaluate(ctx, in.rego) }, err
 }
 
 func (f folder) library(name string) (regorule.Module, error) {
-	source, err := f.read(path.Join(libraries, name+regoSuffix))
+	source, err := f.read(path.Join(libFolder, name+regoSuffix))
 	return regorule.Module{Path: source.path, Text: source.text}, err
 }

@@ -16,9 +16,6 @@ const entrypoint = "findings"
 // Module is the text of a Rego file.
 type Module struct{ Path, Text string }
 
-// Library gives the module that `import data.lib.NAME` stands for.
-type Library func(name string) (Module, error)
-
 // Rule is a compiled rule. It is safe for concurrent use.
 type Rule struct {
 	compiler *ast.Compiler
@@ -36,26 +33,33 @@ var capabilities = sync.OnceValue(func() *ast.Capabilities {
 	return c
 })
 
-// Compile compiles a rule and the libraries that it imports. A trusted rule skips the stages that only
-// look for mistakes. An error gives the file and line.
-func Compile(rule Module, library Library, trusted bool) (*Rule, error) {
-	modules := map[string]*ast.Module{}
-	if err := parse(rule, library, modules); err != nil {
+// needless are the stages that only look for mistakes, or that serve what built-in rules do not use.
+var needless = []ast.StageID{
+	ast.StageCheckUnusedImports, ast.StageCheckKeywordOverrides, ast.StageCheckDuplicateImports,
+	ast.StageCheckVoidCalls, ast.StageRewritePrintCalls, ast.StageParseMetadataBlocks, ast.StageSetAnnotationSet,
+	ast.StageRewriteRegoMetadataCalls, ast.StageSetGraph, ast.StageCheckRuleConflicts, ast.StageCheckUndefinedFuncs,
+	ast.StageCheckSafetyRuleHeads, ast.StageRewriteTestRulesForTracing, ast.StageCheckRecursion, ast.StageCheckTypes,
+	ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins, ast.StageBuildComprehensionIndices,
+	ast.StageBuildRequiredCapabilities,
+}
+
+// Compile compiles a rule and the libraries that it imports. A trusted rule is not checked for
+// mistakes, and gets only what it uses of them. An error gives the file and line.
+func Compile(rule Module, libraries *Libraries, trusted bool) (*Rule, error) {
+	main, err := parse(rule)
+	if err != nil {
 		return nil, err
 	}
-	main := modules[rule.Path]
 	if !slices.ContainsFunc(main.Rules, isEntrypoint) {
 		return nil, at(main.Package.Location, "the module has no `findings contains ...` rule")
 	}
+	modules := map[string]*ast.Module{rule.Path: main}
+	if err := libraries.addImports(main, modules); err != nil {
+		return nil, err
+	}
 	compiler := ast.NewCompiler().WithCapabilities(capabilities())
 	if trusted {
-		compiler.WithSkipStages(
-			ast.StageCheckUnusedImports, ast.StageCheckKeywordOverrides, ast.StageCheckDuplicateImports,
-			ast.StageCheckVoidCalls, ast.StageRewritePrintCalls, ast.StageParseMetadataBlocks,
-			ast.StageRewriteRegoMetadataCalls, ast.StageCheckRuleConflicts, ast.StageCheckUndefinedFuncs,
-			ast.StageCheckSafetyRuleHeads, ast.StageCheckRecursion, ast.StageCheckTypes,
-			ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins, ast.StageBuildRequiredCapabilities,
-		)
+		compiler.WithSkipStages(needless...).WithCapabilities(prune(main, modules))
 	}
 	if compiler.Compile(modules); compiler.Failed() {
 		return nil, firstError(rule.Path, compiler.Errors)
@@ -68,36 +72,13 @@ func isEntrypoint(rule *ast.Rule) bool {
 	return rule.Head.Ref().String() == entrypoint && rule.Head.RuleKind() == ast.MultiValue
 }
 
-// parse adds a module, and those that it imports, to modules.
-func parse(source Module, library Library, modules map[string]*ast.Module) error {
-	if modules[source.Path] != nil {
-		return nil
-	}
+func parse(source Module) (*ast.Module, error) {
 	options := ast.ParserOptions{Capabilities: capabilities(), RegoVersion: ast.RegoV1}
 	module, err := ast.ParseModuleWithOpts(source.Path, source.Text, options)
 	if err != nil {
-		return firstError(source.Path, err)
+		return nil, firstError(source.Path, err)
 	}
-	modules[source.Path] = module
-	for _, imported := range module.Imports {
-		path := imported.Path.String()
-		if !strings.HasPrefix(path, "data.") {
-			continue
-		}
-		name, ok := strings.CutPrefix(path, "data.lib.")
-		if !ok {
-			return at(imported.Location, "a rule can import only data.lib.NAME, from the file lib/NAME.rego")
-		}
-		name, _, _ = strings.Cut(name, ".")
-		next, err := library(name)
-		if err != nil {
-			return at(imported.Location, err.Error())
-		}
-		if err := parse(next, library, modules); err != nil {
-			return err
-		}
-	}
-	return nil
+	return module, nil
 }
 
 // firstError makes one line of OPA's list of errors.
