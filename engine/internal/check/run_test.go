@@ -61,7 +61,7 @@ func TestAComponentTakesItsPeersVersion(t *testing.T) {
 }
 
 func TestAPathSelectsTheComponentsThatItTakesPartIn(t *testing.T) {
-	unit := "-- a/etc/systemd/system/kubelet.service --\n[Service]\nEnvironmentFile=/etc/default/kubelet\nExecStart=/usr/bin/kubelet $KUBELET_EXTRA_ARGS\n"
+	unit := "-- a/etc/systemd/system/kubelet.service --\n[Service]\nEnvironmentFile=/etc/default/kubelet\nExecStart=/usr/bin/kubelet --config=/etc/kubelet.yaml $KUBELET_EXTRA_ARGS\n"
 	options := checktest.Options(t, "1.34", unit+extraArgs("a", "--nonsense")+extraArgs("b", "--nonsense"))
 	options.Selected = func(path string) bool { return strings.HasSuffix(path, ".service") }
 	expect(t, checktest.Run(t, options), "a/etc/default/kubelet error unknown-flag…")

@@ -30,7 +30,7 @@ func TestJoin(t *testing.T) {
 		version, archive string
 		want             map[string]string
 	}{
-		"without a file the kubelet has its flags' defaults": {catalog.Kubelet, "1.34", unit(catalog.Kubelet, ""), map[string]string{
+		"without a file the kubelet has its flags' defaults": {catalog.Kubelet, "1.34", unit(catalog.Kubelet, "--v=2"), map[string]string{
 			"closed": "true", "config.authentication.anonymous.enabled": "true", "config.readOnlyPort": "10255", "config.authorization.mode": `"AlwaysAllow"`,
 		}},
 		"with a file it has the file's": {catalog.Kubelet, "1.34", unit(catalog.Kubelet, "--config=/etc/k.yaml") + file("etc/k.yaml", kubeletHead), map[string]string{
@@ -81,7 +81,8 @@ func TestJoin(t *testing.T) {
 }
 
 func TestBlame(t *testing.T) {
-	closed := unit(catalog.Kubelet, "--config=/etc/k.yaml --max-pods=7 --node-ip=${IP}") + file("etc/k.yaml", kubeletHead+"maxPods: 5\nlogging:\n  format: json")
+	closed := unit(catalog.Kubelet, "--config=/etc/k.yaml --max-pods=7") + file("etc/k.yaml", kubeletHead+"maxPods: 5\nlogging:\n  format: json")
+	templated := unit(catalog.Kubelet, "--node-ip=${IP}")
 	lone := file("k.yaml", kubeletHead)
 	for _, test := range []struct {
 		archive, path, spelling, text string
@@ -90,8 +91,8 @@ func TestBlame(t *testing.T) {
 		{closed, "config.maxPods", "--max-pods", "--max-pods=7", setting.Seen},
 		{closed, "config.logging.format", "logging.format", "format: json", setting.Seen},
 		{closed, "config.port", "port", "", setting.Seen},
-		{closed, "flags.node-ip", "--node-ip", "--node-ip=${IP}", setting.Unseen},
-		{closed, "written.--node-ip", "--node-ip", "--node-ip=${IP}", setting.Doubtful},
+		{templated, "flags.node-ip", "--node-ip", "--node-ip=${IP}", setting.Unseen},
+		{templated, "written.--node-ip", "--node-ip", "--node-ip=${IP}", setting.Doubtful},
 		{lone, "config.port", "port", "", setting.Doubtful},
 		{lone, "flags.kubeconfig", "--kubeconfig", "", setting.Unseen},
 	} {

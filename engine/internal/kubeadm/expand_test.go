@@ -27,7 +27,7 @@ func TestExpand(t *testing.T) {
 		}},
 		"a file of authorizers drops the modes":     {catalog.APIServer, "1.30", authorization, map[string]string{"flags.authorization-mode": "[]"}},
 		"it did not in the release that brought it": {catalog.APIServer, "1.29", authorization, map[string]string{"flags.authorization-mode": `["Node","RBAC"]`}},
-		"a detected address is unknown":             {catalog.APIServer, "1.30", cluster, map[string]string{"flags.advertise-address": "null", "flags.secure-port": "6443"}},
+		"a detected address is unknown":             {catalog.APIServer, "1.30", cluster, map[string]string{"flags.advertise-address": "null"}},
 		"a patch folder outside the tree opens a component": {catalog.Scheduler, "1.30", node + "patches: {directory: /p}\n---\napiVersion: kubeadm.k8s.io/v1beta3\nkind: ClusterConfiguration\n", map[string]string{
 			"closed": "false",
 		}},
@@ -60,7 +60,7 @@ func TestAStockClusterHasNoFindings(t *testing.T) {
 			version = "v1beta3"
 		}
 		head := "---\napiVersion: kubeadm.k8s.io/" + version
-		config := "-- kubeadm.yaml --\n" + head + "\nkind: InitConfiguration\nnodeRegistration: {name: n, criSocket: /run/cri.sock}\n" +
+		config := "-- kubeadm.yaml --\n" + head + "\nkind: InitConfiguration\nnodeRegistration: {name: node1, criSocket: /run/cri.sock}\n" +
 			head + "\nkind: ClusterConfiguration\nnetworking: {podSubnet: 10.244.0.0/16}\n" + kubelet + proxy
 		result := checktest.Run(t, checktest.Options(t, minor.String(), config))
 		for _, finding := range result.Findings {

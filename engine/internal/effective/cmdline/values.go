@@ -22,8 +22,11 @@ func Default(flag catalog.Flag) *setting.Setting {
 	if text == "<nil>" {
 		text = ""
 	}
-	if flag.Type == "stringArray" || flag.Type == "namedCertKey" {
+	switch flag.Type {
+	case "stringArray", "namedCertKey":
 		flag.Type = "stringSlice"
+	case "ip": // some defaults have a port, which the flag itself refuses
+		flag.Type = "string"
 	}
 	flag.Allowed = nil
 	p := parser{facts: setting.NewFacts()}
