@@ -69,9 +69,12 @@ func (s suspicion) hides(value string) bool {
 	return s == certain || err != nil && strings.Trim(value, digits+"-") != "" && !strings.ContainsAny(value[:1], "[{")
 }
 
+// referenceMarks open and close an expression of a template or a shell.
+var referenceMarks = [][2]string{{"{{", "}}"}, {"${", "}"}, {"$(", ")"}, {"<%", "%>"}}
+
 // isReference reports whether a value only says where the secret comes from.
 func isReference(value string) bool {
-	for _, pair := range [][2]string{{"{{", "}}"}, {"${", "}"}, {"$(", ")"}, {"<%", "%>"}} {
+	for _, pair := range referenceMarks {
 		if strings.HasPrefix(value, pair[0]) && strings.HasSuffix(value, pair[1]) {
 			return !strings.Contains(value, "default") && !strings.Contains(value, ":-") // which give a fallback
 		}
@@ -165,18 +168,23 @@ func valueAt(text string, at int, ends string) stretch {
 		}
 		return stretch{at + 1, end}
 	}
-	if strings.HasPrefix(text[at:], "{{") || strings.HasPrefix(text[at:], "<%") {
-		window := text[at:min(len(text), at+longestName)]
-		if closing := max(strings.Index(window, "}}"), strings.Index(window, "%>")); closing > 0 && !strings.Contains(window[:closing], "\n") {
-			return stretch{at, skip(text, at+closing, func(c byte) bool { return strings.IndexByte(ends, c) < 0 })}
+	end := at
+	window, _, _ := strings.Cut(text[at:min(len(text), at+longestName)], "\n")
+	for _, pair := range referenceMarks {
+		if closing := strings.Index(window, pair[1]); closing > 0 && strings.HasPrefix(window, pair[0]) {
+			end += closing + len(pair[1])
 		}
 	}
-	return stretch{at, skip(text, at, func(c byte) bool { return strings.IndexByte(ends, c) < 0 })}
+	return stretch{at, skip(text, end, func(c byte) bool { return strings.IndexByte(ends, c) < 0 })}
 }
 
 // yamlValue finds the scalar that follows the colon of the key at an offset.
 func yamlValue(text string, key, at int) []stretch {
-	value := valueAt(text, skip(text, at, isBlank), "\r\n")
+	ends := "\r\n"
+	if lead := strings.TrimRight(text[max(key-longestName, 0):key], " \t\"'"); lead != "" && strings.ContainsAny(lead[len(lead)-1:], "{[,") {
+		ends += ",]}" // the key is in a map in braces
+	}
+	value := valueAt(text, skip(text, at, isBlank), ends)
 	if value.start > 0 && (text[value.start-1] == '"' || text[value.start-1] == '\'') {
 		return []stretch{value}
 	}
