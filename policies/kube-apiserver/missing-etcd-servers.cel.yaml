@@ -4,6 +4,6 @@ description: |
 level: error
 components: [kube-apiserver]
 triggers: ["!--etcd-servers", --etcd-servers]
-when: input.launcher != '' && input.flags['etcd-servers'] == []
+when: input.flags['etcd-servers'] == []
 message: "--etcd-servers is not set: kube-apiserver refuses to start. List the client URLs of etcd."
 blame: [--etcd-servers]

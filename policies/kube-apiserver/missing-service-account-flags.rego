@@ -23,7 +23,6 @@ purposes := {
 
 findings contains startup.refusal([flag], $"{flag} is not set", $"Set it to {purposes[flag]}.") if {
 	input.minor >= 20
-	input.launcher != ""
 	some flag in required
 	startup.empty(flag)
 }
