@@ -133,7 +133,7 @@ func (r *readers) sourced(file *fragment.File, component catalog.Component) bool
 func (r *readers) markUnread(l *fragment.Launch) bool {
 	file := l.From
 	unit, ok := r.units[machineComponent{file.Machine, l.Component}]
-	if !ok || r.sourced(file, l.Component) || unit.Launches[0].Extent == fragment.Likely {
+	if !ok || !unit.whole || r.sourced(file, l.Component) || unit.Launches[0].Extent == fragment.Likely {
 		return false
 	}
 	var related []source.Note

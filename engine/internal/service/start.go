@@ -23,6 +23,8 @@ type outcome struct {
 	envSettings []systemd.EnvironmentFile
 	// commanded says that the tree shows the component's command line.
 	commanded bool
+	// whole says that the tree has the unit itself, and not only drop-ins.
+	whole bool
 }
 
 // starter follows systemd through one unit.
@@ -60,7 +62,7 @@ func (u *unit) start(index *locate.Index) outcome {
 		(*remarks)(&first.Remarks).add(unreadFiles, "name", cmp.Or(s.files[0].Install, s.files[0].Name), opening(s.files[0]))
 	}
 	s.launchReplaced()
-	s.envSettings = s.service.EnvironmentFiles
+	s.envSettings, s.whole = s.service.EnvironmentFiles, s.base != nil
 	for _, c := range s.service.Start {
 		s.scripts = append(s.scripts, c.Args...)
 	}
@@ -128,7 +130,7 @@ func (s *starter) launch(c systemd.Command) {
 		if found.Component == catalog.Kubelet && len(c.Args) == 0 {
 			continue // the packaged unit, whose command a drop-in replaces
 		}
-		l := s.newLaunch(found.Component, s.files[c.File], c.Program)
+		l := s.newLaunch(found.Component, s.files[c.File], programName(c.Program))
 		l.Env, l.Container, l.Version = found.Env, found.Container, found.Version
 		l.Dormant = l.Dormant || found.Conditional
 		l.Args, l.Remarks = explain(found.Args, s.env, found.Component, line.joined)
@@ -199,3 +201,11 @@ func (s *starter) launchReplaced() {
 }
 
 func isFlag(word source.Text) bool { return strings.HasPrefix(word.String(), "-") }
+
+// programName leaves out the folder of a path that a template puts together, since that is written elsewhere.
+func programName(program source.Text) source.Text {
+	if name := program.From(strings.LastIndexByte(program.String(), '/') + 1); !program.Literal() && name.Literal() {
+		return name
+	}
+	return program
+}

@@ -108,6 +108,8 @@ func (d *decoder) value(node *yaml.Node, t *catalog.Type, at place, origin setti
 		origin.Value = node.Raw
 	}
 	switch {
+	case node.Kind == yaml.Unknown && source.IsNumberHole(node.String()) && t != nil && t.Kind == catalog.String:
+		return d.mistyped(&yaml.Node{Kind: yaml.Int, Value: source.Plain(source.Display(node.String()))}, t, at, origin)
 	case node.Kind == yaml.Unknown:
 		return &setting.Setting{Text: node.String(), Origin: origin}
 	case t != nil && !fits(node, t.Kind):
