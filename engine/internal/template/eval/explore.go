@@ -201,9 +201,12 @@ func (e *explorer) vary(g goal, w *world, reached *Run) {
 			}
 			r = e.run(job, w)
 		}
-		e.learn(job, r, g.proposal)
-		// Another job that refuses may be meant for other hosts. It only loses its outputs.
-		refused = refused || r.abandoned && !e.baseline[job].abandoned && (job == g.job || !r.refused)
+		// Another job that refuses may be meant for other hosts, or get past its guard with
+		// goals of its own. It only loses its outputs.
+		if job == g.job || !r.refused {
+			e.learn(job, r, g.proposal)
+			refused = refused || r.abandoned && !e.baseline[job].abandoned
+		}
 		compare(&variant, e.baseline[job].outputs, r.outputs)
 	}
 	if key := fingerprint(variant); !refused && len(variant.Outputs)+len(variant.Removed) > 0 && !e.produced[key] {

@@ -83,3 +83,15 @@ func StatesVersion(text source.Text) bool {
 	minor, ok := strings.CutPrefix(strings.TrimPrefix(text.String(), "v"), "1.")
 	return ok && minor != "" && unicode.IsDigit(rune(minor[0]))
 }
+
+// Watching returns a language that binds no version, and notes the first one that is stated.
+func Watching(language *Language, stated *source.Text) *Language {
+	watchful := *language
+	watchful.IsVersion = func(name string, v Value) bool {
+		if stated.Len() == 0 && language.IsVersion(name, v) && StatesVersion(v.Text) {
+			*stated = v.Text
+		}
+		return false
+	}
+	return &watchful
+}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/template"
 	"github.com/kubevet/kubevet/engine/internal/template/ansible"
+	"github.com/kubevet/kubevet/engine/internal/template/erb"
 	"github.com/kubevet/kubevet/engine/internal/template/puppet"
 	"github.com/kubevet/kubevet/engine/internal/template/salt"
 )
@@ -13,7 +14,7 @@ import (
 // Find returns the tree's projects, in a fixed order. No file belongs to two.
 func Find(tree template.Tree, vars template.Vars) []template.Project {
 	var all []template.Project
-	for _, find := range []func(template.Tree, template.Vars) []template.Project{puppet.Find, salt.Find, ansible.Find, salt.FindStrays} {
+	for _, find := range []func(template.Tree, template.Vars) []template.Project{erb.Find, puppet.Find, salt.Find, ansible.Find, salt.FindStrays} {
 		found := find(tree, vars)
 		if len(found) > 0 {
 			all, tree = append(all, found...), without(tree, found)

@@ -168,16 +168,15 @@ func (t typing) example(node eval.Node) eval.Value {
 	return v.Like(eval.Unknown)
 }
 
-// lastOption returns the last string of an Enum, or empty text.
-func (t typing) lastOption(node eval.Node) source.Text {
+// options returns the strings of an Enum, and nil for any other type.
+func (t typing) options(node eval.Node) []eval.Value {
 	n := t.expand(node)
 	defer t.Enter(n.at)()
 	switch {
-	case len(n.args) == 0:
-	case n.name == "optional":
-		return t.lastOption(n.args[0])
+	case n.name == "optional" && len(n.args) == 1:
+		return t.options(n.args[0])
 	case n.name == "enum":
-		return t.Eval(n.args[len(n.args)-1], t.scope).Text
+		return t.EvalAll(n.args, t.scope)
 	}
-	return source.Text{}
+	return nil
 }

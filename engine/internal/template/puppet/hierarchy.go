@@ -93,7 +93,7 @@ func (s *site) configured(config string) *hierarchy {
 			}
 			whole := path.Join(folder, written.String())
 			pattern := wildcard.ReplaceAllLiteralString(whole, source.Hole("any", source.Span{}).String())
-			for _, name := range s.startingWith(source.Literals(pattern)[0]) {
+			for _, name := range template.Below(s.tree, path.Dir(source.Literals(pattern)[0])) {
 				if !listed[name] && source.CouldEqual(pattern, name) {
 					listed[name], h.files = true, append(h.files, dataFile{name, !strings.Contains(whole, "%{")})
 				}
@@ -101,13 +101,6 @@ func (s *site) configured(config string) *hierarchy {
 		}
 	}
 	return h
-}
-
-func (s *site) startingWith(prefix string) []string {
-	paths := s.tree.Paths()
-	first, _ := slices.BinarySearch(paths, prefix)
-	end, _ := slices.BinarySearch(paths, prefix+"\xff")
-	return paths[first:end]
 }
 
 // holding returns the files that may have a key, without parsing any.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/engine/internal/template"
 	"github.com/kubevet/kubevet/engine/internal/template/eval"
 	"github.com/kubevet/kubevet/engine/internal/template/ruby"
 )
@@ -85,7 +86,7 @@ func (m *module) data(r *eval.Run, h *hierarchy, file dataFile) *yaml.Node {
 	r.Spend(1)
 	root, fault := h.parsed.Get(m.tree, file.path, yaml.ParseDocument)
 	if fault != nil {
-		r.Skip(unreadable("data", "YAML", fault))
+		r.Skip(template.Unreadable("data", "YAML", fault))
 	}
 	return root
 }

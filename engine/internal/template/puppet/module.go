@@ -20,6 +20,8 @@ type module struct {
 	*site
 	dir                  string
 	manifests, templates []string
+	// served are the relevant files that the manifests install as they are.
+	served []string
 
 	name    func() string
 	sources func() []*source.File
@@ -62,6 +64,19 @@ func (m *module) read() (files []*source.File) {
 		}
 	}
 	return files
+}
+
+// claimFiles finds the served files. They are checked with the module, on its version.
+func (m *module) claimFiles() {
+	folder := path.Join(m.dir, "files") + "/"
+	for _, name := range template.Below(m.tree, folder) {
+		if m.owned[name] || !m.tree.Relevant(name) {
+			continue
+		}
+		if slices.ContainsFunc(m.sources(), func(file *source.File) bool { return strings.Contains(file.Content, "/"+name[len(folder):]) }) {
+			m.owned[name], m.served = true, append(m.served, name)
+		}
+	}
 }
 
 var firstDefinition = regexp.MustCompile(`(?m)^[ \t]*(?:class|define)[ \t]+(?:::)?(\w+)`)

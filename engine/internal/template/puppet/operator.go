@@ -112,7 +112,7 @@ func equal(r *eval.Run, a, b eval.Value, at source.Span) eval.Value {
 	if a.Kind == eval.String && b.Kind == eval.String && strings.EqualFold(a.String(), b.String()) {
 		b.Text = a.Text
 	}
-	return r.Equal(a, b, at)
+	return ruby.Equal(r, a, b, at)
 }
 
 // pattern reads a string as a regular expression.

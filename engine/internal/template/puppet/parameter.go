@@ -113,7 +113,9 @@ func (t typing) input(name string, p parameter, v eval.Value, hasValue bool) eva
 	}
 	switch {
 	case namesVersion(name, v) && (v.Kind == eval.Unknown || v.Kind == eval.Null):
-		return t.Input(name, eval.NewString(t.lastOption(p.dataType)))
+		// The newest of the versions that the type allows shows how they are spelt.
+		options := append([]eval.Value{eval.Plain("")}, t.options(p.dataType)...)
+		return t.Input(name, slices.MaxFunc(options, func(a, b eval.Value) int { order, _ := eval.CompareVersions(a, b); return order }))
 	case namesVersion(name, v) && !v.Pinned():
 		return t.Input(name, v)
 	case !v.Fixed() || v.Pinned():
@@ -123,9 +125,24 @@ func (t typing) input(name string, p parameter, v eval.Value, hasValue bool) eva
 		v = eval.NewList([]eval.Value{t.Unknown(name+"[0]", source.Span{}).Like(eval.String)}, source.Span{})
 	default:
 		v = t.Input(name, v)
+		if options := t.options(p.dataType); v.Kind == eval.Unknown && len(options) > 0 {
+			v = t.narrow(v, options)
+		}
 	}
 	if v.Type() == eval.Unknown && (!t.admits(p.dataType, eval.Null) || t.Truth(t.NotNull(v, source.Span{})) == eval.Yes) {
 		return v.Like(example.Type())
+	}
+	return v
+}
+
+// narrow returns the one option that a variant leaves an Enum. If it leaves none, no user can get there.
+func (t typing) narrow(v eval.Value, options []eval.Value) eval.Value {
+	options = slices.DeleteFunc(options, func(option eval.Value) bool { return t.Truth(t.Equal(v, option, source.Span{})) == eval.No })
+	switch len(options) {
+	case 0:
+		t.Abandon()
+	case 1:
+		return t.Fallback(v, options[0])
 	}
 	return v
 }

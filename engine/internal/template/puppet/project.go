@@ -18,13 +18,7 @@ func (m *module) Owns(path string) bool { return m.owned[path] }
 
 // Version returns the version that the module's classes are given, or have by default.
 func (m *module) Version() (stated source.Text) {
-	watchful := *language
-	watchful.IsVersion = func(name string, v eval.Value) bool {
-		if stated.Len() == 0 && namesVersion(name, v) && eval.StatesVersion(v.Text) {
-			stated = v.Text
-		}
-		return false
-	}
+	watchful := eval.Watching(language, &stated)
 	// A module's main class has the shortest name.
 	definitions := slices.SortedStableFunc(slices.Values(m.code().all), func(a, b *definition) int { return len(a.name) - len(b.name) })
 	for _, d := range definitions {
@@ -34,7 +28,7 @@ func (m *module) Version() (stated source.Text) {
 		}
 		for _, name := range names {
 			if stated.Len() == 0 && d.kind != functionKind && namesVersion(d.qualify(name), eval.Value{}) {
-				eval.Evaluate(&watchful, func(r *eval.Run) { r.Lookup(m.compile(r, nil).instance(d).scope, name, d.at) })
+				eval.Evaluate(watchful, func(r *eval.Run) { r.Lookup(m.compile(r, nil).instance(d).scope, name, d.at) })
 			}
 		}
 	}
@@ -60,11 +54,11 @@ func namesVersion(name string, v eval.Value) bool {
 }
 
 // Render evaluates the classes. Then it takes the defined types that they leave
-// out, and at last the templates that no manifest names.
+// out, and at last the templates and files that nothing installs.
 func (m *module) Render(target catalog.Minor) (result template.Rendering) {
 	for _, fault := range m.code().faults {
 		if m.tree.Relevant(fault.Span.File.Path) {
-			result.Unchecked = append(result.Unchecked, unreadable("manifest", "Puppet", fault))
+			result.Unchecked = append(result.Unchecked, template.Unreadable("manifest", "Puppet", fault))
 		}
 	}
 	used := &usage{files: map[string]bool{}, defines: map[*definition]bool{}}
@@ -78,7 +72,7 @@ func (m *module) Render(target catalog.Minor) (result template.Rendering) {
 		result.Add(eval.Explore(target, jobs))
 	}
 	var jobs []eval.Job
-	for _, name := range m.templates {
+	for _, name := range slices.Concat(m.templates, m.served) {
 		if m.tree.Relevant(name) && !used.files[name] && !m.accountsFor(name, used) {
 			nothing := newDefinition(nodeKind, "", source.Span{File: &source.File{Path: name}})
 			jobs = append(jobs, m.job(nothing, used, (*instance).renderAlone))
@@ -86,10 +80,6 @@ func (m *module) Render(target catalog.Minor) (result template.Rendering) {
 	}
 	result.Add(eval.Explore(target, jobs))
 	return result
-}
-
-func unreadable(what, language string, fault *source.Error) source.Note {
-	return source.Note{Span: fault.Span, Message: "the " + what + " cannot be read as " + language + ": " + fault.Message}
 }
 
 // usage is what the runs so far have evaluated.

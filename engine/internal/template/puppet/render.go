@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/template"
 	"github.com/kubevet/kubevet/engine/internal/template/eval"
 	"github.com/kubevet/kubevet/engine/internal/template/ruby"
 	"github.com/kubevet/kubevet/engine/internal/template/scriptlet"
@@ -33,7 +34,7 @@ func (i *instance) render(c ruby.Call, s *eval.Scope) eval.Value {
 
 func (i *instance) renderOne(c ruby.Call, s *eval.Scope, arg eval.Value) (source.Text, bool) {
 	if c.Name == "file" {
-		return i.static(c.Run, arg.String())
+		return i.static(c.Run, i.module.locate("files", arg.String()))
 	}
 	if !strings.HasPrefix(c.Name, "inline_") {
 		name, found := i.findTemplate(c.Run, arg.String())
@@ -77,7 +78,7 @@ func (i *instance) renderFile(r *eval.Run, s *eval.Scope, name string, isEPP boo
 	r.Read(name)
 	usable := func(language string, fault *source.Error) bool {
 		if fault != nil && m.tree.Relevant(name) {
-			r.Skip(unreadable("template", language, fault))
+			r.Skip(template.Unreadable("template", language, fault))
 		}
 		return fault == nil
 	}
@@ -89,10 +90,14 @@ func (i *instance) renderFile(r *eval.Run, s *eval.Scope, name string, isEPP boo
 	return i.runERB(r, s, program), usable("ERB", fault)
 }
 
-// renderAlone checks a template that no manifest renders. What it is given is not known.
+// renderAlone checks a template or file that no manifest installs. What it is given is not known.
 func (i *instance) renderAlone(r *eval.Run) {
 	name := i.path()
-	if text, ok := i.renderFile(r, i.scope, name, path.Ext(name) == ".epp", eval.Value{Kind: eval.Undefined}); ok {
+	if !isTemplate(name) {
+		if text, ok := i.static(r, name); ok {
+			r.Emit(template.Output{ID: name, Template: name, Name: path.Base(name), Text: text})
+		}
+	} else if text, ok := i.renderFile(r, i.scope, name, path.Ext(name) == ".epp", eval.Value{Kind: eval.Undefined}); ok {
 		r.Emit(ruby.Alone(name, text))
 	}
 }
@@ -155,16 +160,16 @@ func (i *instance) scopeMethod(c ruby.Call, s *eval.Scope) eval.Value {
 	return invoke(c, s)
 }
 
-// static returns the text of a file that a module serves, such as "module/name".
+// static returns the text of a relevant file that is installed as it is.
 func (i *instance) static(r *eval.Run, name string) (source.Text, bool) {
-	found := i.module.locate("files", name)
-	if !i.module.has(found) || !i.module.tree.Relevant(found) {
+	if !i.module.has(name) || !i.module.tree.Relevant(name) {
 		return source.Text{}, false
 	}
-	file, err := i.module.tree.Read(found)
+	r.Read(name)
+	file, err := i.module.tree.Read(name)
 	if err != nil {
+		r.Skip(source.Note{Span: source.Span{File: &source.File{Path: name}}, Message: err.Error()})
 		return source.Text{}, false
 	}
-	r.Read(found)
 	return file.Text(), true
 }

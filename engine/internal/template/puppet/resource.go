@@ -165,7 +165,7 @@ func (res resource) content(r *eval.Run) (source.Text, bool) {
 	}
 	for _, url := range ruby.AsList(res.args.get(r, "source")).Items() {
 		if name, ours := strings.CutPrefix(url.String(), "puppet:///modules/"); ours {
-			if text, ok := res.static(r, name); ok {
+			if text, ok := res.static(r, res.module.locate("files", name)); ok {
 				return text, true
 			}
 		}

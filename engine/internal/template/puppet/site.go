@@ -47,6 +47,7 @@ func Find(tree template.Tree, vars template.Vars) []template.Project {
 	var projects []template.Project
 	for _, m := range s.modules {
 		if slices.ContainsFunc(m.manifests, tree.Relevant) || slices.ContainsFunc(m.templates, tree.Relevant) {
+			m.claimFiles()
 			projects = append(projects, m)
 		}
 	}
@@ -68,27 +69,23 @@ func (s *site) findModules() {
 		}
 		return byDir[dir]
 	}
-	var others []string
+	var names []string
+	roots := map[string]bool{}
 	for _, name := range s.tree.Paths() {
-		isManifest := strings.HasSuffix(name, ".pp")
-		if !isManifest && !isTemplate(name) {
-			continue
-		}
-		s.owned[name] = true
-		if dir, found := above(name, "manifests"); found && isManifest {
-			at(dir).manifests = append(at(dir).manifests, name)
-		} else {
-			others = append(others, name)
+		if isManifest := strings.HasSuffix(name, ".pp"); isManifest || isTemplate(name) {
+			s.owned[name], names = true, append(names, name)
+			if dir, found := above(name, "manifests"); found && isManifest {
+				roots[dir] = true
+			}
 		}
 	}
-	modules := maps.Clone(byDir)
-	for _, name := range others {
-		dir, found := above(name, "templates", "types", "functions", "examples", "tests", "spec", "plans")
-		if !found || modules[dir] == nil {
+	for _, name := range names {
+		dir, found := above(name, "manifests", "templates", "types", "functions")
+		if !found || !roots[dir] {
 			dir = path.Dir(name)
 		}
-		switch folder, _, _ := strings.Cut(strings.TrimPrefix(name, dir+"/"), "/"); {
-		case slices.Contains([]string{"examples", "tests", "spec", "plans"}, folder):
+		switch outer, found := above(name, "examples", "tests", "spec", "plans"); {
+		case found && roots[outer]:
 			// These are no part of what the module installs.
 		case isTemplate(name):
 			at(dir).templates = append(at(dir).templates, name)
@@ -128,7 +125,4 @@ func (s *site) mentioning(word string) []*module {
 	})
 }
 
-func (s *site) has(name string) bool {
-	_, found := slices.BinarySearch(s.tree.Paths(), name)
-	return found
-}
+func (s *site) has(name string) bool { return template.Has(s.tree, name) }

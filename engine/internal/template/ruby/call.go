@@ -48,7 +48,7 @@ func (c Call) On(self eval.Value, name string, args ...eval.Value) eval.Value {
 func (c Call) Send() eval.Value {
 	switch {
 	case c.Self.Tag == objectTag:
-		return c.Self.Call(c.Run, eval.Args{Span: c.At, Positional: slices.Concat([]eval.Value{eval.Plain(c.Name)}, c.Args)})
+		return c.Self.Call(c.Run, eval.Args{Span: c.At, Positional: slices.Concat([]eval.Value{eval.Plain(c.Name), c.Block.value()}, c.Args)})
 	case c.Self.Tag == rangeTag && (c.Name == "include?" || c.Name == "cover?"):
 		return Matches(c.Run, c.Arg(0), c.Self, c.At)
 	case c.Self.Tag == rangeTag:
@@ -114,6 +114,12 @@ func (c Call) compare(operator string) eval.Value {
 	if other := c.Arg(0); c.Self.Tag == versionTag && other.Tag == versionTag {
 		order, ok := eval.CompareVersions(c.Self, other)
 		return c.Ordered(c.Self, operator, other, order, ok, c.At)
+	}
+	if operator == "==" {
+		return Equal(c.Run, c.Self, c.Arg(0), c.At)
+	}
+	if operator == "!=" {
+		return c.Not(Equal(c.Run, c.Self, c.Arg(0), c.At), c.At)
 	}
 	return c.Compare(c.Self, operator, c.Arg(0), c.At)
 }

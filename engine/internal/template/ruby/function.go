@@ -39,10 +39,13 @@ func CallFunction(c Call, file eval.Node) eval.Value {
 	if !ok || len(slices.Compact(entries)) > 1 || c.Block != nil {
 		return c.Foreign(c.Args...)
 	}
-	args := Settled(c.Run, eval.NewList(c.Args, c.At))
+	args := make([]eval.Value, len(c.Args))
+	for i, arg := range c.Args {
+		args[i] = Settled(c.Run, arg)
+	}
 	outer := c.Language
 	c.Language = Language()
-	result := method.Call(c.Run, eval.Args{Span: c.At, Positional: args.Items()})
+	result := method.Call(c.Run, eval.Args{Span: c.At, Positional: args})
 	c.Language = outer
 	return c.Derive(result, c.Args...)
 }

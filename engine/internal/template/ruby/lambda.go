@@ -50,6 +50,16 @@ func (l *Lambda) Close(r *eval.Run, s *eval.Scope) *Block {
 // Yield runs the block.
 func (b *Block) Yield(args ...eval.Value) eval.Value { return b.run(args) }
 
+// value returns the block as a function, or nil.
+func (b *Block) value() eval.Value {
+	if b == nil {
+		return eval.Value{}
+	}
+	v := eval.NewFunction(func(_ *eval.Run, args eval.Args) eval.Value { return b.run(args.Positional) })
+	v.Text = source.Mapped("", b.Span)
+	return v
+}
+
 // Invoke runs the lambda as a method, in a scope within s.
 func (l *Lambda) Invoke(r *eval.Run, s *eval.Scope, args []eval.Value) eval.Value {
 	defer r.Enter(l.Span)()
@@ -136,10 +146,18 @@ func (n *send) Eval(r *eval.Run, s *eval.Scope) eval.Value {
 	return v
 }
 
+// Helpers, as the host of a scope, answers the calls of the methods that a tool gives its templates.
+type Helpers func(Call) (eval.Value, bool)
+
 // function calls a method without a receiver.
 func (c Call) function(s *eval.Scope) eval.Value {
 	if method, ok := outermost(s).Own(methodKey(c.Name)); ok {
 		return method.Call(c.Run, eval.Args{Span: c.At, Positional: c.Args})
+	}
+	if helpers := eval.HostOf[Helpers](s); helpers != nil {
+		if v, ok := helpers(c); ok {
+			return v
+		}
 	}
 	switch c.Name {
 	case "raise", "fail":

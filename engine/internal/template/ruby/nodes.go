@@ -67,9 +67,26 @@ func store(r *eval.Run, s *eval.Scope, target eval.Node, v eval.Value) {
 		assign(s, target.name, v)
 	case *send:
 		if target.name == "[]" && len(target.args) == 1 {
-			Call{Run: r, Name: "[]=", Self: r.Eval(target.receiver, s), Args: []eval.Value{r.Eval(target.args[0], s), v}, At: target.at}.Send()
+			Call{Run: r, Name: "[]=", Self: holder(r, s, target.receiver), Args: []eval.Value{r.Eval(target.args[0], s), v}, At: target.at}.Send()
 		}
 	}
+}
+
+// holder returns what a member is assigned in. Ruby would raise if that were an
+// absent member of a hash, so this must be a hash that makes its own, as Chef's do.
+func holder(r *eval.Run, s *eval.Scope, node eval.Node) eval.Value {
+	index, ok := node.(*send)
+	if !ok || index.name != "[]" || len(index.args) != 1 {
+		return r.Eval(node, s)
+	}
+	defer r.Enter(index.at)()
+	outer, key := holder(r, s, index.receiver), r.Eval(index.args[0], s)
+	if _, found := outer.Map.Get(key.String()); outer.Kind == eval.Map && !found {
+		made := eval.NewMap(index.at)
+		made.Map.Open = outer.Open()
+		outer.Map.Set(key, made)
+	}
+	return Call{Run: r, At: index.at}.On(outer, "[]", key)
 }
 
 type unpack struct {

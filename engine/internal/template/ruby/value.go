@@ -15,7 +15,7 @@ const (
 	versionTag                  // a String that compares as a Gem::Version
 	rangeTag                    // a List of the first and the last number
 	classTag                    // a Function that tests its argument
-	objectTag                   // a Function that takes a method's name and arguments
+	objectTag                   // a Function that takes a method's name, block and arguments
 )
 
 func symbol(name source.Text) eval.Value {
@@ -93,7 +93,11 @@ func class(name string, at source.Span) eval.Value {
 // Object returns a value whose methods the host of a template provides.
 func Object(method func(Call) eval.Value) eval.Value {
 	object := eval.NewFunction(func(r *eval.Run, args eval.Args) eval.Value {
-		return method(Call{Run: r, Name: args.Positional[0].String(), Args: args.Positional[1:], At: args.Span})
+		c := Call{Run: r, Name: args.Positional[0].String(), Args: args.Positional[2:], At: args.Span}
+		if block := args.Positional[1]; block.Kind == eval.Function {
+			c.Block = &Block{Span: block.Span(), run: func(values []eval.Value) eval.Value { return block.Call(r, eval.Args{Positional: values}) }}
+		}
+		return method(c)
 	})
 	object.Tag = objectTag
 	return object
@@ -116,7 +120,15 @@ func Matches(r *eval.Run, v, pattern eval.Value, at source.Span) eval.Value {
 		r.Spend(v.Text.Len())
 		return r.Answer(v, predicate, at, func() bool { return v.Kind == eval.String && compiled.MatchString(v.String()) })
 	}
-	return r.Equal(v, pattern, at)
+	return Equal(r, v, pattern, at)
+}
+
+// Equal is [eval.Run.Equal], but a comparison with nil asks the question that nil? does.
+func Equal(r *eval.Run, a, b eval.Value, at source.Span) eval.Value {
+	if b.Kind == eval.Null && b.Fixed() {
+		return r.Not(r.NotNull(a, at), at)
+	}
+	return r.Equal(a, b, at)
 }
 
 // compile returns nil for a pattern that is not known or that Go lacks.
@@ -148,6 +160,10 @@ func Settled(r *eval.Run, v eval.Value) eval.Value {
 	defer r.Enter(source.Span{})()
 	v = r.Copy(v.Bare().Like(v.Type()))
 	for i, item := range v.Items() {
+		if item.Kind == eval.Null && item.Name() != "" {
+			// A parameter that is put in a list regardless is one that users are meant to set.
+			item = eval.Value{Kind: eval.Unknown, Text: FormatScalar(item)}
+		}
 		v.List.Values[i] = Settled(r, item)
 	}
 	for _, entry := range v.Map.Entries() {
