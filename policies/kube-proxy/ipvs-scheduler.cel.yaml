@@ -8,6 +8,6 @@ let:
   known: "['rr', 'wrr', 'lc', 'wlc', 'lblc', 'lblcr', 'sh', 'dh', 'sed', 'nq']"
 when: input.config.mode == 'ipvs' && !(input.config.ipvs.scheduler in known + [''])
 message: >-
-  {config.ipvs.scheduler} cannot be "{{ input.config.ipvs.scheduler }}" on {{ input.version }}, so kube-proxy refuses to
+  {config.ipvs.scheduler} cannot be "{{ input.config.ipvs.scheduler }}" on {{ input.version }}: kube-proxy refuses to
   start. Use one of: {{ known }}.
 blame: [config.ipvs.scheduler, config.mode]

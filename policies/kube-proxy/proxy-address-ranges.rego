@@ -9,26 +9,32 @@
 #   triggers: [config.nodePortAddresses, config.ipvs.excludeCIDRs]
 package rules.proxy_address_ranges
 
+import data.lib.node
+import data.lib.startup
+
 findings contains finding if {
 	some setting, items in lists
 	some i, item in items
 	kube.is_cidr(item) == false
-	remedy := fault(setting, item)
-	finding := {
-		"message": $`\{{setting}} cannot hold "{item}" on {input.version}, so kube-proxy refuses to start. {remedy}.`,
-		"blame": [[setting, i]],
-	}
+	problem := $`\{{setting}} cannot hold "{item}" on {input.version}`
+	finding := completed(startup.refusal([[setting, i]], problem, remedy(setting, item)), item)
 }
 
 lists["config.nodePortAddresses"] := input.config.nodePortAddresses
 
 lists["config.ipvs.excludeCIDRs"] := input.config.ipvs.excludeCIDRs if input.config.mode == "ipvs"
 
-fault(setting, item) := "Give a range, like 192.0.2.0/24" if not keyword(setting, item)
+remedy(setting, item) := "Give a range, like 192.0.2.0/24." if not keyword(setting, item)
 
-fault(setting, item) := "Give either that word or ranges" if {
+remedy(setting, item) := "Give either that word or ranges." if {
 	keyword(setting, item)
 	count(lists[setting]) > 1
 }
 
 keyword("config.nodePortAddresses", "primary") if input.minor >= 30
+
+# A bare address becomes the range that holds it alone.
+completed(finding, item) := node.setting(finding, finding.blame[0], range) if {
+	length := {4: 32, 6: 128}[kube.ip(item).family]
+	range := $"{item}/{length}"
+} else := finding

@@ -9,6 +9,8 @@
 #   triggers: [config.clusterCIDR]
 package rules.proxy_cluster_cidr
 
+import data.lib.startup
+
 value := input.config.clusterCIDR
 
 ranges := split(value, ",")
@@ -17,10 +19,8 @@ findings contains finding if {
 	value != ""
 	checked
 	[remedy, others] := fault
-	finding := {
-		"message": $`\{config.clusterCIDR} is "{value}", so kube-proxy refuses to start. {remedy}.`,
-		"blame": array.concat(["config.clusterCIDR"], others),
-	}
+	blame := array.concat(["config.clusterCIDR"], others)
+	finding := startup.refusal(blame, $`\{config.clusterCIDR} is "{value}"`, remedy)
 }
 
 findings contains finding if {
@@ -39,12 +39,12 @@ checked if input.minor < 31
 
 checked if input.config.detectLocalMode in {"", "ClusterCIDR"}
 
-fault := ["Write each range like 10.244.0.0/16, without spaces", []] if {
+fault := ["Write each range like 10.244.0.0/16, without spaces.", []] if {
 	some range in ranges
 	kube.is_cidr(range) == false
-} else := ["Give one range, or an IPv4 and an IPv6 one", []] if {
+} else := ["Give one range, or an IPv4 and an IPv6 one.", []] if {
 	count({kube.cidr(range).family | some range in ranges}) < count(ranges)
-} else := ["Give one range, or switch on the gate IPv6DualStack", ["gates.IPv6DualStack"]] if {
+} else := ["Give one range, or switch on the gate IPv6DualStack.", ["gates.IPv6DualStack"]] if {
 	count(ranges) > 1
 	input.gates.IPv6DualStack == false
 }

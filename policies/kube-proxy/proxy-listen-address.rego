@@ -9,6 +9,8 @@
 #   triggers: [config.bindAddress, config.healthzBindAddress, config.metricsBindAddress]
 package rules.proxy_listen_address
 
+import data.lib.startup
+
 findings contains finding if {
 	some field, wanted in {
 		"bindAddress": "a bare IP address, like 0.0.0.0",
@@ -17,10 +19,7 @@ findings contains finding if {
 	}
 	address := input.config[field]
 	not valid(field, address)
-	finding := {
-		"message": $`\{config.{field}} is "{address}", so kube-proxy refuses to start. Give {wanted}.`,
-		"blame": [$"config.{field}"],
-	}
+	finding := startup.refusal([$"config.{field}"], $`\{config.{field}} is "{address}"`, $"Give {wanted}.")
 }
 
 valid(_, "")

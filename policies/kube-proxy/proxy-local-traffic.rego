@@ -11,6 +11,7 @@
 package rules.proxy_local_traffic
 
 import data.lib.choices
+import data.lib.startup
 
 findings contains finding if some finding in choices.findings({"detectLocalMode": modes})
 
@@ -18,11 +19,8 @@ findings contains finding if {
 	mode := input.config.detectLocalMode
 	field := interfaces[mode]
 	input.config.detectLocal[field] == ""
-	fault := $"\{config.detectLocalMode} is {mode} while detectLocal.{field} is empty"
-	finding := {
-		"message": $"{fault}, so kube-proxy refuses to start. Set it.",
-		"blame": ["config.detectLocalMode", $"config.detectLocal.{field}"],
-	}
+	problem := $"\{config.detectLocalMode} is {mode} while detectLocal.{field} is empty"
+	finding := startup.refusal(["config.detectLocalMode", $"config.detectLocal.{field}"], problem, "Set it.")
 }
 
 interfaces := {"BridgeInterface": "bridgeInterface", "InterfaceNamePrefix": "interfaceNamePrefix"}

@@ -10,20 +10,32 @@
 package rules.proxy_mode
 
 import data.lib.choices
+import data.lib.node
+import data.lib.startup
 
 findings contains finding if {
 	not maybe_windows
+	not removed
 	some finding in choices.findings({"mode": modes})
 }
 
-findings contains finding if {
+findings contains node.setting(refusal, "config.mode", "iptables") if {
+	removed
+	problem := "{config.mode} is userspace, a mode that was removed in 1.26"
+	refusal := startup.refusal(["config.mode"], problem, $"Use {startup.either(sort(modes - {""}))}.")
+}
+
+findings contains node.setting(refusal, gate, true) if {
 	input.config.mode == "nftables"
 	input.gates.NFTablesProxyMode == false
-	fault := $"\{config.mode} is nftables while the gate NFTablesProxyMode is off on {input.version}"
-	finding := {
-		"message": $"{fault}, so kube-proxy refuses to start. Switch the gate on, or use iptables.",
-		"blame": ["config.mode", "gates.NFTablesProxyMode"],
-	}
+	gate := "gates.NFTablesProxyMode"
+	problem := $"\{config.mode} is nftables while the gate NFTablesProxyMode is off on {input.version}"
+	refusal := startup.refusal(["config.mode", gate], problem, "Switch the gate on, or use iptables.")
+}
+
+removed if {
+	input.config.mode == "userspace"
+	not "userspace" in modes
 }
 
 modes contains mode if some mode in ["", "iptables", "ipvs"]

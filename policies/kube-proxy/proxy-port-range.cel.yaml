@@ -9,5 +9,5 @@ let:
   ends: range.replace('+', '-').split('-').map(part, int(part))
   last: "range.contains('+') ? ends[0] + ends[1] : ends[size(ends) - 1]"
 when: range != '' && (!range.matches(r'^\d{1,9}([-+]\d{1,9})?$') || last < ends[0] || last > 65535)
-message: '{config.portRange} is "{{ range }}", so kube-proxy refuses to start. Write it like 40000-41000, or remove it.'
+message: '{config.portRange} is "{{ range }}": kube-proxy refuses to start. Write it like 40000-41000, or remove it.'
 blame: [config.portRange]

@@ -18,6 +18,7 @@
 package rules.proxy_value_out_of_range
 
 import data.lib.bounds
+import data.lib.startup
 
 findings contains finding if some finding in bounds.findings(limits)
 
@@ -27,11 +28,9 @@ findings contains finding if {
 	period := input.config[section].syncPeriod
 	kube.duration(period) > 0
 	kube.duration(shortest) > kube.duration(period)
-	fault := $"\{config.{section}.minSyncPeriod} ({shortest}) is longer than \{config.{section}.syncPeriod} ({period})"
-	finding := {
-		"message": $"{fault}, so kube-proxy refuses to start. Shorten the first or lengthen the second.",
-		"blame": [$"config.{section}.minSyncPeriod", $"config.{section}.syncPeriod"],
-	}
+	[first, second] := [$"config.{section}.minSyncPeriod", $"config.{section}.syncPeriod"]
+	problem := $"\{{first}} ({shortest}) is longer than \{{second}} ({period})"
+	finding := startup.refusal([first, second], problem, "Shorten the first or lengthen the second.")
 }
 
 # The sections whose sync periods are checked.

@@ -10,6 +10,6 @@ let:
   shortest: "input.minor >= 26 ? '1ms' : '1us'"
 when: input.gates.?CustomCPUCFSQuotaPeriod.orValue(true) && (period < kube.duration(shortest) || period > 1.0)
 message: >-
-  {config.cpuCFSQuotaPeriod} is {{ input.config.cpuCFSQuotaPeriod }}, so kubelet refuses to start.
+  {config.cpuCFSQuotaPeriod} is {{ input.config.cpuCFSQuotaPeriod }}: kubelet refuses to start.
   Make it at least {{ shortest }} and at most 1s.
 blame: [config.cpuCFSQuotaPeriod]

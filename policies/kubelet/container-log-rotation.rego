@@ -10,6 +10,7 @@
 package rules.container_log_rotation
 
 import data.lib.bounds
+import data.lib.startup
 
 findings contains finding if {
 	rotates
@@ -20,10 +21,8 @@ findings contains finding if {
 	rotates
 	size := input.config.containerLogMaxSize
 	kube.is_quantity(size) == false
-	finding := {
-		"message": $`\{config.containerLogMaxSize} is "{size}", so kubelet refuses to start. Give a quantity, like 10Mi.`,
-		"blame": ["config.containerLogMaxSize"],
-	}
+	setting := "config.containerLogMaxSize"
+	finding := startup.refusal([setting], $`\{{setting}} is "{size}"`, "Give a quantity, like 10Mi.")
 }
 
 rotates if input.minor >= 24

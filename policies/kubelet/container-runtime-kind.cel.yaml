@@ -10,6 +10,10 @@ let:
   kind: input.flags['container-runtime']
 when: kind != 'remote' && (kind != 'docker' || input.minor >= 24)
 message: >-
-  --container-runtime cannot be "{{ kind }}" on {{ input.version }}, so kubelet refuses to start. Set it to remote, and
+  --container-runtime cannot be "{{ kind }}" on {{ input.version }}: kubelet refuses to start. Set it to remote, and
   --container-runtime-endpoint to the runtime's socket.
 blame: [--container-runtime]
+fix:
+  safe: false
+  edits:
+    - {op: set, setting: --container-runtime, value: remote}

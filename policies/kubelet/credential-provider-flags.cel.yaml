@@ -11,5 +11,5 @@ let:
   folder: input.flags['image-credential-provider-bin-dir']
   flags: "(file == '' ? ['bin-dir', 'config'] : ['config', 'bin-dir']).map(end, '--image-credential-provider-' + end)"
 when: (file == '') != (folder == '') && input.gates.?KubeletCredentialProviders.orValue(true)
-message: "{{ flags[0] }} is set without {{ flags[1] }}, so kubelet refuses to start. Set both, or neither."
+message: "{{ flags[0] }} is set without {{ flags[1] }}: kubelet refuses to start. Set both, or neither."
 blame: "{{ flags }}"

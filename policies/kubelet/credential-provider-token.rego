@@ -11,16 +11,17 @@
 #   triggers: [documents.CredentialProviderConfig]
 package rules.credential_provider_token
 
+import data.lib.startup
+
 providers := input.documents.CredentialProviderConfig.providers
 
 gate := "KubeletServiceAccountTokenForCredentialProviders"
 
 findings contains finding if {
 	some [i, path, fault, remedy, others] in faults
-	finding := {
-		"message": $"A credential provider's tokenAttributes {fault}, so kubelet refuses to start. {remedy}.",
-		"blame": array.concat([array.concat(["documents.CredentialProviderConfig.providers", i], path)], others),
-	}
+	place := array.concat(["documents.CredentialProviderConfig.providers", i], path)
+	problem := $"A credential provider's tokenAttributes {fault}"
+	finding := startup.refusal(array.concat([place], others), problem, $"{remedy}.")
 }
 
 tokens[i] := provider.tokenAttributes if some i, provider in providers

@@ -10,25 +10,19 @@
 #   triggers: [documents.CredentialProviderConfig]
 package rules.credential_provider
 
+import data.lib.startup
+
 list := "documents.CredentialProviderConfig.providers"
 
 providers := object.get(input.documents.CredentialProviderConfig, "providers", [])
 
-findings contains finding if {
+findings contains startup.refusal([list], "The CredentialProviderConfig has no providers", "List at least one.") if {
 	providers == []
-	finding := {
-		"message": "The CredentialProviderConfig has no providers, so kubelet refuses to start. List at least one.",
-		"blame": [list],
-	}
 }
 
-findings contains finding if {
+findings contains startup.refusal([array.concat([list], path)], $"A credential provider {fault}", $"{remedy}.") if {
 	not input.gates.KubeletCredentialProviders == false
 	some [path, fault, remedy] in faults
-	finding := {
-		"message": $"A credential provider {fault}, so kubelet refuses to start. {remedy}.",
-		"blame": [array.concat([list], path)],
-	}
 }
 
 # A fault is a path below the list, what is wrong, and what to do.

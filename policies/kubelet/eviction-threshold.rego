@@ -10,39 +10,39 @@
 #   triggers: [config.evictionHard, config.evictionSoft*, config.evictionMinimumReclaim]
 package rules.eviction_threshold
 
+import data.lib.node
+import data.lib.startup
+
 findings contains finding if {
 	some field, wanted in forms
 	some signal, value in input.config[field]
 	signal in signals
 	not valid(field, value)
-	finding := {
-		"message": $`\{config.{field}} sets {signal} to "{value}", so kubelet refuses to start. Give {wanted}.`,
-		"blame": [[$"config.{field}", signal]],
-	}
+	problem := $`\{config.{field}} sets {signal} to "{value}"`
+	finding := switched_off(startup.refusal([[$"config.{field}", signal]], problem, $"Give {wanted}."), field, value)
 }
 
-findings contains finding if {
+findings contains startup.refusal([[$"config.{field}", signal]], problem, remedy) if {
 	some field, _ in forms
 	some signal, _ in input.config[field]
 	not signal in signals
-	fault := $`\{config.{field}} names "{signal}", which is no signal on {input.version}, so kubelet refuses to start.`
-	finding := {
-		"message": $"{fault} Use one of: {concat(", ", signals)}.",
-		"blame": [[$"config.{field}", signal]],
-	}
+	problem := $`\{config.{field}} names "{signal}", which is no signal on {input.version}`
+	remedy := $"Use {startup.either(sort(signals))}.{kube.did_you_mean(signal, sort(signals))}"
 }
 
-findings contains finding if {
+findings contains startup.refusal(blame, problem, $"Add {signal} to evictionSoftGracePeriod.") if {
 	some signal, value in input.config.evictionSoft
 	signal in signals
 	not value in {"0%", "100%"}
 	not input.config.evictionSoftGracePeriod[signal]
-	fault := $"\{config.evictionSoft} has a threshold for {signal} without a grace period"
-	finding := {
-		"message": $"{fault}, so kubelet refuses to start. Add {signal} to evictionSoftGracePeriod.",
-		"blame": [["config.evictionSoft", signal], ["config.evictionSoftGracePeriod", signal]],
-	}
+	blame := [["config.evictionSoft", signal], ["config.evictionSoftGracePeriod", signal]]
+	problem := $"\{config.evictionSoft} has a threshold for {signal} without a grace period"
 }
+
+switched_off(finding, field, value) := node.setting(finding, finding.blame[0], "0%") if {
+	forms[field] == threshold
+	kube.quantity(value) == 0
+} else := finding
 
 threshold := "a positive quantity like 500Mi, or a percentage; 0% switches it off"
 

@@ -11,5 +11,5 @@ let:
 when: longest > 0.0 && longest <= kube.duration(input.config.imageMinimumGCAge)
 message: >-
   {config.imageMaximumGCAge} ({{ input.config.imageMaximumGCAge }}) is not longer than {config.imageMinimumGCAge}
-  ({{ input.config.imageMinimumGCAge }}), so kubelet refuses to start. Lengthen the first or shorten the second.
+  ({{ input.config.imageMinimumGCAge }}): kubelet refuses to start. Lengthen the first or shorten the second.
 blame: [config.imageMaximumGCAge, config.imageMinimumGCAge]

@@ -11,6 +11,6 @@ let:
   high: input.config.imageGCHighThresholdPercent
 when: low >= high
 message: >-
-  {config.imageGCLowThresholdPercent} ({{ low }}) is not below {config.imageGCHighThresholdPercent} ({{ high }}),
-  so kubelet refuses to start. Lower the first or raise the second.
+  {config.imageGCLowThresholdPercent} ({{ low }}) is not below {config.imageGCHighThresholdPercent} ({{ high }}):
+  kubelet refuses to start. Lower the first or raise the second.
 blame: [config.imageGCLowThresholdPercent, config.imageGCHighThresholdPercent]

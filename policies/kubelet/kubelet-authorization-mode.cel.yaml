@@ -7,6 +7,6 @@ components: [kubelet]
 triggers: [config.authorization.mode]
 when: "!(input.config.authorization.mode in ['Webhook', 'AlwaysAllow'])"
 message: >-
-  {config.authorization.mode} cannot be "{{ input.config.authorization.mode }}", so kubelet refuses to start.
+  {config.authorization.mode} cannot be "{{ input.config.authorization.mode }}": kubelet refuses to start.
   Use Webhook, which asks the API server, or AlwaysAllow.
 blame: [config.authorization.mode]

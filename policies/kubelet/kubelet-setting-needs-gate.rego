@@ -8,6 +8,7 @@
 #   components: [kubelet]
 #   triggers:
 #     - --dynamic-config-dir
+#     - --seccomp-default
 #     - config.cpuCFSQuotaPeriod
 #     - config.cpuManagerPolicyOptions
 #     - config.crashLoopBackOff.maxContainerRestartPeriod
@@ -18,6 +19,7 @@
 #     - config.memoryReservationPolicy
 #     - config.memorySwap.swapBehavior
 #     - config.preloadedImagesVerificationAllowlist
+#     - config.rotateCertificates
 #     - config.seccompDefault
 #     - config.serverTLSBootstrap
 #     - config.shutdownGracePeriod*
@@ -25,16 +27,24 @@
 #     - config.tracing
 package rules.kubelet_setting_needs_gate
 
-findings contains finding if {
+import data.lib.node
+import data.lib.startup
+
+findings contains node.setting(refusal, $"gates.{gate}", true) if {
 	some setting, gate in needs
 	input.gates[gate] == false
 	input.written[setting]
-	fault := $"\{{setting}} needs the feature gate {gate}, which is off here on {input.version}"
-	finding := {
-		"message": $"{fault}, so kubelet refuses to start. Switch the gate on, or remove the setting.",
-		"blame": [setting, $"gates.{gate}"],
-		"fix": {"safe": false, "edits": [{"op": "set", "setting": $"gates.{gate}", "value": true}]},
-	}
+	problem := $"\{{setting}} needs the feature gate {gate}, which is off here on {input.version}"
+	refusal := startup.refusal([setting, $"gates.{gate}"], problem, "Switch the gate on, or remove the setting.")
+}
+
+needs["--seccomp-default"] := "SeccompDefault" if input.flags["seccomp-default"]
+
+# Even an empty map counts, unless the merging of drop-ins removes it.
+needs[$"config.{field}"] := gate if {
+	not input.written["--config-dir"]
+	some field in ["cpuManagerPolicyOptions", "topologyManagerPolicyOptions"]
+	[gate, _] := gated[field]
 }
 
 needs["--dynamic-config-dir"] := "DynamicKubeletConfig" if input.flags["dynamic-config-dir"] != ""
@@ -68,6 +78,7 @@ gated := {
 	"memoryReservationPolicy": ["MemoryQoS", "None"],
 	"memorySwap.swapBehavior": ["NodeSwap", ""],
 	"preloadedImagesVerificationAllowlist": ["KubeletEnsureSecretPulledImages", []],
+	"rotateCertificates": ["RotateKubeletClientCertificate", false],
 	"seccompDefault": ["SeccompDefault", false],
 	"serverTLSBootstrap": ["RotateKubeletServerCertificate", false],
 	"shutdownGracePeriodByPodPriority": ["GracefulNodeShutdownBasedOnPodPriority", []],

@@ -4,5 +4,6 @@ level: error
 components: [kubelet]
 triggers: [--exit-on-lock-contention]
 when: input.flags['exit-on-lock-contention'] && input.flags['lock-file'] == ''
-message: --exit-on-lock-contention is set without --lock-file, so kubelet refuses to start. Name a lock file.
+message: >-
+  --exit-on-lock-contention is set without --lock-file: kubelet refuses to start. Name a lock file.
 blame: [--exit-on-lock-contention, --lock-file]

@@ -6,6 +6,10 @@ since: 27
 triggers: [config.enableSystemLogQuery]
 when: input.config.enableSystemLogQuery && !input.config.enableSystemLogHandler
 message: >-
-  {config.enableSystemLogQuery} is true while {config.enableSystemLogHandler} is false, so kubelet refuses to start.
+  {config.enableSystemLogQuery} is true while {config.enableSystemLogHandler} is false: kubelet refuses to start.
   Switch both on, or both off.
 blame: [config.enableSystemLogQuery, config.enableSystemLogHandler]
+fix:
+  safe: false
+  edits:
+    - {op: set, setting: config.enableSystemLogHandler, value: true}

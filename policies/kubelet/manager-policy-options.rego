@@ -11,6 +11,8 @@
 #   triggers: [config.cpuManagerPolicyOptions, config.topologyManagerPolicyOptions]
 package rules.manager_policy_options
 
+import data.lib.startup
+
 # The minors in which each option became alpha, beta and stable.
 stages := {
 	"cpuManagerPolicyOptions": {
@@ -31,10 +33,8 @@ gate_prefixes := {"cpuManagerPolicyOptions": "CPUManager", "topologyManagerPolic
 
 findings contains finding if {
 	some [field, option, fault, remedy, others] in faults
-	finding := {
-		"message": $"\{config.{field}} has {option}{fault}, so kubelet refuses to start. {remedy}",
-		"blame": array.concat([[$"config.{field}", option]], others),
-	}
+	blame := array.concat([[$"config.{field}", option]], others)
+	finding := startup.refusal(blame, $"\{config.{field}} has {option}{fault}", remedy)
 }
 
 # The topology manager reads no options under its policy `none`.

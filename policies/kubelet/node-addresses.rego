@@ -9,6 +9,8 @@
 #   triggers: [--node-ip]
 package rules.node_addresses
 
+import data.lib.startup
+
 value := input.flags["node-ip"]
 
 items := [trim_space(item) | value != ""; some item in split(value, ",")] if input.minor >= 20
@@ -27,22 +29,16 @@ findings contains finding if {
 	}
 }
 
-findings contains finding if {
+findings contains startup.refusal(["--node-ip"], $"--node-ip is {value}", remedy) if {
 	count(addresses) > 1
 	not pair
-	finding := {
-		"message": $"--node-ip is {value}, so kubelet refuses to start. Give one address, or a real one of each family.",
-		"blame": ["--node-ip"],
-	}
+	remedy := "Give one address, or a real one of each family."
 }
 
-findings contains finding if {
+findings contains startup.refusal(["--node-ip", setting], problem, "Give one.") if {
 	pair
 	[setting, reason] := single_stack
-	finding := {
-		"message": $"--node-ip has two addresses while {reason}, so kubelet {input.version} refuses to start. Give one.",
-		"blame": ["--node-ip", setting],
-	}
+	problem := $"--node-ip has two addresses on {input.version} while {reason}"
 }
 
 pair if {

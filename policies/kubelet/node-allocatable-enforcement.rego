@@ -10,6 +10,8 @@
 #   triggers: [config.enforceNodeAllocatable, config.cgroupsPerQOS]
 package rules.node_allocatable_enforcement
 
+import data.lib.startup
+
 list := "config.enforceNodeAllocatable"
 
 items := input.config.enforceNodeAllocatable
@@ -18,10 +20,8 @@ findings contains finding if {
 	some [i, fault, remedy, others] in faults
 	item := items[i]
 	is_string(item)
-	finding := {
-		"message": $`\{{list}} holds "{item}"{fault}, so kubelet refuses to start. {remedy}.`,
-		"blame": array.concat([[list, i]], others),
-	}
+	blame := array.concat([[list, i]], others)
+	finding := startup.refusal(blame, $`\{{list}} holds "{item}"{fault}`, $"{remedy}.")
 }
 
 # A fault is an item's index, what is wrong, what to do, and the other settings to blame.

@@ -3,29 +3,37 @@
 # description: |
 #   Under `kubernetes.io` and `k8s.io` a kubelet may set only a few well-known labels and those under
 #   `node.kubernetes.io` and `kubelet.kubernetes.io`. A role, `node-role.kubernetes.io/...`, has to be set through the
-#   API server. A label must also be well formed, or the node can never register.
+#   API server. A label must also be well formed: before 1.25 the kubelet starts, and the node can never register.
 # custom:
 #   level: error
 #   components: [kubelet]
 #   triggers: [--node-labels]
 package rules.node_labels
 
-findings contains finding if {
-	some key, value in input.flags["node-labels"]
-	problem := fault(key, value)
-	finding := {"message": $`--node-labels sets "{key}"{problem}`, "blame": [["--node-labels", key]]}
-}
+import data.lib.node
+import data.lib.startup
 
-fault(key, value) := $", which is no valid key, so {outcome}. Write NAME or DOMAIN/NAME, {characters}." if {
-	kube.is_qualified_name(key) == false
-} else := ", which is reserved, so kubelet refuses to start. Use your own domain, or set it with kubectl label." if {
+findings contains startup.refusal([["--node-labels", key]], problem, remedy) if {
+	some key, _ in input.flags["node-labels"]
 	regex.match(`^([^/]*\.)?(kubernetes|k8s)\.io/`, key)
 	not permitted(key)
-} else := $` to "{value}", so {outcome}. Write the value {characters}.` if {
+	problem := $`--node-labels sets "{key}", which is reserved`
+	remedy := "Use your own domain, or set it with kubectl label."
+}
+
+findings contains malformed(key, $`"{key}", which is no valid key`, $"Write NAME or DOMAIN/NAME, {characters}.") if {
+	some key, _ in input.flags["node-labels"]
+	kube.is_qualified_name(key) == false
+}
+
+findings contains malformed(key, $`"{key}" to "{value}"`, $"Write the value {characters}.") if {
+	some key, value in input.flags["node-labels"]
 	kube.is_label_value(value) == false
 }
 
-outcome := "kubelet cannot register the node"
+malformed(key, fault, remedy) := startup.refusal([["--node-labels", key]], $"--node-labels sets {fault}", remedy) if {
+	input.minor >= 25
+} else := node.unregistered([["--node-labels", key]], $"--node-labels sets {fault}", remedy)
 
 characters := "with up to 63 letters and digits, and - _ . between them"
 

@@ -9,25 +9,52 @@
 #   triggers: [--register-with-taints, config.registerWithTaints]
 package rules.node_taints
 
+import data.lib.node
+import data.lib.startup
+
+flag := "--register-with-taints"
+
 findings contains finding if {
 	some i, text in texts
-	not endswith(text, "-")
-	problem := text_fault(i, text)
-	finding := {
-		"message": $`--register-with-taints cannot hold the taint "{text}", so kubelet refuses to start. {problem}`,
-		"blame": ["--register-with-taints"],
-	}
+	not removal(text)
+	problem := $`{flag} cannot hold the taint "{text}"`
+	finding := outcome(tolerated_text(text), [flag], problem, text_fault(i, text))
 }
 
 findings contains finding if {
-	not input.written["--register-with-taints"]
+	not input.written[flag]
 	some i, taint in input.config.registerWithTaints
 	[field, remedy] := fault(taint, array.slice(input.config.registerWithTaints, 0, i))
-	finding := {
-		"message": $"A taint in registerWithTaints has a bad {field}, so kubelet cannot register the node. {remedy}",
-		"blame": [["config.registerWithTaints", i, field]],
-	}
+	problem := $"A taint in registerWithTaints has a bad {field}"
+	finding := outcome(tolerated(taint), [["config.registerWithTaints", i, field]], problem, remedy)
 }
+
+outcome(false, blame, problem, remedy) := startup.refusal(blame, problem, remedy)
+
+outcome(true, blame, problem, remedy) := node.unregistered(blame, problem, remedy)
+
+# The kubelet leaves it to the API server to refuse a taint that is repeated or has no effect.
+tolerated(taint) if {
+	not fault(object.union(taint, {"effect": "NoSchedule"}), [])
+	object.get(taint, "effect", "") in (effects | {""})
+} else := false
+
+tolerated_text(text) if {
+	input.minor < 23
+	true in {kube.is_qualified_name(text), well_formed(text)}
+} else := false
+
+well_formed(text) if {
+	taint := parsed(text)
+	not fault(taint, [])
+} else := false
+
+removal(text) if {
+	input.minor >= 23
+	endswith(text, "-")
+}
+
+effects := {"NoSchedule", "PreferNoSchedule", "NoExecute"}
 
 texts := split(input.flags["register-with-taints"], ",") if input.flags["register-with-taints"] != ""
 
@@ -44,7 +71,7 @@ fault(taint, earlier) := ["key", "Write the key as NAME or DOMAIN/NAME."] if {
 } else := ["value", "Write the value with up to 63 letters and digits, and - _ . between them."] if {
 	kube.is_label_value(taint.value) == false
 } else := ["effect", "Make the effect NoSchedule, PreferNoSchedule or NoExecute."] if {
-	not object.get(taint, "effect", "") in {"NoSchedule", "PreferNoSchedule", "NoExecute"}
+	not object.get(taint, "effect", "") in effects
 } else := ["timeAdded", "Remove it."] if {
 	taint.timeAdded
 } else := ["key", "An earlier taint has the same key and effect; remove one."] if {

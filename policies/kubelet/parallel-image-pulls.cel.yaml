@@ -6,8 +6,8 @@ since: 27
 triggers: [config.maxParallelImagePulls]
 when: input.config.maxParallelImagePulls > 1 && input.config.serializeImagePulls
 message: >-
-  {config.maxParallelImagePulls} is {{ input.config.maxParallelImagePulls }} while {config.serializeImagePulls} is true,
-  so kubelet refuses to start. Set {config.serializeImagePulls} to false.
+  {config.maxParallelImagePulls} is {{ input.config.maxParallelImagePulls }} while {config.serializeImagePulls} is true:
+  kubelet refuses to start. Set {config.serializeImagePulls} to false.
 blame: [config.maxParallelImagePulls, config.serializeImagePulls]
 fix:
   safe: false

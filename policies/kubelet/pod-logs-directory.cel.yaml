@@ -11,6 +11,6 @@ let:
   windows: path.matches(r'^[A-Za-z]:|\\')
 when: "!windows && path.matches(r'^[^/]|//|./$|/\\.\\.?(/|$)|[^[:ascii:]]')"
 message: >-
-  {config.podLogsDir} is "{{ path }}", so kubelet refuses to start. Give an absolute path in ASCII, without . or ..
+  {config.podLogsDir} is "{{ path }}": kubelet refuses to start. Give an absolute path in ASCII, without . or ..
   or spare slashes.
 blame: [config.podLogsDir]

@@ -10,30 +10,26 @@
 #   triggers: [config.preloadedImagesVerificationAllowlist]
 package rules.preloaded_image_allowlist
 
+import data.lib.node
+import data.lib.startup
+
 list := "config.preloadedImagesVerificationAllowlist"
 
-findings contains finding if {
+policy := "config.imagePullCredentialsVerificationPolicy"
+
+findings contains node.setting(refusal, policy, wanted) if {
 	count(input.config.preloadedImagesVerificationAllowlist) > 0
 	not input.gates.KubeletEnsureSecretPulledImages == false
-	input.config.imagePullCredentialsVerificationPolicy != "NeverVerifyAllowlistedImages"
-	finding := {
-		"message": concat(" ", [
-			$"\{{list}} does not go with this policy, so kubelet refuses to start.",
-			"Set imagePullCredentialsVerificationPolicy to NeverVerifyAllowlistedImages.",
-		]),
-		"blame": [["written", list], "config.imagePullCredentialsVerificationPolicy"],
-	}
+	wanted := "NeverVerifyAllowlistedImages"
+	input.config.imagePullCredentialsVerificationPolicy != wanted
+	problem := $"\{{list}} does not go with this policy"
+	refusal := startup.refusal([startup.presence(list), policy], problem, $"Set \{{policy}} to {wanted}.")
 }
 
-findings contains finding if {
+findings contains startup.refusal([[list, i]], problem, remedy) if {
 	some i, image in input.config.preloadedImagesVerificationAllowlist
 	is_string(image)
 	regex.match(`^$|^\s|\s$|^/\*$|\*.|(^|[^/])\*$|@|:[^/]*$`, image)
-	finding := {
-		"message": concat(" ", [
-			$`\{{list}} cannot hold "{image}", so kubelet refuses to start.`,
-			"Give a name without a tag or digest, or a prefix that ends in /*.",
-		]),
-		"blame": [[list, i]],
-	}
+	problem := $`\{{list}} cannot hold "{image}"`
+	remedy := "Give a name without a tag or digest, or a prefix that ends in /*."
 }

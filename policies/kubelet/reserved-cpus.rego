@@ -9,23 +9,27 @@
 #   triggers: [config.reservedSystemCPUs]
 package rules.reserved_cpus
 
+import data.lib.startup
+
+setting := "config.reservedSystemCPUs"
+
 cpus := input.config.reservedSystemCPUs
 
-findings contains finding if {
+findings contains startup.refusal([setting], problem, "List CPUs like 0-1,8.") if {
 	kube.is_cpuset(cpus) == false
-	finding := {
-		"message": $`\{config.reservedSystemCPUs} is "{cpus}", so kubelet refuses to start. List CPUs like 0-1,8.`,
-		"blame": ["config.reservedSystemCPUs"],
-	}
+	not backwards
+	problem := $`\{{setting}} is "{cpus}"`
 }
 
-findings contains finding if {
+findings contains startup.refusal([setting, $"config.{field}"], problem, "Remove one of the two.") if {
 	cpus != ""
 	some field in ["systemReservedCgroup", "kubeReservedCgroup"]
 	input.config[field] != ""
-	fault := $"\{config.reservedSystemCPUs} cannot be set beside \{config.{field}}"
-	finding := {
-		"message": $"{fault}, so kubelet refuses to start. Remove one of the two.",
-		"blame": ["config.reservedSystemCPUs", $"config.{field}"],
-	}
+	problem := $"\{{setting}} cannot be set beside \{config.{field}}"
+}
+
+# Before 1.22 a range such as 3-1 is merely empty.
+backwards if {
+	input.minor < 22
+	regex.match(`^\d+(-\d+)?(,\d+(-\d+)?)*$`, cpus)
 }

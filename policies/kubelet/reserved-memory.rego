@@ -11,48 +11,42 @@
 #   triggers: [config.reservedMemory, --reserved-memory, config.memoryManagerPolicy]
 package rules.reserved_memory
 
-findings contains finding if {
-	value := input.flags["reserved-memory"]
-	value != ""
-	some part in split(value, ";")
+import data.lib.startup
+
+findings contains startup.refusal([["facts.args", i]], problem, remedy) if {
+	some i, arg in input.facts.args
+	arg.name == "reserved-memory"
+	arg.value != ""
+	some part in parts(arg.value)
 	not well_formed(part)
-	finding := {
-		"message": $`--reserved-memory cannot hold "{part}", so kubelet refuses to start. Write it like 0:memory=1Gi.`,
-		"blame": ["--reserved-memory"],
-	}
+	problem := $`--reserved-memory cannot hold "{part}" on {input.version}`
+	remedy := "Write it like 0:memory=1Gi, and repeat the flag for each NUMA node."
 }
 
-findings contains finding if {
+findings contains startup.refusal([["config.reservedMemory", i, "limits", resource]], problem, "Remove it.") if {
 	some [i, resource, fault] in faults
-	finding := {
-		"message": $"\{config.reservedMemory} reserves {resource} {fault}, so kubelet refuses to start. Remove it.",
-		"blame": [["config.reservedMemory", i, "limits", resource]],
-	}
+	problem := $"\{config.reservedMemory} reserves {resource} {fault}"
 }
 
-findings contains finding if {
+findings contains startup.refusal(blame, $"{total} while {others}", "Make them equal.") if {
 	static
 	listed > 0
 	listed != kept
-	total := $"\{config.reservedMemory} adds up to {listed / 1048576}Mi of memory"
+	blame := array.concat(["config.reservedMemory", "config.memoryManagerPolicy"], sources)
+	total := $"Under the Static policy, \{config.reservedMemory} adds up to {listed / 1048576}Mi of memory"
 	others := $"kubeReserved, systemReserved and evictionHard keep back {kept / 1048576}Mi"
-	finding := {
-		"message": $"{total} while {others}, so under the Static policy kubelet refuses to start. Make them equal.",
-		"blame": array.concat(["config.reservedMemory", "config.memoryManagerPolicy"], sources),
-	}
 }
 
-findings contains finding if {
+findings contains startup.refusal(["config.memoryManagerPolicy", "config.reservedMemory"], problem, remedy) if {
 	static
 	listed == 0
-	finding := {
-		"message": concat(" ", [
-			"{config.memoryManagerPolicy} is Static and reservedMemory holds no memory, so kubelet refuses to start.",
-			"Reserve as much as kubeReserved, systemReserved and evictionHard keep back.",
-		]),
-		"blame": ["config.memoryManagerPolicy", "config.reservedMemory"],
-	}
+	problem := "{config.memoryManagerPolicy} is Static and reservedMemory holds no memory"
+	remedy := "Reserve as much as kubeReserved, systemReserved and evictionHard keep back."
 }
+
+parts(value) := split(value, ";") if {
+	input.minor >= 24
+} else := [value]
 
 well_formed(part) if {
 	[node, limits] := split(part, ":")

@@ -10,15 +10,15 @@
 #   triggers: [config.kubeReserved, config.systemReserved, config.qosReserved]
 package rules.resource_reservation
 
+import data.lib.startup
+
 findings contains finding if {
 	some field in ["kubeReserved", "systemReserved", "qosReserved"]
 	some resource, amount in input.config[field]
 	not replaced(field, resource)
 	wanted := remedy(field, resource, amount)
-	finding := {
-		"message": $`\{config.{field}} cannot reserve "{amount}" of {resource}, so kubelet refuses to start. {wanted}`,
-		"blame": [[$"config.{field}", resource]],
-	}
+	problem := $`\{config.{field}} cannot reserve "{amount}" of {resource}`
+	finding := startup.refusal([[$"config.{field}", resource]], problem, wanted)
 }
 
 # A list of reserved CPUs takes the place of both amounts, which are then never read.

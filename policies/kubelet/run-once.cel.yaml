@@ -5,7 +5,7 @@ components: [kubelet]
 since: 32
 triggers: [config.runOnce]
 when: input.config.runOnce
-message: "{config.runOnce} is true, and that mode went in 1.32, so kubelet refuses to start. Remove it."
+message: "{config.runOnce} is true, and that mode went in 1.32: kubelet refuses to start. Remove it."
 blame: [config.runOnce]
 fix:
   safe: false

@@ -10,6 +10,6 @@ let:
   flagged: "'--container-runtime-endpoint' in input.written"
 when: (flagged || input.closed && input.minor < 27) && input.flags['container-runtime-endpoint'] == ''
 message: >-
-  --container-runtime-endpoint is {{ flagged ? 'empty' : 'not set' }}, so kubelet {{ input.version }} refuses to start.
+  --container-runtime-endpoint is {{ flagged ? 'empty' : 'not set' }}: kubelet {{ input.version }} refuses to start.
   Give the runtime's socket, such as unix:///run/containerd/containerd.sock.
 blame: [--container-runtime-endpoint]

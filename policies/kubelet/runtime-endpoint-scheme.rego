@@ -14,14 +14,34 @@
 #     - config.imageServiceEndpoint
 package rules.runtime_endpoint_scheme
 
-findings contains finding if {
+import data.lib.node
+import data.lib.startup
+
+remedy := "Write unix:// and then the socket's absolute path."
+
+findings contains startup.refusal([setting], $`\{{setting}} is "{endpoint}"`, remedy) if {
 	some setting, endpoint in endpoints
-	[level, outcome] := fault(kube.url(endpoint))
-	finding := {
-		"level": level,
-		"message": $`\{{setting}} is "{endpoint}", so {outcome}. Write unix:// and then the socket's absolute path.`,
-		"blame": [setting],
-	}
+	scheme := kube.url(endpoint).scheme
+	not scheme in {"", "unix"}
+	not maybe_windows(scheme)
+}
+
+findings contains warning(setting, "kubelet refuses to start on Linux") if {
+	some setting, endpoint in endpoints
+	kube.url(endpoint).scheme == "tcp"
+	maybe_windows("tcp")
+}
+
+findings contains node.setting(finding, setting, replace(endpoint, "://", ":///")) if {
+	some setting, endpoint in endpoints
+	url := kube.url(endpoint)
+	url.scheme == "unix"
+	url.host != ""
+	finding := warning(setting, $"kubelet looks for the socket at {url.path}")
+}
+
+warning(setting, outcome) := {"level": "warning", "message": message, "blame": [setting]} if {
+	message := $`\{{setting}} is "{endpoints[setting]}": {outcome}. {remedy}`
 }
 
 endpoints[$"config.{field}"] := input.config[field] if {
@@ -30,17 +50,14 @@ endpoints[$"config.{field}"] := input.config[field] if {
 
 endpoints[$"--{flag}"] := input.flags[flag] if {
 	input.minor < 27
+	not docker
 	some flag in ["container-runtime-endpoint", "image-service-endpoint"]
 }
 
-fault(url) := ["error", "kubelet refuses to start"] if {
-	not url.scheme in {"", "unix"}
-	not maybe_windows(url.scheme)
-} else := ["warning", "kubelet refuses to start on Linux"] if {
-	url.scheme == "tcp"
-} else := ["warning", $"kubelet looks for the socket at {url.path}"] if {
-	url.scheme == "unix"
-	url.host != ""
+# Before 1.24 the kubelet may use Docker, whose shim takes other endpoints.
+docker if {
+	input.minor < 24
+	not input.flags["container-runtime"] == "remote"
 }
 
 maybe_windows(scheme) if {

@@ -10,41 +10,34 @@
 #   triggers: [config.shutdownGracePeriod*]
 package rules.shutdown_grace_periods
 
+import data.lib.startup
+
 periods[field] := kube.duration(input.config[field]) if {
 	not input.gates.GracefulNodeShutdown == false
 	some field in ["shutdownGracePeriod", "shutdownGracePeriodCriticalPods"]
 }
 
-findings contains finding if {
+findings contains startup.refusal([$"config.{field}"], problem, "Make it 0s, or at least 1s.") if {
 	some field, seconds in periods
 	seconds != 0
 	seconds < 1
-	finding := {
-		"message": $"{field} is {input.config[field]}, so kubelet refuses to start. Make it 0s, or at least 1s.",
-		"blame": [$"config.{field}"],
-	}
+	problem := $"{field} is {input.config[field]}"
 }
 
-findings contains finding if {
+findings contains startup.refusal(
+	["config.shutdownGracePeriodCriticalPods", "config.shutdownGracePeriod"],
+	"shutdownGracePeriodCriticalPods is longer than shutdownGracePeriod, of which it is a part",
+	"Make shutdownGracePeriod the total for all pods.",
+) if {
 	periods.shutdownGracePeriod >= 0
 	periods.shutdownGracePeriodCriticalPods > periods.shutdownGracePeriod
-	finding := {
-		"message": concat(" ", [
-			"shutdownGracePeriodCriticalPods is longer than shutdownGracePeriod, of which it is a part,",
-			"so kubelet refuses to start. Make shutdownGracePeriod the total for all pods.",
-		]),
-		"blame": ["config.shutdownGracePeriodCriticalPods", "config.shutdownGracePeriod"],
-	}
 }
 
-findings contains finding if {
+findings contains startup.refusal(
+	[startup.presence("config.shutdownGracePeriodByPodPriority"), "config.shutdownGracePeriod"],
+	"shutdownGracePeriodByPodPriority cannot be set beside shutdownGracePeriod",
+	"Keep one of the two.",
+) if {
 	count(input.config.shutdownGracePeriodByPodPriority) > 0
 	periods.shutdownGracePeriod > 0
-	finding := {
-		"message": concat(" ", [
-			"shutdownGracePeriodByPodPriority cannot be set beside shutdownGracePeriod,",
-			"so kubelet refuses to start. Keep one of the two.",
-		]),
-		"blame": [["written", "config.shutdownGracePeriodByPodPriority"], "config.shutdownGracePeriod"],
-	}
 }

@@ -11,6 +11,6 @@ when: >-
   input.config.cpuManagerPolicy == 'static' && input.gates.?CPUManager.orValue(true) &&
   input.config.reservedSystemCPUs == '' && amounts.all(amount, kube.quantity(amount) == 0.0)
 message: >-
-  {config.cpuManagerPolicy} is static and no CPU is reserved, so kubelet refuses to start. Set reservedSystemCPUs,
+  {config.cpuManagerPolicy} is static and no CPU is reserved: kubelet refuses to start. Set reservedSystemCPUs,
   or cpu in kubeReserved or systemReserved.
 blame: [config.cpuManagerPolicy, config.reservedSystemCPUs, config.kubeReserved.cpu, config.systemReserved.cpu]

@@ -9,6 +9,6 @@ let:
   root: input.config.systemCgroups == '/'
 when: root || input.config.systemCgroups != '' && input.config.cgroupRoot == ''
 message: >-
-  {config.systemCgroups} is {{ root ? 'the root cgroup' : 'set without cgroupRoot' }}, so kubelet refuses to start.
+  {config.systemCgroups} is {{ root ? 'the root cgroup' : 'set without cgroupRoot' }}: kubelet refuses to start.
   {{ root ? 'Name a cgroup below it, such as /system.slice.' : 'Set cgroupRoot, as a rule to /.' }}
 blame: "{{ root ? ['config.systemCgroups'] : ['config.systemCgroups', 'config.cgroupRoot'] }}"

@@ -7,18 +7,21 @@
 # custom:
 #   level: error
 #   components: [kubelet]
-#   triggers: [config.allowedUnsafeSysctls]
+#   triggers: [config.allowedUnsafeSysctls, config.defaultPodSysctls]
 package rules.unsafe_sysctls
 
-findings contains finding if {
+import data.lib.startup
+
+findings contains startup.refusal([["config.allowedUnsafeSysctls", i]], problem, fault(name)) if {
 	not input.gates.Sysctls == false
 	some i, name in input.config.allowedUnsafeSysctls
 	is_string(name)
-	remedy := fault(name)
-	finding := {
-		"message": $`\{config.allowedUnsafeSysctls} cannot hold "{name}", so kubelet refuses to start. {remedy}`,
-		"blame": [["config.allowedUnsafeSysctls", i]],
-	}
+	problem := $`\{config.allowedUnsafeSysctls} cannot hold "{name}"`
+}
+
+findings contains startup.refusal([["config.defaultPodSysctls", name]], problem, fault(name)) if {
+	some name, _ in input.config.defaultPodSysctls
+	problem := $`\{config.defaultPodSysctls} cannot set "{name}"`
 }
 
 fault(name) := "Give one name in each item, with at most a * at its end." if {

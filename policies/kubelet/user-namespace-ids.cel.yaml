@@ -8,6 +8,6 @@ let:
   ids: input.config.userNamespaces.idsPerPod
 when: ids < 65536 || ids % 65536 != 0 || ids > 4294967295
 message: >-
-  {config.userNamespaces.idsPerPod} is {{ ids }}, so kubelet refuses to start. Make it a positive multiple of 65536,
+  {config.userNamespaces.idsPerPod} is {{ ids }}: kubelet refuses to start. Make it a positive multiple of 65536,
   below 2^32.
 blame: [config.userNamespaces.idsPerPod]

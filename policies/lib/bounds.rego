@@ -2,15 +2,15 @@
 # description: Checks the numbers and durations in a configuration against their limits.
 package lib.bounds
 
+import data.lib.startup
+
 # `limits` maps the dotted path of a field to its `min` and `max`, or to what it must be `above`.
 findings(limits) := {finding |
 	some field, limit in limits
 	value := object.get(input.config, split(field, "."), null)
 	_breaks(_amount(value), limit)
-	finding := {
-		"message": $"\{config.{field}} is {value}, so {input.component} refuses to start. Make it {_wanted(limit)}.",
-		"blame": [$"config.{field}"],
-	}
+	problem := $"\{config.{field}} is {value}"
+	finding := startup.refusal([$"config.{field}"], problem, $"Make it {_wanted(limit)}.")
 }
 
 _amount(value) := value if is_number(value)
