@@ -1,12 +1,12 @@
 # METADATA
-# title: The control plane no longer has this cloud provider
+# title: The component no longer has this cloud provider
 # description: |
 #   The providers that were built in have moved to cloud controller managers of their own. OpenStack went in 1.26,
 #   AWS in 1.27, Azure and vSphere in 1.30, and GCE in 1.31. From 1.29, the gate `DisableCloudProviders` turns off
 #   those that are left.
 # custom:
 #   level: error
-#   components: [kube-apiserver, kube-controller-manager]
+#   components: [kube-apiserver, kube-controller-manager, kubelet]
 #   triggers: [--cloud-provider]
 package rules.unavailable_cloud_provider
 
@@ -17,7 +17,7 @@ last_minor := {"openstack": 25, "aws": 26, "azure": 29, "vsphere": 29, "gce": 30
 # Before 1.29 the API server reads the flag only for a deprecated admission plugin.
 provider := input.flags["cloud-provider"] if {
 	not input.flags["cloud-provider"] in {"", "external"}
-	true in {input.component == "kube-controller-manager", input.minor >= 29}
+	true in {input.component != "kube-apiserver", input.minor >= 29}
 }
 
 built_in if input.minor <= last_minor[provider]
@@ -30,14 +30,19 @@ remedy := "Remove the flag" if {
 	input.component == "kube-apiserver"
 } else := "Use external"
 
-findings contains startup.refusal(
-	["--cloud-provider"],
-	$"--cloud-provider is \"{provider}\", which is not built into this version",
-	$"{remedy}, and run the provider's cloud controller manager.",
-) if {
+findings contains startup.mended(refusal, edit) if {
 	is_string(provider)
 	not built_in
+	refusal := startup.refusal(
+		["--cloud-provider"],
+		$"--cloud-provider is \"{provider}\", which is not built into this version",
+		$"{remedy}, and run the provider's cloud controller manager.",
+	)
 }
+
+edit := {"op": "remove", "setting": "--cloud-provider"} if {
+	input.component == "kube-apiserver"
+} else := {"op": "set", "setting": "--cloud-provider", "value": "external"}
 
 findings contains startup.refusal(
 	["--cloud-provider", $"gates.{gate}"],

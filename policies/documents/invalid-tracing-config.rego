@@ -1,19 +1,23 @@
 # METADATA
-# title: The API server's tracing file is malformed
+# title: The settings for tracing are malformed
 # description: |
 #   `endpoint` is the address of a gRPC collector, as `host:port` or with the scheme `dns`, `unix` or
 #   `unix-abstract`. `samplingRatePerMillion` is from 0 to a million.
 # custom:
 #   level: error
-#   components: [kube-apiserver]
+#   components: [kube-apiserver, kubelet]
 #   since: 22
-#   triggers: [documents.TracingConfiguration]
+#   triggers: [documents.TracingConfiguration, config.tracing]
 package rules.invalid_tracing_config
 
 import data.lib.document
 import data.lib.startup
 
-root := "documents.TracingConfiguration"
+root := "config.tracing" if {
+	input.component == "kubelet"
+} else := "documents.TracingConfiguration"
+
+config := input.config.tracing
 
 config := input.documents.TracingConfiguration if not input.gates.APIServerTracing == false
 

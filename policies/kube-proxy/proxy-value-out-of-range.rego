@@ -42,7 +42,6 @@ synced contains "iptables" if input.minor < 31
 
 limits[field] := limit if {
 	some field, limit in {
-		"clientConnection.burst": {"min": 0},
 		"configSyncPeriod": {"above": "0s"},
 		"conntrack.maxPerCore": {"min": 0},
 		"conntrack.min": {"min": 0},
@@ -65,5 +64,10 @@ limits[$"ipvs.{field}"] := {"min": "0s"} if {
 	input.config.mode == "ipvs"
 	some field in ["tcpTimeout", "tcpFinTimeout", "udpTimeout"]
 }
+
+# A client with a rate limit needs room for one request.
+limits["clientConnection.burst"] := {"min": 1} if input.config.clientConnection.qps > 0
+
+limits["clientConnection.burst"] := {"min": 0} if not input.config.clientConnection.qps > 0
 
 limits["nftables.masqueradeBit"] := {"min": 0, "max": 31} if input.config.mode == "nftables"

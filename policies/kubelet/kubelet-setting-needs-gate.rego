@@ -28,15 +28,8 @@
 package rules.kubelet_setting_needs_gate
 
 import data.lib.node
-import data.lib.startup
 
-findings contains node.setting(refusal, $"gates.{gate}", true) if {
-	some setting, gate in needs
-	input.gates[gate] == false
-	input.written[setting]
-	problem := $"\{{setting}} needs the feature gate {gate}, which is off here on {input.version}"
-	refusal := startup.refusal([setting, $"gates.{gate}"], problem, "Switch the gate on, or remove the setting.")
-}
+findings contains node.needs_gate(setting, gate) if some setting, gate in needs
 
 needs["--seccomp-default"] := "SeccompDefault" if input.flags["seccomp-default"]
 

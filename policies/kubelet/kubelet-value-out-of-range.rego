@@ -7,6 +7,7 @@
 #   level: error
 #   components: [kubelet]
 #   triggers:
+#     - --minimum-container-ttl-duration
 #     - config.containerLogMaxWorkers
 #     - config.containerLogMonitorInterval
 #     - config.crashLoopBackOff.maxContainerRestartPeriod
@@ -29,8 +30,21 @@
 package rules.kubelet_value_out_of_range
 
 import data.lib.bounds
+import data.lib.startup
 
-findings contains finding if some finding in bounds.findings(limits)
+findings contains finding if some finding in bounds.findings(object.union(limits, bursts))
+
+findings contains startup.refusal([flag], $"{flag} is negative", "Make it at least 0s.") if {
+	flag := "--minimum-container-ttl-duration"
+	kube.duration(startup.value(flag)) < 0
+}
+
+# A client with a rate limit needs room for one request.
+bursts[burst] := {"min": 1} if {
+	startup.given("--kubeconfig")
+	some burst, rate in {"kubeAPIBurst": "kubeAPIQPS", "eventBurst": "eventRecordQPS"}
+	input.config[rate] > 0
+}
 
 limits := {
 	"containerLogMaxWorkers": {"min": 1},

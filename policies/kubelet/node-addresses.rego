@@ -29,6 +29,13 @@ findings contains finding if {
 	}
 }
 
+findings contains {"level": "warning", "message": message, "blame": ["--node-ip"]} if {
+	some address in addresses
+	some key, kind in {"loopback": "loopback", "multicast": "multicast", "linkLocal": "link-local"}
+	address[key] == true
+	message := $"--node-ip holds the {kind} address {address.address}, which a node cannot report. Give its own."
+}
+
 findings contains startup.refusal(["--node-ip"], $"--node-ip is {value}", remedy) if {
 	count(addresses) > 1
 	not pair

@@ -15,3 +15,11 @@ unregistered(blame, problem, remedy) := {
 
 # The finding with a fix that gives a setting another value.
 setting(finding, name, value) := startup.mended(finding, {"op": "set", "setting": name, "value": value})
+
+# A finding for a setting that is in use while its gate is off.
+needs_gate(name, gate) := setting(startup.refusal([name, $"gates.{gate}"], problem, remedy), $"gates.{gate}", true) if {
+	input.gates[gate] == false
+	input.written[name]
+	problem := $"\{{name}} needs the feature gate {gate}, which is off here on {input.version}"
+	remedy := "Switch the gate on, or remove the setting."
+}

@@ -1,6 +1,7 @@
 package effective
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,12 +21,10 @@ func convert(name string, given *setting.Setting, t *catalog.Type) *setting.Sett
 		return unknown
 	case name == "register-with-taints":
 		return listOf(given, ",", taint)
+	case name == "vmodule":
+		return listOf(given, ",", fileVerbosity)
 	case name == "reserved-memory":
-		// Each use of this flag adds to the list, so the last alone says too little.
-		if len(given.Overrode) > 0 {
-			return unknown
-		}
-		return listOf(given, ";", memoryReservation)
+		return reservedMemory(given)
 	case t.Kind == catalog.Any || t.Kind == catalog.Float && given.Kind == setting.Float:
 		return &value
 	case schema.Zero(t).Kind == given.Kind:
@@ -52,6 +51,19 @@ func listOf(given *setting.Setting, separator string, item func(text string, ori
 	return list
 }
 
+// reservedMemory joins the uses of a flag that each add to the list.
+func reservedMemory(given *setting.Setting) *setting.Setting {
+	list := &setting.Setting{Kind: setting.List, Origin: given.Origin}
+	for _, use := range append(slices.Clip(given.Overrode), given) {
+		part := listOf(use, ";", memoryReservation)
+		if !use.Known() || part.Kind != setting.List {
+			return &setting.Setting{Text: given.Text, Origin: given.Origin}
+		}
+		list.Items = append(list.Items, part.Items...)
+	}
+	return list
+}
+
 func objectOf(origin setting.Origin, kind setting.Kind, fields map[string]string) *setting.Setting {
 	object := &setting.Setting{Kind: kind, Fields: map[string]*setting.Setting{}, Origin: origin}
 	for key, text := range fields {
@@ -68,6 +80,17 @@ func taint(text string, origin setting.Origin) *setting.Setting {
 		return nil
 	}
 	return objectOf(origin, setting.Object, map[string]string{"key": key, "value": value, "effect": effect})
+}
+
+// fileVerbosity reads PATTERN=LEVEL.
+func fileVerbosity(text string, origin setting.Origin) *setting.Setting {
+	pattern, level, found := strings.Cut(text, "=")
+	if !found {
+		return nil
+	}
+	item := objectOf(origin, setting.Object, map[string]string{"filePattern": pattern})
+	item.Fields["verbosity"] = setting.Scalar(setting.Int, level, origin)
+	return item
 }
 
 // memoryReservation reads NODE:RESOURCE=QUANTITY[,RESOURCE=QUANTITY].

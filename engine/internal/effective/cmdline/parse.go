@@ -173,6 +173,9 @@ func (p *parser) repeat(given Given, earlier, later *setting.Setting) *setting.S
 		return later
 	case earlier.Kind == setting.Map && later.Kind == setting.Map:
 		return earlier.Merge(later)
+	case given.Flag.Name == "reserved-memory":
+		// Every use counts, and the field gets them all.
+		return later.Replacing(earlier)
 	}
 	if !earlier.Generated && !later.Generated && earlier.Key.Span() != later.Key.Span() {
 		p.facts.Add("repeatedFlags", earlier.Origin).

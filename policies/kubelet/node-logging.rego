@@ -1,0 +1,40 @@
+# METADATA
+# title: The logging settings of a kubelet or kube-proxy are refused
+# description: |
+#   The format is `text` or `json`, and only `text` takes `vmodule`, a verbosity for each pattern of file names. Buffers
+#   need the gate `LoggingAlphaOptions`, and `json` needs `LoggingBetaOptions`.
+# custom:
+#   level: error
+#   components: [kubelet, kube-proxy]
+#   since: 19
+#   triggers: [config.logging]
+package rules.node_logging
+
+import data.lib.choices
+import data.lib.node
+import data.lib.startup
+
+logging := input.config.logging
+
+findings contains finding if some finding in choices.findings({"logging.format": ["text", "json"]})
+
+findings contains startup.refusal(["config.logging.vmodule", "config.logging.format"], problem, "Remove one.") if {
+	logging.format == "json"
+	count(logging.vmodule) > 0
+	problem := "{config.logging.vmodule} is set while {config.logging.format} is json"
+}
+
+findings contains startup.refusal([["config.logging.vmodule", i, "filePattern"]], problem, remedy) if {
+	some i, item in logging.vmodule
+	pattern := object.get(item, "filePattern", "")
+	regex.match(`^$|[=,]`, pattern)
+	problem := $`An item of vmodule has the filePattern "{pattern}"`
+	remedy := "Give each item one pattern, without = or a comma."
+}
+
+findings contains node.needs_gate("config.logging.format", "LoggingBetaOptions") if logging.format == "json"
+
+findings contains node.needs_gate($"config.logging.options.{format}.infoBufferSize", "LoggingAlphaOptions") if {
+	some format, options in logging.options
+	kube.quantity($"{options.infoBufferSize}") != 0
+}
