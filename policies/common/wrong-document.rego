@@ -26,12 +26,15 @@ noun(kind) := "a kubeconfig" if {
 
 content(file) := $"holds {noun(file.kind)}" if {
 	file.cause == "kind"
-} else := {"empty": "is empty", "kindless": "has no kind"}[file.cause]
+} else := {"empty": "is empty", "documentless": "holds no document", "kindless": "has no kind"}[file.cause]
 
 # A kubeconfig needs no kind, and an empty one is often there to be filled in. Admission files have an older form
-# without a kind.
+# without a kind. PodSecurity takes its defaults only from a file without a byte in it.
 verdict(file) := ["error", names.refused] if {
 	file.cause == "kind"
+} else := ["error", names.refused] if {
+	file.cause == "documentless"
+	file.expected[0] == "PodSecurityConfiguration"
 } else := ["warning", $"{input.component} finds nothing in it"] if {
 	file.expected == ["Config"]
 } else := ["error", names.refused] if {

@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/kubevet/kubevet/engine/internal/effective"
@@ -43,6 +44,8 @@ type outcome struct {
 	digests map[*effective.Component]uint64
 	// touched are the baseline's products that the variant changes or joins anew.
 	touched []*product
+	// fresh are the products that the variant has in their place.
+	fresh []*product
 }
 
 func (r *run) checkRendering(rendering template.Rendering, version Version, index *locate.Index) tally {
@@ -59,8 +62,8 @@ func (r *run) checkRendering(rendering template.Rendering, version Version, inde
 			base.restrict(result, variant.Instead)
 		}
 		for _, finding := range result.findings {
-			if !inBaseline[finding.identity()] {
-				finding.when(variant.Condition)
+			if !variant.Witness && !inBaseline[finding.identity()] {
+				finding.when(both(variant.Condition, branchOf(&finding, result.fresh)))
 				others.findings = append(others.findings, finding)
 			}
 		}
@@ -118,7 +121,7 @@ func (s *staging) checkVariant(variant template.Variant) outcome {
 	return s.outcomes.Get(key, func() outcome {
 		affected := s.affected(kept, gone, fresh)
 		result := s.check(slices.Concat(kept, fresh), slices.Concat(affected, fresh))
-		result.touched = slices.Concat(affected, gone)
+		result.touched, result.fresh = slices.Concat(affected, gone), fresh
 		return result
 	})
 }
@@ -202,6 +205,16 @@ func (o outcome) restrict(variant outcome, condition string) {
 			finding.when(condition)
 		}
 	}
+}
+
+// both joins a variant's condition with that of a branch in it, which may be empty or a part of it.
+func both(condition, branch string) string {
+	for part := range strings.SplitSeq(branch, " and ") {
+		if !strings.Contains(condition, part) {
+			condition += " and " + part
+		}
+	}
+	return condition
 }
 
 // when makes a finding conditional, and so a warning at most.

@@ -83,7 +83,7 @@ func (j *joiner) documentOf(file *fragment.File, named namedFile) (fragment.Docu
 		return fragment.Document{}, false
 	case len(file.Documents) == 0:
 		if file.Text.Known() {
-			wrong(startOf(file), "empty", "")
+			wrong(startOf(file), emptiness(file), "")
 		}
 		return fragment.Document{}, false
 	}
@@ -102,6 +102,14 @@ func (j *joiner) documentOf(file *fragment.File, named namedFile) (fragment.Docu
 		wrong(setting.Origin{Key: kind.Key, Value: kind.Value.Text()}, "kind", document.Kind)
 	}
 	return fragment.Document{}, false
+}
+
+// emptiness tells a file without a byte from one without a document, as some readers do.
+func emptiness(file *fragment.File) string {
+	if file.Text.Len() == 0 {
+		return "empty"
+	}
+	return "documentless"
 }
 
 // claim records that the component's settings lead to a file.

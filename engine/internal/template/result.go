@@ -85,6 +85,9 @@ type Variant struct {
 	// holds only under the condition Instead.
 	Undecided bool
 	Instead   string
+	// Witness says that the variant takes no branch with text of its own. It
+	// only shows which findings rest on the guess, and has none to add.
+	Witness bool
 }
 
 // Rendering is all that a project can produce for one target.

@@ -19,6 +19,7 @@ type part uint8
 const (
 	unrelated part = iota
 	templateFile
+	copiedFile
 	taskFile
 	metaFile
 	playbook

@@ -112,7 +112,7 @@ func (h *host) value(r *eval.Run, s *eval.Scope, node *yaml.Node) eval.Value {
 		if !jinja.HasTags(text.String()) {
 			return eval.NewString(text)
 		}
-		return r.Computed(func() eval.Value { return native(r, h.library.Expand(r, s, text)) })
+		return r.Computed(func() eval.Value { return native(r, jinja.Needed(r, h.library.Expand(r, s, text))) })
 	})
 }
 

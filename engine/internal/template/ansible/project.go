@@ -56,6 +56,12 @@ func newProject(tree template.Tree, vars template.Vars, dir string, files []file
 	for i, content := range parallel.Map(files, p.read) {
 		p.add(files[i], content)
 	}
+	p.writers = slices.DeleteFunc(p.writers, func(t *task) bool { return !p.matters(t) })
+	for _, t := range p.writers {
+		if copied, ok := p.locate(t.args.Get("src").String(), t.file.path, "files"); ok && t.module == "copy" {
+			p.files[copied] = file{path: copied, part: copiedFile, owner: t.file.owner}
+		}
+	}
 	for _, given := range vars.Files {
 		p.files[given.Path] = file{path: given.Path, part: groupVars}
 	}
@@ -172,9 +178,7 @@ func (p *project) Render(target catalog.Minor) template.Rendering {
 	seen := &progress{rendered: map[string]bool{}, ruledOut: map[*task]bool{}, variables: map[string]bool{}}
 	var jobs []eval.Job
 	for _, t := range p.writers {
-		if p.matters(t) {
-			jobs = append(jobs, eval.Job{Span: t.span, Language: p.language, Do: func(r *eval.Run) { p.perform(r, t, seen) }})
-		}
+		jobs = append(jobs, eval.Job{Span: t.span, Language: p.language, Do: func(r *eval.Run) { p.perform(r, t, seen) }})
 	}
 	result := eval.Explore(target, jobs)
 	result.Add(eval.Explore(target, p.strays(seen)))
@@ -215,7 +219,7 @@ func (p *project) strays(seen *progress) (jobs []eval.Job) {
 func (p *project) locate(name, from, folder string) (string, bool) {
 	owner := p.files[from].owner
 	for _, dir := range []string{path.Join(owner, folder), owner, path.Dir(from), path.Join(p.dir, folder), p.dir} {
-		if candidate := path.Join(dir, name); p.library.Has(candidate) {
+		if candidate := path.Join(dir, name); template.Has(p.tree, candidate) {
 			return candidate, true
 		}
 	}

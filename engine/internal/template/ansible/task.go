@@ -129,16 +129,25 @@ func (t *task) couldUse(f file) bool {
 	if t.module != "template" || src == "" || t.file.owner != f.owner && t.file.part != playbook {
 		return false
 	}
-	var pattern strings.Builder
-	for rest, found := src, true; found; {
-		var literal string
-		if literal, rest, found = strings.Cut(rest, "{{"); found {
-			literal += source.Hole("", source.Span{}).String()
-			_, rest, _ = strings.Cut(rest, "}}")
+	return slices.ContainsFunc(patterns(src), func(pattern string) bool { return source.CouldEqual(path.Base(pattern), path.Base(f.path)) })
+}
+
+// patterns returns the names that a source can give: one for each stretch between its statements, with a hole for each expression.
+func patterns(src string) (names []string) {
+	for stretch := range strings.SplitSeq(src, "%}") {
+		stretch, _, _ = strings.Cut(stretch, "{%")
+		var pattern strings.Builder
+		for rest, found := strings.TrimSpace(stretch), true; found; {
+			var literal string
+			if literal, rest, found = strings.Cut(rest, "{{"); found {
+				literal += source.Hole("", source.Span{}).String()
+				_, rest, _ = strings.Cut(rest, "}}")
+			}
+			pattern.WriteString(literal)
 		}
-		pattern.WriteString(literal)
+		names = append(names, pattern.String())
 	}
-	return source.CouldEqual(path.Base(pattern.String()), path.Base(f.path))
+	return names
 }
 
 // matters reports whether a task may write a file of a component.

@@ -100,7 +100,7 @@ func (w writer) writeTemplate(r *eval.Run) {
 		// The version picks among the task's templates.
 		w.seen.ruledOut[w.task] = true
 	}
-	name := src.String()
+	name := strings.TrimSpace(src.String())
 	for _, folder := range []string{"role_path", "playbook_dir"} {
 		name = strings.TrimPrefix(name, source.Hole(folder, source.Span{}).String()+"/")
 	}

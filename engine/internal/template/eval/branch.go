@@ -16,7 +16,8 @@ type Fork struct {
 	// has nothing to check, and is forced only if the condition is unknown.
 	Then, Else source.Span
 	// Likely says that an unknown condition is taken to hold in the baseline.
-	// Otherwise each unknown question in it is answered with no.
+	// Otherwise each unknown question in it is answered with no, except that
+	// what is counted is taken to have members.
 	Likely bool
 	// loop says that an unknown condition is never forced to fail.
 	loop bool
@@ -33,6 +34,8 @@ type proposal struct {
 	arm       arm
 	bindings  []binding
 	undecided bool
+	// witness says that the arm has no text, so that reaching it only tests what the guess led to.
+	witness bool
 	// instead words the guess that the proposal overturns.
 	instead string
 }
@@ -73,7 +76,9 @@ func (r *Run) branch(fork Fork, f *formula, take func(holds bool)) {
 	}
 	if !other.IsZero() || doubt != "" && !fork.loop {
 		if bindings, ok := r.solve(f, !holds); ok {
-			r.missed = append(r.missed, proposal{arm{fork.At, !holds}, fork.reword(bindings, !holds), doubt != "", doubt})
+			r.missed = append(r.missed, proposal{
+				arm: arm{fork.At, !holds}, bindings: fork.reword(bindings, !holds), undecided: doubt != "", witness: other.IsZero(), instead: doubt,
+			})
 		}
 	}
 	if doubt == "" {
@@ -142,7 +147,7 @@ func (r *Run) guess(f *formula, likely bool) {
 		r.world.assume(bindings)
 		r.guess(f, false)
 	case f.left == nil:
-		r.world.assume(f.assume(false))
+		r.world.assume(f.assume(f.likely))
 	default:
 		r.guess(f.left, false)
 		if f.right != nil && r.holds(f) == Maybe {
@@ -156,7 +161,9 @@ func (r *Run) guess(f *formula, likely bool) {
 // once, with holes, and so is an empty input in a variant of its own. body is
 // the stretch of the loop, and identifies it.
 func (r *Run) Each(v Value, body source.Span, visit func(key, item Value)) {
-	v = r.settle(v)
+	if v = r.settle(v); v.Kind >= List && r.awaitsValue(v) {
+		v = r.present(v.from.key+" once given", v.Span())
+	}
 	r.branch(Fork{At: body, Then: body, Likely: true, loop: true}, r.filled(v), func(holds bool) {
 		if !holds {
 			return

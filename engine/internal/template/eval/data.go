@@ -113,7 +113,7 @@ func (r *Run) dump(v Value, style Style, margin string) {
 	case Null, Function:
 		r.Write(source.Mapped("null", v.Span()))
 	case String:
-		r.Write(r.Quote(v.Text))
+		r.Write(r.Quote(r.Format(v)))
 	case List, Map:
 		defer r.Enter(v.Span())()
 		entries := r.Entries(v.Bare(), v.Span())

@@ -157,7 +157,7 @@ func (e *explorer) learn(job int, r *Run, path proposal) {
 		e.covered[jobArm{job, taken}] = true
 	}
 	for _, p := range r.missed {
-		if key := (jobArm{job, p.arm}); !e.covered[key] && e.starts[key] < maxStarts {
+		if key := (jobArm{job, p.arm}); !p.witness && !e.covered[key] && e.starts[key] < maxStarts {
 			e.starts[key]++
 			e.queue = append(e.queue, goal{job: job, proposal: path.extend(p)})
 		}
@@ -165,14 +165,14 @@ func (e *explorer) learn(job int, r *Run, path proposal) {
 }
 
 func (p proposal) extend(next proposal) proposal {
-	return proposal{next.arm, slices.Concat(p.bindings, next.bindings), p.undecided && next.undecided, cmp.Or(p.instead, next.instead)}
+	return proposal{next.arm, slices.Concat(p.bindings, next.bindings), p.undecided && next.undecided, next.witness, cmp.Or(p.instead, next.instead)}
 }
 
 // pursue adds assumptions until a run takes the goal's arm.
 func (e *explorer) pursue(g goal) {
 	for range maxRefinements {
 		w, r := e.runPastGuards(&g)
-		if r.taken[g.arm] {
+		if r.taken[g.arm] || g.arm.at.IsZero() {
 			e.vary(g, w, r)
 			return
 		}
@@ -191,7 +191,7 @@ func (e *explorer) vary(g goal, w *world, reached *Run) {
 		jobs = append(jobs, e.users[key]...)
 	}
 	slices.Sort(jobs)
-	variant := template.Variant{Condition: word(g.bindings), Undecided: g.undecided, Instead: g.instead}
+	variant := template.Variant{Condition: word(g.bindings), Undecided: g.undecided, Witness: g.witness, Instead: g.instead}
 	refused := false
 	for _, job := range slices.Compact(jobs) {
 		r := reached
@@ -204,7 +204,9 @@ func (e *explorer) vary(g goal, w *world, reached *Run) {
 		// Another job that refuses may be meant for other hosts, or get past its guard with
 		// goals of its own. It only loses its outputs.
 		if job == g.job || !r.refused {
-			e.learn(job, r, g.proposal)
+			if !g.witness {
+				e.learn(job, r, g.proposal)
+			}
 			refused = refused || r.abandoned && !e.baseline[job].abandoned
 		}
 		compare(&variant, e.baseline[job].outputs, r.outputs)

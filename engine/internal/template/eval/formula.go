@@ -48,6 +48,8 @@ type formula struct {
 	// assumptions that make the answer what is wanted. They are nil if none do.
 	question string
 	assume   func(want bool) []binding
+	// likely is the answer that is guessed for an open question.
+	likely bool
 
 	// Other formulas are "not left", "left and right" or "left or right".
 	left, right *formula

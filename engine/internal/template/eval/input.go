@@ -41,16 +41,6 @@ func (r *Run) Input(name string, v Value) Value {
 	return r.settle(v)
 }
 
-// awaitsValue reports whether a value is an empty default that only a forced
-// branch uses. Whoever turns that branch on is meant to fill it in.
-func (r *Run) awaitsValue(v Value) bool {
-	if v.Kind != String || v.Text.Len() > 0 || v.Name() == "" || len(r.world.forced) == 0 {
-		return false
-	}
-	_, forced := r.world.forced[v.Name()]
-	return !forced && !r.world.inUse[v.Name()]
-}
-
 // Optional is an input that the repository leaves undefined, with a value of
 // the kind that users give it.
 func (r *Run) Optional(name string, absent, example Value) Value {
@@ -108,7 +98,9 @@ func (r *Run) Inputs(prefix string, v Value) Value {
 func (r *Run) SameSize(result, original Value) Value {
 	if result = r.Derive(result, original); result.from != nil {
 		from := *result.from
-		from.counts = r.filled(original)
+		counts := *r.filled(original)
+		counts.likely = true
+		from.counts = &counts
 		result.from = &from
 	}
 	return result
@@ -233,6 +225,9 @@ func (r *Run) bound(b binding, at source.Span, guessed bool) Value {
 	v := r.Copy(b.value)
 	if v.Missing() {
 		v.Text = source.Hole(b.key, at)
+	} else if v.Kind == String {
+		// The condition that the value was taken from is not where it is set.
+		v.Text = source.Plain(v.String())
 	}
 	v.from, v.test = &origin{key: b.key, guessed: guessed}, nil
 	return v

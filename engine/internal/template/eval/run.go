@@ -142,8 +142,8 @@ func (r *Run) Format(v Value) source.Text {
 	if v.Kind == Unknown && v.like == Int {
 		return source.NumberHole(v.Text)
 	}
-	if r.awaitsValue(v) {
-		return source.Hole(v.Name(), v.Span())
+	if v.Kind == String && v.Text.Len() == 0 {
+		return r.blank(v)
 	}
 	return v.Text
 }

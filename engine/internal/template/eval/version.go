@@ -95,3 +95,32 @@ func Watching(language *Language, stated *source.Text) *Language {
 	}
 	return &watchful
 }
+
+// AsVersion returns the target in place of a value that a template compares with
+// a version of Kubernetes, if the value's name allows that it is the cluster's.
+func (r *Run) AsVersion(v, compared Value) Value {
+	name := strings.ToLower(v.Name())
+	if !StatesVersion(compared.Text) || !v.Missing() && !StatesVersion(v.Text) || !mayNameVersion(name) {
+		return v
+	}
+	if v.Missing() {
+		return r.Version(source.Mapped("v", v.Span()))
+	}
+	return r.Version(v.Text)
+}
+
+// mayNameVersion is more lenient than [NamesVersion]. It also accepts the output of a command that asks a component.
+func mayNameVersion(name string) bool {
+	if strings.Contains(name, "kubelet --version") || strings.Contains(name, "hyperkube --version") || strings.Contains(name, "kubeadm version") {
+		return true
+	}
+	ofCluster := func(word string) bool {
+		return slices.Contains([]string{
+			"pillar", "lookup", "common", "master", "pool", "node", "server", "cluster", "source", "package", "pkg", "binary", "release", "target", "version",
+			"kube", "k8s", "kubernetes", "kubeadm", "kubelet", "hyperkube",
+		}, word)
+	}
+	words := strings.FieldsFunc(name, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
+	return strings.HasSuffix(name, "version") && (strings.Contains(name, "kube") || strings.Contains(name, "k8s")) &&
+		!slices.ContainsFunc(words, func(word string) bool { return !ofCluster(word) })
+}

@@ -1,7 +1,6 @@
 package jinja
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/memo"
@@ -14,26 +13,15 @@ import (
 type Library struct {
 	Tree    template.Tree
 	Options Options
-	files   memo.Map[string, parsed]
-	strings memo.Map[stringKey, parsed]
+	files   template.Parsed[*Template]
+	strings memo.Map[stringKey, *Template]
 	worthy  memo.Map[string, bool]
-}
-
-type parsed struct {
-	template *Template
-	failure  *source.Error
 }
 
 type stringKey struct {
 	text string
 	span source.Span
 	bare bool
-}
-
-// Has reports whether the tree has a file.
-func (l *Library) Has(path string) bool {
-	_, found := slices.BinarySearch(l.Tree.Paths(), path)
-	return found
 }
 
 // MayConfigure reports whether a file is worth rendering, by its name or its
@@ -48,18 +36,11 @@ func (l *Library) MayConfigure(path string) bool {
 // File returns a file's template. If it cannot, it tells the run why, and returns nil.
 func (l *Library) File(r *eval.Run, path string) *Template {
 	r.Read(path)
-	p := l.files.Get(path, func() (p parsed) {
-		file, err := l.Tree.Read(path)
-		if err != nil {
-			return parsed{failure: &source.Error{Span: source.Span{File: &source.File{Path: path}}, Message: err.Error()}}
-		}
-		p.template, p.failure = Parse(header(file.Text(), l.Options))
-		return p
-	})
-	if p.failure != nil {
-		r.Skip(source.Note{Span: p.failure.Span, Message: "the template cannot be read as Jinja: " + p.failure.Message})
+	t, fault := l.files.Get(l.Tree, path, func(text source.Text) (*Template, *source.Error) { return Parse(header(text, l.Options)) })
+	if fault != nil {
+		r.Skip(template.Unreadable("template", "Jinja", fault))
 	}
-	return p.template
+	return t
 }
 
 // header applies a first line such as "#jinja2: trim_blocks: False", and cuts it off.
@@ -97,18 +78,18 @@ func (l *Library) Condition(r *eval.Run, s *eval.Scope, text source.Text) eval.V
 
 func (l *Library) value(r *eval.Run, s *eval.Scope, text source.Text, bare bool) eval.Value {
 	r.Reserve(text.Len())
-	p := l.strings.Get(stringKey{text.String(), text.Span(), bare}, func() (p parsed) {
+	t := l.strings.Get(stringKey{text.String(), text.Span(), bare}, func() *Template {
 		whole := text
 		if bare {
 			whole = source.Concat(source.Plain("{{ "), text, source.Plain(" }}"))
 		}
-		p.template, p.failure = Parse(whole, l.Options)
-		return p
+		t, _ := Parse(whole, l.Options)
+		return t
 	})
-	if p.template == nil {
+	if t == nil {
 		return r.Eval(eval.Unsupported{Text: text}, s)
 	}
-	return p.template.Value(r, s)
+	return t.Value(r, s)
 }
 
 // InstalledName returns the name of a template without its suffix.

@@ -127,7 +127,7 @@ func (p *parser) header() {
 	p.close()
 }
 
-func (p *parser) conditional() eval.Node {
+func (p *parser) conditional() *eval.If {
 	first := p.next
 	n := &eval.If{Condition: needed{p.expression()}}
 	n.Fork.At = p.stretch(first)
@@ -137,8 +137,10 @@ func (p *parser) conditional() eval.Node {
 	switch p.take().String() {
 	case "elif":
 		defer p.restore(p.deepen())
-		n.Else = p.conditional()
-		n.Fork.Else = p.stretch(first)
+		next := p.conditional()
+		// A chain without an else lists the cases that can occur, so the last holds if no other does.
+		next.Fork.Likely = next.Else == nil
+		n.Else, n.Fork.Else = next, p.stretch(first)
 		return n
 	case "else":
 		p.header()

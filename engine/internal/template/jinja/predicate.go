@@ -39,6 +39,7 @@ func (o operation) test() (eval.Value, bool) {
 		return o.Answer(v, "is "+o.name, o.Span, func() bool { return v.Int()%divisor == 0 != (o.name == "odd") }), true
 	case "version", "version_compare":
 		operator := symbolOf(o.Or(1, "operator", eval.Plain("eq")).String())
+		v = o.AsVersion(v, o.arg(0, "version"))
 		order, known := eval.CompareVersions(v, o.arg(0, "version"))
 		return o.Ordered(v, operator, o.arg(0, "version"), order, known, o.Span), true
 	case "match", "search", "regex":

@@ -134,6 +134,7 @@ func (m *minion) call(r *eval.Run, function string, args eval.Args) eval.Value {
 	case "defaults.deepcopy":
 		return r.Copy(first)
 	case "pkg.version_cmp":
+		first, second = r.AsVersion(first, second), r.AsVersion(second, first)
 		if order, ok := eval.CompareVersions(first, second); ok {
 			return r.Derive(eval.NewInt(int64(cmp.Compare(order, 0)), args.Span), first, second)
 		}
@@ -160,8 +161,13 @@ func filterBy(r *eval.Run, args eval.Args) eval.Value {
 	if common, ok := choices.Map.Get(base); ok {
 		chosen = r.Merge(common, chosen, true)
 	}
-	if overrides := args.Or(2, "merge", eval.Value{}); overrides.Kind == eval.Map || overrides.Kind == eval.Unknown {
-		return r.Merge(chosen, overrides, true)
+	overrides := args.Or(2, "merge", eval.Value{})
+	if overrides.Kind == eval.Map || overrides.Kind == eval.Unknown {
+		chosen = r.Merge(chosen, overrides, true)
+	}
+	if name := overrides.Name(); name != "" && chosen.Kind == eval.Map {
+		// The pillar may set any member.
+		return r.Input(name, chosen.Bare())
 	}
 	return chosen
 }

@@ -20,14 +20,16 @@ type project struct {
 	language *eval.Language
 	given    map[string]*yaml.Node
 	owned    map[string]bool
-	// states and sources are those that may configure a component. templates are the sources that hold Jinja.
+	// homes are the top folders of the tree that hold states.
+	homes map[string]bool
+	// states and sources are those that may configure a component. templates are the sources that are never read as plain files.
 	states, sources, templates []string
 	// defaults are the files named defaults.yaml.
 	pillars, defaults []string
 }
 
 func newProject(tree template.Tree, vars template.Vars, dir string) *project {
-	p := &project{dir: dir, tree: tree, language: jinja.Language(), given: vars.Nodes(), owned: map[string]bool{}}
+	p := &project{dir: dir, tree: tree, language: jinja.Language(), given: vars.Nodes(), owned: map[string]bool{}, homes: map[string]bool{}}
 	p.language.IsVersion = eval.NamesVersion
 	p.library = &jinja.Library{Tree: tree, Options: jinja.Options{Load: p.include}}
 	return p
@@ -35,21 +37,27 @@ func newProject(tree template.Tree, vars template.Vars, dir string) *project {
 
 // addFiles takes in the files below the project's folder, and reports whether any is relevant.
 func (p *project) addFiles(pillars []string) bool {
-	var states []string
+	states := slices.DeleteFunc(slices.Clone(template.Below(p.tree, p.dir)), func(name string) bool {
+		return !strings.HasSuffix(name, ".sls") || slices.Contains(pillars, name)
+	})
+	sourced := p.sourceNames(states)
+	for _, name := range states {
+		top, _, _ := strings.Cut(name, "/")
+		p.homes[top] = true
+	}
 	for _, name := range pillars {
 		if p.owned[name] = true; path.Base(name) != "top.sls" && within(name, path.Dir(p.dir)) {
 			p.pillars = append(p.pillars, name)
 		}
 	}
-	for _, name := range p.tree.Paths() {
+	for _, name := range template.Below(p.tree, p.dir) {
 		switch {
-		case !within(name, p.dir) || p.owned[name]:
+		case p.owned[name]:
 			continue
 		case strings.HasSuffix(name, ".sls"):
-			states = append(states, name)
 		case path.Base(name) == "defaults.yaml":
 			p.defaults = append(p.defaults, name)
-		case !p.tree.Relevant(name) || !p.besideStates(name) || !p.addSource(name):
+		case !p.tree.Relevant(name) || !p.besideStates(name) || !p.addSource(name, sourced[path.Base(name)]):
 			continue
 		}
 		p.owned[name] = true
@@ -58,15 +66,37 @@ func (p *project) addFiles(pillars []string) bool {
 	return len(p.states)+len(p.templates) > 0
 }
 
-// addSource notes a file that a state may install, and reports whether it is a template.
-func (p *project) addSource(name string) bool {
-	templated := jinja.HasSuffix(name) || hasStatements(p.tree, name)
-	if path.Base(name) != "map.jinja" && p.library.MayConfigure(name) {
-		if p.sources = append(p.sources, name); templated {
-			p.templates = append(p.templates, name)
+// sourceNames returns the base names that follow salt:// in some states.
+func (p *project) sourceNames(states []string) map[string]bool {
+	names := map[string]bool{}
+	for _, state := range states {
+		if file, err := p.tree.Read(state); err == nil {
+			for line := range strings.Lines(file.Content) {
+				names[sourceName(line)] = true
+			}
 		}
 	}
-	return templated
+	return names
+}
+
+// sourceName returns the base name in a line's salt:// address, or "".
+func sourceName(line string) string {
+	if _, url, found := strings.Cut(line, "salt://"); found {
+		return path.Base(strings.Trim(url, "\"' \r\n"))
+	}
+	return ""
+}
+
+// addSource notes a file that a state may install, and reports whether it is the project's.
+func (p *project) addSource(name string, sourced bool) bool {
+	templated := jinja.HasSuffix(name) || hasStatements(p.tree, name)
+	if path.Base(name) == "map.jinja" || !p.library.MayConfigure(name) {
+		return templated
+	}
+	if p.sources = append(p.sources, name); templated || sourced {
+		p.templates = append(p.templates, name)
+	}
+	return templated || sourced
 }
 
 // besideStates keeps a tree whose root is the repository's from claiming the templates of other tools.
@@ -75,17 +105,7 @@ func (p *project) besideStates(name string) bool {
 		return true
 	}
 	top, _, _ := strings.Cut(name, "/")
-	paths := p.tree.Paths()
-	first, _ := slices.BinarySearch(paths, top+"/")
-	for _, other := range paths[first:] {
-		if !within(other, top) {
-			break
-		}
-		if strings.HasSuffix(other, ".sls") {
-			return true
-		}
-	}
-	return top == name
+	return top == name || p.homes[top]
 }
 
 // matters reports whether a state file may write a file of a component.
@@ -95,9 +115,8 @@ func (p *project) matters(name string) bool {
 		return false
 	}
 	for line := range strings.Lines(file.Content) {
-		_, url, sourced := strings.Cut(line, "salt://")
-		base := path.Base(strings.Trim(url, "\"' \r\n"))
-		prefix, _, computed := strings.Cut(base, "{{")
+		sourced := sourceName(line) != ""
+		prefix, _, computed := strings.Cut(sourceName(line), "{{")
 		if sourced && (computed && prefix == "" && strings.Contains(file.Content, "kube") || p.offers(prefix, computed)) {
 			return true
 		}
@@ -129,14 +148,7 @@ func (p *project) Version() (stated source.Text) {
 	if len(p.given)+len(p.pillars)+len(p.defaults) == 0 {
 		return stated
 	}
-	language := jinja.Language()
-	language.IsVersion = func(name string, v eval.Value) bool {
-		if stated.Len() == 0 && eval.NamesVersion(name, v) && eval.StatesVersion(v.Text) {
-			stated = v.Text
-		}
-		return false
-	}
-	eval.Evaluate(language, func(r *eval.Run) {
+	eval.Evaluate(eval.Watching(p.language, &stated), func(r *eval.Run) {
 		m := p.newMinion("")
 		m.pillar(r)
 		for _, name := range p.defaults {
@@ -175,12 +187,12 @@ func (p *project) Render(target catalog.Minor) template.Rendering {
 // locate finds a file by its path below some file root, which is one of the folders above from.
 func (p *project) locate(name, from string) (string, bool) {
 	for dir := path.Dir(from); ; dir = path.Dir(dir) {
-		if candidate := path.Join(dir, name); p.library.Has(candidate) && (dir != path.Dir(from) || !p.library.Has(path.Join(p.dir, name)) || strings.HasPrefix(name, ".")) {
+		if candidate := path.Join(dir, name); template.Has(p.tree, candidate) && (dir != path.Dir(from) || !template.Has(p.tree, path.Join(p.dir, name)) || strings.HasPrefix(name, ".")) {
 			return candidate, true
 		}
 		if dir == "." || dir == "/" {
 			candidate := path.Join(p.dir, name)
-			return candidate, p.library.Has(candidate)
+			return candidate, template.Has(p.tree, candidate)
 		}
 	}
 }
