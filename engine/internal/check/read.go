@@ -41,6 +41,9 @@ func (r *run) sniff(total *tally) []string {
 		if r.Hint != nil && r.place(path) != extract.PlaceOf(path) {
 			return verdict{relevant: true}
 		}
+		if extract.IsSourceOrProse(path) {
+			return verdict{}
+		}
 		relevant, err := r.Tree.Sniff(path, extract.Relevant)
 		return verdict{relevant, err}
 	})

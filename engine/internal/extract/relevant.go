@@ -13,7 +13,7 @@ const longHead = 60 << 10
 // Relevant reports cheaply whether a file may be about a component, judging by
 // its path and its first bytes. It errs towards yes.
 func Relevant(name string, head []byte) bool {
-	if isSourceOrProse(path.Base(name)) {
+	if IsSourceOrProse(name) {
 		return false
 	}
 	start := string(head)
@@ -21,7 +21,9 @@ func Relevant(name string, head []byte) bool {
 		len(start) >= longHead && (strings.Contains(start, "apiVersion") || strings.HasPrefix(start, "#"))
 }
 
-func isSourceOrProse(name string) bool {
+// IsSourceOrProse reports whether a path alone shows that a file is not [Relevant].
+func IsSourceOrProse(name string) bool {
+	name = path.Base(name)
 	switch strings.ToLower(path.Ext(name)) {
 	case ".go", ".py", ".rb", ".rs", ".c", ".h", ".cc", ".cpp", ".cs", ".java", ".kt", ".scala", ".groovy", ".php", ".pl", ".lua",
 		".js", ".jsx", ".mjs", ".ts", ".tsx", ".vue", ".css", ".proto", ".sql", ".ps1", ".psm1", ".bat", ".bats",

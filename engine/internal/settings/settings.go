@@ -106,6 +106,9 @@ func (s *Settings) OnAnywhere(id, profile string) bool {
 	return on
 }
 
+// HasHints reports whether [Settings.Hint] can change a place.
+func (s *Settings) HasHints() bool { return len(s.hints) > 0 }
+
 // Hint corrects the place of a file.
 func (s *Settings) Hint(place fragment.Place) fragment.Place {
 	for _, hint := range s.hints {

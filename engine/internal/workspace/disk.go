@@ -6,7 +6,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/kubevet/kubevet/engine/internal/tree"
@@ -17,7 +16,7 @@ import (
 type diskFS struct {
 	root string
 	// only limits the listing to some files and folders, unless it is nil.
-	only []string
+	only *selection
 	git  *repository
 }
 
@@ -52,9 +51,30 @@ func (d *diskFS) hides(name string) bool {
 	if d.root == "/" && (name == "proc" || name == "sys" || name == "dev") {
 		return true
 	}
-	return d.only != nil && !slices.ContainsFunc(d.only, func(shown string) bool {
-		return strings.HasPrefix(name+"/", shown+"/") || strings.HasPrefix(shown, name+"/")
-	})
+	return d.only != nil && !d.only.shows(name)
+}
+
+// selection is some files and folders, with the folders that lead to them.
+type selection struct{ whole, leading map[string]bool }
+
+func selectionOf(names ...string) *selection {
+	s := &selection{whole: map[string]bool{}, leading: map[string]bool{}}
+	for _, name := range names {
+		for s.whole[name] = true; name != path.Dir(name); name = path.Dir(name) {
+			s.leading[name] = true
+		}
+	}
+	return s
+}
+
+func (s *selection) shows(name string) bool {
+	if s.whole["."] || s.leading[name] {
+		return true
+	}
+	for !s.whole[name] && name != "." {
+		name = path.Dir(name)
+	}
+	return s.whole[name]
 }
 
 func (d *diskFS) Lstat(name string) (fs.FileInfo, error) { return os.Lstat(d.full(name)) }

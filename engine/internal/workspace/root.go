@@ -70,7 +70,7 @@ func Find(root string, paths []string, input *Input) (*Workspace, error) {
 	if input != nil {
 		name := w.Named[len(w.Named)-1]
 		if input.Path == "" && len(paths) == 0 {
-			disk.only = []string{name}
+			disk.only = selectionOf(name)
 		}
 		w.FS = overlay{disk, name, input.Data}
 	}
@@ -155,7 +155,7 @@ func physical(folder string) (string, error) {
 
 // rootOf returns the nearest marked folder above all the places. If there is
 // none, it is the folder that they share, and only their own folders are read.
-func rootOf(places []place) (root string, only []string) {
+func rootOf(places []place) (root string, only *selection) {
 	shared := places[0].folder
 	for _, p := range places {
 		for _, inside := relative(shared, p.folder); !inside && filepath.Dir(shared) != shared; _, inside = relative(shared, p.folder) {
@@ -165,14 +165,11 @@ func rootOf(places []place) (root string, only []string) {
 	if marked, found := above(shared, SettingsFile, gitEntry); found {
 		return marked, nil
 	}
-	for _, p := range places {
-		name, _ := relative(shared, p.folder)
-		only = append(only, name)
+	folders := make([]string, len(places))
+	for i, p := range places {
+		folders[i], _ = relative(shared, p.folder)
 	}
-	if slices.Contains(only, ".") {
-		return shared, nil
-	}
-	return shared, only
+	return shared, selectionOf(folders...)
 }
 
 // above returns the nearest folder, from this one upwards, that holds one of the names.
