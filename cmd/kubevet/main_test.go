@@ -64,25 +64,25 @@ func execute(t *testing.T, folder string, status int, command ...string) string 
 	return string(output)
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
+func must(tb testing.TB, err error) {
+	tb.Helper()
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 }
 
-func read(t *testing.T, path ...string) string {
-	t.Helper()
+func read(tb testing.TB, path ...string) string {
+	tb.Helper()
 	data, err := os.ReadFile(filepath.Join(path...))
-	must(t, err)
+	must(tb, err)
 	return string(data)
 }
 
-func write(t *testing.T, content string, path ...string) {
-	t.Helper()
+func write(tb testing.TB, content string, path ...string) {
+	tb.Helper()
 	name := filepath.Join(path...)
-	must(t, os.MkdirAll(filepath.Dir(name), 0o777))
-	must(t, os.WriteFile(name, []byte(content), 0o666))
+	must(tb, os.MkdirAll(filepath.Dir(name), 0o777))
+	must(tb, os.WriteFile(name, []byte(content), 0o666))
 }
 
 // example copies the example repository to where no git work tree is around it.
