@@ -9,6 +9,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/fragment"
 	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/template"
+	"github.com/kubevet/kubevet/rules"
 )
 
 // product is a template's output with the fragments in it.
@@ -57,6 +58,18 @@ func holdsPlace(text source.Text, place source.Span) bool {
 		}
 	}
 	return false
+}
+
+// hazards returns a warning for each hazard in a component's own document.
+func (p *product) hazards() (findings []found) {
+	if slices.ContainsFunc(p.set.Files, func(file *fragment.File) bool { return file.Ours }) {
+		for _, hazard := range p.Hazards {
+			findings = append(findings, found{Finding: Finding{
+				Rule: SyntaxError, Level: rules.Warning, Span: hazard.Span, Message: sentence(hazard.Message), Condition: hazard.Condition,
+			}})
+		}
+	}
+	return findings
 }
 
 func (p *product) hasFormat(formats ...fragment.Format) bool {

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -63,7 +64,7 @@ func (r *run) checkRendering(rendering template.Rendering, version Version, inde
 		}
 		for _, finding := range result.findings {
 			if !variant.Witness && !inBaseline[finding.identity()] {
-				finding.when(both(variant.Condition, branchOf(&finding, result.fresh)))
+				finding.when(cmp.Or(finding.Condition, both(variant.Condition, branchOf(&finding, result.fresh))))
 				others.findings = append(others.findings, finding)
 			}
 		}
@@ -183,6 +184,11 @@ func (s *staging) check(existing, examined []*product) outcome {
 			return !s.judged[digest]
 		},
 	}.check()
+	for _, p := range examined {
+		if wanted[p.Template] {
+			result.findings = append(result.findings, p.hazards()...)
+		}
+	}
 	return result
 }
 

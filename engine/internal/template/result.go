@@ -60,8 +60,17 @@ type Output struct {
 	// Condition is set when the text rests on a branch that the values neither
 	// choose nor rule out, and says which.
 	Condition []Branch
+	// Hazards are places where the text is sound as rendered, but not for every value of a hole.
+	Hazards []Hazard
 	// Reads lists the other files whose values or text were used.
 	Reads []string
+}
+
+// Hazard is a place where a template breaks its own syntax under a condition.
+type Hazard struct {
+	source.Note
+	// Condition completes "when ...".
+	Condition string
 }
 
 // Branch is a stretch of a template that holds under a condition.

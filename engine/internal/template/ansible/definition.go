@@ -27,17 +27,23 @@ func (p *project) define(f file, variables *yaml.Node, in *play) {
 	}
 }
 
-// addExamples notes lines such as "# pid_reserved: 1000". A number's type is
-// what matters once it is pasted; other examples are too often placeholders.
+// addExamples notes lines such as "# pid_reserved: 1000". Only values that YAML
+// misreads once they are pasted are kept: others are too often placeholders.
 func (p *project) addExamples(content *source.File) {
 	for line := range strings.Lines(content.Content) {
 		comment, commented := strings.CutPrefix(line, "#")
 		name, value, _ := strings.Cut(comment, ": ")
+		name, value = strings.TrimLeft(name, "# "), strings.Trim(value, "\"' \r\n")
 		if !commented || value == "" {
 			continue
 		}
-		if n, err := strconv.ParseInt(strings.Trim(value, "\"' \r\n"), 10, 64); err == nil {
-			p.examples[strings.TrimLeft(name, "# ")] = eval.NewInt(n, source.Span{})
+		switch n, err := strconv.ParseInt(value, 10, 64); {
+		case err == nil:
+			p.examples[name] = eval.NewInt(n, source.Span{})
+		case value == "true":
+			p.examples[name] = eval.NewBool(true, source.Span{})
+		case strings.HasSuffix(value, ":") && !strings.Contains(value, " "):
+			p.examples[name] = eval.Plain(value)
 		}
 	}
 }

@@ -39,6 +39,8 @@ type goal struct {
 	proposal
 	// always says that the goal is pursued even if another variant has taken its arm.
 	always bool
+	// joint says that the goal is two others together.
+	joint bool
 }
 
 type jobArm struct {
@@ -60,6 +62,8 @@ type explorer struct {
 	spent    []budget
 	produced map[string]bool
 	doubted  map[string]bool
+	adders   map[addition]*firstAdder
+	names    map[string]map[string]bool
 	result   template.Rendering
 }
 
@@ -67,6 +71,7 @@ type explorer struct {
 func Explore(target catalog.Minor, jobs []Job) template.Rendering {
 	e := &explorer{
 		jobs: jobs, base: newWorld(target), doubted: map[string]bool{},
+		adders: map[addition]*firstAdder{}, names: map[string]map[string]bool{},
 		users: map[string][]int{}, covered: map[jobArm]bool{}, starts: map[jobArm]int{}, produced: map[string]bool{},
 		spent: make([]budget, len(jobs)),
 	}
@@ -134,9 +139,10 @@ func (e *explorer) affordable(g goal) bool {
 }
 
 // doubt queues a variant for each guess that the baseline made. An error stands only if they all have it.
+// The variants that try another value, and aim at no arm, are queued here too.
 func (e *explorer) doubt(job int, r *Run) {
 	for _, p := range r.missed {
-		if condition := word(p.bindings); p.undecided && !e.doubted[condition] {
+		if condition := word(p.bindings); (p.undecided || p.arm.at.IsZero()) && !e.doubted[condition] {
 			e.doubted[condition] = true
 			e.queue = append(e.queue, goal{job: job, proposal: p, always: true})
 		}
@@ -157,7 +163,7 @@ func (e *explorer) learn(job int, r *Run, path proposal) {
 		e.covered[jobArm{job, taken}] = true
 	}
 	for _, p := range r.missed {
-		if key := (jobArm{job, p.arm}); !p.witness && !e.covered[key] && e.starts[key] < maxStarts {
+		if key := (jobArm{job, p.arm}); !p.witness && !p.arm.at.IsZero() && !e.covered[key] && e.starts[key] < maxStarts {
 			e.starts[key]++
 			e.queue = append(e.queue, goal{job: job, proposal: path.extend(p)})
 		}
@@ -209,7 +215,11 @@ func (e *explorer) vary(g goal, w *world, reached *Run) {
 			}
 			refused = refused || r.abandoned && !e.baseline[job].abandoned
 		}
+		earlier := len(variant.Outputs)
 		compare(&variant, e.baseline[job].outputs, r.outputs)
+		if !g.witness && !g.joint {
+			e.pair(g, job, variant.Outputs[earlier:])
+		}
 	}
 	if key := fingerprint(variant); !refused && len(variant.Outputs)+len(variant.Removed) > 0 && !e.produced[key] {
 		e.produced[key] = true

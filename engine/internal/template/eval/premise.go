@@ -84,6 +84,14 @@ func (r *Run) Presume(name string, v Value) {
 	}
 }
 
+// Try asks for a variant in which an input of the baseline has another value
+// that its users are likely to give it. The phrase words that.
+func (r *Run) Try(name string, v Value, phrase string) {
+	if len(r.world.forced) == 0 {
+		r.missed = append(r.missed, proposal{bindings: []binding{{key: name, value: v, phrase: phrase}}})
+	}
+}
+
 // Choice is a fork that no template spells out, such as whether a data file
 // applies to a host. It is false in the baseline, and true in a variant that
 // has the condition. at identifies it.

@@ -67,6 +67,7 @@ type Run struct {
 	reads     []string
 	outputs   []template.Output
 	unchecked []source.Note
+	hazards   []template.Hazard
 	// doubts are the branches taken on a guess; within, those that enclose the current step.
 	doubts, within []template.Branch
 	taken          map[arm]bool
@@ -197,13 +198,17 @@ func (r *Run) ReadAt(at source.Span) {
 // Reads returns the files that the job has used so far.
 func (r *Run) Reads() []string { return r.reads }
 
-// Emit hands over a file that the job produces. It fills in Condition and Reads.
+// Emit hands over a file that the job produces. It fills in Condition, Hazards and Reads.
 func (r *Run) Emit(output template.Output) {
 	r.Reserve(output.Text.Len())
 	output.Condition = slices.Concat(r.within, r.doubts)
+	output.Hazards, r.hazards = r.hazards, nil
 	output.Reads = slices.Clone(r.reads)
 	r.outputs = append(r.outputs, output)
 }
+
+// Warn notes a hazard in the file that is emitted next.
+func (r *Run) Warn(hazard template.Hazard) { r.hazards = append(r.hazards, hazard) }
 
 // Skip reports a relevant file that cannot be evaluated.
 func (r *Run) Skip(note source.Note) { r.unchecked = append(r.unchecked, note) }

@@ -59,7 +59,7 @@ func unixLines(text source.Text) source.Text {
 func (p *parser) print() eval.Node {
 	first := p.next
 	p.take()
-	value := p.tuple(p.expression)
+	value := p.guardDump(p.tuple(p.expression), p.tokens[first].start)
 	p.close()
 	if p.options.BlankNone {
 		value = blankNone{value}
