@@ -43,10 +43,14 @@ func holeFor(hole string, suffixes ...string) catalog.Component {
 		return ""
 	}
 	words := strings.FieldsFunc(strings.ToLower(source.Display(hole)), func(r rune) bool { return strings.ContainsRune("${}_.", r) })
-	if len(words) < 2 || !slices.Contains(suffixes, words[len(words)-1]) {
+	end := len(words)
+	for end > 0 && slices.Contains(suffixes, words[end-1]) {
+		end--
+	}
+	if end == len(words) {
 		return ""
 	}
-	return named(strings.Join(words[:len(words)-1], "-"))
+	return named(strings.Join(words[:end], "-"))
 }
 
 // Image returns the component that an image is named after, the Kubernetes

@@ -24,6 +24,8 @@ func (c *Component) Doubt() string {
 	switch {
 	case c.Launch.Dormant:
 		return "this command line is not in force"
+	case c.Caveat() == fragment.Unused:
+		return "nothing uses this text"
 	case c.Caveat() == fragment.Templated:
 		return "the template's control flow is not evaluated"
 	case c.onWindows:

@@ -50,7 +50,7 @@ type reader struct {
 // hidesConfiguration reports a document of ours that has control flow.
 func (r *reader) hidesConfiguration(part source.Text) bool {
 	count, first := placeholder.ControlFlow(part)
-	if count == 0 || !skim(part.String()).looksOurs(part.String()) || !shapedByTemplate(part) {
+	if count == 0 || !skim(part.String()).mayHideOurs(part.String()) || !shapedByTemplate(part) {
 		return false
 	}
 	r.noteControlFlow(first)
@@ -93,16 +93,12 @@ func worthParsing(h header, content string) bool {
 	switch h.shape() {
 	case unrelated:
 		// A document in brackets may have its keys anywhere on a line.
-		return isBracketed(h) && (strings.Contains(content, "apiVersion") || strings.Contains(content, "ignition")) || mayNest(h, content)
+		return strings.HasPrefix(strings.TrimLeft(firstLine(content), "- "), "{") && (strings.Contains(content, "apiVersion") || strings.Contains(content, "ignition")) || mayNest(h, content)
 	case workload, objectList, configMap:
 		return mentionsComponent(content)
 	default:
 		return true
 	}
-}
-
-func isBracketed(h header) bool {
-	return len(h.keys) > 0 && strings.HasPrefix(strings.TrimLeft(h.keys[0], "- "), "{")
 }
 
 // fail records the first document that does not parse, if it matters.
@@ -150,8 +146,9 @@ func (r *reader) markPartial() {
 	documents := r.file.Documents
 	versioned := slices.ContainsFunc(documents, func(d fragment.Document) bool { return d.APIVersion != "" })
 	partial := r.incomplete || r.file.Caveat == fragment.Templated || r.file.Broken != nil || !versioned && r.file.Install == ""
-	for i := range documents {
-		documents[i].Partial = partial
+	for i, document := range documents {
+		// Its apiVersion may be among the lines that are not known.
+		documents[i].Partial = partial || document.APIVersion == "" && document.Node.Open
 	}
 }
 

@@ -64,10 +64,10 @@ type extractor struct {
 
 // read fills in a file from its text, and keeps it if it is recognised.
 func (e *extractor) read(file *fragment.File) bool {
-	if file.Format == fragment.Other {
-		file.Format = formatOf(file)
-	}
-	if file.Format == fragment.Other {
+	if file.Format = formatOf(file); file.Format == fragment.Other {
+		if quotesUnit(file) {
+			e.unchecked(file.Text.Slice(0, 0).Span(), "it holds a unit among other text")
+		}
 		return false
 	}
 	file.Text = e.placeholders.Replace(file.Text, syntaxOf(file.Format))

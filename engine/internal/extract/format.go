@@ -27,6 +27,8 @@ func formatOf(file *fragment.File) fragment.Format {
 	}
 	format := formatOfLine(line)
 	switch {
+	case format == fragment.Documents && continuesBlock(content):
+		return fragment.Other
 	case format == fragment.Documents || format == fragment.Flags:
 		return format
 	case extension == ".service" || strings.HasSuffix(folderOf(file.Place), ".service.d"):
@@ -39,6 +41,14 @@ func formatOf(file *fragment.File) fragment.Format {
 		return fragment.Documents
 	}
 	return format
+}
+
+// continuesBlock reports whether a text is appended to lines that are not known, and indented below them.
+func continuesBlock(content string) bool {
+	for line := range contentLines(content) {
+		return source.StartsWithHole(content) && line[0] == ' '
+	}
+	return false
 }
 
 // hasFrontMatter reports whether a document follows a header that another program takes off.
@@ -122,6 +132,12 @@ func startsWithAny(s string, prefixes ...string) bool {
 		}
 	}
 	return false
+}
+
+// quotesUnit reports whether a file of no known format has a unit's lines that start a component.
+func quotesUnit(file *fragment.File) bool {
+	_, service, ok := strings.Cut(file.Text.String(), "\n[Service]")
+	return ok && path.Ext(file.Name) != ".txt" && showsLaunch(service)
 }
 
 // startsComponent guesses whether a unit, env or flag file that cannot be read is a component's.

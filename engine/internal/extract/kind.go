@@ -42,6 +42,9 @@ type kindNode struct {
 func (r *reader) kindCluster(cluster *yaml.Node) {
 	nodes := r.kindNodes(cluster)
 	patches := r.kindPatches(cluster)
+	for _, node := range nodes[min(len(nodes), 1):] {
+		r.unusedKubeletPatches(node)
+	}
 	for _, apiVersion := range catalog.APIVersions(clusterKind) {
 		shared := kindDefaults(cluster, apiVersion)
 		shared.apply(patches)
@@ -57,6 +60,17 @@ func (r *reader) kindCluster(cluster *yaml.Node) {
 			// A node that joins downloads the first node's kubelet configuration.
 			config.documents[kubeletKind] = kubelet
 			r.set.Clusters = append(r.set.Clusters, config.run(node, kinds))
+		}
+	}
+}
+
+// unusedKubeletPatches keeps those of a joining node, to be checked on their own.
+func (r *reader) unusedKubeletPatches(node kindNode) {
+	for _, patch := range node.patches {
+		if patch.kind == kubeletKind && patch.node.Is(yaml.Map) {
+			file := &fragment.File{Place: fragment.Place{Path: r.file.Path, Embedded: true}, Format: fragment.Documents, Ours: true, Caveat: fragment.Unused}
+			file.Documents = []fragment.Document{{APIVersion: kubeletAPIVersion, Kind: kubeletKind, Node: patch.node, File: file, Partial: true}}
+			r.set.Files = append(r.set.Files, file)
 		}
 	}
 }

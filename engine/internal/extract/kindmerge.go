@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -32,7 +33,7 @@ func (r *reader) parsePatch(item *yaml.Node) ([]*yaml.Node, bool) {
 func kindDefaults(cluster *yaml.Node, apiVersion string) kindConfig {
 	c := kindConfig{apiVersion: apiVersion, documents: map[string]*yaml.Node{}}
 	for _, kind := range []string{clusterKind, initKind, joinKind, kubeletKind, proxyKind} {
-		c.documents[kind] = &yaml.Node{Kind: yaml.Map, Raw: cluster.Get("kind").Raw}
+		c.documents[kind] = &yaml.Node{Kind: yaml.Map, Raw: cmp.Or(cluster.Get("kind"), cluster).Raw}
 	}
 	c.set(kubeletKind, &yaml.Node{Kind: yaml.Bool, Value: source.Plain("false")}, "failSwapOn")
 	c.set(kubeletKind, &yaml.Node{Kind: yaml.Int, Value: source.Plain("100")}, "imageGCHighThresholdPercent")

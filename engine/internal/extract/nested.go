@@ -73,7 +73,7 @@ func (s *search) text(key string, text source.Text) {
 		s.machine.add(key, text)
 	case slices.Contains([]string{"run", "script", "before_script", "shell", "cmd", "cmds", "command", "commands"}, key):
 		s.machine.inlineScript(text)
-	case first == "apiVersion", first == "kind", key == "patch":
+	case (first == "apiVersion" || first == "kind") && skim(content).apiVersion != "", key == "patch":
 		s.machine.add(key+".yaml", text)
 	}
 }

@@ -112,6 +112,9 @@ func (p *pod) launch(spec *yaml.Node, c command.Command) *fragment.Launch {
 	case p.patch || image.Len() == 0:
 		launch.Extent, launch.Why = fragment.Part, "the pod is a patch for another"
 		container.MountsOpen, container.InCluster = true, true
+		if image.Len() == 0 {
+			container.Image = source.Hole("image", source.Span{})
+		}
 	case spec.Open || hidesWords(spec.Get("command")) || hidesWords(spec.Get("args")):
 		launch.Extent, launch.Why = fragment.Part, "a placeholder may stand for more arguments"
 	case spec.Get("command") == nil && !stock:

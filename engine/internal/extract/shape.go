@@ -91,7 +91,7 @@ func (h header) shape() shape {
 		return objectList
 	case group == "" && (h.kind == "ConfigMap" || h.kind == "Secret"):
 		return configMap
-	case h.kind == "Cluster" && (group == kindGroup || group == "kind.sigs.k8s.io"):
+	case h.kind == "Cluster" && (group == kindGroup || group == "kind.sigs.k8s.io"), h.kind == "" && h.has("kubeadmConfigPatches"):
 		return kindCluster
 	case strings.HasSuffix(group, "cluster.x-k8s.io"):
 		return h.clusterAPIShape()
@@ -164,10 +164,15 @@ func (h header) looksOurs(content string) bool {
 	}
 }
 
+// mayHideOurs is looksOurs for a template, where any document may turn out to hold one of ours.
+func (h header) mayHideOurs(content string) bool {
+	return h.looksOurs(content) || mayNest(h, content) && (showsConfiguration(content) || strings.Contains(content, "containers:"))
+}
+
 // showsConfiguration reports whether a text holds the start of one of our documents, at any depth.
 func showsConfiguration(content string) bool {
 	for line := range contentLines(content) {
-		if key, value, _ := keyOf(line); key == "apiVersion" && ourGroups()[header{apiVersion: value}.group()] || key == "kubeletExtraArgs" {
+		if key, value, _ := keyOf(line); key == "apiVersion" && ourGroups()[header{apiVersion: value}.group()] || key == "kubeletExtraArgs" || key == "kubeadmConfigPatches" {
 			return true
 		}
 	}

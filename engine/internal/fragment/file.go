@@ -52,6 +52,8 @@ const (
 	Conditional
 	// Templated is what is left of a template without the blocks that are not evaluated.
 	Templated
+	// Unused is a text that the program it is given to passes over.
+	Unused
 )
 
 // File is a text that lands on a machine: a file of the tree, a file embedded

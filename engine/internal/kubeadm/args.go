@@ -74,11 +74,11 @@ func extraArgs(args field) line {
 	}
 	open := args.open() || args.given() && !args.node.Is(yaml.Map) && !args.node.Is(yaml.List)
 	for _, item := range args.node.Elements() {
-		if name := item.Get("name").Text(); name.Len() > 0 && !item.Open {
-			add(name, item.Get("value"))
-		} else {
-			open = true
+		name, value := item.Get("name").Text(), item.Get("value")
+		if name.Len() > 0 && (value != nil || !item.Open) {
+			add(name, value)
 		}
+		open = open || name.Len() == 0 || item.Open
 	}
 	if open {
 		extra = append(extra, pair{name: source.Hole(args.name, args.node.Span())})

@@ -72,6 +72,7 @@ func TestFind(t *testing.T) {
 		{"tie", "u a/k b/k", "/etc/k", "ambiguous"},
 		{"wrong kind", "u wrong/k b/k", "/etc/k", "b/k"},
 		{"flat sibling", "node1/u node2/u node2/k", "/etc/k", "none"},
+		{"flat sibling below the root", "all/node1/u all/node2/u all/node2/k", "/etc/k", "none"},
 		{"too far", "a/b/c/u d/e/k", "/etc/k", "none"},
 		{"extension", "u kubelet.env", "/etc/sysconfig/kubelet", "kubelet.env"},
 		{"folder in the name", "u kubelet-config.json", "/etc/kubelet/config.json", "kubelet-config.json"},

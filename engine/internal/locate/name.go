@@ -113,7 +113,7 @@ func (x *Index) nearest(from *fragment.File, list func(prefix string) []candidat
 		}
 		var best ranking
 		for _, c := range candidates {
-			if x.belongsElsewhere(from, folder, c) {
+			if x.belongsElsewhere(from, c) {
 				continue
 			}
 			file, shared := judge(c)
@@ -155,19 +155,17 @@ func (r *ranking) add(file *fragment.File, rank int) {
 	}
 }
 
-// belongsElsewhere reports whether a candidate below a folder is a sibling's:
-// its branch has its own copy of the file that is looking, or is another machine.
-func (x *Index) belongsElsewhere(from *fragment.File, folder string, c candidate) bool {
-	prefix := prefixOf(folder)
-	for dir := path.Dir(c.path); dir != folder && !strings.HasPrefix(from.Path, dir+"/"); dir = path.Dir(dir) {
+// belongsElsewhere reports whether a candidate is a sibling's: it lies on another
+// machine, or in a branch that has its own copy of the file that is looking.
+func (x *Index) belongsElsewhere(from *fragment.File, c candidate) bool {
+	branch := ""
+	for dir := path.Dir(c.path); dir != "." && !strings.HasPrefix(from.Path, dir+"/"); dir = path.Dir(dir) {
 		if x.isMachine(dir) && (c.file == nil || c.file.Machine != dir) {
 			return true
 		}
-		if prefixOf(path.Dir(dir)) == prefix {
-			return len(withPrefix(x.tree.byName()[path.Base(from.Path)], dir+"/", itself)) > 0
-		}
+		branch = dir
 	}
-	return false
+	return branch != "" && len(withPrefix(x.tree.byName()[path.Base(from.Path)], branch+"/", itself)) > 0
 }
 
 // sharedFolders counts the folders that two paths end with alike.

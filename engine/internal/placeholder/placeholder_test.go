@@ -41,7 +41,7 @@ var samples = map[Syntax][]string{
 		"Environment=KUBELET_ARGS=--v=2 NODE_IP=«NODE_IP»\nExecStart=kubelet KUBELET_ARGS",
 	},
 	Shell: {
-		"cat <<END_OF_TEXT >out ${A##B##} ${#A[@]} $(B_C) {a} «${var.x}» «{{ x }}» --ip=«NODE_IP» --a=«<b>» <in>out; export A_B",
+		"cat <<END_OF_TEXT >out ${A##B##} ${#A[@]} $(B_C) {a} «${var.x}» «${{ env.X }}» «{{ x }}» --ip=«NODE_IP» --a=«<b>» <in>out; export A_B",
 	},
 }
 

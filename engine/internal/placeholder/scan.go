@@ -95,7 +95,7 @@ func (s *scanner) braced(rest string) token {
 	inner := strings.TrimSpace(rest[2 : length-1])
 	name := leadingWord(inner)
 	operator := inner[len(name):]
-	expression := operator != "" && strings.IndexByte(".( ", operator[0]) >= 0 || len(inner) != length-3
+	expression := operator != "" && strings.IndexByte(".({ ", operator[0]) >= 0 || len(inner) != length-3
 	switch {
 	case s.syntax == Shell && !expression:
 		return token{length: length}

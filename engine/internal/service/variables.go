@@ -72,6 +72,9 @@ func componentOf(file *fragment.File) catalog.Component {
 	if component == "" && (name != "proxy" && name != "scheduler" || strings.Contains(file.Text.String(), "KUBE_")) {
 		component = command.Program("kube-" + name)
 	}
+	if component == "" && strings.Contains(file.Text.String(), "KUBE_API_ARGS=") {
+		component = catalog.APIServer
+	}
 	return cmp.Or(component, file.Component)
 }
 
@@ -83,6 +86,8 @@ func (a assignment) owner(fallback catalog.Component) catalog.Component {
 	}
 	if a.file != nil {
 		fallback = cmp.Or(componentOf(a.file), fallback)
+	} else if fallback == "" && strings.HasPrefix(a.Name.String(), "KUBELET_") {
+		fallback = catalog.Kubelet
 	}
 	// The API server's file may well have KUBELET_ARGS and ETCD_ARGS, for its own flags about those two.
 	if fallback == catalog.APIServer {
