@@ -4,7 +4,9 @@ package policies
 
 import "embed"
 
+//go:generate go test -run Generated -update
+
 // FS holds the rules, for rules.Load.
 //
-//go:embed */*.rego */*.cel.yaml
+//go:embed */*.rego */*.cel.yaml precompiled.zip
 var FS embed.FS

@@ -1,16 +1,15 @@
 package rules
 
 import (
-	"context"
 	"fmt"
 	"io/fs"
 	"path"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/kubevet/kubevet/rules/internal/celrule"
 	"github.com/kubevet/kubevet/rules/internal/metadata"
 	"github.com/kubevet/kubevet/rules/internal/regorule"
 )
@@ -26,6 +25,8 @@ type folder struct {
 	Source
 	builtIn   bool
 	libraries *regorule.Libraries
+	// precompiled is nil in a user's folder.
+	precompiled func() archive
 }
 
 type file struct {
@@ -36,6 +37,9 @@ type file struct {
 
 func loadFolder(f folder) ([]*Rule, error) {
 	f.libraries = &regorule.Libraries{Read: f.library}
+	if f.builtIn {
+		f.precompiled = sync.OnceValue(func() archive { return openArchive(f.FS) })
+	}
 	var rules []*Rule
 	err := fs.WalkDir(f.FS, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
@@ -111,16 +115,6 @@ func (f file) isRego() bool { return strings.HasSuffix(f.path, regoSuffix) }
 
 func (f file) header() metadata.File {
 	return metadata.File{Path: f.path, Text: f.text, Rego: f.isRego()}
-}
-
-// compile leaves out, for a trusted rule, the checks that the project's tests have made.
-func (f file) compile(trusted bool) (program, error) {
-	if !f.isRego() {
-		rule, err := celrule.Compile(f.path, f.text, trusted)
-		return func(ctx context.Context, in *Input) ([]any, error) { return rule.Evaluate(ctx, in.values) }, err
-	}
-	rule, err := regorule.Compile(regorule.Module{Path: f.path, Text: f.text}, f.folder.libraries, trusted)
-	return func(ctx context.Context, in *Input) ([]any, error) { return rule.Evaluate(ctx, in.rego) }, err
 }
 
 func (f folder) library(name string) (regorule.Module, error) {

@@ -56,11 +56,8 @@ func (r *Rule) appliesTo(component string, minor int) bool {
 		(len(r.Components) == 0 || slices.Contains(r.Components, component))
 }
 
-// program gives a rule's findings, as the plain values that the rule made.
-type program func(ctx context.Context, in *Input) ([]any, error)
-
 func (r *Rule) compile() error {
-	r.once.Do(func() { r.program, r.broken = r.file.compile(r.BuiltIn) })
+	r.once.Do(func() { r.program, r.broken = r.file.program() })
 	return r.broken
 }
 
@@ -83,7 +80,7 @@ func (r *Rule) evaluate(ctx context.Context, in *Input) ([]Result, error) {
 	}
 	ctx, stop := watch(ctx)
 	defer stop()
-	findings, err := r.program(ctx, in)
+	findings, err := r.program.evaluate(ctx, in)
 	if cause := context.Cause(ctx); err != nil && cause != nil {
 		// A user's rule is likely to run away on every component, and a fleet has thousands.
 		if errors.Is(cause, ErrRunaway) && !r.BuiltIn {

@@ -8,8 +8,10 @@ import (
 	"sync"
 
 	"github.com/google/cel-go/cel"
+	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/types/ref"
 	"go.yaml.in/yaml/v4"
+	exprpb "google.golang.org/genproto/googleapis/api/expr/v1alpha1"
 )
 
 // interruptEvery is how many steps of a comprehension pass between looks at the deadline.
@@ -19,9 +21,11 @@ const interruptEvery = 100
 var errUndefined = errors.New("undefined")
 
 type compiler struct {
-	path    string
-	trusted bool
-	names   []cel.EnvOption // the lets so far
+	path  string
+	names []cel.EnvOption // the lets so far
+	// trees holds the rule's expressions, in order. A rule that is decoded takes them from here.
+	trees   []*exprpb.Expr
+	decoded bool
 }
 
 func (c *compiler) errorAt(node *yaml.Node, format string, args ...any) error {
@@ -64,27 +68,36 @@ func (c *compiler) expression(node *yaml.Node, text string, want *cel.Type) (*ex
 		return nil, c.errorAt(node, "expected a CEL expression; put it in quotes, or after >-")
 	}
 	e := &expression{path: c.path, node: node}
+	env, err := environment()
+	if err != nil {
+		return nil, err
+	}
+	tree, err := c.tree(env, e, text, want)
 	e.program = sync.OnceValues(func() (cel.Program, error) {
-		env, err := environment()
-		if err != nil {
-			return nil, err
-		}
-		parsed, issues := env.Parse(text)
-		if issues.Err() != nil {
-			return nil, e.firstIssue(issues)
-		}
-		if !c.trusted {
-			if err := e.check(env, parsed, c.names, want); err != nil {
-				return nil, err
-			}
-		}
+		parsed := cel.ParsedExprToAst(&exprpb.ParsedExpr{Expr: tree})
 		return env.Program(parsed, cel.InterruptCheckFrequency(interruptEvery))
 	})
-	if c.trusted {
-		return e, nil
-	}
-	_, err := e.program()
 	return e, err
+}
+
+// tree parses and checks an expression, or takes the next one that was decoded.
+func (c *compiler) tree(env *cel.Env, e *expression, text string, want *cel.Type) (*exprpb.Expr, error) {
+	if c.decoded {
+		next := c.trees[0]
+		c.trees = c.trees[1:]
+		return next, nil
+	}
+	parsed, issues := env.Parse(text)
+	if issues.Err() != nil {
+		return nil, e.firstIssue(issues)
+	}
+	// Checking changes the tree.
+	tree, err := ast.ExprToProto(parsed.NativeRep().Expr())
+	if err != nil {
+		return nil, err
+	}
+	c.trees = append(c.trees, tree)
+	return tree, e.check(env, parsed, c.names, want)
 }
 
 func (e *expression) check(env *cel.Env, parsed *cel.Ast, names []cel.EnvOption, want *cel.Type) error {

@@ -12,6 +12,8 @@ import (
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/interpreter"
 	"go.yaml.in/yaml/v4"
+	exprpb "google.golang.org/genproto/googleapis/api/expr/v1alpha1"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/kubevet/kubevet/rules/internal/metadata"
 )
@@ -21,12 +23,28 @@ type Rule struct {
 	lets    map[string]*expression
 	when    *expression
 	finding map[string]template
+	trees   []*exprpb.Expr
 }
 
-// Compile reads a rule. The expressions of a trusted one are not type-checked, and each is parsed
-// when it is first needed. An error gives the file and line.
-func Compile(path, text string, trusted bool) (*Rule, error) {
-	root, err := metadata.Mapping(path, text)
+// Compile reads and checks a rule. An error gives the file and line.
+func Compile(path, text string) (*Rule, error) { return (&compiler{path: path}).rule(text) }
+
+// Encode gives the rule's expressions in a form that is quicker to read than their text.
+func (r *Rule) Encode() ([]byte, error) {
+	return proto.MarshalOptions{Deterministic: true}.Marshal(&exprpb.Expr_CreateList{Elements: r.trees})
+}
+
+// Decode reads a rule with the help of what Encode gave for the same text. It checks nothing.
+func Decode(path, text string, encoded []byte) (*Rule, error) {
+	var trees exprpb.Expr_CreateList
+	if err := proto.Unmarshal(encoded, &trees); err != nil {
+		return nil, err
+	}
+	return (&compiler{path: path, trees: trees.GetElements(), decoded: true}).rule(text)
+}
+
+func (c *compiler) rule(text string) (*Rule, error) {
+	root, err := metadata.Mapping(c.path, text)
 	if err != nil {
 		return nil, err
 	}
@@ -34,7 +52,6 @@ func Compile(path, text string, trusted bool) (*Rule, error) {
 	for pair := range slices.Chunk(root.Content, 2) {
 		keys[pair[0].Value] = pair[1]
 	}
-	c := &compiler{path: path, trusted: trusted}
 	for _, key := range []string{"when", "message", "blame"} {
 		if keys[key] == nil {
 			return nil, c.errorAt(root, "the rule needs a %s", key)
@@ -58,6 +75,7 @@ func Compile(path, text string, trusted bool) (*Rule, error) {
 			return nil, err
 		}
 	}
+	rule.trees = c.trees
 	return rule, nil
 }
 

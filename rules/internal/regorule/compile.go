@@ -19,6 +19,7 @@ type Module struct{ Path, Text string }
 // Rule is a compiled rule. It is safe for concurrent use.
 type Rule struct {
 	compiler *ast.Compiler
+	findings ast.Ref
 	query    ast.Body
 }
 
@@ -33,19 +34,8 @@ var capabilities = sync.OnceValue(func() *ast.Capabilities {
 	return c
 })
 
-// needless are the stages that only look for mistakes, or that serve what built-in rules do not use.
-var needless = []ast.StageID{
-	ast.StageCheckUnusedImports, ast.StageCheckKeywordOverrides, ast.StageCheckDuplicateImports,
-	ast.StageCheckVoidCalls, ast.StageRewritePrintCalls, ast.StageParseMetadataBlocks, ast.StageSetAnnotationSet,
-	ast.StageRewriteRegoMetadataCalls, ast.StageSetGraph, ast.StageCheckRuleConflicts, ast.StageCheckUndefinedFuncs,
-	ast.StageCheckSafetyRuleHeads, ast.StageRewriteTestRulesForTracing, ast.StageCheckRecursion, ast.StageCheckTypes,
-	ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins, ast.StageBuildComprehensionIndices,
-	ast.StageBuildRequiredCapabilities,
-}
-
-// Compile compiles a rule and the libraries that it imports. A trusted rule is not checked for
-// mistakes, and gets only what it uses of them. An error gives the file and line.
-func Compile(rule Module, libraries *Libraries, trusted bool) (*Rule, error) {
+// Compile compiles a rule and the libraries that it imports. An error gives the file and line.
+func Compile(rule Module, libraries *Libraries) (*Rule, error) {
 	main, err := parse(rule)
 	if err != nil {
 		return nil, err
@@ -58,14 +48,16 @@ func Compile(rule Module, libraries *Libraries, trusted bool) (*Rule, error) {
 		return nil, err
 	}
 	compiler := ast.NewCompiler().WithCapabilities(capabilities())
-	if trusted {
-		compiler.WithSkipStages(needless...).WithCapabilities(prune(main, modules))
-	}
 	if compiler.Compile(modules); compiler.Failed() {
 		return nil, firstError(rule.Path, compiler.Errors)
 	}
-	findings := ast.NewTerm(main.Package.Path.Append(ast.StringTerm(entrypoint)))
-	return &Rule{compiler: compiler, query: ast.NewBody(ast.Equality.Expr(findings, ast.VarTerm(entrypoint)))}, nil
+	return newRule(compiler, main.Package), nil
+}
+
+func newRule(compiler *ast.Compiler, main *ast.Package) *Rule {
+	findings := main.Path.Append(ast.StringTerm(entrypoint))
+	query := ast.NewBody(ast.Equality.Expr(ast.NewTerm(findings), ast.VarTerm(entrypoint)))
+	return &Rule{compiler: compiler, findings: findings, query: query}
 }
 
 func isEntrypoint(rule *ast.Rule) bool {
