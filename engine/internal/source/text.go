@@ -36,6 +36,9 @@ func (t Text) String() string { return t.s }
 // Len returns the length in bytes.
 func (t Text) Len() int { return len(t.s) }
 
+// Pieces returns the size of the source map, which is what copying the text costs beside its bytes.
+func (t Text) Pieces() int { return len(t.overlapping()) }
+
 // Slice returns the bytes from start up to end.
 func (t Text) Slice(start, end int) Text {
 	return Text{s: t.s[start:end], base: t.base + start, pieces: t.pieces}

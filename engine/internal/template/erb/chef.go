@@ -35,6 +35,7 @@ func (c *cookbook) helpers(r *eval.Run) ruby.Helpers {
 func (c *cookbook) attributes(r *eval.Run) eval.Value {
 	node := eval.NewMap(source.Span{})
 	node.Map.Open = true
+	node = r.Input("node", node)
 	host := ruby.Helpers(func(call ruby.Call) (eval.Value, bool) {
 		return node, slices.Contains([]string{"node", "default", "force_default", "normal", "set", "override", "force_override"}, call.Name)
 	})

@@ -155,6 +155,7 @@ func (r *Run) Append(b *source.Builder, text source.Text) {
 		r.exceed("bytes of output", MaxOutput)
 	}
 	r.Reserve(text.Len())
+	r.Spend(text.Pieces())
 	b.Write(text)
 }
 

@@ -25,6 +25,9 @@ func (c Call) list() (eval.Value, bool) {
 		return c.On(c.On(list, "+", c.Arg(0)), "uniq"), true
 	case "-", "&":
 		list.List.Values = slices.DeleteFunc(items, func(v eval.Value) bool { return c.among(c.Arg(0).Items(), v) == (c.Name == "-") })
+		if c.Name == "&" {
+			list.List.Values = c.unique(list.Items())
+		}
 		return list, c.Arg(0).Kind == eval.List && c.Arg(0).Known()
 	case "join", "*":
 		flat := c.On(list, "flatten")
@@ -122,7 +125,7 @@ func (c Call) flatten(into *eval.Items, list eval.Value, depth int64) {
 		switch kind := item.Type(); {
 		case depth > 0 && item.Kind == eval.List:
 			c.flatten(into, item, depth-1)
-		case depth > 0 && (kind == eval.List || kind == eval.Unknown):
+		case depth > 0 && (kind == eval.List || kind == eval.Unknown && !list.Open()):
 			into.Extend(c.Run, item)
 		default:
 			into.Values = append(into.Values, item)

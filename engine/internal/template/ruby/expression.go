@@ -124,7 +124,7 @@ func (p *parser) postfix(start int, node eval.Node) eval.Node {
 // call parses the arguments and the block that follow a method's name.
 func (p *parser) call(start int, call *send) eval.Node {
 	switch t := p.Peek(); {
-	case t.Is("("):
+	case t.Is("(") && (!t.Spaced || p.Ahead(1).Is(")")):
 		p.Next()
 		p.arguments(call, ")")
 	case t.Spaced && startsArgument(t, call.receiver == nil):
@@ -146,7 +146,7 @@ func startsArgument(t scriptlet.Token, bare bool) bool {
 	case scriptlet.Word:
 		return !isKeyword(t)
 	case scriptlet.Operator:
-		return bare && t.Is("[", "!")
+		return t.Is("(", "[") || bare && t.Is("!")
 	}
 	return scriptlet.Variable <= t.Kind && t.Kind <= scriptlet.Words
 }

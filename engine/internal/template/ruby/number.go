@@ -72,9 +72,10 @@ func (c Call) count(first, last eval.Value) eval.Value {
 		return c.Opaque("range", c.At, first, last)
 	}
 	list := eval.NewList(nil, c.At)
-	for n := first.Int(); n <= last.Int(); n++ {
-		c.Spend(1)
-		list.List.Values = append(list.List.Values, eval.NewInt(n, c.At))
+	size := int(min(max(last.Float()-first.Float()+1, 0), eval.MaxSteps))
+	c.Spend(size)
+	for n := range int64(size) {
+		list.List.Values = append(list.List.Values, eval.NewInt(first.Int()+n, c.At))
 	}
 	return list
 }

@@ -236,9 +236,10 @@ func (p *parser) definition() eval.Node {
 	var method Lambda
 	if p.Accept("(") {
 		method.Parameters = p.parameters(")")
-	}
-	for p.Peek().Kind == scriptlet.Word && len(method.Parameters) == 0 || p.Accept(",") {
-		method.Parameters = append(method.Parameters, p.parameter(true))
+	} else {
+		for more := p.Peek().Kind == scriptlet.Word; more; more = p.Accept(",") {
+			method.Parameters = append(method.Parameters, p.parameter(true))
+		}
 	}
 	method.Body, method.Span = p.closedBody()
 	return definition{name, &method}

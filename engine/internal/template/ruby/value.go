@@ -176,8 +176,9 @@ func Settled(r *eval.Run, v eval.Value) eval.Value {
 // offer makes a branch of a member that is nil unless users set it, because
 // helpers drop such members, and its key would never be checked.
 func offer(r *eval.Run, member eval.Entry) {
-	if at := member.Key.Span(); member.Value.Kind == eval.Null && !at.IsZero() {
-		r.Decide(eval.Fork{At: at, Then: at}, r.NotNull(member.Value, at))
+	at := member.Key.Span()
+	if set := r.NotNull(member.Value, at); !at.IsZero() && member.Value.Name() != "" && !r.Doubtful(set) {
+		r.Decide(eval.Fork{At: at, Then: at}, set)
 	}
 }
 

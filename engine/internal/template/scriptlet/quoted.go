@@ -83,6 +83,10 @@ func (s *Scanner) escape(q Quoting, text *source.Builder) {
 		text.Write(source.Hole("escape", written.Span()))
 	case q.Lenient, rest[1] == q.Close:
 		text.WriteFor(rest[1:2], written)
+	case rest[1] == '$':
+		// The backslash escapes nothing, so an interpolation may follow.
+		s.At--
+		text.Write(written.Slice(0, 1))
 	default:
 		text.Write(written)
 	}

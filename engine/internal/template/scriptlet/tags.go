@@ -43,8 +43,17 @@ const blanks = " \t"
 // segments cuts a template at its tags.
 func segments(text source.Text, trim Trim) iter.Seq[segment] {
 	return func(yield func(segment) bool) {
-		plain := func(start, end int) bool { return start == end || yield(segment{literal, text.Slice(start, end)}) }
 		s := text.String()
+		plain := func(start, end int) bool {
+			// In EPP, %%> stands for %>.
+			for at := strings.Index(s[start:end], "%%>"); trim == EPP && at >= 0; at = strings.Index(s[start:end], "%%>") {
+				if !yield(segment{literal, text.Slice(start, start+at+1)}) {
+					return false
+				}
+				start += at + 2
+			}
+			return start == end || yield(segment{literal, text.Slice(start, end)})
+		}
 		for from, more := 0, true; more; {
 			open := from + strings.Index(s[from:], "<%")
 			switch {
