@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/kubevet/kubevet/engine/internal/check"
+	"github.com/kubevet/kubevet/engine/internal/fix"
 	"github.com/kubevet/kubevet/rules"
 )
 
@@ -20,15 +21,25 @@ func Check(ctx context.Context, fsys fs.FS, o Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	raw, err := r.check(ctx, r.checkOptions())
+	survey, options := fix.NewSurvey(r.tree), r.checkOptions()
+	options.Observe = survey.Observe
+	raw, err := r.check(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	return r.result(raw), nil
+	return r.result(raw).withFixes(survey, nil), nil
+}
+
+// reported is a result with what it was made from.
+type reported struct {
+	*Result
+	presenter *presenter
+	// raw holds the counterpart of each finding.
+	raw []check.Finding
 }
 
 // result applies suppressions, levels and the baseline, and masks what is left.
-func (r *run) result(raw check.Result) *Result {
+func (r *run) result(raw check.Result) reported {
 	result := &Result{
 		Findings: []Finding{},
 		Crashed:  raw.Panicked,
@@ -44,6 +55,7 @@ func (r *run) result(raw check.Result) *Result {
 		raw.Files = nil // nothing will be quoted, so a clean run need not look for secrets
 	}
 	p := r.newPresenter(raw.Files, findings)
+	var kept []check.Finding
 	for _, i := range inOrder(findings) {
 		// Every finding gets its fingerprint, so that silencing one does not renumber its twins.
 		finding, fingerprint := findings[i], p.fingerprint(findings[i])
@@ -57,11 +69,12 @@ func (r *run) result(raw check.Result) *Result {
 			result.Summary.Baselined++
 		default:
 			result.add(p.finding(finding, fingerprint))
+			kept = append(kept, findings[i])
 		}
 	}
 	result.Notices = p.notices(append(raw.Notices, r.staleBaseline(p.fingerprints)...))
 	result.Rules = r.describe(namedRules(result.Findings))
-	return result
+	return reported{result, p, kept}
 }
 
 func (r *Result) add(finding Finding) {

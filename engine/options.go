@@ -1,7 +1,8 @@
 // Package engine checks the configuration of Kubernetes' components in a file
 // system. It reads no cluster and no network, and executes nothing that it reads.
 //
-// [Check] gives findings, [Show] gives each component's effective settings, and
+// [Check] gives findings, [Show] gives each component's effective settings. [Fix]
+// mends findings, and [Upgrade] says what changes on the way to a later minor.
 // [Rules] and [Explain] describe the rules and the catalog. [FindWorkspace] opens
 // a folder as the command does. Package report writes the results.
 //

@@ -54,6 +54,10 @@ type Finding struct {
 	// Fingerprint identifies the finding from run to run. It does not change when
 	// lines move or messages are reworded, and no secret enters it.
 	Fingerprint string `json:"fingerprint"`
+	// Fix is the edit that mends it, if kubevet can work one out.
+	Fix *Remedy `json:"fix,omitempty"`
+	// NotFixed completes "not fixed, because ..." for a finding that [Fix] had to leave.
+	NotFixed string `json:"notFixed,omitempty"`
 	// LineHash is the hash by which GitHub code scanning follows the finding's line.
 	LineHash string `json:"-"`
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/check"
+	"github.com/kubevet/kubevet/engine/internal/upgrade"
 	"github.com/kubevet/kubevet/rules"
 )
 
@@ -72,6 +73,11 @@ func ownRules() []Rule {
 		Title: "A suppression has no effect",
 		Description: "A suppression is a comment on a line of its own, directly above the statement that it is for: " +
 			"`# kubevet:ignore RULE[,RULE] reason`. It needs the ids of existing rules, and a reason.",
+	}, {
+		ID: upgrade.ChangedDefault, Level: rules.Note,
+		Title: "A default changes during an upgrade",
+		Description: "`kubevet upgrade` lists the settings that nothing in the tree gives, and whose defaults differ " +
+			"from one minor to the next. To keep the old behaviour, write the old value before you take that step.",
 	}}
 }
 

@@ -19,6 +19,7 @@ import (
 type checkFlags struct {
 	input                   inputFlags
 	output                  outputFlags
+	fix                     fixFlags
 	failOn                  choice
 	requireComponents       bool
 	baseline, writeBaseline string
@@ -40,6 +41,7 @@ func checkCommand() *cobra.Command {
 	f.input.addTreeFlags(cmd)
 	f.output.add(cmd, report.Text, report.JSON, report.SARIF, report.GitHub, report.GitLab)
 	addFailOn(cmd, &f.failOn)
+	f.fix.add(cmd)
 	cmd.Flags().BoolVar(&f.requireComponents, "require-components", false, "exit with 2 if no component is recognised")
 	cmd.Flags().StringVar(&f.baseline, "baseline", "", "leave out the findings that `FILE` accepts")
 	cmd.Flags().StringVar(&f.writeBaseline, "write-baseline", "", "accept all present findings: write them to `FILE` and exit with 0")
@@ -55,6 +57,9 @@ func (f *checkFlags) run(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
+	if err := f.fix.validate(paths, outputs); err != nil {
+		return err
+	}
 	w, o, err := f.input.open(paths)
 	if err != nil {
 		return err
@@ -64,6 +69,13 @@ func (f *checkFlags) run(ctx context.Context, paths []string) error {
 		if o.Baseline, err = readFile("--baseline", f.baseline); err != nil {
 			return err
 		}
+	}
+	if f.fix.wanted() {
+		result, err := f.fix.run(ctx, w, o, outputs)
+		if err != nil {
+			return err
+		}
+		return f.conclude(result)
 	}
 	stop := showProgress(&o)
 	result, err := engine.Check(ctx, w.FS, o)

@@ -105,7 +105,7 @@ func rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see \"%s --help\"", err, cmd.CommandPath())
 	})
-	root.AddCommand(checkCommand(), showCommand(), explainCommand(), rulesCommand(), testCommand())
+	root.AddCommand(checkCommand(), upgradeCommand(), showCommand(), explainCommand(), rulesCommand(), testCommand())
 	return root
 }
 

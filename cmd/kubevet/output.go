@@ -100,7 +100,7 @@ func (all destinations) write(w *engine.Workspace, render func(io.Writer, report
 // reportOptions gives paths from the working folder, or for a forge from the top of the repository.
 func reportOptions(w *engine.Workspace, format report.Format) report.Options {
 	base := w.WorkTree
-	if format != report.SARIF && format != report.GitHub && format != report.GitLab {
+	if format != report.SARIF && format != report.GitHub && format != report.GitLab && format != report.Markdown {
 		base = physicalPath(".")
 	}
 	return report.Options{

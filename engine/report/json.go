@@ -37,6 +37,7 @@ func (o Options) withPaths(findings []engine.Finding) []engine.Finding {
 		for r := range f.Related {
 			f.Related[r].Location.Path = o.path(f.Related[r].Location.Path)
 		}
+		f.Fix = o.remedyWithPaths(f.Fix)
 		shown[i] = f
 	}
 	return shown

@@ -166,6 +166,7 @@ func limited(description *sarif.MultiformatMessageString) *sarif.MultiformatMess
 func sarifResult(f engine.Finding) *sarif.Result {
 	result := sarif.NewRuleResult(f.Rule).WithLevel(f.Level.String()).AddLocation(sarifLocation(f.Location))
 	result.PartialFingerprints = map[string]string{"primaryLocationLineHash": f.LineHash, "kubevet/v1": f.Fingerprint}
+	result.Fixes = sarifFixes(f.Fix)
 	// GitHub shows a related location only where the message links to it.
 	var links []string
 	for i, related := range f.Related[:min(len(f.Related), maxRelated)] {

@@ -27,6 +27,9 @@ func (p printer) findings(findings []engine.Finding) {
 		if more := len(f.Related) - len(related); more > 0 {
 			p.line("  and %s", plural(more, "more place"))
 		}
+		if f.NotFixed != "" {
+			p.line("  %s", p.notFixed(f))
+		}
 		p.line("")
 	}
 }
@@ -68,6 +71,7 @@ func (p printer) summary(result *engine.Result) {
 		line += "; " + plural(s.Unchecked, "file") + " not checked"
 	}
 	p.line("%s", p.paint(bold, line+"."))
+	p.fixable(result.Findings)
 }
 
 type counted struct {

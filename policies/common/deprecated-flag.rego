@@ -21,10 +21,22 @@ findings contains finding if {
 	}
 }
 
-mend(flag, at) := [$"Use --{flag.replacement}.", {"safe": true, "edits": [edit]}] if {
+mend(flag, at) := [$"Use --{name}.", names.succeeding(at, name)] if {
+	name := names.successor(flag)
+} else := [$"Use --{flag.replacement}.", {"safe": false, "edits": []}] if {
 	flag.replacement != ""
-	edit := {"op": "rename", "setting": at, "to": $"--{flag.replacement}"}
 } else := [$"Set {flag.field} in the --config file instead.", {"safe": true, "edits": edits}] if {
 	flag.field != ""
-	edits := [{"op": "move", "setting": at, "to": $"config.{flag.field}"} | input.component == "kubelet"]
+	edits := [{"op": "move", "setting": at, "to": $"config.{flag.field}"} | movable(flag)]
 } else := ["Remove it.", names.removing(at, false)]
+
+movable(flag) if {
+	input.component == "kubelet"
+	not relative_path(flag)
+}
+
+# In the file, it would start from the file's folder.
+relative_path(flag) if {
+	regex.match(`(File|Path|Dir|resolvConf)$`, flag.field)
+	regex.match(`^[^/]`, input.flags[flag.name])
+}

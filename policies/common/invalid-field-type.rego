@@ -19,7 +19,7 @@ findings contains finding if {
 		"message": $"{field.path} is {found(field)}: {outcome}. {remedy(field)}",
 		"level": level,
 		"blame": [at],
-		"fix": {"safe": true, "edits": [{"op": "set", "setting": at, "value": value} | value := retyped(field)]},
+		"fix": {"safe": true, "edits": edits(field, at)},
 	}
 }
 
@@ -52,3 +52,9 @@ retyped(field) := field.value if {
 	field.found == "string"
 	regex.match(`^(0|[1-9]\d{0,8})$`, field.value)
 }
+
+# Setting a kubeadm document's version also gives its extraArgs the shape of that version.
+edits(field, at) := [{"op": "set", "setting": $"documents.{field.kind}.apiVersion", "value": field.apiVersion}] if {
+	regex.match(`[eE]xtraArgs$`, field.path)
+	[field.found, field.expected] == ["map", "list"]
+} else := [{"op": "set", "setting": at, "value": value} | value := retyped(field)]

@@ -21,10 +21,18 @@ findings contains finding if {
 	}
 }
 
-mend(flag, at) := [$"Use --{flag.replacement}.", {"safe": true, "edits": [edit]}] if {
+mend(flag, at) := [$"Use --{name}.", names.succeeding(at, name)] if {
+	name := names.successor(flag)
+} else := [$"Remove it, and see --{flag.replacement}.", names.removing(at, true)] if {
 	flag.replacement != ""
-	edit := {"op": "rename", "setting": at, "to": $"--{flag.replacement}"}
-} else := [$"Set {flag.field} in the configuration file instead.", names.removing(at, false)] if {
+} else := [$"Set {flag.field} in the configuration file instead.", rehousing(flag, at)] if {
 	flag.field != ""
 	object.get(input.config, split(flag.field, "."), null) != null
 } else := ["Remove it.", names.removing(at, true)]
+
+rehousing(flag, at) := {"safe": true, "edits": [{"op": "move", "setting": at, "to": $"config.{flag.field}"}]} if {
+	input.component == "kubelet"
+	input.launcher != "kubeadm"
+	some file in input.facts.files
+	[file.setting, file.found] == ["--config", true]
+} else := names.removing(at, false)

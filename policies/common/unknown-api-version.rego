@@ -12,10 +12,12 @@ import data.lib.names
 findings contains finding if {
 	some i, document in input.facts.unknownAPIVersions
 	[level, outcome] := decoding.failure(document)
+	at := ["facts.unknownAPIVersions", i]
 	finding := {
 		"message": $"{problem(document)}: {outcome}. {remedy(document)}",
 		"level": level,
-		"blame": [["facts.unknownAPIVersions", i]],
+		"blame": [at],
+		"fix": {"safe": input.component == "kubeadm", "edits": edits(document, at)},
 	}
 }
 
@@ -26,3 +28,8 @@ problem(document) := $"This {document.kind} has no apiVersion" if {
 remedy(document) := $"{input.version} has no {document.kind}; remove it." if {
 	document.replacement == ""
 } else := $"Use {document.replacement}."
+
+edits(document, at) := [{"op": "set", "setting": at, "value": document.replacement}] if {
+	document.cause == "removed"
+	document.replacement != ""
+} else := []

@@ -47,8 +47,12 @@ words(flag) := [$"\"{flag.written}\" is one argument, so all of it is taken for 
 
 fix(flag, at) := names.removing(at, false) if {
 	flag.cause == "future"
-} else := {"safe": false, "edits": []} if {
+} else := {"safe": true, "edits": edits} if {
 	flag.cause == "space"
+	edits := [{"op": "rename", "setting": at, "to": replace(flag.written, " ", "=")} |
+		flag.suggestion != ""
+		regex.match(`^--\S+ [^-\s]\S*$`, flag.written)
+	]
 } else := {"safe": false, "edits": []} if {
 	count(flag.owners) > 0
 } else := object.union(names.respelling(flag, at, "--"), {"safe": true})

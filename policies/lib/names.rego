@@ -32,3 +32,20 @@ respelling(fact, at, prefix) := {"safe": false, "edits": [edit |
 ]}
 
 removing(at, safe) := {"safe": safe, "edits": [{"op": "remove", "setting": at}]}
+
+# The flag that is the same setting as an old one, under a name with fewer words. Another replacement takes other values.
+successor(flag) := name if {
+	some name in {flag.replacement, trim_prefix(flag.name, "experimental-")} - {flag.name}
+	true in {name == flag.replacement, name in object.keys(input.flags)}
+	[old, new] := [split(flag.name, "-"), split(name, "-")]
+	count(new) > 1
+	new[count(new) - 1] == old[count(old) - 1]
+	every word in new {
+		word in old
+	}
+}
+
+# A fix that renames a flag, or removes it if its successor is given too.
+succeeding(at, name) := removing(at, false) if {
+	input.written[$"--{name}"]
+} else := {"safe": true, "edits": [{"op": "rename", "setting": at, "to": $"--{name}"}]}

@@ -68,4 +68,6 @@ explanation(word) := {
 
 edits(word, at) := [{"op": "set", "setting": at, "value": $"${word.name}"}] if {
 	word.cause in {"joined", "empty"}
+} else := [{"op": "set", "setting": at, "value": regex.replace(word.value, `^[-–—−]+`, "--")}] if {
+	word.cause == "dash"
 } else := []

@@ -2,6 +2,7 @@
 package check
 
 import (
+	"github.com/kubevet/kubevet/engine/internal/effective"
 	"github.com/kubevet/kubevet/engine/internal/fragment"
 	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/template"
@@ -28,6 +29,8 @@ type Options struct {
 	// Target gives the version that the user set for a file. If it is zero, the
 	// files' own version counts.
 	Target func(path string) Range
+	// Planned says that the files' own version will be raised to the target, so no rule compares the two.
+	Planned bool
 	// Enabled reports whether a rule runs on a component that a file starts. Nil
 	// runs the rules that belong to no profile.
 	Enabled func(rule *rules.Rule, path string) bool
@@ -39,4 +42,6 @@ type Options struct {
 	Progress func(stage string, done, total int)
 	// Inspect keeps each component's effective configuration in the result.
 	Inspect bool
+	// Observe is shown each component that is joined, selected or not, and on each minor that it is checked on.
+	Observe func(*effective.Component)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/kubevet/kubevet/engine/internal/effective"
 	"github.com/kubevet/kubevet/engine/internal/locate"
 	"github.com/kubevet/kubevet/engine/internal/parallel"
 	"github.com/kubevet/kubevet/engine/internal/template"
@@ -56,6 +57,12 @@ type templateTree struct {
 func (t templateTree) Relevant(path string) bool {
 	_, found := slices.BinarySearch(t.relevant, path)
 	return found
+}
+
+func (r *run) observe(c *effective.Component) {
+	if r.Observe != nil {
+		r.Observe(c)
+	}
 }
 
 func (r *run) selected(path string) bool { return r.Selected == nil || r.Selected(path) }

@@ -69,13 +69,19 @@ func (v *visit) checkLaunch(i int, version Version) {
 	}
 	first := v.on(minors[0]).component(i)
 	v.tally.named = append(v.tally.named, first.Named...)
+	v.observe(first)
 	if !slices.ContainsFunc(first.Files, v.wants) || v.fresh != nil && !v.fresh(first) {
 		return
 	}
 	v.record(first, version)
 	for _, minor := range minors {
 		c := v.on(minor).withPeers(i)
-		c.Target = version.target
+		if !v.Planned {
+			c.Target = version.target
+		}
+		if c != first {
+			v.observe(c)
+		}
 		findings := v.evaluate(c, v.triggered(c))
 		if version.assumed() {
 			v.keepTimeless(findings, i, fmt.Sprintf("this depends on the version, and %s is only assumed", minor))
@@ -86,6 +92,10 @@ func (v *visit) checkLaunch(i int, version Version) {
 			v.keepTimeless(findings, i, "this depends on the version, and the text is used only under a condition")
 		}
 		for _, finding := range findings {
+			if version.assumed() && finding.Level < rules.Error && finding.Fix != nil && v.Rules.Get(finding.Rule).BuiltIn {
+				// What is deprecated on the assumed minor may be needed on the real one.
+				finding.distrustFix()
+			}
 			finding.subject = first
 			finding.ranged = version.target.From != version.target.To && finding.Rule != UncheckedFile
 			v.tally.findings = append(v.tally.findings, finding)

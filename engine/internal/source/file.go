@@ -54,6 +54,17 @@ func NewFile(path string, data []byte) *File {
 	return file
 }
 
+// Bytes encodes the file as it was read.
+func (f *File) Bytes() []byte {
+	order, wide := map[Mark]unicode.Endianness{UTF16LE: unicode.LittleEndian, UTF16BE: unicode.BigEndian}[f.Mark]
+	content := f.Content
+	if wide {
+		// The encoder replaces what it cannot write, and never fails.
+		content, _ = unicode.UTF16(order, unicode.IgnoreBOM).NewEncoder().String(content)
+	}
+	return []byte(string(f.Mark) + content)
+}
+
 // Text returns the whole content, mapped to the file.
 func (f *File) Text() Text {
 	return Mapped(f.Content, Span{File: f, End: len(f.Content)})

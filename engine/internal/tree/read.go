@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	headSize = 64 << 10
+	// HeadSize is how much of a file [Tree.Sniff] shows.
+	HeadSize = 64 << 10
 	// A file is binary if it has a NUL this early. A later one is a fault in a
 	// text file, which its parser should report.
 	binaryWithin = 512
@@ -28,7 +29,7 @@ var (
 	ErrMasked = errors.New("it is a link to /dev/null")
 )
 
-var heads = sync.Pool{New: func() any { return new([headSize]byte) }}
+var heads = sync.Pool{New: func() any { return new([HeadSize]byte) }}
 
 // Sniff asks relevant about the start of a file: up to 64 KiB, decoded and
 // without its byte order mark, and valid only during the call. A binary file is
@@ -44,7 +45,7 @@ func (t *Tree) Sniff(path string, relevant func(path string, head []byte) bool) 
 	case err != nil:
 		return false, err
 	}
-	buffer, _ := heads.Get().(*[headSize]byte)
+	buffer, _ := heads.Get().(*[HeadSize]byte)
 	defer heads.Put(buffer)
 	raw, err := readHead(t.fsys, target, buffer[:])
 	if err != nil {
@@ -54,7 +55,7 @@ func (t *Tree) Sniff(path string, relevant func(path string, head []byte) bool) 
 	if bytes.IndexByte(head[:min(len(head), binaryWithin)], 0) >= 0 || !relevant(path, head) {
 		return false, nil
 	}
-	if len(raw) < headSize {
+	if len(raw) < HeadSize {
 		t.files.LoadOrStore(target, source.NewFile(target, raw)) // saves Read a second open
 	}
 	return true, nil

@@ -1,0 +1,119 @@
+package engine
+
+import (
+	"context"
+	"io/fs"
+
+	"github.com/kubevet/kubevet/engine/internal/check"
+	"github.com/kubevet/kubevet/engine/internal/effective"
+	"github.com/kubevet/kubevet/engine/internal/fix"
+	"github.com/kubevet/kubevet/engine/internal/workspace"
+)
+
+// Remedy is the change to files that mends one finding. Only [Fix] tries it out.
+type Remedy struct {
+	// Safe says that a component that started before behaves as it did.
+	Safe bool `json:"safe"`
+	// Edits are in order of path and position, and do not overlap. They are left
+	// out if their text would show a secret.
+	Edits []Edit `json:"edits,omitempty"`
+}
+
+// Edit replaces a stretch of a file, which may be empty.
+type Edit struct {
+	Location Location `json:"location"`
+	// Text is not escaped.
+	Text string `json:"text"`
+}
+
+// Fixes is what [Fix] worked out.
+type Fixes struct {
+	// Before and After are what [Check] finds in the files as they are, and once they are replaced.
+	Before, After *Result
+	// Files are to be written in this order, so that a value is in its new place before it leaves the old.
+	Files []FixedFile
+}
+
+// FixedFile is the new content of a file. Nothing in it is masked or escaped.
+type FixedFile struct {
+	Path     string
+	Old, New []byte
+	// Rules holds the rule of each fix that was made in it.
+	Rules []string
+}
+
+// Fix works out the files in which the findings of [Check] are mended, as far as
+// their rules have safe fixes, or any fixes if unsafe is set. It writes nothing.
+//
+// Each fix is checked, and left out if it would bring an error or change another
+// setting. Fixing the new files again changes nothing.
+func Fix(ctx context.Context, fsys fs.FS, o Options, unsafe bool) (*Fixes, error) {
+	r, err := newRun(fsys, o)
+	if err != nil {
+		return nil, err
+	}
+	start, err := fix.Start(r.tree, r.checker(ctx, r.checkOptions()))
+	if err != nil {
+		return nil, err
+	}
+	outcome, err := fix.Run(start, fix.Options{Unsafe: unsafe, Wanted: func(raw check.Result) []check.Finding { return r.result(raw).raw }})
+	if err != nil {
+		return nil, err
+	}
+	fixes := &Fixes{
+		Before: r.result(start.Result).withFixes(start.Survey, nil),
+		After:  r.result(outcome.Result).withFixes(outcome.Survey, outcome.Refusal),
+	}
+	for _, file := range outcome.Files {
+		fixes.Files = append(fixes.Files, FixedFile{Path: file.Old.Path, Old: file.Old.Bytes(), New: file.New.Bytes(), Rules: file.Rules})
+	}
+	return fixes, nil
+}
+
+// Write replaces files of the workspace, each at once and with its mode kept.
+// It writes none if one is no longer as it was read, or cannot be written.
+func (w *Workspace) Write(files []FixedFile) error {
+	replacements := make([]workspace.Replacement, len(files))
+	for i, file := range files {
+		replacements[i] = workspace.Replacement{Path: file.Path, Old: file.Old, New: file.New}
+	}
+	return workspace.Replace(w.Root, replacements)
+}
+
+// checker checks drafts of the tree.
+func (r *run) checker(ctx context.Context, o check.Options) fix.Checker {
+	return func(draft check.Tree, observe func(*effective.Component)) (check.Result, error) {
+		o.Tree, o.Observe = draft, observe
+		return r.check(ctx, o)
+	}
+}
+
+// withFixes gives each finding its remedy, or the reason why it was not fixed.
+func (r reported) withFixes(survey *fix.Survey, refusal func(check.Finding) error) *Result {
+	for i, raw := range r.raw {
+		if raw.Fix == nil {
+			continue
+		}
+		if refusal != nil && refusal(raw) != nil {
+			r.Findings[i].NotFixed = r.presenter.text(refusal(raw).Error(), filesOf(raw)...)
+		} else if change, err := survey.Plan(raw); err == nil {
+			r.Findings[i].Fix = r.presenter.remedy(change)
+		}
+	}
+	return r.Result
+}
+
+func (p *presenter) remedy(change *fix.Change) *Remedy {
+	remedy := &Remedy{Safe: change.Finding.Fix.Safe}
+	for _, splice := range change.Splices {
+		file := splice.Span.File
+		if p.masker.Text(splice.Text, append(filesOf(change.Finding), file)...) != splice.Text {
+			return &Remedy{Safe: remedy.Safe}
+		}
+		l := Location{Path: file.Path}
+		l.Line, l.Column = p.excerpts.Position(file, splice.Span.Start)
+		l.EndLine, l.EndColumn = p.excerpts.Position(file, splice.Span.End)
+		remedy.Edits = append(remedy.Edits, Edit{Location: l, Text: splice.Text})
+	}
+	return remedy
+}

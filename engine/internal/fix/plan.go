@@ -1,0 +1,129 @@
+// Package fix turns the edits that rules ask for into changes to files, and
+// keeps only those that a second check shows to do no harm.
+package fix
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/check"
+	"github.com/kubevet/kubevet/engine/internal/edit"
+	"github.com/kubevet/kubevet/engine/internal/effective"
+	"github.com/kubevet/kubevet/engine/internal/effective/setting"
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/rules"
+)
+
+// The errors of this package complete "not fixed, because ...".
+var (
+	errNotWritten = errors.New("no file in the tree holds the setting")
+	errOutside    = errors.New("it is written in a file outside the tree")
+	errNoChange   = errors.New("the edit would change nothing")
+)
+
+// Change is the splices that mend one finding.
+type Change struct {
+	Finding check.Finding
+	// Splices are in order of path and position.
+	Splices []edit.Splice
+	// receivers are the files that a value moves to.
+	receivers []string
+	reach     reach
+}
+
+// Plan works out the change that a finding's fix asks for. It does not try it.
+func (s *Survey) Plan(finding check.Finding) (*Change, error) {
+	p := &planner{Component: finding.Subject, survey: s, change: &Change{Finding: finding}}
+	for _, e := range finding.Fix.Edits {
+		if err := p.edit(e); err != nil {
+			return nil, err
+		}
+	}
+	if err := p.flush(); err != nil {
+		return nil, err
+	}
+	splices, err := edit.Tidy(p.change.Splices)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(splices) == 0:
+		return nil, errNoChange
+	case slices.ContainsFunc(splices, func(splice edit.Splice) bool { return !s.holds(splice.Span.File) }):
+		return nil, errOutside
+	}
+	p.change.Splices = splices
+	return p.change, nil
+}
+
+// planner works out one change, on the settings of one component.
+type planner struct {
+	*effective.Component
+	survey *Survey
+	change *Change
+	// additions are made last, so that two below one new key share it.
+	additions []*addition
+}
+
+func (p *planner) edit(e rules.Edit) error {
+	path := e.Setting.Path
+	if len(path) < 2 || path[0] == effective.Documents && len(path) < 3 {
+		return errNotWritten
+	}
+	given := p.Root.Get(path...)
+	if given != nil && (given.Generated || !given.Written()) {
+		given = nil
+	}
+	// What kubeadm is told decides what it gives to the others.
+	p.change.reach.everything = p.change.reach.everything || p.Name == catalog.Kubeadm
+	switch {
+	case given == nil && e.Op == rules.OpSet:
+		return p.add(path, e.Value)
+	case given == nil:
+		return errNotWritten
+	case path[0] == effective.Facts && given.Key.Len() == 0 && given.Words == nil && given.Parent == nil:
+		return p.editText(given, e)
+	}
+	switch e.Op {
+	case rules.OpRemove:
+		return p.remove(path, given)
+	case rules.OpRename:
+		return p.rename(given.Origin, e.To)
+	case rules.OpMove:
+		return p.move(path, given, settingPath(e.To))
+	default:
+		return p.set(given.Origin, e.Value)
+	}
+}
+
+// editText edits the characters that a fact is about, such as a line that systemd drops.
+func (p *planner) editText(fact *setting.Setting, e rules.Edit) error {
+	p.change.reach.everything = true
+	text, isText := e.Value.(string)
+	if e.Op != rules.OpRemove && !isText {
+		return edit.ErrLayout
+	}
+	return p.take(edit.Replace(fact.Value.Span(), fact.Get("value").String(), text))
+}
+
+func (p *planner) take(splices []edit.Splice, err error) error {
+	p.change.Splices = append(p.change.Splices, splices...)
+	return err
+}
+
+// onEntry edits the YAML entry that has a key.
+func (p *planner) onEntry(key source.Text, do func(edit.Entry) ([]edit.Splice, error)) error {
+	entry, ok := edit.EntryOf(key)
+	if !ok {
+		return edit.ErrNotLiteral
+	}
+	return p.take(do(entry))
+}
+
+func settingPath(name string) []string {
+	if flag, ok := strings.CutPrefix(name, "--"); ok {
+		return []string{effective.Flags, flag}
+	}
+	return strings.Split(name, ".")
+}

@@ -1,0 +1,118 @@
+package fix
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/edit"
+	"github.com/kubevet/kubevet/engine/internal/effective"
+	"github.com/kubevet/kubevet/engine/internal/effective/setting"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+)
+
+// remove deletes a setting wherever it is given, so that nothing that it overrode
+// comes back. A fact stands for the one place that it is about, unless that sets a gate.
+func (p *planner) remove(path []string, given *setting.Setting) error {
+	if path[0] == effective.Flags && len(path) == 2 {
+		return p.removeFlag(path[1])
+	}
+	for _, layer := range p.layersOf(given) {
+		if layer.Generated || !layer.Written() {
+			continue
+		}
+		p.mayChange(layer.Origin)
+		if err := p.removeAt(layer.Origin); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// layersOf returns a setting and the values that it overrode, the latest last.
+func (p *planner) layersOf(given *setting.Setting) []*setting.Setting {
+	name := given.Key.String()
+	for _, gate := range []*setting.Setting{p.Root.Get(effective.Config, effective.GatesField, name), p.Root.Get(effective.Flags, gatesFlag, name)} {
+		if slices.ContainsFunc(layers(gate), func(layer *setting.Setting) bool { return layer.Key.Span() == given.Key.Span() }) {
+			return layers(gate)
+		}
+	}
+	return layers(given)
+}
+
+func layers(s *setting.Setting) []*setting.Setting {
+	if s == nil {
+		return nil
+	}
+	return append(slices.Clip(s.Overrode), s)
+}
+
+// removeFlag removes each use. Those that are neighbours go as one, since they share a separator.
+func (p *planner) removeFlag(name string) error {
+	p.mayChangeFlag(name)
+	uses := p.usesOf(name)
+	if len(uses) > 1 && p.take(edit.RemoveWords(slices.Concat(uses...))) == nil {
+		return nil
+	}
+	for _, u := range uses {
+		if err := p.removeUse(u); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *planner) removeAt(o setting.Origin) error {
+	switch {
+	case o.Words != nil && isPart(o):
+		return p.removePart(o)
+	case o.Words != nil:
+		return p.removeUse(o.Words)
+	case o.Parent.Is(yaml.List) && o.Key.Len() == 0:
+		return p.take(edit.RemoveItem(o.Value.Span()))
+	case o.Parent.Is(yaml.List):
+		return p.onEntry(o.Key, edit.Entry.RemoveItem)
+	case strings.HasSuffix(o.Name, "].name"):
+		// An item is nothing without its name.
+		p.change.reach.allow(effective.ValueName(strings.TrimSuffix(o.Name, ".name")))
+		return p.onEntry(o.Key, edit.Entry.RemoveItem)
+	default:
+		return p.onEntry(o.Key, edit.Entry.Remove)
+	}
+}
+
+// rename gives a flag, a gate or a key another name.
+func (p *planner) rename(o setting.Origin, to string) error {
+	p.mayChange(o)
+	p.change.reach.adds = true
+	if o.Words != nil && !isPart(o) {
+		return p.renameFlag(o.Words, strings.TrimLeft(to, "-"))
+	}
+	if path := settingPath(to); p.Section(path[0]) != nil {
+		to = path[len(path)-1]
+	}
+	old := o.Key
+	if old.Len() == 0 {
+		old = o.Value
+	}
+	if o.Parent.Get(to) != nil || o.Words != nil && p.Root.Get(effective.Flags, use(o.Words).name(), to) != nil {
+		return alreadyGiven(to)
+	}
+	return p.take(edit.Replace(old.Span(), old.String(), to))
+}
+
+func (p *planner) renameFlag(u use, to string) error {
+	if len(p.usesOf(to)) > 0 {
+		return alreadyGiven("--" + to)
+	}
+	p.mayChangeFlag(to)
+	// Where both names exist, they are one setting.
+	p.change.reach.renamed = append(p.change.reach.renamed, "--"+u.name(), "--"+to)
+	written := u.written()
+	if written.Len() == u.key().Len() {
+		to = "--" + to
+	}
+	return p.take(edit.Replace(written.Span(), written.String(), to))
+}
+
+func alreadyGiven(name string) error { return fmt.Errorf("%s is given already", name) }

@@ -1,0 +1,133 @@
+package fix
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/check"
+	"github.com/kubevet/kubevet/engine/internal/effective"
+	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/source"
+)
+
+// Survey is what a check shows of all the tree's components, selected or not.
+type Survey struct {
+	tree check.Tree
+	lock sync.Mutex
+	// readers holds the command lines that read each configuration document.
+	readers map[source.Span][]source.Span
+	// launches is nil unless the survey is for a trial.
+	launches map[launch]*observed
+}
+
+// launch identifies a component before and after an edit. The variants of a
+// template, and several components of one name in one file, count as one.
+type launch struct {
+	path      string
+	component catalog.Component
+	minor     catalog.Minor
+}
+
+type observed struct {
+	// values maps each to whether the component would have it anyway.
+	values map[effective.Value]bool
+	paths  []string
+	// lone says that it is a document that nothing names, which an edit may change.
+	lone bool
+}
+
+// NewSurvey returns a survey that a check of the tree is to fill through [Survey.Observe].
+func NewSurvey(tree check.Tree) *Survey {
+	return &Survey{tree: tree, readers: map[source.Span][]source.Span{}}
+}
+
+// Observe is for [check.Options].
+func (s *Survey) Observe(c *effective.Component) {
+	var values map[effective.Value]bool
+	if s.launches != nil {
+		values = c.Values()
+	}
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	if config := configOf(c); !config.IsZero() && !c.Launch.Dormant {
+		// Two are enough to tell that it is shared.
+		if readers := s.readers[config]; len(readers) < 2 && !slices.Contains(readers, c.Launch.Anchor) {
+			s.readers[config] = append(readers, c.Launch.Anchor)
+		}
+	}
+	if s.launches == nil {
+		return
+	}
+	key := launch{c.Launch.From.Path, c.Name, c.Minor}
+	if s.launches[key] == nil {
+		s.launches[key] = &observed{values: values, lone: c.Launch.Launcher == fragment.Unlaunched && len(c.Launch.Config) > 0}
+	}
+	o := s.launches[key]
+	for value, isDefault := range values {
+		wasDefault, seen := o.values[value]
+		o.values[value] = isDefault && (wasDefault || !seen)
+	}
+	for _, path := range pathsOf(c) {
+		if !slices.Contains(o.paths, path) {
+			o.paths = append(o.paths, path)
+		}
+	}
+}
+
+// pathsOf lists the files that a component is joined from. One that is reached through a link has two paths.
+func pathsOf(c *effective.Component) []string {
+	var paths []string
+	for _, file := range c.Files {
+		paths = append(paths, file.Path)
+		if real := file.Text.Slice(0, min(1, file.Text.Len())).Span().File; real != nil && real.Path != file.Path {
+			paths = append(paths, real.Path)
+		}
+	}
+	return paths
+}
+
+// configOf returns the place that stands for a component's configuration document.
+func configOf(c *effective.Component) source.Span {
+	if c.ConfigFile == nil {
+		return source.Span{}
+	}
+	return c.Section(effective.Config).Key.Span()
+}
+
+// shares reports whether another component reads this one's configuration.
+func (s *Survey) shares(c *effective.Component) bool {
+	return slices.ContainsFunc(s.readers[configOf(c)], func(anchor source.Span) bool { return anchor != c.Launch.Anchor })
+}
+
+// holds reports whether a file is the tree's, and not one that was given apart from it.
+func (s *Survey) holds(file *source.File) bool {
+	own, err := s.tree.Read(file.Path)
+	return err == nil && own == file
+}
+
+// differences lists the values that components have lost or gained since an earlier survey, in a fixed order.
+func (s *Survey) differences(earlier *Survey) []difference {
+	found := append(earlier.lackedBy(s, false), s.lackedBy(earlier, true)...)
+	slices.SortStableFunc(found, func(a, b difference) int {
+		return cmp.Or(cmp.Compare(a.path, b.path), cmp.Compare(a.component, b.component), cmp.Compare(a.minor, b.minor), cmp.Compare(a.name, b.name))
+	})
+	return found
+}
+
+func (s *Survey) lackedBy(other *Survey, gained bool) []difference {
+	var found []difference
+	for key, here := range s.launches {
+		there := cmp.Or(other.launches[key], &observed{})
+		if here.lone && there.values == nil {
+			continue
+		}
+		for value, isDefault := range here.values {
+			if _, has := there.values[value]; !has && !isDefault {
+				found = append(found, difference{key, value.Name, gained})
+			}
+		}
+	}
+	return found
+}
