@@ -72,7 +72,7 @@ func Upgrade(ctx context.Context, fsys fs.FS, o Options, to string) (*Plan, erro
 	}
 	for i, finding := range found.Findings {
 		if note := route.Note(found.raw[i]); note.Step == 0 {
-			plan.Current = append(plan.Current, Entry{Finding: finding, SafeNow: true})
+			plan.Current = append(plan.Current, Entry{Finding: finding, SafeNow: finding.Fix != nil && finding.Fix.Safe})
 		} else {
 			step := &plan.Steps[note.Step-route.From-1]
 			step.Entries = append(step.Entries, Entry{Finding: finding, SafeNow: note.Now})

@@ -84,7 +84,7 @@ func (s stage) timing(entry engine.Entry) string {
 	}
 }
 
-const nothingChanges = "Nothing changes for these files."
+const nothingChanges = "Nothing is known to change for these files."
 
 func (p printer) plan(plan *engine.Plan) {
 	for _, s := range stagesOf(plan) {

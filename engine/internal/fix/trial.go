@@ -195,18 +195,20 @@ func (t trial) otherValues(next *State, line lineup) []harm {
 }
 
 // Harmless picks the changes that bring no error to a state, and alter no value
-// on the minors where their findings do not hold. Each is judged as if it were the only one.
-func (s *State) Harmless(changes []*Change) (map[*Change]bool, error) {
-	harmless := map[*Change]bool{}
+// on the minors where their findings do not hold. They need not fit together.
+func (s *State) Harmless(changes []*Change) ([]*Change, error) {
+	var harmless []*Change
 	for changes = slices.Clone(changes); len(changes) > 0; {
 		v, err := trial{base: s}.run(changes)
 		if err != nil {
 			return nil, err
 		}
+		harmless = append(harmless, v.kept...)
+		judged := map[*Change]bool{}
 		for _, change := range v.kept {
-			harmless[change] = true
+			judged[change] = true
 		}
-		changes = slices.DeleteFunc(changes, func(c *Change) bool { return harmless[c] || v.refused[c] != nil })
+		changes = slices.DeleteFunc(changes, func(c *Change) bool { return judged[c] || v.refused[c] != nil })
 	}
 	return harmless, nil
 }

@@ -1,12 +1,14 @@
 package upgrade
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"reflect"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/check"
@@ -28,6 +30,22 @@ type shift struct {
 // changedDefaults compares the same components on two minors. A change that
 // several have in common is one finding, with the others as related places.
 func changedDefaults(before, after []check.Subject) []check.Finding {
+	var findings []check.Finding
+	index := map[string]int{}
+	pairs := pair(before, after)
+	for _, c := range pairs {
+		for _, s := range c.shifts() {
+			if i, seen := index[s.message]; seen {
+				findings[i].Related = append(findings[i].Related, source.Note{Span: s.place, Message: "also for this " + string(c.now.Name)})
+			} else {
+				index[s.message], findings = len(findings), append(findings, c.finding(s))
+			}
+		}
+	}
+	return slices.Concat(findings, turnedGates(pairs, true), turnedGates(pairs, false))
+}
+
+func pair(before, after []check.Subject) []comparison {
 	type key struct {
 		name   catalog.Component
 		anchor source.Span
@@ -36,28 +54,14 @@ func changedDefaults(before, after []check.Subject) []check.Finding {
 	for _, subject := range before {
 		earlier[key{subject.Component.Name, subject.Component.Launch.Anchor}] = subject.Component
 	}
-	var findings []check.Finding
-	index := map[string]int{}
+	var pairs []comparison
 	for _, subject := range after {
 		c := subject.Component
-		old := earlier[key{c.Name, c.Launch.Anchor}]
-		if old == nil || old.Minor == c.Minor || c.Launch.Dormant || c.Launch.Anchor.IsZero() {
-			continue
-		}
-		for _, s := range (comparison{old, c}).shifts() {
-			place := s.place.Or(c.Launch.Anchor)
-			if i, seen := index[s.message]; seen {
-				findings[i].Related = append(findings[i].Related, source.Note{Span: place, Message: "also for this " + string(c.Name)})
-				continue
-			}
-			index[s.message] = len(findings)
-			findings = append(findings, check.Finding{
-				Rule: ChangedDefault, Level: rules.Note, Message: s.message, Span: place,
-				Component: c.Name, Settings: []string{s.setting}, Minors: []catalog.Minor{c.Minor},
-			})
+		if old := earlier[key{c.Name, c.Launch.Anchor}]; old != nil && old.Minor != c.Minor && !c.Launch.Dormant && !c.Launch.Anchor.IsZero() {
+			pairs = append(pairs, comparison{old, c})
 		}
 	}
-	return findings
+	return pairs
 }
 
 // comparison is one component on two minors.
@@ -70,15 +74,21 @@ func (c comparison) shifts() []shift {
 		c.fields("", config, config, was[effective.Config], is[effective.Config]),
 		c.flags(was[effective.Flags], is[effective.Flags]),
 		c.documents(),
-		c.gates(was[effective.Gates], is[effective.Gates]),
 	)
 }
 
-// differing lists the keys that both minors have, with different values.
+func (c comparison) finding(s shift) check.Finding {
+	return check.Finding{
+		Rule: ChangedDefault, Level: rules.Note, Message: s.message, Span: s.place,
+		Component: c.now.Name, Settings: []string{s.setting}, Minors: []catalog.Minor{c.now.Minor},
+	}
+}
+
+// differing lists the keys that both minors have, with different values. One that changes its type only changes its spelling.
 func differing[T any](was, is map[string]T) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(is)), func(key string) bool {
 		old, existed := was[key]
-		return !existed || reflect.DeepEqual(old, is[key])
+		return !existed || reflect.DeepEqual(old, is[key]) || reflect.TypeOf(old) != reflect.TypeOf(is[key])
 	})
 }
 
@@ -97,7 +107,7 @@ func (c comparison) fields(prefix string, root, given *setting.Setting, was, is 
 		case nested && (field == nil || field.Kind == setting.Object):
 			shifts = append(shifts, c.fields(prefix+key+".", root, field, old, inner)...)
 		case field == nil:
-			shifts = append(shifts, c.value(prefix+key, root.Place(), asJSON(was[key]), asJSON(is[key])))
+			shifts = append(shifts, c.value(prefix+key, root.Place(), asJSON(was[key]), asJSON(is[key]))...)
 		}
 	}
 	return shifts
@@ -109,7 +119,7 @@ func (c comparison) flags(was, is map[string]any) []shift {
 	for _, name := range differing(was, is) {
 		flag := catalog.Flags(c.now.Name, c.now.Minor)[name]
 		if flag.Field == "" && !flag.Deprecated && unset(c.now.Section(effective.Flags), name) {
-			shifts = append(shifts, c.value("--"+name, source.Span{}, asJSON(was[name]), asJSON(is[name])))
+			shifts = append(shifts, c.value("--"+name, source.Span{}, asJSON(was[name]), asJSON(is[name]))...)
 		}
 	}
 	return shifts
@@ -124,45 +134,74 @@ func (c comparison) documents() []shift {
 		was, is := catalog.Defaults(version, kind, c.old.Minor), catalog.Defaults(version, kind, c.now.Minor)
 		for _, path := range differing(was, is) {
 			if document.Sight != setting.Unseen && !document.Open && document.Get(strings.Split(path, ".")...) == nil {
-				shifts = append(shifts, c.value(path, document.Place(), was[path], is[path]))
+				shifts = append(shifts, c.value(path, document.Place(), was[path], is[path])...)
 			}
 		}
 	}
 	return shifts
 }
 
-func (c comparison) value(name string, place source.Span, was, is string) shift {
-	return shift{name, fmt.Sprintf("The default of %s changes from %s to %s %s, and this %s does not set it. To keep the old value, set it.",
-		name, was, is, c.when(), c.now.Name), place}
+// maxValue is the length of the longest default that is written out.
+const maxValue = 120
+
+// value describes a change between two values in JSON. Of long ones, such as the
+// scheduler's profile, it gives only the names that come or go.
+func (c comparison) value(name string, place source.Span, was, is string) []shift {
+	change := fmt.Sprintf("changes from %s to %s", was, is)
+	if max(len(was), len(is)) > maxValue {
+		var parts []string
+		if gained := namesOnlyIn(is, was); gained != "" {
+			parts = append(parts, "gains "+gained)
+		}
+		if lost := namesOnlyIn(was, is); lost != "" {
+			parts = append(parts, "loses "+lost)
+		}
+		if change = strings.Join(parts, " and "); change == "" {
+			return nil
+		}
+	}
+	message := fmt.Sprintf("The default of %s %s %s, and this %s does not set it. To keep the old value, set it.", name, change, c.when(), c.now.Name)
+	return []shift{{name, message, place.Or(c.now.Launch.Anchor)}}
 }
 
-// gates gives one shift for all the gates that turn on, and one for those that turn off.
-func (c comparison) gates(was, is map[string]any) []shift {
-	turned := map[any][]string{}
-	for _, name := range differing(was, is) {
-		if unset(c.now.Section(effective.Gates), name) {
-			turned[is[name]] = append(turned[is[name]], name)
+// namesOnlyIn lists the capitalised strings that one JSON text has and another lacks.
+func namesOnlyIn(text, other string) string {
+	var names []string
+	for word := range strings.SplitSeq(text, `"`) {
+		if word != "" && unicode.IsUpper(rune(word[0])) && !strings.Contains(other, `"`+word+`"`) && !slices.Contains(names, word) {
+			names = append(names, word)
 		}
 	}
-	var shifts []shift
-	for _, on := range []bool{true, false} {
-		if state := map[bool]string{true: "on", false: "off"}[on]; turned[on] != nil {
-			shifts = append(shifts, shift{setting: "gates " + state, message: fmt.Sprintf(
-				"Feature gates that are not set turn %s %s: %s. To hold back one that is not locked, set it to %t.",
-				state, c.when(), strings.Join(turned[on], ", "), !on)})
+	return strings.Join(names, ", ")
+}
+
+// turnedGates gives one finding for all the gates that turn on, or off, in any
+// component. The components share their gates, and dozens turn in each minor.
+func turnedGates(pairs []comparison, on bool) []check.Finding {
+	var first *comparison
+	turned := map[string]bool{}
+	for i, c := range pairs {
+		is := c.now.Defaults()[effective.Gates]
+		for _, name := range differing(c.old.Defaults()[effective.Gates], is) {
+			if is[name] == on && unset(c.now.Section(effective.Gates), name) {
+				first, turned[name] = cmp.Or(first, &pairs[i]), true
+			}
 		}
 	}
-	return shifts
+	if first == nil {
+		return nil
+	}
+	state := map[bool]string{true: "on", false: "off"}[on]
+	message := fmt.Sprintf("Feature gates that are not set turn %s %s: %s. To hold back one that is not locked, set it to %t.",
+		state, first.when(), strings.Join(slices.Sorted(maps.Keys(turned)), ", "), !on)
+	return []check.Finding{first.finding(shift{"gates " + state, message, first.now.Launch.Anchor})}
 }
 
 // when dates a change, as closely as the measured minors allow.
 func (c comparison) when() string {
-	first, last := c.old.Minor, c.now.Minor
+	first, last := c.old.Minor, nextMeasured(c.now.Minor)
 	for first > catalog.Oldest() && !catalog.Measured(first) {
 		first--
-	}
-	for last < catalog.Newest() && !catalog.Measured(last) {
-		last++
 	}
 	if first+1 == last {
 		return "in " + last.String()

@@ -33,7 +33,7 @@ type Route struct {
 type Note struct {
 	// Step is the minor that brings it, or zero if it holds today.
 	Step catalog.Minor
-	// Now says that it can be mended today, with no effect until then.
+	// Now says that one of a later step can be mended today, with no effect until then.
 	Now bool
 }
 
@@ -76,23 +76,73 @@ func Plan(files *tree.Tree, checker Checker, target func(path string) check.Rang
 		return nil, err
 	}
 	route := &Route{From: origin.lowest, Result: today.Result, Survey: today.Survey, notes: map[identity]Note{}}
-	route.Findings, route.Notices = nil, slices.Concat(today.Notices, origin.notices())
+	route.Findings, route.Notices = nil, slices.Concat(today.Notices, origin.notices(), unmeasured(origin.lowest, to))
 	route.add(today.Findings, 0)
-	previous := today.Subjects
+	previous := today
 	for minor := max(origin.lowest+1, catalog.Oldest()); minor <= to; minor++ {
-		result, err := on(minor)(files, nil)
+		state, err := fix.Start(files, on(minor))
 		if err != nil {
 			return nil, err
 		}
-		route.add(result.Findings, minor)
-		route.add(changedDefaults(previous, result.Subjects), minor)
-		route.Panicked, previous = route.Panicked || result.Panicked, result.Subjects
+		findings := state.Findings
+		if beyond := nextMeasured(to); minor == to && beyond != to {
+			ahead, err := on(beyond)(files, nil)
+			if err != nil {
+				return nil, err
+			}
+			findings = slices.Concat(findings, route.mayCome(ahead.Findings, findings, to))
+		}
+		if err := route.time(route.add(findings, minor), today, previous); err != nil {
+			return nil, err
+		}
+		route.add(changedDefaults(previous.Subjects, state.Subjects), minor)
+		route.Panicked, previous = route.Panicked || state.Panicked, state
 	}
-	return route, route.time(today)
+	return route, nil
 }
 
-// add takes the findings that were not there before, or were less grave.
-func (r *Route) add(findings []check.Finding, step catalog.Minor) {
+// nextMeasured returns the first minor from one on whose facts are its own, or else the newest.
+func nextMeasured(minor catalog.Minor) catalog.Minor {
+	for minor < catalog.Newest() && !catalog.Measured(minor) {
+		minor++
+	}
+	return minor
+}
+
+// unmeasured tells of the steps whose changes show only at a later one.
+func unmeasured(from, to catalog.Minor) []string {
+	var minors []string
+	for minor := max(from+1, catalog.Oldest()); minor <= to; minor++ {
+		if !catalog.Measured(minor) {
+			minors = append(minors, minor.String())
+		}
+	}
+	if minors == nil {
+		return nil
+	}
+	return []string{"The facts for " + strings.Join(minors, ", ") + " are inferred, so what is listed for the minor after them may come earlier."}
+}
+
+// mayCome turns the errors of the next measured minor into warnings for the last one of the route.
+func (r *Route) mayCome(ahead, present []check.Finding, last catalog.Minor) []check.Finding {
+	known := map[identity]bool{}
+	for _, f := range slices.Concat(r.Findings, present) {
+		known[identify(f)] = true
+	}
+	var findings []check.Finding
+	for _, f := range ahead {
+		if f.Level == rules.Error && !known[identify(f)] {
+			f.Level, f.Minors = rules.Warning, []catalog.Minor{last}
+			f.Message += " Only a warning: the facts for " + last.String() + " are inferred, and it may come later."
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
+
+// add takes the findings that were not there before, or were less grave, and returns them.
+func (r *Route) add(findings []check.Finding, step catalog.Minor) []check.Finding {
+	before := len(r.Findings)
 	for _, f := range findings {
 		id, isNew := identify(f), true
 		for other := id; other.level <= rules.Error; other.level++ {
@@ -102,25 +152,31 @@ func (r *Route) add(findings []check.Finding, step catalog.Minor) {
 		}
 		if isNew {
 			// The old default, written out, is what the component has today.
-			r.notes[id] = Note{Step: step, Now: step == 0 || f.Rule == ChangedDefault}
+			r.notes[id] = Note{Step: step, Now: f.Rule == ChangedDefault}
 			r.Findings = append(r.Findings, f)
 		}
 	}
+	return r.Findings[before:]
 }
 
-// time tries the fixes of later findings on today's minor.
-func (r *Route) time(today *fix.State) error {
+// time tries the fixes for a step today and just before the step, since a default may change between the two.
+func (r *Route) time(findings []check.Finding, today, previous *fix.State) (err error) {
 	var changes []*fix.Change
-	for _, f := range r.Findings {
-		if f.Fix != nil && r.Note(f).Step != 0 {
-			if change, err := today.Plan(f); err == nil {
-				changes = append(changes, change)
-			}
+	for _, f := range findings {
+		if f.Fix == nil {
+			continue
+		}
+		if change, err := today.Plan(f); err == nil {
+			changes = append(changes, change)
 		}
 	}
-	harmless, err := today.Harmless(changes)
-	for change := range harmless {
+	for _, state := range slices.Compact([]*fix.State{today, previous}) {
+		if changes, err = state.Harmless(changes); err != nil {
+			return err
+		}
+	}
+	for _, change := range changes {
 		r.notes[identify(change.Finding)] = Note{Step: r.Note(change.Finding).Step, Now: true}
 	}
-	return err
+	return nil
 }
