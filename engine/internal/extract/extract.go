@@ -15,8 +15,11 @@ import (
 const (
 	// MaxDepth is how deeply files may be embedded in each other.
 	MaxDepth = 8
-	// MaxEmbedded is how many bytes its embedded files and expanded variables may hold in all.
+	// MaxEmbedded is how many bytes its embedded files may hold in all.
 	MaxEmbedded = 4 * source.MaxFileSize
+	// MaxExpanded is how many bytes the variables of its pods may expand to in all.
+	// It is lower because each byte may have a place of its own.
+	MaxExpanded = 256 << 10
 	// MaxPatches is how many patches and patch operations are applied.
 	MaxPatches = 1000
 )
@@ -58,8 +61,8 @@ type extractor struct {
 	// templated says that control flow has been reported.
 	templated bool
 	// These count towards the limits.
-	embedded, patches int
-	machines          int
+	embedded, expanded, patches int
+	machines                    int
 }
 
 // read fills in a file from its text, and keeps it if it is recognised.
@@ -147,11 +150,16 @@ func (e *extractor) deeper(at source.Span, read func()) {
 	e.depth--
 }
 
-// spend counts text towards MaxEmbedded, and reports whether it may be used.
+// spend counts an embedded text towards MaxEmbedded, and reports whether it may be used.
 func (e *extractor) spend(size int, at source.Span) bool {
-	within := e.embedded <= MaxEmbedded
-	if e.embedded += size; within && e.embedded > MaxEmbedded {
-		e.unchecked(at, fmt.Sprintf("its embedded files and variables hold more than %d MiB", MaxEmbedded>>20))
+	return e.within(&e.embedded, size, MaxEmbedded, at, "its embedded files hold more than %d bytes")
+}
+
+// within adds to a count, and reports once that it has passed its limit.
+func (e *extractor) within(count *int, more, limit int, at source.Span, reason string) bool {
+	if *count <= limit && *count+more > limit {
+		e.unchecked(at, fmt.Sprintf(reason, limit))
 	}
-	return e.embedded <= MaxEmbedded
+	*count += more
+	return *count <= limit
 }

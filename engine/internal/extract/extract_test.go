@@ -119,7 +119,7 @@ func TestLimits(t *testing.T) {
 	for _, test := range []struct{ content, want string }{
 		{embeddedAt(MaxDepth + 1), "embedded more than"},
 		{gzipBombs(), "hold more than"},
-		{doublingVariables(), "hold more than"},
+		{doublingVariables(), "expand to more than"},
 		{kind + strings.Repeat("- 'kind: InitConfiguration'\n", MaxPatches+1), "patches"},
 	} {
 		set := setOf("a.yaml", test.content)

@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strconv"
@@ -68,10 +67,7 @@ func (e *extractor) kubeadmPatch(file *fragment.File, target catalog.Component) 
 
 // mayPatch counts a patch towards MaxPatches, and reports whether it may be applied.
 func (e *extractor) mayPatch(at source.Span) bool {
-	if e.patches++; e.patches == MaxPatches+1 {
-		e.unchecked(at, fmt.Sprintf("it has more than %d patches", MaxPatches))
-	}
-	return e.patches <= MaxPatches
+	return e.within(&e.patches, 1, MaxPatches, at, "it has more than %d patches")
 }
 
 func isJSONPatch(node *yaml.Node) bool {

@@ -41,7 +41,7 @@ func (p *pod) expand(word source.Text, env map[string]source.Text, syntax placeh
 		switch {
 		case strings.HasPrefix(after.String(), "$"):
 			b.Write(written.From(1))
-		case defined && length > 0 && value.Known() && p.spend(value.Len(), written.Span()):
+		case defined && length > 0 && value.Known() && p.mayExpand(value, written):
 			b.Write(value)
 		case defined && length > 0:
 			b.Write(source.Hole(name, written.Span()))
@@ -50,6 +50,10 @@ func (p *pod) expand(word source.Text, env map[string]source.Text, syntax placeh
 		}
 		word = after.From(length)
 	}
+}
+
+func (p *pod) mayExpand(value, reference source.Text) bool {
+	return p.within(&p.expanded, value.Len(), MaxExpanded, reference.Span(), "its variables expand to more than %d bytes")
 }
 
 // reference reads what follows a dollar sign: a second one, which escapes it, or (NAME).
