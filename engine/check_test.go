@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"reflect"
 	"runtime"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/fstest"
 
@@ -94,6 +96,30 @@ func TestSameResultOnAnyNumberOfCores(t *testing.T) {
 	}
 	if !reflect.DeepEqual(results[0], results[1]) {
 		t.Errorf("got\n%+v\nand\n%+v", results[0], results[1])
+	}
+}
+
+// panicky fails on the second opening of a file, which is when a long one is read whole.
+type panicky struct {
+	fs.FS
+	name  string
+	opens atomic.Int64
+}
+
+func (p *panicky) Open(name string) (fs.File, error) {
+	if name == p.name && p.opens.Add(1) == 2 {
+		panic("a bug")
+	}
+	return p.FS.Open(name)
+}
+
+func TestPanicSparesOtherFiles(t *testing.T) {
+	result, err := engine.Check(t.Context(), &panicky{name: "kubelet.yaml", FS: fstest.MapFS{
+		"etc/default/kubelet": {Data: []byte("KUBELET_EXTRA_ARGS=--network-plugin=cni\n")},
+		"kubelet.yaml":        {Data: []byte(strings.Repeat("\n", 1<<20))},
+	}}, engine.Options{KubeVersion: "1.34"})
+	if err != nil || !result.Crashed || result.Summary.Errors != 1 || result.Summary.Unchecked != 1 {
+		t.Errorf("got %+v and %v", result, err)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/kubevet/kubevet/rules"
 )
@@ -36,9 +37,13 @@ type Baseline map[string]rules.Level
 func Parse(content string) (Baseline, error) {
 	var doc document
 	err := json.Unmarshal([]byte(content), &doc)
+	syntax, _ := errors.AsType[*json.SyntaxError](err)
 	switch {
 	case doc.SchemaVersion > schemaVersion:
 		return nil, fmt.Errorf("the baseline has schemaVersion %d, which needs a newer kubevet", doc.SchemaVersion)
+	case syntax != nil:
+		line := strings.Count(content[:max(syntax.Offset-1, 0)], "\n") + 1
+		return nil, fmt.Errorf("not a baseline: line %d is not JSON: %w", line, err)
 	case err != nil:
 		return nil, fmt.Errorf("not a baseline: %w", err)
 	case doc.SchemaVersion != schemaVersion:

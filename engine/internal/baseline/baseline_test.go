@@ -35,6 +35,7 @@ func TestRoundTrip(t *testing.T) {
 func TestOtherFiles(t *testing.T) {
 	for content, want := range map[string]string{
 		``:                                     "not a baseline",
+		"{\n<<<<<<< HEAD\n":                    "line 2 is not JSON",
 		`[]`:                                   "not a baseline",
 		`{"findings": []}`:                     "no schemaVersion",
 		`{"schemaVersion": 2, "findings": {}}`: "needs a newer kubevet",

@@ -18,10 +18,10 @@ import (
 
 // Parse reads a settings file. An error is the first mistake, with its position.
 func Parse(file *source.File) (*Settings, error) {
-	documents, broken := yaml.Parse(file.Text())
+	documents, err := parseYAML(file)
 	switch {
-	case broken != nil:
-		return nil, ErrorAt(broken.Span.Or(source.Span{File: file}), broken.Message)
+	case err != nil:
+		return nil, err
 	case len(documents) > 1:
 		return nil, ErrorAt(documents[1].Span(), "the settings must be one YAML document")
 	case len(documents) == 0:
@@ -30,6 +30,14 @@ func Parse(file *source.File) (*Settings, error) {
 	var p parser
 	s := p.settings(documents[0])
 	return s, p.err
+}
+
+func parseYAML(file *source.File) ([]*yaml.Node, error) {
+	documents, broken := yaml.Parse(file.Text())
+	if broken != nil {
+		return nil, ErrorAt(broken.Span.Or(source.Span{File: file}), "cannot be read as YAML: "+broken.Message)
+	}
+	return documents, nil
 }
 
 // parser goes on after a mistake, and remembers the first.
@@ -221,12 +229,9 @@ func (p *parser) scalar(node *yaml.Node) source.Text {
 // CheckVars reports a file of variables that is not a YAML map. Templates would
 // go on without its values, and the user would not know.
 func CheckVars(file *source.File) error {
-	documents, broken := yaml.Parse(file.Text())
-	if broken != nil {
-		return ErrorAt(broken.Span.Or(source.Span{File: file}), broken.Message)
-	}
+	documents, err := parseYAML(file)
 	if len(documents) > 0 && !documents[0].Is(yaml.Map) && !documents[0].Is(yaml.Null) {
 		return ErrorAt(documents[0].Span(), "expected a map of variables to values")
 	}
-	return nil
+	return err
 }

@@ -117,7 +117,7 @@ func locate(given string) (place, error) {
 	if err != nil {
 		return place{}, fmt.Errorf("%s: %w", given, errors.Unwrap(err))
 	}
-	if info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket) != 0 {
+	if info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket) != 0 || isDevice(given) {
 		return place{}, fmt.Errorf("%s is not a file or folder; to check a stream, pipe it to \"kubevet check -\"", given)
 	}
 	folder, name := filepath.Split(given)
@@ -126,6 +126,12 @@ func locate(given string) (place, error) {
 	}
 	folder, err = physical(folder)
 	return place{given, filepath.Join(folder, name), folder}, err
+}
+
+// isDevice is false for a link to a device, which may be a masked unit.
+func isDevice(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode()&fs.ModeDevice != 0
 }
 
 // locateInput is locate for a file that need not exist, nor its folder.
