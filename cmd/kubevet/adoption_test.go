@@ -4,7 +4,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -30,6 +29,17 @@ func absoluteRepository(t *testing.T) string {
 	return path
 }
 
+// documented returns the block of a page that starts with a file's name as a comment.
+func documented(t *testing.T, page, name string) string {
+	t.Helper()
+	_, rest, found := strings.Cut(read(t, repository, page), "\n# "+name+"\n")
+	if !found {
+		t.Fatalf("%s does not show %s", page, name)
+	}
+	block, _, _ := strings.Cut(rest, "```")
+	return block
+}
+
 // TestPreCommit installs the hook, as of the last commit, with the README's configuration.
 func TestPreCommit(t *testing.T) {
 	needs(t, "pre-commit", "git", "go")
@@ -47,9 +57,9 @@ func TestPreCommit(t *testing.T) {
 			t.Fatalf("want one run that says %q, got\n%s", want, output)
 		}
 	}
-	config := regexp.MustCompile("(?ms)^# \\.pre-commit-config\\.yaml\n(.*?)^```").FindStringSubmatch(read(t, repository, "README.md"))
+	config := documented(t, "README.md", ".pre-commit-config.yaml")
 	head := strings.TrimSpace(execute(t, repository, 0, "git", "rev-parse", "HEAD"))
-	write(t, strings.NewReplacer("/path/to/kubevet", "file://"+absoluteRepository(t), "COMMIT", head).Replace(config[1]), folder, ".pre-commit-config.yaml")
+	write(t, strings.NewReplacer("/path/to/kubevet", "file://"+absoluteRepository(t), "COMMIT", head).Replace(config), folder, ".pre-commit-config.yaml")
 	git(0, "init")
 	execute(t, folder, 0, "pre-commit", "install")
 
@@ -70,6 +80,13 @@ func TestPreCommit(t *testing.T) {
 func TestWorkflows(t *testing.T) {
 	needs(t, "actionlint")
 	execute(t, repository, 0, "actionlint")
+
+	folder := t.TempDir()
+	write(t, "", folder, ".git", "HEAD") // by which actionlint finds a local action
+	write(t, read(t, repository, "action.yml"), folder, "action.yml")
+	const name = ".github/workflows/kubevet.yml"
+	write(t, strings.ReplaceAll(documented(t, "docs/ci.md", name), "OWNER/kubevet@COMMIT", "./"), folder, name)
+	execute(t, folder, 0, "actionlint")
 }
 
 type action struct {

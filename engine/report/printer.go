@@ -45,7 +45,7 @@ type printer struct {
 func newPrinter(w io.Writer, o Options) printer { return printer{bufio.NewWriter(w), o} }
 
 func (p printer) line(format string, args ...any) {
-	p.WriteString(strings.TrimRight(fmt.Sprintf(format, args...), " ") + "\n")
+	fmt.Fprintln(p, strings.TrimRight(fmt.Sprintf(format, args...), " "))
 }
 
 func (p printer) paint(s style, text string) string {
@@ -83,15 +83,15 @@ func (p printer) table(indent string, rows [][]string, styles ...style) {
 		}
 	}
 	for _, row := range rows {
-		line := indent
+		var line strings.Builder
 		for i, cell := range row {
 			gap := strings.Repeat(" ", max(widths[i]-cells(cell), 0)+2)
 			if i < len(styles) && styles[i] != "" {
 				cell = p.paint(styles[i], cell)
 			}
-			line += cell + gap
+			line.WriteString(cell + gap)
 		}
-		p.line("%s", line)
+		p.line("%s%s", indent, &line)
 	}
 }
 

@@ -3,6 +3,7 @@ package inspect
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -36,11 +37,11 @@ func TestRows(t *testing.T) {
 		case row.Unknown:
 			given = append(given, row.Name+" is unknown")
 		default:
-			line := fmt.Sprint(row.Name, "=", row.Value, " in ", row.Span.File.Path)
+			values := []string{fmt.Sprint(row.Name, "=", row.Value, " in ", row.Span.File.Path)}
 			for _, old := range row.Overrode {
-				line += fmt.Sprint(" over ", old.Value)
+				values = append(values, fmt.Sprint(old.Value))
 			}
-			given = append(given, line)
+			given = append(given, strings.Join(values, " over "))
 		}
 	}
 	want := []string{

@@ -41,6 +41,8 @@ func suspect(name string) suspicion {
 	joined := strings.ReplaceAll(strings.ReplaceAll(lower, "-", ""), "_", "")
 	ends := func(ending string) bool { return strings.HasSuffix(joined, ending) || strings.HasSuffix(lower, ending) }
 	switch {
+	case ends("initialclustertoken"): // names an etcd cluster, often as "etcd"
+		return harmless
 	case slices.ContainsFunc(secretEndings, ends):
 		return certain
 	case slices.ContainsFunc(secretParts, func(part string) bool { return strings.Contains(joined, part) }) &&

@@ -43,6 +43,7 @@ var samples = []string{
 	"token: «{{ t | default('abc') }}»",
 	"HTTPS_PROXY=http://me:«p@ss»@proxy:3128/",
 	"header: Bearer «0123456789»",
+	"content: «ICAgICAgdG9rZW46IEFBQUFBQUFBQUFBQUFBQUFBQUFBQUFBQQo=»",
 	"x: «eyJhbGciOi.eyJzdWIi.c2ln»",
 	"key: |\n  -----BEGIN RSA PRIVATE KEY-----\n  «MIIE»\n  «abcd»\n  -----END RSA PRIVATE KEY-----\nnext: 1",
 
@@ -50,6 +51,7 @@ var samples = []string{
 	"--feature-gates=BoundServiceAccountToken=true,TokenRequest=false,Other=true",
 	"bootstrapToken:\n  apiServerEndpoint: a:6443\nsecretName: tls\nsecret:\n  items: []",
 	"token: {{ kubeadm_token }}\npassword: ${PASSWORD}\nTOKEN=$TOKEN --token={{ t }} --v=2",
+	"ETCD_INITIAL_CLUSTER_TOKEN=etcd --initial-cluster-token=etcd",
 	"- key: node-role.kubernetes.io/control-plane",
 	"--tls-private-key=/etc/kubernetes/pki/apiserver.key",
 	"- sha256:e6a2eb8581237ab72a4f494f30285ec12a9694d750b9785706a83bfcbbbd2204",

@@ -1,6 +1,11 @@
 package secret
 
-import "strings"
+import (
+	"encoding/base64"
+	"slices"
+	"strings"
+	"unicode"
+)
 
 const (
 	tokenIDLength     = 6
@@ -29,7 +34,8 @@ func byShape(text string) []stretch {
 		}
 	})
 	runs(text, inBase64, func(s stretch) {
-		if s.end-s.start >= shortestKey && isRandom(text[s.start:s.end]) && !strings.HasSuffix(text[:s.start], "sha256:") {
+		word := text[s.start:s.end]
+		if len(word) >= shortestKey && (isRandom(word) || encodesText(word)) && !strings.HasSuffix(text[:s.start], "sha256:") {
 			found = append(found, stretch{s.start, skip(text, s.end, func(c byte) bool { return c == '=' })})
 		}
 	})
@@ -64,6 +70,13 @@ func isRandom(word string) bool {
 	const charactersPerChange = 4
 	hasCapitals := strings.ToLower(word) != word
 	return hasCapitals && changes*charactersPerChange >= len(word)
+}
+
+// encodesText reports whether a word is text in base64, such as a file that may hold secrets.
+func encodesText(word string) bool {
+	const group = 4
+	data, err := base64.StdEncoding.DecodeString(word[:len(word)-len(word)%group])
+	return err == nil && !slices.ContainsFunc(data, func(c byte) bool { return c > '~' || c < ' ' && !unicode.IsSpace(rune(c)) })
 }
 
 // privateKeys finds what stands between the first and last lines of a private key in PEM.

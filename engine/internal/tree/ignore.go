@@ -63,8 +63,8 @@ func (g *ignores) unlessEmptying(folder string) *ignores {
 func (g *ignores) match(path string, folder bool) bool {
 	for ; g != nil; g = g.weaker {
 		relative := g.prefix + path[g.strip:]
-		for i := len(g.rules) - 1; i >= 0; i-- {
-			if rule := &g.rules[i]; rule.Matches(relative, folder) {
+		for _, rule := range slices.Backward(g.rules) {
+			if rule.Matches(relative, folder) {
 				return !rule.negated
 			}
 		}

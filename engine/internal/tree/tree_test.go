@@ -20,11 +20,11 @@ func link(target string) *fstest.MapFile {
 	return &fstest.MapFile{Data: []byte(target), Mode: fs.ModeSymlink}
 }
 
-func open(t testing.TB, fsys fs.FS, o Options) *Tree {
-	t.Helper()
+func open(tb testing.TB, fsys fs.FS, o Options) *Tree {
+	tb.Helper()
 	tree, err := Open(fsys, o)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return tree
 }
