@@ -21,7 +21,7 @@ findings contains finding if {
 	}
 }
 
-# From 1.30 the kubelet applies its file's gates before it looks at the flags again.
+# From 1.32 the kubelet applies its file's gates before it looks at the flags again.
 verdict(gate) := ["warning", "only a later value that overrides this one lets the component start"] if {
 	gate.overridden
 	not file_is_judged
@@ -29,5 +29,5 @@ verdict(gate) := ["warning", "only a later value that overrides this one lets th
 
 file_is_judged if {
 	input.component == "kubelet"
-	input.minor >= 34
+	input.minor >= 32
 }

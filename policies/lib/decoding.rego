@@ -12,6 +12,7 @@ strict_since := {
 	"TracingConfiguration": 32,
 	"EgressSelectorConfiguration": 32,
 	"ResourceQuotaConfiguration": 32,
+	"CredentialProviderConfig": 32,
 	"EncryptionConfiguration": 33,
 }
 
