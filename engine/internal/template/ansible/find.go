@@ -79,7 +79,7 @@ func survey(paths []string) layout {
 		} else if jinja.HasSuffix(name) {
 			l.homes[templateHome(name)] = true
 		}
-		if role, rest, found := cutFolder(name, "tasks", "defaults"); found && isYAML(name) && (strings.HasPrefix(rest, "main.") || strings.HasPrefix(rest, "main/")) {
+		if role, rest, found := cutFolder(name, "tasks", "defaults", "meta"); found && isYAML(name) && (strings.HasPrefix(rest, "main.") || strings.HasPrefix(rest, "main/")) {
 			l.roles[role], l.shelves[path.Dir(role)] = true, true
 			if root, _, found := cutFolder(name, "roles"); found {
 				l.roots[root] = true
