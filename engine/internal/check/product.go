@@ -81,8 +81,8 @@ func (p *product) launches() bool {
 	return len(p.set.Launches) > 0 || p.hasFormat(fragment.Unit, fragment.Env, fragment.Flags)
 }
 
-// branchOf returns the condition of an undecided branch that a finding lies in, if there is one.
-func branchOf(finding *found, products []*product) string {
+// branchOf returns the conditions of the undecided branches that a finding lies in, if there are any.
+func branchOf(finding *found, products []*product) (condition string) {
 	spans := []source.Span{finding.Span}
 	for _, note := range finding.Related {
 		spans = append(spans, note.Span)
@@ -92,11 +92,25 @@ func branchOf(finding *found, products []*product) string {
 			if branch.Span.IsZero() && p.underlies(finding) || slices.ContainsFunc(spans, func(span source.Span) bool {
 				return span.File == branch.Span.File && branch.Span.Start <= span.Start && span.Start < branch.Span.End
 			}) {
-				return branch.Condition
+				condition = both(condition, branch.Condition)
 			}
 		}
 	}
-	return ""
+	return condition
+}
+
+// both joins two conditions, either of which may be empty, without what the second repeats or settles.
+func both(first, second string) string {
+	parts := strings.Split(first, " and ")
+	for part := range strings.SplitSeq(second, " and ") {
+		if subject, _, settled := strings.Cut(part, " == "); settled {
+			parts = slices.DeleteFunc(parts, func(earlier string) bool { return strings.HasPrefix(earlier, subject+" != ") })
+		}
+		if !slices.Contains(parts, part) {
+			parts = append(parts, part)
+		}
+	}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " and ")
 }
 
 // underlies reports whether a finding is about the product, or about a component that the product starts.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/kubevet/kubevet/engine/internal/effective"
@@ -211,16 +210,6 @@ func (o outcome) restrict(variant outcome, condition string) {
 			finding.when(condition)
 		}
 	}
-}
-
-// both joins a variant's condition with that of a branch in it, which may be empty or a part of it.
-func both(condition, branch string) string {
-	for part := range strings.SplitSeq(branch, " and ") {
-		if !strings.Contains(condition, part) {
-			condition += " and " + part
-		}
-	}
-	return condition
 }
 
 // when makes a finding conditional, and so a warning at most.

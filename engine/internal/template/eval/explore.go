@@ -16,7 +16,7 @@ const (
 	// MaxBranches bounds the branches of one job that are forced.
 	MaxBranches = 1000
 	// MaxTotalSteps bounds the steps of all the runs of one job.
-	MaxTotalSteps = 20 * MaxSteps
+	MaxTotalSteps = 10 * MaxSteps
 
 	// A condition shows its parts one by one, as "and" stops at the first that fails.
 	maxRefinements = 12

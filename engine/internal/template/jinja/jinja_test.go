@@ -100,17 +100,17 @@ func TestFiltersOfAnsibleAndSalt(t *testing.T) {
 
 func TestWhatIsNotKnownIsAHole(t *testing.T) {
 	expectTexts(t, jinja.Options{}, map[string]string{
-		"--a={{ u }}/b":                                     "--a=${u}/b",
-		"{{ missing }}":                                     "${missing}",
-		"{{ u | default('a') }}":                            "${u}",
-		"{{ ('A' ~ u ~ 'B') | lower }}":                     "a${u}b",
-		"{{ (['a'] + u) | join(',') }}":                     "a,${an_item_of_u}",
-		"{% for x in u %}-{{ x }}{% endfor %}":              "-${an_item_of_u}",
-		"{{ s | no_such_filter | default('') }}":            "${no_such_filter__Node_RBAC}",
-		"{{ s | regex_replace('(?=a)', '') | length > 0 }}": "${regex_replace__Node_RBAC____a_____is_set}",
-		"{% include 'other' %}":                             "${include__other}",
-		"{% if u or yes %}a{% endif %}":                     "a",
-		"{% if u and no %}a{% endif %}":                     "",
+		"--a={{ u }}/b":                          "--a=${u}/b",
+		"{{ missing }}":                          "${missing}",
+		"{{ u | default('a') }}":                 "${u}",
+		"{{ ('A' ~ u ~ 'B') | lower }}":          "a${u}b",
+		"{{ (['a'] + u) | join(',') }}":          "a,${an_item_of_u}",
+		"{% for x in u %}-{{ x }}{% endfor %}":   "-${an_item_of_u}",
+		"{{ s | no_such_filter | default('') }}": "${no_such_filter_Node_RBAC}",
+		"{{ s | regex_replace('(?=a)', '') }}":   "${regex_replace_Node_RBAC_a}",
+		"{% include 'other' %}":                  "${include_other}",
+		"{% if u or yes %}a{% endif %}":          "a",
+		"{% if u and no %}a{% endif %}":          "",
 	})
 }
 
@@ -159,7 +159,7 @@ func TestATemplatePastALimitIsNotChecked(t *testing.T) {
 		"{{ range(99999999999) | length }}":                                            "steps",
 		"{{ 'a' * 99999999999 }}":                                                      "steps",
 		"{{ text | indent(999999999) }}":                                               "bytes of output",
-		"{% set a = 'ab' %}" + strings.Repeat("{% set a = a ~ a %}", 40):               "bytes of output",
+		"{% set a = 'ab' %}" + strings.Repeat("{% set a = a ~ a %}", 40): "steps",
 		"{% set a = [1] %}" + strings.Repeat("{% set a = a + a %}", 40):                "steps",
 		"{% set a = [1] %}" + strings.Repeat("{% set a = [a, a] %}", 40) + "{{ a }}":   "steps",
 		"{% macro f() %}{{ f() }}{% endmacro %}{{ f() }}":                              "levels of nesting",

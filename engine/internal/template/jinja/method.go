@@ -120,7 +120,11 @@ func (o operation) stringMethod() (eval.Value, bool) {
 	case "strip", "lstrip", "rstrip":
 		return o.strip(o.name != "rstrip", o.name != "lstrip"), true
 	case "splitlines":
-		return o.Split(text.Slice(0, len(strings.TrimSuffix(text.String(), "\n"))), "\n"), text.Len() > 0
+		lines := o.Split(text, "\n")
+		if last := len(lines.Items()) - 1; lines.Items()[last].Text.Len() == 0 {
+			lines.List.Values = lines.Items()[:last]
+		}
+		return lines, true
 	case "join":
 		o.Positional = []eval.Value{o.subject}
 		return o.then("join", first, 0).filter(), true

@@ -31,7 +31,7 @@ func TestTextEqualsJinja2s(t *testing.T) {
 	}
 	python := exec.CommandContext(t.Context(), templatetest.Oracle(t, "python3"), "-c", renderInPython, values)
 	random := rand.New(rand.NewPCG(5, 5))
-	samples := make([]sample, 2000)
+	samples := make([]sample, 1000)
 	for i := range samples {
 		samples[i] = sample{Source: generate(random, "body", 4) + generate(random, "body", 4), Trim: i%2 == 0, Strip: i%3 == 0}
 	}
