@@ -80,7 +80,7 @@ func (r *reader) word(word *syntax.Word, split bool) []source.Text {
 			if split && hasBraceList(part.Value) {
 				f.add(hole(r.slice(part)))
 			} else {
-				f.add(unescape(r.slice(part), escapesAll))
+				f.add(unescape(r.literal(part), escapesAll))
 			}
 		case *syntax.SglQuoted:
 			if part.Dollar {
@@ -106,8 +106,8 @@ func (r *reader) word(word *syntax.Word, split bool) []source.Text {
 
 func (r *reader) quoted(f *fields, parts []syntax.WordPart, escapes string) {
 	for _, part := range parts {
-		if _, ok := part.(*syntax.Lit); ok {
-			f.add(unescape(r.slice(part), escapes))
+		if lit, ok := part.(*syntax.Lit); ok {
+			f.add(unescape(r.literal(lit), escapes))
 			continue
 		}
 		for i, item := range r.expansion(part) {
@@ -117,6 +117,16 @@ func (r *reader) quoted(f *fields, parts []syntax.WordPart, escapes string) {
 			f.add(item)
 		}
 	}
+}
+
+// literal returns a literal's characters. The parser may end one in the middle of a continuation.
+func (r *reader) literal(lit *syntax.Lit) source.Text {
+	raw := r.slice(lit)
+	backslashes := raw.Len() - len(strings.TrimRight(raw.String(), `\`))
+	if end := int(lit.End().Offset()); backslashes%2 == 1 && end < r.script.Len() && r.script.String()[end] == '\n' {
+		return raw.Slice(0, raw.Len()-1)
+	}
+	return raw
 }
 
 // expansion gives the value of a variable, or a hole for anything else.

@@ -21,9 +21,6 @@ type Heredoc struct {
 	Conditional bool
 }
 
-// Heredocs returns the texts that a script writes.
-func Heredocs(script source.Text) []Heredoc { return Read(script, nil).Heredocs }
-
 // stage is one command of a pipeline.
 type stage struct {
 	// emits is the text that the command is given, or echoes.

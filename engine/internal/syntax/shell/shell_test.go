@@ -13,6 +13,7 @@ import (
 var callCases = []struct{ name, script, want string }{
 	{"quotes", `k --a="x y" '--b=$c' --d=\"e ""`, `k|--a=x y|--b=$c|--d="e|`},
 	{"continuation", "k --a \\\n  --b\\\nc", "k|--a|--bc"},
+	{"continuation in quotes", "A=\"--a \\\n  --b\\\nc $GIVEN\\\n \\\\\nd\"\nk $A", `k|--a|--bc|--x|--y|\|d`},
 	{"CRLF", "k --a \\\r\n  --b\r\n", "k|--a|--b"},
 	{"CRLF after quotes and variables", "A=--a\r\nB=\"$A\"\r\nk $B\\\r\n --c\\\r\n $A\r\n", "k|--a|--c|--a"},
 	{"redirection", "k --a 1>>/var/log/k 2>&1", "k|--a"},
@@ -77,7 +78,7 @@ func TestHeredocs(t *testing.T) {
 	for _, c := range heredocCases {
 		t.Run(c.name, func(t *testing.T) {
 			var got []string
-			for _, doc := range shell.Heredocs(sourcetest.Text("run.sh", c.script)) {
+			for _, doc := range shell.Read(sourcetest.Text("run.sh", c.script), nil).Heredocs {
 				got = append(got, doc.Path.String(), source.Display(doc.Body.String()))
 			}
 			if want := []string{c.path, c.body}; !slices.Equal(got, want) {
