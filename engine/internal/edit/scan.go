@@ -136,6 +136,9 @@ func (c scanner) after(at int) int {
 // comments returns the comments on the lines from start to end, each as a line of its own.
 func (c scanner) comments(start, end int) string {
 	var kept strings.Builder
+	if !strings.Contains(c.s[start:end], "#") {
+		return ""
+	}
 	for at := c.lineStart(start); at < end; at = c.nextLine(at) {
 		if comment := c.skip(c.codeEnd(at), blanks); comment < end && c.startsComment(comment) {
 			kept.WriteString(c.indent(at) + c.s[comment:c.nextLine(at)])

@@ -27,10 +27,15 @@ func RemoveWords(words []source.Text) ([]Splice, error) {
 		}
 		run.End = next.End
 	}
-	if c.isItem(run) {
+	switch item := c.isItem(run); {
+	case len(words) > 1 && c.comments(run.Start, run.End) != "" && (!item || c.inFlow(run.Start)):
+		// Only where whole lines go can a comment between the words stay.
+		return nil, ErrLayout
+	case item:
 		return c.removeItem(run.Start, run.End)
+	default:
+		return c.removeSpaced(run.Start, run.End), nil
 	}
-	return c.removeSpaced(run.Start, run.End), nil
 }
 
 // separates reports whether nothing but separators and comments stand between two offsets.
