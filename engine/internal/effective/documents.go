@@ -67,7 +67,10 @@ func holds(file *fragment.File, kinds []string) bool {
 	ofKubeadm := func(document fragment.Document) bool {
 		return strings.HasPrefix(document.APIVersion, "kubeadm.k8s.io/")
 	}
-	return slices.Contains(kinds, canonical(file.Documents[0]).Kind) && !slices.ContainsFunc(file.Documents, ofKubeadm)
+	// Other projects have kinds called Policy and Config.
+	first := canonical(file.Documents[0])
+	ours := Reader(file.Documents[0]) != "" || first.Kind == kubeconfigKind && !strings.Contains(first.APIVersion, "/")
+	return ours && slices.Contains(kinds, first.Kind) && !slices.ContainsFunc(file.Documents, ofKubeadm)
 }
 
 // documentOf returns the document that a component reads from a file: the first.

@@ -128,6 +128,10 @@ func (r *reader) mayBeProse() bool {
 }
 
 func documentOf(node *yaml.Node, file *fragment.File) fragment.Document {
+	// SOPS takes its own key out when it decrypts the file.
+	if node.Get("sops", "mac") != nil {
+		node = withEntry(node, source.Plain("sops"), nil)
+	}
 	return fragment.Document{APIVersion: node.Get("apiVersion").String(), Kind: node.Get("kind").String(), Node: node, File: file}
 }
 

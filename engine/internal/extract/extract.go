@@ -67,6 +67,9 @@ type extractor struct {
 
 // read fills in a file from its text, and keeps it if it is recognised.
 func (e *extractor) read(file *fragment.File) bool {
+	if boundary := boundaryOf(file.Text.String()); boundary != "" {
+		return e.multipart(file, boundary)
+	}
 	if file.Format = formatOf(file); file.Format == fragment.Other {
 		if quotesUnit(file) {
 			e.unchecked(file.Text.Slice(0, 0).Span(), "it holds a unit among other text")

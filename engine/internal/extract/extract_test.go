@@ -107,7 +107,7 @@ func gzipBombs() string {
 }
 
 func doublingVariables() string {
-	pod := "kind: Pod\nspec:\n  containers:\n  - command: [kube-proxy, $(V60)]\n    env:\n    - {name: V0, value: x}\n"
+	pod := "kind: Pod\nspec:\n  containers:\n  - command: [kube-proxy, $(V60)]\n    env:\n    - {name: V0, value: a}\n"
 	for i := range 60 {
 		pod += fmt.Sprintf("    - {name: V%d, value: $(V%d)$(V%d)}\n", i+1, i, i)
 	}

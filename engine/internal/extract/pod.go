@@ -43,11 +43,21 @@ type pod struct {
 
 func (r *reader) workload(node *yaml.Node) bool {
 	kind := node.Get("kind").String()
-	p := pod{extractor: r.extractor, file: r.file, spec: node.Get(podSpecPath(kind)...), static: kind == "Pod"}
-	// The API server requires a selector, so only a patch can do without one.
-	needsSelector := node.Get("apiVersion").String() == "apps/v1"
-	p.patch = needsSelector && node.Get("spec", "selector") == nil && strings.Contains(strings.ToLower(r.file.Path), "patch")
+	p := pod{extractor: r.extractor, file: r.file, spec: node.Get(podSpecPath(kind)...), static: kind == "Pod" && r.mayBeStatic(node)}
+	// The API server requires a selector of all but a pod, so only a patch can do without one.
+	where := strings.ToLower(r.file.Path)
+	p.patch = node.Get("spec", "selector") == nil && (strings.Contains(where, "patch") || strings.Contains(where, "overlay"))
 	return p.containers()
+}
+
+// mayBeStatic is false for a pod that a controller owns, and for one with a
+// name of its own that runs off the host's network, as a second scheduler does.
+func (r *reader) mayBeStatic(node *yaml.Node) bool {
+	if slices.ContainsFunc(node.Get("metadata", "ownerReferences").Elements(), func(owner *yaml.Node) bool { return owner.Get("kind").String() != "Node" }) {
+		return false
+	}
+	name := node.Get("metadata", "name").String()
+	return r.file.Install != "" || node.Get("spec", "hostNetwork") != nil || name == "" || command.Program(name) != ""
 }
 
 // containers adds a launch for each component that the pod runs.

@@ -32,6 +32,7 @@ var samples = map[Syntax][]string{
 		"a: «#@ data.values.a»\n#@ load(x)",
 		"a: «{{\"{{\"}} id {{\"}}\"}}» «{{ '{{' }} id }}» «{{`{{ x }}`}}» «${{ env.X }}» «{{/* it's " + strings.Repeat("long ", maxLength) + "*/}}»",
 		"a: «master_ip»\nb: https://«lb_vip2»:6443 --node_ip 1 --cluster_cidr=x /etc/my_ip",
+		"a: «_NODE_IP_» «your-token-here» «changeme» sha256:«xxxx» \"«[base64 cert]»\" LS0t«...» '«*****»' «…»\n  «...»\n...\nb: [c] *.*.io ../x",
 		"a: RBAC,IPVS,TLS_AES_128_GCM_SHA256,TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305,ECDSA-P256",
 		"a: memory.available<100Mi,nodefs.available<10%,x>1\nb: {}\nc: {d: {e: f}}\nMAX_PODS: 10.0.0.1",
 		"a: $(hostname) $(hostname -i) ^a{2}$ me@example.com $1 ${open\n##NOTE## a comment",

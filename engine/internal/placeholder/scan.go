@@ -56,7 +56,9 @@ func (s *scanner) at(at int) token {
 	case c == '(' && s.syntax == Data:
 		return enclosed(rest, "((", "))", isPath)
 	case c == '[' && s.syntax == Data:
-		return enclosed(rest, "[[ ", " ]]", isPath)
+		return s.bracket(at, rest)
+	case (c == '.' || c == '*' || strings.HasPrefix(rest, "…")) && s.syntax == Data:
+		return s.omission(at, rest)
 	case source.StartsWithHole(rest):
 		_, end := source.FindHole(rest)
 		return token{length: end}
@@ -160,6 +162,23 @@ func (s *scanner) angle(at int, rest string) token {
 		return token{}
 	}
 	return first(enclosed(rest, "<<", ">>", isPhrase), enclosed(rest, "<", ">", isPhrase))
+}
+
+// bracket reads [[ x ]], and a phrase in brackets where it cannot be a list.
+func (s *scanner) bracket(at int, rest string) token {
+	if found := enclosed(rest, "[[ ", " ]]", isPath); found.treatment == fill || strings.IndexByte(`"'=`, s.before(at)) < 0 {
+		return found
+	}
+	return enclosed(rest, "[", "]", isPhrase)
+}
+
+// omission reads the dots or stars that stand for text left out. At the margin, three dots end a document.
+func (s *scanner) omission(at int, rest string) token {
+	length := len(rest) - len(strings.TrimLeft(rest, ".*…"))
+	if length < len("...") || s.before(at) == '\n' || strings.Contains(rest[:length], ".*") || strings.Contains(rest[:length], "*.") {
+		return token{length: length}
+	}
+	return hole(length, "omitted")
 }
 
 // hash reads ##X##, #{x} and the annotations of ytt.

@@ -9,15 +9,16 @@ import (
 func (s *scanner) word(at int) token {
 	word := leadingWord(s.text[at:])
 	after := s.text[at+len(word):]
-	if word[0] == '_' {
-		if found := enclosed(word, "__", "__", isName); found.treatment == fill {
-			return hole(len(word), found.name)
-		}
+	if found := enclosed(word, "__", "__", isName); found.treatment == fill {
+		return hole(len(word), found.name)
 	}
 	if length := maskedAddress(s.text[at:]); length > 0 {
 		return hole(length, "address")
 	}
-	if !isBareName(word) && !s.namesAddress(at, word) || isKey(after) {
+	if length := s.request(at, word); length > 0 {
+		return hole(length, s.text[at:at+length])
+	}
+	if !isBareName(strings.Trim(word, "_")) && !s.namesAddress(at, word) || isKey(after) {
 		return token{length: len(word)}
 	}
 	if s.syntax == Shell && s.before(at) != '=' || s.syntax == Service && s.assigns(word) {
@@ -47,11 +48,34 @@ func isBareName(word string) bool {
 // namesAddress reports whether a value starts with a word such as master_ip, which no address or host name can.
 func (s *scanner) namesAddress(at int, word string) bool {
 	separator := strings.LastIndexByte(word, '_')
-	if separator < 1 || strings.IndexByte("= \"'[", s.before(at)) < 0 && !strings.HasSuffix(s.text[:at], "://") {
+	if separator < 1 || !s.startsValue(at) {
 		return false
 	}
 	ending := strings.ToLower(strings.TrimRight(word[separator+1:], "0123456789"))
 	return slices.Contains([]string{"ip", "vip", "addr", "address", "cidr", "subnet", "port"}, ending)
+}
+
+func (s *scanner) startsValue(at int) bool {
+	return strings.IndexByte("= \"'[", s.before(at)) >= 0 || strings.HasSuffix(s.text[:at], "://")
+}
+
+// request returns the length of a value that asks to be replaced, such as your-token-here or xxxx, or 0.
+func (s *scanner) request(at int, word string) int {
+	if len(word) >= len("xxxx") && strings.Trim(word, "x") == "" {
+		return len(word)
+	}
+	if strings.IndexByte("yYcCrR", word[0]) < 0 || !s.startsValue(at) {
+		return 0
+	}
+	end := at
+	for end < min(len(s.text), at+maxLength) && (isWordByte(s.text[end]) || s.text[end] == '-') {
+		end++
+	}
+	phrase := strings.ToLower(strings.ReplaceAll(s.text[at:end], "_", "-"))
+	if strings.HasPrefix(phrase, "your-") || slices.Contains([]string{"changeme", "change-me", "replaceme", "replace-me", "redacted"}, phrase) {
+		return end - at
+	}
+	return 0
 }
 
 // isCipherSuite also accepts misspelt ones, and OpenSSL's names for them.
@@ -59,7 +83,7 @@ func isCipherSuite(word string) bool {
 	return strings.Contains(word, "_SHA") && strings.Count(word, "_") > 2 || strings.HasPrefix(word, "TLS_") && strings.Count(word, "_") > 3
 }
 
-const nameEndings = "IP ADDR ADDRESS CIDR SUBNET HOST NAME PORT DNS DOMAIN ENDPOINT URL PATH DIR FILE VERSION " +
+const nameEndings = "IP ADDR ADDRESS CIDR SUBNET RANGE HOST SERVER NAME PORT PODS DRIVER DNS DOMAIN ENDPOINT URL PATH DIR FILE VERSION " +
 	"TOKEN HASH KEY SECRET CHANGEME REPLACEME PLACEHOLDER REDACTED TODO XXX"
 
 // isKey reports whether the word before a text is assigned to.

@@ -65,7 +65,7 @@ func holdsFlags(a systemd.Assignment) bool {
 func componentOf(file *fragment.File) catalog.Component {
 	name := file.Name
 	switch path.Ext(name) {
-	case ".env", ".conf", ".cfg", ".default", ".defaults", ".sysconfig", ".args", ".flags", ".txt":
+	case ".env", ".conf", ".confd", ".cfg", ".default", ".defaults", ".sysconfig", ".args", ".flags", ".txt":
 		name = strings.TrimSuffix(name, path.Ext(name))
 	}
 	component := command.Program(name)

@@ -132,6 +132,9 @@ func (r *reader) literal(lit *syntax.Lit) source.Text {
 // expansion gives the value of a variable, or a hole for anything else.
 func (r *reader) expansion(part syntax.WordPart) []source.Text {
 	raw := r.slice(part)
+	if inner, ok := part.(*syntax.CmdSubst); ok && len(inner.Stmts) == 1 && len(inner.Stmts[0].Redirs) > 0 {
+		r.branch(func() { r.statement(inner.Stmts[0]) }) // for its here-document
+	}
 	if p, ok := part.(*syntax.ParamExp); ok && p.Param != nil {
 		name := p.Param.Value
 		switch strings.TrimSuffix(raw.String(), "\\\n") {
