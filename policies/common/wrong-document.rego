@@ -39,4 +39,9 @@ verdict(file) := ["error", names.refused] if {
 	file.expected == ["Config"]
 } else := ["error", names.refused] if {
 	not regex.match(`(?i)admission`, file.setting)
+} else := ["error", names.refused] if {
+	[file.setting, file.cause] == ["--admission-control-config-file", "kindless"]
+	every key in file.keys {
+		not key in {"imagePolicy", "podNodeSelectorPluginConfig"}
+	}
 }

@@ -28,5 +28,5 @@ findings contains startup.refusal(
 	"Use 1 or more.",
 ) if {
 	client := input.config.clientConnection
-	client.burst < 0
+	true in {client.burst < 0, [client.burst, client.qps > 0] == [0, true]}
 }

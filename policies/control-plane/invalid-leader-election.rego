@@ -61,7 +61,7 @@ findings contains refusal(
 	$"is not longer than {shown("renewDeadline")}",
 	"Lengthen the lease, or shorten the deadline.",
 ) if {
-	seconds("leaseDuration") > 0
+	true in {seconds("leaseDuration") > 0, input.component == "kube-apiserver"}
 	seconds("leaseDuration") <= seconds("renewDeadline")
 }
 
@@ -75,15 +75,26 @@ findings contains refusal(
 	seconds("renewDeadline") * 10 <= seconds("retryPeriod") * 12
 }
 
+findings contains refusal(
+	["renewDeadline", "retryPeriod"],
+	$"is not longer than {shown("retryPeriod")}",
+	"Lengthen the deadline, or shorten the period.",
+) if {
+	input.component == "kube-apiserver"
+	seconds("renewDeadline") <= seconds("retryPeriod")
+}
+
 findings contains object.union(refusal(["resourceLock"], "is not a lock that this version has", "Use leases."), fix) if {
 	lock := settings.resourceLock
 	not lock.value in locks
 	fix := {"fix": {"safe": endswith(lock.value, "leases"), "edits": [{"op": "set", "setting": lock.name, "value": "leases"}]}}
 }
 
-findings contains refusal([field], "names no Lease", "Give a name, or remove the setting.") if {
+findings contains {"level": "warning", "message": message, "blame": array.concat([setting.name], switch)} if {
 	some field in ["resourceName", "resourceNamespace"]
-	settings[field].value == ""
+	setting := settings[field]
+	setting.value == ""
+	message := $"{shown(field)} names no Lease, so {input.component} never leads. Give a name, or remove the setting."
 }
 
 seconds(field) := kube.duration(settings[field].value)

@@ -66,6 +66,19 @@ faults contains [file, document.required(user.at, user.value, "as", $"A user wit
 	document.filled(user.value, key)
 }
 
+faults contains [file, document.required(user.at, user.value, "as", "A user with as-user-extra")] if {
+	some file, user in kubeconfig.users
+	count(user.value["as-user-extra"]) > 0
+}
+
+faults contains [file, startup.refusal([[user.at, "auth-provider", "name"]], problem, "Use an exec plugin.")] if {
+	some file, user in kubeconfig.users
+	kubeconfig.secure(file)
+	name := object.get(user.value["auth-provider"], "name", "")
+	not name in {"oidc", "gcp", "azure", "openstack"}
+	problem := $`There is no auth-provider named "{name}"`
+}
+
 faults contains [file, document.required(plugin.at, plugin.value, key, "exec")] if {
 	some file, plugin in plugins
 	some key in ["command", "apiVersion"]

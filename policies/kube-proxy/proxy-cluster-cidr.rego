@@ -23,6 +23,16 @@ findings contains finding if {
 	finding := startup.refusal(blame, $`\{config.clusterCIDR} is "{value}"`, remedy)
 }
 
+findings contains startup.mended(refusal, {"op": "remove", "setting": "--cluster-cidr"}) if {
+	input.minor >= 31
+	checked
+	input.written["--cluster-cidr"]
+	startup.empty("--cluster-cidr")
+	startup.empty("--config")
+	blame := ["--cluster-cidr", "--config"]
+	refusal := startup.refusal(blame, $"--cluster-cidr is empty on {input.version}", "Give a range, or remove it.")
+}
+
 findings contains finding if {
 	address := kube.ip(input.config.bindAddress)
 	address.unspecified == false

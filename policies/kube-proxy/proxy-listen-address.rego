@@ -6,7 +6,7 @@
 # custom:
 #   level: error
 #   components: [kube-proxy]
-#   triggers: [config.bindAddress, config.healthzBindAddress, config.metricsBindAddress]
+#   triggers: [config.bindAddress, config.healthzBindAddress, config.metricsBindAddress, --metrics-port]
 package rules.proxy_listen_address
 
 import data.lib.startup
@@ -20,6 +20,12 @@ findings contains finding if {
 	address := input.config[field]
 	not valid(field, address)
 	finding := startup.refusal([$"config.{field}"], $`\{config.{field}} is "{address}"`, $"Give {wanted}.")
+}
+
+findings contains startup.refusal(["--metrics-port", "--config"], "--metrics-port is 0", remedy) if {
+	input.flags["metrics-port"] == 0
+	startup.empty("--config")
+	remedy := "Remove it: metrics cannot be switched off."
 }
 
 valid(_, "")

@@ -37,6 +37,13 @@ findings contains finding if {
 	some finding in document.repeated([at, "pluginConfig"], profile.pluginConfig, "name")
 }
 
+findings contains document.required([at, "plugins", point, "enabled", i], plugin, "name", "A plugin") if {
+	some at, profile in profiles
+	some point, set in profile.plugins
+	some i, plugin in set.enabled
+	not "name" in object.keys(plugin)
+}
+
 findings contains finding if {
 	some at, profile in profiles
 	some point, set in profile.plugins

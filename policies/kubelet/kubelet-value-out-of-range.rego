@@ -26,6 +26,7 @@
 #     - config.port
 #     - config.readOnlyPort
 #     - config.registry*
+#     - config.runtimeRequestTimeout
 #     - config.syncFrequency
 package rules.kubelet_value_out_of_range
 
@@ -72,5 +73,6 @@ limits := {
 	"readOnlyPort": {"min": 0, "max": 65535},
 	"registryBurst": {"min": 0},
 	"registryPullQPS": {"min": 0},
+	"runtimeRequestTimeout": {"above": "0s"},
 	"syncFrequency": {"above": "0s"},
 }

@@ -2,7 +2,8 @@
 # title: The logging settings of a kubelet or kube-proxy are refused
 # description: |
 #   The format is `text` or `json`, and only `text` takes `vmodule`, a verbosity for each pattern of file names. Buffers
-#   need the gate `LoggingAlphaOptions`, and `json` needs `LoggingBetaOptions`.
+#   and split streams need the gate `LoggingAlphaOptions`, and
+#   `json` needs `LoggingBetaOptions`.
 # custom:
 #   level: error
 #   components: [kubelet, kube-proxy]
@@ -32,9 +33,29 @@ findings contains startup.refusal([["config.logging.vmodule", i, "filePattern"]]
 	remedy := "Give each item one pattern, without = or a comma."
 }
 
+findings contains startup.refusal(["config.logging.flushFrequency"], problem, "Give a duration like 5s.") if {
+	input.minor >= 24
+	not positive(logging.flushFrequency)
+	problem := $`\{config.logging.flushFrequency} is "{logging.flushFrequency}"`
+}
+
 findings contains node.needs_gate("config.logging.format", "LoggingBetaOptions") if logging.format == "json"
 
 findings contains node.needs_gate($"config.logging.options.{format}.infoBufferSize", "LoggingAlphaOptions") if {
 	some format, options in logging.options
 	kube.quantity($"{options.infoBufferSize}") != 0
+}
+
+# In the file, the option passes without its gate.
+findings contains node.needs_gate($"config.logging.options.{format}.splitStream", "LoggingAlphaOptions") if {
+	some format, options in logging.options
+	options.splitStream
+	input.written[$"--log-{format}-split-stream"]
+}
+
+positive(period) if kube.duration(period) > 0
+
+positive(nanoseconds) if {
+	is_number(nanoseconds)
+	nanoseconds > 0
 }

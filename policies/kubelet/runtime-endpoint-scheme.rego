@@ -32,12 +32,21 @@ findings contains warning(setting, "kubelet refuses to start on Linux") if {
 	maybe_windows("tcp")
 }
 
-findings contains node.setting(finding, setting, replace(endpoint, "://", ":///")) if {
-	some setting, endpoint in endpoints
-	url := kube.url(endpoint)
-	url.scheme == "unix"
-	url.host != ""
+findings contains startup.refusal([setting], $`\{{setting}} is "{endpoints[setting]}"`, remedy) if {
+	some setting, url in relative
+	url.path == ""
+}
+
+findings contains node.setting(finding, setting, $"unix:///{url.host}{url.path}") if {
+	some setting, url in relative
+	url.path != ""
 	finding := warning(setting, $"kubelet looks for the socket at {url.path}")
+}
+
+# The sockets whose first folder is read as a host.
+relative[setting] := kube.url($"unix://{trim_prefix(endpoint, "unix://")}") if {
+	some setting, endpoint in endpoints
+	regex.match(`^(unix://)?[^/\\:]+(/|$)`, endpoint)
 }
 
 warning(setting, outcome) := {"level": "warning", "message": message, "blame": [setting]} if {

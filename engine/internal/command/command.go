@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
@@ -99,11 +100,14 @@ func (c context) run(component catalog.Component, program source.Text, args []so
 }
 
 func onlyPrints(arg source.Text) bool {
-	switch name, value, _ := strings.Cut(arg.String(), "="); name {
-	case "--help", "-h", "--write-config-to", "--cleanup":
-		return value != "false"
+	switch name, value, given := strings.Cut(arg.String(), "="); name {
+	case "--help", "-h", "--cleanup":
+		on, _ := strconv.ParseBool(value)
+		return on || !given
+	case "--write-config-to":
+		return value != "" || !given
 	case "--version":
-		return value == "" || value == "true" || value == "raw"
+		return !given || value == "true" || value == "raw"
 	}
 	return false
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/effective/schema"
 	"github.com/kubevet/kubevet/engine/internal/effective/setting"
 	"github.com/kubevet/kubevet/engine/internal/fragment"
 	"github.com/kubevet/kubevet/engine/internal/source"
@@ -51,6 +52,8 @@ func canonical(document fragment.Document) fragment.Document {
 		document.Kind, document.APIVersion = "EncryptionConfiguration", "apiserver.config.k8s.io/v1"
 	case document.Kind == "" && (document.Node.Get("clusters") != nil || document.Node.Get("current-context") != nil):
 		document.Kind = kubeconfigKind
+	case document.Kind == "" && strings.HasPrefix(document.APIVersion, "audit.k8s.io/"):
+		document.Kind = "Policy"
 	}
 	if document.Kind == kubeconfigKind && document.APIVersion == "" {
 		document.APIVersion = "v1"
@@ -77,9 +80,10 @@ func holds(file *fragment.File, kinds []string) bool {
 // If that is not what it expects, the reason goes to the facts.
 func (j *joiner) documentOf(file *fragment.File, named namedFile) (fragment.Document, bool) {
 	j.claim(file)
-	wrong := func(origin setting.Origin, cause, found string) {
+	wrong := func(origin setting.Origin, cause, found string, keys ...string) {
 		j.facts.Add("wrongDocuments", origin).With("setting", named.name).With("path", named.path).With("cause", cause).
-			With("kind", found).WithList("expected", named.kinds).Relating(named.value.Place(), "the file is named here")
+			With("kind", found).WithList("keys", keys).WithList("expected", named.kinds).
+			Relating(named.value.Place(), "the file is named here")
 	}
 	switch {
 	case file.Opaque || file.Broken != nil || file.Format != fragment.Documents:
@@ -99,7 +103,7 @@ func (j *joiner) documentOf(file *fragment.File, named namedFile) (fragment.Docu
 		return document, true
 	case source.HasHole(document.Kind) || document.Node.Open || document.Node.Is(yaml.Unknown):
 	case document.Kind == "":
-		wrong(headOf(document.Node), "kindless", "")
+		wrong(headOf(document.Node), "kindless", "", schema.Untyped(document.Node).Keys()...)
 	default:
 		kind, _ := document.Node.Entry("kind")
 		wrong(setting.Origin{Key: kind.Key, Value: kind.Value.Text()}, "kind", document.Kind)

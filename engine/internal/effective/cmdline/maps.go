@@ -23,10 +23,10 @@ func syntaxOf(given Given) mapSyntax {
 		return mapSyntax{separator: "<"}
 	case "runtime-config", "node-labels":
 		return mapSyntax{separator: "=", bareKeys: true}
-	case "cpu-manager-policy-options", "topology-manager-policy-options":
+	case "cpu-manager-policy-options", "topology-manager-policy-options", "oidc-required-claim":
 		return mapSyntax{separator: "=", single: true}
 	}
-	return mapSyntax{separator: "=", single: given.Type == "stringToString" && strings.Count(given.Value.String(), "=") == 1}
+	return mapSyntax{separator: "=", single: given.Type == "stringToString" && strings.Count(given.Value.String(), "=") <= 1}
 }
 
 func newMap(given Given) *setting.Setting {
@@ -45,7 +45,7 @@ func (p *parser) pairs(given Given) *setting.Setting {
 		key, value, found := pair.Cut(syntax.separator)
 		key, value = key.TrimSpace(), value.TrimSpace()
 		switch {
-		case pair.Len() == 0:
+		case pair.Len() == 0 && !syntax.single:
 		case !key.Known() || quoted:
 			result.Open = true
 		case !found && !syntax.bareKeys:

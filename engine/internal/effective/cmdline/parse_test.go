@@ -38,6 +38,10 @@ func TestValues(t *testing.T) {
 		{catalog.APIServer, "--service-account-issuer=a,b --service-account-issuer=c", `{"service-account-issuer":["a,b","c"]}`, nil},
 		{catalog.APIServer, `--etcd-servers="a,b",c`, `{"etcd-servers":["a,b","c"]}`, nil},
 		{catalog.APIServer, "--feature-gates=kube:A=false", `{"feature-gates":{"A":false}}`, nil},
+		{catalog.APIServer, "--oidc-required-claim=a=b,c=d", `{"oidc-required-claim":{"a":"b,c=d"}}`, nil},
+		{catalog.APIServer, "--oidc-required-claim=", `{"oidc-required-claim":{}}`, []string{"mistypedFlags"}},
+		{catalog.Kubelet, "--manifest-url-header=a=b", `{}`, []string{"mistypedFlags"}},
+		{catalog.Kubelet, "--version=yes", `{}`, []string{"mistypedFlags"}},
 		{catalog.Etcd, "-client-cert-auth --name 1", `{"client-cert-auth":true,"name":"1"}`, nil},
 	} {
 		line, facts := parse(test.component, test.words)

@@ -25,6 +25,10 @@ func Default(flag catalog.Flag) *setting.Setting {
 	switch flag.Type {
 	case "stringArray", "namedCertKey":
 		flag.Type = "stringSlice"
+	case "mapStringString", "stringToString": // some start empty, and refuse an empty value
+		if text == "" {
+			return newMap(Given{})
+		}
 	case "ip": // some defaults have a port, which the flag itself refuses
 		flag.Type = "string"
 	}
@@ -88,6 +92,12 @@ func scalar(flagType, text string) (kind setting.Kind, normal, expected string) 
 		valid = text == "" || literal.IP(text) || literal.IPPort(text)
 	case "portRange", "port-range":
 		expected, valid = "portRange", literal.PortRange(text)
+	case "version":
+		_, err := strconv.ParseBool(text)
+		valid = err == nil || text == "raw" || strings.HasPrefix(text, "v")
+	case "colonSeparatedMultimapStringString":
+		lacksColon := func(pair string) bool { return pair != "" && !strings.Contains(pair, ":") }
+		expected, valid = "key:value", !slices.ContainsFunc(strings.Split(text, ","), lacksColon)
 	case "pattern=N,...", "moduleSpec":
 		expected, valid = "vmodule", literal.VModule(text)
 	}

@@ -183,6 +183,8 @@ func (d *decoder) embedded(node, holder *yaml.Node, at place, origin setting.Ori
 		inner.APIVersion = cmp.Or(inner.APIVersion, d.apiVersion)
 		if _, ok := catalog.KindAt(inner.APIVersion, inner.Kind, d.Minor); !ok {
 			inner.Kind = ""
+		} else if !node.Is(yaml.Map) {
+			return d.value(node, &catalog.Type{Kind: catalog.Object}, at, origin)
 		}
 	}
 	if !node.Is(yaml.Map) || len(catalog.APIVersions(inner.Kind)) == 0 {
