@@ -9,47 +9,29 @@ import (
 
 // program is a compiled rule in either language.
 type program interface {
-	// evaluate gives the findings, as the plain values that the rule made.
-	evaluate(ctx context.Context, in *Input) ([]any, error)
+	// Evaluate gives the findings, as the plain values that the rule made.
+	Evaluate(ctx context.Context, input map[string]any) ([]any, error)
 	Encode() ([]byte, error)
-}
-
-type regoProgram struct{ *regorule.Rule }
-
-func (p regoProgram) evaluate(ctx context.Context, in *Input) ([]any, error) {
-	return p.Evaluate(ctx, in.rego)
-}
-
-type celProgram struct{ *celrule.Rule }
-
-func (p celProgram) evaluate(ctx context.Context, in *Input) ([]any, error) {
-	return p.Evaluate(ctx, in.values)
 }
 
 // program takes a rule from the archive if it is there, and compiles it if not.
 func (f file) program() (program, error) {
-	if f.folder.builtIn {
-		if encoded, ok := f.folder.precompiled().find(f); ok {
-			return f.decode(encoded)
-		}
+	if !f.folder.builtIn {
+		return f.compile()
 	}
-	return f.compile()
+	switch encoded, ok := f.folder.precompiled().find(f); {
+	case !ok:
+		return f.compile()
+	case f.isRego():
+		return regorule.Decode(encoded)
+	default:
+		return celrule.Decode(f.path, f.text, encoded)
+	}
 }
 
 func (f file) compile() (program, error) {
 	if f.isRego() {
-		rule, err := regorule.Compile(regorule.Module{Path: f.path, Text: f.text}, f.folder.libraries)
-		return regoProgram{rule}, err
+		return regorule.Compile(regorule.Module{Path: f.path, Text: f.text}, f.folder.libraries)
 	}
-	rule, err := celrule.Compile(f.path, f.text)
-	return celProgram{rule}, err
-}
-
-func (f file) decode(encoded []byte) (program, error) {
-	if f.isRego() {
-		rule, err := regorule.Decode(encoded)
-		return regoProgram{rule}, err
-	}
-	rule, err := celrule.Decode(f.path, f.text, encoded)
-	return celProgram{rule}, err
+	return celrule.Compile(f.path, f.text)
 }

@@ -80,7 +80,7 @@ func (r *Rule) evaluate(ctx context.Context, in *Input) ([]Result, error) {
 	}
 	ctx, stop := watch(ctx)
 	defer stop()
-	findings, err := r.program.evaluate(ctx, in)
+	findings, err := r.program.Evaluate(ctx, in.values)
 	if cause := context.Cause(ctx); err != nil && cause != nil {
 		// A user's rule is likely to run away on every component, and a fleet has thousands.
 		if errors.Is(cause, ErrRunaway) && !r.BuiltIn {

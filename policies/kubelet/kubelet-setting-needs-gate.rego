@@ -28,6 +28,7 @@
 package rules.kubelet_setting_needs_gate
 
 import data.lib.node
+import data.lib.startup
 
 findings contains node.needs_gate(setting, gate) if some setting, gate in needs
 
@@ -58,7 +59,7 @@ needs[$"config.{field}"] := gate if {
 
 needs[$"config.{field}"] := gate if {
 	some field, [gate, unused] in gated
-	object.get(input.config, split(field, "."), unused) != unused
+	startup.field(field) != unused
 }
 
 # Each field's gate, and the value with which it asks nothing of the feature.

@@ -7,7 +7,7 @@ import data.lib.startup
 # `limits` maps the dotted path of a field to its `min` and `max`, or to what it must be `above`.
 findings(limits) := {finding |
 	some field, limit in limits
-	value := object.get(input.config, split(field, "."), null)
+	value := startup.field(field)
 	_breaks(_amount(value), limit)
 	problem := $"\{config.{field}} is {value}"
 	finding := startup.refusal([$"config.{field}"], problem, $"Make it {_wanted(limit)}.")

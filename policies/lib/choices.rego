@@ -7,7 +7,7 @@ import data.lib.startup
 # `allowed` maps the dotted path of a field to its words. A list that holds "" lets the field be empty.
 findings(allowed) := {finding |
 	some field, words in allowed
-	value := object.get(input.config, split(field, "."), null)
+	value := startup.field(field)
 	is_string(value)
 	not value in words
 	finding := _refusal($"config.{field}", value, [word | some word in words; word != ""])

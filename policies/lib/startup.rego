@@ -11,6 +11,17 @@ presence(flag) := ["written", flag]
 
 value(flag) := input.flags[trim_prefix(flag, "--")]
 
+# The field of the configuration at a dotted path. Unlike object.get, it does not read the rest.
+field(path) := _field(split(path, "."))
+
+_field([a]) := input.config[a]
+
+_field([a, b]) := input.config[a][b]
+
+_field([a, b, c]) := input.config[a][b][c]
+
+_field([a, b, c, d]) := input.config[a][b][c][d]
+
 empty(flag) if value(flag) in {"", []}
 
 # An unknown value counts as given.

@@ -21,6 +21,7 @@ type Rule struct {
 	compiler *ast.Compiler
 	findings ast.Ref
 	query    ast.Body
+	memo     memo
 }
 
 // capabilities leave out whatever reads the network, the clock, the environment or chance.
@@ -47,7 +48,8 @@ func Compile(rule Module, libraries *Libraries) (*Rule, error) {
 	if err := libraries.addImports(main, modules); err != nil {
 		return nil, err
 	}
-	compiler := ast.NewCompiler().WithCapabilities(capabilities())
+	compiler := ast.NewCompiler().WithCapabilities(capabilities()).WithStageAfterID(ast.StageCheckDeprecatedBuiltins,
+		ast.CompilerStageDefinition{Name: "ReadInputFromStore", Stage: readInputFromStore})
 	if compiler.Compile(modules); compiler.Failed() {
 		return nil, firstError(rule.Path, compiler.Errors)
 	}
