@@ -6,7 +6,7 @@
 # custom:
 #   level: warning
 #   components: [kube-controller-manager, kube-proxy]
-#   triggers: [--service-cluster-ip-range, config.clusterCIDR]
+#   triggers: [--service-cluster-ip-range, --cluster-cidr, config.clusterCIDR]
 package rules.disagreeing_ranges
 
 import data.lib.cluster
@@ -26,4 +26,13 @@ findings contains {"message": message, "blame": blame} if {
 	blame := ["config.clusterCIDR", "peers.kube-controller-manager.flags.cluster-cidr"]
 	problem := $"\{config.clusterCIDR} is {ours}, which does not hold the controller manager's pod range {theirs}"
 	message := $"{problem}: kube-proxy takes pods for external clients. Make them equal."
+}
+
+findings contains {"message": message, "blame": ["--cluster-cidr", cluster.api_server_services]} if {
+	pods := {cluster.family(range) | some range in cluster.ranges(input.flags["cluster-cidr"])}
+	count(pods) > 0
+	some range in cluster.ranges(cluster.services)
+	not cluster.family(range) in pods
+	problem := $"The service range {range} is IPv{cluster.family(range)}, and no pod range (podSubnet, --cluster-cidr) is"
+	message := $"{problem}: services of that IP family reach no pod. Give both the same families."
 }

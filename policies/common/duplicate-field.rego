@@ -14,7 +14,7 @@ findings contains finding if {
 	some i, field in input.facts.duplicateFields
 	[level, outcome] := verdict(field)
 	finding := {
-		"message": $"{field.path} is given twice: {outcome}. Merge the duplicate keys.",
+		"message": $"{field.path} is given twice: {outcome}. {remedy(field)}",
 		"level": level,
 		"blame": [["facts.duplicateFields", i]],
 	}
@@ -25,3 +25,7 @@ verdict(field) := ["error", decoding.refused(field)] if {
 } else := ["error", decoding.refused(field)] if {
 	field.role == "dropIn"
 } else := ["warning", $"{decoding.reader(field)} uses only this one"]
+
+remedy(field) := "If these are two documents, put a line of --- between them." if {
+	field.path in {"apiVersion", "kind"}
+} else := "Merge the duplicate keys."

@@ -5,7 +5,7 @@
 #   kubeadm mounts its certificates, but nothing that `extraArgs` names: that takes an `extraVolumes` entry.
 # custom:
 #   level: error
-#   triggers: [facts.unmountedFiles, facts.readOnlyFiles]
+#   triggers: [facts.unmountedFiles, facts.readOnlyFiles, facts.mismountedFiles, facts.displacedMounts]
 package rules.unmounted_file
 
 import data.lib.image
@@ -25,6 +25,18 @@ findings contains {"message": message, "blame": [["facts.readOnlyFiles", i]]} if
 	some i, file in input.facts.readOnlyFiles
 	problem := $"{file.setting} names {file.path}, on a read-only mount"
 	message := $"{problem}: {input.component} cannot write it. Set readOnly: false on the mount."
+}
+
+findings contains {"message": message, "blame": [["facts.mismountedFiles", i]]} if {
+	some i, file in input.facts.mismountedFiles
+	problem := $"{file.setting} names the file {file.path}, and its volume has the type {file.type}"
+	message := $"{problem}: {input.component} cannot open it. Give a folder the type Directory, and a file the type File."
+}
+
+findings contains {"message": message, "blame": [["facts.displacedMounts", i]]} if {
+	some i, mount in input.facts.displacedMounts
+	problem := $"A volume of this name replaces kubeadm's own mount of {mount.mountPath}, which {mount.setting} needs"
+	message := $"{problem}: {names.refused}. Give it another name in extraVolumes."
 }
 
 verdict(file) := ["warning", "it is written inside the container, and lost with it", ""] if {

@@ -1,6 +1,6 @@
 # METADATA
 # title: A field of nodeRegistration is malformed
-# description: kubeadm checks the node's name, the container runtime's socket, the pull policy and the checks to skip.
+# description: These are the node's name and taints, the runtime's socket, the pull policy and the checks to skip.
 # custom:
 #   level: error
 #   components: [kubeadm]
@@ -33,6 +33,14 @@ findings contains kubeadm.refusal([field.at], $"{field.name} {problem}", remedy)
 	checks := {lower(check) | some check in field.value}
 	"all" in checks
 	[problem, remedy] := beside_all(checks)
+}
+
+findings contains {"message": message, "blame": [[taint.at, "effect"]]} if {
+	some taint in kubeadm.items(kubeadm.nodes("taints"))
+	effect := object.get(taint.value, "effect", "")
+	not effect in {"NoSchedule", "PreferNoSchedule", "NoExecute"}
+	problem := $"A taint's effect cannot be \"{effect}\": the node cannot be given it"
+	message := $"{problem}. Use NoSchedule, PreferNoSchedule or NoExecute."
 }
 
 beside_all(_) := ["cannot hold all", "List the checks, or use --ignore-preflight-errors=all."] if {

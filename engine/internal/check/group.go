@@ -3,6 +3,7 @@ package check
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/effective"
@@ -111,10 +112,12 @@ type joined struct {
 	components []*effective.Component
 	// only holds the position of each component that the group starts in one way only.
 	only map[catalog.Component]int
+	// manifests holds the first static pod of each component.
+	manifests map[catalog.Component]*fragment.Launch
 }
 
 func (g *group) on(minor catalog.Minor, index *locate.Index) *joined {
-	j := &joined{minor: minor, index: index, launches: g.launches, only: map[catalog.Component]int{}}
+	j := &joined{minor: minor, index: index, launches: g.launches, only: map[catalog.Component]int{}, manifests: map[catalog.Component]*fragment.Launch{}}
 	if g.cluster != nil {
 		j.launches = kubeadm.Expand(g.cluster, minor, index)
 	}
@@ -125,6 +128,9 @@ func (g *group) on(minor catalog.Minor, index *locate.Index) *joined {
 		if launch.Dormant || g.cluster != nil && count[launch.Component] > 0 {
 			continue
 		}
+		if isManifest(launch) && j.manifests[launch.Component] == nil {
+			j.manifests[launch.Component] = launch
+		}
 		j.only[launch.Component] = i
 		if count[launch.Component]++; count[launch.Component] > 1 {
 			delete(j.only, launch.Component)
@@ -133,9 +139,20 @@ func (g *group) on(minor catalog.Minor, index *locate.Index) *joined {
 	return j
 }
 
+// isManifest reports whether the kubelet runs a launch as the component's own static pod.
+// A second etcd or scheduler that is meant to run has another name.
+func isManifest(launch *fragment.Launch) bool {
+	from := launch.From
+	return launch.Launcher == fragment.ByPod && from.IsManifest() && strings.HasPrefix(from.Name, string(launch.Component)+".") && !launch.Dormant
+}
+
 func (j *joined) component(i int) *effective.Component {
 	if j.components[i] == nil {
-		j.components[i] = effective.Join(j.launches[i], j.minor, j.index)
+		launch := j.launches[i]
+		j.components[i] = effective.Join(launch, j.minor, j.index)
+		if first := j.manifests[launch.Component]; first != nil && isManifest(launch) && first.From.Name != launch.From.Name {
+			j.components[i].NoteRival(first)
+		}
 	}
 	return j.components[i]
 }

@@ -45,8 +45,11 @@ func settingName(path []string) string {
 }
 
 func (j *joiner) joinFile(named namedFile) {
-	// What a tool generates, it also provides.
-	if named.path == "" || !named.value.Written() {
+	if named.path == "" {
+		return
+	}
+	// What a tool generates, it also provides, unless the user's mounts get in the way.
+	if j.noteDisplaced(named) || !named.value.Written() {
 		return
 	}
 	document, ok := j.readNamed(named)

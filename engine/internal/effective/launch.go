@@ -27,6 +27,12 @@ func (j *joiner) describeLaunch() {
 	}
 }
 
+// NoteRival records that another static pod of the machine runs the same component.
+func (c *Component) NoteRival(other *fragment.Launch) {
+	setting.Facts{Setting: c.Section(Facts)}.Add("rivalManifests", setting.At(c.Launch.Anchor)).
+		With("name", other.From.Name).Relating(other.Anchor, "the other pod")
+}
+
 func describeContainer(container *fragment.Container) *setting.Setting {
 	described := setting.NewObject()
 	described.Fields["image"] = setting.Scalar(setting.String, container.Image.String(), setting.Origin{Name: "image", Value: container.Image})

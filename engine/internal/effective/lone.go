@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/effective/schema"
 	"github.com/kubevet/kubevet/engine/internal/fragment"
 )
 
@@ -12,6 +13,9 @@ import (
 func Reader(document fragment.Document) catalog.Component {
 	group, _, _ := strings.Cut(document.APIVersion, "/")
 	kind := canonical(document).Kind
+	if kind != "" && len(catalog.APIVersions(kind)) == 0 {
+		kind = schema.MeantKind(document.APIVersion, kind)
+	}
 	for _, component := range []catalog.Component{catalog.Kubelet, catalog.KubeProxy, catalog.Scheduler} {
 		// Other projects have kinds of the same names, in groups of their own.
 		if kind == ConfigKind(component) && (!strings.Contains(group, ".") || strings.HasSuffix(group, ".k8s.io")) {
@@ -24,7 +28,7 @@ func Reader(document fragment.Document) catalog.Component {
 	case group == "kubelet.config.k8s.io":
 		return catalog.Kubelet
 	case group == "audit.k8s.io", strings.HasPrefix(group, "apiserver.") && strings.HasSuffix(group, ".k8s.io"),
-		strings.Contains(group, ".admission.") && strings.HasSuffix(group, ".k8s.io"), kind != document.Kind:
+		strings.Contains(group, ".admission.") && strings.HasSuffix(group, ".k8s.io"), canonical(document).Kind != document.Kind:
 		return catalog.APIServer
 	default:
 		return ""

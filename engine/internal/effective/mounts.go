@@ -33,9 +33,36 @@ func (j *joiner) noteMount(named namedFile, fact setting.Fact) {
 		return
 	}
 	fact.WithBool("readOnly", mount.ReadOnly)
+	if point := containerPath(mount.Path.String()); mount.HostType.Known() {
+		kind, itself := mount.HostType.String(), point == containerPath(target)
+		if strings.HasPrefix(kind, "Directory") && itself && named.use == read && len(named.kinds) > 0 || strings.HasPrefix(kind, "File") && !itself {
+			problem("mismountedFiles").With("type", kind).Relating(mount.HostType.Span(), "the volume's type")
+		}
+	}
 	if mount.ReadOnly && named.use == write {
 		problem("readOnlyFiles").Relating(mount.Span, "this mount is read-only")
 	}
+}
+
+// noteDisplaced reports whether a path lay in a mount that another of its name has displaced. It records the first such path of each.
+func (j *joiner) noteDisplaced(named namedFile) bool {
+	container := j.Launch.Container
+	if container == nil || len(container.Displaced) == 0 {
+		return false
+	}
+	if mount, sure := mountOf(container, named.path); mount != nil || !sure {
+		return false
+	}
+	for _, lost := range container.Displaced {
+		if !within(containerPath(named.path), containerPath(lost.Path.String())) {
+			continue
+		}
+		if !slices.ContainsFunc(j.facts.Get("displacedMounts").Elements(), func(fact *setting.Setting) bool { return fact.Place() == lost.Span }) {
+			j.facts.Add("displacedMounts", setting.At(lost.Span)).With("mountPath", lost.Path.String()).With("setting", named.name).With("path", named.path)
+		}
+		return true
+	}
+	return false
 }
 
 // mountOf returns the innermost mount that holds a path, or nil. It is not sure

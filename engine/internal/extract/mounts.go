@@ -13,8 +13,11 @@ import (
 func (p *pod) mounts(spec *yaml.Node) (mounts []fragment.Mount, open bool) {
 	if p.volumes == nil {
 		p.volumes = map[string]*yaml.Node{}
-		for _, volume := range p.spec.Get("volumes").Elements() {
-			p.volumes[volume.Get("name").String()] = volume
+		volumes := p.spec.Get("volumes")
+		p.volumesOpen = volumes != nil && (volumes.Open || volumes.Kind == yaml.Unknown)
+		for _, volume := range volumes.Elements() {
+			name := volume.Get("name").Text()
+			p.volumes[name.String()], p.volumesOpen = volume, p.volumesOpen || name.Len() == 0 || !name.Known()
 		}
 	}
 	list := spec.Get("volumeMounts")
@@ -37,6 +40,9 @@ func (p *pod) mounts(spec *yaml.Node) (mounts []fragment.Mount, open bool) {
 func volumeMounts(mount fragment.Mount, volume *yaml.Node, subPath string) []fragment.Mount {
 	if host := volume.Get("hostPath", "path").String(); host != "" {
 		mount.Host = path.Join(host, subPath)
+		if subPath == "" {
+			mount.HostType = volume.Get("hostPath", "type").Text()
+		}
 		return []fragment.Mount{mount}
 	}
 	sources := []*yaml.Node{volume}

@@ -39,6 +39,8 @@ type pod struct {
 	// patch says that the pod is merged into another.
 	patch   bool
 	volumes map[string]*yaml.Node
+	// volumesOpen says that there may be more volumes than those.
+	volumesOpen bool
 }
 
 func (r *reader) workload(node *yaml.Node) bool {
@@ -66,7 +68,13 @@ func (p *pod) containers() bool {
 	for _, container := range slices.Concat(p.spec.Get("initContainers").Elements(), p.spec.Get("containers").Elements()) {
 		p.container(container)
 	}
-	return len(p.set.Launches) > before
+	if len(p.set.Launches) == before {
+		return false
+	}
+	if first := p.set.Launches[before]; p.static && first.Extent != fragment.Part {
+		first.Remarks = append(first.Remarks, p.volumeFaults()...)
+	}
+	return true
 }
 
 func (p *pod) container(spec *yaml.Node) {
@@ -129,6 +137,9 @@ func (p *pod) launch(spec *yaml.Node, c command.Command) *fragment.Launch {
 		launch.Extent, launch.Why = fragment.Part, "a placeholder may stand for more arguments"
 	case spec.Get("command") == nil && !stock:
 		launch.Extent, launch.Why = fragment.Likely, "the image's entry point may add arguments"
+	}
+	if launch.Remarks = p.unexpanded(spec); p.static && launch.Extent != fragment.Part {
+		launch.Remarks = append(launch.Remarks, p.mountFaults(spec)...)
 	}
 	container.MountsOpen = container.MountsOpen || c.OtherFiles || c.Container != nil
 	return launch

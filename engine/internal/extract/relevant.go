@@ -23,13 +23,17 @@ func Relevant(name string, head []byte) bool {
 
 // IsSourceOrProse reports whether a path alone shows that a file is not [Relevant].
 func IsSourceOrProse(name string) bool {
+	// The kubelet runs a backup that is left among its static pods.
+	backupsRun := strings.HasSuffix(path.Dir(name), "etc/kubernetes/manifests")
 	name = path.Base(name)
 	switch strings.ToLower(path.Ext(name)) {
+	case ".orig", ".bak":
+		return !backupsRun
 	case ".go", ".py", ".rb", ".rs", ".c", ".h", ".cc", ".cpp", ".cs", ".java", ".kt", ".scala", ".groovy", ".php", ".pl", ".lua",
 		".js", ".jsx", ".mjs", ".ts", ".tsx", ".vue", ".css", ".proto", ".sql", ".ps1", ".psm1", ".bat", ".bats",
 		".tf", ".tfvars", ".tfstate", ".hcl", ".nix", ".cue", ".jsonnet", ".libsonnet", ".rego", ".bzl", ".bazel", ".mk", ".toml", ".spec",
 		".md", ".mdx", ".markdown", ".rst", ".adoc", ".org", ".tex", ".html", ".htm", ".xml", ".svg", ".csv", ".tsv", ".ipynb", ".po",
-		".log", ".lock", ".sum", ".mod", ".diff", ".txtar", ".sarif", ".snap", ".orig", ".rej", ".bak":
+		".log", ".lock", ".sum", ".mod", ".diff", ".txtar", ".sarif", ".snap", ".rej":
 		return true
 	}
 	stem, _, _ := strings.Cut(name, ".")
@@ -37,7 +41,7 @@ func IsSourceOrProse(name string) bool {
 	case "Makefile", "Dockerfile", "Containerfile", "Vagrantfile", "Jenkinsfile", "Tiltfile", "BUILD", "README", "CHANGELOG", "OWNERS":
 		return true
 	}
-	return strings.HasSuffix(name, "~")
+	return strings.HasSuffix(name, "~") && !backupsRun
 }
 
 // mentionsComponent looks for a component's name, or the API group of its

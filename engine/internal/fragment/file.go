@@ -3,6 +3,8 @@
 package fragment
 
 import (
+	"path"
+
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
@@ -41,6 +43,9 @@ type Place struct {
 	// Embedded says that the text is a part of the file at Path.
 	Embedded bool
 }
+
+// IsManifest reports whether the file is installed in the kubelet's usual folder of static pods.
+func (p Place) IsManifest() bool { return path.Dir(p.Install) == "/etc/kubernetes/manifests" }
 
 // Caveat is a reason why a fault in a file may never reach a component.
 type Caveat uint8

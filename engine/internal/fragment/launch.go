@@ -92,6 +92,9 @@ type Container struct {
 	// and no files but the program's.
 	Stock  bool
 	Mounts []Mount
+	// Displaced are the mounts that a tool would add, had the user not given another
+	// the same name. The span of each is that name.
+	Displaced []Mount
 	// MountsOpen says that there may be more mounts than are listed.
 	MountsOpen bool
 	// InCluster says that a service account token may be mounted. A static pod has none.
@@ -106,6 +109,8 @@ type Mount struct {
 	Path source.Text
 	// Host is the path on the machine, for a host path volume.
 	Host string
+	// HostType is what the kubelet requires that path to be, such as DirectoryOrCreate.
+	HostType source.Text
 	// ConfigMap and Key give the source of a ConfigMap volume. Without a key,
 	// Path is a folder that holds every key.
 	ConfigMap, Key string

@@ -51,7 +51,7 @@ func (r run) pod(component catalog.Component, section field, generated line) *fr
 		extra = filterModes(extra, launch)
 	}
 	launch.Args = generated.overlaid(extra).words()
-	launch.Container = r.container(component, section)
+	r.contain(launch, section)
 	launch.Env = map[string]source.Text{}
 	for _, variable := range section.get("extraEnvs").node.Elements() {
 		launch.Env[variable.Get("name").String()] = variable.Get("value").Text()

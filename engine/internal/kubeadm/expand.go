@@ -4,6 +4,7 @@ package kubeadm
 
 import (
 	"path"
+	"slices"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/fragment"
@@ -93,8 +94,27 @@ func (r run) itself() *fragment.Launch {
 			launch.Config = append(launch.Config, document)
 		}
 	}
-	launch.Remarks = append(launch.Remarks, r.namelessArgs()...)
+	launch.Remarks = slices.Concat(launch.Remarks, r.namelessArgs(), r.unreadDocuments())
 	return launch
+}
+
+// unreadDocuments remarks on the documents of a plain kubeadm file that kubeadm makes nothing of.
+func (r run) unreadDocuments() []fragment.Remark {
+	if r.Provider != fragment.NoProvider {
+		return nil
+	}
+	var remarks []fragment.Remark
+	joinOnly := r.has(joinKind) && !r.has(initKind) && !r.has(clusterKind)
+	for _, document := range r.From.Documents {
+		switch members := document.Node.Members(); {
+		case document.Partial || document.Node.Open || len(members) == 0:
+		case document.Kind == "":
+			remarks = append(remarks, fragment.Remark{Kind: "kindlessDocuments", Span: members[0].Key.Span()})
+		case joinOnly && (document.Kind == kubeletKind || document.Kind == proxyKind):
+			remarks = append(remarks, fragment.Remark{Kind: "unjoinedDocuments", Name: document.Kind, Span: document.Node.Get("kind").Span()})
+		}
+	}
+	return remarks
 }
 
 // launch starts a component whose anchor is the first of the fields that is written.

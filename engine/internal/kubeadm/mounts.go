@@ -18,6 +18,8 @@ const firstNarrowPKI catalog.Minor = 31
 // volume is a mount with the name by which extraVolumes can replace it.
 type volume struct {
 	name string
+	// optional says that kubeadm does not always mount it, or not under this name.
+	optional bool
 	fragment.Mount
 }
 
@@ -25,29 +27,52 @@ func hostVolume(name string, dir source.Text, readOnly bool) volume {
 	return volume{name: name, Mount: fragment.Mount{Path: dir, Host: dir.String(), ReadOnly: readOnly}}
 }
 
-func (r run) container(component catalog.Component, section field) *fragment.Container {
+func optional(v volume) volume {
+	v.optional = true
+	return v
+}
+
+// contain gives a launch its container, with the built-in and the extra volumes.
+func (r run) contain(launch *fragment.Launch, section field) {
 	extra := section.get("extraVolumes")
 	container := &fragment.Container{
 		Image:      source.Hole("image", source.Span{}),
 		Stock:      true,
 		MountsOpen: extra.open() || extra.given() && !extra.node.Is(yaml.List),
 	}
-	volumes := r.builtInVolumes(component)
+	launch.Container = container
+	builtIn := r.builtInVolumes(launch.Component)
+	own := map[string]int{}
 	for _, item := range extra.node.Elements() {
-		name, point, readOnly := item.Get("name").String(), item.Get("mountPath").Text(), item.Get("readOnly")
+		name, point, readOnly := item.Get("name"), item.Get("mountPath").Text(), item.Get("readOnly")
 		if point.Len() == 0 || item.Open {
 			container.MountsOpen = true
 			continue
 		}
-		volumes = slices.DeleteFunc(volumes, func(v volume) bool { return v.name == name })
-		volumes = append(volumes, volume{name: name, Mount: fragment.Mount{
-			Path: point, Host: item.Get("hostPath").String(), ReadOnly: readOnly.String() == "true", Span: readOnly.Span().Or(point.Span()),
-		}})
+		if at := slices.IndexFunc(builtIn, func(v volume) bool { return v.name == name.String() }); at >= 0 {
+			builtIn[at].Span = name.Span()
+			container.Displaced, builtIn = append(container.Displaced, builtIn[at].Mount), slices.Delete(builtIn, at, at+1)
+		}
+		mount := fragment.Mount{
+			Path: point, Host: item.Get("hostPath").String(), HostType: item.Get("pathType").Text(),
+			ReadOnly: readOnly.String() == "true", Span: readOnly.Span().Or(point.Span()),
+		}
+		if at, repeated := own[name.String()]; repeated {
+			container.Mounts[at] = mount
+		} else {
+			own[name.String()], container.Mounts = len(container.Mounts), append(container.Mounts, mount)
+		}
 	}
-	for _, v := range volumes {
+	extras := container.Mounts
+	for _, v := range builtIn {
+		clash := slices.IndexFunc(extras, func(mount fragment.Mount) bool { return mount.Path.String() == v.Path.String() })
+		if clash >= 0 && !v.optional {
+			launch.Remarks = append(launch.Remarks, fragment.Remark{
+				Kind: "podFaults", Cause: "generated-path", Name: v.Path.String(), Value: v.name, Span: extras[clash].Path.Span(),
+			})
+		}
 		container.Mounts = append(container.Mounts, v.Mount)
 	}
-	return container
 }
 
 func (r run) builtInVolumes(component catalog.Component) []volume {
@@ -57,7 +82,7 @@ func (r run) builtInVolumes(component catalog.Component) []volume {
 	case catalog.ControllerManager:
 		return append(r.certificateVolumes(),
 			hostVolume("kubeconfig", source.Plain(controllerManagerConf), true),
-			hostVolume("flexvolume-dir", source.Plain("/usr/libexec/kubernetes/kubelet-plugins/volume/exec"), false),
+			optional(hostVolume("flexvolume-dir", source.Plain("/usr/libexec/kubernetes/kubelet-plugins/volume/exec"), false)),
 		)
 	case catalog.Scheduler:
 		return []volume{hostVolume("kubeconfig", source.Plain(schedulerConf), true)}
@@ -79,7 +104,7 @@ func (r run) certificateVolumes() []volume {
 		dirs = append(dirs, "/etc/pki/ca-trust", "/etc/pki/tls/certs")
 	}
 	for _, dir := range dirs {
-		volumes = append(volumes, hostVolume(strings.ReplaceAll(dir[1:], "/", "-"), source.Plain(dir), true))
+		volumes = append(volumes, optional(hostVolume(strings.ReplaceAll(dir[1:], "/", "-"), source.Plain(dir), true)))
 	}
 	return volumes
 }
@@ -90,9 +115,9 @@ func (r run) etcdVolumes() []volume {
 	for _, key := range []string{"caFile", "certFile", "keyFile"} {
 		file := r.field(clusterKind, "etcd", "external", key).node.String()
 		if dir := path.Dir(file); dir != "." {
-			volumes = append(volumes, hostVolume("etcd-"+key, source.Plain(dir), true))
+			volumes = append(volumes, optional(hostVolume("etcd-"+key, source.Plain(dir), true)))
 		} else if source.HasHole(file) {
-			volumes = append(volumes, hostVolume("etcd-"+key, source.Plain(file), true))
+			volumes = append(volumes, optional(hostVolume("etcd-"+key, source.Plain(file), true)))
 		}
 	}
 	return volumes

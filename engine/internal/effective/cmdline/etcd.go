@@ -18,6 +18,10 @@ func (p *parser) etcdFlag(origin setting.Origin, hasValue bool) {
 		}
 	}
 	name := strings.TrimLeft(origin.Key.String(), "-")
+	if written := origin.Key.String(); strings.HasPrefix(written, "---") {
+		p.facts.Add("unknownFlags", origin.KeyOnly()).With("name", name).With("written", written).
+			Because(setting.Absence{Cause: "dashes"}).With("suggestion", name).WithBool("sure", true).WithList("owners", nil)
+	}
 	origin.Name = "--" + name
 	p.line.Given = append(p.line.Given, Given{Flag: catalog.Flag{Name: name}, Origin: origin})
 	p.line.Flags.Put([]string{name}, etcdValue(origin))

@@ -160,6 +160,9 @@ func (p *parser) use(given Given, hasValue bool) {
 	if value.Kind != setting.Unknown || !given.Value.Known() {
 		p.noteSwallowed(given)
 	}
+	if text := value.Text; value.Kind == setting.String && len(text) > 2 && strings.ContainsAny(text[:1], `"'`) && text[0] == text[len(text)-1] {
+		p.facts.Add("quotedValues", given.Origin).With("name", given.Flag.Name).With("value", text)
+	}
 	p.line.Flags.Fields[given.Flag.Name] = p.repeat(given, p.line.Flags.Fields[given.Flag.Name], value)
 }
 

@@ -58,7 +58,13 @@ func (r Reader) Decode(document fragment.Document) *setting.Setting {
 	if !version.Written() && !document.Partial {
 		version = origin
 	}
-	root, exact := d.resolve(version)
+	var root *catalog.Type
+	exact := false
+	if len(catalog.APIVersions(d.kind)) == 0 {
+		d.noteUnknownKind(origin)
+	} else {
+		root, exact = d.resolve(version)
+	}
 	d.lenient = d.lenient || !exact
 	value := d.value(document.Node, root, place{}, origin)
 	if value.Fields == nil {

@@ -32,6 +32,10 @@ func (d *decoder) noteDuplicates(entry yaml.Entry, origin setting.Origin) {
 func (d *decoder) unknown(entry yaml.Entry, object *catalog.Type, at place, origin setting.Origin) {
 	key := entry.Key.String()
 	absence := setting.AbsenceOf(catalog.FieldHistory(d.apiVersion, d.kind, at.general), d.Minor)
+	// A field that went while its API version was experimental was never there for users.
+	if kind, _ := catalog.KindHistory(d.apiVersion, d.kind).At(absence.Since - 1); absence.Cause == setting.Removed && kind.Experimental {
+		absence = setting.Absence{Cause: setting.Never}
+	}
 	otherKind, otherPath := d.home(key, at.general)
 	d.fact("unknownFields", origin).With("name", key).With("path", at.shown).Because(absence).
 		Suggesting(key, maps.Keys(object.Fields)).

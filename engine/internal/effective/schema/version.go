@@ -55,9 +55,6 @@ func (d *decoder) resolve(origin setting.Origin) (root *catalog.Type, exact bool
 		d.inferred = kind.Inferred
 		return kind.Root, true
 	}
-	if len(catalog.APIVersions(d.kind)) == 0 {
-		return nil, false
-	}
 	history := slices.DeleteFunc(catalog.KindHistory(d.apiVersion, d.kind), func(era catalog.Era[catalog.Kind]) bool {
 		return era.Fact.Experimental
 	})
