@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/kubevet/kubevet/engine/internal/effective"
@@ -62,7 +63,7 @@ func (r *run) checkRendering(rendering template.Rendering, version Version, inde
 			base.restrict(result, variant.Instead)
 		}
 		for _, finding := range result.findings {
-			if !variant.Witness && !inBaseline[finding.identity()] {
+			if !variant.Witness && !inBaseline[finding.identity()] && (!variant.Gives || !s.lacksCompanion(&finding, rendering.Variants)) {
 				finding.when(cmp.Or(finding.Condition, both(variant.Condition, branchOf(&finding, result.fresh))))
 				others.findings = append(others.findings, finding)
 			}
@@ -81,6 +82,19 @@ func (r *run) checkRendering(rendering template.Rendering, version Version, inde
 	}
 	base.add(others)
 	return base.tally
+}
+
+// lacksCompanion reports whether a finding blames a flag that is absent, and that another variant only has to give.
+func (s *staging) lacksCompanion(finding *found, variants []template.Variant) bool {
+	return finding.subject != nil && slices.ContainsFunc(finding.Settings, func(setting string) bool {
+		name, isFlag := strings.CutPrefix(setting, "--")
+		if !isFlag || slices.ContainsFunc(finding.subject.Files, func(file *fragment.File) bool { return strings.Contains(file.Text.String(), name) }) {
+			return false
+		}
+		writes := func(output template.Output) bool { return strings.Contains(output.Text.String(), name) }
+		inBaseline := slices.ContainsFunc(s.baseline, func(p *product) bool { return writes(p.Output) })
+		return !inBaseline && slices.ContainsFunc(variants, func(v template.Variant) bool { return v.Gives && slices.ContainsFunc(v.Outputs, writes) })
+	})
 }
 
 func (s *staging) checkBaseline() outcome {

@@ -49,6 +49,13 @@ func TestTheLevelOfAFindingInATemplate(t *testing.T) {
 	}
 }
 
+func TestOptionalSettingsThatNeedEachOther(t *testing.T) {
+	const unit = "-- kube-apiserver.service.j2 --\n[Service]\nExecStart=/bin/kube-apiserver --etcd-servers=http://a:2379 --service-account-issuer=https://a \\\n" +
+		"--service-account-key-file=/a --service-account-signing-key-file=/a {% if id is defined %}--oidc-client-id={{ id }}{% endif %} "
+	expect(t, checktest.Run(t, checktest.Options(t, "1.34", unit+"{% if url is defined %}--oidc-issuer-url={{ url }}{% endif %}\n")))
+	expect(t, checktest.Run(t, checktest.Options(t, "1.34", unit+"\n")), "kube-apiserver.service.j2 warning invalid-oidc-flags…")
+}
+
 func TestATemplateIsRenderedForEachMinor(t *testing.T) {
 	archive := role("kube_version: 1.23.1", "{% if kube_version is version('1.25', '<') %}--network-plugin=cni{% endif %}")
 	expect(t, checktest.Run(t, checktest.Options(t, "1.23-1.26", archive)), envTemplate+" error removed-flag…This holds on 1.24.")

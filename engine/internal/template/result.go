@@ -97,6 +97,9 @@ type Variant struct {
 	// Witness says that the variant takes no branch with text of its own. It
 	// only shows which findings rest on the guess, and has none to add.
 	Witness bool
+	// Gives says that the variant only gives a value to an optional setting. Its
+	// companions are optional too, and are given by variants of their own.
+	Gives bool
 }
 
 // Rendering is all that a project can produce for one target.

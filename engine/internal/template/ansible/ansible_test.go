@@ -51,6 +51,12 @@ func TestValues(t *testing.T) {
 	}
 }
 
+func TestLikelyValuesAreTried(t *testing.T) {
+	expect(t, "-- defaults/main.yml --\ncpu: 100m\n# pids: 1000\n# url: https://example.com\n"+
+		"-- templates/kubelet.j2 --\n{{ cpu }}{% if pids is defined %} {{ pids }}{% endif %}{% if url is defined %} {{ url }}{% endif %}\n",
+		"kubelet: 100m", "when cpu is a whole number: kubelet: 1", "when pids is defined: kubelet: 100m 1000", "when url is defined: kubelet: 100m ${url}")
+}
+
 func TestTheUsersValuesWin(t *testing.T) {
 	tree := templatetest.Archive(node + "-- roles/node/vars/main.yml --\npods: 2\n")
 	file := source.NewFile("mine.yml", []byte("pods: 3\ndir: /etc/sysconfig\n"))

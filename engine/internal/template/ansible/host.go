@@ -99,7 +99,7 @@ func (h *host) defined(r *eval.Run, name string, at source.Span) eval.Value {
 	}
 	if cores, milli := strings.CutSuffix(d.node.String(), "m"); milli && strings.Contains(name, "cpu") && strings.Trim(cores, "0123456789") == "" {
 		// Unlike 100m, a number of whole cores is no string once it is pasted into YAML.
-		r.Try(name, eval.NewInt(1, source.Span{}), name+" is a whole number")
+		r.Try(name, eval.NewInt(1, source.Span{}), name+" is a whole number", d.node.Span())
 	}
 	return r.Setting(name, func() eval.Value { return h.value(r, h.scope, d.node) })
 }

@@ -139,10 +139,9 @@ func (e *explorer) affordable(g goal) bool {
 }
 
 // doubt queues a variant for each guess that the baseline made. An error stands only if they all have it.
-// The variants that try another value, and aim at no arm, are queued here too.
 func (e *explorer) doubt(job int, r *Run) {
 	for _, p := range r.missed {
-		if condition := word(p.bindings); (p.undecided || p.arm.at.IsZero()) && !e.doubted[condition] {
+		if condition := word(p.bindings); p.undecided && !e.doubted[condition] {
 			e.doubted[condition] = true
 			e.queue = append(e.queue, goal{job: job, proposal: p, always: true})
 		}
@@ -163,7 +162,7 @@ func (e *explorer) learn(job int, r *Run, path proposal) {
 		e.covered[jobArm{job, taken}] = true
 	}
 	for _, p := range r.missed {
-		if key := (jobArm{job, p.arm}); !p.witness && !p.arm.at.IsZero() && !e.covered[key] && e.starts[key] < maxStarts {
+		if key := (jobArm{job, p.arm}); !p.witness && !e.covered[key] && e.starts[key] < maxStarts {
 			e.starts[key]++
 			e.queue = append(e.queue, goal{job: job, proposal: path.extend(p)})
 		}
@@ -198,6 +197,7 @@ func (e *explorer) vary(g goal, w *world, reached *Run) {
 	}
 	slices.Sort(jobs)
 	variant := template.Variant{Condition: word(g.bindings), Undecided: g.undecided, Witness: g.witness, Instead: g.instead}
+	variant.Gives = gives(g.bindings)
 	refused := false
 	for _, job := range slices.Compact(jobs) {
 		r := reached

@@ -150,6 +150,16 @@ func (r *Run) explain(f *formula, answer bool) []binding {
 	return slices.Concat(r.explain(f.left, answer), r.explain(f.right, answer))
 }
 
+// gives reports whether the last input that is assumed gets a value that is not known.
+func gives(bindings []binding) bool {
+	for _, b := range slices.Backward(bindings) {
+		if b.about == "" {
+			return b.value.Kind == Unknown
+		}
+	}
+	return false
+}
+
 // word joins the phrases of some assumptions.
 func word(bindings []binding) string {
 	var phrases []string
