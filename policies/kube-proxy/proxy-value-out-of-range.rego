@@ -40,6 +40,12 @@ synced contains "iptables" if input.config.mode == ""
 
 synced contains "iptables" if input.minor < 31
 
+# The flags for iptables serve nftables too.
+synced contains "iptables" if {
+	input.config.mode == "nftables"
+	startup.empty("--config")
+}
+
 limits[field] := limit if {
 	some field, limit in {
 		"configSyncPeriod": {"above": "0s"},

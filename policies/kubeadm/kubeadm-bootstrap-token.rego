@@ -16,7 +16,7 @@ tokens := kubeadm.items(["InitConfiguration.bootstrapTokens"])
 findings contains kubeadm.malformed({"at": [entry.at, "token"], "name": "This token"}, kubeadm.token_form) if {
 	some entry in tokens
 	not kubeadm.is_token(entry.value.token)
-	is_string(entry.value.token)
+	entry.value.token != null
 }
 
 findings contains kubeadm.refusal([[entry.at, "usages", i]], problem, "Use signing or authentication.") if {

@@ -1,6 +1,7 @@
 package effective
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,7 +13,10 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
-const kubeconfigKind = "Config"
+const (
+	kubeconfigKind = "Config"
+	tracingKind    = "TracingConfiguration"
+)
 
 // joinDocuments adds the documents that come with the launch, other than its configuration.
 func (j *joiner) joinDocuments() {
@@ -95,6 +99,11 @@ func (j *joiner) documentOf(file *fragment.File, named namedFile) (fragment.Docu
 		return fragment.Document{}, false
 	}
 	document := canonical(file.Documents[0])
+	if slices.Contains(named.kinds, tracingKind) {
+		// The API server decodes this file into its type, which supplies what the file does not say.
+		document.Kind = cmp.Or(document.Kind, tracingKind)
+		document.APIVersion = cmp.Or(document.APIVersion, schema.Current(tracingKind, j.Minor))
+	}
 	switch {
 	case slices.Contains(named.kinds, document.Kind):
 		for _, later := range file.Documents[1:] {

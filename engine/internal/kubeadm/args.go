@@ -95,12 +95,20 @@ func (r run) namelessArgs() []fragment.Remark {
 		r.field(initKind, "nodeRegistration", "kubeletExtraArgs"), r.field(joinKind, "nodeRegistration", "kubeletExtraArgs"),
 	} {
 		for _, item := range args.node.Elements() {
-			if len(item.Entries) > 0 && !item.Open && item.Get("name").String() == "" {
-				remarks = append(remarks, fragment.Remark{Kind: "namelessArgs", Span: item.Entries[0].Key.Span(), Name: args.name})
+			if item.Is(yaml.Map) && !item.Open && item.Get("name").String() == "" {
+				remarks = append(remarks, fragment.Remark{Kind: "namelessArgs", Span: head(item), Name: args.name})
 			}
 		}
 	}
 	return remarks
+}
+
+// head returns the place of a map's first key, or of the whole map if it has none.
+func head(item *yaml.Node) source.Span {
+	if len(item.Entries) == 0 {
+		return item.Span()
+	}
+	return item.Entries[0].Key.Span()
 }
 
 // Generates reports whether kubeadm itself gives a component this flag on a
