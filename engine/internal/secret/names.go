@@ -124,7 +124,7 @@ func valuesAfter(text string, name stretch, separators string) []stretch {
 	case strings.HasPrefix(rest, "=") && next > at:
 		return []stretch{valueAt(text, skip(text, next+1, isBlank), "\r\n")}
 	case strings.HasPrefix(rest, "="):
-		return []stretch{valueAt(text, next+1, wordEnds(text[name.start:name.end]))}
+		return []stretch{valueAt(text, next+1, wordEnds(text, name, next+1))}
 	case !strings.Contains(separators, ":"):
 		return nil
 	case strings.HasPrefix(rest, ":"):
@@ -147,12 +147,21 @@ func valuesAfter(text string, name stretch, separators string) []stretch {
 	return []stretch{value}
 }
 
-// wordEnds gives the characters that end an unquoted value after "name=".
-func wordEnds(name string) string {
-	if name == strings.ToUpper(name) || strings.HasPrefix(name, "-") {
-		return " \t\r\n\"'"
+// wordEnds gives the characters that end the unquoted value that starts at an offset, after "name=".
+func wordEnds(text string, name stretch, value int) string {
+	word, before := text[name.start:name.end], "\n"
+	if name.start > 0 {
+		before = text[name.start-1 : name.start]
 	}
-	return " \t\r\n\"'," // an entry of a list, such as a feature gate
+	switch {
+	case word[0] == '-', strings.HasPrefix(text[value:], "$"):
+		return " \t\r\n\"'"
+	case word != strings.ToUpper(word):
+		return " \t\r\n\"'," // an entry of a list, such as a feature gate
+	case strings.ContainsAny(before, "\n\"'"):
+		return "\r\n" + before // a line of an env file, or an assignment in quotes
+	}
+	return " \t\r\n\"'"
 }
 
 // valueAt returns a quoted value without its quotes, a template expression, or a word.
@@ -186,7 +195,7 @@ func yamlValue(text string, key, at int) []stretch {
 	if lead := strings.TrimRight(text[max(key-longestName, 0):key], " \t\"'"); lead != "" && strings.ContainsAny(lead[len(lead)-1:], "{[,") {
 		ends += ",]}" // the key is in a map in braces
 	}
-	value := valueAt(text, skip(text, at, isBlank), ends)
+	value := valueAt(text, afterProperties(text, at), ends)
 	if value.start > 0 && (text[value.start-1] == '"' || text[value.start-1] == '\'') {
 		return []stretch{value}
 	}
@@ -209,4 +218,15 @@ func yamlValue(text string, key, at int) []stretch {
 		lines, at = append(lines, stretch{start, start + len(content)}), at+len(line)
 	}
 	return lines
+}
+
+// afterProperties skips blanks, and the anchor or tag that may stand before a value in YAML.
+func afterProperties(text string, at int) int {
+	at = skip(text, at, isBlank)
+	if strings.HasPrefix(text[at:], "&") || strings.HasPrefix(text[at:], "!!") {
+		if end := skip(text, at+1, func(c byte) bool { return inName(c) || c == '!' }); end < len(text) && isBlank(text[end]) {
+			return skip(text, end, isBlank)
+		}
+	}
+	return at
 }

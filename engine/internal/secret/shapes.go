@@ -17,7 +17,7 @@ const (
 
 // byShape finds what looks like a secret under any name, a misspelt one included.
 func byShape(text string) []stretch {
-	found := append(privateKeys(text), urlPasswords(text)...)
+	found := slices.Concat(privateKeys(text), urlPasswords(text), authorizations(text))
 	runs(text, func(c byte) bool { return inName(c) || c == '.' }, func(s stretch) {
 		word := text[s.start:s.end]
 		isJWT := strings.HasPrefix(word, "eyJ") && strings.Count(word, ".") >= 2
@@ -46,12 +46,11 @@ func byShape(text string) []stretch {
 func isTokenID(text string, at int) bool {
 	dot := at + tokenIDLength
 	alone := at == 0 || !isAlnum(text[at-1]) && text[at-1] != '.'
-	// A setting's path, such as config.containerLogSize, has capitals.
-	return alone && text[dot] == '.' &&
-		skip(text, at, isLowerOrDigit) == dot && skip(text, dot+1, isLowerOrDigit) == dot+1+tokenSecretLength
+	// A setting's path, such as config.containerLogSize, has capitals and no digit. A mistyped token has both.
+	token := text[at : dot+1+tokenSecretLength]
+	return alone && text[dot] == '.' && skip(text, at, isAlnum) == dot &&
+		(token == strings.ToLower(token) || strings.ContainsAny(token, digits))
 }
-
-func isLowerOrDigit(c byte) bool { return isLower(c) || isDigit(c) }
 
 func isHexKey(word string) bool {
 	return len(word) >= shortestHexKey && strings.Trim(word, digits+"abcdefABCDEF") == ""
@@ -115,5 +114,29 @@ func urlPasswords(text string) []stretch {
 		if colon, end := strings.IndexByte(authority, ':'), strings.LastIndexByte(authority, '@'); 0 <= colon && colon < end {
 			found = append(found, stretch{start + colon + 1, start + end})
 		}
+	}
+}
+
+// authorizations finds the credentials in an HTTP header, as a flag, a map or a list gives it.
+func authorizations(text string) []stretch {
+	const header = "Authorization"
+	var found []stretch
+	for at := 0; ; {
+		next := strings.Index(text[at:], header)
+		if next < 0 {
+			return found
+		}
+		partOfName := at+next > 0 && isAlnum(text[at+next-1])
+		at = skip(text, at+next+len(header), func(c byte) bool { return c == '"' || c == '\'' })
+		if partOfName || !strings.HasPrefix(text[at:], ":") {
+			continue
+		}
+		at = skip(text, at+1, func(c byte) bool { return strings.IndexByte(" \t\r\n\"'[-", c) >= 0 })
+		if scheme := skip(text, at, isAlnum); slices.Contains([]string{"basic", "bearer", "token"}, strings.ToLower(text[at:scheme])) {
+			at = skip(text, scheme, isBlank)
+		}
+		start := at
+		at = skip(text, at, func(c byte) bool { return inBase64(c) || strings.IndexByte("-_.~=", c) >= 0 })
+		found = append(found, stretch{start, at})
 	}
 }
