@@ -94,6 +94,9 @@ findings contains {"level": "warning", "message": message, "blame": array.concat
 	some field in ["resourceName", "resourceNamespace"]
 	setting := settings[field]
 	setting.value == ""
+
+	# The scheduler's first API version has other fields for the name.
+	not input.config.leaderElection.lockObjectName
 	message := $"{shown(field)} names no Lease, so {input.component} never leads. Give a name, or remove the setting."
 }
 

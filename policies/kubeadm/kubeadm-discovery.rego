@@ -20,6 +20,9 @@ by_token := discovery.bootstrapToken
 
 findings contains kubeadm.refusal([[at, "bootstrapToken"], [at, "file"]], problem, "Set one of them.") if {
 	input.provider == ""
+
+	# kubeadm init ignores a JoinConfiguration in its file.
+	not input.documents.InitConfiguration
 	count(object.keys(discovery) & {"bootstrapToken", "file"}) == 0
 	problem := "discovery has neither bootstrapToken nor file"
 }

@@ -37,6 +37,8 @@ func formatOf(file *fragment.File) fragment.Format {
 		return fragment.Other
 	case format == fragment.Other && (extension == ".yaml" || extension == ".yml" || extension == ".json"):
 		return fragment.Documents
+	case format == fragment.Other && extension == ".conf" && strings.Contains(content, "\n[Service]"):
+		return fragment.Unit
 	case format == fragment.Other && hasFrontMatter(content):
 		return fragment.Documents
 	}

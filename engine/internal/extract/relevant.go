@@ -33,12 +33,13 @@ func IsSourceOrProse(name string) bool {
 		".js", ".jsx", ".mjs", ".ts", ".tsx", ".vue", ".css", ".proto", ".sql", ".ps1", ".psm1", ".bat", ".bats",
 		".tf", ".tfvars", ".tfstate", ".hcl", ".nix", ".cue", ".jsonnet", ".libsonnet", ".rego", ".bzl", ".bazel", ".mk", ".toml", ".spec",
 		".md", ".mdx", ".markdown", ".rst", ".adoc", ".org", ".tex", ".html", ".htm", ".xml", ".svg", ".csv", ".tsv", ".ipynb", ".po",
+		".pem", ".crt", ".csr", ".key", ".pub",
 		".log", ".lock", ".sum", ".mod", ".diff", ".txtar", ".sarif", ".snap", ".rej":
 		return true
 	}
 	stem, _, _ := strings.Cut(name, ".")
 	switch stem {
-	case "Makefile", "Dockerfile", "Containerfile", "Vagrantfile", "Jenkinsfile", "Tiltfile", "BUILD", "README", "CHANGELOG", "OWNERS":
+	case "Makefile", "Dockerfile", "dockerfile", "Containerfile", "Vagrantfile", "Jenkinsfile", "Tiltfile", "BUILD", "README", "CHANGELOG", "OWNERS":
 		return true
 	}
 	return strings.HasSuffix(name, "~") && !backupsRun

@@ -36,7 +36,9 @@ func isBareName(word string) bool {
 	if strings.Contains(word, "_") {
 		return true
 	}
-	word = strings.TrimRight(word, "0123456789")
+	if word = strings.TrimRight(word, "0123456789"); word[0] == 'X' && !strings.HasSuffix(word, "XXX") {
+		word = strings.TrimRight(word, "X") // as in XVERSIONX
+	}
 	for ending := range strings.FieldsSeq(nameEndings) {
 		if strings.HasSuffix(word, ending) {
 			return true

@@ -86,7 +86,8 @@ func (a assignment) owner(fallback catalog.Component) catalog.Component {
 	}
 	if a.file != nil {
 		fallback = cmp.Or(componentOf(a.file), fallback)
-	} else if fallback == "" && strings.HasPrefix(a.Name.String(), "KUBELET_") {
+	}
+	if fallback == "" && strings.HasPrefix(a.Name.String(), "KUBELET_") && (a.file == nil || strings.Contains(a.file.Text.String(), "KUBELET_ARGS=")) {
 		fallback = catalog.Kubelet
 	}
 	// The API server's file may well have KUBELET_ARGS and ETCD_ARGS, for its own flags about those two.

@@ -148,7 +148,7 @@ func (d *decoder) members(node *yaml.Node, t *catalog.Type, at place, origin set
 		origin := setting.Origin{Name: inner.shown, Key: entry.Key, Parent: node, Inferred: d.inferred}
 		d.noteDuplicates(entry, origin)
 		switch {
-		case object && innerType == nil && !d.lenient:
+		case object && innerType == nil && (!d.lenient || d.inNoVersion(inner)):
 			d.unknown(entry, t, inner, origin)
 		case entry.Value.Is(yaml.Null) && (object || innerType == nil):
 		case entry.Value.Is(yaml.Null):

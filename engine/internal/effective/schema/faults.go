@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/effective/setting"
+	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
@@ -40,6 +41,11 @@ func (d *decoder) unknown(entry yaml.Entry, object *catalog.Type, at place, orig
 	d.fact("unknownFields", origin).With("name", key).With("path", at.shown).Because(absence).
 		Suggesting(key, maps.Keys(object.Fields)).
 		With("otherVersion", d.otherVersion(at.general)).With("otherKind", otherKind).With("otherPath", otherPath)
+}
+
+// inNoVersion reports whether a field is unknown whatever fills the hole in the document's API version.
+func (d *decoder) inNoVersion(at place) bool {
+	return source.HasHole(d.apiVersion) && d.otherVersion(at.general) == ""
 }
 
 // otherVersion returns another API version of the kind that has the field.
