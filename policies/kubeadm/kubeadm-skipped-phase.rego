@@ -18,7 +18,8 @@ phases := {
 findings contains kubeadm.refusal([field.at], $"skipPhases names {field.value}, which is no phase", remedy) if {
 	some field in kubeadm.items(["InitConfiguration.skipPhases", "JoinConfiguration.skipPhases"])
 	not field.value in phases
-	remedy := $"Did you mean {meant(field.value)}?"
+	phase := meant(field.value)
+	remedy := $"Did you mean {phase}?"
 }
 
 meant(name) := $"addon/{name}" if {

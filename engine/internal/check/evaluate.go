@@ -89,6 +89,10 @@ func maySetElsewhere(why string) string { return "other files may change this, a
 
 // place turns a rule's result into a finding, unless it rests on something unknown.
 func (e evaluation) place(rule *rules.Rule, result rules.Result) (found, bool) {
+	// Rego goes on with this word where a template string reads an unknown value.
+	if strings.Contains(result.Message, "<undefined>") {
+		return found{}, false
+	}
 	c := e.component
 	finding := found{Finding: Finding{Rule: rule.ID, Level: result.Level, Component: c.Name, Minors: []catalog.Minor{c.Minor}}}
 	var near source.Span
