@@ -36,6 +36,7 @@ func TestGates(t *testing.T) {
 	expect(t, "NodeSwap on 1.22", Gates(Kubelet, 22)["NodeSwap"], Gate{Name: "NodeSwap", Stage: "alpha"})
 	expect(t, "NodeSwap on 1.34", Gates(Kubelet, 34)["NodeSwap"], Gate{Name: "NodeSwap", Stage: "ga", Default: true, Locked: true})
 	expect(t, "a dependency", slices.Contains(Gates(APIServer, 35)["DRAAdminAccess"].Requires, "DynamicResourceAllocation"), true)
+	expect(t, "a lock in the kubelet's own code", Gates(Kubelet, 24)["DynamicKubeletConfig"].Locked, true)
 	_, inKubelet := GateHistory(Kubelet, "ContextualLogging").At(24)
 	_, inProxy := GateHistory(KubeProxy, "ContextualLogging").At(24)
 	expect(t, "who knows ContextualLogging on 1.24", []bool{inKubelet, inProxy}, []bool{true, false})

@@ -3,12 +3,50 @@ package measure
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/kubevet/kubevet/cmd/catalog-gen/internal/inspect"
 	"github.com/kubevet/kubevet/cmd/catalog-gen/internal/tables"
 )
+
+var (
+	gateUnknown = regexp.MustCompile(`unrecognized feature gate: (\w+)|gate (\w+) to \w+, feature is PreAlpha`)
+	gateLocked  = regexp.MustCompile(`gate (\w+) to \w+, feature is locked`)
+)
+
+func (r *runner) setGates(component string, gates map[string]bool) string {
+	var settings []string
+	for name, on := range gates {
+		settings = append(settings, name+"="+strconv.FormatBool(on))
+	}
+	return r.validate(component, "", "--feature-gates="+strings.Join(settings, ",")).Stderr
+}
+
+func gatesNamed(refusal *regexp.Regexp, log string) []string {
+	var names []string
+	for _, match := range refusal.FindAllStringSubmatch(log, -1) {
+		names = append(names, strings.Join(match[1:], ""))
+	}
+	return names
+}
+
+// markOwnLocks finds the gates that a component locks with code of its own, though its registry does
+// not: the kubelet of 1.24 does so with DynamicKubeletConfig.
+func (m *measurement) markOwnLocks(component string, gates []inspect.Gate) {
+	flipped := map[string]bool{}
+	for _, gate := range gates {
+		if !gate.Locked {
+			flipped[gate.Name] = !gate.Default
+		}
+	}
+	refused := gatesNamed(gateLocked, m.setGates(component, flipped))
+	for i, gate := range gates {
+		gates[i].Locked = gate.Locked || slices.Contains(refused, gate.Name)
+	}
+}
 
 func (m *measurement) addGates(component string, gates []inspect.Gate) {
 	for _, gate := range gates {

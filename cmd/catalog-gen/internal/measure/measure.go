@@ -72,6 +72,9 @@ func (m *measurement) component(component string) {
 		report.Gates = m.usableKubeadmGates(report.Gates)
 	} else {
 		m.addFlags(component, report)
+		if m.minor >= tables.OldestTarget {
+			m.markOwnLocks(component, report.Gates)
+		}
 	}
 	m.addGates(component, report.Gates)
 }

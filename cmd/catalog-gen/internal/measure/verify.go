@@ -125,11 +125,7 @@ func (v *verification) parseAll(component string, flags map[string]string) {
 	}
 }
 
-var (
-	gateUnknown = regexp.MustCompile(`unrecognized feature gate: (\w+)|gate (\w+) to \w+, feature is PreAlpha`)
-	gateLocked  = regexp.MustCompile(`gate (\w+) to \w+, feature is locked`)
-	gateInHelp  = regexp.MustCompile(`(\w+)=true\|false \((\w+) - default=(\w+)\)`)
-)
+var gateInHelp = regexp.MustCompile(`(\w+)=true\|false \((\w+) - default=(\w+)\)`)
 
 func (v *verification) gates(component string) {
 	table := "gates/" + component
@@ -181,22 +177,6 @@ func (v *verification) refusesAll(component string, gates map[string]bool, refus
 	for name, on := range gates {
 		v.expect(false, "%s takes %s=%t", component, name, on)
 	}
-}
-
-func (v *verification) setGates(component string, gates map[string]bool) string {
-	var settings []string
-	for name, on := range gates {
-		settings = append(settings, name+"="+strconv.FormatBool(on))
-	}
-	return v.validate(component, "", "--feature-gates="+strings.Join(settings, ",")).Stderr
-}
-
-func gatesNamed(refusal *regexp.Regexp, log string) []string {
-	var names []string
-	for _, match := range refusal.FindAllStringSubmatch(log, -1) {
-		names = append(names, strings.Join(match[1:], ""))
-	}
-	return names
 }
 
 // names gives a flag a whole name set and then nonsense. Only the nonsense may be refused.
