@@ -108,6 +108,7 @@ func (e evaluation) place(rule *rules.Rule, result rules.Result) (found, bool) {
 			finding.inferred = true
 		}
 		finding.addPlace(blame)
+		finding.goneBy = max(finding.goneBy, blame.GoneBy())
 		near = near.Or(blame.Near)
 		spellings = append(spellings, e.spellings(blamed, result.Message)...)
 	}

@@ -61,6 +61,8 @@ type found struct {
 	ranged bool
 	// inferred says that it rests on facts of the catalog that were not measured.
 	inferred bool
+	// goneBy is the minor before which the name that it is about may have existed.
+	goneBy catalog.Minor
 	// derived says that its place is a field from which kubeadm generates the blamed setting.
 	derived bool
 	// reservation says why an error became a warning.
