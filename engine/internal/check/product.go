@@ -8,6 +8,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/extract"
 	"github.com/kubevet/kubevet/engine/internal/fragment"
 	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 	"github.com/kubevet/kubevet/engine/internal/template"
 	"github.com/kubevet/kubevet/rules"
 )
@@ -23,10 +24,39 @@ func produce(output template.Output) *product {
 	p := &product{Output: output, set: extract.Rendered(place, output.Text)}
 	for _, file := range p.set.Files {
 		if file.Broken != nil {
-			file.Broken = p.atPaste(*file.Broken)
+			file.Broken = p.atPaste(p.despiteHoles(file))
 		}
 	}
 	return p
+}
+
+// despiteHoles returns a file's syntax error. One that lies near a hole is in
+// doubt, as a hole may hold anything; but a hole after a key is nearly always a
+// scalar, so the error counts, under that condition, if it stays with a word there.
+func (p *product) despiteHoles(file *fragment.File) source.Error {
+	if !file.Broken.Limit || file.Embedded || file.Text.Known() {
+		return *file.Broken
+	}
+	var filled source.Builder
+	for _, line := range file.Text.Split("\n") {
+		for inline := !source.StartsWithHole(line.TrimSpace().String()); inline; {
+			start, end := source.FindHole(line.String())
+			if start < 0 {
+				break
+			}
+			filled.Write(line.Slice(0, start))
+			filled.WriteFor("x", line.Slice(start, end))
+			line = line.From(end)
+		}
+		filled.Write(line)
+		filled.WritePlain("\n")
+	}
+	_, err := yaml.Parse(filled.Text())
+	if err == nil || err.Limit {
+		return *file.Broken
+	}
+	p.Condition = append(slices.Clip(p.Condition), template.Branch{Condition: "the unknown values near it are scalars", Span: p.atPaste(*err).Span})
+	return *err
 }
 
 // atPaste moves a syntax error in a value to the template's line that pastes
@@ -79,46 +109,4 @@ func (p *product) hasFormat(formats ...fragment.Format) bool {
 // launches reports whether the product takes part in starting the components of its machine.
 func (p *product) launches() bool {
 	return len(p.set.Launches) > 0 || p.hasFormat(fragment.Unit, fragment.Env, fragment.Flags)
-}
-
-// branchOf returns the conditions of the undecided branches that a finding lies in, if there are any.
-func branchOf(finding *found, products []*product) (condition string) {
-	spans := []source.Span{finding.Span}
-	for _, note := range finding.Related {
-		spans = append(spans, note.Span)
-	}
-	for _, p := range products {
-		for _, branch := range p.Condition {
-			if branch.Span.IsZero() && p.underlies(finding) || slices.ContainsFunc(spans, func(span source.Span) bool {
-				return span.File == branch.Span.File && branch.Span.Start <= span.Start && span.Start < branch.Span.End
-			}) {
-				condition = both(condition, branch.Condition)
-			}
-		}
-	}
-	return condition
-}
-
-// both joins two conditions, either of which may be empty, without what the second repeats or settles.
-func both(first, second string) string {
-	parts := strings.Split(first, " and ")
-	for part := range strings.SplitSeq(second, " and ") {
-		if subject, _, settled := strings.Cut(part, " == "); settled {
-			parts = slices.DeleteFunc(parts, func(earlier string) bool { return strings.HasPrefix(earlier, subject+" != ") })
-		}
-		if !slices.Contains(parts, part) {
-			parts = append(parts, part)
-		}
-	}
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " and ")
-}
-
-// underlies reports whether a finding is about the product, or about a component that the product starts.
-func (p *product) underlies(finding *found) bool {
-	if finding.subject == nil {
-		return finding.Span.File.Path == p.Template
-	}
-	return slices.ContainsFunc(p.set.Files, func(file *fragment.File) bool {
-		return file == finding.subject.Launch.From || finding.Span.File.Path == p.Template && slices.Contains(finding.subject.Files, file)
-	})
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/memo"
 	"github.com/kubevet/kubevet/engine/internal/parallel"
 	"github.com/kubevet/kubevet/engine/internal/template"
-	"github.com/kubevet/kubevet/rules"
 )
 
 // staging is the checking of one rendering: its baseline in full, and of each
@@ -223,12 +222,5 @@ func (o outcome) restrict(variant outcome, condition string) {
 		if slices.ContainsFunc(variant.touched, func(p *product) bool { return p.underlies(finding) }) {
 			finding.when(condition)
 		}
-	}
-}
-
-// when makes a finding conditional, and so a warning at most.
-func (f *found) when(condition string) {
-	if f.Rule != UncheckedFile {
-		f.Condition, f.Level = condition, min(f.Level, rules.Warning)
 	}
 }

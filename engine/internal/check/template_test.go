@@ -115,6 +115,12 @@ func TestAValueThatBreaksYAMLIsReportedWhereItIsPasted(t *testing.T) {
 	}
 }
 
+func TestBrokenIndentationBesideAnUnknownValue(t *testing.T) {
+	const head = "-- kubelet.yaml.j2 --\napiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n"
+	expect(t, checktest.Run(t, checktest.Options(t, "1.34", head+"port: {{ a }}\naddress: b:\n")),
+		"kubelet.yaml.j2 warning syntax-error…This holds when the unknown values near it are scalars.")
+}
+
 func TestNamingAVarsFileChecksTheTemplatesThatReadIt(t *testing.T) {
 	options := checktest.Options(t, "1.34", role("a: 1", "--nonsense={{ a }}")+"-- roles/other/defaults/main.yml --\nb: 1\n")
 	options.Selected = func(path string) bool { return path == defaults }

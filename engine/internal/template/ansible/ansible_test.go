@@ -54,7 +54,8 @@ func TestValues(t *testing.T) {
 func TestLikelyValuesAreTried(t *testing.T) {
 	expect(t, "-- defaults/main.yml --\ncpu: 100m\n# pids: 1000\n# url: https://example.com\n"+
 		"-- templates/kubelet.j2 --\n{{ cpu }}{% if pids is defined %} {{ pids }}{% endif %}{% if url is defined %} {{ url }}{% endif %}\n",
-		"kubelet: 100m", "when cpu is a whole number: kubelet: 1", "when pids is defined: kubelet: 100m 1000", "when url is defined: kubelet: 100m ${url}")
+		"kubelet: 100m", "when cpu is a whole number: kubelet: 1", "when pids is defined: kubelet: 100m ${pids}", "when url is defined: kubelet: 100m ${url}",
+		"when pids is 1000, as in defaults/main.yml: kubelet: 100m 1000")
 }
 
 func TestTheUsersValuesWin(t *testing.T) {

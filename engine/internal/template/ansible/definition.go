@@ -27,10 +27,19 @@ func (p *project) define(f file, variables *yaml.Node, in *play) {
 	}
 }
 
+// example is a value that a comment shows for a variable.
+type example struct {
+	value eval.Value
+	at    source.Span
+}
+
 // addExamples notes lines such as "# pid_reserved: 1000". Only values that YAML
 // misreads once they are pasted are kept: others are too often placeholders.
 func (p *project) addExamples(content *source.File) {
+	end := 0
 	for line := range strings.Lines(content.Content) {
+		at := source.Span{File: content, Start: end, End: end + len(line)}
+		end = at.End
 		comment, commented := strings.CutPrefix(line, "#")
 		name, value, _ := strings.Cut(comment, ": ")
 		name, value = strings.TrimLeft(name, "# "), strings.Trim(value, "\"' \r\n")
@@ -39,11 +48,11 @@ func (p *project) addExamples(content *source.File) {
 		}
 		switch n, err := strconv.ParseInt(value, 10, 64); {
 		case err == nil:
-			p.examples[name] = eval.NewInt(n, source.Span{})
+			p.examples[name] = example{eval.NewInt(n, source.Span{}), at}
 		case value == "true":
-			p.examples[name] = eval.NewBool(true, source.Span{})
+			p.examples[name] = example{eval.NewBool(true, source.Span{}), at}
 		case strings.HasSuffix(value, ":") && !strings.Contains(value, " "):
-			p.examples[name] = eval.Plain(value)
+			p.examples[name] = example{eval.Plain(value), at}
 		}
 	}
 }

@@ -90,10 +90,7 @@ func (h *host) defined(r *eval.Run, name string, at source.Span) eval.Value {
 	case !known || d == nil && (h.registered[name] != nil || isFact(name)):
 		return r.Unknown(name, at)
 	case d == nil:
-		if example, ok := h.examples[name]; ok {
-			return r.Optional(name, eval.NewUndefined(name, at), example)
-		}
-		return r.Input(name, eval.NewUndefined(name, at))
+		return h.undefined(r, name, at)
 	case d.node.Kind == yaml.Map || d.node.Kind == yaml.List:
 		return r.Input(name, h.value(r, h.scope, d.node))
 	}
@@ -102,6 +99,15 @@ func (h *host) defined(r *eval.Run, name string, at source.Span) eval.Value {
 		r.Try(name, eval.NewInt(1, source.Span{}), name+" is a whole number", d.node.Span())
 	}
 	return r.Setting(name, func() eval.Value { return h.value(r, h.scope, d.node) })
+}
+
+// undefined returns a variable that the repository leaves to its users. Once it is given, its example is tried too.
+func (h *host) undefined(r *eval.Run, name string, at source.Span) eval.Value {
+	v := r.Input(name, eval.NewUndefined(name, at))
+	if e, ok := h.examples[name]; ok && v.Kind != eval.Undefined {
+		r.Try(name, e.value, name+" is "+e.value.String()+", as in "+e.at.File.Path, e.at)
+	}
+	return v
 }
 
 // isFact reports whether Ansible itself gives the variable, from the inventory or the machine.

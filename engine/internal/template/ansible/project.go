@@ -30,7 +30,7 @@ type project struct {
 	given       map[string]*yaml.Node
 	definitions map[string][]definition
 	inventories []string
-	examples    map[string]eval.Value
+	examples    map[string]example
 	facts       map[string][]fact
 	registered  map[string]*task
 	roles       []string
@@ -43,7 +43,7 @@ type project struct {
 func newProject(tree template.Tree, vars template.Vars, dir string, files []file) *project {
 	p := &project{
 		dir: dir, tree: tree, language: jinja.Language(), files: map[string]file{}, given: vars.Nodes(),
-		definitions: map[string][]definition{}, examples: map[string]eval.Value{}, facts: map[string][]fact{},
+		definitions: map[string][]definition{}, examples: map[string]example{}, facts: map[string][]fact{},
 		registered: map[string]*task{}, includers: map[string][]*task{},
 	}
 	p.language.IsVersion = eval.NamesVersion

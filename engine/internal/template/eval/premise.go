@@ -87,7 +87,7 @@ func (r *Run) Presume(name string, v Value) {
 // Try asks for a variant in which an input has another value that its users are
 // likely to give it. The phrase words that, and at is where the input is defined.
 func (r *Run) Try(name string, v Value, phrase string, at source.Span) {
-	_, tried := r.world.forced[name]
+	tried := r.world.forced[name].phrase == phrase
 	if r.taken[arm{at, tried}] = true; !tried {
 		r.missed = append(r.missed, proposal{arm: arm{at, true}, bindings: []binding{{key: name, value: v, phrase: phrase}}})
 	}
