@@ -90,14 +90,15 @@ func (e Entry) mapStart() (int, bool) {
 		return brace, brace >= 0 && e.flowEnd(brace) > e.start
 	}
 	column := e.column(e.start)
-	for at := e.start; e.before(at) >= 0; {
+	for at := e.start; e.column(at) >= column; {
 		if e.column(at) == column && e.dashBefore(at) >= 0 {
 			return at, true
 		}
-		above := e.lineStart(e.before(e.lineStart(at)) + 1)
-		if at = e.skip(above, " \t-"); e.column(at) < column || at >= e.start {
+		above := e.before(e.lineStart(at))
+		if above < 0 {
 			break
 		}
+		at = e.skip(e.lineStart(above), " \t-")
 	}
 	return 0, false
 }

@@ -82,7 +82,7 @@ func (p *planner) moveFlag(u use, field []string) error {
 func (p *planner) ownsConfig(u use) error {
 	config := p.Section(effective.Config)
 	switch {
-	case p.Launch.Launcher == fragment.ByKubeadm:
+	case p.Launch.Launcher == fragment.ByKubeadm && len(p.Launch.Config) > 0:
 		return errClusterWide
 	case p.ConfigFile == nil || !config.Written():
 		return errNoConfig
