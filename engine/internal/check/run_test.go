@@ -48,6 +48,11 @@ func TestAnAssumedVersionKeepsOnlyTimelessErrors(t *testing.T) {
 	}
 }
 
+func TestAVersionOlderThanTheCatalogMayHaveAnyName(t *testing.T) {
+	result := checktest.Run(t, checktest.Options(t, "1.7", extraArgs("a", "--require-kubeconfig --api-servers=a --max-pod=1")))
+	expect(t, result, "a/etc/default/kubelet warning removed-flag…may still have it.", "a/etc/default/kubelet warning unknown-flag…", "a/etc/default/kubelet error unknown-flag…")
+}
+
 func TestARangeGivesAFindingOnceWithItsMinors(t *testing.T) {
 	result := checktest.Run(t, checktest.Options(t, "1.22-1.25", extraArgs("a", "--network-plugin=cni")))
 	expect(t, result, "a/etc/default/kubelet error removed-flag…This holds on 1.24-1.25.")

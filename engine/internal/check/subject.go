@@ -92,6 +92,9 @@ func (v *visit) checkLaunch(i int, version Version) {
 			v.keepTimeless(findings, i, "this depends on the version, and the text is used only under a condition")
 		}
 		for _, finding := range findings {
+			if !version.IsZero() && version.To < min(finding.goneBy, minor) {
+				finding.doubt(version.String() + " is older than the catalog, and may still have it")
+			}
 			if version.assumed() && finding.Level < rules.Error && finding.Fix != nil && v.Rules.Get(finding.Rule).BuiltIn {
 				// What is deprecated on the assumed minor may be needed on the real one.
 				finding.distrustFix()
