@@ -26,8 +26,6 @@ tcps[[at, "transport", "tcp"]] := connection.transport.tcp if {
 }
 
 names := ["cluster", "controlplane", "etcd"] if {
-	input.minor >= 23
-} else := ["cluster", "controlplane", "master", "etcd"] if {
 	input.minor >= 20
 } else := ["cluster", "master", "etcd"]
 
@@ -39,6 +37,9 @@ findings contains document.required([root, i], selection, key, "An egress select
 findings contains document.one_of([root, i], selection, "name", names) if {
 	some i, selection in selections
 	not lower(selection.name) in names
+
+	# The old name is converted to controlplane.
+	selection.name != "master"
 }
 
 findings contains finding if {
