@@ -22,7 +22,8 @@ func (s *starter) findUnused(component catalog.Component) {
 	}
 	for _, c := range slices.Concat(s.service.Start, s.service.Pre, s.service.Others) {
 		for _, word := range c.Args {
-			if !word.Known() && !isFlag(word) {
+			// A variable's name without its dollar sign looks like a placeholder.
+			if bare := strings.Trim(source.Display(word.String()), "${}"); !word.Known() && !isFlag(word) && !s.env.assigned[bare] {
 				return // the hole may be a reference
 			}
 			mention(word)

@@ -25,6 +25,9 @@ var holePattern = regexp.MustCompile(holeOpen + `([\w.]*)(?:` + holeSum + `\w*)*
 // Hole returns an unknown value. Holes of equal name are equal.
 func Hole(name string, span Span) Text {
 	word := strings.Trim(strings.Join(strings.FieldsFunc(name, notInName), "_"), "_")
+	if at := strings.LastIndex(name, "::"); at >= 0 && !strings.ContainsFunc(strings.ReplaceAll(name, "::", ""), notInName) {
+		word = name[at+len("::"):] // a Puppet variable, without its class
+	}
 	if word != name || len(word) > maxHoleName {
 		word = word[:min(len(word), maxHoleName)] + holeSum + strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(name))), 16)
 	}

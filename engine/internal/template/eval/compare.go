@@ -158,7 +158,12 @@ func (r *Run) Contains(container, item Value, at source.Span) Value {
 			if want {
 				items = append(items, item)
 			}
-			return NewList(items, container.Span()), container.Kind == List && container.Known()
+			list := NewList(items, container.Span())
+			if want && container.Kind == Unknown && container.like == List {
+				list.List.Extend(r, container)
+				return list, true
+			}
+			return list, container.Kind == List && container.Known()
 		}}), at)
 }
 

@@ -51,6 +51,15 @@ func (r *Run) Optional(name string, absent, example Value) Value {
 	return v
 }
 
+// Tentative returns an input as a guess: what holds only with this value is conditional.
+func (v Value) Tentative() Value {
+	if v.from != nil {
+		from := *v.from
+		from.guessed, v.from = true, &from
+	}
+	return v
+}
+
 // Setting is like Input for a value that is given by an expression. If that
 // rests on the version, on a condition or on one other input, the setting is no
 // input of its own: it changes when they do.

@@ -49,7 +49,7 @@ func invoke(c ruby.Call, s *eval.Scope) eval.Value {
 var methods = map[string]string{
 	"each": "each", "map": "map", "filter": "select", "reduce": "reduce", "any": "any?", "all": "all?",
 	"join": "join", "keys": "keys", "values": "values", "size": "size", "length": "size", "unique": "uniq", "reverse": "reverse", "sort": "sort",
-	"difference": "-", "intersection": "&", "union": "|", "member": "include?", "has_key": "key?", "dig": "dig", "delete_undef_values": "compact",
+	"difference": "-", "intersection": "&", "union": "|", "has_key": "key?", "dig": "dig", "delete_undef_values": "compact",
 	"upcase": "upcase", "downcase": "downcase", "strip": "strip", "lstrip": "lstrip", "rstrip": "rstrip", "chomp": "chomp",
 	"start_with": "start_with?", "end_with": "end_with?", "Integer": "to_i", "hash": "to_h",
 }
@@ -159,6 +159,8 @@ func collection(c ruby.Call) (eval.Value, bool) {
 			merged = c.Merge(merged, more, c.Name == "deep_merge")
 		}
 		return merged, c.Block == nil
+	case "member":
+		return c.Contains(v.Like(eval.List), c.Arg(1), c.At), c.Arg(1).Kind != eval.List
 	case "delete":
 		return without(c, v, c.Arg(1)), true
 	case "get":

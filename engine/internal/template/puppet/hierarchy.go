@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubevet/kubevet/engine/internal/memo"
 	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 	"github.com/kubevet/kubevet/engine/internal/template"
@@ -18,10 +17,9 @@ import (
 type hierarchy struct {
 	dir string
 	// files are in order of precedence.
-	files []dataFile
-	// holders holds the files whose text has a key.
-	holders memo.Map[string, []dataFile]
-	parsed  template.Parsed[*yaml.Node]
+	files    []dataFile
+	mentions *mentions[dataFile]
+	parsed   template.Parsed[*yaml.Node]
 }
 
 type dataFile struct {
@@ -52,6 +50,9 @@ func (s *site) findHierarchies() {
 		common := slices.DeleteFunc(slices.Clone(files), func(f dataFile) bool { return !f.common })
 		byDir[dir] = &hierarchy{dir: dir, files: append(slices.DeleteFunc(files, func(f dataFile) bool { return f.common }), common...)}
 		s.claim(byDir[dir].files)
+	}
+	for _, h := range byDir {
+		h.mentions = newMentions(h.files, func(file dataFile) []*source.File { return s.readable(file.path) })
 	}
 	// The data of an environment wins over that of the modules within it.
 	s.hiera = slices.SortedFunc(maps.Values(byDir), func(a, b *hierarchy) int {
@@ -101,18 +102,4 @@ func (s *site) configured(config string) *hierarchy {
 		}
 	}
 	return h
-}
-
-// holding returns the files that may have a key, without parsing any.
-func (h *hierarchy) holding(tree template.Tree, key string) []dataFile {
-	return h.holders.Get(key, func() []dataFile {
-		files := h.files
-		if first, _, qualified := strings.Cut(key, "::"); qualified && key != first+"::" {
-			files = h.holding(tree, first+"::")
-		}
-		return slices.DeleteFunc(slices.Clone(files), func(f dataFile) bool {
-			file, err := tree.Read(f.path)
-			return err != nil || !strings.Contains(file.Content, key)
-		})
-	})
 }

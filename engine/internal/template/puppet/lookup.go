@@ -37,12 +37,21 @@ func (i *instance) lookupFunction(c ruby.Call) eval.Value {
 	switch {
 	case found:
 		v = get(c, v, eval.Plain(route), fallback)
-	case hasFallback:
+	case hasFallback && !storedElsewhere(c, key.String(), fallback):
 		v = fallback
 	default:
 		return c.Unknown(key.String(), c.At)
 	}
 	return c.Setting(key.String(), func() eval.Value { return v })
+}
+
+// storedElsewhere guesses that no data outside the tree has a key. The default
+// may be a dummy for a secret, so what rests on it is conditional.
+func storedElsewhere(c ruby.Call, key string, fallback eval.Value) bool {
+	if fallback.Kind != eval.String || fallback.String() == "" || namesVersion(key, fallback) {
+		return false
+	}
+	return c.Decide(eval.Fork{At: c.At, Then: c.At}, c.NotNull(c.Unknown("the Hiera key "+key, c.At), c.At))
 }
 
 // strategy returns the name of a way to merge, which may be given with options.
@@ -61,7 +70,7 @@ func (i *instance) lookup(r *eval.Run, key, merge string) (v eval.Value, found b
 		if h.dir != "." && !strings.HasPrefix(i.module.dir+"/", h.dir+"/") && h.dir != i.module.home(key).dir {
 			continue
 		}
-		for _, file := range h.holding(i.module.tree, key) {
+		for _, file := range h.mentions.of(key) {
 			root := i.module.data(r, h, file)
 			node := root.Get(key)
 			if node == nil || !file.common && !r.Choice(file.path+" applies", root.Span()) {
@@ -93,7 +102,7 @@ func (m *module) data(r *eval.Run, h *hierarchy, file dataFile) *yaml.Node {
 
 // configuredMerge returns how lookup_options merges a key's values, or "".
 func (i *instance) configuredMerge(r *eval.Run, h *hierarchy, key string) string {
-	for _, file := range h.holding(i.module.tree, "lookup_options") {
+	for _, file := range h.mentions.of("lookup_options") {
 		if !file.common {
 			continue
 		}

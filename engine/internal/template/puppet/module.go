@@ -20,7 +20,7 @@ type module struct {
 	*site
 	dir                  string
 	manifests, templates []string
-	// served are the relevant files that the manifests install as they are.
+	// served are the relevant files that the manifests may install as they are.
 	served []string
 
 	name    func() string
@@ -53,30 +53,26 @@ type declarer struct {
 
 func newModule(s *site, dir string) *module {
 	m := &module{site: s, dir: dir}
-	m.name, m.sources, m.code = sync.OnceValue(m.findName), sync.OnceValue(m.read), sync.OnceValue(m.parse)
+	m.name, m.code = sync.OnceValue(m.findName), sync.OnceValue(m.parse)
+	m.sources = sync.OnceValue(func() []*source.File { return s.readable(m.manifests...) })
 	return m
-}
-
-func (m *module) read() (files []*source.File) {
-	for _, name := range m.manifests {
-		if file, err := m.tree.Read(name); err == nil {
-			files = append(files, file)
-		}
-	}
-	return files
 }
 
 // claimFiles finds the served files. They are checked with the module, on its version.
 func (m *module) claimFiles() {
-	folder := path.Join(m.dir, "files") + "/"
-	for _, name := range template.Below(m.tree, folder) {
+	for _, name := range template.Below(m.tree, path.Join(m.dir, "files")) {
 		if m.owned[name] || !m.tree.Relevant(name) {
 			continue
 		}
-		if slices.ContainsFunc(m.sources(), func(file *source.File) bool { return strings.Contains(file.Content, "/"+name[len(folder):]) }) {
+		if path.Ext(name) == ".yaml" || slices.ContainsFunc(m.sources(), func(file *source.File) bool { return m.serves(file, name) }) {
 			m.owned[name], m.served = true, append(m.served, name)
 		}
 	}
+}
+
+// serves reports whether a manifest names a file of the module's files folder.
+func (m *module) serves(manifest *source.File, name string) bool {
+	return strings.Contains(manifest.Content, strings.TrimPrefix(name, path.Join(m.dir, "files")))
 }
 
 var firstDefinition = regexp.MustCompile(`(?m)^[ \t]*(?:class|define)[ \t]+(?:::)?(\w+)`)
@@ -165,7 +161,7 @@ func (m *module) alias(name string) eval.Node {
 // declarers returns the statements of the whole tree that include or declare a class.
 func (m *module) declarers(class *definition) []declarer {
 	return m.callers.Get(class, func() (all []declarer) {
-		for _, other := range m.mentioning(class.name) {
+		for _, other := range m.mentions.of(class.name) {
 			for _, d := range other.code().declarers[class.name] {
 				if d.definition != class && d.definition.kind != functionKind && other.class(class.name) == class {
 					all = append(all, d)

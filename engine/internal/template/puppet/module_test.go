@@ -48,8 +48,8 @@ end
 func TestFlagsReachAFileThroughAFunctionAndATemplate(t *testing.T) {
 	expect(t, 29, flagsModule,
 		`/etc/default/kubelet: ARGS="--node-ip=${facts.ip} --socket=crio.sock"`,
-		`when kube::runtime != 'crio': /etc/default/kubelet: ARGS="--node-ip=${facts.ip} --socket=containerd.sock"`,
-		`when kube::zone is defined: /etc/default/kubelet: ARGS="--node-ip=${facts.ip} --zone=${kube_zone} --socket=crio.sock"`)
+		`when kube::zone is defined: /etc/default/kubelet: ARGS="--node-ip=${facts.ip} --zone=${zone} --socket=crio.sock"`,
+		`when kube::runtime != 'crio': /etc/default/kubelet: ARGS="--node-ip=${facts.ip} --socket=containerd.sock"`)
 }
 
 func TestTheTargetDecidesVersionTests(t *testing.T) {
@@ -99,9 +99,9 @@ func TestParameterTypes(t *testing.T) {
 class a (Variant[String, Array[String]] $cidr = '10.0.0.0/8', Boolean $strict, Integer $port) {
   file { '/a': content => to_json({ cidr => $cidr, port => $port, mode => $strict ? { true => 1, false => 0 } }).regsubst('\s', '', 'G') }
 }`,
-		`/a: {"cidr":"10.0.0.0/8","port":${a_port},"mode":0}`,
-		`when a::strict == true: /a: {"cidr":"10.0.0.0/8","port":${a_port},"mode":1}`,
-		`when a::cidr is a list: /a: {"cidr":[${a_cidr_0}],"port":${a_port},"mode":0}`)
+		`/a: {"cidr":"10.0.0.0/8","port":${port},"mode":0}`,
+		`when a::strict == true: /a: {"cidr":"10.0.0.0/8","port":${port},"mode":1}`,
+		`when a::cidr is a list: /a: {"cidr":[${a_cidr_0}],"port":${port},"mode":0}`)
 }
 
 func TestDeclarationsGiveParameters(t *testing.T) {
@@ -138,16 +138,18 @@ class kube ($version = '1.20.0', $controller = false, $token = undef) {
   if versioncmp($version, '1.24') < 0 { include kube::docker }
   if $controller { contain kube::first, kube::second }
 }
-class kube::docker { file { '/docker': content => template('kube/docker.erb') } }
+class kube::docker { file { '/docker': content => template('kube/docker.erb'); '/cni': source => 'puppet:///modules/kube/cni' } }
 class kube::first { file { '/first': content => 'a' } }
 class kube::second {
   unless $kube::token { fail('needs a token') }
   file { '/second': content => "$kube::token" }
 }
+-- files/cni --
+ruled out
 -- templates/docker.erb --
 ruled out
 `, "when kube::controller is true: /first: a",
-		"when kube::controller is true: /first: a", "when kube::controller is true: /second: ${kube_token}")
+		"when kube::controller is true: /first: a", "when kube::controller is true: /second: ${token}")
 }
 
 func TestHierarchy(t *testing.T) {
@@ -210,7 +212,7 @@ kind: Policy
 		"/etc/systemd/system/a.service.d/20.conf: [Service]|ExecStart=|ExecStart=/bin/a",
 		"/etc/systemd/system/b.service.d/puppet-override.conf: d", "/etc/systemd/system/b.service.d/c.conf: e",
 		"kubelet: KUBELET_EXTRA_ARGS=--v=2", `map: apiVersion: "v1"|kind: "ConfigMap"|metadata:|  name: "map"|data: {}`,
-		"/etc/proxy: 1", "/etc/scheduler: 2", "/parts: fg|${fragments}", "/${kube_unused_title}.conf: ${kube_unused_port}")
+		"/etc/proxy: 1", "/etc/scheduler: 2", "/parts: fg|${fragments}", "/${title}.conf: ${port}")
 }
 
 func TestTemplatesThatNothingRendersAreCheckedAlone(t *testing.T) {

@@ -2,6 +2,7 @@ package puppet
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -14,7 +15,7 @@ import (
 func (m *module) Dir() string { return m.dir }
 
 // Owns claims the manifests and data of every module, since any may give this one its values.
-func (m *module) Owns(path string) bool { return m.owned[path] }
+func (m *module) Owns(name string) bool { return m.owned[name] }
 
 // Version returns the version that the module's classes are given, or have by default.
 func (m *module) Version() (stated source.Text) {
@@ -106,7 +107,9 @@ func (m *module) matters(d *definition) bool {
 	if d.at.IsZero() || !slices.ContainsFunc(d.statements, m.hasEffect) {
 		return false
 	}
-	return m.tree.Relevant(d.path()) || slices.ContainsFunc(m.templates, func(name string) bool { return m.tree.Relevant(name) && m.names(d.path(), name) })
+	return m.tree.Relevant(d.path()) ||
+		slices.ContainsFunc(m.served, func(name string) bool { return strings.Contains(d.at.File.Content, "/"+path.Base(name)) }) ||
+		slices.ContainsFunc(m.templates, func(name string) bool { return m.tree.Relevant(name) && m.names(d.path(), name) })
 }
 
 // hasEffect reports whether a statement may write a file, or have a defined type of the module do so.
@@ -124,10 +127,13 @@ func (m *module) names(manifest, template string) bool {
 	})
 }
 
-// accountsFor reports whether a template is named by a manifest that is checked.
-// If that never renders it, the target rules it out.
+// accountsFor reports whether a template or served file is named by a manifest
+// that is checked. If that never installs it, the target rules it out.
 func (m *module) accountsFor(template string, used *usage) bool {
-	for _, other := range m.mentioning(m.name() + "/") {
+	if !isTemplate(template) {
+		return slices.ContainsFunc(m.sources(), func(file *source.File) bool { return used.files[file.Path] && m.serves(file, template) })
+	}
+	for _, other := range m.mentions.of(m.name() + "/") {
 		for _, manifest := range other.manifests {
 			if (used.files[manifest] || other != m && m.tree.Relevant(manifest)) && other.names(manifest, template) {
 				return true

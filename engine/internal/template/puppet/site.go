@@ -13,7 +13,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/kubevet/kubevet/engine/internal/memo"
 	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 	"github.com/kubevet/kubevet/engine/internal/template"
@@ -31,8 +30,7 @@ type site struct {
 	hiera  []*hierarchy
 	owned  map[string]bool
 
-	// mentions holds the modules whose manifests hold a word.
-	mentions memo.Map[string, []*module]
+	mentions *mentions[*module]
 	epps     template.Parsed[epp]
 	erbs     template.Parsed[eval.Node]
 	helpers  template.Parsed[eval.Node]
@@ -54,6 +52,7 @@ func Find(tree template.Tree, vars template.Vars) []template.Project {
 	if len(projects) > 0 {
 		s.given = vars.Nodes()
 		s.byName = sync.OnceValue(s.nameModules)
+		s.mentions = newMentions(s.modules, func(m *module) []*source.File { return m.sources() })
 		s.findHierarchies()
 	}
 	return projects
@@ -116,13 +115,14 @@ func (s *site) nameModules() map[string][]*module {
 	return byName
 }
 
-// mentioning returns the modules whose manifests hold a word.
-func (s *site) mentioning(word string) []*module {
-	return s.mentions.Get(word, func() []*module {
-		return slices.DeleteFunc(slices.Clone(s.modules), func(m *module) bool {
-			return !slices.ContainsFunc(m.sources(), func(file *source.File) bool { return strings.Contains(file.Content, word) })
-		})
-	})
-}
-
 func (s *site) has(name string) bool { return template.Has(s.tree, name) }
+
+// readable returns those of some files that can be read.
+func (s *site) readable(names ...string) (files []*source.File) {
+	for _, name := range names {
+		if file, err := s.tree.Read(name); err == nil {
+			files = append(files, file)
+		}
+	}
+	return files
+}

@@ -176,10 +176,15 @@ func Settled(r *eval.Run, v eval.Value) eval.Value {
 // offer makes a branch of a member that is nil unless users set it, because
 // helpers drop such members, and its key would never be checked.
 func offer(r *eval.Run, member eval.Entry) {
-	at := member.Key.Span()
-	if set := r.NotNull(member.Value, at); !at.IsZero() && member.Value.Name() != "" && !r.Doubtful(set) {
-		r.Decide(eval.Fork{At: at, Then: at}, set)
+	v, at := member.Value, member.Key.Span()
+	if at.IsZero() || v.Name() == "" || r.Truth(r.NotNull(v, at)) == eval.Maybe {
+		return
 	}
+	if v.Kind == eval.Null {
+		// Users may be expected to set it, so its absence is no error.
+		v = v.Tentative()
+	}
+	r.Decide(eval.Fork{At: at, Then: at}, r.NotNull(v, at))
 }
 
 // Language returns Ruby's ways of testing and printing values.
