@@ -259,3 +259,9 @@ func BenchmarkHundredClasses(b *testing.B) {
 		find(flagsModule + archive.String())[0].Render(34)
 	}
 }
+
+func TestAClientOfEtcdIsLeftAlone(t *testing.T) {
+	if projects := find("-- manifests/init.pp --\nclass proxy { file { '/a': content => 'etcd=localhost' } }"); len(projects) > 0 {
+		t.Errorf("got %d projects", len(projects))
+	}
+}

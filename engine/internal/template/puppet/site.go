@@ -40,6 +40,7 @@ type site struct {
 // Kubernetes' components. Manifests and templates outside any module make one
 // of their folder.
 func Find(tree template.Tree, vars template.Vars) []template.Project {
+	tree = withoutEtcdClients{tree}
 	s := &site{tree: tree, owned: map[string]bool{}}
 	s.findModules()
 	var projects []template.Project
@@ -56,6 +57,20 @@ func Find(tree template.Tree, vars template.Vars) []template.Project {
 		s.findHierarchies()
 	}
 	return projects
+}
+
+// withoutEtcdClients is a tree in which talking to etcd, as many services do, makes no file relevant.
+type withoutEtcdClients struct{ template.Tree }
+
+func (t withoutEtcdClients) Relevant(name string) bool {
+	if !t.Tree.Relevant(name) {
+		return false
+	}
+	file, err := t.Read(name)
+	return err != nil || !strings.Contains(file.Content, "etcd") || strings.Contains(name, "etcd") ||
+		slices.ContainsFunc([]string{"kube", "Kube", "KUBE", "k8s", "ETCD_", "bin/etcd", "etcd.service"}, func(word string) bool {
+			return strings.Contains(file.Content, word) || strings.Contains(name, word)
+		})
 }
 
 func isTemplate(name string) bool { return ruby.IsTemplate(name) || strings.HasSuffix(name, ".epp") }
