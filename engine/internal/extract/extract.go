@@ -5,6 +5,7 @@ package extract
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/fragment"
 	"github.com/kubevet/kubevet/engine/internal/placeholder"
@@ -36,6 +37,10 @@ func Plain(place fragment.Place, file *source.File) fragment.Set {
 func Rendered(place fragment.Place, text source.Text) fragment.Set {
 	e := extractor{}
 	file := &fragment.File{Place: place, Text: text}
+	if place.Install != "" && !text.Known() && strings.TrimSpace(strings.Join(source.Literals(text.String()), "")) == "" {
+		// Nothing is known of the file but that it exists.
+		return fragment.Set{Files: []*fragment.File{{Place: place, Opaque: true}}}
+	}
 	if !e.read(file) && place.Install != "" && file.Format == fragment.Documents {
 		file = &fragment.File{Place: place, Text: text}
 		e.readAny(file)
