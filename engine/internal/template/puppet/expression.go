@@ -52,6 +52,7 @@ func operation(left eval.Node, operator string, right eval.Node, at source.Span)
 
 // selection parses an operand of "and" and "or", which may be a selector.
 func (p *parser) selection() eval.Node {
+	start := p.At
 	node := p.Binary(1, precedence, p.unary, operation)
 	for p.Peek().Is("?") {
 		unmatched := scriptlet.Arm{Body: &call{name: "fail", at: p.Next().Text.Span()}}
@@ -62,9 +63,9 @@ func (p *parser) selection() eval.Node {
 			defer p.Accept(",")
 			return value, p.Since(start)
 		})
-		if precedence(p.Peek()) > 0 {
-			operator := p.Next().Text
-			node = operation(node, operator.String(), p.Binary(1, precedence, p.unary, operation), operator.Span())
+		for node = p.postfix(start, node); precedence(p.Peek()) > 0; {
+			operator := p.Next()
+			node = operation(node, operator.Text.String(), p.Binary(precedence(operator)+1, precedence, p.unary, operation), p.Since(start))
 		}
 	}
 	return node
@@ -104,7 +105,10 @@ func (p *parser) unary() eval.Node {
 	case p.Accept("*"):
 		return ruby.Splat{List: p.unary()}
 	}
-	node := p.primary()
+	return p.postfix(start, p.primary())
+}
+
+func (p *parser) postfix(start int, node eval.Node) eval.Node {
 	for {
 		switch t := p.Peek(); {
 		case t.Is("[") && !t.Spaced:

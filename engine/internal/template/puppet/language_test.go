@@ -24,6 +24,7 @@ var examples = []example{
 	{`[$a, $b] = [1, 2] [$c] = {c => 3} $x = "$a$b$c"`, "123"},
 	{`$x = '1.12.3' ? { /^1\.1(0|1)/ => 'old', default => 'new', /^1\.12/ => 'mid', }`, "mid"},
 	{`$x = 1 + 1 == 2 ? { true => 'yes', false => 'no' }`, "yes"},
+	{`$x = 1 ? { 1 => [b, a] }.sort + [c]`, "[a, b, c]"},
 	{`case 'RedHat' { 'debian', 'ubuntu': { $x = 1 } 'redhat': { $x = 2 } default: { $x = 3 } }`, "2"},
 	{`$x = case [1] { String: { 's' } Array[Integer]: { 'a' } }`, "a"},
 	{`if '' { $a = 1 } else { $a = 2 } unless 0 { $b = 1 } else { $b = 2 } $c = if false { 1 } elsif undef { 2 } $x = "$a$b[$c]"`, "12[]"},
@@ -76,6 +77,12 @@ func TestLanguage(t *testing.T) {
 const compileAll = `
 require 'json'
 require 'tmpdir'
+# The real Facter would examine the machine and its network.
+module Facter
+  def self.method_missing(*) = nil
+  def self.version = '4.3.0'
+end
+$LOADED_FEATURES << 'facter.rb'
 require 'puppet'
 require 'puppet_pal'
 Dir.mktmpdir do |home|
@@ -89,6 +96,7 @@ Dir.mktmpdir do |home|
   rescue StandardError => e
     "Puppet raises #{e.message}"
   end
+  abort 'Facter was loaded' if defined?(Facter::Resolvers)
   puts JSON.generate(texts)
 end
 `

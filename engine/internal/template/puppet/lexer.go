@@ -13,11 +13,7 @@ const (
 	escapes   = "n\nt\tr\rs $$\\\\"
 )
 
-type lexer struct {
-	scriptlet.Scanner
-	// heredocsEnd is where scanning goes on after the current line, if heredocs follow it.
-	heredocsEnd int
-}
+type lexer struct{ scriptlet.Scanner }
 
 func newLexer() *lexer {
 	l := &lexer{}
@@ -29,7 +25,8 @@ func (l *lexer) next() {
 	rest := l.Rest()
 	switch c := rest[0]; {
 	case c == '\n':
-		l.At, l.heredocsEnd = min(max(l.At+1, l.heredocsEnd), l.Text.Len()), 0
+		l.At++
+		l.EndLine()
 	case c == ' ' || c == '\t' || c == '\r':
 		l.At++
 	case strings.HasPrefix(rest, "\u00a0"):
@@ -117,29 +114,19 @@ func (l *lexer) embedded() []scriptlet.Token {
 var heredocTag = regexp.MustCompile(`^@\(\s*("?)([^":/\r\n)]+)"?\s*(?::[\w.+ ]*)?(/[\w$ ]*)?\)`)
 
 func (l *lexer) heredoc() {
-	start, code := l.At, l.Text
 	tag := heredocTag.FindStringSubmatch(l.Rest())
 	if tag == nil {
 		scriptlet.Fail(l.Take(2).Span(), "this heredoc has no tag")
 	}
-	opening := l.Take(len(tag[0]))
-	if l.heredocsEnd <= l.At {
-		line, _, _ := strings.Cut(l.Rest(), "\n")
-		l.heredocsEnd = l.At + len(line) + 1
-	}
-	body, length, closed := heredocBody(code.From(min(l.heredocsEnd, code.Len())), strings.TrimSpace(tag[2]))
-	if !closed {
-		scriptlet.Fail(opening.Span(), "this heredoc is never closed")
-	}
-	end := l.heredocsEnd + length
-	q := heredocQuoting(tag[3])
+	h := scriptlet.Heredoc{Quoting: heredocQuoting(tag[3]), Opening: len(tag[0]), Join: heredocText}
 	if tag[1] != "" {
-		q.Embedded = l.embedded
+		h.Embedded = l.embedded
 	}
-	l.Text, l.At, l.heredocsEnd = body, 0, 0
-	parts := l.Quoted(q)
-	l.Text, l.At, l.heredocsEnd = code, start+opening.Len(), end
-	l.AddSince(start, scriptlet.String, parts)
+	h.Closes = func(line string) bool {
+		marks, ends := strings.CutSuffix(strings.TrimSpace(line), strings.TrimSpace(tag[2]))
+		return ends && strings.Trim(marks, "|- \t") == ""
+	}
+	l.AddHeredoc(h)
 }
 
 // heredocQuoting turns on the escapes that follow the slash, or all if none do.
@@ -157,28 +144,12 @@ func heredocQuoting(flags string) (q scriptlet.Quoting) {
 	return q
 }
 
-// heredocBody returns the lines before the closing tag without their margin,
-// and the length of the text up to the end of that tag's line.
-func heredocBody(text source.Text, tag string) (body source.Text, length int, closed bool) {
-	const blanks = " \t"
-	var lines []source.Text
-	for line := range strings.Lines(text.String()) {
-		length += len(line)
-		marks, ends := strings.CutSuffix(strings.TrimSpace(line), tag)
-		if !ends || strings.Trim(marks, "|-"+blanks) != "" {
-			lines = append(lines, text.Slice(length-len(line), length))
-			continue
-		}
-		margin := line[:max(strings.IndexByte(line[:len(line)-len(strings.TrimLeft(line, blanks+"|"))], '|'), 0)]
-		for i, line := range lines {
-			if strings.HasPrefix(line.String(), margin) {
-				lines[i] = line.From(len(margin))
-			}
-		}
-		if body = source.Concat(lines...); strings.Contains(marks, "-") {
-			body = body.Slice(0, len(strings.TrimSuffix(strings.TrimSuffix(body.String(), "\n"), "\r")))
-		}
-		return body, length, true
+// heredocText obeys the marks before the closing tag: | sets the margin, and - drops the last line end.
+func heredocText(lines []source.Text, closing string) source.Text {
+	marks := closing[:len(closing)-len(strings.TrimLeft(closing, "|- \t"))]
+	text := scriptlet.Dedent(lines, marks[:max(strings.IndexByte(marks, '|'), 0)])
+	if strings.Contains(marks, "-") {
+		return text.Slice(0, len(strings.TrimSuffix(strings.TrimSuffix(text.String(), "\n"), "\r")))
 	}
-	return body, length, false
+	return text
 }

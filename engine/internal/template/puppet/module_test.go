@@ -191,6 +191,7 @@ func TestInstallPaths(t *testing.T) {
 class kube {
   file { default: content => 'a'; ['/one', '/two']: ; 'three': path => '/three'; '/gone': ensure => absent }
   file { '/served': source => ['puppet:///modules/kube/absent', 'puppet:///modules/kube/policy.yaml'] }
+  file { '/fetched': source => 'puppet:///private/a' }
   @@file { '/elsewhere': content => 'a' }
   systemd::unit_file { 'a.service': content => 'b' }
   systemd::dropin_file { '10.conf': unit => 'a.service', content => 'c' }
@@ -207,7 +208,7 @@ define kube::config ($port, $folder = '/etc') { file { "${folder}/${title}": con
 define kube::unused ($port) { file { "/${name}.conf": content => "$port" } }
 -- files/policy.yaml --
 kind: Policy
-`, "/one: a", "/two: a", "/three: a", "/served: kind: Policy",
+`, "/one: a", "/two: a", "/three: a", "/served: kind: Policy", "/fetched: ${source}",
 		"/etc/systemd/system/a.service: b", "/etc/systemd/system/a.service.d/10.conf: c",
 		"/etc/systemd/system/a.service.d/20.conf: [Service]|ExecStart=|ExecStart=/bin/a",
 		"/etc/systemd/system/b.service.d/puppet-override.conf: d", "/etc/systemd/system/b.service.d/c.conf: e",

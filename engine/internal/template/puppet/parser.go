@@ -159,6 +159,10 @@ func (p *parser) statement() eval.Node {
 	case t.Is("class", "define", "function") && next.Kind == scriptlet.Word, t.Is("node") && !next.Is("("):
 		p.define()
 		return nil
+	case t.Is("plan") && next.Kind == scriptlet.Word:
+		// A plan for Bolt has its file to itself, and installs nothing on its own.
+		p.At = len(p.Tokens)
+		return nil
 	case t.Is("type") && p.Ahead(2).Is("="):
 		p.At += 3
 		p.aliases[canonical(next.Text.String())] = p.expression()
@@ -272,6 +276,7 @@ func (p *parser) resource(kind string) eval.Node {
 }
 
 func (p *parser) attributes() (attributes []attribute) {
+	p.Accept(",")
 	for more := true; more && !p.Peek().Is("}", ";"); more = p.Accept(",") {
 		name := p.Next().Text
 		if !p.Accept("+>") {

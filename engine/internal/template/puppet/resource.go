@@ -163,14 +163,15 @@ func (res resource) content(r *eval.Run) (source.Text, bool) {
 	if entries := res.args.get(r, "service_entry"); entries.Kind == eval.Map {
 		return serviceSection(r, entries), true
 	}
-	for _, url := range ruby.AsList(res.args.get(r, "source")).Items() {
+	urls := res.args.get(r, "source")
+	for _, url := range ruby.AsList(urls).Items() {
 		if name, ours := strings.CutPrefix(url.String(), "puppet:///modules/"); ours {
 			if text, ok := res.static(r, res.module.locate("files", name)); ok {
 				return text, true
 			}
 		}
 	}
-	return source.Text{}, false
+	return source.Hole("source", source.Span{}), urls.Kind != eval.Null
 }
 
 // object completes the content of a resource such as kubectl_apply, which gives the rest as attributes.

@@ -1,8 +1,10 @@
 package ruby
 
 import (
+	"regexp"
 	"strings"
 
+	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/template/scriptlet"
 )
 
@@ -30,8 +32,12 @@ func (l *lexer) next() {
 		l.At += 3
 	case c == '#':
 		l.SkipLine()
-	case c == '\n' || c == ';':
+	case c == ';':
 		l.Add(scriptlet.Newline, 1)
+	case c == '\n':
+		l.Add(scriptlet.Newline, 1)
+		l.EndLine()
+	case c == '<' && l.startsValue() && l.heredoc():
 	case scriptlet.IsDigit(c):
 		l.AddNumber()
 	case c == '@' || c == '$':
@@ -44,7 +50,7 @@ func (l *lexer) next() {
 		l.quoted(scriptlet.Symbol, 2, false)
 	case c == ':' && nameLength(rest[1:]) > 0 && !scriptlet.IsDigit(rest[1]):
 		l.symbol(nameLength(rest[1:]))
-	case c == ':' && len(rest) > 1 && strings.IndexByte("+*", rest[1]) >= 0:
+	case c == ':' && len(rest) > 1 && strings.IndexByte("+*|&", rest[1]) >= 0:
 		l.symbol(1)
 	case c == '/' && l.startsValue():
 		l.quoted(scriptlet.Regexp, 1, true)
@@ -114,6 +120,40 @@ func (l *lexer) percent() bool {
 		return false
 	}
 	return true
+}
+
+// heredocTag matches <<TAG, <<-TAG and <<~TAG, with or without quotes.
+var heredocTag = regexp.MustCompile(`^<<([-~]?)(['"]?)([A-Z]\w*)['"]?`)
+
+func (l *lexer) heredoc() bool {
+	tag := heredocTag.FindStringSubmatch(l.Rest())
+	if tag == nil {
+		return false
+	}
+	h := scriptlet.Heredoc{Quoting: scriptlet.Quoting{Raw: true}, Opening: len(tag[0])}
+	if tag[2] != "'" {
+		h.Quoting = scriptlet.Quoting{Escapes: escapes, Embedded: l.embedded, Continues: true, Lenient: true}
+	}
+	h.Closes = func(line string) bool { return strings.TrimSpace(line) == tag[3] }
+	h.Join = func(lines []source.Text, _ string) source.Text {
+		if tag[1] != "~" {
+			return source.Concat(lines...)
+		}
+		return scriptlet.Dedent(lines, leastIndentation(lines))
+	}
+	l.AddHeredoc(h)
+	return true
+}
+
+func leastIndentation(lines []source.Text) (least string) {
+	found := false
+	for _, line := range lines {
+		content := trimLeft(line)
+		if indent := line.Len() - content.Len(); content.Len() > 0 && (!found || indent < len(least)) {
+			least, found = line.String()[:indent], true
+		}
+	}
+	return least
 }
 
 // quoted scans a token whose opening, quote included, has the given length.

@@ -32,6 +32,10 @@ func (p *parser) primary() eval.Node {
 	case scriptlet.Words:
 		return words{content(p.Next())}
 	case scriptlet.Variable:
+		if strings.HasPrefix(t.Text.String(), "$") {
+			// Globals, such as the groups of the last match, are not kept.
+			return eval.Unsupported{Text: p.Next().Text}
+		}
 		return local{p.Next().Text.String(), t.Text.Span()}
 	case scriptlet.Word:
 		return p.word()

@@ -67,6 +67,7 @@ var examples = []struct{ template, want string }{
 	{`<%= -7 / 2 %> <%= -7 % 3 %> <%= 7 / 2.0 %> <%= '1.30'.to_f %> <%= 0x10 + 1_000 %>`, "-4 2 3.5 1.3 1016"},
 	{`<%= 'a,b,,'.split(',') %> <%= "x\ny\n".lines.size %> <%= 'a.b'.gsub('.', '\\\\.') %>`, `["a", "b"] 2 a\.b`},
 	{`<% a = [1, 2, 3]; b = a; b.pop; b.shift %><%= a %>`, "[2]"},
+	{"<% a = [<<~A, <<-'B'] # two\n    x #{1}\n\n      y\n  A\n #{2}\n B\n%><%= a.join %>", "x 1\n\n  y\n #{2}\n"},
 	{`<% s = 'a'.dup; s << 'b'; s.upcase! %><%= s %> <%= format('%s:%d', s, 80) %>`, "AB AB:80"},
 }
 
@@ -85,6 +86,7 @@ func TestBranchesAndUnknowns(t *testing.T) {
 		`<% if @unset != nil %>--a=<%= @unset %><% end %>`:              {"t: ", "when unset is defined: t: --a=${unset}"},
 		`<% @none.each do |n| %>- <%= n %><% end %>`:                    {"t: ", "when none is not empty: t: - ${an_item_of_none}"},
 		`<% if @mode == 'a' %>A<% elsif @mode == 'b' %>B<% end %>`:      {"t: ", "when mode == 'a': t: A", "when mode == 'b': t: B"},
+		`<% 'v1' =~ /v(.)/ %>--v=<%= $1 %>`:                             {"t: --v=${1}"},
 		`<% if 1 > 2 %>never<% end %>`:                                  {"t: "},
 		`--a=<%= @x.frobnicate(1) %> <%= ->(x) { x } %>`:                {"t: --a=${frobnicate_x_1} ${x_x}"},
 		`<% a = ['--x']; a.frobnicate! %><%= a.join(' ') %>`:            {"t: ${an_item_of_frobnicate_x}"},

@@ -58,6 +58,8 @@ type Scanner struct {
 	// Next skips white space or a comment, or adds one token.
 	Next         func()
 	count, depth int
+	// heredocsEnd is where scanning goes on after the current line, if heredocs follow it.
+	heredocsEnd int
 }
 
 // Rest returns what has not been scanned.
@@ -90,6 +92,13 @@ func (s *Scanner) spend(at source.Span) {
 	if s.count++; s.count > MaxTokens {
 		exceed(at, MaxTokens, "tokens")
 	}
+}
+
+func (s *Scanner) nest(at source.Span) (leave func()) {
+	if s.depth++; s.depth > eval.MaxDepth {
+		exceed(at, eval.MaxDepth, "levels of nesting")
+	}
+	return func() { s.depth-- }
 }
 
 // Last returns the latest token.
@@ -130,7 +139,7 @@ func (s *Scanner) AddNumber() {
 
 // Code scans a text that is all code.
 func (s *Scanner) Code(text source.Text) {
-	for s.Text, s.At = text, 0; s.At < text.Len(); {
+	for s.Text, s.At, s.heredocsEnd = text, 0, 0; s.At < text.Len(); {
 		s.Next()
 	}
 }
@@ -159,9 +168,7 @@ func (s *Scanner) Template(text source.Text, trim Trim) {
 // Braced scans the code of an interpolation, and its closing brace.
 func (s *Scanner) Braced() []Token {
 	start, outer := s.Text.Slice(s.At-1, s.At).Span(), s.Tokens
-	if s.depth++; s.depth > eval.MaxDepth {
-		exceed(start, eval.MaxDepth, "levels of nesting")
-	}
+	defer s.nest(start)()
 	s.Tokens = []Token{}
 	for open := 0; open > 0 || !strings.HasPrefix(s.Rest(), "}"); s.Next() {
 		switch rest := s.Rest(); {
@@ -174,7 +181,7 @@ func (s *Scanner) Braced() []Token {
 		}
 	}
 	code := s.Tokens
-	s.Tokens, s.At, s.depth = outer, s.At+1, s.depth-1
+	s.Tokens, s.At = outer, s.At+1
 	return code
 }
 
