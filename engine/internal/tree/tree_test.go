@@ -145,7 +145,7 @@ func TestSniff(t *testing.T) {
 	tree := open(t, fstest.MapFS{
 		"plain": file("kubelet"), "bom": file("\xef\xbb\xbfkubelet"), "utf16": file("\xff\xfek\x00u\x00b\x00e\x00"),
 		"binary": file("kubelet\x00"), "other": file("nginx"),
-		"long": file("kube" + strings.Repeat(" ", headSize)), "huge": file("kube" + strings.Repeat(" ", source.MaxFileSize)),
+		"long": file("kube" + strings.Repeat(" ", HeadSize)), "huge": file("kube" + strings.Repeat(" ", source.MaxFileSize)),
 	}, Options{})
 	for _, path := range tree.Paths() {
 		got, err := tree.Sniff(path, func(_ string, head []byte) bool { return strings.HasPrefix(string(head), "kube") })
@@ -153,7 +153,7 @@ func TestSniff(t *testing.T) {
 			t.Errorf("%s: got %v, %v, want %v", path, got, err, want)
 		}
 	}
-	if long, err := tree.Read("long"); err != nil || len(long.Content) != headSize+4 {
+	if long, err := tree.Read("long"); err != nil || len(long.Content) != HeadSize+4 {
 		t.Errorf("a file longer than its head was not read whole: %v", err)
 	}
 	if _, err := tree.Read("huge"); !errors.Is(err, ErrTooLarge) {
@@ -173,7 +173,7 @@ func (l locked) Open(name string) (fs.File, error) {
 
 func TestUnreadable(t *testing.T) {
 	tree := open(t, locked{fstest.MapFS{"locked/a": file(""), "locked.yaml": file("")}}, Options{})
-	want := []Problem{{Path: "locked", Reason: "the folder cannot be read: permission denied"}}
+	want := []Problem{{Path: "locked", Reason: "it cannot be read: permission denied"}}
 	if !slices.Equal(tree.Problems(), want) {
 		t.Errorf("got %v, want %v", tree.Problems(), want)
 	}
