@@ -11,6 +11,10 @@ var (
 	header = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(kubeadm|config|audit|apiserver|admission)\.k8s\.io/|(kind|cluster)\.x-k8s\.io/|kind\W+\w*(Config|Configuration)\W*$`)
 	})
+	// mentions matches a component's name in any spelling, or the prefix of their variables.
+	mentions = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i:hyperkube|kubelet|kubeadm|kubeconfig|etcd|apiserver|kube.?(proxy|controller|scheduler))|KUBE_|clusters:`)
+	})
 	// program matches a component's name as a whole word, or as the end of a path.
 	program = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(^|[\s/"'\[])(hyperkube|kubelet|etcd|kube-(proxy|apiserver|controller-manager|scheduler))($|[\s"':,\]])`)
@@ -22,16 +26,19 @@ var (
 // its folder or wait for its service, and are not worth exploring.
 func MayConfigure(content string) bool {
 	objects := strings.Contains(content, "apiVersion:")
+	settings, mention := false, false
 	for line := range strings.Lines(content) {
 		switch line = strings.TrimSpace(line); {
 		case line == "" || line[0] == '#':
 		case (strings.Contains(line, "k8s.io/") || strings.HasPrefix(strings.TrimLeft(line, `"' `), "kind")) && header().MatchString(line) && !strings.Contains(line, "Webhook"):
 			return true
-		case objects && startsProgram(line), !objects && passesSettings(line):
+		case objects && startsProgram(line):
 			return true
+		case !objects:
+			settings, mention = settings || passesSettings(line), mention || mentions().MatchString(line)
 		}
 	}
-	return false
+	return settings && mention
 }
 
 // startsProgram reports whether a line of a Kubernetes object could run a component.

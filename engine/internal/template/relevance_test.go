@@ -14,7 +14,7 @@ func TestMayConfigure(t *testing.T) {
 		pod + "command:\n- {{ bin }}/kube-proxy\n":          true,
 		pod + "image: {{ repo }}/hyperkube:{{ v }}\n":       true,
 		"KUBELET_ARGS={{ args }}\n":                         true,
-		"[Service]\n":                                       true,
+		"[Service]\nExecStart={{ kubelet_bin }}\n":          true,
 		pod + "mountPath: /var/lib/kubelet\n":               false,
 		pod + "args:\n- --kubelet-registration-path=/a\n":   false,
 		"# Used by the kubelet --config\nserver = \"a\"\n":  false,

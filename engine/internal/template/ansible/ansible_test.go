@@ -116,7 +116,7 @@ A="{{ flag('v') }} {% include 'more.j2' %}"
 {% macro flag(name) %}--{{ name }}{% endmacro %}
 -- templates/more.j2 --
 {{ ansible_managed -}}
-`, `kubelet: A="--v Ansible managed"`, "macros: ")
+`, `kubelet: A="--v Ansible managed"`)
 }
 
 func TestFlagsInAnInventoryWithoutItsRoles(t *testing.T) {

@@ -64,32 +64,48 @@ func (r *Run) branch(fork Fork, f *formula, take func(holds bool)) {
 		return
 	}
 	r.pins++
-	r.enclosing = append(r.enclosing, decision{f, holds})
+	d := decision{fork, f, holds}
+	r.enclosing = append(r.enclosing, d)
 	defer func() { r.enclosing = r.enclosing[:len(r.enclosing)-1] }()
 	stretch, other := fork.Then, fork.Else
 	if !holds {
 		stretch, other = other, stretch
 	}
-	doubt := word(fork.reword(r.explain(f, holds), holds))
-	if f.fixed() {
-		doubt = fork.quote(false)
+	if r.seeks(arm{fork.At, !holds}) {
+		r.propose(d, other)
 	}
-	if !other.IsZero() || doubt != "" && !fork.loop {
-		if bindings, ok := r.solve(f, !holds); ok {
-			r.missed = append(r.missed, proposal{
-				arm: arm{fork.At, !holds}, bindings: fork.reword(bindings, !holds), undecided: doubt != "", witness: other.IsZero(), instead: doubt,
-			})
-		}
+	if !stretch.IsZero() {
+		r.noteDoubt(template.Branch{Condition: r.doubt(d), Span: stretch})
 	}
-	if doubt == "" {
-		take(holds)
-		return
-	}
-	if branch := (template.Branch{Condition: doubt, Span: stretch}); !stretch.IsZero() && !slices.Contains(r.doubts, branch) {
+	take(holds)
+}
+
+func (r *Run) noteDoubt(branch template.Branch) {
+	if branch.Condition != "" && !slices.Contains(r.doubts, branch) {
 		r.Spend(len(r.doubts) / bytesPerStep)
 		r.doubts = append(r.doubts, branch)
 	}
-	r.Supposing(doubt, func() { take(holds) })
+}
+
+// doubt words the guesses that a decision rests on. It is empty if there are none.
+func (r *Run) doubt(d decision) string {
+	if d.formula.fixed() {
+		return d.fork.quote(false)
+	}
+	return word(d.fork.reword(r.explain(d.formula, d.holds), d.holds))
+}
+
+// propose notes how to reach the arm that a decision left out.
+func (r *Run) propose(d decision, other source.Span) {
+	doubt := r.doubt(d)
+	if other.IsZero() && (doubt == "" || d.fork.loop) {
+		return
+	}
+	if bindings, ok := r.solve(d.formula, !d.holds); ok {
+		r.missed = append(r.missed, proposal{
+			arm: arm{d.fork.At, !d.holds}, bindings: d.fork.reword(bindings, !d.holds), undecided: doubt != "", witness: other.IsZero(), instead: doubt,
+		})
+	}
 }
 
 // reword lets the template's own condition speak for assumptions about

@@ -55,8 +55,10 @@ type explorer struct {
 	base     *world
 	baseline []*Run
 	// users lists the jobs that have consulted each input.
-	users    map[string][]int
-	queue    []goal
+	users map[string][]int
+	queue []goal
+	// sought is the arm of the goal that is being pursued.
+	sought   arm
 	covered  map[jobArm]bool
 	starts   map[jobArm]int
 	spent    []budget
@@ -83,6 +85,10 @@ func Explore(target catalog.Minor, jobs []Job) template.Rendering {
 	}
 	for job, r := range e.baseline {
 		e.learn(job, r, proposal{undecided: true})
+		if countArms(r.missed) > MaxBranches {
+			// The limit is sure to be passed, so it is reported at once.
+			e.spent[job].branches = MaxBranches
+		}
 	}
 	for i := 0; i < len(e.queue); i++ {
 		if g := e.queue[i]; (g.always || !e.covered[jobArm{g.job, g.arm}]) && e.affordable(g) {
@@ -91,6 +97,14 @@ func Explore(target catalog.Minor, jobs []Job) template.Rendering {
 	}
 	e.result.UsesTarget = e.base.usesTarget
 	return e.result
+}
+
+func countArms(proposals []proposal) int {
+	arms := map[arm]bool{}
+	for _, p := range proposals {
+		arms[p.arm] = true
+	}
+	return len(arms)
 }
 
 // Evaluate runs do once, to learn something that does not depend on the target.
@@ -104,6 +118,10 @@ func (e *explorer) run(job int, w *world) (r *Run) {
 	r = &Run{
 		Language: j.Language, world: w, at: j.Span, out: &source.Builder{},
 		consulted: map[string]bool{}, once: map[source.Span]Value{}, taken: map[arm]bool{},
+	}
+	r.seeks = func(a arm) bool {
+		key := jobArm{job, a}
+		return w == e.base || a == e.sought || !e.covered[key] && e.starts[key] < maxStarts
 	}
 	defer func() {
 		e.spent[job].steps += r.steps
@@ -175,6 +193,7 @@ func (p proposal) extend(next proposal) proposal {
 
 // pursue adds assumptions until a run takes the goal's arm.
 func (e *explorer) pursue(g goal) {
+	e.sought = g.arm
 	for range maxRefinements {
 		w, r := e.runPastGuards(&g)
 		if r.taken[g.arm] || g.arm.at.IsZero() {

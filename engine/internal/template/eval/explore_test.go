@@ -118,6 +118,9 @@ func TestVariantsGrowWithTheBranchesUpToALimit(t *testing.T) {
 	if rendering := explore(t, branches(60)); len(rendering.Variants) != 60 || len(rendering.Unchecked) != 0 {
 		t.Errorf("60 branches give %d variants and %v", len(rendering.Variants), rendering.Unchecked)
 	}
+	if rendering := explore(t, branches(eval.MaxBranches+1)); len(rendering.Variants) != 0 || len(rendering.Unchecked) != 1 {
+		t.Errorf("too many branches give %d variants and %v", len(rendering.Variants), rendering.Unchecked)
+	}
 	costly := strings.Repeat("{% set a = mode | indent(4000000) %}", 5)
 	rendering := explore(t, "{% if no %}"+costly+"{% endif %}"+costly+branches(40))
 	if len(rendering.Baseline) != 1 || len(rendering.Unchecked) != 2 {

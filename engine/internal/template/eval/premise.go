@@ -11,6 +11,7 @@ const maxPremises = 16
 
 // decision is a condition with the answer that it was given.
 type decision struct {
+	fork    Fork
 	formula *formula
 	holds   bool
 }

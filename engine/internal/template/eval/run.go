@@ -68,11 +68,13 @@ type Run struct {
 	outputs   []template.Output
 	unchecked []source.Note
 	hazards   []template.Hazard
-	// doubts are the branches taken on a guess; within, those that enclose the current step.
+	// doubts are the branches taken on a guess; within, what [Run.Supposing] says of the current step.
 	doubts, within []template.Branch
 	taken          map[arm]bool
 	missed         []proposal
-	abandoned      bool
+	// seeks reports whether a way to reach an arm is still of use.
+	seeks     func(arm) bool
+	abandoned bool
 	// enclosing are the decisions that led to the current step.
 	enclosing []decision
 	// wants are the assumptions that would have kept the run from [Run.Refuse].
@@ -202,7 +204,13 @@ func (r *Run) Reads() []string { return r.reads }
 // Emit hands over a file that the job produces. It fills in Condition, Hazards and Reads.
 func (r *Run) Emit(output template.Output) {
 	r.Reserve(output.Text.Len())
-	output.Condition = slices.Concat(r.within, r.doubts)
+	output.Condition = slices.Clone(r.within)
+	for _, d := range r.enclosing {
+		if doubt := r.doubt(d); doubt != "" {
+			output.Condition = append(output.Condition, template.Branch{Condition: doubt})
+		}
+	}
+	output.Condition = append(output.Condition, r.doubts...)
 	output.Hazards, r.hazards = r.hazards, nil
 	output.Reads = slices.Clone(r.reads)
 	r.outputs = append(r.outputs, output)

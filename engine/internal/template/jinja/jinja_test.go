@@ -159,7 +159,7 @@ func TestATemplatePastALimitIsNotChecked(t *testing.T) {
 		"{{ range(99999999999) | length }}":                                            "steps",
 		"{{ 'a' * 99999999999 }}":                                                      "steps",
 		"{{ text | indent(999999999) }}":                                               "bytes of output",
-		"{% set a = 'ab' %}" + strings.Repeat("{% set a = a ~ a %}", 40): "steps",
+		"{% set a = 'ab' %}" + strings.Repeat("{% set a = a ~ a %}", 40):               "steps",
 		"{% set a = [1] %}" + strings.Repeat("{% set a = a + a %}", 40):                "steps",
 		"{% set a = [1] %}" + strings.Repeat("{% set a = [a, a] %}", 40) + "{{ a }}":   "steps",
 		"{% macro f() %}{{ f() }}{% endmacro %}{{ f() }}":                              "levels of nesting",

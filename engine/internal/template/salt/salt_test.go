@@ -72,8 +72,8 @@ func TestStates(t *testing.T) {
 }
 
 func TestAStrayTemplateNeedsNoSuffix(t *testing.T) {
-	tree := templatetest.Archive("-- kubelet --\n{% set v = 2 -%}\nARGS=--v={{ v }}\n-- chart.yaml --\nARGS=--v={{ .Values.v }}\n")
-	templatetest.Expect(t, templatetest.Render(t, salt.FindStrays(tree, template.Vars{}), 34), "kubelet: ARGS=--v=2")
+	tree := templatetest.Archive("-- kubelet --\n{% set v = 2 -%}\nKUBELET_ARGS=--v={{ v }}\n-- chart.yaml --\nKUBELET_ARGS=--v={{ .Values.v }}\n")
+	templatetest.Expect(t, templatetest.Render(t, salt.FindStrays(tree, template.Vars{}), 34), "kubelet: KUBELET_ARGS=--v=2")
 }
 
 func TestTheUsersValuesAreThePillar(t *testing.T) {
