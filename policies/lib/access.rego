@@ -25,9 +25,9 @@ modes := ["AlwaysAllow"] if {
 } else := input.flags["authorization-mode"]
 
 # The flag that turns plugins on. `--admission-control` also turns off every plugin that it leaves out.
-enabling_flag := "--admission-control" if {
-	startup.given("--admission-control")
-} else := "--enable-admission-plugins"
+default enabling_flag := "--enable-admission-plugins"
+
+enabling_flag := "--admission-control" if startup.given("--admission-control")
 
 # The settings that turn off a plugin that is on by default, each with the way to mend it.
 disabling(plugin) := {"blame": ["--admission-control"], "remedy": "Add it to --admission-control."} if {

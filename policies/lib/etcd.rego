@@ -7,9 +7,10 @@ variable(flag) := concat("", ["ETCD_", upper(replace(trim_prefix(flag, "--"), "-
 setting(flag) := {"name": flag, "blame": [flag], "text": $"{value}"} if {
 	input.written[flag]
 	value := input.flags[trim_prefix(flag, "--")]
-} else := {"name": name, "blame": [["env", name]], "text": input.env[name]} if {
+} else := {"name": name, "blame": [["env", name]], "text": text} if {
 	not input.written[flag]
 	name := variable(flag)
+	text := input.env[name]
 } else := {"name": flag, "blame": [flag, ["env", variable(flag)]], "text": ""} if {
 	not input.env.ETCD_CONFIG_FILE
 }
