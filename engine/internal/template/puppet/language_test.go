@@ -1,6 +1,7 @@
 package puppet
 
 import (
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -164,4 +165,32 @@ func FuzzHiera(f *testing.F) {
 		projects[0].Version()
 		templatetest.Render(t, projects, 34)
 	})
+}
+
+func TestAnyFunctionTakesAnyArguments(t *testing.T) {
+	values := []string{"undef", "true", "0", "-5", "1.5", "''", "'a.é'", `"a${y}"`, "/a|/", "[]", "[1, 'a', [undef]]", "[*$y]",
+		"{}", "{a => undef}", "{$y => 1}", "String", "Array[1]", "Enum[[]]", "Optional[]", "Integer[$y]", "$y", "$facts", "file"}
+	lambdas := []string{"", "", " |$a| { $a }", " |$a, $b| { break() }"}
+	random := rand.New(rand.NewPCG(1, 0))
+	pick := func(from []string) string { return from[random.IntN(len(from))] }
+	var codes []string
+	names := templatetest.QuotedNames(t)
+	for range 40 {
+		for _, name := range names {
+			codes = append(codes, name+"("+strings.Join([]string{pick(values), pick(values), pick(values), pick(values)}[:random.IntN(5)], ", ")+")"+pick(lambdas))
+		}
+		for _, operator := range strings.Fields("+ - * / % << >> in =~ == <") {
+			codes = append(codes, pick(values)+" "+operator+" "+pick(values), "("+pick(values)+")["+pick(values)+", "+pick(values)+"]")
+		}
+	}
+	for _, code := range codes {
+		func() {
+			defer func() {
+				if cause := recover(); cause != nil {
+					t.Errorf("%s: %v", code, cause)
+				}
+			}()
+			renderManifest(t, example{code: "$x = " + code}.manifest())
+		}()
+	}
 }

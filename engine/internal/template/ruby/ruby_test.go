@@ -2,6 +2,7 @@ package ruby
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -169,4 +170,33 @@ func FuzzERB(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content string, chef bool) {
 		explore(t, content, map[bool]scriptlet.Trim{false: scriptlet.Dashes, true: scriptlet.Lines}[chef])
 	})
+}
+
+func TestAnyMethodTakesAnyArguments(t *testing.T) {
+	values := []string{"nil", "true", "0", "-5", "9223372036854775807", "1.5", "''", "'a,é'", `"a#{@x}"`, ":a", "/a|/", "[]", "[1, 'a', [nil]]", "[*@x]",
+		"({})", "({ 'a' => nil })", "({ @x => 1 })", "(1..3)", "(5..-9)", "(1..@x)", "String", "Gem::Version.new('1')", "@x", "@unset", "@none"}
+	blocks := []string{"", "", " { |a| a }", " { |a, b| break }"}
+	random := rand.New(rand.NewPCG(1, 0))
+	pick := func(from []string) string { return from[random.IntN(len(from))] }
+	calls := []string{"[]", " + ", " - ", " * ", " / ", " % ", " << ", " =~ ", " === ", " & ", " < "}
+	for _, name := range templatetest.QuotedNames(t) {
+		calls = append(calls, "."+name)
+	}
+	for _, call := range calls {
+		for range 60 {
+			args := strings.Join([]string{pick(values), pick(values)}[:random.IntN(3)], ", ")
+			code := pick(values) + call + "(" + args + ")" + pick(blocks)
+			if call == "[]" {
+				code = pick(values) + "[" + args + "]"
+			}
+			func() {
+				defer func() {
+					if cause := recover(); cause != nil {
+						t.Errorf("%s: %v", code, cause)
+					}
+				}()
+				explore(t, "<%= "+code+" %>", scriptlet.Dashes)
+			}()
+		}
+	}
 }

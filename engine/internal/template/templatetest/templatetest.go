@@ -10,6 +10,8 @@ import (
 	"maps"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -144,4 +146,21 @@ func ByRuby(tb testing.TB, script string, inputs []string) (outputs []string) {
 		tb.Fatalf("Ruby wrote %s: %v", output, err)
 	}
 	return outputs
+}
+
+// QuotedNames returns the strings in the current package's source that could name a function or method.
+func QuotedNames(tb testing.TB) (names []string) {
+	tb.Helper()
+	files, _ := filepath.Glob("*.go")
+	pattern := regexp.MustCompile(`"([A-Za-z]\w*[?!]?)"`)
+	for _, file := range slices.DeleteFunc(files, func(file string) bool { return strings.HasSuffix(file, "_test.go") }) {
+		content, err := os.ReadFile(file)
+		if err != nil {
+			tb.Fatal(err)
+		}
+		for _, match := range pattern.FindAllSubmatch(content, -1) {
+			names = append(names, string(match[1]))
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
