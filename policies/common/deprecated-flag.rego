@@ -33,10 +33,17 @@ mend(flag, at) := [$"Use --{name}.", names.succeeding(at, name)] if {
 movable(flag) if {
 	input.component == "kubelet"
 	not relative_path(flag)
+	not sets_another_default(flag)
 }
 
 # In the file, it would start from the file's folder.
 relative_path(flag) if {
 	regex.match(`(File|Path|Dir|resolvConf)$`, flag.field)
 	regex.match(`^[^/]`, input.flags[flag.name])
+}
+
+# In the file, it would become the default of the other frequency too.
+sets_another_default(flag) if {
+	flag.field == "nodeStatusUpdateFrequency"
+	not input.written["config.nodeStatusReportFrequency"]
 }
