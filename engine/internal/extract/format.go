@@ -92,12 +92,13 @@ func formatOfLine(line string) fragment.Format {
 // contentLines yields the lines that are not blank, a comment, or a template's.
 func contentLines(content string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for line := range strings.Lines(content) {
+		// systemd also takes a lone CR for a line end.
+		for line := range strings.FieldsFuncSeq(content, func(r rune) bool { return r == '\n' || r == '\r' }) {
 			trimmed := strings.TrimSpace(line)
 			if trimmed == "" || trimmed[0] == '#' || trimmed[0] == ';' || source.StartsWithHole(trimmed) || startsWithAny(trimmed, "{{", "{%", "{#", "%{", "${", "<%") {
 				continue
 			}
-			if !yield(strings.TrimRight(line, " \t\r\n")) {
+			if !yield(strings.TrimRight(line, " \t")) {
 				return
 			}
 		}

@@ -115,6 +115,7 @@ var joins = []struct{ name, tree, want string }{
 	{"another program", archive("kubelet-proxy.service", "[Service]\nExecStart=/bin/other --kubeconfig=/k"), ""},
 	{"lone drop-in", archive("files/extra.conf", "[Service]\nEnvironment=KUBELET_EXTRA_ARGS=--v=2"), "kubelet part --v=2"},
 	{"lone extra arguments", archive("etc/default/kubelet", "KUBELET_EXTRA_ARGS=--v=2"), "kubelet part --v=2"},
+	{"lone CR", archive("etc/default/kubelet", "# flags\rKUBELET_EXTRA_ARGS=--v=2\r"), "kubelet part --v=2"},
 	{"lone whole command line", archive("etc/default/kube-proxy", `DAEMON_ARGS="--v=2"`), "kube-proxy likely --v=2"},
 	{"file for a shell", archive("etc/default/kube-proxy", "LOG=--v=2\nexport DAEMON_ARGS=\"$LOG --master=$(host)\""), "kube-proxy likely --v=2 --master=${host}"},
 	{
