@@ -42,7 +42,7 @@ func writeSARIF(w io.Writer, result *engine.Result, o Options) error {
 	}
 }
 
-// marshalLean leaves out the empty lists and the -1s that the library writes
+// marshalLean leaves out the nulls, empty lists and -1s that the library writes
 // for every unused property. They would double the size of an upload.
 func marshalLean(log *sarif.Report) ([]byte, error) {
 	data, err := json.Marshal(log)
@@ -66,7 +66,7 @@ func prune(node any) {
 	case map[string]any:
 		for key, value := range node {
 			// An empty list of results says that the run found nothing, and no list that it failed.
-			if list, isList := value.([]any); isList && len(list) == 0 && key != "results" || value == -1.0 {
+			if list, isList := value.([]any); isList && len(list) == 0 && key != "results" || value == nil || value == -1.0 {
 				delete(node, key)
 			}
 			prune(value)

@@ -1,24 +1,50 @@
 package report
 
 import (
+	"bytes"
 	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
+	"github.com/xeipuuv/gojsonschema"
 
 	"github.com/kubevet/kubevet/engine"
 	"github.com/kubevet/kubevet/rules"
 )
 
+// sarifSchema takes the schema from the library's source. The library's own
+// validation sees only a decoded log, and so misses faults of the text, such as a null.
+var sarifSchema = sync.OnceValues(func() (*gojsonschema.Schema, error) {
+	folder, err := exec.Command("go", "list", "-find", "-f", "{{.Dir}}", reflect.TypeFor[sarif.Report]().PkgPath()).Output()
+	if err != nil {
+		return nil, err
+	}
+	code, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(folder)), "schema.go"))
+	if err != nil {
+		return nil, err
+	}
+	return gojsonschema.NewSchema(gojsonschema.NewBytesLoader(code[bytes.IndexByte(code, '`')+1 : bytes.LastIndexByte(code, '`')]))
+})
+
 // validateSARIF checks a log against the schema, and for what GitHub code scanning requires besides.
 func validateSARIF(t *testing.T, text string) *sarif.Run {
 	t.Helper()
-	log, err := sarif.FromString(text)
-	if err == nil {
-		err = log.Validate()
+	schema, err := sarifSchema()
+	if err != nil {
+		t.Fatal(err)
 	}
+	if verdict, err := schema.Validate(gojsonschema.NewStringLoader(text)); err != nil {
+		t.Fatal(err)
+	} else if !verdict.Valid() {
+		t.Fatal(verdict.Errors())
+	}
+	log, err := sarif.FromString(text)
 	if err != nil {
 		t.Fatal(err)
 	}
