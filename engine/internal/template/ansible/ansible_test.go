@@ -119,6 +119,14 @@ A="{{ flag('v') }} {% include 'more.j2' %}"
 `, `kubelet: A="--v Ansible managed"`)
 }
 
+func TestATasksSettingsForJinja(t *testing.T) {
+	const role = "-- templates/kubelet.j2 --\n  {% if true %}\nA=1\n{% endif %}\n-- tasks/main.yml --\n- template: src=kubelet.j2 dest=/a "
+	expect(t, role+"\n", "/a:   A=1")
+	expect(t, role+"lstrip_blocks=yes\n", "/a: A=1")
+	expect(t, role+"trim_blocks=false\n", "/a:   |A=1|")
+	expect(t, role+"variable_start_string=[[\n", "unchecked templates/kubelet.j2: the template cannot be read as Jinja: it has delimiters of its own")
+}
+
 func TestFlagsInAnInventoryWithoutItsRoles(t *testing.T) {
 	expect(t, "-- group_vars/all.yml --\nkube_apiserver_extra_args: {v: 2}\nkubelet_feature_gates: [A=true]\nproxy_args: [--x]\n",
 		"kube-apiserver: --v=2", "kubelet: --feature-gates=A=true")

@@ -190,7 +190,7 @@ func (h *host) lookup(r *eval.Run, args eval.Args) eval.Value {
 			}
 			return v
 		case "template":
-			if t := h.include(r, term.String(), args.Span); t != nil && len(args.Named.Entries()) == 0 {
+			if t := h.library.Options.Load(r, term.String(), args.Span); t != nil && len(args.Named.Entries()) == 0 {
 				return eval.NewString(t.Render(r, h.scope))
 			}
 		}

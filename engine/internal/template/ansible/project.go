@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/memo"
 	"github.com/kubevet/kubevet/engine/internal/parallel"
 	"github.com/kubevet/kubevet/engine/internal/source"
@@ -17,11 +16,13 @@ import (
 )
 
 type project struct {
-	dir      string
-	tree     template.Tree
-	library  *jinja.Library
-	language *eval.Language
-	files    map[string]file
+	dir  string
+	tree template.Tree
+	// library has Ansible's default spacing.
+	library   *jinja.Library
+	libraries memo.Map[spacing, *jinja.Library]
+	language  *eval.Language
+	files     map[string]file
 	// templates are the relevant ones, in order.
 	templates []file
 	// broken are the relevant task and vars files that do not parse.
@@ -47,7 +48,7 @@ func newProject(tree template.Tree, vars template.Vars, dir string, files []file
 		registered: map[string]*task{}, includers: map[string][]*task{},
 	}
 	p.language.IsVersion = eval.NamesVersion
-	p.library = &jinja.Library{Tree: tree, Options: jinja.Options{TrimBlocks: true, BlankNone: true, Load: p.include}}
+	p.library = p.libraryFor(spacing{trim: true})
 	for _, f := range files {
 		if f.part == taskFile && !slices.Contains(p.roles, f.owner) {
 			p.roles = append(p.roles, f.owner)
@@ -173,48 +174,6 @@ func (p *project) stated(name string) source.Text {
 	})
 }
 
-// Render follows the tasks, and then checks alone what they leave out.
-func (p *project) Render(target catalog.Minor) template.Rendering {
-	seen := &progress{rendered: map[string]bool{}, ruledOut: map[*task]bool{}, variables: map[string]bool{}}
-	var jobs []eval.Job
-	for _, t := range p.writers {
-		jobs = append(jobs, eval.Job{Span: t.span, Language: p.language, Do: func(r *eval.Run) { p.perform(r, t, seen) }})
-	}
-	result := eval.Explore(target, jobs)
-	result.Add(eval.Explore(target, p.strays(seen)))
-	result.Add(eval.Explore(target, p.looseFlags(seen)))
-	result.Unchecked = append(result.Unchecked, p.broken...)
-	return result
-}
-
-// progress is what the tasks have covered, in any variant.
-type progress struct {
-	rendered  map[string]bool
-	ruledOut  map[*task]bool
-	variables map[string]bool
-}
-
-// strays returns a job for each template that no task was seen to use, unless the target rules its task out.
-func (p *project) strays(seen *progress) (jobs []eval.Job) {
-	for _, f := range p.templates {
-		users := slices.DeleteFunc(slices.Clone(p.writers), func(t *task) bool { return !t.couldUse(f) })
-		if seen.rendered[f.path] || slices.ContainsFunc(users, func(t *task) bool { return seen.ruledOut[t] }) {
-			continue
-		}
-		jobs = append(jobs, eval.Job{Span: source.Span{File: &source.File{Path: f.path}}, Language: p.language, Do: func(r *eval.Run) {
-			h := p.newHost(f.owner)
-			h.seen = seen
-			emit := func() { h.render(r, f.path, template.Output{ID: f.path, Name: jinja.InstalledName(f.path)}) }
-			if len(users) > 0 {
-				r.Supposing("a task installs "+path.Base(f.path), emit)
-			} else {
-				emit()
-			}
-		}})
-	}
-	return jobs
-}
-
 // locate finds a file that a task or a template names, as Ansible's search path does.
 func (p *project) locate(name, from, folder string) (string, bool) {
 	owner := p.files[from].owner
@@ -226,12 +185,21 @@ func (p *project) locate(name, from, folder string) (string, bool) {
 	return "", false
 }
 
-func (p *project) include(r *eval.Run, name string, at source.Span) *jinja.Template {
-	if at.IsZero() {
-		return nil
-	}
-	if found, ok := p.locate(name, at.File.Path, "templates"); ok {
-		return p.library.File(r, found)
-	}
-	return nil
+// spacing is what a task says about the white space around block tags.
+type spacing struct{ trim, strip bool }
+
+func (p *project) libraryFor(s spacing) *jinja.Library {
+	return p.libraries.Get(s, func() *jinja.Library {
+		library := &jinja.Library{Tree: p.tree, Options: jinja.Options{TrimBlocks: s.trim, StripBlocks: s.strip, BlankNone: true}}
+		library.Options.Load = func(r *eval.Run, name string, at source.Span) *jinja.Template {
+			if at.IsZero() {
+				return nil
+			}
+			if found, ok := p.locate(name, at.File.Path, "templates"); ok {
+				return library.File(r, found)
+			}
+			return nil
+		}
+		return library
+	})
 }

@@ -106,7 +106,7 @@ func (w writer) writeTemplate(r *eval.Run) {
 	}
 	if found, ok := w.locate(name, w.task.file.path, "templates"); ok {
 		if w.configures(found) || w.task.namesComponent() || template.NamesComponent(path.Base(dest)) {
-			w.render(r, found, w.output(dest, found))
+			w.install(r, found, w.output(dest, found))
 		}
 		return
 	}
@@ -120,7 +120,7 @@ func (w writer) writeTemplate(r *eval.Run) {
 		if base := path.Base(f.path); f.owner == w.role && source.CouldEqual(path.Base(name), base) && !w.namedElsewhere(f) {
 			output := w.output(strings.ReplaceAll(dest, hole, base[len(parts[0]):len(base)-len(parts[1])]), f.path)
 			output.ID += base
-			r.Supposing("the task installs "+base, func() { w.render(r, f.path, output) })
+			r.Supposing("the task installs "+base, func() { w.install(r, f.path, output) })
 		}
 	}
 }
@@ -132,9 +132,25 @@ func (w writer) namedElsewhere(f file) bool {
 	})
 }
 
+// install emits a template with the task's settings for Jinja.
+func (w writer) install(r *eval.Run, name string, output template.Output) {
+	if w.task.args.Get("variable_start_string") != nil || w.task.args.Get("block_start_string") != nil {
+		w.seen.rendered[name] = true
+		r.Skip(template.Unreadable("template", "Jinja", &source.Error{Span: source.Span{File: &source.File{Path: name}}, Message: jinja.OwnDelimiters}))
+		return
+	}
+	on := func(setting string, fallback bool) bool {
+		if w.task.args.Get(setting) == nil {
+			return fallback
+		}
+		return jinja.Filter(r, "bool", w.arg(r, setting), w.task.span).True()
+	}
+	w.render(r, w.libraryFor(spacing{trim: on("trim_blocks", true), strip: on("lstrip_blocks", false)}), name, output)
+}
+
 // render emits a template as an output.
-func (h *host) render(r *eval.Run, name string, output template.Output) {
-	if t := h.library.File(r, name); t != nil {
+func (h *host) render(r *eval.Run, library *jinja.Library, name string, output template.Output) {
+	if t := library.File(r, name); t != nil {
 		output.Template, output.Text = name, t.Render(r, h.scope)
 		r.Emit(output)
 	}

@@ -1,6 +1,7 @@
 package jinja_test
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -178,6 +179,29 @@ func TestKnownValuesLeaveNoHolesAndNoVariants(t *testing.T) {
 		content := generate(random, "body", 4)
 		if rendering := explore(parse(t, content, jinja.Options{})); !rendering.Baseline[0].Text.Known() || len(rendering.Variants) > 0 {
 			t.Errorf("%q gives %+v", content, rendering)
+		}
+	}
+}
+
+// A misuse that Python would refuse must still give a value, since the branch may never run.
+func TestAnyOperationTakesAnyOperands(t *testing.T) {
+	operands := strings.Fields(`u missing nothing yes n -1 1.5 s empty words none_of gates users ('a'~u) (words+u)`)
+	names := strings.Fields(`default length bool ternary int float abs round to_json to_nice_yaml to_yaml yaml from_yaml load_yaml combine
+		dictsort dict2items items2dict traverse list sort unique reverse flatten map select rejectattr union difference join first last max sum
+		string lower trim replace indent quote yaml_dquote comment format split basename dirname capitalize regex_replace regex_search ipwrap
+		version match divisibleby in contains get pop setdefault items keys values copy update append extend insert remove index strip
+		splitlines startswith find`)
+	random := rand.New(rand.NewPCG(3, 3))
+	pick := func() string { return operands[random.IntN(len(operands))] }
+	for _, name := range names {
+		var content strings.Builder
+		for _, subject := range operands {
+			for _, args := range []string{"", pick(), pick(), pick() + ", " + pick(), pick() + ", " + pick() + ", " + pick()} {
+				fmt.Fprintf(&content, "{{ (%s) | %s(%s) }}{{ (%[1]s).%[2]s(%[3]s) | length }}", subject, name, args)
+			}
+		}
+		if rendering := explore(parse(t, content.String(), jinja.Options{})); len(rendering.Baseline)+len(rendering.Unchecked) == 0 {
+			t.Errorf("%s gives nothing", name)
 		}
 	}
 }

@@ -36,19 +36,31 @@ func (l *Library) MayConfigure(path string) bool {
 // File returns a file's template. If it cannot, it tells the run why, and returns nil.
 func (l *Library) File(r *eval.Run, path string) *Template {
 	r.Read(path)
-	t, fault := l.files.Get(l.Tree, path, func(text source.Text) (*Template, *source.Error) { return Parse(header(text, l.Options)) })
+	t, fault := l.files.Get(l.Tree, path, func(text source.Text) (*Template, *source.Error) {
+		body, options, fault := header(text, l.Options)
+		if fault != nil {
+			return nil, fault
+		}
+		return Parse(body, options)
+	})
 	if fault != nil {
 		r.Skip(template.Unreadable("template", "Jinja", fault))
 	}
 	return t
 }
 
+// OwnDelimiters is why a template that replaces {{ or {% is not read.
+const OwnDelimiters = "it has delimiters of its own"
+
 // header applies a first line such as "#jinja2: trim_blocks: False", and cuts it off.
-func header(text source.Text, options Options) (source.Text, Options) {
+func header(text source.Text, options Options) (source.Text, Options, *source.Error) {
 	line, rest, _ := text.Cut("\n")
 	settings, found := strings.CutPrefix(line.String(), "#jinja2:")
 	if !found {
-		return text, options
+		return text, options, nil
+	}
+	if strings.Contains(settings, "_start_string") {
+		return text, options, &source.Error{Span: line.Span(), Message: OwnDelimiters}
 	}
 	for setting := range strings.SplitSeq(settings, ",") {
 		name, value, _ := strings.Cut(setting, ":")
@@ -60,7 +72,7 @@ func header(text source.Text, options Options) (source.Text, Options) {
 			options.StripBlocks = on
 		}
 	}
-	return rest, options
+	return rest, options, nil
 }
 
 // Expand returns the value of a string that may hold tags. It is unknown if the string does not parse.
