@@ -68,6 +68,9 @@ func (r *reader) parse(part source.Text, always bool) {
 		return
 	}
 	node, err := yaml.ParseDocument(part)
+	if at := strings.Index(content, noBreakSpace); at >= 0 && (err != nil && !err.Limit || err == nil && headerOf(node).shape() != h.shape()) {
+		err = &source.Error{Span: part.Slice(at, at+len(noBreakSpace)).Span(), Message: "it has a no-break space, which YAML takes for a letter"}
+	}
 	switch {
 	case err != nil && r.file.Caveat == fragment.Templated:
 		r.incomplete = true

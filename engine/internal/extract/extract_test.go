@@ -107,11 +107,12 @@ func gzipBombs() string {
 }
 
 func doublingVariables() string {
-	pod := "kind: Pod\nspec:\n  containers:\n  - command: [kube-proxy, $(V60)]\n    env:\n    - {name: V0, value: a}\n"
+	var pod strings.Builder
+	pod.WriteString("kind: Pod\nspec:\n  containers:\n  - command: [kube-proxy, $(V60)]\n    env:\n    - {name: V0, value: a}\n")
 	for i := range 60 {
-		pod += fmt.Sprintf("    - {name: V%d, value: $(V%d)$(V%d)}\n", i+1, i, i)
+		fmt.Fprintf(&pod, "    - {name: V%d, value: $(V%d)$(V%d)}\n", i+1, i, i)
 	}
-	return pod
+	return pod.String()
 }
 
 func TestLimits(t *testing.T) {

@@ -112,9 +112,12 @@ func firstLine(content string) string {
 	return ""
 }
 
+// noBreakSpace comes with text that is copied from a web page.
+const noBreakSpace = "\u00a0"
+
 // keyOf splits a line of YAML or JSON such as "kind: Pod".
 func keyOf(line string) (key, value string, ok bool) {
-	key, value, ok = strings.Cut(line, ":")
+	key, value, ok = strings.Cut(strings.ReplaceAll(line, noBreakSpace, " "), ":")
 	if !ok || value != "" && value[0] != ' ' && value[0] != '\t' && !strings.HasSuffix(key, `"`) {
 		return "", "", false
 	}

@@ -62,7 +62,7 @@ func (m *machine) heredocs(text source.Text) {
 			m.under(caveatIf(call.Conditional), func() { m.inlineScript(last) })
 		}
 	}
-	if script.Err != nil && !m.found && showsConfiguration(text.String()) {
+	if script.Err != nil && !m.found && (showsConfiguration(text.String()) || showsLaunch(text.String())) {
 		m.unchecked(script.Err.Span, "the shell script cannot be followed: "+script.Err.Message)
 	}
 }

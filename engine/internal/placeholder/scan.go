@@ -144,7 +144,7 @@ func (s *scanner) percent(at int, rest string) token {
 	// Two letters between percent signs may be systemd's specifiers.
 	named := func(name string) bool { return isUpper(name) && len(name) > 2 }
 	found := first(enclosed(rest, "%%", "%%", isName), enclosed(rest, "%", "%", named), enclosed(rest, "%(", ")s", isName))
-	if verb := leadingWord(rest[1:]); found.treatment == keep && s.syntax == Data && len(verb) == 1 && strings.Contains("sdvq", verb) {
+	if verb := leadingWord(rest[1:]); found.treatment == keep && s.syntax == Data && len(verb) == 1 && strings.ContainsAny(verb, "sdvq") {
 		return hole(2, "argument"+strconv.Itoa(at))
 	}
 	return found

@@ -33,7 +33,8 @@ func (m *members) find(key string) int {
 func (m *members) write(entry Entry) {
 	at := m.find(entry.Key.String())
 	if at >= 0 && !m.inherited[at] {
-		entry.Shadowed = append(m.entries[at].Shadowed, m.entries[at].Key)
+		entry.Shadowed = m.entries[at].Shadowed
+		entry.Shadowed = append(entry.Shadowed, m.entries[at].Key)
 	}
 	delete(m.inherited, m.put(at, entry))
 }

@@ -207,9 +207,10 @@ func TestDocuments(t *testing.T) {
 }
 
 func TestErrors(t *testing.T) {
-	bomb := "a0: &a0 [x, x]\n"
+	var bomb strings.Builder
+	bomb.WriteString("a0: &a0 [x, x]\n")
 	for i := range 40 {
-		bomb += fmt.Sprintf("a%d: &a%d [*a%d, *a%d]\n", i+1, i+1, i, i)
+		fmt.Fprintf(&bomb, "a%d: &a%d [*a%d, *a%d]\n", i+1, i+1, i, i)
 	}
 	for _, test := range []struct {
 		content string
@@ -233,7 +234,7 @@ func TestErrors(t *testing.T) {
 		{strings.Repeat("[", MaxDepth+1) + strings.Repeat("]", MaxDepth+1), 1, true},
 		{strings.Repeat("[", 20_000), 1, true},
 		{"[" + strings.Repeat("1,", MaxMarks) + "]", 1, true},
-		{bomb, 10, true},
+		{bomb.String(), 10, true},
 	} {
 		_, err := Parse(textOf(test.content))
 		if err == nil {
@@ -263,8 +264,9 @@ func FuzzParse(f *testing.F) {
 		f.Add(sample)
 	}
 	f.Add("a: |\n§\n  x\nb:\n  §\nc: [§\n§\n]")
-	// The two parsers part ways on tags, on keys that differ only in type, and on markers.
-	disputed := regexp.MustCompile(`[!?%\x{feff}\x{e000}]|---|\.\.\.|§|\$\{`)
+	// The two parsers part ways on tags, on keys that differ only in type, on markers,
+	// on a colon before a bracket or comma, on a last line of spaces, and on a document that is one string.
+	disputed := regexp.MustCompile(`[!?%\x{feff}\x{e000}]|:[,[\]{}]|[ \t]$|---|\.\.\.|§|\$\{`)
 	f.Fuzz(func(t *testing.T, content string) {
 		nodes, err := Parse(textOf(content))
 		size := source.NewFile("", []byte(content)).Text().Len()
@@ -275,7 +277,7 @@ func FuzzParse(f *testing.F) {
 		for _, node := range nodes {
 			checkSpans(t, node, size)
 		}
-		if _, err := reference.YAMLToJSONStrict([]byte(content)); err == nil && len(nodes) == 1 && !disputed.MatchString(content) {
+		if _, err := reference.YAMLToJSONStrict([]byte(content)); err == nil && len(nodes) == 1 && nodes[0].Kind != String && !disputed.MatchString(content) {
 			compareWithReference(t, content, nodes[0])
 		}
 	})
