@@ -5,7 +5,12 @@ package lib.image
 # The image is named as Kubernetes names it, so it is taken for a copy, whatever its registry.
 mirrored if input.container.stock
 
-mirrored if regex.match($`(^|/){input.component}(-[a-z0-9]+)?([:@].*)?$`, input.container.image)
+mirrored if {
+	regex.match($`(^|/){input.component}(-[a-z0-9]+)?([:@].*)?$`, input.container.image)
+
+	# A sub-project's build has a folder, and a version of its own.
+	not regex.match(`^(registry\.k8s\.io|k8s\.gcr\.io)/.*/|/scheduler-plugins/|:v0\.`, input.container.image)
+}
 
 # A distribution's own image, whose program may have other flags and plugins.
 custom if {
