@@ -1,6 +1,7 @@
 package policies_test
 
 import (
+	"bytes"
 	"os"
 	"path"
 	"testing"
@@ -28,5 +29,18 @@ func TestCases(t *testing.T) {
 				t.Error(failure)
 			}
 		})
+	}
+}
+
+// The manual shows the example policies in full.
+func TestExamplesAreAsDocumented(t *testing.T) {
+	manual, err := os.ReadFile("../docs/writing-rules.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"pod-limit.cel.yaml", "plain-etcd.rego"} {
+		if text, err := os.ReadFile("../examples/policies/" + name); err != nil || !bytes.Contains(manual, text) {
+			t.Errorf("docs/writing-rules.md does not show %s as it is (%v)", name, err)
+		}
 	}
 }

@@ -4,23 +4,29 @@ import (
 	"bytes"
 	"flag"
 	"os"
+	"path"
+	"slices"
+	"strings"
 	"testing"
+	"testing/fstest"
+	"text/template"
 
+	"github.com/kubevet/kubevet/engine"
 	"github.com/kubevet/kubevet/policies"
 	"github.com/kubevet/kubevet/rules"
 )
 
 var update = flag.Bool("update", false, "write the generated files")
 
-func generated(t *testing.T, path string, want []byte) {
+func generated(t *testing.T, file string, want []byte) {
 	t.Helper()
 	if *update {
-		if err := os.WriteFile(path, want, 0o666); err != nil {
+		if err := os.WriteFile(file, want, 0o666); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if got, _ := os.ReadFile(path); !bytes.Equal(got, want) {
-		t.Errorf("%s is out of date; run: go generate ./policies", path)
+	if got, _ := os.ReadFile(file); !bytes.Equal(got, want) {
+		t.Errorf("%s is out of date; run: go generate ./policies", file)
 	}
 }
 
@@ -30,4 +36,71 @@ func TestGeneratedArchive(t *testing.T) {
 		t.Fatal(err)
 	}
 	generated(t, rules.Precompiled, archive)
+}
+
+var reference = template.Must(template.New("").Funcs(template.FuncMap{"join": strings.Join}).Parse(`# Rules
+
+<!-- Generated from the rules' metadata by: go generate ./policies -->
+
+These are the built-in rules. ` + "`kubevet explain RULE`" + ` prints one, and [settings](configuration.md) change its level or
+turn it off. A finding may be less grave than its rule, as when a file that is not in the tree could overturn it.
+{{range .}}
+## {{.Title}}
+
+| Rule | Level | Finds |
+|---|---|---|
+{{range .Rules}}| [{{.ID}}](#{{.ID}}) | {{.Level}} | {{.Title}} |
+{{end}}{{range .Rules}}
+### {{.ID}}
+
+{{.Description}}
+
+Level: {{.Level}}.
+{{- with .Components}} Components: {{join . ", "}}.{{end}}
+{{- with .Since}} From {{.}}.{{end}}
+{{- with .Until}} Up to {{.}}.{{end}}
+{{- with .Profile}} Profile: {{.}}.{{end}}
+{{- with .Source}} [Source](../{{.}}).{{end}}
+{{end}}{{end}}`))
+
+// sections are the folders of rules, in the reference's order. The engine's own rules are in none.
+var sections = [][2]string{
+	{".", "Files and suppressions"},
+	{"common", "All components"},
+	{"systemd", "systemd"},
+	{"kubeadm", "kubeadm"},
+	{"kubelet", "kubelet"},
+	{"kube-proxy", "kube-proxy"},
+	{"control-plane", "The control plane"},
+	{"kube-apiserver", "kube-apiserver"},
+	{"kube-controller-manager", "kube-controller-manager"},
+	{"kube-scheduler", "kube-scheduler"},
+	{"documents", "The files that components name"},
+	{"pods", "Pods"},
+	{"cluster", "Across components"},
+	{"cis", "The CIS profile"},
+}
+
+func TestGeneratedReference(t *testing.T) {
+	all, err := engine.Rules(fstest.MapFS{}, engine.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	page := make([]struct {
+		Title string
+		Rules []engine.Rule
+	}, len(sections))
+	for _, rule := range all {
+		folder := path.Base(path.Dir(rule.Source))
+		i := slices.IndexFunc(sections, func(section [2]string) bool { return section[0] == folder })
+		if i < 0 {
+			t.Fatalf("the folder %s needs a title in sections", folder)
+		}
+		page[i].Title, page[i].Rules = sections[i][1], append(page[i].Rules, rule)
+	}
+	var text bytes.Buffer
+	if err := reference.Execute(&text, page); err != nil {
+		t.Fatal(err)
+	}
+	generated(t, "../docs/rules.md", text.Bytes())
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/kubevet/kubevet/rules/internal/metadata"
 )
 
 // Result is one finding of a rule.
@@ -135,7 +137,11 @@ func decodeSetting(value any) (Setting, error) {
 		if flag, ok := strings.CutPrefix(name, "--"); ok {
 			return Setting{Name: name, Path: []string{"flags", flag}}, nil
 		}
-		return Setting{Name: name, Path: strings.Split(name, ".")}, nil
+		path := strings.Split(name, ".")
+		if err := metadata.CheckInputKey(path[0]); err != nil {
+			return Setting{}, fmt.Errorf("%s is not a setting, such as --max-pods or config.maxPods: %w", name, err)
+		}
+		return Setting{Name: name, Path: path}, nil
 	}
 	list, _ := value.([]any)
 	if len(list) == 0 {

@@ -1,9 +1,9 @@
 # METADATA
 # title: An egress selection is malformed
 # description: |
-#   Each selection is named `cluster`, `controlplane` or `etcd`, once. `Direct` has no `transport`, `GRPC` has a
-#   `uds`, and `HTTPConnect` has either `uds` or `tcp`. An `https` URL needs a client certificate in `tlsConfig`, and
-#   an `http` one has no `tlsConfig`.
+#   Each selection is named `cluster`, `controlplane` (once `master`) or `etcd`. `Direct` has no `transport`, `GRPC`
+#   has a `uds`, and `HTTPConnect` has either `uds` or `tcp`. An `https` URL needs a client certificate in
+#   `tlsConfig`, and an `http` one has no `tlsConfig`.
 # custom:
 #   level: error
 #   components: [kube-apiserver]
@@ -36,6 +36,7 @@ findings contains document.required([root, i], selection, key, "An egress select
 
 findings contains document.one_of([root, i], selection, "name", names) if {
 	some i, selection in selections
+	selection.name != "master"
 	not lower(selection.name) in names
 
 	# The old name is converted to controlplane.

@@ -89,12 +89,10 @@ faults contains [file, document.one_of(plugin.at, plugin.value, "apiVersion", ex
 	kubeconfig.secure(file)
 }
 
-faults contains [file, startup.mended(finding, edit)] if {
+faults contains [file, document.required(plugin.at, plugin.value, "interactiveMode", "An exec plugin of v1")] if {
 	some file, plugin in plugins
 	input.minor >= 22
 	plugin.value.apiVersion == "client.authentication.k8s.io/v1"
-	finding := document.required(plugin.at, plugin.value, "interactiveMode", "An exec plugin of v1")
-	edit := {"op": "set", "setting": [plugin.at, "interactiveMode"], "value": "Never"}
 }
 
 faults contains [file, document.one_of(plugin.at, plugin.value, "interactiveMode", modes)] if {

@@ -14,6 +14,8 @@ optional := {"EventRateLimit", "ImagePolicyWebhook", "PodNodeSelector", "PodTole
 # A plugin that is off never reads its configuration. Without a command line, it is taken to be on.
 off(plugin) if plugin in input.flags["disable-admission-plugins"]
 
+off("PodSecurity") if input.minor < 22
+
 off(plugin) if {
 	plugin in optional
 	input.closed

@@ -24,7 +24,7 @@ _cause(text, variable, result) := problem if {
 
 _arrivals(variable) := {
 	30: {"ip()", "isIP()", "cidr()", "isCIDR()"},
-	31: {name | variable == "request"; some name in [".fieldSelector", ".labelSelector"]},
+	_selectors_since: {name | variable == "request"; some name in [".fieldSelector", ".labelSelector"]},
 	33: {"semver()", "isSemver()"},
 	34: {"sort()", "distinct()", "flatten()", "slice()"},
 }
@@ -35,3 +35,8 @@ _remedy(cause, variable) := "Wrap the claim in dyn()." if {
 } else := "Compare it with true." if {
 	contains(cause, "no fixed type")
 } else := $"Correct the expression; its only variable is {variable}."
+
+# In 1.31 they are behind a gate that is off by default.
+_selectors_since := 32 if {
+	input.gates.AuthorizeWithSelectors == false
+} else := 31

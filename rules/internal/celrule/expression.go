@@ -12,6 +12,8 @@ import (
 	"github.com/google/cel-go/common/types/ref"
 	"go.yaml.in/yaml/v4"
 	exprpb "google.golang.org/genproto/googleapis/api/expr/v1alpha1"
+
+	"github.com/kubevet/kubevet/rules/internal/metadata"
 )
 
 // interruptEvery is how many steps of a comprehension pass between looks at the deadline.
@@ -111,6 +113,14 @@ func (e *expression) check(env *cel.Env, parsed *cel.Ast, names []cel.EnvOption,
 	}
 	if got := checked.OutputType(); got != cel.DynType && !want.IsAssignableType(got) {
 		return fmt.Errorf("%s: the expression gives %s, not %s", e.place(0), got, want)
+	}
+	for _, read := range ast.MatchDescendants(ast.NavigateAST(checked.NativeRep()), ast.KindMatcher(ast.SelectKind)) {
+		if read.AsSelect().Operand().AsIdent() != "input" {
+			continue
+		}
+		if err := metadata.CheckInputKey(read.AsSelect().FieldName()); err != nil {
+			return fmt.Errorf("%s: %w", e.place(checked.NativeRep().SourceInfo().GetStartLocation(read.ID()).Line()-1), err)
+		}
 	}
 	return nil
 }

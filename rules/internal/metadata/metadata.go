@@ -41,9 +41,8 @@ const (
 	celKeys        = "title description let when message blame fix " + customKeys
 	annotationKeys = "title description custom scope entrypoint authors organizations related_resources schemas"
 
-	levels       = "error warning note"
-	components   = "kubelet kube-proxy kube-apiserver kube-controller-manager kube-scheduler kubeadm etcd"
-	triggerRoots = "flags config gates documents facts kubeconfigs container env peers"
+	levels     = "error warning note"
+	components = "kubelet kube-proxy kube-apiserver kube-controller-manager kube-scheduler kubeadm etcd"
 )
 
 // Parse reads and checks all of a file's metadata. An error gives the file and line.
@@ -196,7 +195,7 @@ func (p *parser) trigger(node *yaml.Node) string {
 	trigger := p.text(node)
 	name := strings.TrimPrefix(trigger, "!")
 	root, _, _ := strings.Cut(name, ".")
-	if !strings.HasPrefix(name, "--") && !slices.Contains(strings.Fields(triggerRoots), root) {
+	if !strings.HasPrefix(name, "--") && !slices.Contains(strings.Fields(settingRoots), root) {
 		p.fail(node, `trigger %q names no setting; write it like --max-pods, config.maxPods or, in quotes, "!--config"`, trigger)
 	}
 	return trigger

@@ -1,11 +1,16 @@
 package regorule
 
 import (
+	"cmp"
 	"context"
+	"maps"
+	"slices"
 	"strconv"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/storage"
+
+	"github.com/kubevet/kubevet/rules/internal/metadata"
 )
 
 const inputKey = "input"
@@ -14,15 +19,28 @@ var errNotFound = &storage.Error{Code: storage.NotFoundErr}
 
 // readInputFromStore is a stage of the compiler that turns input.x into data.input.x. OPA asks a store
 // for each path that a rule reads, which it does not tell of its input.
-func readInputFromStore(compiler *ast.Compiler) *ast.Error {
+func readInputFromStore(compiler *ast.Compiler) (mistake *ast.Error) {
 	stored := ast.DefaultRootRef.Append(ast.StringTerm(inputKey))
-	for _, module := range compiler.Modules {
-		ast.WalkTerms(module, func(term *ast.Term) bool {
+	for _, file := range slices.Sorted(maps.Keys(compiler.Modules)) {
+		ast.WalkTerms(compiler.Modules[file], func(term *ast.Term) bool {
 			if ref, ok := term.Value.(ast.Ref); ok && ref.HasPrefix(ast.InputRootRef) {
+				mistake = cmp.Or(mistake, checkKey(ref))
 				term.Value = stored.Concat(ref[1:])
 			}
 			return false
 		})
+	}
+	return mistake
+}
+
+func checkKey(input ast.Ref) *ast.Error {
+	if len(input) < 2 {
+		return nil
+	}
+	if key, ok := input[1].Value.(ast.String); ok {
+		if err := metadata.CheckInputKey(string(key)); err != nil {
+			return ast.NewError(ast.CompileErr, input[0].Location, "%s", err)
+		}
 	}
 	return nil
 }
