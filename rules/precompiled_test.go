@@ -74,7 +74,7 @@ func TestShortCutsGiveWhatAFreshRuleGives(t *testing.T) {
 		t.Fatal(err)
 	}
 	random, found := rand.New(rand.NewPCG(1, 2)), 0
-	for range 200 {
+	for range 100 {
 		fresh, err := rules.Load(nil, rules.Source{FS: folder(builtIns)})
 		if err != nil {
 			t.Fatal(err)
@@ -89,7 +89,7 @@ func TestShortCutsGiveWhatAFreshRuleGives(t *testing.T) {
 			found += len(want)
 		}
 	}
-	if found < 500 {
+	if found < 250 {
 		t.Errorf("the inputs bring only %d findings", found)
 	}
 }

@@ -73,12 +73,11 @@ when: kube.duration(input.flags.wait) > 60 && input.flags.list[1] != "a"
 message: "{{ input.flags.list[1] }} is {{ n }}."
 blame: [[--list, 1]]
 fix: {safe: true, edits: [{op: set, setting: config.n, value: "{{ n + 1 }}"}]}`),
-		"r.rego": regoRule(`findings contains {"message": $"{item} is {n}.", "blame": [["--list", 1]], "fix": fix} if {
+		"r.rego": regoRule(`findings contains {"message": $"{item} is {input.flags.n}.", "blame": [["--list", 1]], "fix": fix} if {
 	kube.duration(input.flags.wait) > 60
 	item := input.flags.list[1]
 	is_string(item)
-	n := input.flags.n
-	fix := {"safe": true, "edits": [{"op": "set", "setting": "config.n", "value": n + 1}]}
+	fix := {"safe": true, "edits": [{"op": "set", "setting": "config.n", "value": object.get(input.flags, "n", 0) + 1}]}
 }`),
 	} {
 		// Editors on Windows save both of these.
@@ -89,6 +88,7 @@ fix: {safe: true, edits: [{op: set, setting: config.n, value: "{{ n + 1 }}"}]}`)
 		}
 		for _, unknown := range []map[string]any{
 			{"n": int64(2), "list": []any{"a", "b"}},
+			{"wait": "2m", "list": []any{"a", "b"}},
 			{"wait": "soon", "n": int64(2), "list": []any{"a", "b"}},
 			{"wait": "2m", "n": int64(2), "list": []any{"a", nil}},
 			{"wait": "2m", "n": int64(2), "list": []any{"a"}},

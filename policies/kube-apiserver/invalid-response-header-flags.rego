@@ -1,8 +1,8 @@
 # METADATA
 # title: A flag for CORS or HSTS headers is malformed
 # description: |
-#   Each of `--cors-allowed-origins` is a regular expression. From 1.27 it must mark both ends of the host: the
-#   start with `^` or `//`, and the end with `$` or `:`. The directives of
+#   Each of `--cors-allowed-origins` is a regular expression. From 1.31 it must mark both ends of the host: the
+#   start with `^` or `//`, and the end with `$` or `:`. From then too, the directives of
 #   `--strict-transport-security-directives` are `max-age=SECONDS`, `includeSubDomains` and `preload`.
 # custom:
 #   level: error
@@ -34,6 +34,7 @@ findings contains startup.refusal(
 	$"--strict-transport-security-directives has \"{directive}\"",
 	"Use max-age=SECONDS, includeSubDomains or preload, separated by commas.",
 ) if {
+	input.minor >= 31
 	some i, directive in input.flags["strict-transport-security-directives"]
 	regex.match(`^(max-age=[^=]*|includeSubDomains|preload)$`, directive) == false
 }

@@ -60,25 +60,32 @@ findings contains refusal(["--cluster-cidr", "gates.IPv6DualStack"], problem, "T
 }
 
 findings contains refusal([flag, "--cluster-cidr"], $"{flag} {problem}", remedy) if {
-	input.minor >= 21
 	some [flag, problem, remedy] in misplaced_masks
 }
 
 misplaced_masks contains ["--node-cidr-mask-size", "is set for a cluster of two families", remedy] if {
 	count(families) == 2
 	mask("") != 0
+	input.minor >= 21
 	remedy := "Use --node-cidr-mask-size-ipv4 and --node-cidr-mask-size-ipv6."
 }
 
 misplaced_masks contains [$"--node-cidr-mask-size-ipv{family}", problem, "Remove it."] if {
 	count(families) == 1
+	checks_single_stack
 	some family in [4, 6]
 	mask($"-ipv{family}") != 0
 	problem := single_stack_problem(family)
 }
 
+checks_single_stack if input.minor >= 20
+
+checks_single_stack if input.gates.IPv6DualStack == false
+
 single_stack_problem(family) := $"is set, but --cluster-cidr has no IPv{family} range" if {
 	not family in families
+} else := "is only for a cluster of two families before 1.23" if {
+	input.minor < 23
 } else := "is set beside --node-cidr-mask-size" if {
 	mask("") != 0
 }

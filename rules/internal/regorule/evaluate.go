@@ -3,6 +3,8 @@ package regorule
 import (
 	"context"
 	"errors"
+	"slices"
+	"strings"
 
 	"github.com/open-policy-agent/opa/v1/metrics"
 	"github.com/open-policy-agent/opa/v1/topdown"
@@ -23,6 +25,7 @@ func (r *Rule) Evaluate(ctx context.Context, input map[string]any) ([]any, error
 	var findings []any
 	err := query.Iter(ctx, func(result topdown.QueryResult) error {
 		findings, _ = plain(result[entrypoint].Value).([]any)
+		findings = slices.DeleteFunc(findings, hasUndefinedMessage)
 		return nil
 	})
 	if failure, ok := errors.AsType[*topdown.Error](err); ok && failure.Location != nil {
@@ -32,4 +35,12 @@ func (r *Rule) Evaluate(ctx context.Context, input map[string]any) ([]any, error
 		r.memo.add(input, store.read, findings)
 	}
 	return findings, err
+}
+
+// hasUndefinedMessage finds what a $"..." string makes of an undefined value. Everywhere else in Rego,
+// and in CEL, such a value means that there is no finding.
+func hasUndefinedMessage(finding any) bool {
+	fields, _ := finding.(map[string]any)
+	message, _ := fields["message"].(string)
+	return strings.Contains(message, "<undefined>")
 }
