@@ -179,7 +179,7 @@ func TestAnyFunctionTakesAnyArguments(t *testing.T) {
 		for _, name := range names {
 			codes = append(codes, name+"("+strings.Join([]string{pick(values), pick(values), pick(values), pick(values)}[:random.IntN(5)], ", ")+")"+pick(lambdas))
 		}
-		for _, operator := range strings.Fields("+ - * / % << >> in =~ == <") {
+		for operator := range strings.FieldsSeq("+ - * / % << >> in =~ == <") {
 			codes = append(codes, pick(values)+" "+operator+" "+pick(values), "("+pick(values)+")["+pick(values)+", "+pick(values)+"]")
 		}
 	}

@@ -185,6 +185,22 @@ class kube ($name, $gates, $other) {
 		"when values/nodes/n1.yaml applies: /a: ${facts.hostname}.example% {A => true, B => false} module 1 2")
 }
 
+func TestFlagsForAModuleThatIsNotInTheTree(t *testing.T) {
+	projects := find(`
+-- hieradata/common.yaml --
+k8s::version: 1.30.1
+k8s::node::kubelet::arguments: {max_pods: 5, node_ip: "%{facts.ip}"}
+k8s::install::crio::arguments: {a: 1}
+kubernetes::controllermanager_extra_arguments: ['profiling: "false"', --v=2]
+other::proxy::arguments: {a: 1}
+`)
+	if got := projects[0].Version().String(); got != "1.30.1" {
+		t.Errorf("the version is %q", got)
+	}
+	templatetest.Expect(t, templatetest.Render(t, projects, 30),
+		"kubelet: --max-pods=5|--node-ip=${facts.ip}", `kube-controller-manager: --profiling="false"|--v=2`)
+}
+
 func TestInstallPaths(t *testing.T) {
 	expect(t, 34, `
 -- manifests/init.pp --

@@ -100,7 +100,7 @@ func (n binary) Eval(r *eval.Run, s *eval.Scope) eval.Value {
 		return without(c, a, b)
 	case (operator == "+" || operator == "-") && a.Kind == eval.List:
 		return c.On(a, operator, ruby.AsList(b))
-	case a.Kind == eval.String && strings.Contains("+-*/%", operator):
+	case a.Kind == eval.String && strings.ContainsAny(operator, "+-*/%"):
 		// Puppet would read the string as a number.
 		return r.Opaque(operator, n.at, a, b)
 	}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubevet/kubevet/engine/internal/command"
 	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/template"
 	"github.com/kubevet/kubevet/engine/internal/template/eval"
@@ -226,8 +225,7 @@ func (i *instance) writeFragments(r *eval.Run) {
 
 // writeLostFlags checks flags whose template is not in the tree, for the component that the class is named after.
 func (i *instance) writeLostFlags(r *eval.Run) {
-	name := strings.ReplaceAll(i.name[strings.LastIndex(i.name, ":")+1:], "_", "-")
-	component := cmp.Or(command.Program(name), command.Program("kube-"+name))
+	component := componentNamed(i.name[strings.LastIndex(i.name, ":")+1:])
 	if !i.lost || component == "" {
 		return
 	}

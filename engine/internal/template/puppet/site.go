@@ -38,7 +38,7 @@ type site struct {
 
 // Find returns a project for each module that has something to do with
 // Kubernetes' components. Manifests and templates outside any module make one
-// of their folder.
+// of their folder. So does Hiera data for modules that are not in the tree.
 func Find(tree template.Tree, vars template.Vars) []template.Project {
 	tree = withoutEtcdClients{tree}
 	s := &site{tree: tree, owned: map[string]bool{}}
@@ -50,11 +50,16 @@ func Find(tree template.Tree, vars template.Vars) []template.Project {
 			projects = append(projects, m)
 		}
 	}
-	if len(projects) > 0 {
+	if len(projects) > 0 || slices.ContainsFunc(tree.Paths(), func(name string) bool { return strings.Contains(name, "hiera") }) {
 		s.given = vars.Nodes()
 		s.byName = sync.OnceValue(s.nameModules)
 		s.mentions = newMentions(s.modules, func(m *module) []*source.File { return m.sources() })
 		s.findHierarchies()
+	}
+	for _, h := range s.hiera {
+		if u := s.findUnclaimed(h); len(u.settings) > 0 {
+			projects = append(projects, u)
+		}
 	}
 	return projects
 }

@@ -104,7 +104,7 @@ func (c Call) filter(want bool) eval.Value {
 			offer(c.Run, eval.Entry{Key: key, Value: item})
 		}
 		answer := c.yield(key, Settled(c.Run, item))
-		undecided := c.Truth(answer) == eval.Maybe && !(key.Known() && item.Known())
+		undecided := c.Truth(answer) == eval.Maybe && (!key.Known() || !item.Known())
 		if undecided || c.Decide(eval.Fork{At: c.At, Likely: want}, answer) == want {
 			put(kept, key, item)
 		}

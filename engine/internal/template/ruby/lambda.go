@@ -146,7 +146,7 @@ func (n *send) Eval(r *eval.Run, s *eval.Scope) eval.Value {
 	return v
 }
 
-// Helpers, as the host of a scope, answers the calls of the methods that a tool gives its templates.
+// Helpers answers the calls of the methods that a tool gives its templates. It is the host of their scope.
 type Helpers func(Call) (eval.Value, bool)
 
 // function calls a method without a receiver.
