@@ -7,9 +7,7 @@ components: [kubelet]
 triggers: [config.tlsCertFile, config.tlsPrivateKeyFile]
 let:
   fields: "input.config.tlsCertFile == '' ? ['tlsPrivateKeyFile', 'tlsCertFile'] : ['tlsCertFile', 'tlsPrivateKeyFile']"
-when: >-
-  (input.config.tlsCertFile == '') != (input.config.tlsPrivateKeyFile == '') &&
-  !input.config.serverTLSBootstrap && input.config.?enableServer.orValue(true)
+when: (input.config.tlsCertFile == '') != (input.config.tlsPrivateKeyFile == '') && input.config.?enableServer.orValue(true)
 message: >-
   {{ '{config.' + fields[0] + '}' }} is set without {{ fields[1] }}, so kubelet cannot serve and exits. Set both, or neither.
 blame: "{{ fields.map(field, 'config.' + field) }}"

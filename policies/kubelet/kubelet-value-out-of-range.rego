@@ -33,7 +33,7 @@ package rules.kubelet_value_out_of_range
 import data.lib.bounds
 import data.lib.startup
 
-findings contains finding if some finding in bounds.findings(object.union(limits, bursts))
+findings contains finding if some finding in bounds.findings(object.union(limits, narrower))
 
 findings contains startup.refusal([flag], $"{flag} is negative", "Make it at least 0s.") if {
 	flag := "--minimum-container-ttl-duration"
@@ -41,10 +41,15 @@ findings contains startup.refusal([flag], $"{flag} is negative", "Make it at lea
 }
 
 # A client with a rate limit needs room for one request.
-bursts[burst] := {"min": 1} if {
+narrower["kubeAPIBurst"] := {"min": 1} if {
 	startup.given("--kubeconfig")
-	some burst, rate in {"kubeAPIBurst": "kubeAPIQPS", "eventBurst": "eventRecordQPS"}
-	input.config[rate] > 0
+	input.config.kubeAPIQPS > 0
+}
+
+# Each pod may need 65536 of the 32-bit user IDs.
+narrower["maxPods"] := {"max": 65535} if {
+	input.minor >= 30
+	input.gates.UserNamespacesSupport
 }
 
 limits := {
@@ -61,7 +66,7 @@ limits := {
 	"iptablesMasqueradeBit": {"min": 0, "max": 31},
 	"kubeAPIBurst": {"min": 0},
 	"kubeAPIQPS": {"min": 0},
-	"maxOpenFiles": {"min": 0},
+	"maxOpenFiles": {"min": 1},
 	"maxParallelImagePulls": {"min": 1},
 	"maxPods": {"min": 0},
 	"memoryThrottlingFactor": {"above": 0, "max": 1},

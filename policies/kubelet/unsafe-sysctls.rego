@@ -27,5 +27,11 @@ findings contains startup.refusal([["config.defaultPodSysctls", name]], problem,
 fault(name) := "Give one name in each item, with at most a * at its end." if {
 	not regex.match(`^([a-z0-9]([-_a-z0-9]*[a-z0-9])?[./])*([a-z0-9][-_a-z0-9]*)?[a-z0-9*]$`, name)
 } else := "It is not kept apart for each pod, so set it on the node." if {
-	not regex.match(`^(kernel[./](shm|msg|sem|domainname|hostname)|fs[./]mqueue[./]|net[./])`, name)
+	not regex.match(`^(kernel[./](shm|msg|sem\*?$)|fs[./]mqueue[./]|net[./])`, name)
+	not host_name(name)
+}
+
+host_name(name) if {
+	input.minor >= 35
+	regex.match(`^kernel[./](domainname|hostname)$`, name)
 }
