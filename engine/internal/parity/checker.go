@@ -1,0 +1,38 @@
+package parity
+
+import (
+	"context"
+	"fmt"
+	"testing/fstest"
+
+	"github.com/kubevet/kubevet/engine/internal/check"
+	"github.com/kubevet/kubevet/engine/internal/tree"
+	"github.com/kubevet/kubevet/rules"
+)
+
+// Check gives kubevet's errors on a trial. All trials share the set, so that a rule is compiled once.
+func Check(ctx context.Context, set *rules.Set, t Trial) ([]Error, error) {
+	files := fstest.MapFS{}
+	for name, text := range t.Tree() {
+		files[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	opened, err := tree.Open(files, tree.Options{})
+	if err != nil {
+		return nil, err
+	}
+	target := func(string) check.Range { return check.Range{From: t.Minor, To: t.Minor} }
+	result, err := check.Run(ctx, check.Options{Tree: opened, Rules: set, Target: target})
+	if err != nil {
+		return nil, err
+	}
+	if result.Panicked {
+		return nil, fmt.Errorf("kubevet panics on %s", t)
+	}
+	var found []Error
+	for _, f := range result.Findings {
+		if f.Level == rules.Error {
+			found = append(found, Error{Rule: f.Rule, Message: f.Message, Component: f.Component})
+		}
+	}
+	return found, nil
+}

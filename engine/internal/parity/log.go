@@ -1,0 +1,53 @@
+package parity
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+)
+
+const (
+	complaintLines = 6
+	complaintWidth = 700
+)
+
+// startedSigns gives the words that a component logs, in order, on its way to waiting for a server
+// that the sandbox lacks. kubeadm needs none, since it exits by itself.
+func startedSigns(c catalog.Component) []string {
+	switch c {
+	case catalog.APIServer:
+		return []string{"validating admission controller", "createTransport failed"}
+	case catalog.Kubelet:
+		return []string{"Starting kubelet main sync loop"}
+	case catalog.Kubeadm:
+		return nil
+	default:
+		return []string{"dial tcp"}
+	}
+}
+
+var (
+	// chatter is klog's information and warnings, usage text, and remarks that every run makes.
+	chatter = regexp.MustCompile(strings.Join([]string{
+		`^[IW]\d{4} `, `^  `, `^ >`, `^\s*$`, `^Usage:`, `[Ff]lags:$`, `^Flag --`, `^To see the stack trace`,
+		`insufficient permissions`, `Failed to (watch|list)`, `Unable to write event`, `Could not get process start time`,
+	}, "|"))
+	logHeader = regexp.MustCompile(`^[EF]\d{4} .*?\] `)
+)
+
+// complaint picks from a log the lines that say why a binary gave up.
+func complaint(log []string) string {
+	if trace := slices.IndexFunc(log, func(line string) bool { return strings.HasPrefix(line, "goroutine ") }); trace >= 0 {
+		log = log[:trace]
+	}
+	var lines []string
+	for _, line := range log {
+		if !chatter.MatchString(line) {
+			line = logHeader.ReplaceAllString(line, "")
+			lines = append(lines, line[:min(len(line), complaintWidth)])
+		}
+	}
+	return strings.Join(lines[max(0, len(lines)-complaintLines):], "\n")
+}

@@ -1,0 +1,72 @@
+package parity
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"text/tabwriter"
+)
+
+// Tally counts results by outcome.
+type Tally map[Outcome]int
+
+// Count tallies the results that keep accepts.
+func Count(results []Result, keep func(Trial) bool) Tally {
+	tally := Tally{}
+	for _, r := range results {
+		if keep(r.Trial) {
+			tally[r.Outcome]++
+		}
+	}
+	return tally
+}
+
+// Recall is the share of decidable refusals that kubevet found, and 1 if there are none.
+func (t Tally) Recall() float64 {
+	if t[Missed] == 0 {
+		return 1
+	}
+	return float64(t[Found]) / float64(t[Found]+t[Missed])
+}
+
+// Summary is a table with a row for each subject, and totals.
+func Summary(results []Result) string {
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', tabwriter.AlignRight)
+	outcomes := []Outcome{Agreed, Found, Missed, FalseError, Unconfirmed, Undecidable}
+	for _, outcome := range outcomes {
+		fmt.Fprint(table, "\t", outcome)
+	}
+	fmt.Fprintln(table, "\trecall\t")
+	row := func(name string, keep func(Trial) bool) {
+		tally := Count(results, keep)
+		fmt.Fprint(table, name)
+		for _, outcome := range outcomes {
+			fmt.Fprint(table, "\t", tally[outcome])
+		}
+		fmt.Fprintf(table, "\t%.1f%%\t\n", 100*tally.Recall())
+	}
+	var subjects []string
+	for _, r := range results {
+		if subject := r.Trial.Subject; !slices.Contains(subjects, subject) {
+			subjects = append(subjects, subject)
+			row(subject, func(t Trial) bool { return t.Subject == subject })
+		}
+	}
+	row("all mutations", func(t Trial) bool { return t.Mutation != probe })
+	row("without "+wrongType, func(t Trial) bool { return t.Mutation != probe && t.Mutation != wrongType })
+	table.Flush()
+	return text.String()
+}
+
+// String gives the result with what each side said.
+func (r Result) String() string {
+	text := fmt.Sprintf("%s: %s\n", r.Outcome, r.Trial)
+	if r.Run.Verdict() != Accepted {
+		text += "\treal: " + r.Run.lastComplaint() + "\n"
+	}
+	for _, e := range r.Errors {
+		text += fmt.Sprintf("\t%s: %s\n", e.Rule, e.Message)
+	}
+	return text
+}

@@ -1,0 +1,97 @@
+package parity_test
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/parity"
+)
+
+const minor catalog.Minor = 34
+
+func trialsOn(t *testing.T, m catalog.Minor) []parity.Trial {
+	t.Helper()
+	trials, err := parity.Trials(os.DirFS("testdata"), m)
+	must(t, err)
+	return trials
+}
+
+func named(t *testing.T, trials []parity.Trial, name string) parity.Trial {
+	t.Helper()
+	i := slices.IndexFunc(trials, func(trial parity.Trial) bool { return trial.String() == minor.String()+" "+name })
+	if i < 0 {
+		t.Fatalf("no trial is named %q", name)
+	}
+	return trials[i]
+}
+
+func TestTrials(t *testing.T) {
+	trials, set := trialsOn(t, minor), builtInRules(t)
+	errorsOn := func(t *testing.T, trial parity.Trial) []parity.Error {
+		t.Helper()
+		found, err := parity.Check(t.Context(), set, trial)
+		must(t, err)
+		return found
+	}
+
+	t.Run("change one thing", func(t *testing.T) {
+		const unit, config = "etc/systemd/system/kubelet.service", "etc/kubernetes/kubelet.yaml"
+		for _, c := range []struct{ name, file, holds, lacks string }{
+			{"kubelet-flags --max-pods negative", unit, `"--max-pods=-2"`, "--container-runtime="},
+			{"kubelet-flags --lock-file dropped", unit, "--exit-on-lock-contention", "--lock-file"},
+			{"kubelet-gates NodeLogQuery flipped", unit, "NodeLogQuery=true", "--max-pods"},
+			{"kubelet-config KubeletConfiguration.maxPods wrong type", config, `maxPods: "1"`, "podsPerCore"},
+			{"kubelet-config KubeletConfiguration.clusterDNS[0] bad value", config, "- Bogus!", "10.96.0.10"},
+			{"kubelet-config KubeletConfiguration.evictionSoftGracePeriod dropped", config, "evictionSoft:", "evictionSoftGracePeriod"},
+			{"kubelet-probes {runOnce: true} probe", "etc/kubernetes/kubelet-plain.yaml", "runOnce: true", "maxPods"},
+			{"kubelet-probes {kubeAPIQPS: 0} --kube-api-burst=0 probe", unit, "--kube-api-burst=0", "kubeAPIQPS"},
+		} {
+			if text := named(t, trials, c.name).Tree()[c.file]; !strings.Contains(text, c.holds) || strings.Contains(text, c.lacks) {
+				t.Errorf("%s should hold %q and lack %q:\n%s", c.name, c.holds, c.lacks, text)
+			}
+		}
+	})
+
+	t.Run("reach every flag", func(t *testing.T) {
+		mutated := map[string]bool{}
+		for _, trial := range trials {
+			mutated[string(trial.Component)+" "+trial.Setting] = true
+		}
+		for _, c := range []catalog.Component{catalog.Kubelet, catalog.KubeProxy, catalog.APIServer, catalog.ControllerManager, catalog.Scheduler} {
+			for name := range catalog.Flags(c, minor) {
+				if flag := string(c) + " --" + name; !mutated[flag] {
+					t.Errorf("%s has no trial", flag)
+				}
+			}
+		}
+	})
+
+	t.Run("start from sound configurations", func(t *testing.T) {
+		for _, trial := range trials {
+			if trial.Setting == "" {
+				if found := errorsOn(t, trial); len(found) > 0 {
+					t.Errorf("%s: %v", trial, found)
+				}
+			}
+		}
+	})
+
+	t.Run("are checked", func(t *testing.T) {
+		found := errorsOn(t, named(t, trials, "kubelet-flags --max-pods negative"))
+		if len(found) != 1 || found[0].Rule != "kubelet-value-out-of-range" || found[0].Component != catalog.Kubelet {
+			t.Errorf("got %v", found)
+		}
+	})
+}
+
+func TestExcusesNameARuleAndAReason(t *testing.T) {
+	set := builtInRules(t)
+	for _, excuse := range readExcuses(t) {
+		if set.Get(excuse.Rule) == nil || excuse.Trials == nil || excuse.Reason == "" {
+			t.Errorf("incomplete or stale: %+v", excuse)
+		}
+	}
+}

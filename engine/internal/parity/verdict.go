@@ -1,0 +1,47 @@
+package parity
+
+import (
+	"regexp"
+	"strings"
+)
+
+// Verdict is what a run says of its trial.
+type Verdict int
+
+// The verdicts.
+const (
+	// Accepted: the binary got as far as the sandbox lets it.
+	Accepted Verdict = iota
+	// Refused: it gave up, and would on any host.
+	Refused
+	// HostBound: it gave up over something that another host could provide, or waited for it.
+	HostBound
+)
+
+var (
+	// endOfSandbox stops a joining kubeadm that has nothing else to object to.
+	endOfSandbox = regexp.MustCompile(`error execution phase preflight`)
+	// hostState matches what a host could supply: a file, a cgroup, a server, a route or a privilege.
+	hostState = regexp.MustCompile(strings.Join([]string{
+		`no such file or directory`, `\b(file|path|directory) .*does not exist`, `executable .*did not exist`,
+		`cgroup v1`, `has some missing paths`, `read-only file system`, `permission denied`, `operation not permitted`,
+		`connection refused`, `no such host`, `cannot assign requested address`,
+		`no default routes`, `cannot use "0.0.0.0" as the bind address`, `[Uu]nable to find suitable network address`,
+	}, "|"))
+)
+
+// Verdict classifies the run by the last thing that the binary complained of.
+func (r Run) Verdict() Verdict {
+	switch {
+	case r.Stalled:
+		return HostBound
+	case !r.Failed || endOfSandbox.MatchString(r.Complaint):
+		return Accepted
+	case hostState.MatchString(r.lastComplaint()):
+		return HostBound
+	default:
+		return Refused
+	}
+}
+
+func (r Run) lastComplaint() string { return r.Complaint[strings.LastIndexByte(r.Complaint, '\n')+1:] }
