@@ -92,10 +92,10 @@ var growingFiles = []struct {
 	count       int
 	text        func(count int) string
 }{
-	{"flags", "etc/default/kubelet", 2000, func(count int) string {
+	{"flags", "etc/default/kubelet", 900, func(count int) string {
 		return `KUBELET_EXTRA_ARGS="--nonsense` + numbered(count/2, " --node-labels=a%[1]d=b --nonsense-%[1]d") + "\"\n"
 	}},
-	{"documents", "kubelets.yaml", 500, func(count int) string {
+	{"documents", "kubelets.yaml", 300, func(count int) string {
 		return numbered(count, "---\napiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\nmaxPods: -1%d\n")
 	}},
 	{"branches", "roles/node/templates/kubelet.service.j2", 50, func(count int) string {

@@ -32,9 +32,9 @@ func siteOf(file *fragment.File) site {
 	return site{folder: path.Dir(file.Path)}
 }
 
-func groupLaunches(set fragment.Set) []*group {
-	groups := bySite(slices.DeleteFunc(slices.Clone(set.Launches), func(launch *fragment.Launch) bool { return !effective.Starts(launch) }))
-	for _, cluster := range set.Clusters {
+func groupLaunches(launches []*fragment.Launch, clusters []*fragment.Kubeadm) []*group {
+	groups := bySite(slices.DeleteFunc(launches, func(launch *fragment.Launch) bool { return !effective.Starts(launch) }))
+	for _, cluster := range clusters {
 		groups = append(groups, &group{cluster: cluster})
 	}
 	return groups

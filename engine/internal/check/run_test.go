@@ -12,6 +12,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/check"
 	"github.com/kubevet/kubevet/engine/internal/check/checktest"
 	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/rules"
 )
 
 // lines gives each finding as "path level rule: message".
@@ -75,6 +76,19 @@ func TestAPathSelectsTheComponentsThatItTakesPartIn(t *testing.T) {
 func TestWhatKubeadmRefusesIsNotReportedAgainForItsComponents(t *testing.T) {
 	config := "-- k.yaml --\napiVersion: kubeadm.k8s.io/v1beta3\nkind: ClusterConfiguration\nnetworking:\n  serviceSubnet: 10.0.0.0/8\n"
 	expect(t, checktest.Run(t, checktest.Options(t, "1.30", config)), "k.yaml error kubeadm-subnet…")
+}
+
+func TestWhatIsPastALimitIsUncheckedAndTheRestIsChecked(t *testing.T) {
+	const head = "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n"
+	for archive, want := range map[string]string{
+		extraArgs("a", strings.Repeat("--v=2 ", 10_001)):                                "this command line has more than 10000 values.",
+		"-- a/k.yaml --\n" + head + strings.Repeat("maxPods: 1\n", 10_001):              "this document has more than 10000 values.",
+		"-- a/k.yaml --\n" + strings.Repeat("---\n"+head+"tlsCipherSuites: []\n", 3600): "and only the first were read.",
+	} {
+		options := checktest.Options(t, "1.34", archive+extraArgs("b", "--nonsense"))
+		options.Enabled = func(rule *rules.Rule, _ string) bool { return rule.ID == "unknown-flag" }
+		expect(t, checktest.Run(t, options), "a/…"+want, "b/etc/default/kubelet error unknown-flag…")
+	}
 }
 
 // faultyTree panics when one file is read.

@@ -51,10 +51,11 @@ func (s scene) wants(file *fragment.File) bool {
 func (s scene) check() tally {
 	var total tally
 	s.set.Add(s.joinServices(&total))
-	groups := groupLaunches(s.set)
+	limit := budget{scene: s, total: &total, spent: map[string]int{}}
+	groups := groupLaunches(limit.launches(s.set.Launches), limit.clusters(s.set.Clusters))
 	total.add(s.checkGroups(groups))
 
-	total.add(s.checkGroups(groupLone(s.loneLaunches(total.named), groups)))
+	total.add(s.checkGroups(groupLone(limit.launches(s.loneLaunches(total.named)), groups)))
 	s.reportFiles(&total)
 	return total
 }

@@ -126,6 +126,9 @@ func (v *visit) record(c *effective.Component, version Version) {
 	for _, file := range c.Named {
 		v.tally.brokenYAML(file)
 	}
+	for _, note := range c.Unread {
+		v.tally.unchecked(note.Span.Or(wholeFile(c.Launch.From.Path)), note.Message)
+	}
 	if notice := version.notice(); notice != "" && c.Name != catalog.Etcd {
 		v.tally.notices = append(v.tally.notices, notice)
 	}

@@ -41,6 +41,8 @@ type Component struct {
 	ConfigFile *fragment.File
 	// Why completes "open because ...". It is empty for a closed component.
 	Why string
+	// Unread are the parts of it that are past a limit.
+	Unread []source.Note
 	// Peers are the other components of its machine or kubeadm file.
 	Peers map[catalog.Component]*Component
 	// Target is the whole range of minors that the user set, or zero.

@@ -73,7 +73,7 @@ func (j *joiner) mainConfig(kind string) (config *setting.Setting, hasFile bool)
 		file := namedFile{name: "--config", path: flag.Text, value: flag, kinds: []string{kind}}
 		if document, ok := j.readNamed(file); ok {
 			j.ConfigFile = document.File
-			return j.reader(schema.Named).Decode(document), true
+			return j.decode(j.reader(schema.Named), document), true
 		}
 		j.open("its --config file " + flag.Text + " was not read")
 	}
@@ -116,7 +116,7 @@ func (j *joiner) decodeOwn(document fragment.Document) *setting.Setting {
 		reader.Facts = setting.NewFacts()
 	}
 	j.use(document.File)
-	return reader.Decode(document)
+	return j.decode(reader, document)
 }
 
 // dropEmpty removes what kubeadm leaves out when it writes a configuration again.

@@ -41,7 +41,7 @@ func (j *joiner) mergeDropIns(config *setting.Setting) {
 			continue
 		}
 		origin := config.Origin
-		config.Merge(j.reader(schema.DropIn).Decode(document))
+		config.Merge(j.decode(j.reader(schema.DropIn), document))
 		if origin.Written() {
 			config.Origin = origin
 		}

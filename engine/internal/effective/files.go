@@ -56,7 +56,7 @@ func (j *joiner) joinFile(named namedFile) {
 	if !ok {
 		return
 	}
-	value := j.reader(schema.Named).Decode(document)
+	value := j.decode(j.reader(schema.Named), document)
 	if document.Kind != kubeconfigKind {
 		j.addDocument(document.Kind, value)
 		return

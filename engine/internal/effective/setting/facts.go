@@ -16,6 +16,13 @@ type Facts struct{ *Setting }
 // NewFacts returns an empty collection.
 func NewFacts() Facts { return Facts{NewObject()} }
 
+// Facts share their commonest values, which nothing changes.
+var (
+	noText = Setting{Kind: String}
+	yes    = Setting{Kind: Bool, Text: "true"}
+	no     = Setting{Kind: Bool, Text: "false"}
+)
+
 // Fact is one thing noticed. Its methods add keys to it.
 type Fact struct{ *Setting }
 
@@ -33,16 +40,24 @@ func (f Facts) Add(kind string, origin Origin) Fact {
 }
 
 // With adds text, in which holes are shown by name.
-func (f Fact) With(key, text string) Fact { return f.put(key, String, source.Display(text)) }
+func (f Fact) With(key, text string) Fact {
+	if text == "" {
+		return f.put(key, &noText)
+	}
+	return f.put(key, &Setting{Kind: String, Text: source.Display(text)})
+}
 
 // WithBool adds a boolean.
 func (f Fact) WithBool(key string, value bool) Fact {
-	return f.put(key, Bool, strconv.FormatBool(value))
+	if value {
+		return f.put(key, &yes)
+	}
+	return f.put(key, &no)
 }
 
 // WithMinor adds a minor as a number.
 func (f Fact) WithMinor(key string, minor catalog.Minor) Fact {
-	return f.put(key, Int, strconv.Itoa(int(minor)))
+	return f.put(key, &Setting{Kind: Int, Text: strconv.Itoa(int(minor))})
 }
 
 // WithList adds a list of strings.
@@ -51,8 +66,7 @@ func (f Fact) WithList(key string, texts []string) Fact {
 	for _, text := range texts {
 		list.Items = append(list.Items, &Setting{Kind: String, Text: text})
 	}
-	f.Fields[key] = list
-	return f
+	return f.put(key, list)
 }
 
 // Suggesting adds the candidate that a misspelt name is nearest to.
@@ -75,8 +89,8 @@ func (f Fact) Because(absence Absence) Fact {
 	return f.With("cause", string(absence.Cause)).WithMinor("since", absence.Since).WithBool("exact", absence.Exact)
 }
 
-func (f Fact) put(key string, kind Kind, text string) Fact {
-	f.Fields[key] = &Setting{Kind: kind, Text: text}
+func (f Fact) put(key string, value *Setting) Fact {
+	f.Fields[key] = value
 	return f
 }
 
