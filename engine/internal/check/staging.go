@@ -114,24 +114,25 @@ func (s *staging) checkBaseline() outcome {
 
 func (s *staging) checkVariant(variant template.Variant) outcome {
 	var fresh, kept, gone []*product
-	key := fmt.Sprint(variant.Removed)
+	// Outputs without fragments make no difference.
+	key := slices.Clone(variant.Removed)
 	for _, output := range variant.Outputs {
 		p := s.products.Get(productKey{output.ID, output.Install, output.Text.String()}, func() *product { return produce(output) })
 		if len(p.set.Files) > 0 {
-			key += fmt.Sprintf(" %p", p)
+			key = append(key, fmt.Sprintf("%p", p))
 		}
 		fresh = append(fresh, p)
 	}
 	for _, p := range s.baseline {
 		if slices.Contains(variant.Removed, p.ID) || slices.ContainsFunc(fresh, func(other *product) bool { return other.ID == p.ID }) {
 			if gone = append(gone, p); len(p.set.Files) > 0 {
-				key += " " + p.ID
+				key = append(key, p.ID)
 			}
 		} else {
 			kept = append(kept, p)
 		}
 	}
-	return s.outcomes.Get(key, func() outcome {
+	return s.outcomes.Get(strings.Join(key, "\n"), func() outcome {
 		affected := s.affected(kept, gone, fresh)
 		result := s.check(slices.Concat(kept, fresh), slices.Concat(affected, fresh))
 		result.touched, result.fresh = slices.Concat(affected, gone), fresh

@@ -121,6 +121,12 @@ func TestBrokenIndentationBesideAnUnknownValue(t *testing.T) {
 		"kubelet.yaml.j2 warning syntax-error…This holds when the unknown values near it are scalars.")
 }
 
+func TestATemplateThatItsRoleDoesNotInstall(t *testing.T) {
+	const old = "roles/node/templates/kubelet.old.j2"
+	result := checktest.Run(t, checktest.Options(t, "1.34", role("", "--v=1")+"-- "+old+" --\nKUBELET_EXTRA_ARGS=--nonsense\n"))
+	expect(t, result, old+" warning unknown-flag…This holds when a task installs kubelet.old.j2.")
+}
+
 func TestNamingAVarsFileChecksTheTemplatesThatReadIt(t *testing.T) {
 	options := checktest.Options(t, "1.34", role("a: 1", "--nonsense={{ a }}")+"-- roles/other/defaults/main.yml --\nb: 1\n")
 	options.Selected = func(path string) bool { return path == defaults }

@@ -90,7 +90,10 @@ func TestTasks(t *testing.T) {
 			old + "- when: legacy\n  block: [{template: {src: kubelet.new.j2, dest: /a}}]\n", []string{"when legacy is true: /a: NEW=1"},
 		},
 		"for some hosts": {old + "- template: {src: kubelet.new.j2, dest: /a}\n  when: \"'nodes' in group_names\"\n", []string{"/a: NEW=1"}},
-		"loop":           {old + "- template: {src: kubelet.new.j2, dest: '/{{ name }}'}\n  loop_control: {loop_var: name}\n  loop: [a, b]\n", []string{"/a: NEW=a", "/b: NEW=b"}},
+		"for another system": {
+			old + "- template: {src: kubelet.new.j2, dest: /a}\n  when: ansible_os_family == 'RedHat'\n", []string{"when ansible_os_family == 'RedHat': /a: NEW=1"},
+		},
+		"loop": {old + "- template: {src: kubelet.new.j2, dest: '/{{ name }}'}\n  loop_control: {loop_var: name}\n  loop: [a, b]\n", []string{"/a: NEW=a", "/b: NEW=b"}},
 		"content": {
 			old + "- copy: {dest: /kubelet.yaml, content: '{{ {\"a\": legacy} | to_json }}'}\n", []string{`/kubelet.yaml: {"a": false}`, "kubelet.new: NEW=1"},
 		},

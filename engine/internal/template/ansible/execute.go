@@ -123,6 +123,10 @@ func (e *execution) guard(r *eval.Run, s *eval.Scope, conditions []*yaml.Node, d
 
 // picksHosts reports whether a condition is about the inventory or the state of a machine.
 func (e *execution) picksHosts(condition string) bool {
+	if strings.Contains(condition, "distribution") || strings.Contains(condition, "os_family") {
+		// Templates ask about these too, and the answers have to agree.
+		return false
+	}
 	words := strings.FieldsFunc(condition, func(c rune) bool { return strings.ContainsRune(" \n.[]()|,=!<>'\"", c) })
 	return slices.ContainsFunc(words, func(word string) bool { return word != "item" && isFact(word) || e.registered[word] != nil })
 }

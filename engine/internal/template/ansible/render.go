@@ -43,7 +43,8 @@ func (p *project) strays(seen *progress) (jobs []eval.Job) {
 			h := p.newHost(f.owner)
 			h.seen = seen
 			emit := func() { h.render(r, p.library, f.path, template.Output{ID: f.path, Name: jinja.InstalledName(f.path)}) }
-			if len(users) > 0 {
+			if len(users) > 0 || slices.ContainsFunc(p.writers, func(t *task) bool { return t.module == "template" && t.file.owner == f.owner }) {
+				// Its role does install templates, so this one may be a leftover.
 				r.Supposing("a task installs "+path.Base(f.path), emit)
 			} else {
 				emit()

@@ -177,8 +177,9 @@ func (r *Run) guess(f *formula, likely bool) {
 // once, with holes, and so is an empty input in a variant of its own. body is
 // the stretch of the loop, and identifies it.
 func (r *Run) Each(v Value, body source.Span, visit func(key, item Value)) {
-	if v = r.settle(v); v.Kind >= List && r.awaitsValue(v) {
-		v = r.present(v.from.key+" once given", v.Span())
+	// Neither a blank, nor a guess that some condition needed, empties the flags that are made from a list.
+	if v = r.settle(v); v.from != nil && (v.Kind >= List && r.awaitsValue(v) || v.Kind == Unknown && r.holds(r.filled(v)) == No) {
+		v = r.present("the given "+v.from.key, v.Span())
 	}
 	r.branch(Fork{At: body, Then: body, Likely: true, loop: true}, r.filled(v), func(holds bool) {
 		if !holds {

@@ -90,8 +90,9 @@ func Explore(target catalog.Minor, jobs []Job) template.Rendering {
 			e.spent[job].branches = MaxBranches
 		}
 	}
-	for i := 0; i < len(e.queue); i++ {
-		if g := e.queue[i]; (g.always || !e.covered[jobArm{g.job, g.arm}]) && e.affordable(g) {
+	for len(e.queue) > 0 {
+		g := e.queue[0]
+		if e.queue = e.queue[1:]; (g.always || !e.covered[jobArm{g.job, g.arm}]) && e.affordable(g) {
 			e.pursue(g)
 		}
 	}
@@ -169,6 +170,12 @@ func (e *explorer) doubt(job int, r *Run) {
 // learn notes the arms that a run took, and queues those that it left out.
 func (e *explorer) learn(job int, r *Run, path proposal) {
 	for _, note := range r.unchecked {
+		if slices.ContainsFunc(e.result.Unchecked, func(earlier source.Note) bool { return earlier.Span == note.Span }) {
+			continue
+		}
+		if len(path.bindings) > 0 {
+			note.Message += ", when " + word(path.bindings)
+		}
 		e.skip(note)
 	}
 	for key := range r.consulted {

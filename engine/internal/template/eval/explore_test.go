@@ -66,6 +66,10 @@ func TestAConditionHasOneAnswerInAVariant(t *testing.T) {
 	templatetest.Expect(t, explore(t, "{% if no %}{% if not no %}a{% endif %}{% endif %}"), "t0: ")
 }
 
+func TestAGuessDoesNotEmptyALoop(t *testing.T) {
+	templatetest.Expect(t, explore(t, "{{ 'a' if u }}-{% for x in u %}b{% endfor %}"), "t0: -b", "when u is set: t0: a-b")
+}
+
 func TestTheTargetDecidesVersionTests(t *testing.T) {
 	rendering := explore(t, "{% if kube_version is version('v1.30', '<') and not no %}old{% else %}{{ kube_version[:5] }}{% endif %}")
 	templatetest.Expect(t, rendering, "t0: v1.34")

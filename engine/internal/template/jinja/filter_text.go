@@ -155,7 +155,8 @@ func (o operation) split() (eval.Value, bool) {
 	}
 	parts := o.Split(o.subject.Text, separator.String())
 	if limit := o.count(1, "maxsplit", -1); 0 <= limit && limit < len(parts.Items()) {
-		parts.List.Values = append(parts.Items()[:limit:limit], eval.NewString(o.Join(parts.Items()[limit:], separator.Text)))
+		parts.List.Values[limit] = eval.NewString(o.Join(parts.Items()[limit:], separator.Text))
+		parts.List.Values = parts.Items()[:limit+1]
 		return parts, separator.Text.Len() > 0
 	}
 	return parts, true
