@@ -8,28 +8,27 @@
 #   triggers: [
 #     --apiserver-count, --concurrent-*, --goaway-chance, --identity-lease-*, --livez-grace-period,
 #     --log-flush-frequency, --max-*, --min-request-timeout, --mirroring-*, --request-timeout, --secure-port,
-#     --shutdown-*, --storage-initialization-timeout, --target-ram-mb,
+#     --shutdown-*, --storage-initialization-timeout,
 #     ]
 package rules.flag_out_of_range
 
 import data.lib.startup
 
-# A range's ends are allowed. For a duration they are in seconds.
+# A range's ends are allowed. For a duration they are in seconds. `since` is the first minor that checks it.
 ranges["kube-apiserver"] := {
 	"apiserver-count": {"min": 1},
-	"goaway-chance": {"min": 0, "max": 0.02},
+	"goaway-chance": {"min": 0, "max": 0.02, "since": 31},
 	"identity-lease-duration-seconds": {"min": 1},
 	"identity-lease-renew-interval-seconds": {"min": 1},
-	"livez-grace-period": {"min": 0},
-	"max-mutating-requests-inflight": {"min": 0},
-	"max-requests-inflight": {"min": 0},
-	"min-request-timeout": {"min": 0},
-	"request-timeout": {"min": 0},
+	"livez-grace-period": {"min": 0, "since": 31},
+	"max-mutating-requests-inflight": {"min": 0, "since": 31},
+	"max-requests-inflight": {"min": 0, "since": 31},
+	"min-request-timeout": {"min": 0, "since": 31},
+	"request-timeout": {"min": 0, "since": 31},
 	"secure-port": {"min": 1, "max": 65535},
-	"shutdown-delay-duration": {"min": 0},
-	"shutdown-watch-termination-grace-period": {"min": 0},
+	"shutdown-delay-duration": {"min": 0, "since": 31},
+	"shutdown-watch-termination-grace-period": {"min": 0, "since": 31},
 	"storage-initialization-timeout": {"min": 0},
-	"target-ram-mb": {"min": 0, "until": 18},
 }
 
 ranges["kube-controller-manager"] := {
@@ -52,7 +51,7 @@ findings contains startup.refusal([$"--{name}"], $"--{name} is {value}", remedy(
 	some name, range in ranges[input.component]
 	value := input.flags[name]
 	outside(amount(value), range)
-	input.minor <= object.get(range, "until", input.minor)
+	input.minor >= object.get(range, "since", 0)
 }
 
 findings contains startup.refusal(["--log-flush-frequency"], $"--log-flush-frequency is {value}", "Use 1s or so.") if {

@@ -25,13 +25,6 @@ findings contains startup.refusal(
 	not emulable(text)
 }
 
-emulable(text) if {
-	version := kube.version(text)
-	version.major == 1
-	version.minor in numbers.range(oldest, input.minor)
-	object.get(version, "patch", 0) == 0
-}
-
 findings contains startup.refusal(
 	[flag, "--emulated-version"],
 	$"{flag} is set, but --emulated-version names no earlier minor",
@@ -42,4 +35,11 @@ findings contains startup.refusal(
 	every item in input.flags["emulated-version"] {
 		kube.version(trim_prefix(item, "kube=")).minor == input.minor
 	}
+}
+
+emulable(text) if {
+	version := kube.version(text)
+	version.major == 1
+	version.minor in numbers.range(oldest, input.minor)
+	object.get(version, "patch", 0) == 0
 }

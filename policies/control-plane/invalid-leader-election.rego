@@ -84,19 +84,19 @@ findings contains refusal(
 	seconds("renewDeadline") <= seconds("retryPeriod")
 }
 
-findings contains object.union(refusal(["resourceLock"], "is not a lock that this version has", "Use leases."), fix) if {
+findings contains object.union(finding, {"fix": fix}) if {
 	lock := settings.resourceLock
 	not lock.value in locks
-	fix := {"fix": {"safe": endswith(lock.value, "leases"), "edits": [{"op": "set", "setting": lock.name, "value": "leases"}]}}
+	finding := refusal(["resourceLock"], "is not a lock that this version has", "Use leases.")
+	fix := {"safe": endswith(lock.value, "leases"), "edits": [{"op": "set", "setting": lock.name, "value": "leases"}]}
 }
 
 findings contains {"level": "warning", "message": message, "blame": array.concat([setting.name], switch)} if {
+	# The scheduler's first API version has other fields for the name.
+	not input.config.leaderElection.lockObjectName
 	some field in ["resourceName", "resourceNamespace"]
 	setting := settings[field]
 	setting.value == ""
-
-	# The scheduler's first API version has other fields for the name.
-	not input.config.leaderElection.lockObjectName
 	message := $"{shown(field)} names no Lease, so {input.component} never leads. Give a name, or remove the setting."
 }
 

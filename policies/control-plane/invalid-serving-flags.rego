@@ -21,10 +21,6 @@ findings contains startup.refusal(
 	regex.match(`^[^:,]*,[^:,]*(:.*\S.*)?$`, item) == false
 }
 
-checks_headers if input.component != "kube-apiserver"
-
-checks_headers if input.minor >= 28
-
 findings contains startup.refusal([[flag, i]], $"{flag} has an empty item", "Remove the stray comma.") if {
 	checks_headers
 	some list in ["username-headers", "group-headers", "uid-headers", "extra-headers-prefix", "allowed-names"]
@@ -49,3 +45,7 @@ findings contains startup.refusal(
 	some i, path in input.flags["authorization-always-allow-paths"]
 	regex.match(`\*.`, path)
 }
+
+checks_headers if input.component != "kube-apiserver"
+
+checks_headers if input.minor >= 28

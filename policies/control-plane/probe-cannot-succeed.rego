@@ -3,7 +3,7 @@
 # description: |
 #   The kubelet probes a control plane pod over HTTPS, without credentials. If the component listens elsewhere, or
 #   turns anonymous requests away, it starts but the probe fails: the kubelet restarts it again and again, or never
-#   finds it ready. kubeadm's probes do not follow `extraArgs`.
+#   finds it ready. kubeadm's probes follow `bind-address`, and no other of the `extraArgs`.
 # custom:
 #   level: warning
 #   components: [kube-apiserver, kube-controller-manager, kube-scheduler]
@@ -40,11 +40,21 @@ findings contains finding(probe, ["--secure-port"], $"--secure-port is {port}", 
 	aims_at_component(probe.get, probed)
 }
 
-findings contains finding(probe, ["--secure-port"], $"Port {port} serves HTTPS", "Set the probe's scheme to HTTPS.") if {
+findings contains finding(probe, ["--secure-port"], $"Port {port} serves HTTPS", "Set the scheme to HTTPS.") if {
 	some probe in probes
 	port := input.flags["secure-port"]
 	port_of(probe.get) == port
 	object.get(probe.get, "scheme", "HTTP") == "HTTP"
+}
+
+findings contains finding(probe, ["--bind-address"], $"--bind-address is {bound.address}", remedy) if {
+	some probe in probes
+	probe.blame != []
+	port_of(probe.get) == input.flags["secure-port"]
+	bound := kube.ip(input.flags["bind-address"])
+	bound.unspecified == false
+	misses(object.get(probe.get, "host", ""), bound)
+	remedy := "Make that the probe's host."
 }
 
 findings contains finding(probe, [setting], problem, remedy) if {
@@ -55,6 +65,11 @@ findings contains finding(probe, [setting], problem, remedy) if {
 	[setting, problem] := anonymous_refusal(probe.get.path)
 	remedy := "Allow anonymous requests to the probe's path, or probe the TCP port instead."
 }
+
+# Without a host, a probe goes to the pod's own address.
+misses("", bound) if bound.loopback
+
+misses(host, bound) if kube.ip(host).address != bound.address
 
 port_of(get) := get.port if is_number(get.port)
 

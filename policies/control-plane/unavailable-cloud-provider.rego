@@ -40,10 +40,6 @@ findings contains startup.mended(refusal, edit) if {
 	)
 }
 
-edit := {"op": "remove", "setting": "--cloud-provider"} if {
-	input.component == "kube-apiserver"
-} else := {"op": "set", "setting": "--cloud-provider", "value": "external"}
-
 findings contains startup.refusal(
 	["--cloud-provider", $"gates.{gate}"],
 	$"--cloud-provider is \"{provider}\", but the gate {gate} is on",
@@ -53,3 +49,7 @@ findings contains startup.refusal(
 	some gate in gates
 	input.gates[gate]
 }
+
+edit := {"op": "remove", "setting": "--cloud-provider"} if {
+	input.component == "kube-apiserver"
+} else := {"op": "set", "setting": "--cloud-provider", "value": "external"}

@@ -67,7 +67,7 @@ findings contains startup.refusal(
 	"An authorizer has the type ABAC, but --authorization-policy-file is not set",
 	"Set the flag, or remove the authorizer.",
 ) if {
+	startup.empty("--authorization-policy-file")
 	some at, authorizer in authorizers
 	authorizer.type == "ABAC"
-	startup.empty("--authorization-policy-file")
 }

@@ -36,7 +36,6 @@ findings contains document.required([root, i], selection, key, "An egress select
 
 findings contains document.one_of([root, i], selection, "name", names) if {
 	some i, selection in selections
-	selection.name != "master"
 	not lower(selection.name) in names
 
 	# The old name is converted to controlplane.

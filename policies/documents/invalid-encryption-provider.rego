@@ -12,7 +12,7 @@ package rules.invalid_encryption_provider
 import data.lib.document
 import data.lib.startup
 
-providers[["documents.EncryptionConfiguration.resources", i, "providers", j]] := provider if {
+entries[["documents.EncryptionConfiguration.resources", i, "providers", j]] := provider if {
 	some i, item in input.documents.EncryptionConfiguration.resources
 	some j, provider in item.providers
 }
@@ -22,7 +22,7 @@ kinds := ["aescbc", "aesgcm", "secretbox", "kms", "identity"]
 sizes := {"aescbc": ["16", "24", "32"], "aesgcm": ["16", "24", "32"], "secretbox": ["32"]}
 
 keys[[at, kind, "keys", i]] := key if {
-	some at, provider in providers
+	some at, provider in entries
 	some kind, _ in sizes
 	some i, key in provider[kind].keys
 }
@@ -34,7 +34,7 @@ findings contains startup.refusal(
 	"An item of providers holds no provider",
 	"Give it aescbc, aesgcm, secretbox, kms, or identity: {}.",
 ) if {
-	some at, provider in providers
+	some at, provider in entries
 	is_object(provider)
 	count(given(provider)) == 0
 }
@@ -44,13 +44,13 @@ findings contains startup.refusal(
 	$"One item of providers holds both {both[0]} and {both[1]}",
 	"Start each provider with a dash of its own.",
 ) if {
-	some at, provider in providers
+	some at, provider in entries
 	both := given(provider)
 	count(both) > 1
 }
 
 findings contains document.required([at, kind], provider[kind], "keys", $"The {kind} provider") if {
-	some at, provider in providers
+	some at, provider in entries
 	some kind, _ in sizes
 }
 

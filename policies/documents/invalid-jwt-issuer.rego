@@ -86,7 +86,7 @@ findings contains finding if {
 	some finding in document.listed_twice(at, issuer, "audiences")
 }
 
-findings contains startup.mended(finding, {"op": "set", "setting": [at, "audienceMatchPolicy"], "value": "MatchAny"}) if {
+findings contains startup.mended(finding, edit) if {
 	input.minor >= 30
 	some at, issuer in issuers
 	count(issuer.audiences) > 1
@@ -96,6 +96,7 @@ findings contains startup.mended(finding, {"op": "set", "setting": [at, "audienc
 		"The issuer has several audiences but no audienceMatchPolicy",
 		"Set it to MatchAny.",
 	)
+	edit := {"op": "set", "setting": [at, "audienceMatchPolicy"], "value": "MatchAny"}
 }
 
 findings contains document.one_of(at, issuer, key, allowed) if {

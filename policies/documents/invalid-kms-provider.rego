@@ -12,31 +12,31 @@ package rules.invalid_kms_provider
 import data.lib.document
 import data.lib.startup
 
-providers := [{"at": ["documents.EncryptionConfiguration.resources", i, "providers", j, "kms"], "kms": provider.kms} |
+plugins := [{"at": ["documents.EncryptionConfiguration.resources", i, "providers", j, "kms"], "kms": provider.kms} |
 	some i, item in input.documents.EncryptionConfiguration.resources
 	some j, provider in item.providers
 ]
 
-findings contains document.required(p.at, p.kms, "endpoint", "The kms provider") if some p in providers
+findings contains document.required(p.at, p.kms, "endpoint", "The kms provider") if some p in plugins
 
 findings contains document.required(p.at, p.kms, "name", "The kms provider") if {
 	input.minor >= 18
-	some p in providers
+	some p in plugins
 }
 
 findings contains document.one_of(p.at, p.kms, "apiVersion", ["v1", "v2"]) if {
 	input.minor >= 25
-	some p in providers
+	some p in plugins
 }
 
 findings contains startup.refusal([[p.at, key]], $"The kms provider's {key} {problem}", remedy) if {
-	some p in providers
+	some p in plugins
 	some key in ["endpoint", "timeout"]
 	[problem, remedy] := fault(key, p.kms[key])
 }
 
 findings contains startup.refusal([[p.at, key], [p.at, "apiVersion"]], $"The KMS {api} {key} {problem}", remedy) if {
-	some p in providers
+	some p in plugins
 	api := version(p.kms)
 	some key in ["name", "cachesize"]
 	[problem, remedy] := version_fault(api, key, p.kms[key])
@@ -45,21 +45,22 @@ findings contains startup.refusal([[p.at, key], [p.at, "apiVersion"]], $"The KMS
 findings contains startup.refusal(
 	[[p.at, "apiVersion"], $"gates.{gate}", [p.at, "name"]],
 	$"The provider uses KMS {version(p.kms)}, but the feature gate {gate} is off",
-	$"Add {gate}=true to --feature-gates{{"KMSv1": ", or migrate to apiVersion v2", "KMSv2": ""}[gate]}.",
+	$"Add {gate}=true to --feature-gates{alternative}.",
 ) if {
-	some p in providers
+	some p in plugins
 	gate := concat("", ["KMS", version(p.kms)])
 	input.gates[gate] == false
+	alternative := {"KMSv1": ", or migrate to apiVersion v2", "KMSv2": ""}[gate]
 }
 
 findings contains startup.refusal(
-	array.concat([[p.at, "name"], [providers[first].at, "name"]], unique_names(p)),
+	array.concat([[p.at, "name"], [plugins[first].at, "name"]], unique_names(p)),
 	$"Two kms providers have the name \"{p.kms.name}\"",
 	"Give each its own, or list all resources in one item.",
 ) if {
 	input.minor >= 26
-	some [later, first] in kube.repeats([document.known(other.kms, "name") | some other in providers])
-	p := providers[later]
+	some [later, first] in kube.repeats([document.known(other.kms, "name") | some other in plugins])
+	p := plugins[later]
 }
 
 version(kms) := kms.apiVersion if {

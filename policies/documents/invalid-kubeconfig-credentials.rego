@@ -90,8 +90,8 @@ faults contains [file, document.one_of(plugin.at, plugin.value, "apiVersion", ex
 }
 
 faults contains [file, document.required(plugin.at, plugin.value, "interactiveMode", "An exec plugin of v1")] if {
-	some file, plugin in plugins
 	input.minor >= 22
+	some file, plugin in plugins
 	plugin.value.apiVersion == "client.authentication.k8s.io/v1"
 }
 

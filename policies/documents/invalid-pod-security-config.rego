@@ -34,10 +34,11 @@ findings contains startup.refusal([[defaults_at, key]], $"{key} cannot be \"{ver
 	remedy := $"Use latest, or a minor like v{input.version}."
 }
 
-findings contains startup.refusal([[exemptions_at, key, i]], $"{key} cannot have \"{name}\"", "Give an exact name.") if {
+findings contains startup.refusal([[exemptions_at, key, i]], $"{key} cannot have \"{name}\"", remedy) if {
 	some key, names in config.exemptions
 	some i, name in names
 	malformed(key, name)
+	remedy := "Give an exact name."
 }
 
 findings contains finding if {

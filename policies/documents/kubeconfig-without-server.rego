@@ -18,11 +18,12 @@ findings contains kubeconfig.weighed(file, finding) if {
 	some finding in document.repeated(["kubeconfigs", file, list], config[list], "name")
 }
 
-findings contains kubeconfig.weighed(file, dangling(file, ["kubeconfigs", file, "current-context"], "contexts", name)) if {
+findings contains kubeconfig.weighed(file, finding) if {
 	some file, config in input.kubeconfigs
 	name := config["current-context"]
 	name != ""
 	not kubeconfig.contexts[file]
+	finding := dangling(file, ["kubeconfigs", file, "current-context"], "contexts", name)
 }
 
 findings contains kubeconfig.weighed(file, finding) if {
@@ -44,9 +45,9 @@ findings contains kubeconfig.weighed(file, dangling(file, [context.at, "cluster"
 }
 
 findings contains kubeconfig.weighed(file, document.required(cluster.at, cluster.value, "server", "The cluster")) if {
+	not input.container.inCluster
 	some file, cluster in kubeconfig.clusters
 	not overridden(file)
-	not input.container.inCluster
 }
 
 findings contains kubeconfig.weighed(file, finding) if {

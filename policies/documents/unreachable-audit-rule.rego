@@ -25,7 +25,7 @@ findings contains finding if {
 	})
 	input.documents.Policy.rules[first + 1].level
 	finding := {
-		"message": "This audit rule and those after it never apply: the one before matches every request. Move that one last.",
+		"message": "The audit rules from here on never apply: the one before matches every request. Move that one last.",
 		"blame": [[at, first + 1, "level"], [at, first]],
 	}
 }

@@ -17,7 +17,7 @@ at := "documents.AdmissionConfiguration.plugins"
 plugins := input.documents.AdmissionConfiguration.plugins
 
 findings contains {
-	"message": $"{entry.name} is configured but not enabled, so its entry is ignored. Add it to --enable-admission-plugins.",
+	"message": $"{entry.name} is not enabled, so its entry is ignored. Add it to --enable-admission-plugins.",
 	"blame": [[at, i, "name"], "--enable-admission-plugins"],
 } if {
 	some i, entry in plugins

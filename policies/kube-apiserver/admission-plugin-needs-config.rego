@@ -23,9 +23,9 @@ findings contains startup.refusal(
 	$"{at[0]} has {plugin}, but --admission-control-config-file is not set",
 	$"Name a file that configures {plugin}.",
 ) if {
+	startup.empty("--admission-control-config-file")
 	some plugin in unconfigured
 	some at in enabled[plugin]
-	startup.empty("--admission-control-config-file")
 }
 
 findings contains startup.refusal(
@@ -44,6 +44,6 @@ findings contains startup.refusal(
 	$"{at[0]} has SecurityContextDeny, but the gate of that name is off",
 	"Use PodSecurity instead.",
 ) if {
-	some at in enabled.SecurityContextDeny
 	input.gates.SecurityContextDeny == false
+	some at in enabled.SecurityContextDeny
 }

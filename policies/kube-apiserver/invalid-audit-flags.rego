@@ -49,6 +49,13 @@ findings contains refusal(backend, blame, $"{blame[0]} is {value}", "Use a value
 	value <= 0
 }
 
+findings contains refusal(backend, [batch, event], $"{batch} is less than {event}", "Let a batch hold an event.") if {
+	some backend in backends
+	batch := $"{backend}-truncate-max-batch-size"
+	event := $"{backend}-truncate-max-event-size"
+	startup.value(batch) < startup.value(event)
+}
+
 # Each is a flag that must be above zero, followed by the flags that make it so.
 positive(backend) := ({["truncate-max-event-size"]} | batched) | throttled if {
 	batched := {[name, "mode"] |
@@ -60,13 +67,6 @@ positive(backend) := ({["truncate-max-event-size"]} | batched) | throttled if {
 		startup.value($"{backend}-batch-throttle-enable")
 		some name in ["batch-throttle-qps", "batch-throttle-burst"]
 	}
-}
-
-findings contains refusal(backend, [batch, event], $"{batch} is less than {event}", "Let a batch hold an event.") if {
-	some backend in backends
-	batch := $"{backend}-truncate-max-batch-size"
-	event := $"{backend}-truncate-max-event-size"
-	startup.value(batch) < startup.value(event)
 }
 
 refusal(backend, blame, problem, remedy) := startup.refusal(

@@ -43,8 +43,8 @@ findings contains startup.refusal(
 	$"{flag} is set, but --authorization-mode lacks {mode}",
 	$"Add {mode} to the modes, or remove the flag.",
 ) if {
+	is_array(modes)
 	some mode, flag in files
 	startup.given(flag)
-	is_array(modes)
 	not mode in modes
 }

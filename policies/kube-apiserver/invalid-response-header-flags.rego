@@ -22,13 +22,6 @@ findings contains startup.refusal(
 	fault := origin_fault(origin)
 }
 
-origin_fault(origin) := "is not a regular expression" if {
-	not regex.is_valid(origin)
-} else := "does not mark both ends of the host" if {
-	input.minor >= 31
-	false in {regex.match(`\^|//`, origin), regex.match(`[$:]`, origin)}
-}
-
 findings contains startup.refusal(
 	[["--strict-transport-security-directives", i]],
 	$"--strict-transport-security-directives has \"{directive}\"",
@@ -37,4 +30,11 @@ findings contains startup.refusal(
 	input.minor >= 31
 	some i, directive in input.flags["strict-transport-security-directives"]
 	regex.match(`^(max-age=[^=]*|includeSubDomains|preload)$`, directive) == false
+}
+
+origin_fault(origin) := "is not a regular expression" if {
+	not regex.is_valid(origin)
+} else := "does not mark both ends of the host" if {
+	input.minor >= 31
+	false in {regex.match(`\^|//`, origin), regex.match(`[$:]`, origin)}
 }

@@ -23,10 +23,6 @@ findings contains refusal(key, $"gives {key} the value \"{value}\"", $"Write {ke
 	not value in values(key)
 }
 
-values(key) := {"true", "false"} if {
-	key in wholesale
-} else := booleans
-
 findings contains refusal(key, $"has {key}, which is not a group and a version", "Write it like batch/v1=true.") if {
 	some key, _ in items
 	not contains(key, "/")
@@ -58,6 +54,10 @@ findings contains startup.refusal(
 	key := [key | some key in flow_control; items[key] in {"true", "false"}][0]
 	items[key] == "false"
 }
+
+values(key) := {"true", "false"} if {
+	key in wholesale
+} else := booleans
 
 # The keys that decide whether the API of priority and fairness is on, the strongest first.
 flow_control := ["flowcontrol.apiserver.k8s.io/v1", "api/ga", "api/all"] if {

@@ -50,11 +50,12 @@ findings contains startup.refusal([flag], $"{flag} {ranges[0]} has fewer than 8 
 findings contains startup.refusal(
 	array.concat([flag], bitmap_blame),
 	$"{flag} {range} is too large",
-	$"Use a prefix of /{(cidr.prefix + cidr.hostBits) - 20} or longer.",
+	$"Use a prefix of /{shortest} or longer.",
 ) if {
 	some range in ranges
 	cidr := kube.cidr(range)
 	cidr.hostBits > 20
+	shortest := (cidr.prefix + cidr.hostBits) - 20
 }
 
 # The settings that keep the bitmap allocator in use; undefined if it is not.

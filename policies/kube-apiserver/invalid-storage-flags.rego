@@ -21,10 +21,6 @@ findings contains startup.refusal(
 	regex.match(override_pattern, override) == false
 }
 
-override_pattern := `^[^/#]*/[^/#]*#[^#;]+(;[^#;]+)*$` if {
-	input.minor >= 34
-} else := `^[^/#]*/[^/#]*#[^#]*$`
-
 findings contains startup.refusal(
 	[["--watch-cache-sizes", i], "--watch-cache"],
 	$"--watch-cache-sizes has \"{item}\", which is not a resource and a size",
@@ -40,3 +36,7 @@ findings contains startup.needs(reload, "--encryption-provider-config") if {
 	reload := "--encryption-provider-config-automatic-reload"
 	startup.value(reload)
 }
+
+override_pattern := `^[^/#]*/[^/#]*#[^#;]+(;[^#;]+)*$` if {
+	input.minor >= 34
+} else := `^[^/#]*/[^/#]*#[^#]*$`

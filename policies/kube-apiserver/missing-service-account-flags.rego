@@ -27,15 +27,15 @@ findings contains startup.refusal([flag], $"{flag} is not set", $"Set it to {pur
 	startup.empty(flag)
 }
 
+findings contains startup.needs(flag, partner) if {
+	input.minor < 20
+	some flag in ["--service-account-issuer", "--service-account-signing-key-file", "--api-audiences"]
+	some partner in ["--service-account-issuer", "--service-account-signing-key-file"]
+}
+
 required contains "--service-account-issuer"
 
 required contains flag if {
 	not startup.given("--service-account-signing-endpoint")
 	some flag in ["--service-account-key-file", "--service-account-signing-key-file"]
-}
-
-findings contains startup.needs(flag, partner) if {
-	input.minor < 20
-	some flag in ["--service-account-issuer", "--service-account-signing-key-file", "--api-audiences"]
-	some partner in ["--service-account-issuer", "--service-account-signing-key-file"]
 }

@@ -32,7 +32,7 @@ ranges := split(trim_space(input.flags["cluster-cidr"]), ",") if by_range
 
 cidrs := [kube.cidr(range) | some range in ranges]
 
-families := {cidr.family | some cidr in cidrs}
+families contains cidr.family if some cidr in cidrs
 
 findings contains refusal(["--allocate-node-cidrs", "--cluster-cidr"], problem, "Set it to the range of the pods.") if {
 	ranges == [""]
@@ -63,6 +63,20 @@ findings contains refusal([flag, "--cluster-cidr"], $"{flag} {problem}", remedy)
 	some [flag, problem, remedy] in misplaced_masks
 }
 
+findings contains refusal(blame, $"--cluster-cidr {cidr.network} {problem}", $"Change the range, or {flag}.") if {
+	count(misplaced_masks) == 0
+	some cidr in cidrs
+	[flag, size] := node_mask(cidr.family)
+	problem := mask_problem(cidr, size)
+	blame := ["--cluster-cidr", flag, "--node-cidr-mask-size"]
+}
+
+findings contains startup.refusal([flag], $"{flag} has more than two ranges", "Keep one range of each family.") if {
+	not allocates
+	flag := "--service-cluster-ip-range"
+	count(split(startup.value(flag), ",")) > 2
+}
+
 misplaced_masks contains ["--node-cidr-mask-size", "is set for a cluster of two families", remedy] if {
 	count(families) == 2
 	mask("") != 0
@@ -90,14 +104,6 @@ single_stack_problem(family) := $"is set, but --cluster-cidr has no IPv{family} 
 	mask("") != 0
 }
 
-findings contains refusal(blame, $"--cluster-cidr {cidr.network} {problem}", $"Change the range, or {flag}.") if {
-	count(misplaced_masks) == 0
-	some cidr in cidrs
-	[flag, size] := node_mask(cidr.family)
-	problem := mask_problem(cidr, size)
-	blame := ["--cluster-cidr", flag, "--node-cidr-mask-size"]
-}
-
 mask(suffix) := input.flags[$"node-cidr-mask-size{suffix}"]
 
 node_mask(family) := ["--node-cidr-mask-size", mask("")] if {
@@ -111,12 +117,6 @@ mask_problem(cidr, size) := $"is smaller than the /{size} that each node gets" i
 } else := $"has over 65,536 parts of /{size}" if {
 	cidr.family == 6
 	size - cidr.prefix > 16
-}
-
-findings contains startup.refusal([flag], $"{flag} has more than two ranges", "Keep one range of each family.") if {
-	not allocates
-	flag := "--service-cluster-ip-range"
-	count(split(startup.value(flag), ",")) > 2
 }
 
 refusal(blame, problem, remedy) := startup.refusal(

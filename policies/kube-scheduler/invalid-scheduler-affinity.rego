@@ -31,7 +31,7 @@ findings contains document.required(at, expression, key, "A match expression") i
 
 findings contains document.one_of(at, expression, "operator", operators) if some at, expression in expressions
 
-findings contains startup.refusal([[at, "key"]], $"key \"{expression.key}\" is not a label", "Give a node's label.") if {
+findings contains startup.refusal([[at, "key"]], $"key \"{expression.key}\" is not a label", "Give its name.") if {
 	some at, expression in expressions
 	expression.key != ""
 	kube.is_qualified_name(expression.key) == false

@@ -22,9 +22,9 @@ configured[entry.name][["config.profiles", i, "pluginConfig", j, "args"]] := ent
 
 # A plugin that is off may never look at its arguments.
 may_be_off(profile, name) if {
+	not name in {enabled.name | some set in profile.plugins; some enabled in set.enabled}
 	some plugin in profile.plugins.multiPoint.disabled
 	plugin.name in {"*", name}
-	not name in {enabled.name | some set in profile.plugins; some enabled in set.enabled}
 }
 
 strategies[[at, "scoringStrategy"]] := args.scoringStrategy if some at, args in configured.NodeResourcesFit
@@ -123,6 +123,7 @@ findings contains startup.refusal([[at, key, i]], $"{key} cannot have \"{name}\"
 }
 
 findings contains startup.refusal([[at, "resources", i, "weight"]], problem, "Use 1.") if {
+	input.minor >= 22
 	some at, args in configured.NodeResourcesBalancedAllocation
 	some i, resource in args.resources
 	not resource.weight in {0, 1}
@@ -130,6 +131,7 @@ findings contains startup.refusal([[at, "resources", i, "weight"]], problem, "Us
 }
 
 findings contains finding if {
+	input.minor >= 22
 	some at, args in configured.NodeResourcesBalancedAllocation
 	some finding in document.repeated([at, "resources"], args.resources, "name")
 }

@@ -18,6 +18,9 @@ profiles[["config.profiles", i]] := profile if some i, profile in input.config.p
 
 essential := {"queueSort": "PrioritySort", "bind": "DefaultBinder"}
 
+# In v1beta2 the default plugins are not at multiPoint.
+shared_point contains "multiPoint" if not endswith(input.config.apiVersion, "/v1beta2")
+
 only_filters := {
 	"NodeName", "NodePorts", "NodeUnschedulable", "NodeVolumeLimits", "VolumeRestrictions",
 	"VolumeZone",
@@ -30,7 +33,9 @@ findings contains document.required(at, profile, "schedulerName", "A profile") i
 	true in {count(profiles) > 1, object.get(profile, "schedulerName", null) == ""}
 }
 
-findings contains finding if some finding in document.repeated("config.profiles", input.config.profiles, "schedulerName")
+findings contains finding if {
+	some finding in document.repeated("config.profiles", input.config.profiles, "schedulerName")
+}
 
 findings contains finding if {
 	some at, profile in profiles
@@ -47,8 +52,10 @@ findings contains document.required([at, "plugins", point, "enabled", i], plugin
 findings contains finding if {
 	some at, profile in profiles
 	some point, set in profile.plugins
+
+	# There, a default plugin replaces itself however often it is named.
+	point != "multiPoint"
 	some finding in document.repeated([at, "plugins", point, "enabled"], set.enabled, "name")
-	not merged(point, set.enabled[finding.blame[0][1]].name)
 }
 
 findings contains startup.refusal(
@@ -70,14 +77,11 @@ findings contains startup.refusal(
 	some at, profile in profiles
 	some point, name in essential
 	not profile.plugins[point].enabled[0]
-	some place in [point, "multiPoint"]
+	some place in ({point} | shared_point)
 	some i, plugin in profile.plugins[place].disabled
 	plugin.name in {"*", name}
 	not restored(profile, point, [place, plugin.name])
 }
-
-# A default plugin that multiPoint names replaces the default, however often.
-merged("multiPoint", _)
 
 misplaced(name, "score") if name in only_filters
 
