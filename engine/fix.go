@@ -71,13 +71,13 @@ func Fix(ctx context.Context, fsys fs.FS, o Options, unsafe bool) (*Fixes, error
 }
 
 // Write replaces files of the workspace, each at once and with its mode kept.
-// It writes none if one is no longer as it was read, or cannot be written.
-func (w *Workspace) Write(files []FixedFile) error {
+// It writes none if one is no longer as it was read, or cannot be written, or if the context ends first.
+func (w *Workspace) Write(ctx context.Context, files []FixedFile) error {
 	replacements := make([]workspace.Replacement, len(files))
 	for i, file := range files {
 		replacements[i] = workspace.Replacement{Path: file.Path, Old: file.Old, New: file.New}
 	}
-	return workspace.Replace(w.Root, replacements)
+	return workspace.Replace(ctx, w.Root, replacements)
 }
 
 // checker checks drafts of the tree.

@@ -52,7 +52,7 @@ func (f *fixFlags) run(ctx context.Context, w *engine.Workspace, o engine.Option
 		result = fixes.Before
 		outputs = slices.DeleteFunc(outputs, func(d destination) bool { return d.file == stdout })
 		err = unlessClosed(report.Patch(os.Stdout, fixes.Files, patchOptions(w, fixes.Files)))
-	} else if err = w.Write(fixes.Files); err == nil {
+	} else if err = w.Write(ctx, fixes.Files); err == nil {
 		err = unlessClosed(report.Fixed(os.Stderr, fixes, remarks))
 	}
 	if err == nil && !slices.Contains(outputs, destination{report.Text, stdout}) {

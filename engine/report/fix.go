@@ -38,15 +38,15 @@ func patchName(name string) string {
 		}
 		return name
 	}
-	quoted := ""
+	var quoted []byte
 	for _, b := range []byte(name) {
 		if b < ' ' || b > '~' || b == '"' || b == '\\' {
-			quoted += fmt.Sprintf(`\%03o`, b)
+			quoted = fmt.Appendf(quoted, `\%03o`, b)
 		} else {
-			quoted += string(b)
+			quoted = append(quoted, b)
 		}
 	}
-	return `"` + quoted + `"`
+	return `"` + string(quoted) + `"`
 }
 
 // Fixed writes a line for each file that was fixed.

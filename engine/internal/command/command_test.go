@@ -50,11 +50,11 @@ var lines = []struct{ line, want string }{
 
 func TestRecognise(t *testing.T) {
 	for _, c := range lines {
-		var got string
+		var all strings.Builder
 		for _, found := range recognise(c.line) {
-			got += strings.TrimSuffix(fmt.Sprint(found.Component, "@", found.Version), "@") + fmt.Sprint(" ", sourcetest.Strings(found.Args))
+			fmt.Fprint(&all, strings.TrimSuffix(fmt.Sprint(found.Component, "@", found.Version), "@"), " ", sourcetest.Strings(found.Args))
 		}
-		if got != c.want {
+		if got := all.String(); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.line, got, c.want)
 		}
 	}

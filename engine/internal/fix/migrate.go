@@ -166,4 +166,3 @@ func (m migration) keepTimeout(from fragment.Document, name string, value *yaml.
 		return e.AddDocument(map[string]any{"apiVersion": m.apiVersion, "kind": initKind, "timeouts": map[string]any{name: value.String()}})
 	})
 }
-

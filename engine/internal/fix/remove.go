@@ -102,7 +102,7 @@ func (p *planner) rename(o setting.Origin, to string) error {
 }
 
 func (p *planner) renameFlag(u use, to string) error {
-	if len(p.usesOf(to)) > 0 {
+	if slices.ContainsFunc(p.usesOf(to), func(other use) bool { return other[0].Span() != u[0].Span() }) {
 		return alreadyGiven("--" + to)
 	}
 	p.mayChangeFlag(to)

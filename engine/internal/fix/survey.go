@@ -81,8 +81,8 @@ func pathsOf(c *effective.Component) []string {
 	var paths []string
 	for _, file := range c.Files {
 		paths = append(paths, file.Path)
-		if real := file.Text.Slice(0, min(1, file.Text.Len())).Span().File; real != nil && real.Path != file.Path {
-			paths = append(paths, real.Path)
+		if target := file.Text.Slice(0, min(1, file.Text.Len())).Span().File; target != nil && target.Path != file.Path {
+			paths = append(paths, target.Path)
 		}
 	}
 	return paths

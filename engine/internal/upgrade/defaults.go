@@ -14,6 +14,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/check"
 	"github.com/kubevet/kubevet/engine/internal/effective"
 	"github.com/kubevet/kubevet/engine/internal/effective/setting"
+	"github.com/kubevet/kubevet/engine/internal/fragment"
 	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/rules"
 )
@@ -29,7 +30,7 @@ type shift struct {
 
 // changedDefaults compares the same components on two minors. A change that
 // several have in common is one finding, with the others as related places.
-func changedDefaults(before, after []check.Subject) []check.Finding {
+func changedDefaults(before map[launch]past, after []check.Subject) []check.Finding {
 	var findings []check.Finding
 	index := map[string]int{}
 	pairs := pair(before, after)
@@ -45,30 +46,51 @@ func changedDefaults(before, after []check.Subject) []check.Finding {
 	return slices.Concat(findings, turnedGates(pairs, true), turnedGates(pairs, false))
 }
 
-func pair(before, after []check.Subject) []comparison {
-	type key struct {
-		name   catalog.Component
-		anchor source.Span
-	}
-	earlier := map[key]*effective.Component{}
-	for _, subject := range before {
-		earlier[key{subject.Component.Name, subject.Component.Launch.Anchor}] = subject.Component
-	}
-	var pairs []comparison
-	for _, subject := range after {
+// launch identifies a component on each minor.
+type launch struct {
+	name   catalog.Component
+	anchor source.Span
+}
+
+// past is the little that is kept of a component from the minor before.
+type past struct {
+	minor    catalog.Minor
+	defaults map[string]map[string]any
+}
+
+func remember(subjects []check.Subject) map[launch]past {
+	known := map[launch]past{}
+	for _, subject := range subjects {
 		c := subject.Component
-		if old := earlier[key{c.Name, c.Launch.Anchor}]; old != nil && old.Minor != c.Minor && !c.Launch.Dormant && !c.Launch.Anchor.IsZero() {
-			pairs = append(pairs, comparison{old, c})
-		}
+		known[launch{c.Name, c.Launch.Anchor}] = past{c.Minor, c.Defaults()}
 	}
-	return pairs
+	return known
 }
 
 // comparison is one component on two minors.
-type comparison struct{ old, now *effective.Component }
+type comparison struct {
+	old past
+	now *effective.Component
+}
+
+// pair puts first the components whose command lines are in the tree, as they make the better place for a finding.
+func pair(before map[launch]past, after []check.Subject) []comparison {
+	var launched, others []comparison
+	for _, subject := range after {
+		c := subject.Component
+		switch old, known := before[launch{c.Name, c.Launch.Anchor}]; {
+		case !known || old.minor == c.Minor || c.Launch.Dormant || c.Launch.Anchor.IsZero():
+		case c.Launch.Launcher == fragment.Unlaunched:
+			others = append(others, comparison{old, c})
+		default:
+			launched = append(launched, comparison{old, c})
+		}
+	}
+	return append(launched, others...)
+}
 
 func (c comparison) shifts() []shift {
-	was, is := c.old.Defaults(), c.now.Defaults()
+	was, is := c.old.defaults, c.now.Defaults()
 	config := c.now.Section(effective.Config)
 	return slices.Concat(
 		c.fields("", config, config, was[effective.Config], is[effective.Config]),
@@ -131,7 +153,7 @@ func (c comparison) documents() []shift {
 	for _, kind := range documents.Keys() {
 		document := documents.Fields[kind]
 		version := document.Get("apiVersion").String()
-		was, is := catalog.Defaults(version, kind, c.old.Minor), catalog.Defaults(version, kind, c.now.Minor)
+		was, is := catalog.Defaults(version, kind, c.old.minor), catalog.Defaults(version, kind, c.now.Minor)
 		for _, path := range differing(was, is) {
 			if document.Sight != setting.Unseen && !document.Open && document.Get(strings.Split(path, ".")...) == nil {
 				shifts = append(shifts, c.value(path, document.Place(), was[path], is[path])...)
@@ -182,7 +204,7 @@ func turnedGates(pairs []comparison, on bool) []check.Finding {
 	turned := map[string]bool{}
 	for i, c := range pairs {
 		is := c.now.Defaults()[effective.Gates]
-		for _, name := range differing(c.old.Defaults()[effective.Gates], is) {
+		for _, name := range differing(c.old.defaults[effective.Gates], is) {
 			if is[name] == on && unset(c.now.Section(effective.Gates), name) {
 				first, turned[name] = cmp.Or(first, &pairs[i]), true
 			}
@@ -199,7 +221,7 @@ func turnedGates(pairs []comparison, on bool) []check.Finding {
 
 // when dates a change, as closely as the measured minors allow.
 func (c comparison) when() string {
-	first, last := c.old.Minor, nextMeasured(c.now.Minor)
+	first, last := c.old.minor, nextMeasured(c.now.Minor)
 	for first > catalog.Oldest() && !catalog.Measured(first) {
 		first--
 	}

@@ -75,6 +75,9 @@ func Plan(files *tree.Tree, checker Checker, target func(path string) check.Rang
 	if err != nil {
 		return nil, err
 	}
+	// The components take the most memory, so those of only one minor are kept at a time.
+	defaults := remember(today.Subjects)
+	today.Subjects = nil
 	route := &Route{From: origin.lowest, Result: today.Result, Survey: today.Survey, notes: map[identity]Note{}}
 	route.Findings, route.Notices = nil, slices.Concat(today.Notices, origin.notices(), unmeasured(origin.lowest, to))
 	route.add(today.Findings, 0)
@@ -92,10 +95,11 @@ func Plan(files *tree.Tree, checker Checker, target func(path string) check.Rang
 			}
 			findings = slices.Concat(findings, route.mayCome(ahead.Findings, findings, to))
 		}
+		route.add(changedDefaults(defaults, state.Subjects), minor)
+		defaults, state.Subjects = remember(state.Subjects), nil
 		if err := route.time(route.add(findings, minor), today, previous); err != nil {
 			return nil, err
 		}
-		route.add(changedDefaults(previous.Subjects, state.Subjects), minor)
 		route.Panicked, previous = route.Panicked || state.Panicked, state
 	}
 	return route, nil

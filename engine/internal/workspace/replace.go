@@ -3,6 +3,7 @@ package workspace
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -25,7 +26,7 @@ type Replacement struct {
 // Replace gives files their new content. All of it is on disk, and every file
 // has been found unchanged, before the first is replaced; then each is renamed
 // into place, in order. No link that leaves the root is followed.
-func Replace(dir string, files []Replacement) error {
+func Replace(ctx context.Context, dir string, files []Replacement) error {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return err
@@ -36,7 +37,7 @@ func Replace(dir string, files []Replacement) error {
 		drafts[i] = path.Join(path.Dir(file.Path), ".kubevet-"+rand.Text())
 		// Once the draft is in place, this finds nothing to remove.
 		defer root.Remove(drafts[i]) //nolint:errcheck // see above
-		if err := writeDraft(root, drafts[i], file); err != nil {
+		if err := cmp.Or(writeDraft(root, drafts[i], file), ctx.Err()); err != nil {
 			return fmt.Errorf("no file was changed, because %s cannot be replaced: %w", file.Path, withoutPath(err))
 		}
 	}

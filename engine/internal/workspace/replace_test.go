@@ -41,7 +41,7 @@ func TestReplace(t *testing.T) {
 			); err != nil {
 				t.Fatal(err)
 			}
-			err := workspace.Replace(root, []workspace.Replacement{{Path: "first", Old: old, New: []byte("new")}, {Path: "sub/second", Old: old, New: []byte("new")}})
+			err := workspace.Replace(t.Context(), root, []workspace.Replacement{{Path: "first", Old: old, New: []byte("new")}, {Path: "sub/second", Old: old, New: []byte("new")}})
 			wantFirst := "new"
 			if c.want != "" {
 				wantFirst = "old"
