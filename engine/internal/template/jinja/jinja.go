@@ -29,6 +29,7 @@ type Template struct {
 
 // Parse reads a template.
 func Parse(text source.Text, options Options) (*Template, *source.Error) {
+	text = unixLines(text)
 	p := &parser{text: text, options: options}
 	if p.tokens, p.failure = lex(text, options); p.failure != nil {
 		return nil, p.failure

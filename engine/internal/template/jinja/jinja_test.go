@@ -76,7 +76,8 @@ func TestAnsiblesSettings(t *testing.T) {
 	expectTexts(t, jinja.Options{TrimBlocks: true, BlankNone: true}, map[string]string{
 		"{% if yes %}\na{{ nothing }}\n{% endif %}\nb": "a\nb",
 		"{% if yes %}\r\na\r\n{% endif +%}\nb":         "a\n\nb",
-		"{{ n }}\nb":                                   "7\nb",
+		"{% if\u00a0yes\u00a0%}\ra\r{% endif %}\rb":    "a\nb",
+		"{{ n }}\nb": "7\nb",
 	})
 }
 

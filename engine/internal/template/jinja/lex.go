@@ -2,6 +2,8 @@ package jinja
 
 import (
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/template/eval"
@@ -34,6 +36,23 @@ type lexer struct {
 	options Options
 	at      int
 	tokens  []token
+}
+
+// unixLines gives a text the line ends that Jinja reads and writes.
+func unixLines(text source.Text) source.Text {
+	if !strings.Contains(text.String(), "\r") {
+		return text
+	}
+	var b source.Builder
+	for at := strings.IndexByte(text.String(), '\r'); at >= 0; at = strings.IndexByte(text.String(), '\r') {
+		b.Write(text.Slice(0, at))
+		if !strings.HasPrefix(text.String()[at+1:], "\n") {
+			b.WriteFor("\n", text.Slice(at, at+1))
+		}
+		text = text.From(at + 1)
+	}
+	b.Write(text)
+	return b.Text()
 }
 
 // nextTag returns where the first tag or comment starts, or -1.
@@ -97,9 +116,7 @@ func (l *lexer) skipAfter(end int) {
 	case control == '-':
 		rest = strings.TrimLeft(rest, whitespace)
 	case l.options.TrimBlocks && l.s[end-2] != '}' && control != '+':
-		if line, ok := strings.CutPrefix(strings.TrimPrefix(rest, "\r"), "\n"); ok {
-			rest = line
-		}
+		rest = strings.TrimPrefix(rest, "\n")
 	}
 	l.at = len(l.s) - len(rest)
 }
@@ -155,7 +172,7 @@ func (l *lexer) raw(start int) bool {
 // code reads the tokens inside a tag.
 func (l *lexer) code(closer string) bool {
 	for braces := 0; len(l.tokens) <= eval.MaxSteps; {
-		rest := strings.TrimLeft(l.s[l.at:], whitespace)
+		rest := strings.TrimLeftFunc(l.s[l.at:], unicode.IsSpace)
 		if l.at = len(l.s) - len(rest); rest == "" {
 			return false
 		}
@@ -182,6 +199,7 @@ func (l *lexer) code(closer string) bool {
 
 // scan measures the token that s starts with. The length is -1 for a string that never ends.
 func scan(s string, afterDot bool) (kind tokenKind, length int) {
+	first, _ := utf8.DecodeRuneInString(s)
 	switch c := s[0]; {
 	case c == '"' || c == '\'':
 		for i := 1; i < len(s); i++ {
@@ -199,8 +217,11 @@ func scan(s string, afterDot bool) (kind tokenKind, length int) {
 			length += 1 + run(s[length+1:], isWordByte)
 		}
 		return number, length
-	case isWordByte(c):
-		return word, run(s, isWordByte)
+	case !endsWord(first):
+		if length = strings.IndexFunc(s, endsWord); length < 0 {
+			length = len(s)
+		}
+		return word, length
 	}
 	switch s[:min(2, len(s))] {
 	case "==", "!=", "<=", ">=", "//", "**":
@@ -219,5 +240,7 @@ func run(s string, accept func(byte) bool) (length int) {
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func isWordByte(c byte) bool {
-	return isDigit(c) || c == '_' || c >= 0x80 || 'a' <= c|0x20 && c|0x20 <= 'z'
+	return isDigit(c) || c == '_' || 'a' <= c|0x20 && c|0x20 <= 'z'
 }
+
+func endsWord(c rune) bool { return c != '_' && !unicode.IsLetter(c) && !unicode.IsDigit(c) }

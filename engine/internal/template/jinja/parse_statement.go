@@ -13,7 +13,7 @@ func (p *parser) block(enders ...string) (nodes eval.Block, stretch source.Span)
 	for first := p.next; ; {
 		switch t := p.peek(0); {
 		case t.kind == verbatim:
-			nodes = append(nodes, eval.Verbatim{Text: unixLines(p.take())})
+			nodes = append(nodes, eval.Verbatim{Text: p.take()})
 		case t.kind == openPrint:
 			nodes = append(nodes, p.print())
 		case t.kind == openBlock && !p.sees(1, enders...):
@@ -40,20 +40,6 @@ func (p *parser) body(ender string) eval.Block {
 	}
 	p.close()
 	return nodes
-}
-
-// unixLines gives text the line ends that Jinja writes.
-func unixLines(text source.Text) source.Text {
-	if !strings.Contains(text.String(), "\r\n") {
-		return text
-	}
-	var b source.Builder
-	for at := strings.Index(text.String(), "\r\n"); at >= 0; at = strings.Index(text.String(), "\r\n") {
-		b.Write(text.Slice(0, at))
-		text = text.From(at + 1)
-	}
-	b.Write(text)
-	return b.Text()
 }
 
 func (p *parser) print() eval.Node {
