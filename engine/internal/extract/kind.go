@@ -42,9 +42,6 @@ type kindNode struct {
 func (r *reader) kindCluster(cluster *yaml.Node) {
 	nodes := r.kindNodes(cluster)
 	patches := r.kindPatches(cluster)
-	for _, node := range nodes[min(len(nodes), 1):] {
-		r.unusedKubeletPatches(node)
-	}
 	for _, apiVersion := range catalog.APIVersions(clusterKind) {
 		shared := kindDefaults(cluster, apiVersion)
 		shared.apply(patches)
@@ -60,19 +57,33 @@ func (r *reader) kindCluster(cluster *yaml.Node) {
 			// A node that joins downloads the first node's kubelet configuration.
 			config.documents[kubeletKind] = kubelet
 			r.set.Clusters = append(r.set.Clusters, config.run(node, kinds))
+			unused := []string{clusterKind, initKind, kubeletKind, proxyKind}
+			if i == 0 {
+				unused = []string{joinKind}
+			}
+			r.unusedPatches(node, node.patches, apiVersion, unused)
+			if len(nodes) == 1 {
+				r.unusedPatches(node, patches, apiVersion, unused)
+			}
 		}
 	}
 }
 
-// unusedKubeletPatches keeps those of a joining node, to be checked on their own.
-func (r *reader) unusedKubeletPatches(node kindNode) {
-	for _, patch := range node.patches {
-		if patch.kind == kubeletKind && patch.node.Is(yaml.Map) {
-			file := &fragment.File{Place: fragment.Place{Path: r.file.Path, Embedded: true}, Format: fragment.Documents, Ours: true, Caveat: fragment.Unused}
-			file.Documents = []fragment.Document{{APIVersion: kubeletAPIVersion, Kind: kubeletKind, Node: patch.node, File: file, Partial: true}}
-			r.set.Files = append(r.set.Files, file)
+// unusedPatches makes a run of those patches that are of a kind the node does not use, so that their names are checked.
+func (r *reader) unusedPatches(node kindNode, patches []kindPatch, apiVersion string, kinds []string) {
+	config := kindConfig{apiVersion: apiVersion, documents: map[string]*yaml.Node{}}
+	for _, patch := range patches {
+		if slices.Contains(kinds, patch.kind) {
+			config.documents[patch.kind] = &yaml.Node{Kind: yaml.Map, Raw: patch.node.Raw}
 		}
 	}
+	if len(config.documents) == 0 {
+		return
+	}
+	config.apply(patches)
+	from := *node.from
+	from.Caveat, node.from = fragment.Unused, &from
+	r.set.Clusters = append(r.set.Clusters, config.run(node, kinds))
 }
 
 // kindNodes returns the node that runs kubeadm init, and then those that join.

@@ -32,13 +32,14 @@ type search struct {
 }
 
 func (s *search) node(key string, node *yaml.Node) {
+	install, content := cmp.Or(node.Get("path"), node.Get("dest")), cmp.Or(node.Get("content"), node.Get("contents"))
 	switch {
 	case node.Is(yaml.String):
 		s.text(key, node.Value)
 	case node.Is(yaml.Map) && s.known(node), isJSONPatch(node) && s.clusterAPIPatch(node):
 		s.objects = true
-	case node.Get("content").Is(yaml.String) && cmp.Or(node.Get("path"), node.Get("dest")) != nil:
-		s.machine.add(cmp.Or(node.Get("path"), node.Get("dest")).String(), node.Get("content").Text())
+	case install != nil && content.Is(yaml.String):
+		s.machine.add(install.String(), content.Text())
 	default:
 		for _, entry := range node.Members() {
 			s.node(entry.Key.String(), entry.Value)
