@@ -42,6 +42,8 @@ type Run struct {
 	Stalled bool
 	// Complaint is the end of its log, without usage text, stack traces and progress.
 	Complaint string
+	// Log is all that it wrote. A Cache does not keep it.
+	Log []string `json:"-"`
 }
 
 // Sandbox runs real binaries under bubblewrap.
@@ -84,6 +86,7 @@ func (s Sandbox) Run(ctx context.Context, t Trial) (Run, error) {
 		Failed:    cmd.ProcessState.ExitCode() > 0,
 		Stalled:   errors.Is(running.Err(), context.DeadlineExceeded),
 		Complaint: complaint(log),
+		Log:       log,
 	}
 	if strings.HasPrefix(run.Complaint, "bwrap:") {
 		return Run{}, errors.New(run.Complaint)
