@@ -4,10 +4,12 @@
 package shell
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime"
 	"strings"
+	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -102,16 +104,16 @@ func parse(script source.Text) ([]*syntax.Stmt, *source.Error) {
 	}
 	var statements []*syntax.Stmt
 	var failure error
-	for statement, err := range syntax.NewParser().StmtsSeq(shallowReader{strings.NewReader(script.String())}) {
-		if failure = err; err != nil {
-			break
-		}
-		if tooDeep(statement) {
+	// The parser may yield again after it was told to stop, which a range loop panics at.
+	syntax.NewParser().StmtsSeq(shallowReader{strings.NewReader(asUTF8(script.String()))})(func(statement *syntax.Stmt, err error) bool {
+		if failure = cmp.Or(failure, err); failure == nil && tooDeep(statement) {
 			failure = errTooDeep
-			break
 		}
-		statements = append(statements, statement)
-	}
+		if failure == nil {
+			statements = append(statements, statement)
+		}
+		return failure == nil
+	})
 	if failure == nil {
 		return statements, nil
 	}
@@ -120,6 +122,20 @@ func parse(script source.Text) ([]*syntax.Stmt, *source.Error) {
 		return statements, &source.Error{Span: script.Slice(at, min(at+1, script.Len())).Span(), Message: fault.Text}
 	}
 	return statements, &source.Error{Span: start, Message: failure.Error(), Limit: errors.Is(failure, errTooDeep)}
+}
+
+// asUTF8 replaces the bytes that the parser refuses and a shell does not, and keeps every offset.
+func asUTF8(s string) string {
+	if utf8.ValidString(s) {
+		return s
+	}
+	valid := []byte(s)
+	for at, r := range s {
+		if _, size := utf8.DecodeRuneInString(s[at:]); r == utf8.RuneError && size == 1 {
+			valid[at] = '.'
+		}
+	}
+	return string(valid)
 }
 
 // shallowReader stops the parser, which recurses without a limit of its own,

@@ -14,6 +14,7 @@ var callCases = []struct{ name, script, want string }{
 	{"quotes", `k --a="x y" '--b=$c' --d=\"e ""`, `k|--a=x y|--b=$c|--d="e|`},
 	{"continuation", "k --a \\\n  --b\\\nc", "k|--a|--bc"},
 	{"continuation in quotes", "A=\"--a \\\n  --b\\\nc $GIVEN\\\n \\\\\nd\"\nk $A", `k|--a|--bc|--x|--y|\|d`},
+	{"comment in Latin-1", "# caf\xe9\nk --a", "k|--a"},
 	{"CRLF", "k --a \\\r\n  --b\r\n", "k|--a|--b"},
 	{"CRLF after quotes and variables", "A=--a\r\nB=\"$A\"\r\nk $B\\\r\n --c\\\r\n $A\r\n", "k|--a|--c|--a"},
 	{"redirection", "k --a 1>>/var/log/k 2>&1", "k|--a"},
