@@ -27,8 +27,10 @@ const (
 // deadline is generous, because no run is meant to meet it: each ends by itself.
 const deadline = 2 * time.Minute
 
+// isolation also tells old releases not to look for a cloud metadata service.
 const isolation = `--unshare-all --die-with-parent --uid 65534 --gid 65534 --cap-drop ALL
 	--clearenv --setenv PATH /usr/bin:/bin --setenv HOME /tmp --hostname node1
+	--setenv AWS_EC2_METADATA_DISABLED true
 	--ro-bind /usr /usr --symlink usr/lib /lib --symlink usr/lib64 /lib64 --symlink usr/bin /bin
 	--proc /proc --remount-ro /proc --dev /dev --tmpfs /tmp --tmpfs /run --tmpfs /var --tmpfs /etc --chdir /tmp`
 
