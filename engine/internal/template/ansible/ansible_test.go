@@ -45,6 +45,7 @@ func TestValues(t *testing.T) {
 		"encrypted":       {"-- group_vars/all.yml --\npods: !vault x\n", []string{base + "${tagged_8cdc1683}"}},
 		"needs itself":    {"-- group_vars/all.yml --\npods: '{{ pods }}'\n", []string{base + "${pods}"}},
 		"fact":            {"-- roles/facts/tasks/main.yml --\n- set_fact: {pods: '{{ pods + 1 }}'}\n", []string{base + "11"}},
+		"own fact":        {"-- roles/node/tasks/main.yaml --\n- set_fact: {pods: 1}\n-- roles/other/tasks/main.yml --\n- set_fact: {pods: 2}\n", []string{base + "1"}},
 		"two inventories": {"-- a/group_vars/all.yml --\npods: 1\n-- b/group_vars/all.yml --\npods: 2\n", []string{base + "10", "when a applies: " + base + "1", "when b applies: " + base + "2"}},
 	} {
 		t.Run(name, func(t *testing.T) { expect(t, node+c.files, c.want...) })

@@ -144,13 +144,21 @@ func native(r *eval.Run, v eval.Value) eval.Value {
 }
 
 // applyFacts runs the set_fact tasks of a variable over its defined value.
+// The role's own come last: no other role runs between them and the task.
 func (h *host) applyFacts(r *eval.Run, name string, v eval.Value) eval.Value {
-	facts := h.facts[name]
-	if len(facts) == 0 {
+	if len(h.facts[name]) == 0 {
 		return v
 	}
+	var others, own []fact
+	for _, f := range h.facts[name] {
+		if f.task.file.owner == h.role {
+			own = append(own, f)
+		} else {
+			others = append(others, f)
+		}
+	}
 	return r.Computed(func() eval.Value {
-		for _, f := range facts {
+		for _, f := range slices.Concat(others, own) {
 			if in := f.task.inPlay(); in != nil && !in.runs(h.role) {
 				continue
 			}
