@@ -29,7 +29,6 @@ findings contains finding if {
 	at := ["facts.repeatedFlags", i]
 	finding := {
 		"message": $"--{flag.name} is given again later, with the same value. Remove one of them.",
-		"level": "note",
 		"blame": [at],
 		"fix": names.removing(at, false),
 	}
