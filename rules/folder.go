@@ -88,7 +88,7 @@ func (f folder) load(name string) (*Rule, error) {
 	}
 	rule.ID = strings.TrimSuffix(strings.TrimSuffix(path.Base(name), regoSuffix), celSuffix)
 	if rule.ID == "" || strings.Trim(rule.ID, idLetters) != "" {
-		return nil, fmt.Errorf("%s: a rule's id is its file name, and may hold only letters, digits, -, _ and .", rule.Path)
+		return nil, fmt.Errorf("%s: a rule's id is its file name, and may hold only letters, digits, dashes, underscores and dots", rule.Path)
 	}
 	if f.builtIn {
 		return rule, rule.route(metadata.Skim(source.header()))

@@ -61,9 +61,10 @@ unconnected if {
 	}
 }
 
-lack := [[startup.presence("--kubeconfig")], "--kubeconfig is ignored beside --config, whose file names none", remedy] if {
+lack := [[startup.presence("--kubeconfig")], problem, remedy] if {
 	startup.given("--config")
 	startup.given("--kubeconfig")
+	problem := "--kubeconfig is ignored beside --config, whose file names none"
 	remedy := "Set clientConnection.kubeconfig in that file."
 } else := [[], "The --config file names no kubeconfig, and there is no --master", remedy] if {
 	startup.given("--config")

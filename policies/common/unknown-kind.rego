@@ -16,11 +16,12 @@ findings contains finding if {
 	some i, document in input.facts.unknownKinds
 	at := ["facts.unknownKinds", i]
 	[level, outcome] := verdict(document)
+	edits := [{"op": "set", "setting": at, "value": document.suggestion} | document.suggestion != ""]
 	finding := {
 		"message": $"{document.apiVersion} has no kind {document.kind} on {input.version}: {outcome}. {remedy(document)}",
 		"level": level,
 		"blame": [at],
-		"fix": {"safe": false, "edits": [{"op": "set", "setting": at, "value": document.suggestion} | document.suggestion != ""]},
+		"fix": {"safe": false, "edits": edits},
 	}
 }
 

@@ -13,8 +13,9 @@ import data.lib.names
 findings contains finding if {
 	some i, file in input.facts.wrongDocuments
 	[level, outcome] := verdict(file)
+	remedy := $"It must hold {noun(file.expected[0])}."
 	finding := {
-		"message": $"{file.path}, named by {file.setting}, {content(file)}: {outcome}. It must hold {noun(file.expected[0])}.",
+		"message": $"{file.path}, named by {file.setting}, {content(file)}: {outcome}. {remedy}",
 		"level": level,
 		"blame": [["facts.wrongDocuments", i]],
 	}

@@ -34,10 +34,11 @@ findings contains kubeadm.refusal([[at, "file"], [at, "bootstrapToken"]], proble
 	problem := "discovery has both file and bootstrapToken"
 }
 
-findings contains kubeadm.refusal([[at, "bootstrapToken", key]], $"discovery.bootstrapToken has no {key}", "Set it.") if {
+findings contains kubeadm.refusal([[at, "bootstrapToken", key]], problem, "Set it.") if {
 	input.provider == ""
 	some key in ["apiServerEndpoint", "token"]
 	object.get(by_token, key, "") == ""
+	problem := $"discovery.bootstrapToken has no {key}"
 }
 
 findings contains kubeadm.refusal(blame, "discovery.bootstrapToken has no caCertHashes", remedy) if {

@@ -15,10 +15,14 @@ at := "documents.ClusterConfiguration.etcd"
 
 external := input.documents.ClusterConfiguration.etcd.external
 
-files := {key | some key in ["caFile", "certFile", "keyFile"]; object.get(external, key, "") != ""}
+files contains key if {
+	some key in ["caFile", "certFile", "keyFile"]
+	object.get(external, key, "") != ""
+}
 
-findings contains kubeadm.refusal([[at, "local"], [at, "external"]], "etcd is both local and external", "Keep one.") if {
+findings contains kubeadm.refusal(blame, "etcd is both local and external", "Keep one.") if {
 	input.documents.ClusterConfiguration.etcd.local
+	blame := [[at, "local"], [at, "external"]]
 }
 
 findings contains kubeadm.refusal(blame, $"etcd.external has {key} without {partner}", $"Set {partner}.") if {

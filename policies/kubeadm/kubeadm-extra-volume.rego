@@ -18,7 +18,10 @@ paths := [$"ClusterConfiguration.{owner}.extraVolumes" | some owner in ["apiServ
 
 path_types := ["DirectoryOrCreate", "Directory", "FileOrCreate", "File", "Socket", "CharDevice", "BlockDevice"]
 
-refusal(blame, problem, remedy) := {"blame": blame, "message": $"{problem}: the kubelet refuses the static pod. {remedy}"}
+refusal(blame, problem, remedy) := {
+	"blame": blame,
+	"message": $"{problem}: the kubelet refuses the static pod. {remedy}",
+}
 
 findings contains refusal([[volume.at, key]], $"An item of {volume.name} has no {key}", $"Set {key}.") if {
 	some volume in kubeadm.items(paths)

@@ -12,7 +12,7 @@ package rules.kubeadm_version
 import data.lib.kubeadm
 
 # A provider writes its own version over this one.
-fields := {field |
+fields contains field if {
 	input.provider == ""
 	some field in kubeadm.fields(["ClusterConfiguration.kubernetesVersion"])
 }

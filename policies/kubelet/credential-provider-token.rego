@@ -13,7 +13,7 @@ package rules.credential_provider_token
 
 import data.lib.startup
 
-providers := input.documents.CredentialProviderConfig.providers
+listed := input.documents.CredentialProviderConfig.providers
 
 gate := "KubeletServiceAccountTokenForCredentialProviders"
 
@@ -24,7 +24,7 @@ findings contains finding if {
 	finding := startup.refusal(array.concat([place], others), problem, $"{remedy}.")
 }
 
-tokens[i] := provider.tokenAttributes if some i, provider in providers
+tokens[i] := provider.tokenAttributes if some i, provider in listed
 
 # A fault is a provider's index, a path below it, what is wrong, what to do, and the other settings to blame.
 faults contains [i, ["tokenAttributes"], $"need the gate {gate}", "Switch it on", [$"gates.{gate}"]] if {
@@ -34,7 +34,7 @@ faults contains [i, ["tokenAttributes"], $"need the gate {gate}", "Switch it on"
 
 faults contains [i, ["apiVersion"], "need another apiVersion", "Use credentialprovider.kubelet.k8s.io/v1", []] if {
 	some i, _ in tokens
-	providers[i].apiVersion != "credentialprovider.kubelet.k8s.io/v1"
+	listed[i].apiVersion != "credentialprovider.kubelet.k8s.io/v1"
 }
 
 faults contains [i, ["tokenAttributes", field], $"have no {field}", "Add it", []] if {
@@ -44,9 +44,10 @@ faults contains [i, ["tokenAttributes", field], $"have no {field}", "Add it", []
 	object.get(token, field, "") == ""
 }
 
-faults contains [i, ["tokenAttributes", "cacheType"], "have an unknown cacheType", "Use Token or ServiceAccount", []] if {
+faults contains [i, ["tokenAttributes", "cacheType"], fault, "Use Token or ServiceAccount", []] if {
 	some i, token in tokens
 	not object.get(token, "cacheType", "") in {"", "Token", "ServiceAccount"}
+	fault := "have an unknown cacheType"
 }
 
 faults contains [i, ["tokenAttributes", "requireServiceAccount"], fault, "Set requireServiceAccount to true", []] if {

@@ -14,10 +14,10 @@ import data.lib.startup
 
 list := "documents.CredentialProviderConfig.providers"
 
-providers := object.get(input.documents.CredentialProviderConfig, "providers", [])
+listed := object.get(input.documents.CredentialProviderConfig, "providers", [])
 
 findings contains startup.refusal([list], "The CredentialProviderConfig has no providers", "List at least one.") if {
-	providers == []
+	listed == []
 }
 
 findings contains startup.refusal([array.concat([list], path)], $"A credential provider {fault}", $"{remedy}.") if {
@@ -27,7 +27,7 @@ findings contains startup.refusal([array.concat([list], path)], $"A credential p
 
 # A fault is a path below the list, what is wrong, and what to do.
 faults contains [[i, field], $"has no {field}", $"Give {wanted}"] if {
-	some i, provider in providers
+	some i, provider in listed
 	some field, wanted in {
 		"name": "the name of its program",
 		"apiVersion": $"one of: {concat(", ", versions)}",
@@ -38,33 +38,33 @@ faults contains [[i, field], $"has no {field}", $"Give {wanted}"] if {
 }
 
 faults contains [[i, "name"], $`has the name "{provider.name}"`, "Give its program's file name, without spaces"] if {
-	some i, provider in providers
+	some i, provider in listed
 	regex.match(`[/ ]|^\.\.?$`, provider.name)
 }
 
 faults contains [[i, "name"], $"repeats the name {provider.name}", "Merge the two"] if {
 	input.minor >= 33
-	some i, provider in providers
-	some earlier in array.slice(providers, 0, i)
+	some i, provider in listed
+	some earlier in array.slice(listed, 0, i)
 	earlier.name == provider.name
 }
 
 faults contains [[i, "apiVersion"], $"has the apiVersion {version}", $"Use one of: {concat(", ", versions)}"] if {
-	some i, provider in providers
+	some i, provider in listed
 	version := provider.apiVersion
 	version != ""
 	not version in versions
 }
 
 faults contains [[i, "matchImages", j], $`has "{image}" in matchImages`, "Write HOST[:PORT][/PATH]"] if {
-	some i, provider in providers
+	some i, provider in listed
 	some j, image in provider.matchImages
 	is_string(image)
 	kube.is_url($"https://{image}") == false
 }
 
 faults contains [[i, "defaultCacheDuration"], "has a negative defaultCacheDuration", "Make it at least 0s"] if {
-	some i, provider in providers
+	some i, provider in listed
 	kube.duration(provider.defaultCacheDuration) < 0
 }
 

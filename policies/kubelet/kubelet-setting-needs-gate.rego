@@ -34,13 +34,6 @@ findings contains node.needs_gate(setting, gate) if some setting, gate in needs
 
 needs["--seccomp-default"] := "SeccompDefault" if input.flags["seccomp-default"]
 
-# Even an empty map counts, unless the merging of drop-ins removes it.
-needs[$"config.{field}"] := gate if {
-	not input.written["--config-dir"]
-	some field in ["cpuManagerPolicyOptions", "topologyManagerPolicyOptions"]
-	[gate, _] := gated[field]
-}
-
 needs["--dynamic-config-dir"] := "DynamicKubeletConfig" if input.flags["dynamic-config-dir"] != ""
 
 needs["config.cpuCFSQuotaPeriod"] := "CustomCPUCFSQuotaPeriod" if {
@@ -60,6 +53,13 @@ needs[$"config.{field}"] := gate if {
 needs[$"config.{field}"] := gate if {
 	some field, [gate, unused] in gated
 	startup.field(field) != unused
+}
+
+# Even an empty map counts, unless the merging of drop-ins removes it.
+needs[$"config.{field}"] := gate if {
+	not input.written["--config-dir"]
+	some field in ["cpuManagerPolicyOptions", "topologyManagerPolicyOptions"]
+	[gate, _] := gated[field]
 }
 
 # Each field's gate, and the value with which it asks nothing of the feature.

@@ -55,7 +55,7 @@ findings contains node.needs_gate($"config.logging.options.{format}.splitStream"
 
 positive(period) if kube.duration(period) > 0
 
-positive(nanoseconds) if {
-	is_number(nanoseconds)
-	nanoseconds > 0
+positive(period) if {
+	is_number(period)
+	period > 0
 }

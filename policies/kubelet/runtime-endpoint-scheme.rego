@@ -27,9 +27,9 @@ findings contains startup.refusal([setting], $`\{{setting}} is "{endpoint}"`, re
 }
 
 findings contains warning(setting, "kubelet refuses to start on Linux") if {
+	maybe_windows("tcp")
 	some setting, endpoint in endpoints
 	kube.url(endpoint).scheme == "tcp"
-	maybe_windows("tcp")
 }
 
 findings contains startup.refusal([setting], $`\{{setting}} is "{endpoints[setting]}"`, remedy) if {

@@ -28,7 +28,7 @@ malformed(field, remedy) := refusal([field.at], $"{field.name} is malformed", re
 
 is_token(text) if regex.match(`^[a-z0-9]{6}\.[a-z0-9]{16}$`, text)
 
-token_form := "A token is 6 and 16 lower-case letters or digits, with a dot between; `kubeadm token generate` makes one."
+token_form := "A token is 6 and 16 lower-case letters or digits, joined by a dot; `kubeadm token generate` makes one."
 
 is_host(text) if kube.is_ip(text)
 

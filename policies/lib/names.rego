@@ -33,7 +33,8 @@ respelling(fact, at, prefix) := {"safe": false, "edits": [edit |
 
 removing(at, safe) := {"safe": safe, "edits": [{"op": "remove", "setting": at}]}
 
-# The flag that is the same setting as an old one, under a name with fewer words. Another replacement takes other values.
+# The flag that is the same setting as an old one, under a name with fewer words.
+# Another replacement takes other values.
 successor(flag) := name if {
 	some name in {flag.replacement, trim_prefix(flag.name, "experimental-")} - {flag.name}
 	true in {name == flag.replacement, name in object.keys(input.flags)}

@@ -1,6 +1,7 @@
 # METADATA
 # title: An argument refers to a variable as a shell would
-# description: In a container's `command` and `args` the kubelet expands only `$(NAME)`. `$NAME` and `${NAME}` stay text.
+# description: |
+#   In a container's `command` and `args` the kubelet expands only `$(NAME)`. `$NAME` and `${NAME}` stay text.
 # custom:
 #   level: error
 #   triggers: [facts.unexpandedVariables]

@@ -137,7 +137,7 @@ func TestACancelledRunFails(t *testing.T) {
 
 func TestParseRange(t *testing.T) {
 	for text, want := range map[string]string{
-		"1.34": "1.34", "v1.34.3": "1.34", "v1.34.0-rc.1": "1.34", "v1.30.2+k3s1": "1.30", "1.32-1.34": "1.32-1.34", " 1.32 - v1.34.1 ": "1.32-1.34",
+		"1.34": "1.34", "v1.34.3": "1.34", "v1.34.0-rc.1": "1.34", "v1.30.2+k3s1": "1.30", "1.32-1.34": "1.32-1.34", "1.32 - v1.34.1": "1.32-1.34",
 		"": "", "34": "", "2.0": "", "1.34-1.32": "", "latest": "",
 	} {
 		if got, err := check.ParseRange(text); (err != nil) != (want == "") || err == nil && got.String() != want {

@@ -2,33 +2,30 @@ package effective
 
 import (
 	"encoding/binary"
-	"hash/fnv"
-	"io"
+	"hash/maphash"
 
 	"github.com/kubevet/kubevet/engine/internal/effective/setting"
 )
 
+var digestSeed = maphash.MakeSeed()
+
 // Digest is equal for components that have the same settings from the same
-// places, and so the same findings, their peers aside.
+// places, and so the same findings, their peers aside. It differs between runs.
 func (c *Component) Digest() uint64 {
-	hash := fnv.New64a()
-	io.WriteString(hash, string(c.Name)+"\x00"+c.Launch.From.Path+"\x00"+c.Why)
-	digest(hash, c.Root, make([]byte, 0, 128))
-	return hash.Sum64()
+	return maphash.Bytes(digestSeed, appendSetting([]byte(string(c.Name)+"\x00"+c.Launch.From.Path+"\x00"+c.Why), c.Root))
 }
 
-func digest(hash io.Writer, s *setting.Setting, buffer []byte) {
-	buffer = append(append(buffer[:0], s.Text...), 0, byte(s.Kind), byte(s.Sight))
+func appendSetting(data []byte, s *setting.Setting) []byte {
+	data = append(append(data, s.Text...), 0, byte(s.Kind), byte(s.Sight))
 	if s.Open {
-		buffer = append(buffer, 1)
+		data = append(data, 1)
 	}
-	hash.Write(binary.AppendUvarint(buffer, uint64(s.Place().Start)))
+	data = binary.AppendUvarint(data, uint64(s.Place().Start))
 	for _, key := range s.Keys() {
-		io.WriteString(hash, key)
-		digest(hash, s.Fields[key], buffer)
+		data = appendSetting(append(data, key...), s.Fields[key])
 	}
 	for _, item := range s.Items {
-		digest(hash, item, buffer)
+		data = appendSetting(data, item)
 	}
-	hash.Write([]byte{'}'})
+	return append(data, '}')
 }

@@ -1,6 +1,10 @@
 package effective
 
-import "github.com/kubevet/kubevet/engine/internal/catalog"
+import (
+	"slices"
+
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+)
 
 // use is what a component does with a path.
 type use string
@@ -35,10 +39,10 @@ func plainFiles(flags ...string) []fileSetting {
 func fileSettings(component catalog.Component) []fileSetting {
 	kubeconfig := []string{kubeconfigKind}
 	serving := plainFiles("tls-cert-file", "tls-private-key-file", "client-ca-file", "requestheader-client-ca-file")
-	delegating := append(serving,
-		fileSetting{pattern: "flags.authentication-kubeconfig", kinds: kubeconfig},
-		fileSetting{pattern: "flags.authorization-kubeconfig", kinds: kubeconfig},
-	)
+	delegating := slices.Concat(serving, []fileSetting{
+		{pattern: "flags.authentication-kubeconfig", kinds: kubeconfig},
+		{pattern: "flags.authorization-kubeconfig", kinds: kubeconfig},
+	})
 	client := fileSetting{pattern: "config.clientConnection.kubeconfig", kinds: kubeconfig}
 	switch component {
 	case catalog.APIServer:

@@ -61,12 +61,12 @@ func Summary(results []Result) string {
 
 // String gives the result with what each side said.
 func (r Result) String() string {
-	text := fmt.Sprintf("%s: %s\n", r.Outcome, r.Trial)
+	lines := []string{fmt.Sprintf("%s: %s", r.Outcome, r.Trial)}
 	if r.Run.Verdict() != Accepted {
-		text += "\treal: " + r.Run.lastComplaint() + "\n"
+		lines = append(lines, "real: "+r.Run.lastComplaint())
 	}
 	for _, e := range r.Errors {
-		text += fmt.Sprintf("\t%s: %s\n", e.Rule, e.Message)
+		lines = append(lines, e.Rule+": "+e.Message)
 	}
-	return text
+	return strings.Join(lines, "\n\t") + "\n"
 }

@@ -150,11 +150,11 @@ func (t Trial) Tree() map[string]string {
 	if t.Component == catalog.Kubeadm {
 		return tree
 	}
-	unit := "[Service]\nExecStart=/usr/bin/" + string(t.Component)
+	words := []string{"/usr/bin/" + string(t.Component)}
 	for _, arg := range t.Args {
-		unit += " \\\n  " + strconv.Quote(strings.ReplaceAll(arg, "%", "%%"))
+		words = append(words, strconv.Quote(strings.ReplaceAll(arg, "%", "%%")))
 	}
-	tree["etc/systemd/system/"+string(t.Component)+".service"] = unit + "\n"
+	tree["etc/systemd/system/"+string(t.Component)+".service"] = "[Service]\nExecStart=" + strings.Join(words, " \\\n  ") + "\n"
 	return tree
 }
 

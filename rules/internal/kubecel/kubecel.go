@@ -50,8 +50,8 @@ func Problem(expression, variable, result string) (problem string, defined bool)
 		return describe(issues), true
 	}
 	untyped := libraryCalls(parsed)
-	options := append(untyped, cel.Variable(variable, variableType))
-	for _, name := range strings.Fields(namespaces) {
+	options := append(slices.Clip(untyped), cel.Variable(variable, variableType))
+	for name := range strings.FieldsSeq(namespaces) {
 		options = append(options, cel.Variable(name, cel.DynType))
 	}
 	if env, err = env.Extend(options...); err != nil {

@@ -132,7 +132,8 @@ func (s *Setting) Put(path []string, value *Setting) {
 // Replacing records that s takes the place of old, which may be nil, and returns s.
 func (s *Setting) Replacing(old *Setting) *Setting {
 	if old != nil {
-		s.Overrode, old.Overrode = append(old.Overrode, old), nil
+		s.Overrode, old.Overrode = old.Overrode, nil
+		s.Overrode = append(s.Overrode, old)
 	}
 	return s
 }
