@@ -50,6 +50,6 @@ endpoint_fault(text) := ["is not a URL", "Write https://HOST:PORT."] if {
 	kube.url(text).scheme != "https"
 }
 
-not_absolute(text) := true if {
+not_absolute(text) if {
 	kube.url(text).scheme == ""
 } else := false

@@ -52,7 +52,7 @@ findings contains kubeadm.refusal([field.at], problem, remedy) if {
 	some range in ranges(field)
 	range.hostBits > 20
 	problem := $"The range {range.network} in {field.name} is too large"
-	remedy := $"Use a prefix of /{(range.prefix + range.hostBits) - 20} or longer."
+	remedy := $"Use a prefix of /{range.prefix + range.hostBits - 20} or longer."
 }
 
 findings contains kubeadm.refusal(blame, $"The range {range.network} in {field.name} {problem}", remedy) if {

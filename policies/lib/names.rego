@@ -36,7 +36,7 @@ removing(at, safe) := {"safe": safe, "edits": [{"op": "remove", "setting": at}]}
 # The flag that is the same setting as an old one, under a name with fewer words.
 # Another replacement takes other values.
 successor(flag) := name if {
-	some name in {flag.replacement, trim_prefix(flag.name, "experimental-")} - {flag.name}
+	some name in ({flag.replacement, trim_prefix(flag.name, "experimental-")} - {flag.name})
 	true in {name == flag.replacement, name in object.keys(input.flags)}
 	[old, new] := [split(flag.name, "-"), split(name, "-")]
 	count(new) > 1
