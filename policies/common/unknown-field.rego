@@ -46,6 +46,8 @@ remedy(field) := "Remove it." if {
 	misplaced(field)
 } else := $"Only {field.otherVersion} has it.{names.hint(field, "")}" if {
 	field.otherVersion != ""
+} else := $"Give the flag --{field.flag} instead." if {
+	field.flag != ""
 } else := $"Did you mean {field.suggestion}?" if {
 	field.suggestion != ""
 } else := "Remove it."
@@ -56,4 +58,5 @@ fix(field, at, level) := names.removing(at, field.cause == "removed") if {
 } else := object.union(names.respelling(field, at, ""), {"safe": level == "error"}) if {
 	not misplaced(field)
 	field.otherVersion == ""
+	field.flag == ""
 } else := {"safe": false, "edits": []}

@@ -38,6 +38,8 @@ words(flag) := [$"\"{flag.written}\" is one argument, so all of it is taken for 
 	remedy := $"Write --{flag.suggestion}."
 } else := [$"{flag.written} {names.absence(flag)}", $"Remove it while you run {input.version}."] if {
 	flag.cause == "future"
+} else := [$"There is no flag {flag.written}", $"Set {flag.field} in the --config file instead."] if {
+	flag.field != ""
 } else := [$"{flag.written} is a flag of {concat(" and ", flag.owners)}, not of this component", remedy] if {
 	count(flag.owners) > 0
 	remedy := $"Move or remove it.{names.hint(flag, "--")}"
@@ -54,5 +56,5 @@ fix(flag, at) := names.removing(at, false) if {
 		regex.match(`^--\S+ [^-\s]\S*$`, flag.written)
 	]
 } else := {"safe": false, "edits": []} if {
-	count(flag.owners) > 0
+	true in {count(flag.owners) > 0, object.get(flag, "field", "") != ""}
 } else := object.union(names.respelling(flag, at, "--"), {"safe": true})

@@ -60,6 +60,8 @@ certainty(item) := ["warning", " Only a warning: a scheduler of your own may hav
 remedy(item) := $"Did you mean {item.suggestion}?" if {
 	item.cause == "unknown"
 	item.suggestion != ""
+} else := "Write it like VersionTLS12." if {
+	item.set == "tls-versions"
 } else := "Remove it."
 
 fix(item, at) := names.removing(at, false) if {

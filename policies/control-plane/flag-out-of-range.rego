@@ -6,9 +6,9 @@
 #   level: error
 #   components: [kube-apiserver, kube-controller-manager, kube-scheduler]
 #   triggers: [
-#     --apiserver-count, --concurrent-*, --goaway-chance, --identity-lease-*, --livez-grace-period,
-#     --log-flush-frequency, --max-*, --min-request-timeout, --mirroring-*, --request-timeout, --secure-port,
-#     --shutdown-*, --storage-initialization-timeout,
+#     --apiserver-count, --attach-detach-*, --concurrent-*, --goaway-chance, --identity-lease-*,
+#     --livez-grace-period, --log-flush-frequency, --max-*, --min-request-timeout, --mirroring-*, --request-timeout,
+#     --secure-port, --shutdown-*, --storage-initialization-timeout,
 #     ]
 package rules.flag_out_of_range
 
@@ -32,6 +32,7 @@ ranges["kube-apiserver"] := {
 }
 
 ranges["kube-controller-manager"] := {
+	"attach-detach-reconcile-sync-period": {"min": 1, "since": 31},
 	"concurrent-cron-job-syncs": {"min": 1},
 	"concurrent-daemonset-syncs": {"min": 1},
 	"concurrent-ephemeralvolume-syncs": {"min": 1},
@@ -47,7 +48,7 @@ ranges["kube-controller-manager"] := {
 
 ranges["kube-scheduler"] := {"secure-port": {"min": 0, "max": 65535}}
 
-findings contains startup.refusal([$"--{name}"], $"--{name} is {value}", remedy(range)) if {
+findings contains startup.refusal([$"--{name}"], $"--{name} is {value}", remedy(range, value)) if {
 	some name, range in ranges[input.component]
 	value := input.flags[name]
 	outside(amount(value), range)
@@ -68,6 +69,8 @@ outside(number, range) if number < range.min
 
 outside(number, range) if number > range.max
 
-remedy(range) := $"Use a value from {range.min} to {range.max}." if {
+remedy(range, value) := $"Use a value from {range.min} to {range.max}." if {
 	"max" in object.keys(range)
+} else := $"Use {range.min}s or more." if {
+	is_string(value)
 } else := $"Use {range.min} or more."

@@ -24,8 +24,9 @@ fatal contains [$"--cluster-signing-{signer}-cert-file", $"--cluster-signing-{si
 }
 
 tolerated := {
-	["--kubelet-client-certificate", "--kubelet-client-key"]: "kubelets",
-	["--proxy-client-cert-file", "--proxy-client-key-file"]: "aggregated API servers",
+	["--kubelet-client-certificate", "--kubelet-client-key"]: "prove to kubelets who it is",
+	["--proxy-client-cert-file", "--proxy-client-key-file"]: "prove to aggregated API servers who it is",
+	["--cluster-signing-cert-file", "--cluster-signing-key-file"]: "sign certificate requests",
 }
 
 findings contains startup.needs(pair[i], pair[1 - i]) if {
@@ -36,9 +37,9 @@ findings contains startup.needs(pair[i], pair[1 - i]) if {
 findings contains {
 	"level": "warning",
 	"blame": [startup.presence(pair[i]), pair[1 - i]],
-	"message": $"{pair[i]} is set without {pair[1 - i]}, so kube-apiserver cannot prove to {peers} who it is. Set both.",
+	"message": $"{pair[i]} is set without {pair[1 - i]}, so {input.component} cannot {task}. Set both.",
 } if {
-	some pair, peers in tolerated
+	some pair, task in tolerated
 	some i in [0, 1]
 	startup.given(pair[i])
 	startup.empty(pair[1 - i])

@@ -9,6 +9,7 @@
 #   triggers: [documents.AuthorizationConfiguration]
 package rules.invalid_authorization_config
 
+import data.lib.access
 import data.lib.document
 import data.lib.startup
 
@@ -18,8 +19,6 @@ config := input.documents.AuthorizationConfiguration
 
 authorizers[[root, "authorizers", i]] := authorizer if some i, authorizer in config.authorizers
 
-types := ["Node", "RBAC", "Webhook", "ABAC", "AlwaysAllow", "AlwaysDeny"]
-
 findings contains document.required(root, config, "authorizers", "The AuthorizationConfiguration")
 
 findings contains document.required(at, authorizer, key, "An authorizer") if {
@@ -27,7 +26,7 @@ findings contains document.required(at, authorizer, key, "An authorizer") if {
 	some key in ["type", "name"]
 }
 
-findings contains document.one_of(at, authorizer, "type", types) if some at, authorizer in authorizers
+findings contains document.one_of(at, authorizer, "type", access.mode_names) if some at, authorizer in authorizers
 
 findings contains finding if some finding in document.repeated([root, "authorizers"], config.authorizers, "name")
 
@@ -58,7 +57,7 @@ findings contains startup.refusal(
 ) if {
 	some at, authorizer in authorizers
 	is_object(authorizer.webhook)
-	authorizer.type in types
+	authorizer.type in access.mode_names
 	authorizer.type != "Webhook"
 }
 

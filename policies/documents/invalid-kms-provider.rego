@@ -76,7 +76,8 @@ unique_names(p) := [[p.at, "apiVersion"]] if {
 
 fault("endpoint", text) := ["is not a Unix socket", "Write it like unix:///run/kms.sock."] if {
 	text != ""
-	not kube.url(text).scheme == "unix"
+	is_string(text)
+	not startup.has_scheme(text, "unix")
 }
 
 fault("timeout", text) := ["is not above zero", "Give a positive duration."] if kube.duration(text) <= 0

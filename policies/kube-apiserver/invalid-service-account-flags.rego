@@ -54,7 +54,7 @@ findings contains startup.refusal(
 	input.minor >= 20
 	uri := input.flags["service-account-jwks-uri"]
 	uri != ""
-	not kube.url(uri).scheme == "https"
+	not startup.has_scheme(uri, "https")
 }
 
 findings contains startup.refusal([flag], $"{flag} is {lifetime}", "Use 1h or more, up to 136 years.") if {

@@ -36,6 +36,13 @@ findings contains kubeadm.invalid(field, "Give an address that is neither link-l
 	true in {address.linkLocal, address.multicast}
 }
 
+findings contains {"level": "warning", "message": message, "blame": [field.at]} if {
+	some field in local("advertiseAddress")
+	field.value == "1.2.3.4"
+	problem := $"{field.name} is still 1.2.3.4, the sample that `kubeadm config print` writes"
+	message := $"{problem}, so the control plane cannot listen on it. Give the node's address."
+}
+
 findings contains kubeadm.invalid(field, "Give a port from 1 to 65535.") if {
 	some field in local("bindPort")
 	true in {field.value < 0, field.value > 65535}

@@ -9,6 +9,7 @@
 #   triggers: [facts.namelessArgs, facts.droppedModes]
 package rules.kubeadm_extra_args
 
+import data.lib.access
 import data.lib.kubeadm
 
 findings contains kubeadm.refusal([["facts.namelessArgs", i]], problem, "Write it as name: and value:.") if {
@@ -18,6 +19,6 @@ findings contains kubeadm.refusal([["facts.namelessArgs", i]], problem, "Write i
 
 findings contains {"message": message, "level": "warning", "blame": [["facts.droppedModes", i]]} if {
 	some i, mode in input.facts.droppedModes
-	hint := kube.did_you_mean(mode.name, ["Node", "RBAC", "Webhook", "ABAC", "AlwaysAllow", "AlwaysDeny"])
+	hint := kube.did_you_mean(mode.name, access.mode_names)
 	message := $"kubeadm drops \"{mode.name}\" from authorization-mode, as it is no mode. Correct or remove it.{hint}"
 }

@@ -3,6 +3,8 @@ package lib.access
 
 import data.lib.startup
 
+mode_names := ["Node", "RBAC", "Webhook", "ABAC", "AlwaysAllow", "AlwaysDeny"]
+
 # `types` lists the authorizers, and `setting` is what chooses them. It is undefined if that is not known.
 authorizers := {"setting": setting, "name": "the authorization file", "types": types} if {
 	startup.given("--authorization-config")

@@ -46,10 +46,13 @@ mended(finding, edit) := object.union(finding, {"fix": {"safe": false, "edits": 
 # "a, b or c".
 either(words) := regex.replace(concat(", ", words), `, ([^,]*)$`, " or $1")
 
+# False for a text that is no URL. Written in place, the negation would be undefined for one.
+has_scheme(text, scheme) if kube.url(text).scheme == scheme
+
 # What keeps a URL from being an issuer of tokens.
 issuer_fault(text) := "is not an https URL" if {
 	is_string(text)
-	not kube.url(text).scheme == "https"
+	not has_scheme(text, "https")
 } else := "has a user name, a query or a fragment" if {
 	input.minor >= 29
 	url := kube.url(text)

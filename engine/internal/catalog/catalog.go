@@ -32,6 +32,20 @@ const (
 	Etcd              Component = "etcd"
 )
 
+// ConfigKind returns the kind of the document that the component takes with --config, if any.
+func (c Component) ConfigKind() string {
+	switch c {
+	case Kubelet:
+		return "KubeletConfiguration"
+	case KubeProxy:
+		return "KubeProxyConfiguration"
+	case Scheduler:
+		return "KubeSchedulerConfiguration"
+	default:
+		return ""
+	}
+}
+
 var (
 	targets  = sync.OnceValue(func() row { return readTable("releases").rows("target")[0] })
 	releases = sync.OnceValue(func() []row { return readTable("releases").rows("measured") })

@@ -9,23 +9,9 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/fragment"
 )
 
-// ConfigKind returns the kind of the document that a component takes with --config, if any.
-func ConfigKind(component catalog.Component) string {
-	switch component {
-	case catalog.Kubelet:
-		return "KubeletConfiguration"
-	case catalog.KubeProxy:
-		return "KubeProxyConfiguration"
-	case catalog.Scheduler:
-		return "KubeSchedulerConfiguration"
-	default:
-		return ""
-	}
-}
-
 // joinConfig lays the file, the drop-ins and the flags that count over each other.
 func (j *joiner) joinConfig() {
-	kind := ConfigKind(j.Name)
+	kind := j.Name.ConfigKind()
 	if kind == "" {
 		return
 	}

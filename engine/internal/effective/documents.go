@@ -25,7 +25,7 @@ func (j *joiner) joinDocuments() {
 	documents.Open, kubeconfigs.Open = j.Name != catalog.Kubeadm, true
 	j.Root.Fields[Documents], j.Root.Fields[Kubeconfigs] = documents, kubeconfigs
 	for _, document := range j.Launch.Config {
-		if document.Kind == ConfigKind(j.Name) && document.Kind != "" {
+		if document.Kind == j.Name.ConfigKind() && document.Kind != "" {
 			continue
 		}
 		value := j.decodeOwn(canonical(document))

@@ -25,7 +25,7 @@ func (j *joiner) mergeDropIns(config *setting.Setting) {
 		config.Sight = max(config.Sight, setting.Doubtful)
 		j.open("its --config-dir " + flag.Text + " is not in the tree")
 	}
-	kinds := []string{ConfigKind(catalog.Kubelet)}
+	kinds := []string{catalog.Kubelet.ConfigKind()}
 	for _, entry := range entries {
 		if !strings.HasSuffix(entry.Rel, ".conf") {
 			if holds(entry.File, kinds) {

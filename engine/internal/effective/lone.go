@@ -18,7 +18,7 @@ func Reader(document fragment.Document) catalog.Component {
 	}
 	for _, component := range []catalog.Component{catalog.Kubelet, catalog.KubeProxy, catalog.Scheduler} {
 		// Other projects have kinds of the same names, in groups of their own.
-		if kind == ConfigKind(component) && (!strings.Contains(group, ".") || strings.HasSuffix(group, ".k8s.io")) {
+		if kind == component.ConfigKind() && (!strings.Contains(group, ".") || strings.HasSuffix(group, ".k8s.io")) {
 			return component
 		}
 	}

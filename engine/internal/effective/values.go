@@ -114,7 +114,7 @@ func (c *Component) AsField(flag string, path []string) *setting.Setting {
 		minor = removed - 1
 	}
 	given := cmdline.Parse(c.Name, minor, c.Launch.Args, setting.NewFacts()).Flags.Get(flag)
-	name := ConfigKind(c.Name)
+	name := c.Name.ConfigKind()
 	kind, ok := catalog.KindAt(schema.Current(name, c.Minor), name, c.Minor)
 	if given == nil || !ok {
 		return nil

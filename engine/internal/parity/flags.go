@@ -36,6 +36,10 @@ func flagTrials(base Trial) []Trial {
 		if len(others) < len(base.Args) {
 			trials = append(trials, base.withArgs("--"+name, dropped, others))
 		}
+		if len(others) < len(base.Args) && flags[name].Type == "stringSlice" {
+			// Unlike a new value, one more item breaks nothing that depends on the others.
+			trials = append(trials, base.withArgs("--"+name, "bad item", slices.Concat(base.Args, []string{"--" + name + "=" + bogus})))
+		}
 		for _, c := range flagChanges(flags[name]) {
 			trials = append(trials, base.withArgs("--"+name, c.name, slices.Concat(others, []string{"--" + name + "=" + c.value})))
 		}

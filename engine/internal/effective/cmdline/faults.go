@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/effective/schema"
 	"github.com/kubevet/kubevet/engine/internal/effective/setting"
 	"github.com/kubevet/kubevet/engine/internal/fragment"
 	"github.com/kubevet/kubevet/engine/internal/source"
@@ -39,7 +40,8 @@ func (p *parser) unknown(origin setting.Origin) {
 	case slip != "":
 		fact.With("suggestion", meant).WithBool("sure", true).WithList("owners", nil)
 	default:
-		fact.Suggesting(name, maps.Keys(p.known)).WithList("owners", p.owners(dashed))
+		fact.Suggesting(name, maps.Keys(p.known)).WithList("owners", p.owners(dashed)).
+			With("field", schema.FieldNamedLike(dashed, p.component, p.minor))
 	}
 }
 

@@ -23,7 +23,7 @@ func syntaxOf(given Given) mapSyntax {
 		return mapSyntax{separator: "<"}
 	case "runtime-config", "node-labels":
 		return mapSyntax{separator: "=", bareKeys: true}
-	case "cpu-manager-policy-options", "topology-manager-policy-options", "oidc-required-claim":
+	case "cpu-manager-policy-options", "oidc-required-claim":
 		return mapSyntax{separator: "=", single: true}
 	}
 	return mapSyntax{separator: "=", single: given.Type == "stringToString" && strings.Count(given.Value.String(), "=") <= 1}

@@ -41,6 +41,7 @@ func TestValues(t *testing.T) {
 		{catalog.APIServer, "--oidc-required-claim=a=b,c=d", `{"oidc-required-claim":{"a":"b,c=d"}}`, nil},
 		{catalog.APIServer, "--oidc-required-claim=", `{"oidc-required-claim":{}}`, []string{"mistypedFlags"}},
 		{catalog.Kubelet, "--manifest-url-header=a=b", `{}`, []string{"mistypedFlags"}},
+		{catalog.Kubelet, "--topology-manager-policy-options=a=1,b=2,", `{"topology-manager-policy-options":{"a":"1","b":"2"}}`, nil},
 		{catalog.Kubelet, "--version=yes", `{}`, []string{"mistypedFlags"}},
 		{catalog.Etcd, "-client-cert-auth --name 1", `{"client-cert-auth":true,"name":"1"}`, nil},
 	} {

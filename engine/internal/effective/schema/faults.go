@@ -40,7 +40,8 @@ func (d *decoder) unknown(entry yaml.Entry, object *catalog.Type, at place, orig
 	otherKind, otherPath := d.home(key, at.general)
 	d.fact("unknownFields", origin).With("name", key).With("path", at.shown).Because(absence).
 		Suggesting(key, maps.Keys(object.Fields)).
-		With("otherVersion", d.otherVersion(at.general)).With("otherKind", otherKind).With("otherPath", otherPath)
+		With("otherVersion", d.otherVersion(at.general)).With("otherKind", otherKind).With("otherPath", otherPath).
+		With("flag", flagNamedLike(at.general, d.kind, d.Minor))
 }
 
 // inNoVersion reports whether a field is unknown whatever fills the hole in the document's API version.

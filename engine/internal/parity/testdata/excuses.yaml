@@ -28,6 +28,9 @@
 - rule: kubeadm-node-registration
   trials: 'kubeadm-\w+ \S+\.criSocket bad value'
   reason: The preflight checks dial the socket, and need root.
+- rule: kubeadm-node-registration
+  trials: 'kubeadm-\w+ \S+\.taints\['
+  reason: The API server refuses the node.
 - rule: kubeadm-discovery
   trials: 'kubeadm-join \S+\.caCertHashes'
   reason: Discovery reads the hashes, after the preflight checks.
