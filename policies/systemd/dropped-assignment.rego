@@ -33,6 +33,9 @@ message(fault) := text if {
 	fault.cause == "bare-variable"
 	text := $"systemd ignores {fault.name}, which is no setting of a unit. Write Environment=\"{fault.name}=...\"."
 } else := text if {
+	fault.cause == "unit-setting"
+	text := $"Environment= belongs in a unit, so this file does not set {fault.name}. Write {fault.name}=... alone."
+} else := text if {
 	fault.cause == "name"
 	text := $"systemd drops {fault.name}, which does not assign to a variable's name. Write NAME=value."
 } else := text if {

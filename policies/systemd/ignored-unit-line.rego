@@ -3,7 +3,8 @@
 # description: |
 #   systemd logs a line that it does not understand, and starts the service without it. Settings count only below
 #   `[Service]`, and their names are case-sensitive. A line continues only if its very last character is a
-#   backslash, and then always does, up to an empty line.
+#   backslash, and then always does, up to an empty line. An empty `ExecStart=` in a later drop-in discards the
+#   commands before it.
 # custom:
 #   level: warning
 #   triggers: [facts.ignoredLines]
@@ -43,6 +44,12 @@ message(fault) := text if {
 message(fault) := text if {
 	fault.cause == "swallowed"
 	text := $"{fault.name} becomes part of the setting above, which ends in a backslash. Remove the backslash."
+}
+
+message(fault) := text if {
+	fault.cause == "replaced"
+	remedy := "Give it in a variable that the later command reads, or in a drop-in whose name sorts last."
+	text := $"A packaged drop-in replaces this ExecStart=, so {input.component} never gets {fault.name}. {remedy}"
 }
 
 message(fault) := text if {

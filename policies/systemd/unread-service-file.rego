@@ -4,7 +4,7 @@
 #   The service starts without the settings in a drop-in whose name does not end in `.conf`, the rest of a drop-in
 #   after a syntax error, an optional environment file that is not UTF-8, or an environment file that no
 #   `EnvironmentFile=` names. Debian's kubelet package reads `/etc/default/kubelet`, and the RPM package
-#   `/etc/sysconfig/kubelet`.
+#   `/etc/sysconfig/kubelet`. A drop-in in `/etc` hides the whole of a packaged one of the same name.
 # custom:
 #   level: warning
 #   triggers: [facts.unreadFiles]
@@ -29,6 +29,11 @@ message(fault) := text if {
 message(fault) := text if {
 	fault.cause == "unnamed"
 	text := $"No EnvironmentFile= names {fault.name}, so {input.component} never gets these flags. {move(fault.value)}"
+}
+
+message(fault) := text if {
+	fault.cause == "masked"
+	text := $"This file hides {fault.name} and its ExecStart=, so {input.component} gets no flags. Give it another name."
 }
 
 message(fault) := text if {

@@ -27,6 +27,9 @@ func formatOf(file *fragment.File) fragment.Format {
 	}
 	format := formatOfLine(line)
 	switch {
+	case format != fragment.Flags && extension == "" && holdsEnvFiles(folderOf(file.Place)) && strings.Contains(line, "--"):
+		// Its first line may be just what is wrong with it.
+		return fragment.Env
 	case format == fragment.Documents && continuesBlock(content):
 		return fragment.Other
 	case format == fragment.Documents || format == fragment.Flags:
@@ -44,6 +47,8 @@ func formatOf(file *fragment.File) fragment.Format {
 	}
 	return format
 }
+
+func holdsEnvFiles(folder string) bool { return folder == "/etc/default" || folder == "/etc/sysconfig" }
 
 // continuesBlock reports whether a text is appended to lines that are not known, and indented below them.
 func continuesBlock(content string) bool {

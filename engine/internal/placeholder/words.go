@@ -90,7 +90,7 @@ const nameEndings = "IP ADDR ADDRESS CIDR SUBNET RANGE HOST SERVER NAME PORT POD
 
 // isKey reports whether the word before a text is assigned to.
 func isKey(after string) bool {
-	return strings.HasPrefix(strings.TrimLeft(after, " "), "=") || after == ":" ||
+	return strings.HasPrefix(strings.TrimLeft(after, " +"), "=") || after == ":" ||
 		len(after) > 1 && after[0] == ':' && strings.IndexByte(" \t\r\n", after[1]) >= 0
 }
 

@@ -6,7 +6,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/syntax/systemd"
 )
 
-// The kinds of remark. docs/rule-input.md lists their causes.
+// The kinds of remark. docs/facts.md lists their causes.
 const (
 	refusedUnits        = "refusedUnits"
 	unreadFiles         = "unreadFiles"

@@ -49,7 +49,9 @@ func (u *unit) start(index *locate.Index) outcome {
 	}
 	if s.commanded = len(s.Launches) > 0; s.commanded {
 		s.findUnused(s.Launches[0].Component)
+		s.findReplaced(s.Launches[0])
 	} else {
+		s.findMasked()
 		s.launchVariables()
 	}
 	if len(s.Launches) == 0 {

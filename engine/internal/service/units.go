@@ -16,6 +16,8 @@ type unit struct {
 	// base is the unit file, and nil if the tree has only drop-ins.
 	base    *fragment.File
 	dropIns []*fragment.File
+	// masked are the drop-ins that one of the same name hides.
+	masked []*fragment.File
 	// dormant says that the files are masked, or have a name that systemd passes over.
 	dormant bool
 	// misnamed says that the name looks like a mistake, and not like a backup.
@@ -167,6 +169,7 @@ func (s *site) service(name string) []*unit {
 		// Two texts for one path are alternatives, as when a script writes either.
 		rival := e.rank == last.rank && e.unit == last.unit
 		inForce.rivalled = inForce.rivalled || rival
+		inForce.masked = append(inForce.masked, e.File)
 		hidden = append(hidden, e.alone(!rival))
 	}
 	bases := s.bases[name]

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -8,6 +9,8 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/syntax/systemd"
 )
+
+var asVariableName = strings.NewReplacer("$", "", "{", "", "}", "", "-", "_")
 
 // findUnused notes the variables that hold the component's flags and that no command mentions.
 func (s *starter) findUnused(component catalog.Component) {
@@ -22,8 +25,8 @@ func (s *starter) findUnused(component catalog.Component) {
 	}
 	for _, c := range slices.Concat(s.service.Start, s.service.Pre, s.service.Others) {
 		for _, word := range c.Args {
-			// A variable's name without its dollar sign looks like a placeholder.
-			if bare := strings.Trim(source.Display(word.String()), "${}"); !word.Known() && !isFlag(word) && !s.env.assigned[bare] {
+			// A variable's name without its dollar sign, or with a dash in it, looks like a placeholder.
+			if bare := asVariableName.Replace(source.Display(word.String())); !word.Known() && !isFlag(word) && !s.env.assigned[bare] {
 				return // the hole may be a reference
 			}
 			mention(word)
@@ -33,9 +36,9 @@ func (s *starter) findUnused(component catalog.Component) {
 		mention(a.Value)
 	}
 	for a := range s.env.inForce {
-		// A file that is not named after the component may serve other units too.
+		// A file that is named after neither the component nor the unit may serve other units too.
 		fallback := component
-		if a.file != nil {
+		if a.file != nil && stem(a.file.Name) != stem(s.name) {
 			fallback = ""
 		}
 		if name := a.Name.String(); !used[name] && a.owner(fallback) == component && strings.Contains(a.Value.String(), "--") {
@@ -87,9 +90,11 @@ func overrideCause(lost, winner assignment) string {
 func flagNames(value source.Text) []string {
 	var names []string
 	for _, word := range systemd.Split(value) {
-		if name, _, _ := strings.Cut(word.String(), "="); isFlag(word) {
-			names = append(names, name)
+		if isFlag(word) {
+			names = append(names, flagName(word))
 		}
 	}
 	return names
 }
+
+func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }

@@ -87,6 +87,10 @@ func (e *Env) assignment(text source.Text, equals int, marked bool) (rest source
 		e.Unreadable = &Fault{Cause: BadEncoding, Text: firstLine(text), Name: name}
 	case isName(name) && marked:
 		e.drop(Marked, key, name)
+	case name == "Environment" && strings.Contains(value.String(), "=--"):
+		variable, _, _ := strings.Cut(value.String(), "=")
+		e.drop(UnitSetting, key, variable)
+		fallthrough
 	case isName(name):
 		e.Assignments = append(e.Assignments, Assignment{key, value})
 	case isName(exported):
@@ -95,7 +99,10 @@ func (e *Env) assignment(text source.Text, equals int, marked bool) (rest source
 		e.other(trim(firstLine(text)))
 	case !key.Known():
 		e.Open = true
-	case strings.HasPrefix(value.String(), "--") && name[0] != '#' && name[0] != ';':
+	case name[0] == '#' || name[0] == ';':
+	case strings.HasPrefix(strings.TrimLeft(value.String(), " "), "--"),
+		// NAME+="$NAME --flag", and NAME: --flag=value
+		strings.HasSuffix(name, "+") && strings.Contains(value.String(), " --"), strings.Contains(name, ": --"), strings.Contains(name, `: "--`):
 		e.drop(BadName, key, name)
 	}
 	return rest

@@ -42,6 +42,8 @@ const (
 	Marked Cause = "mark"
 	// BadName is an assignment to something that is no variable's name.
 	BadName Cause = "name"
+	// UnitSetting is an Environment= line in an environment file.
+	UnitSetting Cause = "unit-setting"
 	// UnclosedQuote is a quote without its partner.
 	UnclosedQuote Cause = "quote"
 	// BadEscape is a backslash before a character that it cannot escape.

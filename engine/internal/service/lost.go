@@ -1,0 +1,52 @@
+package service
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/source"
+)
+
+// kubeadmDropIn comes with kubeadm's package, wherever that installs it.
+const kubeadmDropIn = "10-kubeadm.conf"
+
+func isPackaged(file *fragment.File) bool {
+	return file.Name == kubeadmDropIn || strings.HasPrefix(strings.TrimPrefix(file.Install, "/usr"), "/lib/")
+}
+
+// findReplaced notes flags of the machine's own command that a package's drop-in throws away.
+// The other way round, replacing a command is meant.
+func (s *starter) findReplaced(l *fragment.Launch) {
+	if s.service.Open || s.rivalled || len(s.service.Start) == 0 || !isPackaged(s.files[s.service.Start[0].File]) {
+		return
+	}
+	passed := map[string]bool{}
+	for _, arg := range l.Args {
+		passed[flagName(arg.Text)] = true
+	}
+	for _, c := range s.service.Replaced {
+		lost := slices.IndexFunc(c.Args, func(word source.Text) bool { return isFlag(word) && !passed[flagName(word)] })
+		if file := s.files[c.File]; lost >= 0 && file.Install != "" && !isPackaged(file) {
+			s.remarks.add(ignoredLines, "replaced", flagName(c.Args[lost]), c.Key, note(s.service.Reset, "this takes its place"))
+		}
+	}
+}
+
+// findMasked notes a drop-in that hides the one with the command, and so leaves the bare program.
+func (s *starter) findMasked() {
+	if s.service.Open || s.rivalled || len(s.service.Start) != 1 || len(s.service.Start[0].Args) > 0 {
+		return
+	}
+	for _, hidden := range s.masked {
+		own := slices.IndexFunc(s.dropIns, func(file *fragment.File) bool { return file.Name == hidden.Name })
+		if !s.dropIns[own].Masked && strings.Contains(hidden.Text.String(), "\nExecStart=") {
+			s.remarks.add(unreadFiles, "masked", hidden.Install, opening(s.dropIns[own]), note(opening(hidden), "the hidden file"))
+		}
+	}
+}
+
+func flagName(word source.Text) string {
+	name, _, _ := strings.Cut(word.String(), "=")
+	return name
+}
