@@ -24,10 +24,11 @@ strict(fact) if {
 	input.minor >= strict_since.KubeSchedulerConfiguration
 }
 
-# This kind was once read with no regard for its API version or for types.
+# This kind was once read with no regard for its API version, and with any scalar taken for a string.
 loose(fact) if {
 	fact.kind == "EgressSelectorConfiguration"
 	not strict(fact)
+	object.get(fact, "expected", "string") == "string"
 }
 
 reader(fact) := "kubeadm" if {

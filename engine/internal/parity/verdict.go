@@ -23,9 +23,9 @@ var (
 	endOfSandbox = regexp.MustCompile(`error execution phase preflight`)
 	// hostState matches what a host could supply: a file, a cgroup, a server, a route or a privilege.
 	hostState = regexp.MustCompile(strings.Join([]string{
-		`no such file or directory`, `\b(file|path|directory) .*does not exist`, `executable .*did not exist`,
+		`no such file or directory`, `PathError`, `\b(file|path|directory) .*does not exist`, `executable .*did not exist`,
 		`cgroup v1`, `has some missing paths`, `read-only file system`, `permission denied`, `operation not permitted`,
-		`connection refused`, `no such host`, `cannot assign requested address`,
+		`connection refused`, `context deadline exceeded`, `no such host`, `cannot assign requested address`,
 		`no default routes`, `cannot use "0.0.0.0" as the bind address`, `[Uu]nable to find suitable network address`,
 	}, "|"))
 )

@@ -53,10 +53,20 @@ func (p *parser) value(given Given) *setting.Setting {
 		return &setting.Setting{Text: given.Value.String(), Origin: given.Origin}
 	}
 	kind, text, expected := scalar(given.Type, given.Value.String())
+	if given.Type == "ip" && text == "" && !p.takesEmptyAddress() {
+		expected = "ip"
+	}
 	if expected != "" {
 		return p.mistyped(given, given.Origin, expected)
 	}
 	return p.allowed(given, setting.Scalar(kind, text, given.Origin))
+}
+
+// emptyAddressSince is when the control plane began to pass over an empty address, as the others always have.
+const emptyAddressSince catalog.Minor = 34
+
+func (p *parser) takesEmptyAddress() bool {
+	return p.minor >= emptyAddressSince || p.component == catalog.Kubelet || p.component == catalog.KubeProxy
 }
 
 // scalar normalises a value, or says what its type expects instead.

@@ -10,6 +10,9 @@
 - rule: unavailable-cidr-allocator
   trials: 'kube-controller-manager-flags --cidr-allocator-type'
   reason: Controllers are built once the manager leads.
+- rule: unavailable-cloud-provider
+  trials: 'kube-controller-manager-flags --cloud-provider'
+  reason: Older managers set up the provider once they lead.
 - rule: node-taints
   trials: 'kubelet-\w+ .*(registerWithTaints|--register-with-taints)'
   reason: The API server refuses the node.
