@@ -17,6 +17,8 @@ import (
 type generator struct {
 	data    string
 	catalog tables.Catalog
+	// patches holds the releases that the user has chosen.
+	patches map[int]string
 	store   release.Store
 	out     io.Writer
 }
@@ -24,6 +26,9 @@ type generator struct {
 // wanted names the patch release that the tables describe, so that tests meet the same binaries.
 // For a new minor, and for one that only dates removals, it names no patch, which means the newest.
 func (g *generator) wanted(minor int) string {
+	if patch, ok := g.patches[minor]; ok {
+		return patch
+	}
 	if patch := g.catalog[minor].Release(); patch != "" && minor >= tables.OldestTarget {
 		return patch
 	}

@@ -26,7 +26,8 @@ const usage = `Usage: go run -C cmd/catalog-gen . [-data DIR] COMMAND [MINOR...]
   install MINOR...  install conda-forge's binaries, with micromamba
   build MINOR...    build the binaries from the Go module k8s.io/kubernetes
 
-A MINOR is written 1.34. Binaries are kept in $KUBE_BINARIES, by default ~/.cache/kubernetes-binaries.
+A MINOR is written 1.34, or 1.34.3 to choose its patch release.
+Binaries are kept in $KUBE_BINARIES, by default ~/.cache/kubernetes-binaries.
 `
 
 // defaultData is the catalog as seen from this folder, where `go run -C` starts the program.
@@ -59,11 +60,11 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	if command == measure.InspectCommand {
 		return measure.Inspect(flags.Arg(1), out)
 	}
-	minors, err := parseMinors(flags.Args()[1:])
+	minors, patches, err := parseMinors(flags.Args()[1:])
 	if err != nil {
 		return err
 	}
-	g := generator{data: *data, out: out}
+	g := generator{data: *data, patches: patches, out: out}
 	step := map[string]func(*generator, context.Context, int) error{
 		"add":     (*generator).add,
 		"verify":  (*generator).verify,
@@ -91,15 +92,18 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	return nil
 }
 
-func parseMinors(args []string) ([]int, error) {
-	var minors []int
+// parseMinors also returns the patch releases that were named.
+func parseMinors(args []string) (minors []int, patches map[int]string, err error) {
+	patches = map[int]string{}
 	for _, arg := range args {
-		match := regexp.MustCompile(`^v?1\.(\d{1,3})$`).FindStringSubmatch(arg)
+		match := regexp.MustCompile(`^v?(1\.(\d{1,3})(\.\d+)?)$`).FindStringSubmatch(arg)
 		if match == nil {
-			return nil, fmt.Errorf("%q is not a minor release such as 1.34", arg)
+			return nil, nil, fmt.Errorf("%q is not a release such as 1.34 or 1.34.3", arg)
 		}
-		minor, _ := strconv.Atoi(match[1])
-		minors = append(minors, minor)
+		minor, _ := strconv.Atoi(match[2])
+		if minors = append(minors, minor); match[3] != "" {
+			patches[minor] = match[1]
+		}
 	}
-	return minors, nil
+	return minors, patches, nil
 }

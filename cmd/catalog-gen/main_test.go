@@ -33,7 +33,7 @@ func TestWrongArgumentsGiveTheUsage(t *testing.T) {
 
 func TestMistakesAreNamed(t *testing.T) {
 	for args, want := range map[string]string{
-		"add 34":                  `"34" is not a minor release`,
+		"add 34":                  `"34" is not a release`,
 		"verify 1.9":              "1.9: not a measured target",
 		"-data missing add 1.34":  "missing: ",
 		"install 1.34 1.34.three": `"1.34.three" is not`,
@@ -48,7 +48,8 @@ func TestWantedIsTheMeasuredPatch(t *testing.T) {
 	g := generator{catalog: tables.Catalog{16: {}, 34: {}}}
 	g.catalog[16].SetRelease("1.16.5")
 	g.catalog[34].SetRelease("1.34.3")
-	for minor, want := range map[int]string{16: "1.16", 34: "1.34.3", 35: "1.35"} {
+	_, g.patches, _ = parseMinors([]string{"1.27.16", "1.35"})
+	for minor, want := range map[int]string{16: "1.16", 27: "1.27.16", 34: "1.34.3", 35: "1.35"} {
 		if got := g.wanted(minor); got != want {
 			t.Errorf("wanted(%d) = %s, want %s", minor, got, want)
 		}
