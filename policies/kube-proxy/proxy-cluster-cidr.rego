@@ -33,18 +33,6 @@ findings contains startup.mended(refusal, {"op": "remove", "setting": "--cluster
 	refusal := startup.refusal(blame, $"--cluster-cidr is empty on {input.version}", "Give a range, or remove it.")
 }
 
-findings contains finding if {
-	address := kube.ip(input.config.bindAddress)
-	address.unspecified == false
-	kube.cidr(value).family != address.family
-	problem := $"\{config.clusterCIDR} has no IPv{address.family} range, though that is the family of bindAddress"
-	finding := {
-		"level": "warning",
-		"message": $"{problem}, so kube-proxy cannot tell which traffic comes from pods. Add the pods' range.",
-		"blame": ["config.clusterCIDR", "config.bindAddress"],
-	}
-}
-
 checked if input.minor < 31
 
 checked if input.config.detectLocalMode in {"", "ClusterCIDR"}

@@ -1,11 +1,12 @@
 # METADATA
-# title: The node's addresses cannot be used
+# title: The node's addresses cannot be used together
 # description: |
-#   `--node-ip` takes one address, or from 1.20 an IPv4 and an IPv6 address. The kubelet refuses to start with any
-#   other list. It passes over whatever is no address, such as a host name or a range, and picks one itself.
+#   `--node-ip` takes one address, or an IPv4 and an IPv6 address. The kubelet refuses to start with any
+#   other list.
 # custom:
 #   level: error
 #   components: [kubelet]
+#   since: 20
 #   triggers: [--node-ip]
 package rules.node_addresses
 
@@ -13,28 +14,7 @@ import data.lib.startup
 
 value := input.flags["node-ip"]
 
-items := [trim_space(item) | value != ""; some item in split(value, ",")] if input.minor >= 20
-
-items := [value | value != ""] if input.minor < 20
-
-addresses := [kube.ip(item) | some item in items]
-
-findings contains finding if {
-	some item in items
-	kube.is_ip(item) == false
-	finding := {
-		"level": "warning",
-		"message": $`--node-ip holds "{item}", which is no IP address, so kubelet ignores it. Give a bare address.`,
-		"blame": ["--node-ip"],
-	}
-}
-
-findings contains {"level": "warning", "message": message, "blame": ["--node-ip"]} if {
-	some address in addresses
-	some key, kind in {"loopback": "loopback", "multicast": "multicast", "linkLocal": "link-local"}
-	address[key] == true
-	message := $"--node-ip holds the {kind} address {address.address}, which a node cannot report. Give its own."
-}
+addresses := [kube.ip(trim_space(item)) | some item in split(value, ",")] if contains(value, ",")
 
 findings contains startup.refusal(["--node-ip"], $"--node-ip is {value}", remedy) if {
 	count(addresses) > 1

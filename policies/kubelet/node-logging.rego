@@ -34,7 +34,7 @@ findings contains startup.refusal([["config.logging.vmodule", i, "filePattern"]]
 }
 
 findings contains startup.refusal(["config.logging.flushFrequency"], problem, "Give a duration like 5s.") if {
-	input.minor >= 24
+	input.minor >= 25
 	not positive(logging.flushFrequency)
 	problem := $`\{config.logging.flushFrequency} is "{logging.flushFrequency}"`
 }

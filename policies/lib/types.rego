@@ -24,6 +24,8 @@ phrases := {
 	"portRange": "a range of ports, such as 30000-32767",
 	"version": "true, false or raw",
 	"vmodule": "pairs of the form PATTERN=LEVEL",
+	"severity": "INFO, WARNING, ERROR or FATAL",
+	"traceLocation": "a place such as file.go:234",
 	"csv": "a list with commas between its items, and balanced quotes",
 	"gate": "pairs of the form Name=true or Name=false",
 	"key=value": "pairs of the form key=value",

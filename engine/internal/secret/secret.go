@@ -9,6 +9,7 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/kubevet/kubevet/engine/internal/parallel"
 	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
@@ -53,11 +54,13 @@ func NewMasker(files []*source.File, values map[string]string) *Masker {
 		}
 		return words
 	}
-	for _, file := range files {
-		if _, seen := m.files[file]; seen {
-			continue
-		}
-		found := secrets{stretches: scan(file.Content, ":=")}
+	files = slices.DeleteFunc(slices.Clone(files), func(file *source.File) bool {
+		_, seen := m.files[file]
+		m.files[file] = secrets{}
+		return seen
+	})
+	for i, stretches := range parallel.Map(files, func(file *source.File) []stretch { return scan(file.Content, ":=") }) {
+		file, found := files[i], secrets{stretches: stretches}
 		for _, s := range found.stretches {
 			found.words = sortOut(file.Content[s.start:s.end], found.words)
 		}

@@ -13,14 +13,16 @@ const (
 	headroom = 64 << 20
 	// leastPercent is the headroom of a large heap, relative to what is live.
 	leastPercent = 50
+	// softLimit is the memory that the runtime tries to stay within, unless half of it is live.
+	softLimit = 224 << 20
 	// firstHeap is the runtime's first goal at 100 percent.
 	firstHeap = 4 << 20
 )
 
 // Tune makes collections rare while the heap is small, and keeps a large heap
-// tight. It does nothing if the user has set GOGC.
+// tight. It does nothing if the user has set GOGC or GOMEMLIMIT.
 func Tune() {
-	if os.Getenv("GOGC") == "" {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		pace(0)
 	}
 }
@@ -28,6 +30,7 @@ func Tune() {
 // pace sets the next goal, and has itself called again after the next collection.
 func pace(live uint64) {
 	debug.SetGCPercent(percent(live))
+	debug.SetMemoryLimit(int64(max(softLimit, 2*live)))
 	runtime.AddCleanup(new(*byte), func(struct{}) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)

@@ -102,6 +102,11 @@ func scalar(flagType, text string) (kind setting.Kind, normal, expected string) 
 		valid = text == "" || literal.IP(text) || literal.IPPort(text)
 	case "portRange", "port-range":
 		expected, valid = "portRange", literal.PortRange(text)
+	case "severity":
+		_, err := strconv.ParseInt(text, 10, 32)
+		valid = err == nil || slices.Contains([]string{"INFO", "WARNING", "ERROR", "FATAL"}, strings.ToUpper(text))
+	case "traceLocation":
+		valid = text == "" || strings.Count(text, ":") == 1
 	case "version":
 		_, err := strconv.ParseBool(text)
 		valid = err == nil || text == "raw" || strings.HasPrefix(text, "v")

@@ -13,6 +13,15 @@
 - rule: unavailable-cloud-provider
   trials: 'kube-controller-manager-flags --cloud-provider'
   reason: Older managers set up the provider once they lead.
+- rule: proxy-local-traffic
+  trials: '^1\.2[0-4] kube-proxy-\w+ .*(detectLocalMode|--detect-local-mode)'
+  reason: Older releases read the mode once they have asked for their node.
+- rule: unknown-endpoint-reconciler
+  trials: '^1\.2\d kube-apiserver-flags --endpoint-reconciler-type'
+  reason: Older releases choose the reconciler once they have reached etcd.
+- rule: kubeadm-image-repository
+  trials: '^1\.2\d kubeadm-init \S+\.imageRepository'
+  reason: Older releases leave the name to the container runtime, which pulls no such image.
 - rule: node-taints
   trials: 'kubelet-\w+ .*(registerWithTaints|--register-with-taints)'
   reason: The API server refuses the node.
