@@ -61,7 +61,7 @@ func (e evaluation) apply(rule *rules.Rule) []found {
 			if sure == nil {
 				sure = e.sureErrors(rule)
 			}
-			if !sure[result.Message] {
+			if !sure[blamedBy(result)] {
 				finding.doubt(maySetElsewhere(e.component.Why))
 			}
 		}
@@ -73,16 +73,26 @@ func (e evaluation) apply(rule *rules.Rule) []found {
 	return findings
 }
 
-// sureErrors returns the messages of the errors that a rule finds without the
-// defaults of an open component, in case it read one that it does not blame.
+// sureErrors returns what a rule blames for errors without the defaults of an open
+// component, in case it read one that it does not blame. Its words may differ without them.
 func (e evaluation) sureErrors(rule *rules.Rule) map[string]bool {
 	// A rule that fails here has just succeeded on more, and proves nothing.
 	results, _ := rule.Evaluate(e.ctx, e.certain())
 	sure := make(map[string]bool, len(results))
 	for _, result := range results {
-		sure[result.Message] = result.Level == rules.Error
+		if result.Level == rules.Error {
+			sure[blamedBy(result)] = true
+		}
 	}
 	return sure
+}
+
+func blamedBy(result rules.Result) string {
+	paths := make([]string, len(result.Blame))
+	for i, blamed := range result.Blame {
+		paths[i] = strings.Join(blamed.Path, ".")
+	}
+	return strings.Join(paths, " ")
 }
 
 func maySetElsewhere(why string) string { return "other files may change this, as " + why }

@@ -24,6 +24,9 @@ var holePattern = regexp.MustCompile(holeOpen + `([\w.]*)(?:` + holeSum + `\w*)*
 
 // Hole returns an unknown value. Holes of equal name are equal.
 func Hole(name string, span Span) Text {
+	if len(name) <= maxHoleName && strings.Trim(name, "_") == name && !strings.ContainsFunc(name, notInName) {
+		return Mapped(holeOpen+name+holeClose, span)
+	}
 	word := strings.Trim(strings.Join(strings.FieldsFunc(name, notInName), "_"), "_")
 	if at := strings.LastIndex(name, "::"); at >= 0 && !strings.ContainsFunc(strings.ReplaceAll(name, "::", ""), notInName) {
 		word = name[at+len("::"):] // a Puppet variable, without its class
