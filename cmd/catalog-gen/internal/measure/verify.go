@@ -125,7 +125,7 @@ func (v *verification) parseAll(component string, flags map[string]string) {
 	}
 }
 
-var gateInHelp = regexp.MustCompile(`(\w+)=true\|false \((\w+) - default=(\w+)\)`)
+var gateInHelp = regexp.MustCompile(`(?m)^ +(?:kube:)?(\w+)=true\|false \((\w+) - default=(\w+)\)`)
 
 func (v *verification) gates(component string) {
 	table := "gates/" + component
