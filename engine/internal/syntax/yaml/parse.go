@@ -75,6 +75,10 @@ func ParseDocument(text source.Text) (*Node, *source.Error) {
 		message := fmt.Sprintf("the document has more than %d lines and separators", MaxMarks)
 		return nil, &source.Error{Span: text.Slice(0, 1).Span(), Message: message, Limit: true}
 	}
+	if at := strings.Index(text.String(), "\r---"); at >= 0 && isSeparator(text.String()[at+1:]) {
+		message := "its lines end in a carriage return alone, so Kubernetes ignores every document after the first"
+		return nil, &source.Error{Span: text.Slice(at+1, at+len("\r---")).Span(), Message: message, Limit: true}
+	}
 	text = withoutBareSeparator(text)
 	node, err := newConverter(text).parse()
 	if err != nil && err.Limit && !text.Known() {

@@ -230,6 +230,7 @@ func TestErrors(t *testing.T) {
 		{"a: §\nb: 1\nc: 2\n  d: 3\n", 4, false},
 		{"a: 1\nb: 'x'§y\n", 2, true},
 		{"a: x§\n  b: 1\n", 2, true},
+		{"a: 1\r---\rb: 2\r", 1, true},
 		{`{"a": "\ud83d\ude00"}`, 1, true},
 		{strings.Repeat("[", MaxDepth+1) + strings.Repeat("]", MaxDepth+1), 1, true},
 		{strings.Repeat("[", 20_000), 1, true},
