@@ -101,7 +101,7 @@ func eachBadTree(t *testing.T, visit func(t *testing.T, tree fs.FS, o engine.Opt
 
 // The cases bring about every kind of fact, in every format.
 func TestRuleInputMeetsItsSchema(t *testing.T) {
-	text, err := os.ReadFile("../schemas/rule-input.schema.json")
+	text, err := os.ReadFile("../docs/schemas/rule-input.schema.json")
 	if err != nil {
 		t.Fatal(err)
 	}

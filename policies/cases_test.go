@@ -39,7 +39,7 @@ func TestExamplesAreAsDocumented(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, name := range []string{"pod-limit.cel.yaml", "plain-etcd.rego"} {
-		if text, err := os.ReadFile("../examples/policies/" + name); err != nil || !bytes.Contains(manual, text) {
+		if text, err := os.ReadFile("../docs/examples/policies/" + name); err != nil || !bytes.Contains(manual, text) {
 			t.Errorf("docs/writing-rules.md does not show %s as it is (%v)", name, err)
 		}
 	}

@@ -53,7 +53,7 @@ func TestDocsExamples(t *testing.T) {
 func replay(t *testing.T, block string) string {
 	t.Helper()
 	folder := t.TempDir()
-	for _, name := range matching(t, "{testdata,examples}") {
+	for _, name := range matching(t, "{testdata,docs/examples}") {
 		must(t, os.CopyFS(filepath.Join(folder, name), os.DirFS(filepath.Join(repository, name))))
 	}
 	var script []string

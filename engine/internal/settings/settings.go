@@ -1,5 +1,5 @@
 // Package settings reads .kubevet.yaml, and answers what it says for a path.
-// schemas/kubevet.schema.json describes the same format for editors.
+// docs/schemas/kubevet.schema.json describes the same format for editors.
 package settings
 
 import (

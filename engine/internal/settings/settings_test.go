@@ -123,7 +123,7 @@ func TestMistakes(t *testing.T) {
 }
 
 func TestSchemaAgrees(t *testing.T) {
-	schema, err := os.ReadFile("../../../schemas/kubevet.schema.json")
+	schema, err := os.ReadFile("../../../docs/schemas/kubevet.schema.json")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -57,7 +57,7 @@ func TestParseAndSkimAgree(t *testing.T) {
 }
 
 func TestInputKeysAreThoseOfTheSchema(t *testing.T) {
-	text, err := os.ReadFile("../../../schemas/rule-input.schema.json")
+	text, err := os.ReadFile("../../../docs/schemas/rule-input.schema.json")
 	if err != nil {
 		t.Fatal(err)
 	}
