@@ -265,9 +265,9 @@ func FuzzParse(f *testing.F) {
 		f.Add(sample)
 	}
 	f.Add("a: |\n§\n  x\nb:\n  §\nc: [§\n§\n]")
-	// The two parsers part ways on tags, on keys that differ only in type, on markers,
+	// The two parsers part ways on tags, on keys that differ only in type (0 and 0.0), on markers,
 	// on a colon before a bracket or comma, on a last line of spaces, and on a document that is one string.
-	disputed := regexp.MustCompile(`[!?%\x{feff}\x{e000}]|:[,[\]{}]|[ \t]$|---|\.\.\.|§|\$\{`)
+	disputed := regexp.MustCompile(`[!?%\x{feff}\x{e000}]|(\d[.eE]|\.\d)\S*\s*:|:[,[\]{}]|[ \t]$|---|\.\.\.|§|\$\{`)
 	f.Fuzz(func(t *testing.T, content string) {
 		nodes, err := Parse(textOf(content))
 		size := source.NewFile("", []byte(content)).Text().Len()
