@@ -123,8 +123,11 @@ type Set struct {
 	// Broken lists texts that look like a component's and do not parse, other
 	// than those in File.Broken.
 	Broken []*source.Error
-	// Unchecked lists texts that should have been read and were not, with the reason.
+	// Unchecked lists texts that are past a limit or cannot be read, with the reason.
 	Unchecked []source.Note
+	// Unevaluated lists texts that depend on something that kubevet does not
+	// evaluate, such as a template's control flow, with the reason.
+	Unevaluated []source.Note
 }
 
 // Add appends the content of another set.
@@ -135,4 +138,5 @@ func (s *Set) Add(other Set) {
 	s.Binds = append(s.Binds, other.Binds...)
 	s.Broken = append(s.Broken, other.Broken...)
 	s.Unchecked = append(s.Unchecked, other.Unchecked...)
+	s.Unevaluated = append(s.Unevaluated, other.Unevaluated...)
 }

@@ -32,12 +32,19 @@ type Note struct {
 	Message string
 }
 
-// Error is a fault in the syntax of a text, or a limit that the text exceeds.
+// Error says why a text was not read. At most one of Limit and Unevaluated is
+// set. With neither, the text has a fault in its syntax.
 type Error struct {
 	Span    Span
 	Message string
-	// Limit says that kubevet gave up, and the text itself may be sound.
+	// Limit says that the text exceeds one of kubevet's limits.
 	Limit bool
+	// Unevaluated says that the text depends on something that kubevet does not
+	// evaluate, such as a placeholder or a template's control flow.
+	Unevaluated bool
 }
+
+// IsFault reports whether the text itself is wrong, so that its own tool refuses it too.
+func (e *Error) IsFault() bool { return !e.Limit && !e.Unevaluated }
 
 func (e *Error) Error() string { return e.Message }

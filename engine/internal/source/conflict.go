@@ -1,0 +1,64 @@
+package source
+
+import "strings"
+
+// markerLength is how often git repeats the character of a conflict marker, unless it is told otherwise.
+const markerLength = 7
+
+// Conflict returns an error at the first marker of a merge that was not
+// finished, or nil. It does not depend on the text's format, so it also finds
+// a marker that a parser would take for a part of a string.
+//
+// A whole conflict counts even if it was indented or has longer markers. What
+// is left of a half-resolved one counts only if it is exactly as git wrote it.
+func Conflict(text Text) *Error {
+	if !strings.Contains(text.s, "<<<<<<<") && !strings.Contains(text.s, ">>>>>>>") && !strings.Contains(text.s, "|||||||") {
+		return nil
+	}
+	var opening marker
+	parted := false
+	for _, line := range text.Split("\n") {
+		switch m := markerOf(line); {
+		case m.asGitWrites():
+			return m.conflict()
+		case m.character == '<':
+			opening, parted = m, false
+		case m.character == '=' && m.length == opening.length:
+			parted = true
+		case m.character == '>' && m.length == opening.length && parted:
+			return opening.conflict()
+		}
+	}
+	return nil
+}
+
+// A marker is a line that starts with a run of one character. The zero marker is any other line.
+type marker struct {
+	line      Text
+	character byte
+	length    int
+	label     string
+	indented  bool
+}
+
+func markerOf(line Text) marker {
+	content := line.TrimSpace()
+	if content.Len() < markerLength || !strings.Contains("<|=>", content.s[:1]) {
+		return marker{}
+	}
+	label := strings.TrimLeft(content.s, content.s[:1])
+	length := content.Len() - len(label)
+	// A banner has its arrows on both sides.
+	if length < markerLength || label != "" && label[0] != ' ' || strings.Contains(label, "<<") || strings.Contains(label, ">>") {
+		return marker{}
+	}
+	return marker{line: content, character: content.s[0], length: length, label: label, indented: line.s[0] != content.s[0]}
+}
+
+func (m marker) asGitWrites() bool {
+	return m.length == markerLength && m.character != '=' && m.label != "" && !m.indented
+}
+
+func (m marker) conflict() *Error {
+	return &Error{Span: m.line.Span(), Message: "this is a conflict marker, left by a merge that was not finished; keep one side and delete the markers"}
+}
