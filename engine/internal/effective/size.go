@@ -64,6 +64,7 @@ func (j *joiner) boundedArgs() []fragment.Arg {
 // decode returns a document's settings, all of them unknown if they are too many.
 func (j *joiner) decode(reader schema.Reader, document fragment.Document) *setting.Setting {
 	if nodeSize(document.Node) <= MaxSettings {
+		document.Node = j.chosenFields(document.Node, "")
 		return reader.Decode(document)
 	}
 	head := headOf(document.Node)

@@ -19,6 +19,8 @@ type Index struct {
 	tree *tree
 	// layers hold the recognised files; an earlier layer hides a later one.
 	layers []*layer
+	// Substitutes reports whether a file of the tree replaces a bare name, as sed does.
+	Substitutes func(name string) bool
 }
 
 // Match is the result of a look-up.
@@ -38,12 +40,12 @@ func (m Match) settled() bool { return m.File != nil || m.Ambiguous }
 func New(paths []string, found fragment.Set, load func(path string) *fragment.File) *Index {
 	t := &tree{paths: paths, load: load}
 	t.byName = sync.OnceValue(t.indexNames)
-	return (&Index{tree: t}).With(found)
+	return (&Index{tree: t, Substitutes: func(string) bool { return false }}).With(found)
 }
 
 // With returns an index that has more files. They replace those of equal place.
 func (x *Index) With(more fragment.Set) *Index {
-	return &Index{tree: x.tree, layers: append([]*layer{newLayer(more)}, x.layers...)}
+	return &Index{tree: x.tree, layers: append([]*layer{newLayer(more)}, x.layers...), Substitutes: x.Substitutes}
 }
 
 // treeFile returns the file at a path of the tree, recognised or not.

@@ -2,6 +2,7 @@ package placeholder
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"sync"
 
@@ -27,6 +28,10 @@ var rolesByHole = sync.OnceValue(func() map[string]role {
 	}
 	return roles
 })
+
+func (t token) isStatement() bool {
+	return t.treatment == fill && slices.Contains([]role{opens, turns, closes, other}, role(t.name))
+}
 
 // roleOf knows the keywords of Go templates, Terraform and Jinja, and the sections of Mustache.
 func roleOf(action string) role {

@@ -32,20 +32,12 @@ func (r *Replacer) Replace(text source.Text, syntax Syntax) source.Text {
 	s := scanner{text: text.String(), syntax: syntax}
 	var b source.Builder
 	copied := 0
-	for at := 0; at < len(s.text); {
-		found := s.at(at)
-		end := at + max(found.length, 1)
-		switch found.treatment {
-		case fill:
-			b.Write(text.Slice(copied, at))
-			b.Write(r.hole(found.name, text.Slice(at, end)))
-			copied = end
-		case drop:
-			b.Write(text.Slice(copied, at))
-			copied = end
-		case keep:
+	for _, found := range s.finds() {
+		b.Write(text.Slice(copied, found.at))
+		if found.treatment == fill {
+			b.Write(r.hole(found.token, text.Slice(found.at, found.end())))
 		}
-		at = end
+		copied = found.end()
 	}
 	if copied == 0 {
 		return text
@@ -54,8 +46,11 @@ func (r *Replacer) Replace(text source.Text, syntax Syntax) source.Text {
 	return b.Text()
 }
 
-func (r *Replacer) hole(name string, original source.Text) source.Text {
-	hole := source.Hole(name, original.Span())
+func (r *Replacer) hole(found token, original source.Text) source.Text {
+	hole := source.Hole(found.name, original.Span())
+	if found.guessed {
+		hole = source.Guess(found.name, original.Span())
+	}
 	if r.originals == nil {
 		r.originals = map[replacement]source.Text{}
 	}

@@ -23,6 +23,8 @@ type token struct {
 	treatment treatment
 	length    int
 	name      string
+	// guessed says that it may as well be a value.
+	guessed bool
 }
 
 func hole(length int, name string) token { return token{treatment: fill, length: length, name: name} }

@@ -24,13 +24,13 @@ func (s *scanner) word(at int) token {
 	if s.syntax == Shell && s.before(at) != '=' || s.syntax == Service && s.assigns(word) {
 		return token{length: len(word)}
 	}
-	return hole(len(word), word)
+	return bare(word)
 }
 
 // isBareName tells a name that waits to be replaced from a real value in
 // capitals, such as RBAC, IPVS or the name of a cipher suite.
 func isBareName(word string) bool {
-	if !isUpper(word) || isCipherSuite(word) {
+	if !isUpper(word) || isCipherSuite(word) || isAnswer(word) {
 		return false
 	}
 	if strings.Contains(word, "_") {

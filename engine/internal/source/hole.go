@@ -16,6 +16,7 @@ const (
 	holeSum     = "\uE001"
 	holeClose   = "\uE002"
 	numberClose = holeSum + "n" + holeClose
+	guessClose  = holeSum + "g" + holeClose
 
 	maxHoleName = 40
 )
@@ -93,4 +94,30 @@ func NumberHole(hole Text) Text {
 func IsNumberHole(s string) bool {
 	start, end := FindHole(s)
 	return start == 0 && end == len(s) && strings.HasSuffix(s, numberClose)
+}
+
+// Guess returns a hole for a word that is probably a placeholder, and may be a value.
+func Guess(word string, span Span) Text { return Mapped(holeOpen+word+guessClose, span) }
+
+// HasGuess reports whether s has a hole made by [Guess].
+func HasGuess(s string) bool { return strings.Contains(s, guessClose) }
+
+// WithoutGuesses puts back the guessed words that turn out to be values.
+func WithoutGuesses(text Text, isValue func(word string) bool) Text {
+	var b Builder
+	for HasGuess(text.s) {
+		start, end := FindHole(text.s)
+		if start < 0 {
+			break
+		}
+		hole := text.Slice(start, end)
+		if word, guessed := strings.CutSuffix(hole.s[len(holeOpen):], guessClose); guessed && isValue(word) {
+			hole = Mapped(word, hole.Span())
+		}
+		b.Write(text.Slice(0, start))
+		b.Write(hole)
+		text = text.From(end)
+	}
+	b.Write(text)
+	return b.Text()
 }

@@ -1,0 +1,108 @@
+package placeholder
+
+import (
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// A bare name such as BEST_EFFORT is only guessed to be a placeholder. Where a
+// setting takes one of a few words, it is more likely a wrong spelling of one.
+
+// bare returns the token of a bare name.
+func bare(word string) token {
+	found := hole(len(word), word)
+	found.guessed = strings.Trim(word, "_") == word && !slices.ContainsFunc(wordsOf(word), asksForValue)
+	return found
+}
+
+func asksForValue(word string) bool {
+	switch word {
+	case "replace", "replaceme", "change", "changeme", "placeholder", "redacted", "todo", "tbd", "fixme", "xxx",
+		"your", "my", "insert", "fill", "here", "value", "var", "template", "or":
+		return true
+	}
+	return false
+}
+
+// isAnswer reports whether a name only says yes or no, as NOT_ENABLED does.
+func isAnswer(name string) bool {
+	for word := range strings.SplitSeq(name, "_") {
+		switch word {
+		case "NOT", "TRUE", "FALSE", "YES", "NO", "ON", "OFF", "ENABLED", "DISABLED":
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+// NamesSetting reports whether a bare name stands for a setting, and not for one
+// of its values. It does if it ends as the setting's name ends, as
+// KUBE_PROXY_MODE does for mode, or has no word of its own, as CPU_MANAGER for cpuManagerPolicy.
+func NamesSetting(name, setting string) bool {
+	given, own := wordsOf(name), wordsOf(setting)
+	if len(given) == 0 || len(own) == 0 {
+		return false
+	}
+	if strings.HasSuffix(given[len(given)-1], own[len(own)-1]) {
+		return true
+	}
+	return !slices.ContainsFunc(given, func(word string) bool { return !slices.Contains(own, word) && !isFiller(word) })
+}
+
+// isFiller knows the words that people add to a setting's own in the name of a variable.
+func isFiller(word string) bool {
+	switch word {
+	case "k8", "kube", "kubernete", "kubelet", "proxy", "api", "apiserver", "server",
+		"extra", "additional", "custom", "allowed", "enabled", "disabled",
+		"list", "name", "type", "option", "setting", "config", "arg", "flag", "control", "controller":
+		return true
+	}
+	return false
+}
+
+// wordsOf splits a name in any style into words in lower case and without a plural's s.
+func wordsOf(name string) []string {
+	var spaced strings.Builder
+	previous := ' '
+	for _, r := range name {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	words := strings.FieldsFunc(spaced.String(), func(r rune) bool { return strings.ContainsRune(" _-.", r) })
+	for i, word := range words {
+		words[i] = strings.TrimSuffix(word, "s")
+	}
+	return words
+}
+
+// replacing matches what stands before the pattern in sed's s command, and in a call or option that replaces text.
+var replacing = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(\bs[/|#@,~!%:+;=?^][^/|#@,~!%+;]*|(?i:replace|regexp?|\bg?sub)\w*(\W{1,6}|\([\w.()"'/ -]*, *\W{1,3})|\$\{\w+//?)$`)
+})
+
+// Substituted yields the names that a file of any language shows to be
+// replaced: those in the pattern of a substitution, and those that it assigns.
+func Substituted(content string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		s := scanner{text: content}
+		for at := 0; at < len(content); at++ {
+			word := leadingWord(content[at:])
+			if isBareName(word) || s.namesAddress(at, word) {
+				before := s.lineBefore(at)
+				assigned := isKey(strings.TrimLeft(content[at+len(word):], `"'`)) && strings.Trim(strings.TrimPrefix(strings.TrimSpace(before), "export"), ` "'`) == ""
+				if (assigned || replacing().MatchString(before)) && !yield(word) {
+					return
+				}
+			}
+			at += len(word)
+		}
+	}
+}
