@@ -88,6 +88,11 @@ func (r *run) checker(ctx context.Context, o check.Options) fix.Checker {
 	}
 }
 
+// reportWithFixes presents a check's findings, each with the remedy that [Fix] would try.
+func (r *run) reportWithFixes(_ context.Context, raw check.Result, survey *fix.Survey) (*Result, error) {
+	return r.result(raw).withFixes(survey, nil), nil
+}
+
 // withFixes gives each finding its remedy, or the reason why it was not fixed.
 func (r reported) withFixes(survey *fix.Survey, refusal func(check.Finding) error) *Result {
 	for i, raw := range r.raw {

@@ -45,7 +45,7 @@ func (e evaluation) apply(rule *rules.Rule) []found {
 	results, err := rule.Evaluate(e.ctx, e.input)
 	if err != nil {
 		return []found{{Finding: Finding{
-			Rule: UncheckedFile, Level: rules.Warning, Span: e.anchor(), Component: e.component.Name, Settings: []string{rule.ID},
+			Rule: UncheckedFile, Level: rules.Error, Span: e.anchor(), Component: e.component.Name, Settings: []string{rule.ID},
 			Message: "This " + string(e.component.Name) + " was not fully checked: " + sentenceEnd(err.Error()),
 		}}}
 	}

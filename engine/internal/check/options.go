@@ -29,6 +29,8 @@ type Options struct {
 	// Target gives the version that the user set for a file. If it is zero, the
 	// files' own version counts.
 	Target func(path string) Range
+	// Declared gives the version that the settings have for a file, even where the target overrides it.
+	Declared func(path string) Range
 	// Planned says that the files' own version will be raised to the target, so no rule compares the two.
 	Planned bool
 	// Enabled reports whether a rule runs on a component that a file starts. Nil

@@ -34,7 +34,7 @@ func produce(output template.Output) *product {
 // doubt, as a hole may hold anything; but a hole after a key is nearly always a
 // scalar, so the error counts, under that condition, if it stays with a word there.
 func (p *product) despiteHoles(file *fragment.File) source.Error {
-	if !file.Broken.Limit || file.Embedded || file.Text.Known() {
+	if file.Broken.IsFault() || file.Embedded || file.Text.Known() {
 		return *file.Broken
 	}
 	var filled source.Builder
@@ -52,7 +52,7 @@ func (p *product) despiteHoles(file *fragment.File) source.Error {
 		filled.WritePlain("\n")
 	}
 	_, err := yaml.Parse(filled.Text())
-	if err == nil || err.Limit {
+	if err == nil || !err.IsFault() {
 		return *file.Broken
 	}
 	p.Condition = append(slices.Clip(p.Condition), template.Branch{Condition: "the unknown values near it are scalars", Span: p.atPaste(*err).Span})

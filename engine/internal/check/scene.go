@@ -6,9 +6,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/locate"
 	"github.com/kubevet/kubevet/engine/internal/parallel"
 	"github.com/kubevet/kubevet/engine/internal/service"
-	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
-	"github.com/kubevet/kubevet/rules"
 )
 
 // scene is a set of files that exist together: the plain files of the tree, or
@@ -80,51 +78,6 @@ func (s scene) checkGroups(groups []*group) tally {
 		total.add(part)
 	}
 	return total
-}
-
-// reportFiles reports the files that do not parse or were not read, and lists those that were.
-func (s scene) reportFiles(total *tally) {
-	for _, file := range s.set.Files {
-		if file.Ours && s.wants(file) {
-			total.files = append(total.files, file.Path)
-			total.brokenYAML(file)
-		}
-	}
-	wanted := func(span source.Span) bool {
-		return !span.IsZero() && s.wants(&fragment.File{Place: fragment.Place{Path: span.File.Path}})
-	}
-	for _, broken := range s.set.Broken {
-		if wanted(broken.Span) {
-			total.broken(broken)
-		}
-	}
-	for _, note := range s.set.Unchecked {
-		if wanted(note.Span) {
-			total.unchecked(note.Span, note.Message)
-		}
-	}
-}
-
-func (t *tally) brokenYAML(file *fragment.File) {
-	if file.Broken == nil {
-		return
-	}
-	err := *file.Broken
-	if !err.Limit {
-		err.Message = "This is not valid YAML: " + err.Message
-	}
-	t.broken(&err)
-}
-
-// broken reports a syntax error, or a limit that was passed.
-func (t *tally) broken(err *source.Error) {
-	switch {
-	case err.Span.IsZero():
-	case err.Limit:
-		t.unchecked(err.Span, err.Message)
-	default:
-		t.report(Finding{Rule: SyntaxError, Level: rules.Error, Message: sentence(err.Message), Span: err.Span})
-	}
 }
 
 // loneLaunches returns a launch for each document that is a component's, and that no launch or cluster has read.

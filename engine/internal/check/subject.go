@@ -157,7 +157,7 @@ func (v *visit) keepTimeless(findings []found, i int, reason string) {
 	for minor := catalog.Oldest(); minor <= catalog.Newest(); minor++ {
 		var pending []*rules.Rule
 		for _, finding := range findings {
-			if rule := v.Rules.Get(finding.Rule); finding.Level == rules.Error && !slices.Contains(pending, rule) {
+			if rule := v.Rules.Get(finding.Rule); rule != nil && finding.Level == rules.Error && !slices.Contains(pending, rule) {
 				pending = append(pending, rule)
 			}
 		}
@@ -173,7 +173,7 @@ func (v *visit) keepTimeless(findings []found, i int, reason string) {
 			holds[other.identity()] = other.Level == rules.Error
 		}
 		for n := range findings {
-			if !holds[findings[n].identity()] {
+			if findings[n].Rule != UncheckedFile && !holds[findings[n].identity()] {
 				findings[n].doubt(reason)
 			}
 		}

@@ -63,7 +63,7 @@ func (d draft) Read(path string) (*source.File, error) {
 
 func (d draft) Sniff(path string, relevant func(path string, head []byte) bool) (bool, error) {
 	if file := d.edited[d.Resolve(path)]; file != nil {
-		return relevant(path, []byte(file.Content[:min(len(file.Content), tree.HeadSize)])), nil
+		return relevant(path, []byte(file.Content)), nil
 	}
 	return d.Tree.Sniff(path, relevant)
 }
