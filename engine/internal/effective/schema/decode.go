@@ -113,6 +113,9 @@ func (d *decoder) value(node *yaml.Node, t *catalog.Type, at place, origin setti
 	if node.Kind != yaml.Map && node.Kind != yaml.List {
 		origin.Value = node.Raw
 	}
+	if d.Role == DropIn && node.Kind == yaml.Float {
+		node = rewritten(node)
+	}
 	switch {
 	case node.Kind == yaml.Unknown && source.IsNumberHole(node.String()) && t != nil && t.Kind == catalog.String:
 		return d.mistyped(&yaml.Node{Kind: yaml.Int, Value: source.Plain(source.Display(node.String()))}, t, at, origin)

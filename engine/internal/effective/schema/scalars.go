@@ -9,6 +9,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/effective/literal"
 	"github.com/kubevet/kubevet/engine/internal/effective/setting"
+	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
@@ -25,7 +26,7 @@ func fits(node *yaml.Node, kind catalog.TypeKind) bool {
 	case catalog.Bool:
 		return node.Kind == yaml.Bool
 	case catalog.Int32, catalog.Int64, catalog.Uint32, catalog.Uint64:
-		return number && inRange(text, kind)
+		return node.Kind == yaml.Int && inRange(text, kind)
 	case catalog.Float:
 		return number
 	case catalog.Duration:
@@ -39,16 +40,15 @@ func fits(node *yaml.Node, kind catalog.TypeKind) bool {
 		_, err := time.Parse(time.RFC3339, text)
 		return isString(err == nil)
 	case catalog.IntOrString:
-		return isString(true) || number && inRange(text, catalog.Int32)
+		return isString(true) || node.Kind == yaml.Int && inRange(text, catalog.Int32)
 	default:
 		return isString(true)
 	}
 }
 
-// inRange accepts a whole number however it is written: on its way to JSON, 1.0 becomes 1.
 func inRange(text string, kind catalog.TypeKind) bool {
 	n, err := strconv.ParseFloat(text, 64)
-	if err != nil || n != math.Trunc(n) {
+	if err != nil {
 		return false
 	}
 	switch kind {
@@ -109,4 +109,13 @@ func zero(t *catalog.Type, origin setting.Origin) *setting.Setting {
 		value.Kind = setting.String
 	}
 	return value
+}
+
+// rewritten returns a number as the kubelet writes it again before it merges a drop-in, which turns JSON's 100.0 into 100.
+func rewritten(number *yaml.Node) *yaml.Node {
+	n, err := strconv.ParseFloat(number.String(), 64)
+	if err != nil || n != math.Trunc(n) {
+		return number
+	}
+	return &yaml.Node{Kind: yaml.Int, Value: source.Mapped(strconv.FormatFloat(n, 'f', -1, 64), number.Span()), Raw: number.Raw}
 }

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	goyaml "go.yaml.in/yaml/v4"
+	goyaml "go.yaml.in/yaml/v3"
 
 	"github.com/kubevet/kubevet/engine/internal/source"
 )
@@ -111,7 +111,7 @@ func step(raw, value string, quote byte) (used, given int) {
 		if width := breakWidth(raw[1:]); width > 0 {
 			return len(raw) - len(strings.TrimLeft(raw[1+width:], " \t")), 0
 		}
-		return min(escapeWidth(raw[1]), len(raw)), character
+		return min(escapeWidth(raw[1], character), len(raw)), character
 	}
 	for used < min(len(raw), len(value)) && raw[used] == value[used] && !startsEscape(raw[used], quote) {
 		used++
@@ -134,11 +134,15 @@ func startsEscape(b, quote byte) bool {
 	return quote == '"' && b == '\\' || quote == '\'' && b == '\''
 }
 
-func escapeWidth(letter byte) int {
+// escapeWidth returns the length of an escape that gives a character of some bytes.
+func escapeWidth(letter byte, character int) int {
 	switch letter {
 	case 'x':
 		return len(`\x00`)
 	case 'u':
+		if character == utf8.UTFMax {
+			return len(`\ud83d\ude00`)
+		}
 		return len(`\u0000`)
 	case 'U':
 		return len(`\U00000000`)

@@ -1,14 +1,17 @@
 package yaml
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
-	goyaml "go.yaml.in/yaml/v4"
+	goyaml "go.yaml.in/yaml/v3"
 
 	"github.com/kubevet/kubevet/engine/internal/source"
 )
+
+const keyTypes = "a key must be a string, a number or a boolean"
 
 // bytesPerValue is how much text weighs as one value in the alias budget.
 const bytesPerValue = 32
@@ -16,6 +19,7 @@ const bytesPerValue = 32
 // converter turns the library's nodes, which have only a start, into Nodes.
 // It visits them in the order of the text.
 type converter struct {
+	Reader
 	text source.Text
 	cursor
 	gaps gaps
@@ -26,6 +30,9 @@ type converter struct {
 	size, budget   int
 	depth, deepest int
 	err            *source.Error
+	// notJSON is the first key or value that JSON cannot hold. It is a fault
+	// only for Kubernetes, and only if no later key replaces it.
+	notJSON *source.Error
 }
 
 type anchor struct {
@@ -33,8 +40,8 @@ type anchor struct {
 	size, height int
 }
 
-func newConverter(text source.Text) *converter {
-	c := &converter{budget: min(MaxAliasValues, aliasValuesPerByte*text.Len())}
+func newConverter(reader Reader, text source.Text) *converter {
+	c := &converter{Reader: reader, budget: min(MaxAliasValues, aliasValuesPerByte*text.Len())}
 	c.text, c.gaps = withoutHoleLines(text)
 	c.src = c.text.String()
 	return c
@@ -131,19 +138,19 @@ func (c *converter) mapping(from *goyaml.Node, start int) *Node {
 	members := members{entries: make([]Entry, 0, len(from.Content)/2)}
 	for pair := range slices.Chunk(from.Content, 2) {
 		key := c.node(pair[0])
-		keyEnd := c.end
+		keyStart := max(start, c.end-key.Raw.Len())
 		value := c.node(pair[1])
 		switch {
 		case c.err != nil:
 			return node
-		case key.Raw.String() == "<<":
+		case pair[0].Tag == "!!merge" && pair[0].Value == "<<":
 			node.Open = c.merge(&members, key, value) || node.Open
-		case key.Kind == Null || key.Kind == Map || key.Kind == List:
-			return c.fail(max(start, keyEnd-key.Raw.Len()), "a key must be a string, a number or a boolean", false)
+		case key.Kind == Map || key.Kind == List:
+			return c.fail(keyStart, keyTypes, false)
 		case !key.Value.Known():
 			node.Open = true
 		default:
-			members.write(Entry{Key: key.Value, Value: value})
+			members.write(Entry{Key: c.keyName(cmp.Or(pair[0].Alias, pair[0]), key, keyStart), Value: value})
 		}
 		node.Open = node.Open || c.gapAfter(value, column)
 	}
@@ -188,6 +195,12 @@ func (c *converter) finish(node *Node, start int, closer byte) {
 
 func (c *converter) tooDeep(at int) *Node {
 	return c.fail(at, fmt.Sprintf("values nest more than %d deep", MaxDepth), true)
+}
+
+func (c *converter) noteNotJSON(at int, message string) {
+	if c.notJSON == nil {
+		c.notJSON = &source.Error{Span: c.spanAt(at), Message: message, Limit: c.holeNear(at)}
+	}
 }
 
 func (c *converter) fail(at int, message string, limit bool) *Node {

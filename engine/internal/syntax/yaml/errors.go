@@ -1,77 +1,81 @@
 package yaml
 
 import (
-	"encoding/json"
-	"errors"
 	"strings"
-	"unicode"
 	"unicode/utf8"
-
-	goyaml "go.yaml.in/yaml/v4"
-	reference "sigs.k8s.io/yaml"
 
 	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
-// explain places an error of the library. The error is a limit, and no fault,
-// if a hole may be its cause or if Kubernetes' own parsers accept the text.
-func (c *converter) explain(err error) *source.Error {
-	at, context, message := 0, 0, err.Error()
-	if load, ok := errors.AsType[*goyaml.LoadError](err); ok {
-		message = load.Message
-		at = (&cursor{src: c.src}).seek(load.Mark.Line, load.Mark.Column)
-		context = at
-		if load.ContextMark.Line > 0 {
-			context = (&cursor{src: c.src}).seek(load.ContextMark.Line, load.ContextMark.Column)
-		}
-		switch {
-		case load.Stage == goyaml.ReaderStage:
-			at = max(strings.IndexFunc(c.src, isUnreadable), 0)
-			return &source.Error{Span: c.spanAt(at), Message: message}
-		case load.Stage == goyaml.ScannerStage && (at == len(c.src) || strings.Contains(load.ContextMsg, "simple key")):
-			// The fault is the quote that is never closed, or the key without a colon.
-			at = context
-		}
-		if load.Stage != goyaml.ScannerStage {
-			context = at
-		}
-	}
-	if c.holeNear(at) || c.holeNear(context) {
+// explain places a syntax fault. It is a limit, and no fault, if a hole may be its cause.
+func (c *converter) explain(fault *syntaxFault) *source.Error {
+	at, message := causeOf(c.src, fault)
+	if !fault.encoding && (c.holeNear(at) || fault.scanner && c.holeNear(fault.tokenStart)) {
 		return &source.Error{Span: c.spanAt(at), Message: "it is not valid YAML until its placeholders are filled in (" + message + ")", Limit: true}
 	}
-	limit := strings.Contains(message, "max depth") || acceptedByKubernetes(c.src)
-	return &source.Error{Span: c.spanAt(at), Message: message, Limit: limit}
+	return &source.Error{Span: c.spanAt(at), Message: message, Limit: fault.limit}
 }
 
-func acceptedByKubernetes(text string) bool {
-	_, err := reference.YAMLToJSON([]byte(text))
-	return err == nil || json.Valid([]byte(text))
+// causeOf returns the place to change and the words for a fault. Where the
+// parser's own words would leave a user guessing, it adds the cause.
+func causeOf(src string, fault *syntaxFault) (at int, message string) {
+	at = fault.at
+	if fault.scanner && (at == len(src) || fault.is("could not find expected ':'") || fault.is("unexpected document indicator")) {
+		// The fault is the quote that is never closed, or the key without a colon.
+		at = fault.tokenStart
+	}
+	because := func(cause string) string { return fault.problem + ": " + cause }
+	glued := strings.LastIndex("\n"+src[:lineEnd(src, at)], "\n"+separator+"#")
+	switch rest := src[at:]; {
+	case fault.encoding:
+		return at, fault.problem
+	case glued >= 0 && isBlank(src[glued+len(separator):max(lineStart(src, at), glued+len(separator))]):
+		return glued, because("--- is a separator only with a space before its comment")
+	case strings.HasPrefix(rest, "\t") && isBlank(src[lineStart(src, at):lineEnd(src, at)]):
+		return at, because("remove the tab from this line, which has no content")
+	case strings.HasPrefix(rest, "\t"):
+		return at, because("write spaces in place of the tab")
+	case fault.is("unknown escape"):
+		return at, because("in double quotes a backslash starts an escape, so double it or remove it")
+	case fault.is("alphabetic or numeric") && strings.IndexByte("&*", src[fault.tokenStart]) >= 0:
+		return fault.tokenStart, because("the name of an anchor or alias takes only letters, digits, - and _, and a value that starts with & or * needs quotes")
+	case fault.is("cannot start any token"):
+		return at, because("a value that starts with this character needs quotes")
+	case fault.is("expected ',' or") && strings.HasPrefix(rest, "?"):
+		return at, because("between brackets, a value with a question mark needs quotes")
+	case fault.is("expected node content") && strings.HasPrefix(rest, ":"):
+		return at, because("between brackets, a value that starts with a colon needs quotes")
+	case fault.is("incompatible YAML"):
+		return at, because("remove the %YAML directive")
+	}
+	return at, fault.problem
 }
 
-func isUnreadable(r rune) bool {
-	return r == utf8.RuneError || unicode.IsControl(r) && !unicode.IsSpace(r)
-}
+func lineStart(s string, at int) int { return strings.LastIndexByte(s[:at], '\n') + 1 }
 
 // spanAt returns the word at an offset or, at the end of the text, the last character.
-func (c *converter) spanAt(at int) source.Span {
-	if content := strings.TrimRight(c.src, " \t\r\n"); at >= len(content) {
+func (c *converter) spanAt(at int) source.Span { return wordAt(c.text, at) }
+
+func wordAt(text source.Text, at int) source.Span {
+	s := text.String()
+	if content := strings.TrimRight(s, " \t\r\n"); at >= len(content) && !strings.HasPrefix(s[at:], "\t") {
 		_, width := utf8.DecodeLastRuneInString(content)
 		at = len(content) - width
 	}
-	end := min(at+1, len(c.src))
-	for end < len(c.src) && !isSpace(c.src[end]) {
+	end := min(at+1, len(s))
+	for end < len(s) && !isSpace(s[end]) {
 		end++
 	}
-	return c.text.Slice(at, end).Span()
+	return text.Slice(at, end).Span()
 }
 
 // holeNear reports whether the line at an offset, or the line of content
 // before it, has a hole, or a gap lies beside them.
 func (c *converter) holeNear(at int) bool {
-	start := strings.LastIndexByte(c.src[:at], '\n') + 1
+	start := lineStart(c.src, at)
 	for start > 0 {
 		end := start - 1
-		start = strings.LastIndexByte(c.src[:end], '\n') + 1
+		start = lineStart(c.src, end)
 		if !isBlank(c.src[start:end]) {
 			break
 		}

@@ -1,12 +1,10 @@
 package yaml
 
 import (
-	"errors"
 	"fmt"
-	"io"
 	"strings"
 
-	goyaml "go.yaml.in/yaml/v4"
+	goyaml "go.yaml.in/yaml/v3"
 
 	"github.com/kubevet/kubevet/engine/internal/source"
 )
@@ -25,13 +23,22 @@ const (
 	aliasValuesPerByte = 4
 )
 
+// Parse is [Reader.Parse] for a text that Kubernetes does not read.
+func Parse(text source.Text) ([]*Node, *source.Error) { return Libyaml.Parse(text) }
+
+// ParseDocument is [Reader.ParseDocument] for a text that Kubernetes does not read.
+func ParseDocument(text source.Text) (*Node, *source.Error) { return Libyaml.ParseDocument(text) }
+
+// Split is [Reader.Split] for a text whose reader is not known yet. It cuts wherever any of them does.
+func Split(text source.Text) []source.Text { return Kubectl.Split(text) }
+
 // Parse reads every document of a text, and leaves out the empty ones. If some
 // do not parse, it returns the others with the first error.
-func Parse(text source.Text) ([]*Node, *source.Error) {
+func (r Reader) Parse(text source.Text) ([]*Node, *source.Error) {
 	var all []*Node
 	var first *source.Error
-	for _, part := range Split(text) {
-		node, err := ParseDocument(part)
+	for _, part := range r.Split(text) {
+		node, err := r.ParseDocument(part)
 		if node != nil {
 			all = append(all, node)
 		}
@@ -42,47 +49,38 @@ func Parse(text source.Text) ([]*Node, *source.Error) {
 	return all, first
 }
 
-// Split cuts a text before each line of three dashes. Like Kubernetes, it does
-// so without parsing, so a fault in one document does not hide the next.
-func Split(text source.Text) []source.Text {
-	text = text.From(text.Len() - len(strings.TrimPrefix(text.String(), string(source.UTF8))))
-	var parts []source.Text
-	start, at, directive := 0, 0, false
-	for line := range strings.Lines(text.String()) {
-		switch {
-		case strings.HasPrefix(line, "%YAML"), strings.HasPrefix(line, "%TAG"):
-			directive = true
-		case isSeparator(line):
-			if at > start && !directive {
-				parts = append(parts, text.Slice(start, at))
-				start = at
-			}
-			directive = false
-		}
-		at += len(line)
-	}
-	return append(parts, text.From(start))
-}
-
-func isSeparator(line string) bool {
-	rest, ok := strings.CutPrefix(line, "---")
-	return ok && (rest == "" || isSpace(rest[0]) || rest[0] == '#')
-}
-
-// ParseDocument reads one of the parts that [Split] gives. An empty document is nil.
-func ParseDocument(text source.Text) (*Node, *source.Error) {
+// ParseDocument reads the first document of a text. An empty document is nil.
+func (r Reader) ParseDocument(text source.Text) (*Node, *source.Error) {
 	if text.Len() > MaxMarks && countMarks(text.String()) > MaxMarks {
 		message := fmt.Sprintf("the document has more than %d lines and separators", MaxMarks)
 		return nil, &source.Error{Span: text.Slice(0, 1).Span(), Message: message, Limit: true}
 	}
+	if r.json == jsonNever || !startsWithBrace(text.String()) {
+		return r.parseYAML(text)
+	}
+	node, err := parseJSON(text)
+	switch {
+	case err != nil && r.json != jsonIfValid:
+		return nil, err
+	case node == nil:
+		return r.parseYAML(text)
+	case r.json == jsonAndYAML:
+		if _, err := r.parseYAML(text); err != nil {
+			return nil, err
+		}
+	}
+	return node, nil
+}
+
+func (r Reader) parseYAML(text source.Text) (*Node, *source.Error) {
 	if at := strings.Index(text.String(), "\r---"); at >= 0 && isSeparator(text.String()[at+1:]) {
 		message := "its lines end in a carriage return alone, so Kubernetes ignores every document after the first"
 		return nil, &source.Error{Span: text.Slice(at+1, at+len("\r---")).Span(), Message: message, Limit: true}
 	}
-	text = withoutBareSeparator(text)
-	node, err := newConverter(text).parse()
+	text = withoutMark(text)
+	node, err := newConverter(r, text).parse()
 	if err != nil && err.Limit && !text.Known() {
-		if mended, again := newConverter(withTrailingHolesApart(text)).parse(); again == nil {
+		if mended, again := newConverter(r, withTrailingHolesApart(text)).parse(); again == nil {
 			return mended, nil
 		}
 	}
@@ -90,30 +88,41 @@ func ParseDocument(text source.Text) (*Node, *source.Error) {
 }
 
 func (c *converter) parse() (*Node, *source.Error) {
-	loader, err := goyaml.NewLoader(strings.NewReader(c.src))
-	if err != nil {
-		return nil, c.explain(err)
+	document, fault := compose(c.src)
+	if fault != nil && !c.kubernetes {
+		document, fault = composeAsLibyaml(c.src)
 	}
-	var document goyaml.Node
-	if err := loader.Load(&document); err != nil && !errors.Is(err, io.EOF) {
-		return nil, c.explain(err)
+	if fault != nil {
+		return nil, c.explain(fault)
 	}
-	// Whatever follows the first document is ignored, as it is by Kubernetes.
-	root := c.document(&document)
+	root := c.document(document)
+	if c.err == nil && c.notJSON != nil && c.kubernetes && !convertsToJSON(c.src) {
+		c.err = c.notJSON
+	}
 	if c.err != nil {
 		return nil, c.err
 	}
 	return root, nil
 }
 
-// withoutBareSeparator drops a leading separator that holds no content, since
-// Kubernetes accepts "---#comment" and YAML does not.
-func withoutBareSeparator(text source.Text) source.Text {
-	line, rest, _ := text.Cut("\n")
-	if after, ok := strings.CutPrefix(line.String(), "---"); ok && isBlank(after) {
-		return rest
+// compose parses the first document of a text with yaml/v3, which gives
+// positions. Kubernetes has yaml/v2, whose scanner is the same but for two
+// things: v3 lets tabs stand among comments, and it looks further past the
+// document's end. So v2 is asked only about a text that has a tab or that v3
+// refuses, and most texts are parsed once.
+func compose(src string) (*goyaml.Node, *syntaxFault) {
+	var document goyaml.Node
+	err := goyaml.Unmarshal([]byte(src), &document)
+	if err == nil && !strings.Contains(src, "\t") {
+		return &document, nil
 	}
-	return text
+	read, fault := judge(src)
+	if fault == nil && err != nil {
+		if err = goyaml.Unmarshal([]byte(src[:read]), &document); err != nil {
+			fault = &syntaxFault{problem: err.Error(), limit: true}
+		}
+	}
+	return &document, fault
 }
 
 func countMarks(s string) int {

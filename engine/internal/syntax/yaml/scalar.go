@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	goyaml "go.yaml.in/yaml/v4"
+	goyaml "go.yaml.in/yaml/v3"
 	reference "sigs.k8s.io/yaml"
 
 	"github.com/kubevet/kubevet/engine/internal/source"
@@ -18,6 +18,12 @@ const (
 
 func (c *converter) scalar(from *goyaml.Node, start int) *Node {
 	plain := from.Style&(quotedStyles|blockStyles) == 0
+	if from.Style&goyaml.TaggedStyle == 0 && hasBareTag(c.src, start, from) {
+		from.Style, from.Tag = from.Style|goyaml.TaggedStyle, "!!str"
+		if from.Value == "<<" {
+			from.Tag = "!!merge"
+		}
+	}
 	tagged := from.Style&goyaml.TaggedStyle != 0
 	if plain && from.Value == "" {
 		if tagged || from.Anchor != "" {
@@ -43,11 +49,25 @@ func (c *converter) scalar(from *goyaml.Node, start int) *Node {
 			node.Kind = Unknown
 		}
 	case tagged && from.Tag != "!!str":
-		c.askReference(node, from.Tag+" "+strconv.Quote(from.Value), start)
+		c.askReference(node, withTag(from), start)
 	case plain && !tagged:
 		c.resolve(node, start)
 	}
 	return node
+}
+
+// hasBareTag finds the tag "!", which the library drops. It makes a scalar a string.
+func hasBareTag(src string, start int, from *goyaml.Node) bool {
+	if from.Anchor != "" && strings.HasPrefix(src[start:], "&") {
+		start = skipBlank(src, start+len("&")+len(from.Anchor))
+	}
+	rest, ok := strings.CutPrefix(src[start:], "!")
+	if !ok || from.Value != "" || from.Style != 0 {
+		return ok
+	}
+	// An empty value may be placed at the start of the next key, whose tag this is if more follows.
+	rest = strings.TrimLeft(rest, " \t")
+	return rest == "" || strings.IndexByte("\r\n#,]}&", rest[0]) >= 0
 }
 
 // empty gives the value of a key that has none, which a line of holes may supply.
@@ -80,7 +100,7 @@ func (c *converter) resolve(node *Node, start int) {
 func (c *converter) askReference(node *Node, scalar string, start int) {
 	data, err := reference.YAMLToJSON([]byte(scalar))
 	if err != nil {
-		c.fail(start, "the value cannot be converted to JSON, as Kubernetes must do", false)
+		c.noteNotJSON(start, "the value cannot be converted to JSON, as Kubernetes must do")
 		return
 	}
 	value := string(data)
@@ -100,6 +120,30 @@ func (c *converter) askReference(node *Node, scalar string, start int) {
 		node.Value = source.Mapped(value, node.Value.Span())
 	}
 }
+
+// keyName returns the string that a key becomes in JSON. Kubernetes spells a
+// number in a key otherwise than in a value, and has no spelling for null.
+func (c *converter) keyName(from *goyaml.Node, key *Node, start int) source.Text {
+	if !c.kubernetes || key.Kind == String && from.Tag != "!!float" || key.Kind == Bool {
+		return key.Value
+	}
+	spelling := from.Value
+	if from.Style&goyaml.TaggedStyle != 0 {
+		spelling = withTag(from)
+	}
+	var object map[string]int
+	if reference.Unmarshal([]byte("? "+spelling), &object) != nil {
+		c.noteNotJSON(start, keyTypes)
+	}
+	for name := range object {
+		if name != key.String() {
+			return source.Mapped(name, key.Value.Span())
+		}
+	}
+	return key.Value
+}
+
+func withTag(from *goyaml.Node) string { return from.Tag + " " + strconv.Quote(from.Value) }
 
 func isDecimal(s string) bool {
 	const maxDigits = 18

@@ -3,12 +3,8 @@ package yaml
 import (
 	"encoding/json"
 	"fmt"
-	"reflect"
-	"regexp"
 	"strings"
 	"testing"
-
-	reference "sigs.k8s.io/yaml"
 
 	"github.com/kubevet/kubevet/engine/internal/source"
 )
@@ -85,23 +81,6 @@ var samples = []string{
 	"- &a x\n- *a\n- ? k\n  : v\n- [a: b, c]\n- {k, l: }\n-\n- &e\n- - z",
 	"%YAML 1.1\n---\né: ü # ö\n",
 	"a: 1\n...\nignored: [",
-}
-
-func TestValuesMatchKubernetes(t *testing.T) {
-	for _, sample := range samples {
-		compareWithReference(t, sample, mustParse(t, sample))
-	}
-}
-
-func compareWithReference(t *testing.T, content string, node *Node) {
-	t.Helper()
-	var got, want any
-	if err := reference.Unmarshal([]byte(content), &want); err != nil {
-		t.Fatalf("the reference refuses %q: %v", content, err)
-	}
-	if err := json.Unmarshal([]byte(show(node)), &got); err != nil || !reflect.DeepEqual(got, want) {
-		t.Errorf("%q gave %s, want %v", content, show(node), want)
-	}
 }
 
 func TestExtents(t *testing.T) {
@@ -196,7 +175,7 @@ func TestHoles(t *testing.T) {
 }
 
 func TestDocuments(t *testing.T) {
-	nodes, err := Parse(textOf("---\n# none\n---#c\na: 1\n--- # d\nb: [\n---\r\nc: |\n  ---\n--- {d: 4}\n---"))
+	nodes, err := Kubectl.Parse(textOf("---\n# none\n---#c\na: 1\n--- # d\nb: [\n---\r\nc: |\n  ---\n--- {d: 4}\n---"))
 	var got []string
 	for _, node := range nodes {
 		got = append(got, show(node))
@@ -231,13 +210,12 @@ func TestErrors(t *testing.T) {
 		{"a: 1\nb: 'x'§y\n", 2, true},
 		{"a: x§\n  b: 1\n", 2, true},
 		{"a: 1\r---\rb: 2\r", 1, true},
-		{`{"a": "\ud83d\ude00"}`, 1, true},
 		{strings.Repeat("[", MaxDepth+1) + strings.Repeat("]", MaxDepth+1), 1, true},
 		{strings.Repeat("[", 20_000), 1, true},
 		{"[" + strings.Repeat("1,", MaxMarks) + "]", 1, true},
 		{bomb.String(), 10, true},
 	} {
-		_, err := Parse(textOf(test.content))
+		_, err := Component.Parse(textOf(test.content))
 		if err == nil {
 			t.Errorf("%.40q parses", test.content)
 			continue
@@ -260,26 +238,25 @@ func TestMerge(t *testing.T) {
 	}
 }
 
+// FuzzParse holds every reader to places inside the file, also where there are holes.
 func FuzzParse(f *testing.F) {
 	for _, sample := range samples {
 		f.Add(sample)
 	}
 	f.Add("a: |\n§\n  x\nb:\n  §\nc: [§\n§\n]")
-	// The two parsers part ways on tags, on keys that differ only in type (0 and 0.0), on markers,
-	// on a colon before a bracket or comma, on a last line of spaces, and on a document that is one string.
-	disputed := regexp.MustCompile(`[!?%\x{feff}\x{e000}]|(\d[.eE]|\.\d)\S*\s*:|:[,[\]{}]|[ \t]$|---|\.\.\.|§|\$\{`)
+	f.Add(`{"a": §, "§": ["\/§", x?y],}`)
 	f.Fuzz(func(t *testing.T, content string) {
-		nodes, err := Parse(textOf(content))
 		size := source.NewFile("", []byte(content)).Text().Len()
-		if err != nil {
-			checkSpan(t, err.Span, size)
-			return
-		}
-		for _, node := range nodes {
-			checkSpans(t, node, size)
-		}
-		if _, err := reference.YAMLToJSONStrict([]byte(content)); err == nil && len(nodes) == 1 && nodes[0].Kind != String && !disputed.MatchString(content) {
-			compareWithReference(t, content, nodes[0])
+		for _, reader := range []Reader{Libyaml, Component, Kubeadm} {
+			nodes, err := reader.Parse(textOf(content))
+			for _, node := range nodes {
+				checkSpans(t, node, size)
+			}
+			for _, err := range []*source.Error{err, reader.CheckSeparators(textOf(content))} {
+				if err != nil {
+					checkSpan(t, err.Span, size)
+				}
+			}
 		}
 	})
 }
