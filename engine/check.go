@@ -40,11 +40,7 @@ type reported struct {
 
 // result applies suppressions, levels and the baseline, and masks what is left.
 func (r *run) result(raw check.Result) reported {
-	result := &Result{
-		Findings: []Finding{},
-		Crashed:  raw.Panicked,
-		Summary:  Summary{Files: len(raw.Files), Components: raw.Components, Unchecked: len(pathsWith(raw.Findings, UncheckedFile))},
-	}
+	result := &Result{Findings: []Finding{}, Crashed: raw.Panicked, Summary: Summary{Files: len(raw.Files), Components: raw.Components}}
 	comments := r.findSuppressions(raw)
 	silenced := make([]bool, len(raw.Findings))
 	for i, finding := range raw.Findings {
@@ -55,26 +51,48 @@ func (r *run) result(raw check.Result) reported {
 		raw.Files = nil // nothing will be quoted, so a clean run need not look for secrets
 	}
 	p := r.newPresenter(raw.Files, findings)
+	unchecked := pathsWith(raw.Findings, UncheckedFile)
 	var kept []check.Finding
-	for _, i := range inOrder(findings) {
+	// report adds a finding unless it is turned off, silenced or accepted.
+	report := func(finding check.Finding, silenced bool) bool {
 		// Every finding gets its fingerprint, so that silencing one does not renumber its twins.
-		finding, fingerprint := findings[i], p.fingerprint(findings[i])
+		shown, fingerprint := finding, p.fingerprint(finding)
 		on, level := r.ruleFor(finding.Rule, finding.Span.File.Path)
-		finding.Level = cmp.Or(level, finding.Level)
+		shown.Level = cmp.Or(level, finding.Level)
 		switch {
 		case !on:
-		case i < len(silenced) && silenced[i]:
+		case silenced:
 			result.Summary.Suppressed++
-		case r.baseline.Accepts(fingerprint, finding.Level):
+		case finding.Rule != UncheckedFile && r.baseline.Accepts(fingerprint, shown.Level):
 			result.Summary.Baselined++
 		default:
-			result.add(p.finding(finding, fingerprint))
-			kept = append(kept, findings[i])
+			result.add(p.finding(shown, fingerprint))
+			kept = append(kept, finding)
+			return true
+		}
+		return false
+	}
+	for _, i := range inOrder(findings) {
+		if finding := findings[i]; !report(finding, i < len(silenced) && silenced[i]) && finding.Rule == check.SyntaxError {
+			unchecked[finding.Span.File.Path] = true
+			report(behindSyntaxError(finding), false)
 		}
 	}
-	result.Notices = p.notices(append(raw.Notices, r.staleBaseline(p.fingerprints)...))
+	unread := pathsWith(raw.Findings, UncheckedFile, check.SyntaxError)
+	result.Summary.Unchecked = len(unchecked)
+	result.Notices = p.notices(append(raw.Notices, r.staleBaseline(p.fingerprints, unread)...))
 	result.Rules = r.describe(namedRules(result.Findings))
+	result.carried, result.baselineRoot = r.carried(unread), r.options.BaselineRoot
 	return reported{result, p, kept}
+}
+
+// behindSyntaxError stands in for a syntax error that is not reported, since any other fault in that file would pass with it.
+func behindSyntaxError(f check.Finding) check.Finding {
+	return check.Finding{
+		Rule: UncheckedFile, Level: f.Level, Span: f.Span, Condition: f.Condition,
+		Message: "This file was not checked: it has a syntax error here, which is silenced but hides any other fault. " +
+			"Mend it, or exclude the file. " + f.Message,
+	}
 }
 
 func (r *Result) add(finding Finding) {

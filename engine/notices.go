@@ -53,20 +53,6 @@ func (r *run) unreadSettings() []string {
 	return noticeAbout(names, "Settings are read only from "+workspace.SettingsFile+" in the root, and not from %s.")
 }
 
-// staleBaseline tells of accepted findings that are gone, and could come back unseen.
-func (r *run) staleBaseline(present map[string]bool) []string {
-	stale := 0
-	for fingerprint := range r.baseline {
-		if !present[fingerprint] {
-			stale++
-		}
-	}
-	if stale == 0 || r.named != nil {
-		return nil
-	}
-	return []string{fmt.Sprintf("The baseline accepts findings that are gone (%d of %d). Write it again to drop them.", stale, len(r.baseline))}
-}
-
 func noticeAbout(names []string, format string) []string {
 	const most = 3
 	if len(names) == 0 {

@@ -38,6 +38,12 @@ type Options struct {
 	Vars     map[string]string
 	// Baseline holds findings to leave out, as written by [Result.Baseline].
 	Baseline *File
+	// EarlierBaselines are those that [Result.Baseline] is to replace. They hide no finding, and it
+	// keeps their entries for the files that are not selected, are excluded or cannot be checked.
+	EarlierBaselines []File
+	// BaselineRoot is the way from the baseline's folder down to the root, if the root lies below it.
+	// It keeps apart the entries of several roots that share one baseline.
+	BaselineRoot string
 	// Progress, if set, is told how much of a stage is done. Several goroutines call it.
 	Progress func(stage string, done, total int)
 }

@@ -19,6 +19,10 @@ type Result struct {
 	// Rules describes the rules that the findings name, and those that the engine
 	// applies itself, in order of id.
 	Rules []Rule `json:"-"`
+
+	// carried and baselineRoot go into a new baseline.
+	carried      []baseline.Entry
+	baselineRoot string
 }
 
 // Summary counts what was checked and found.
@@ -90,16 +94,4 @@ type Snippet struct {
 // Reaches reports whether any finding is at least as grave as a level.
 func (r *Result) Reaches(level rules.Level) bool {
 	return slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Level >= level })
-}
-
-// Baseline returns a file for [Options.Baseline] that accepts the findings. It
-// leaves out those of [UncheckedFile], so that what is unchecked never looks clean.
-func (r *Result) Baseline() ([]byte, error) {
-	var entries []baseline.Entry
-	for _, f := range r.Findings {
-		if f.Rule != UncheckedFile {
-			entries = append(entries, baseline.Entry{Path: f.Location.Path, Rule: f.Rule, Level: f.Level, Message: f.Message, Fingerprint: f.Fingerprint})
-		}
-	}
-	return baseline.Marshal(entries)
 }

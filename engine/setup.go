@@ -25,15 +25,18 @@ type setup struct {
 	rules    *rules.Set
 	version  check.Range
 	vars     template.Vars
-	baseline baseline.Baseline // nil if there is none
+	// root is the file system, without any link that leads out of it.
+	root fs.FS
+	// accepted holds the entries of Options.Baseline, and earlier those of Options.EarlierBaselines.
+	accepted, earlier []baseline.Entry
+	baseline          baseline.Baseline
 }
 
 func newSetup(fsys fs.FS, o Options) (*setup, error) {
-	s := &setup{options: o, settings: &settings.Settings{}}
 	// The settings are among the checked files, so their paths must not lead outside either.
-	root := tree.Confine(fsys)
+	s := &setup{options: o, settings: &settings.Settings{}, root: tree.Confine(fsys)}
 	for _, step := range []func(fs.FS) error{s.readSettings, s.readRules, s.readVars} {
-		if err := step(root); err != nil {
+		if err := step(s.root); err != nil {
 			return nil, err
 		}
 	}
@@ -43,10 +46,8 @@ func newSetup(fsys fs.FS, o Options) (*setup, error) {
 			return nil, err
 		}
 	}
-	if o.Baseline != nil {
-		if s.baseline, err = baseline.Parse(o.Baseline.decode().Content); err != nil {
-			return nil, fmt.Errorf("%s: %w", o.Baseline.Name, err)
-		}
+	if err := s.readBaselines(); err != nil {
+		return nil, err
 	}
 	return s, nil
 }

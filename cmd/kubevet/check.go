@@ -1,9 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -17,12 +17,12 @@ import (
 )
 
 type checkFlags struct {
-	input                   inputFlags
-	output                  outputFlags
-	fix                     fixFlags
-	failOn                  choice
-	requireComponents       bool
-	baseline, writeBaseline string
+	input             inputFlags
+	output            outputFlags
+	fix               fixFlags
+	baseline          baselineFlags
+	failOn            choice
+	requireComponents bool
 }
 
 func checkCommand() *cobra.Command {
@@ -43,8 +43,7 @@ func checkCommand() *cobra.Command {
 	addFailOn(cmd, &f.failOn)
 	f.fix.add(cmd)
 	cmd.Flags().BoolVar(&f.requireComponents, "require-components", false, "exit with 2 if no component is recognised")
-	cmd.Flags().StringVar(&f.baseline, "baseline", "", "leave out the findings that `FILE` accepts")
-	cmd.Flags().StringVar(&f.writeBaseline, "write-baseline", "", "accept all present findings: write them to `FILE` and exit with 0")
+	f.baseline.add(cmd)
 	return cmd
 }
 
@@ -64,18 +63,15 @@ func (f *checkFlags) run(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	// A new baseline must hold the old one's findings too.
-	if f.writeBaseline == "" {
-		if o.Baseline, err = readFile("--baseline", f.baseline); err != nil {
-			return err
-		}
+	if err := cmp.Or(outputs.check(w), f.baseline.open(w, &o, outputs)); err != nil {
+		return err
 	}
 	if f.fix.wanted() {
 		result, err := f.fix.run(ctx, w, o, outputs)
 		if err != nil {
 			return err
 		}
-		return f.conclude(result)
+		return f.conclude(ctx, result)
 	}
 	stop := showProgress(&o)
 	result, err := engine.Check(ctx, w.FS, o)
@@ -83,15 +79,15 @@ func (f *checkFlags) run(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	if err := writeFindings(w, result, outputs); err != nil {
+	if err := writeFindings(ctx, w, result, outputs); err != nil {
 		return err
 	}
-	return f.conclude(result)
+	return f.conclude(ctx, result)
 }
 
 // writeFindings writes the reports, and the summary to standard error if no report shows it to the user.
-func writeFindings(w *engine.Workspace, result *engine.Result, outputs destinations) error {
-	err := outputs.write(w, func(out io.Writer, o report.Options) error { return report.Findings(out, result, o) })
+func writeFindings(ctx context.Context, w *engine.Workspace, result *engine.Result, outputs destinations) error {
+	err := outputs.write(ctx, w, func(out io.Writer, o report.Options) error { return report.Findings(out, result, o) })
 	if slices.ContainsFunc(outputs, func(d destination) bool { return d.format == report.SARIF }) {
 		report.SARIFNotice(os.Stderr, result)
 	}
@@ -102,28 +98,17 @@ func writeFindings(w *engine.Workspace, result *engine.Result, outputs destinati
 }
 
 // conclude turns a result into the exit status.
-func (f *checkFlags) conclude(result *engine.Result) error {
+func (f *checkFlags) conclude(ctx context.Context, result *engine.Result) error {
 	level, _ := rules.ParseLevel(f.failOn.value) // "never" is no level
 	switch {
 	case result.Crashed:
 		return errCrashed
 	case f.requireComponents && result.Summary.Components == 0:
 		return errors.New("no component was recognised, and --require-components asks for one")
-	case f.writeBaseline != "":
-		return writeBaseline(f.writeBaseline, result)
+	case f.baseline.write != "":
+		return f.baseline.save(ctx, result, level)
 	case level != 0 && result.Reaches(level):
 		return errFindings
 	}
 	return nil
-}
-
-func writeBaseline(name string, result *engine.Result) error {
-	data, err := result.Baseline()
-	if err == nil {
-		err = os.WriteFile(name, data, 0o666)
-	}
-	if err == nil {
-		fmt.Fprintf(os.Stderr, "Wrote the baseline. Pass --baseline %s to report only new findings.\n", name)
-	}
-	return fileError("--write-baseline", name, err)
 }

@@ -52,7 +52,7 @@ func (f *fixFlags) run(ctx context.Context, w *engine.Workspace, o engine.Option
 		result = fixes.Before
 		outputs = slices.DeleteFunc(outputs, func(d destination) bool { return d.file == stdout })
 		err = unlessClosed(report.Patch(os.Stdout, fixes.Files, patchOptions(w, fixes.Files)))
-	} else if err = w.Write(ctx, fixes.Files); err == nil {
+	} else if err = whileWriting(func() error { return w.Write(ctx, fixes.Files) }); err == nil {
 		err = unlessClosed(report.Fixed(os.Stderr, fixes, remarks))
 	}
 	if err == nil && !slices.Contains(outputs, destination{report.Text, stdout}) {
@@ -61,7 +61,7 @@ func (f *fixFlags) run(ctx context.Context, w *engine.Workspace, o engine.Option
 	if err != nil {
 		return nil, err
 	}
-	return result, writeFindings(w, result, outputs)
+	return result, writeFindings(ctx, w, result, outputs)
 }
 
 // patchOptions gives paths from the working folder if that holds all the files, and else from the top of the repository.

@@ -7,11 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"runtime/debug"
 	"strings"
-	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -28,9 +25,6 @@ const (
 	exitSignal   = 128
 )
 
-// graceTime is how long an interrupted run has to finish a write and clear the screen.
-const graceTime = time.Second
-
 var (
 	// errFindings ends a command whose report has said all there is to say.
 	errFindings = errors.New("findings")
@@ -42,29 +36,7 @@ var version string
 
 func main() {
 	gc.Tune()
-	// A write to a closed pipe then fails, and the other outputs and the exit status survive.
-	signal.Ignore(syscall.SIGPIPE)
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	ctx, cancel := context.WithCancel(context.Background())
-	finished := make(chan int, 1)
-	go func() { finished <- run(ctx) }()
-
-	var status int
-	select {
-	case status = <-finished:
-	case received := <-signals:
-		cancel()
-		select {
-		case <-finished:
-		case <-signals:
-		case <-time.After(graceTime):
-		}
-		number, _ := received.(syscall.Signal)
-		status = exitSignal + int(number)
-	}
-	cancel()
-	os.Exit(status)
+	os.Exit(untilSignal(run))
 }
 
 func run(ctx context.Context) int {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -63,7 +64,7 @@ func (f *outputFlags) destinations() (destinations, error) {
 			return nil, fmt.Errorf("--output takes a file; did you mean --format %s?", file)
 		case file == "":
 			return nil, fmt.Errorf("--output %q names no file", spec)
-		case slices.ContainsFunc(slices.Concat(files, screen), func(other destination) bool { return filepath.Clean(other.file) == filepath.Clean(file) }):
+		case slices.ContainsFunc(slices.Concat(files, screen), func(other destination) bool { return samePlace(other.file, file) }):
 			return nil, fmt.Errorf("--output names %s twice", file)
 		case file == stdout:
 			screen = append(screen, d)
@@ -77,8 +78,43 @@ func (f *outputFlags) destinations() (destinations, error) {
 	return append(files, screen...), nil
 }
 
+// samePlace reports whether two names lead to one file, which need not exist yet.
+func samePlace(a, b string) bool {
+	place := func(name string) string {
+		return physicalPath(filepath.Join(physicalPath(filepath.Dir(name)), filepath.Base(name)))
+	}
+	return filepath.Clean(a) == filepath.Clean(b) || a != stdout && b != stdout && place(a) == place(b) && !isStream(a)
+}
+
+func isStream(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && !info.Mode().IsRegular()
+}
+
+func (d destination) output(w *engine.Workspace) engine.Output {
+	return w.Output(d.file, "report", report.IsReport)
+}
+
+// check refuses a report that would destroy a file, before anything is checked, fixed or written.
+func (all destinations) check(w *engine.Workspace) error {
+	var failures []error
+	for _, d := range all {
+		if d.file != stdout {
+			failures = append(failures, fileError("--output", d.file, d.output(w).Check()))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+func writeOutput(ctx context.Context, output engine.Output, content []byte) error {
+	if output.IsStream() {
+		return unlessClosed(output.Write(ctx, content))
+	}
+	return whileWriting(func() error { return output.Write(ctx, content) })
+}
+
 // write renders each report whole before it touches the file.
-func (all destinations) write(w *engine.Workspace, render func(io.Writer, report.Options) error) error {
+func (all destinations) write(ctx context.Context, w *engine.Workspace, render func(io.Writer, report.Options) error) error {
 	var failures []error
 	for _, d := range all {
 		o := reportOptions(w, d.format)
@@ -90,7 +126,7 @@ func (all destinations) write(w *engine.Workspace, render func(io.Writer, report
 		var buffer bytes.Buffer
 		err := render(&buffer, o)
 		if err == nil {
-			err = os.WriteFile(d.file, buffer.Bytes(), 0o666)
+			err = writeOutput(ctx, d.output(w), buffer.Bytes())
 		}
 		failures = append(failures, fileError("--output", d.file, err))
 	}

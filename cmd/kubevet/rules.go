@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"io"
 	"slices"
 	"strings"
@@ -19,8 +20,8 @@ func rulesCommand() *cobra.Command {
 		Short:             "List the rules and their levels",
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: func(*cobra.Command, []string) error {
-			return query(&input, &output, nil, func(w *engine.Workspace, o engine.Options) ([]engine.Rule, error) {
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return query(cmd.Context(), &input, &output, nil, func(w *engine.Workspace, o engine.Options) ([]engine.Rule, error) {
 				return engine.Rules(w.FS, o)
 			}, report.Rules)
 		},
@@ -49,7 +50,7 @@ func explainCommand() *cobra.Command {
 			} else if err := takesOne("name: a rule, flag, field or feature gate")(cmd, names); err != nil {
 				return err
 			}
-			return query(&input, &output, nil, func(w *engine.Workspace, o engine.Options) (*engine.Explanation, error) {
+			return query(cmd.Context(), &input, &output, nil, func(w *engine.Workspace, o engine.Options) (*engine.Explanation, error) {
 				return engine.Explain(w.FS, o, names[0])
 			}, report.Explanation)
 		},
@@ -94,7 +95,7 @@ func completeRules(*cobra.Command, []string, string) ([]string, cobra.ShellCompD
 }
 
 // query runs a command that asks the engine one thing and writes the answer.
-func query[T any](input *inputFlags, output *outputFlags, paths []string,
+func query[T any](ctx context.Context, input *inputFlags, output *outputFlags, paths []string,
 	ask func(*engine.Workspace, engine.Options) (T, error), write func(io.Writer, T, report.Options) error,
 ) error {
 	outputs, err := output.destinations()
@@ -105,11 +106,14 @@ func query[T any](input *inputFlags, output *outputFlags, paths []string,
 	if err != nil {
 		return err
 	}
+	if err := outputs.check(w); err != nil {
+		return err
+	}
 	stop := showProgress(&o)
 	answer, err := ask(w, o)
 	stop()
 	if err != nil {
 		return err
 	}
-	return outputs.write(w, func(out io.Writer, o report.Options) error { return write(out, answer, o) })
+	return outputs.write(ctx, w, func(out io.Writer, o report.Options) error { return write(out, answer, o) })
 }

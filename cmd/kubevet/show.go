@@ -28,7 +28,7 @@ func showCommand() *cobra.Command {
 		Example: "  kubevet show --no-defaults etc/default/kubelet\n  kubevet show --component kubelet | grep -i maxpods",
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			var inspection *engine.Inspection
-			err := query(&f.input, &f.output, paths, func(w *engine.Workspace, o engine.Options) (_ *engine.Inspection, err error) {
+			err := query(cmd.Context(), &f.input, &f.output, paths, func(w *engine.Workspace, o engine.Options) (_ *engine.Inspection, err error) {
 				if inspection, err = engine.Show(cmd.Context(), w.FS, o); err == nil {
 					f.narrow(inspection)
 				}

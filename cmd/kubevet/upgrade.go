@@ -33,16 +33,19 @@ func upgradeCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if err := outputs.check(w); err != nil {
+				return err
+			}
 			stop := showProgress(&o)
 			plan, err := engine.Upgrade(cmd.Context(), w.FS, o, to)
 			stop()
 			if err != nil {
 				return err
 			}
-			if err := outputs.write(w, func(out io.Writer, o report.Options) error { return report.Plan(out, plan, o) }); err != nil {
+			if err := outputs.write(cmd.Context(), w, func(out io.Writer, o report.Options) error { return report.Plan(out, plan, o) }); err != nil {
 				return err
 			}
-			return f.conclude(plan.Result)
+			return f.conclude(cmd.Context(), plan.Result)
 		},
 	}
 	cmd.Flags().StringVar(&to, "to", "", "the Kubernetes `VERSION` to upgrade to")

@@ -17,7 +17,7 @@ func TestRoundTrip(t *testing.T) {
 	if reversed, _ := Marshal([]Entry{b, a}); !bytes.Equal(data, reversed) {
 		t.Error("the file depends on the order of the findings")
 	}
-	accepted, err := Parse(string(data))
+	entries, err := Parse(string(data))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -26,7 +26,7 @@ func TestRoundTrip(t *testing.T) {
 		level       rules.Level
 		want        bool
 	}{{"1", rules.Warning, true}, {"1", rules.Error, false}, {"2", rules.Note, true}, {"3", rules.Note, false}} {
-		if got := accepted.Accepts(c.fingerprint, c.level); got != c.want {
+		if got := New(entries).Accepts(c.fingerprint, c.level); got != c.want {
 			t.Errorf("Accepts(%s, %s) = %t", c.fingerprint, c.level, got)
 		}
 	}

@@ -4,12 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path"
 )
 
 var (
@@ -32,12 +29,11 @@ func Replace(ctx context.Context, dir string, files []Replacement) error {
 		return err
 	}
 	defer root.Close()
-	drafts := make([]string, len(files))
+	drafts := make([]draft, len(files))
 	for i, file := range files {
-		drafts[i] = path.Join(path.Dir(file.Path), ".kubevet-"+rand.Text())
-		// Once the draft is in place, this finds nothing to remove.
-		defer root.Remove(drafts[i]) //nolint:errcheck // see above
-		if err := cmp.Or(writeDraft(root, drafts[i], file), ctx.Err()); err != nil {
+		drafts[i], err = draftOf(root, file)
+		defer drafts[i].discard()
+		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return fmt.Errorf("no file was changed, because %s cannot be replaced: %w", file.Path, withoutPath(err))
 		}
 	}
@@ -47,37 +43,22 @@ func Replace(ctx context.Context, dir string, files []Replacement) error {
 		}
 	}
 	for i, file := range files {
-		if err := root.Rename(drafts[i], file.Path); err != nil {
+		if err := drafts[i].commit(); err != nil {
 			return fmt.Errorf("only %d of %d files were changed, because %s cannot be replaced: %w", i, len(files), file.Path, withoutPath(err))
 		}
 	}
 	return nil
 }
 
-// writeDraft writes the new content beside the file, with the file's owner and mode.
-func writeDraft(root *os.Root, name string, file Replacement) error {
+// draftOf writes the new content beside the file.
+func draftOf(root *os.Root, file Replacement) (draft, error) {
+	d := newDraft(root, file.Path)
 	info, err := root.Lstat(file.Path)
 	if err != nil {
-		return err
+		return d, err
 	}
 	if !info.Mode().IsRegular() {
-		return errNoFile
+		return d, errNoFile
 	}
-	draft, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = draft.Write(file.New)
-	return cmp.Or(err, keepOwner(draft, info), draft.Chmod(info.Mode()), draft.Sync(), draft.Close())
-}
-
-// withoutPath drops the name of a draft, which the user never sees.
-func withoutPath(err error) error {
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathError.Err
-	}
-	if linkError, ok := errors.AsType[*os.LinkError](err); ok {
-		return linkError.Err
-	}
-	return err
+	return d, d.write(file.New, info)
 }
