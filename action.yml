@@ -55,10 +55,14 @@ runs:
           if [[ -n $line ]]; then args+=("$line"); fi
         done <<< "$INPUT_ARGS"$'\n--\n'"$INPUT_PATHS"
 
-        # A file or link that the checkout has under this name must not pass for the report.
-        rm -f -- "$INPUT_SARIF_FILE"
+        # A report or link that the checkout has under this name must not pass for this run's.
+        # kubevet refuses to replace any other file.
+        if [[ -L $INPUT_SARIF_FILE || $INPUT_SARIF_FILE == *.sarif ]] || grep -qs '^          "name": "kubevet",' -- "$INPUT_SARIF_FILE"; then
+          rm -f -- "$INPUT_SARIF_FILE"
+        fi
+        if [[ -s $INPUT_SARIF_FILE ]]; then taken=true; else taken=false; fi
         mkdir -p -- "$(dirname -- "$INPUT_SARIF_FILE")"
         status=0
         "$RUNNER_TEMP/kubevet/kubevet" check "${args[@]}" || status=$?
-        if [[ -f $INPUT_SARIF_FILE ]]; then echo "sarif-file=$INPUT_SARIF_FILE" >> "$GITHUB_OUTPUT"; fi
+        if ! $taken && [[ -s $INPUT_SARIF_FILE ]]; then echo "sarif-file=$INPUT_SARIF_FILE" >> "$GITHUB_OUTPUT"; fi
         exit "$status"

@@ -3,10 +3,14 @@ package engine
 import (
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/check"
+	"github.com/kubevet/kubevet/engine/internal/extract"
+	"github.com/kubevet/kubevet/engine/internal/template"
+	"github.com/kubevet/kubevet/engine/internal/template/projects"
 	"github.com/kubevet/kubevet/engine/internal/workspace"
 )
 
@@ -51,6 +55,27 @@ func (r *run) unreadSettings() []string {
 		}
 	}
 	return noticeAbout(names, "Settings are read only from "+workspace.SettingsFile+" in the root, and not from %s.")
+}
+
+// ignoredFiles tells of configuration that git ignores, such as a private inventory. A clean result says nothing about it.
+func (r *run) ignoredFiles(result check.Result) []string {
+	ignored := slices.DeleteFunc(r.tree.Ignored(), func(name string) bool { return !r.selected(name) || extract.IsSourceOrProse(name) })
+	var names []string
+	if result.Components > 0 && len(ignored) > 0 {
+		names = projects.ValueFiles(r.tree.Paths(), ignored)
+	}
+	for _, name := range ignored {
+		// Without an extension, a component's name is likely its program.
+		if place := extract.PlaceOf(name); place.Install != "" || template.NamesComponent(place.Name) && path.Ext(place.Name) != "" {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return noticeAbout(slices.Compact(names), "Not checked, as .gitignore leaves them out: %s. Name them to check them, or exclude them.")
+}
+
+func (r *run) strayDrafts() []string {
+	return noticeAbout(r.tree.Drafts(), "A run that was killed left drafts, which are not read and can be deleted: %s.")
 }
 
 func noticeAbout(names []string, format string) []string {

@@ -18,7 +18,7 @@ type Output struct{ file workspace.Output }
 func (w *Workspace) Output(name, sort string, isEarlier func(content []byte) bool) Output {
 	return Output{workspace.Output{Name: name, Refuse: func(file string, content []byte) error {
 		switch relative, err := filepath.Rel(w.Root, file); {
-		case err == nil && filepath.IsLocal(relative) && countsAsItIs(filepath.ToSlash(relative), content):
+		case err == nil && filepath.IsLocal(relative) && isBlankConfiguration(filepath.ToSlash(relative), content):
 			return errors.New("it is one of the files that kubevet checks")
 		case len(content) > 0 && !isEarlier(content):
 			return errors.New("it is not a " + sort + " of kubevet's")
@@ -27,15 +27,12 @@ func (w *Workspace) Output(name, sort string, isEarlier func(content []byte) boo
 	}}}
 }
 
-// countsAsItIs reports a file that is configuration by its name alone. An empty unit, for one, masks its service.
-func countsAsItIs(name string, content []byte) bool {
-	if extract.PlaceOf(name).Install != "" {
-		return true
-	}
-	// An empty report and an empty list of tasks or patches look the same.
+// isBlankConfiguration reports a file that looks like an empty report, but is configuration by its name:
+// an empty list of tasks, or an empty unit, which masks its service.
+func isBlankConfiguration(name string, content []byte) bool {
 	extension := path.Ext(name)
-	return len(content) <= len("[]\n") && extension != ".json" && extension != ".txt" &&
-		(extension == ".yaml" || extension == ".yml" || extract.Relevant(name, nil))
+	return len(content) <= len("[]\n") && (extract.PlaceOf(name).Install != "" || extension == ".yaml" || extension == ".yml" ||
+		extension != ".json" && extension != ".txt" && extract.Relevant(name, nil))
 }
 
 // Check returns an error if writing would destroy something, so that a run can stop before it starts.

@@ -59,10 +59,11 @@ func ownRules() []Rule {
 		Description: "The file looks like a component's configuration, and the component or systemd could not read it. " +
 			"Mend the syntax at the place shown. Until then, the settings in it are not checked.",
 	}, {
-		ID: UncheckedFile, Level: rules.Warning,
+		ID: UncheckedFile, Level: rules.Error,
 		Title: "A file was not checked",
 		Description: "The file should have been checked and was not, or a rule failed on it, so it may hold faults that " +
-			"no finding shows. The message says why. Remove the cause, or leave the file out with `exclude` in `.kubevet.yaml`.",
+			"no finding shows. The message says why. Remove the cause, or leave the file out with `exclude` in `.kubevet.yaml`. " +
+			"It is a warning for what kubevet does not evaluate, such as a Helm chart, and for a file that may not be a component's.",
 	}, {
 		ID: unusedSuppression, Level: rules.Warning,
 		Title: "A suppression silences nothing",

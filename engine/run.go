@@ -68,13 +68,17 @@ func (r *run) check(ctx context.Context, o check.Options) (check.Result, error) 
 	}
 	for _, problem := range r.tree.Problems() {
 		if r.selected(problem.Path) {
+			level := rules.Warning
+			if problem.Limit {
+				level = rules.Error
+			}
 			result.Findings = append(result.Findings, check.Finding{
-				Rule: UncheckedFile, Level: rules.Warning, Span: source.Span{File: source.NewFile(problem.Path, nil)},
+				Rule: UncheckedFile, Level: level, Span: source.Span{File: source.NewFile(problem.Path, nil)},
 				Message: "This folder was not checked: " + problem.Reason + ".",
 			})
 		}
 	}
-	result.Notices = slices.Concat(result.Notices, r.passedOver(result), r.unreadSettings())
+	result.Notices = slices.Concat(result.Notices, r.passedOver(result), r.unreadSettings(), r.ignoredFiles(result), r.strayDrafts())
 	return result, nil
 }
 

@@ -151,6 +151,7 @@ func TestAction(t *testing.T) {
 		"the gate fails":   {nil, exitFindings, "::error file=kubeadm.yaml,line=5,", "kubevet.sarif"},
 		"the gate is open": {map[string]string{"fail-on": "never", "sarif-file": "a b/c.sarif"}, exitClean, "::error ", "a b/c.sarif"},
 		"lines":            {map[string]string{"paths": "nodes\n\nkubeadm.yaml\n", "args": "--exclude=nodes/\n"}, exitFindings, " in 1 file: ", "kubevet.sarif"},
+		"a checked file":   {map[string]string{"sarif-file": "kubeadm.yaml"}, exitFailure, "it was left as it is", ""},
 		"inputs stay text": {map[string]string{"paths": "$(echo .); true"}, exitFailure, "kubevet: $(echo .); true: ", ""},
 	} {
 		t.Run(name, func(t *testing.T) {

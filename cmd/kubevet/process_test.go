@@ -4,8 +4,10 @@ package main
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -48,5 +50,78 @@ func TestInterrupt(t *testing.T) {
 	}
 	if _, err := os.Stat(filepath.Join(folder, "out.sarif")); err == nil {
 		t.Error("an interrupted run left a report")
+	}
+}
+
+// fleet writes nodes whose units --fix has to change.
+func fleet(t *testing.T, nodes int) string {
+	t.Helper()
+	folder := t.TempDir()
+	for n := range nodes {
+		write(t, fmt.Sprintf("[Service]\nExecStart=/usr/bin/kubelet --kubeconfig=/k --hostname-override=n%d --network-plugin=cni\n", n),
+			folder, fmt.Sprintf("n%03d", n), "kubelet.service")
+	}
+	return folder
+}
+
+func TestSignalLeavesNoDrafts(t *testing.T) {
+	t.Parallel()
+	const nodes = 100
+	for _, ending := range []syscall.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM} {
+		t.Run(ending.String(), func(t *testing.T) {
+			if signal.Ignored(syscall.SIGHUP) && ending == syscall.SIGHUP {
+				t.Skip("kubevet would ignore the signal, as this process does")
+			}
+			folder := fleet(t, nodes)
+			cmd := exec.CommandContext(t.Context(), "kubevet", "check", "--fix", "--kube-version", "1.34")
+			cmd.Dir = folder
+			must(t, cmd.Start())
+			ended := make(chan error, 1)
+			go func() { ended <- cmd.Wait() }()
+			for len(ended) == 0 {
+				if entries, _ := os.ReadDir(filepath.Join(folder, "n000")); len(entries) > 1 {
+					break
+				}
+			}
+			// A second signal ends the wait for the run, but not that for its drafts. Both fail if the run is over.
+			_, _ = cmd.Process.Signal(ending), cmd.Process.Signal(syscall.SIGTERM)
+			<-ended
+			if files, _ := filepath.Glob(filepath.Join(folder, "*", "*")); len(files) != nodes {
+				t.Errorf("there are %d files, and there were %d", len(files), nodes)
+			}
+			mended := 0
+			for n := range nodes {
+				if !strings.Contains(read(t, folder, fmt.Sprintf("n%03d", n), "kubelet.service"), "network-plugin") {
+					mended++
+				}
+			}
+			if mended != 0 && mended != nodes {
+				t.Errorf("%d of %d files were changed, want all or none", mended, nodes)
+			}
+		})
+	}
+}
+
+// A limit on the size of files stands for a full disk.
+func TestFailedWriteKeepsTheOldFile(t *testing.T) {
+	t.Parallel()
+	for _, flag := range []string{"--write-baseline", "--output"} {
+		folder := example(t)
+		execute(t, folder, exitClean, "kubevet", "check", "--fail-on", "never", flag, "out")
+		before := read(t, folder, "out")
+		execute(t, folder, exitFailure, "sh", "-c", "ulimit -f 1; exec kubevet check "+flag+" out")
+		if drafts, _ := filepath.Glob(filepath.Join(folder, ".kubevet-*")); read(t, folder, "out") != before || drafts != nil {
+			t.Errorf("%s: the old file is damaged, or a draft is left: %v", flag, drafts)
+		}
+	}
+}
+
+func TestOutputToStreams(t *testing.T) {
+	t.Parallel()
+	folder, log := example(t), filepath.Join(t.TempDir(), "log")
+	write(t, "earlier\n", log)
+	execute(t, folder, exitFindings, "sh", "-c", `kubevet check --output json=/dev/stdout --output /dev/null >>"$0"`, log)
+	if got := read(t, log); !strings.HasPrefix(got, "earlier\n{") || !strings.HasSuffix(got, "}\n") {
+		t.Errorf("the log holds %q, want its earlier line and the report", got)
 	}
 }

@@ -25,7 +25,7 @@ func (c *counter) step() {
 	}
 }
 
-// sniff lists the files whose start suggests that they are about a component.
+// sniff lists the files whose content suggests that they are about a component.
 func (r *run) sniff(total *tally) []string {
 	paths := r.Tree.Paths()
 	progress := counter{report: r.Progress, stage: "scanning files", total: len(paths)}
@@ -50,7 +50,7 @@ func (r *run) sniff(total *tally) []string {
 	var relevant []string
 	for i, path := range paths {
 		if err := verdicts[i].err; err != nil && r.selected(path) {
-			total.unchecked(wholeFile(path), err.Error())
+			total.broken(r.unread(path, err))
 		} else if verdicts[i].relevant {
 			relevant = append(relevant, path)
 		}
@@ -101,10 +101,7 @@ func (r *run) readPlain(path string) fragment.Set {
 	case errors.Is(err, tree.ErrMasked):
 		return fragment.Set{Files: []*fragment.File{{Place: r.place(path), Format: fragment.Unit, Masked: true}}}
 	case err != nil:
-		return fragment.Set{
-			Files:     []*fragment.File{{Place: r.place(path), Opaque: true}},
-			Unchecked: []source.Note{{Span: wholeFile(path), Message: err.Error()}},
-		}
+		return fragment.Set{Files: []*fragment.File{{Place: r.place(path), Opaque: true}}, Broken: []*source.Error{r.unread(path, err)}}
 	default:
 		return extract.Plain(r.place(path), file)
 	}
@@ -113,11 +110,26 @@ func (r *run) readPlain(path string) fragment.Set {
 // load reads a file that did not look relevant, but that a component names.
 func (r *run) load(path string) *fragment.File {
 	file, err := r.Tree.Read(path)
-	if err != nil {
-		masked := errors.Is(err, tree.ErrMasked)
-		return &fragment.File{Place: r.place(path), Masked: masked, Opaque: !masked}
+	switch {
+	case errors.Is(err, tree.ErrMasked):
+		return &fragment.File{Place: r.place(path), Masked: true}
+	case err != nil:
+		unread := &source.Error{Span: wholeFile(path), Message: err.Error(), Limit: tree.IsFailure(err), Unevaluated: !tree.IsFailure(err)}
+		return &fragment.File{Place: r.place(path), Opaque: true, Broken: unread}
 	}
 	return extract.Named(r.place(path), file)
+}
+
+// unread says why a file that no component names was not read. It fails the run if the file is evidently
+// a component's and lies in the tree: a link that leads elsewhere may be as it should be.
+func (r *run) unread(path string, err error) *source.Error {
+	fails := false
+	if tree.IsFailure(err) {
+		hinted := r.place(path) != extract.PlaceOf(path)
+		evident, failure := r.Tree.Sniff(path, extract.Evident)
+		fails = hinted || evident || failure != nil && extract.Relevant(path, nil)
+	}
+	return &source.Error{Span: wholeFile(path), Message: err.Error(), Limit: fails, Unevaluated: !fails}
 }
 
 // wholeFile is the place of a finding about a file that was not read.

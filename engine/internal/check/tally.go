@@ -69,9 +69,9 @@ type found struct {
 	reservation string
 }
 
-// doubt lowers an error to a warning, for a reason.
+// doubt lowers an error to a warning, for a reason. That a file was not checked is never in doubt.
 func (f *found) doubt(reason string) {
-	if f.Level == rules.Error {
+	if f.Level == rules.Error && f.Rule != UncheckedFile {
 		f.Level, f.reservation = rules.Warning, reason
 		f.distrustFix()
 	}

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -22,7 +23,7 @@ var (
 	errLoop    = errors.New("it is a link that leads in a circle")
 	errBroken  = errors.New("it is a link to something that is not there")
 	errSpecial = errors.New("it is a pipe, socket or device, not a file")
-	errTooMany = errors.New("links to folders lead to too many files")
+	errTooMany = fmt.Errorf("links to folders lead to more than the limit of %d files", MaxLinkedFiles)
 )
 
 // addLinks lists the entries that are neither regular files nor folders.
@@ -63,7 +64,7 @@ func (t *Tree) addLinkedFolder(link, target string, direct []string) {
 	}
 	files := below(direct, target)
 	if len(t.paths)-len(direct)+len(files) > MaxLinkedFiles {
-		t.problems = append(t.problems, Problem{Path: link, Reason: errTooMany.Error()})
+		t.problems = append(t.problems, Problem{Path: link, Reason: errTooMany.Error(), Limit: true})
 		return
 	}
 	for _, file := range files {

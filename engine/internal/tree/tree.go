@@ -34,6 +34,8 @@ type Problem struct {
 	Path string
 	// Reason completes "not checked: ...".
 	Reason string
+	// Limit says that the reason is one of kubevet's limits.
+	Limit bool
 }
 
 // Tree is the files below a root. It is safe for concurrent use.
@@ -46,6 +48,7 @@ type Tree struct {
 	barred   map[string]error
 	named    []string // sorted
 	problems []Problem
+	leftOut  leftOut
 	files    sync.Map // *source.File by resolved path
 }
 

@@ -142,14 +142,17 @@ func TestConfine(t *testing.T) {
 }
 
 func TestSniff(t *testing.T) {
+	padding := strings.Repeat(" ", HeadSize)
+	wide := &source.File{Content: padding + "kubelet", Mark: source.UTF16BE}
 	tree := open(t, fstest.MapFS{
 		"plain": file("kubelet"), "bom": file("\xef\xbb\xbfkubelet"), "utf16": file("\xff\xfek\x00u\x00b\x00e\x00"),
-		"binary": file("kubelet\x00"), "other": file("nginx"),
-		"long": file("kube" + strings.Repeat(" ", HeadSize)), "huge": file("kube" + strings.Repeat(" ", source.MaxFileSize)),
+		"long": file("kube" + padding), "huge": file("kube" + strings.Repeat(" ", source.MaxFileSize)),
+		"late": file(padding + padding + "kubelet"), "late-utf16": file(string(wide.Bytes())), "across-blocks": file(padding[2:] + "kubelet"),
+		"no-binary": file("\x00" + padding + "kubelet"), "no-other": file("nginx"), "no-long": file(padding + padding),
 	}, Options{})
 	for _, path := range tree.Paths() {
-		got, err := tree.Sniff(path, func(_ string, head []byte) bool { return strings.HasPrefix(string(head), "kube") })
-		if want := path != "binary" && path != "other"; got != want || err != nil {
+		got, err := tree.Sniff(path, func(_ string, block []byte) bool { return strings.Contains(string(block), "kube") })
+		if want := !strings.HasPrefix(path, "no-"); got != want || err != nil {
 			t.Errorf("%s: got %v, %v, want %v", path, got, err, want)
 		}
 	}

@@ -58,10 +58,17 @@ func (w *walker) enter(f folder) {
 func (w *walker) visit(f folder, entries []fs.DirEntry) {
 	f.ignores = f.ignores.with(w.tree.fsys, f.path, entries)
 	var files, links []string
+	var left leftOut
 	for _, entry := range entries {
 		child, wanted := w.child(f, entry)
 		switch {
+		case !wanted && !child.ignored:
+		case !wanted && entry.IsDir():
+			left.ignoredFolders = append(left.ignoredFolders, child.path)
 		case !wanted:
+			left.ignoredFiles = append(left.ignoredFiles, child.path)
+		case isDraft(entry.Name()):
+			left.drafts = append(left.drafts, child.path)
 		case entry.IsDir():
 			if !w.group.TryGo(func() error { w.enter(child); return nil }) {
 				w.enter(child)
@@ -76,6 +83,7 @@ func (w *walker) visit(f folder, entries []fs.DirEntry) {
 	defer w.mutex.Unlock()
 	w.tree.paths = append(w.tree.paths, files...)
 	w.links = append(w.links, links...)
+	w.tree.leftOut.add(left)
 }
 
 // child decides whether an entry is part of the tree.
