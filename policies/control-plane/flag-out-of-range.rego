@@ -4,7 +4,7 @@
 #   The flag's type allows the value, but the component checks its range at start and exits.
 # custom:
 #   level: error
-#   components: [kube-apiserver, kube-controller-manager, kube-scheduler]
+#   components: [kube-apiserver, kube-controller-manager, kube-scheduler, kubelet, kube-proxy]
 #   triggers: [
 #     --apiserver-count, --attach-detach-*, --concurrent-*, --goaway-chance, --identity-lease-*,
 #     --livez-grace-period, --log-flush-frequency, --max-*, --min-request-timeout, --mirroring-*, --request-timeout,
@@ -59,7 +59,11 @@ findings contains startup.refusal(["--log-flush-frequency"], $"--log-flush-frequ
 	input.minor >= 24
 	value := input.flags["log-flush-frequency"]
 	kube.duration(value) <= 0
+	not flushes_by_field
 }
+
+# Once the flag sets a field, node-logging reports it.
+flushes_by_field if input.written["config.logging.flushFrequency"]
 
 amount(value) := value if is_number(value)
 

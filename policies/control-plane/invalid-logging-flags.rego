@@ -2,10 +2,11 @@
 # title: The log format is unknown, or excludes another logging flag
 # description: |
 #   `--logging-format` is `text` or `json`. With `json`, the component refuses `--vmodule`, and every flag for the
-#   files and headers of text logs unless it has its default value.
+#   files and headers of text logs unless it has its default value. `node-logging` checks the kubelet's format and
+#   `--vmodule`, which its file can set too.
 # custom:
 #   level: error
-#   components: [kube-apiserver, kube-controller-manager, kube-scheduler]
+#   components: [kube-apiserver, kube-controller-manager, kube-scheduler, kubelet]
 #   since: 19
 #   triggers: [--logging-format]
 package rules.invalid_logging_flags
@@ -29,6 +30,7 @@ defaults := {
 }
 
 findings contains startup.refusal(["--logging-format"], $"--logging-format is \"{format}\"", "Use text or json.") if {
+	input.component != "kubelet"
 	not format in {"text", "json"}
 }
 
@@ -40,6 +42,7 @@ findings contains startup.refusal(
 	format == "json"
 	some name in changed
 	input.written[$"--{name}"]
+	[input.component, name] != ["kubelet", "vmodule"]
 }
 
 changed contains name if {

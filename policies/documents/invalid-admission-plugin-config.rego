@@ -47,6 +47,13 @@ findings contains document.one_of([found.at, "configuration"], found.entry.confi
 	found := admission.entries[plugin]
 }
 
+findings contains startup.refusal([array.concat([found.at], path)], problem, "Give its apiVersion and kind.") if {
+	some plugin, _ in kinds
+	found := admission.entries[plugin]
+	path := misshapen(found.entry.configuration)
+	problem := $"The configuration of {plugin} is not a document"
+}
+
 findings contains startup.refusal(
 	[[found.at, "name"], [found.at, "path"], [found.at, "configuration"]],
 	$"The entry of {plugin} has no path or configuration",
@@ -95,4 +102,12 @@ findings contains document.absolute(at, config, "kubeConfigFile") if {
 findings contains document.required([at, "limitedResources", i], item, "resource", "A limited resource") if {
 	[at, config] := admission.configuration("ResourceQuota", kinds.ResourceQuota)
 	some i, item in config.limitedResources
+}
+
+# The path to what keeps a configuration from being a document.
+misshapen(config) := ["configuration"] if {
+	not type_name(config) in {"object", "null"}
+} else := ["configuration", "kind"] if {
+	not type_name(config.kind) in {"string", "null"}
+	"kind" in object.keys(config)
 }

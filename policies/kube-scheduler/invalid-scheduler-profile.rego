@@ -3,7 +3,8 @@
 # description: |
 #   Each of several profiles has a `schedulerName` of its own. A profile keeps exactly one plugin that sorts the
 #   queue, and at least one that binds, so disabling `*` at `multiPoint` calls for `PrioritySort` and
-#   `DefaultBinder` again. A plugin is enabled once at a point that it extends, and is configured once.
+#   `DefaultBinder` again. A plugin is enabled once at a point that it extends, is configured once, and has
+#   no negative weight.
 # custom:
 #   level: error
 #   components: [kube-scheduler]
@@ -81,6 +82,11 @@ findings contains startup.refusal(
 	some i, plugin in profile.plugins[place].disabled
 	plugin.name in {"*", name}
 	not restored(profile, point, [place, plugin.name])
+}
+
+findings contains document.at_least([at, "plugins", "score", "enabled", i], plugin, "weight", 0) if {
+	some at, profile in profiles
+	some i, plugin in profile.plugins.score.enabled
 }
 
 misplaced(name, "score") if name in only_filters

@@ -43,7 +43,6 @@ faults contains [[i, "name"], $`has the name "{provider.name}"`, "Give its progr
 }
 
 faults contains [[i, "name"], $"repeats the name {provider.name}", "Merge the two"] if {
-	input.minor >= 33
 	some i, provider in listed
 	some earlier in array.slice(listed, 0, i)
 	earlier.name == provider.name

@@ -8,6 +8,7 @@
 #   components: [kubelet]
 #   triggers:
 #     - --minimum-container-ttl-duration
+#     - --root-dir
 #     - config.containerLogMaxWorkers
 #     - config.containerLogMonitorInterval
 #     - config.crashLoopBackOff.maxContainerRestartPeriod
@@ -40,15 +41,22 @@ findings contains startup.refusal([flag], $"{flag} is negative", "Make it at lea
 	kube.duration(startup.value(flag)) < 0
 }
 
+findings contains startup.refusal([flag], $"{flag} is empty", "Give a folder, or remove it.") if {
+	flag := "--root-dir"
+	startup.empty(flag)
+}
+
 # A client with a rate limit needs room for one request.
 narrower["kubeAPIBurst"] := {"min": 1} if {
 	startup.given("--kubeconfig")
 	input.config.kubeAPIQPS > 0
 }
 
-# Each pod may need 65536 of the 32-bit user IDs.
+# Each pod may need 65536 of the 32-bit user IDs. Up to 1.32 they are counted whatever the gate says.
+narrower["maxPods"] := {"max": 65535} if input.minor in {30, 31, 32}
+
 narrower["maxPods"] := {"max": 65535} if {
-	input.minor >= 30
+	input.minor >= 33
 	input.gates.UserNamespacesSupport
 }
 

@@ -29,6 +29,9 @@ loose(fact) if {
 	fact.kind == "EgressSelectorConfiguration"
 	not strict(fact)
 	object.get(fact, "expected", "string") == "string"
+
+	# No text that a boolean or a number turns into is one of these fields' choices.
+	not regex.match(`(^apiVersion|\.name|\.proxyProtocol)$`, object.get(fact, "path", ""))
 }
 
 reader(fact) := "kubeadm" if {
