@@ -27,7 +27,7 @@ func Check(ctx context.Context, fsys fs.FS, o Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.result(raw).withFixes(survey, nil), nil
+	return r.reportWithFixes(ctx, raw, survey)
 }
 
 // reported is a result with what it was made from.

@@ -48,7 +48,7 @@ func newRun(fsys fs.FS, o Options) (*run, error) {
 // checkOptions gives the options that the user's choices come to.
 func (r *run) checkOptions() check.Options {
 	o := check.Options{
-		Tree: r.tree, Rules: r.rules, Target: r.target, Vars: r.vars, Progress: r.options.Progress,
+		Tree: r.tree, Rules: r.rules, Target: r.target, Declared: r.settings.Version, Vars: r.vars, Progress: r.options.Progress,
 		Enabled: func(rule *rules.Rule, _ string) bool { return r.settings.OnAnywhere(rule.ID, rule.Profile) },
 	}
 	if r.settings.HasHints() {
