@@ -2,7 +2,8 @@
 # title: A document's kind does not exist
 # description: |
 #   A component refuses a file of a kind that it does not know. `kubeadm init` passes over such a document, and
-#   everything in it is lost; it refuses a document that has no kind at all, or a version that it no longer reads.
+#   everything in it is lost; `kubeadm config validate` refuses it. Both refuse a document that has no kind at all, or a
+#   version that they no longer read.
 # custom:
 #   level: error
 #   triggers: [facts.unknownKinds, facts.kindlessDocuments]
@@ -14,6 +15,7 @@ import data.lib.names
 
 findings contains finding if {
 	some i, document in input.facts.unknownKinds
+	document.kind != ""
 	at := ["facts.unknownKinds", i]
 	[level, outcome] := verdict(document)
 	edits := [{"op": "set", "setting": at, "value": document.suggestion} | document.suggestion != ""]
@@ -25,6 +27,13 @@ findings contains finding if {
 	}
 }
 
+findings contains {"message": message, "blame": [["facts.unknownKinds", i]]} if {
+	some i, document in input.facts.unknownKinds
+	document.kind == ""
+	document.role != "kubeadm"
+	message := $"This document has no kind: {decoding.refused(document)}. Give it one."
+}
+
 findings contains kubeadm.refusal([["facts.kindlessDocuments", i]], "This document has no kind", remedy) if {
 	some i, _ in input.facts.kindlessDocuments
 	remedy := "Give it an apiVersion and a kind, or remove the --- above it."
@@ -33,6 +42,9 @@ findings contains kubeadm.refusal([["facts.kindlessDocuments", i]], "This docume
 # The oldest of kubeadm's kinds state their version in a field that is not read.
 verdict(document) := ["error", decoding.refused(document)] if {
 	document.role != "kubeadm"
+} else := ["error", "kubeadm init drops all its settings, and kubeadm config validate refuses the file"] if {
+	document.versionExists
+	document.suggestion != ""
 } else := ["warning", "kubeadm ignores the document"] if {
 	document.versionExists
 } else := ["error", decoding.refused(document)] if {

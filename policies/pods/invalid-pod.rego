@@ -1,8 +1,10 @@
 # METADATA
-# title: A component's pod has volumes that cannot be mounted
+# title: A component's pod is malformed, or has volumes that cannot be mounted
 # description: |
-#   The kubelet refuses a pod in which a mount names no volume, or two volumes have one name or one mount path. A static
-#   pod exists before the API server does, so it cannot use a ConfigMap, a Secret or a claim.
+#   The kubelet drops a key of a static pod that is misspelt or misplaced, and refuses the pod if it then lacks its
+#   containers or their names or images, or has a value of the wrong type. It also refuses one in which a mount names no
+#   volume, or two volumes have one name or one mount path. A static pod exists before the API server does, so it cannot
+#   use a ConfigMap, a Secret or a claim.
 # custom:
 #   level: error
 #   triggers: [facts.podFaults]
@@ -22,9 +24,20 @@ message(fault) := $"{words[0]}: {outcome(fault)}. {words[1]}" if {
 	}[fault.cause]
 }
 
+message(fault) := {
+	"missing-key": $"The pod has no {fault.name} in {fault.value}: Kubernetes refuses it. Add it.",
+	"mistyped-key": $"{fault.name} must be {fault.value}: Kubernetes refuses the pod.",
+	"joined-lines": $"The list below {fault.name} has become a part of its value: the pod cannot start. Give it its key.",
+	"ignored-key": $"The kubelet ignores {fault.name} here. {fault.value}",
+	"lost-key": $"The kubelet ignores {fault.name} here, and {input.component} cannot start without it. {fault.value}",
+	"refused-key": $"There is no field {fault.name} here: kubectl refuses the file. {fault.value}",
+}[fault.cause]
+
 level(fault) := "warning" if {
 	fault.cause == "api-object"
 	input.minor < 34
+} else := "warning" if {
+	fault.cause == "ignored-key"
 } else := "error"
 
 outcome(fault) := "the kubelet is unlikely to get it" if {

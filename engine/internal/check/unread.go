@@ -34,7 +34,12 @@ func (s scene) reportFiles(total *tally) {
 	}
 }
 
+// brokenYAML reports a file that is damaged, or whose documents do not parse.
 func (t *tally) brokenYAML(file *fragment.File) {
+	if file.Damage != nil {
+		t.broken(file.Damage)
+		return
+	}
 	if file.Broken == nil {
 		return
 	}

@@ -3,6 +3,7 @@
 package command
 
 import (
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -34,8 +35,8 @@ type Command struct {
 	OtherFiles bool
 	// Conditional says that a script runs the command only in some cases.
 	Conditional bool
-	// Unread says why a script that names the component could not be followed.
-	// Args is then one hole.
+	// Unread says why a script that names the component could not be followed to its end.
+	// If the command lies beyond that point, Args is one hole.
 	Unread *source.Error
 }
 
@@ -62,8 +63,11 @@ type context struct {
 }
 
 func (c context) line(words []source.Text) []Command {
-	if c.depth++; len(words) == 0 || c.depth > MaxWrappers {
+	if len(words) == 0 {
 		return nil
+	}
+	if c.depth++; c.depth > MaxWrappers {
+		return c.unread(words, &source.Error{Span: words[0].Span(), Message: fmt.Sprintf("a command has more than %d wrappers", MaxWrappers), Limit: true})
 	}
 	program, args := words[0], words[1:]
 	if component := Program(program.String()); component != "" {
@@ -149,12 +153,22 @@ func (c context) shell(args []source.Text) []Command {
 	script := shell.Read(args[0], c.Env)
 	c.OtherFiles = c.OtherFiles || len(script.Calls) > 1
 	found := c.calls(script.Calls)
-	if script.Err == nil || len(found) > 0 {
+	if script.Err == nil {
 		return found
 	}
-	for _, word := range shell.Words(args[0]) {
+	why := ScriptError(script.Err, args[0], true)
+	if len(found) == 0 {
+		return c.unread(shell.Words(args[0]), why)
+	}
+	found[0].Unread = why
+	return found
+}
+
+// unread returns the component that is named among words that cannot be followed, if there is one.
+func (c context) unread(words []source.Text, why *source.Error) []Command {
+	for _, word := range words {
 		if component := Program(word.String()); component != "" {
-			c.Unread = script.Err
+			c.Unread = why
 			return c.run(component, word, []source.Text{source.Hole("arguments", word.Span())})
 		}
 	}

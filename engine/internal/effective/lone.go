@@ -11,28 +11,39 @@ import (
 // Reader returns the component that reads a document, or "" if it is none's.
 // A kubeconfig says nothing of its reader, and kubeadm's kinds are a cluster's.
 func Reader(document fragment.Document) catalog.Component {
-	group, _, _ := strings.Cut(document.APIVersion, "/")
-	kind := canonical(document).Kind
+	group, kind := document.Group, canonical(document).Kind
+	if group == "" {
+		return ""
+	}
 	if kind != "" && len(catalog.APIVersions(kind)) == 0 {
-		kind = schema.MeantKind(document.APIVersion, kind)
+		if kind = schema.MeantKind(group+"/", kind); kind == "" {
+			return ""
+		}
 	}
 	for _, component := range []catalog.Component{catalog.Kubelet, catalog.KubeProxy, catalog.Scheduler} {
-		// Other projects have kinds of the same names, in groups of their own.
-		if kind == component.ConfigKind() && (!strings.Contains(group, ".") || strings.HasSuffix(group, ".k8s.io")) {
+		if kind == component.ConfigKind() || kind == "" && group == configGroups[component] && !document.Partial && !document.Node.Open {
 			return component
 		}
 	}
 	switch {
-	case len(catalog.APIVersions(kind)) == 0 || kind == kubeconfigKind:
+	case kind == kubeconfigKind || kind == "" && (document.Partial || document.Node.Open || isTracing(document)):
 		return ""
-	case group == "kubelet.config.k8s.io":
+	case group == configGroups[catalog.Kubelet]:
 		return catalog.Kubelet
-	case group == "audit.k8s.io", strings.HasPrefix(group, "apiserver.") && strings.HasSuffix(group, ".k8s.io"),
-		strings.Contains(group, ".admission.") && strings.HasSuffix(group, ".k8s.io"), canonical(document).Kind != document.Kind:
+	case group == "audit.k8s.io", strings.HasPrefix(group, "apiserver."), strings.Contains(group, ".admission."):
 		return catalog.APIServer
 	default:
 		return ""
 	}
+}
+
+var configGroups = map[catalog.Component]string{
+	catalog.Kubelet: "kubelet.config.k8s.io", catalog.KubeProxy: "kubeproxy.config.k8s.io", catalog.Scheduler: "kubescheduler.config.k8s.io",
+}
+
+// isTracing reports the one document of the API server's own group that needs no kind.
+func isTracing(document fragment.Document) bool {
+	return document.Node.Get("endpoint") != nil || document.Node.Get("samplingRatePerMillion") != nil
 }
 
 // Lone returns a launch for a document that nothing in the tree names, or nil if no component reads it.

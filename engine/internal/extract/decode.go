@@ -3,6 +3,7 @@ package extract
 import (
 	"compress/gzip"
 	"encoding/base64"
+	"fmt"
 	"io"
 	"net/url"
 	"strings"
@@ -23,7 +24,12 @@ func (e *extractor) fromGzip(text source.Text) (source.Text, bool) {
 		return source.Text{}, false
 	}
 	data, err := io.ReadAll(io.LimitReader(reader, source.MaxFileSize+1))
-	ok := e.spend(len(data), text.Span()) && err == nil && len(data) <= source.MaxFileSize
+	ok := e.spend(len(data), text.Span()) && err == nil
+	if ok && len(data) > source.MaxFileSize {
+		if ok = false; !strings.Contains(string(data), nul) && mentionsComponent(string(data)) {
+			e.unchecked(text.Span(), fmt.Sprintf("an embedded file is larger than %d bytes", source.MaxFileSize))
+		}
+	}
 	return source.Mapped(string(data), text.Span()), ok
 }
 

@@ -42,7 +42,9 @@ type reader struct {
 	// incomplete says that a document was left out because it is a template.
 	incomplete bool
 	kubeconfig bool
-	tasks      *machine
+	// ofKubeadm says that one of the documents so far is of kubeadm's own kinds.
+	ofKubeadm bool
+	tasks     *machine
 	// versions are the Kubernetes versions of Cluster API's templates, by name.
 	versions map[string]source.Text
 }
@@ -60,7 +62,7 @@ func (r *reader) hidesConfiguration(part source.Text) bool {
 func (r *reader) parse(part source.Text, always bool) {
 	content := part.String()
 	h := skim(content)
-	if !always && !worthParsing(h, content) {
+	if !always && !r.file.IsManifest() && !worthParsing(h, content) {
 		return
 	}
 	if shapedByTemplate(part) {
@@ -68,7 +70,7 @@ func (r *reader) parse(part source.Text, always bool) {
 		return
 	}
 	node, err := yaml.ParseDocument(part)
-	if at := strings.Index(content, noBreakSpace); at >= 0 && (err != nil && !err.Limit || err == nil && headerOf(node).shape() != h.shape()) {
+	if at := strings.Index(content, noBreakSpace); at >= 0 && (err != nil && err.IsFault() || err == nil && headerOf(node).shape() != h.shape()) {
 		err = &source.Error{Span: part.Slice(at, at+len(noBreakSpace)).Span(), Message: "it has a no-break space, which YAML takes for a letter"}
 	}
 	switch {
@@ -77,7 +79,8 @@ func (r *reader) parse(part source.Text, always bool) {
 	case err != nil:
 		r.fail(err, h, content)
 	case node != nil:
-		r.file.Documents = append(r.file.Documents, documentOf(node, r.file))
+		document := documentOf(node, r.file)
+		r.file.Documents, r.ofKubeadm = append(r.file.Documents, document), r.ofKubeadm || document.Group == kubeadmGroup
 	}
 }
 
@@ -106,28 +109,48 @@ func worthParsing(h header, content string) bool {
 
 // fail records the first document that does not parse, if it matters.
 func (r *reader) fail(err *source.Error, h header, content string) {
-	ours := h.looksOurs(content) && !r.mayBeProse()
+	if h.shape() == unrelated && strings.HasPrefix(firstLine(content), "{") {
+		h = skimJSON(content)
+	}
+	ours := h.looksOurs(content) && !r.mayBeProse() || r.file.IsManifest() && mentionsComponent(r.file.Name)
 	r.kubeconfig = r.kubeconfig || h.shape() == kubeconfig
+	if err.IsFault() && hasLongTag(content) {
+		err.Unevaluated = true
+	}
 	// kubeadm refuses a file for any of its documents; a component reads only the first.
-	inKubeadmFile := slices.ContainsFunc(r.file.Documents[:min(len(r.file.Documents), MaxPatches)], isKubeadmDocument)
-	// A tag without its end is a template's all the same.
-	err.Limit = err.Limit || strings.Contains(content, "{{") || strings.Contains(content, "{%")
-	if r.file.Broken == nil && (ours || inKubeadmFile || h.shape() == kubeconfig) {
+	if r.file.Broken == nil && (ours || r.ofKubeadm || h.shape() == kubeconfig) {
 		r.file.Broken = err
 	}
 	r.file.Ours = r.file.Ours || ours
 }
 
+// hasLongTag reports whether a template's tag is left in a text, as one is that is too long to be a placeholder.
+func hasLongTag(content string) bool {
+	closer := ""
+	for line := range strings.Lines(content) {
+		code, _, _ := strings.Cut(" "+line, " #")
+		switch {
+		case closer != "" && strings.Contains(code, closer):
+			return true
+		case strings.Contains(code, "{{"):
+			closer = "}}"
+		case strings.Contains(code, "{%"):
+			closer = "%}"
+		}
+		if _, tag, _ := strings.Cut(code, "{"); closer != "" && strings.Contains(tag, closer) {
+			return true
+		}
+	}
+	return false
+}
+
 // mayBeProse reports whether the file could be notes that quote a configuration.
 func (r *reader) mayBeProse() bool {
-	switch path.Ext(r.file.Name) {
-	case ".yaml", ".yml", ".json", ".bu":
-		return false
-	case ".txt":
+	if path.Ext(r.file.Name) == ".txt" {
 		return true
 	}
 	key, _, _ := keyOf(firstLine(strings.TrimPrefix(r.file.Text.String(), "---")))
-	return r.file.Install == "" && !r.file.Embedded && key != "apiVersion" && key != "kind"
+	return !isNamedAsConfiguration(r.file.Place) && r.file.Install == "" && !r.file.Embedded && key != "apiVersion" && key != "kind"
 }
 
 func documentOf(node *yaml.Node, file *fragment.File) fragment.Document {
@@ -135,7 +158,8 @@ func documentOf(node *yaml.Node, file *fragment.File) fragment.Document {
 	if node.Get("sops", "mac") != nil {
 		node = withEntry(node, source.Plain("sops"), nil)
 	}
-	return fragment.Document{APIVersion: node.Get("apiVersion").String(), Kind: node.Get("kind").String(), Node: node, File: file}
+	h := headerOf(node)
+	return fragment.Document{APIVersion: h.apiVersion, Kind: h.kind, Group: h.configurationGroup(), Node: node, File: file}
 }
 
 func parseAll(file *fragment.File) {
@@ -148,15 +172,21 @@ func parseAll(file *fragment.File) {
 
 // markPartial marks documents that are not the whole story: those beside one
 // that was not read, and those of a file that has no apiVersion at all and lies
-// nowhere in particular, as a patch for kind or kustomize does.
+// where a patch for kind or kustomize would.
 func (r *reader) markPartial() {
 	documents := r.file.Documents
-	versioned := slices.ContainsFunc(documents, func(d fragment.Document) bool { return d.APIVersion != "" })
-	partial := r.incomplete || r.file.Caveat == fragment.Templated || r.file.Broken != nil || !versioned && r.file.Install == ""
+	versioned := slices.ContainsFunc(documents, func(d fragment.Document) bool { return !misspeltKey(d.Node, "apiVersion").IsZero() })
+	partial := r.incomplete || r.file.Caveat == fragment.Templated || r.file.Broken != nil || !versioned && r.mayBePatch()
 	for i, document := range documents {
 		// Its apiVersion may be among the lines that are not known.
 		documents[i].Partial = partial || document.APIVersion == "" && document.Node.Open
 	}
+}
+
+func (r *reader) mayBePatch() bool {
+	where := strings.ToLower(r.file.Path)
+	named := slices.ContainsFunc([]string{"kind", "extra", "override", "fragment", "snippet", "partial"}, func(word string) bool { return strings.Contains(where, word) })
+	return r.file.Install == "" && (r.file.Embedded || named || liesAmongPatches(r.file.Place))
 }
 
 // object extracts from one document or list item, and reports whether it is about a component.
@@ -177,10 +207,13 @@ func (r *reader) object(node *yaml.Node) bool {
 	case configMap:
 		return r.configMap(node)
 	case kindCluster:
+		r.checkKindHeader(node)
 		r.kindCluster(node)
 		return true
 	case clusterAPI:
-		r.clusterAPI(node)
+		if !r.checkClusterAPIHeader(node) {
+			r.clusterAPI(node)
+		}
 		return true
 	case clusterClass:
 		return r.clusterClass(node)
@@ -191,25 +224,20 @@ func (r *reader) object(node *yaml.Node) bool {
 	case fileTask:
 		r.tasks.fileTask(node)
 	case unrelated:
-		return r.nested(node)
+		return r.file.IsManifest() && r.workload(node) || r.nested(node)
 	case machineDeployment:
 	}
 	return false
 }
 
-func isKubeadmDocument(d fragment.Document) bool {
-	h := header{apiVersion: d.APIVersion, kind: d.Kind}
-	return h.isConfiguration() && h.isKubeadm()
-}
-
 // kubeadm makes one run of kubeadm from a file that holds any of its kinds.
 func (r *reader) kubeadm() {
-	if !slices.ContainsFunc(r.file.Documents, isKubeadmDocument) {
+	if !r.ofKubeadm {
 		return
 	}
 	cluster := &fragment.Kubeadm{From: r.file}
 	for _, d := range r.file.Documents {
-		if (header{apiVersion: d.APIVersion, kind: d.Kind}).isConfiguration() {
+		if d.Group != "" {
 			cluster.Documents = append(cluster.Documents, d)
 		}
 	}

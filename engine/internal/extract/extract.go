@@ -72,12 +72,16 @@ type extractor struct {
 
 // read fills in a file from its text, and keeps it if it is recognised.
 func (e *extractor) read(file *fragment.File) bool {
+	if readDamaged(file) {
+		e.set.Files = append(e.set.Files, file)
+		return true
+	}
 	if boundary := boundaryOf(file.Text.String()); boundary != "" {
 		return e.multipart(file, boundary)
 	}
 	if file.Format = formatOf(file); file.Format == fragment.Other {
 		if quotesUnit(file) {
-			e.unchecked(file.Text.Slice(0, 0).Span(), "it holds a unit among other text")
+			e.unevaluated(file.Text.Slice(0, 0).Span(), "it holds a unit among other text")
 		}
 		return false
 	}
@@ -103,6 +107,9 @@ func (e *extractor) read(file *fragment.File) bool {
 
 // readAny fills in a file without looking for anything inside it.
 func (e *extractor) readAny(file *fragment.File) {
+	if readDamaged(file) {
+		return
+	}
 	file.Format = formatOf(file)
 	file.Text = e.placeholders.Replace(file.Text, syntaxOf(file.Format))
 	count, _ := placeholder.ControlFlow(file.Text)
@@ -122,10 +129,29 @@ func syntaxOf(format fragment.Format) placeholder.Syntax {
 	}
 }
 
+// unchecked reports a text that is past a limit.
 func (e *extractor) unchecked(span source.Span, reason string) {
 	e.set.Unchecked = append(e.set.Unchecked, source.Note{Span: span, Message: reason})
 }
 
+// unevaluated reports a text that depends on something that is not evaluated.
+func (e *extractor) unevaluated(span source.Span, reason string) {
+	e.set.Unevaluated = append(e.set.Unevaluated, source.Note{Span: span, Message: reason})
+}
+
+// unread reports a text that was not read, for any cause.
+func (e *extractor) unread(err *source.Error) {
+	switch {
+	case err.Limit:
+		e.unchecked(err.Span, err.Message)
+	case err.Unevaluated:
+		e.unevaluated(err.Span, err.Message)
+	default:
+		e.broken(err.Span, err.Message)
+	}
+}
+
+// broken reports a text that its own tool refuses.
 func (e *extractor) broken(span source.Span, message string) {
 	if e.caveat != fragment.Templated {
 		e.set.Broken = append(e.set.Broken, &source.Error{Span: span, Message: message})

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"iter"
 	"path"
 	"strings"
@@ -25,20 +26,24 @@ func formatOf(file *fragment.File) fragment.Format {
 	if extension == ".sh" || extension == ".bash" || strings.HasPrefix(line, "set -") {
 		return fragment.Script
 	}
-	format := formatOfLine(line)
+	// Its first line may be just what is wrong with it.
+	format := cmp.Or(formatOfLine(line), laterFormat(file))
 	switch {
-	case format != fragment.Flags && extension == "" && holdsEnvFiles(folderOf(file.Place)) && strings.Contains(line, "--"):
-		// Its first line may be just what is wrong with it.
+	case format != fragment.Flags && extension == "" && holdsEnvFiles(folderOf(file.Place)) && (strings.Contains(line, "--") || strings.Contains(content, "_ARGS=")):
 		return fragment.Env
+	case format != fragment.Documents && namesDocuments(extension) && skim(content).looksOurs(content):
+		return fragment.Documents
+	case isUnitName(file.Place) && strings.Contains(content, "\n[Service]"):
+		return fragment.Unit
 	case format == fragment.Documents && continuesBlock(content):
 		return fragment.Other
 	case format == fragment.Documents || format == fragment.Flags:
 		return format
-	case extension == ".service" || strings.HasSuffix(folderOf(file.Place), ".service.d"):
+	case isUnitName(file.Place):
 		return fragment.Unit
 	case format == fragment.Unit && !strings.Contains(content, "[Service]") && !strings.Contains(content, "ExecStart=") && !strings.Contains(content, "Environment"):
 		return fragment.Other
-	case format == fragment.Other && (extension == ".yaml" || extension == ".yml" || extension == ".json"):
+	case format == fragment.Other && namesDocuments(extension):
 		return fragment.Documents
 	case format == fragment.Other && extension == ".conf" && strings.Contains(content, "\n[Service]"):
 		return fragment.Unit
@@ -46,6 +51,40 @@ func formatOf(file *fragment.File) fragment.Format {
 		return fragment.Documents
 	}
 	return format
+}
+
+// laterFormat goes by the first line that has a format, in a file whose name says that it is no prose.
+func laterFormat(file *fragment.File) fragment.Format {
+	if !isNamedAsConfiguration(file.Place) || namesDocuments(path.Ext(file.Name)) {
+		return fragment.Other
+	}
+	for line := range contentLines(file.Text.String()) {
+		// Other formats have indented lines that look like any of ours.
+		if format := formatOfLine(line); format != fragment.Other && line == strings.TrimSpace(line) {
+			return format
+		}
+	}
+	return fragment.Other
+}
+
+// isNamedAsConfiguration reports whether a file's name is one that a program would read.
+func isNamedAsConfiguration(place fragment.Place) bool {
+	switch extension := path.Ext(place.Name); extension {
+	case ".conf", ".cfg", ".config", ".env", ".service", ".default", ".sysconfig", ".args", ".flags", ".bu":
+		return true
+	case "":
+		return command.Program(place.Name) != "" || strings.HasSuffix(place.Name, "config") || holdsEnvFiles(folderOf(place))
+	default:
+		return namesDocuments(extension)
+	}
+}
+
+func namesDocuments(extension string) bool {
+	return extension == ".yaml" || extension == ".yml" || extension == ".json"
+}
+
+func isUnitName(place fragment.Place) bool {
+	return path.Ext(place.Name) == ".service" || strings.HasSuffix(folderOf(place), ".service.d")
 }
 
 func holdsEnvFiles(folder string) bool { return folder == "/etc/default" || folder == "/etc/sysconfig" }
@@ -157,33 +196,37 @@ func startsComponent(file *fragment.File) bool {
 	return isKubernetes(command.Program(name)) || showsLaunch(file.Text.String())
 }
 
-// showsLaunch guesses whether a text that cannot be parsed starts a component:
-// it has the program's name where a command stands, or the kubelet's variables.
-func showsLaunch(content string) bool {
+// showsLaunch guesses whether a text that cannot be parsed starts a component.
+func showsLaunch(content string) bool { return shownLaunch(content) != "" }
+
+// shownLaunch returns the component whose name a text has where a command
+// stands, or whose image or variables it has.
+func shownLaunch(content string) catalog.Component {
 	for line := range contentLines(content) {
 		line = strings.TrimSpace(line)
-		key, value, isKey := keyOf(strings.TrimPrefix(line, "- "))
-		switch {
+		var component catalog.Component
+		switch key, value, isKey := keyOf(strings.TrimPrefix(line, "- ")); {
 		case strings.Contains(line, "KUBELET_") && strings.Contains(line, "_ARGS="):
-			return true
+			component = catalog.Kubelet
 		case isKey && key == "image":
-			if component, _, _ := command.Image(source.Plain(value)); isKubernetes(component) {
-				return true
-			}
+			component, _, _ = command.Image(source.Plain(value))
 		case isKey && (key == "command" || key == "args"):
-			line = value
-			fallthrough
+			component = command.Program(firstWord(value))
 		case !isKey:
-			if isKubernetes(command.Program(firstWord(line))) {
-				return true
-			}
+			component = command.Program(firstWord(line))
+		}
+		if isKubernetes(component) {
+			return component
 		}
 	}
-	return false
+	return ""
 }
 
 func firstWord(line string) string {
-	line = strings.TrimPrefix(strings.TrimLeft(strings.TrimPrefix(line, "ExecStart="), `-["' `), "exec ")
+	line = strings.TrimLeft(strings.TrimPrefix(line, "ExecStart="), `-["' `)
+	for _, wrapper := range []string{"exec ", "sudo ", "nohup "} {
+		line = strings.TrimPrefix(line, wrapper)
+	}
 	if end := strings.IndexAny(line, `]"', `); end >= 0 {
 		return line[:end]
 	}

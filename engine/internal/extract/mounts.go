@@ -28,6 +28,9 @@ func (p *pod) mounts(spec *yaml.Node) (mounts []fragment.Mount, open bool) {
 			open = true
 			continue
 		}
+		if hasLostSource(p.volumes[item.Get("name").String()]) {
+			continue
+		}
 		mount := fragment.Mount{Path: at, ReadOnly: item.Get("readOnly").String() == "true", Span: item.Span()}
 		subPath := cmp.Or(item.Get("subPath"), item.Get("subPathExpr")).String()
 		mounts = append(mounts, volumeMounts(mount, p.volumes[item.Get("name").String()], subPath)...)

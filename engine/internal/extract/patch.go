@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strconv"
@@ -77,8 +78,12 @@ func isJSONPatch(node *yaml.Node) bool {
 // applyOperations applies a JSON patch (RFC 6902) to as much of its target as is known.
 func (e *extractor) applyOperations(target, operations *yaml.Node) *yaml.Node {
 	for _, operation := range operations.Elements() {
-		if e.mayPatch(operation.Span()) {
-			target = applyOperation(target, operation.Get("op").String(), pointerOf(operation.Get("path").Text()), operation.Get("value"))
+		switch pointer := pointerOf(operation.Get("path").Text()); {
+		case !e.mayPatch(operation.Span()):
+		case len(pointer) > yaml.MaxDepth:
+			e.unchecked(operation.Span(), fmt.Sprintf("a patch's path has more than %d levels", yaml.MaxDepth))
+		default:
+			target = applyOperation(target, operation.Get("op").String(), pointer, operation.Get("value"))
 		}
 	}
 	return target
@@ -92,7 +97,7 @@ func pointerOf(pointer source.Text) []source.Text {
 			steps[i] = source.Mapped(strings.NewReplacer("~1", "/", "~0", "~").Replace(step.String()), step.Span())
 		}
 	}
-	return steps[:min(len(steps), yaml.MaxDepth)]
+	return steps
 }
 
 // applyOperation returns a changed copy of a node. What the pointer passes

@@ -14,21 +14,6 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
-// podSpecPath leads from a workload to its pod. It is nil for any other kind.
-func podSpecPath(kind string) []string {
-	switch kind {
-	case "Pod":
-		return []string{"spec"}
-	case "PodTemplate":
-		return []string{"template", "spec"}
-	case "DaemonSet", "Deployment", "StatefulSet", "ReplicaSet", "ReplicationController", "Job", "DeploymentConfig":
-		return []string{"spec", "template", "spec"}
-	case "CronJob":
-		return []string{"spec", "jobTemplate", "spec", "template", "spec"}
-	}
-	return nil
-}
-
 // pod is a pod's specification, with what its surroundings say about it.
 type pod struct {
 	*extractor
@@ -37,29 +22,12 @@ type pod struct {
 	// static says that the kubelet may run the pod from a file, without a service account.
 	static bool
 	// patch says that the pod is merged into another.
-	patch   bool
+	patch bool
+	// whole says that it evidently is not, so what it lacks is missing.
+	whole   bool
 	volumes map[string]*yaml.Node
 	// volumesOpen says that there may be more volumes than those.
 	volumesOpen bool
-}
-
-func (r *reader) workload(node *yaml.Node) bool {
-	kind := node.Get("kind").String()
-	p := pod{extractor: r.extractor, file: r.file, spec: node.Get(podSpecPath(kind)...), static: kind == "Pod" && r.mayBeStatic(node)}
-	// The API server requires a selector of all but a pod, so only a patch can do without one.
-	where := strings.ToLower(r.file.Path)
-	p.patch = node.Get("spec", "selector") == nil && (strings.Contains(where, "patch") || strings.Contains(where, "overlay"))
-	return p.containers()
-}
-
-// mayBeStatic is false for a pod that a controller owns, and for one with a
-// name of its own that runs off the host's network, as a second scheduler does.
-func (r *reader) mayBeStatic(node *yaml.Node) bool {
-	if slices.ContainsFunc(node.Get("metadata", "ownerReferences").Elements(), func(owner *yaml.Node) bool { return owner.Get("kind").String() != "Node" }) {
-		return false
-	}
-	name := node.Get("metadata", "name").String()
-	return r.file.Install != "" || node.Get("spec", "hostNetwork") != nil || name == "" || command.Program(name) != ""
 }
 
 // containers adds a launch for each component that the pod runs.
@@ -97,7 +65,7 @@ func (p *pod) container(spec *yaml.Node) {
 	for _, c := range commands {
 		p.set.Launches = append(p.set.Launches, p.launch(spec, c))
 		if c.Unread != nil {
-			p.unchecked(c.Unread.Span, "its shell script cannot be followed: "+c.Unread.Message)
+			p.unread(c.Unread)
 		}
 	}
 	if len(commands) > 0 {
@@ -112,16 +80,17 @@ func (p *pod) launch(spec *yaml.Node, c command.Command) *fragment.Launch {
 	container.Mounts, container.MountsOpen = p.mounts(spec)
 	container.InCluster = p.hasServiceAccount(container.Mounts)
 	launch := &fragment.Launch{
-		Component: c.Component,
-		Launcher:  fragment.ByPod,
-		From:      p.file,
-		Files:     []*fragment.File{p.file},
-		Anchor:    c.Program.Span(),
-		Args:      fragment.Args(c.Args),
-		Env:       c.Env,
-		Container: container,
-		Version:   c.Version,
-		Dormant:   c.Conditional,
+		Component:   c.Component,
+		Launcher:    fragment.ByPod,
+		From:        p.file,
+		Files:       []*fragment.File{p.file},
+		Anchor:      c.Program.Span(),
+		Args:        fragment.Args(c.Args),
+		Env:         c.Env,
+		Container:   container,
+		Version:     c.Version,
+		Dormant:     c.Conditional,
+		Conditional: c.Conditional,
 	}
 	if version.Len() > 0 && c.Component != catalog.Etcd {
 		launch.Version = version
@@ -224,18 +193,8 @@ func (p *pod) checkString(node *yaml.Node, what string) {
 	if node == nil {
 		return
 	}
-	var reading string
-	switch node.Kind {
-	case yaml.Map:
-		reading = "a map"
-	case yaml.List:
-		reading = "a list"
-	case yaml.Bool:
-		reading = "a boolean"
-	case yaml.Int, yaml.Float:
-		reading = "a number"
-	case yaml.String, yaml.Null, yaml.Unknown:
+	if node.Kind == yaml.String || kindNouns[node.Kind] == "" {
 		return
 	}
-	p.broken(node.Span(), fmt.Sprintf("%s must be a string, but YAML reads it as %s; put it in quotes", what, reading))
+	p.broken(node.Span(), fmt.Sprintf("%s must be a string, but YAML reads it as %s; put it in quotes", what, kindNouns[node.Kind]))
 }

@@ -31,8 +31,8 @@ func (p *pod) volumeFaults() []fragment.Remark {
 // mountFaults does the same for one container's mounts.
 func (p *pod) mountFaults(spec *yaml.Node) []fragment.Remark {
 	faults := repeats(spec.Get("volumeMounts"), "mountPath", "repeated-path")
-	// A pod without any volumes may be a patch, unless the kubelet reads it.
-	if volumes := p.spec.Get("volumes"); p.spec.Open || p.volumesOpen || volumes == nil && !p.file.IsManifest() {
+	// A pod without any volumes may be a patch.
+	if volumes := p.spec.Get("volumes"); p.spec.Open || p.volumesOpen || volumes == nil && !p.whole {
 		return faults
 	}
 	for _, mount := range spec.Get("volumeMounts").Elements() {

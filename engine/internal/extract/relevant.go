@@ -3,6 +3,7 @@ package extract
 import (
 	"path"
 	"strings"
+	"unicode"
 
 	"github.com/kubevet/kubevet/engine/internal/fragment"
 )
@@ -17,9 +18,17 @@ func Relevant(name string, head []byte) bool {
 		return false
 	}
 	start := string(head)
+	if strings.Contains(start, nul) {
+		// Only a text file with stray NULs, or in a wide encoding, is worth a finding.
+		if start = strings.ReplaceAll(start, nul, ""); !isNamedAsConfiguration(PlaceOf(name)) || strings.ContainsFunc(start, isBinary) {
+			return false
+		}
+	}
 	return mentionsComponent(name) || strings.Contains(name, "etc/kubernetes/") || mentionsComponent(start) ||
 		len(start) >= longHead && (strings.Contains(start, "apiVersion") || strings.HasPrefix(start, "#"))
 }
+
+func isBinary(r rune) bool { return r < ' ' && !unicode.IsSpace(r) }
 
 // IsSourceOrProse reports whether a path alone shows that a file is not [Relevant].
 func IsSourceOrProse(name string) bool {
@@ -45,15 +54,16 @@ func IsSourceOrProse(name string) bool {
 	return strings.HasSuffix(name, "~") && !backupsRun
 }
 
-// mentionsComponent looks for a component's name, or the API group of its
+// mentionsComponent looks for a component's name, or the API group or the kind of its
 // configuration. It searches for a few rare fragments, each in one fast pass.
 func mentionsComponent(s string) bool {
 	return follows(s, "kube", "let", "adm", "proxy", "-proxy", "_proxy", "-apiserver", "_apiserver", "-controller", "_controller",
 		"-scheduler", "_scheduler", "scheduler") ||
 		follows(s, "Kube", "let", "adm", "Proxy", "Scheduler") ||
 		follows(s, "KUBE", "LET", "ADM", "_") ||
-		precedes(s, "k8s.io/v", "config.", "audit.", "apiserver.", "admission.", "kind.x-", "kind.sigs.") ||
-		strings.Contains(s, "hyperkube") || strings.Contains(s, "EncryptionConfig") ||
+		precedes(s, "k8", "config.", "audit.", "apiserver.", "admission.", "kind.x-", "kind.sigs.", "kind.") ||
+		precedes(s, "Config", "Encryption", "Admission", "Authentication", "Authorization", "EgressSelector", "PodSecurity", "Init", "Join", "Cluster") ||
+		follows(s, "level: ", "Metadata", "Request") || strings.Contains(s, "hyperkube") ||
 		strings.Contains(s, "etcd") || strings.Contains(s, "ETCD_")
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubevet/kubevet/engine/internal/command"
 	"github.com/kubevet/kubevet/engine/internal/fragment"
 	"github.com/kubevet/kubevet/engine/internal/placeholder"
 	"github.com/kubevet/kubevet/engine/internal/source"
@@ -21,8 +22,18 @@ func (e *extractor) script(file *fragment.File) {
 	if count, _ := placeholder.ControlFlow(file.Text); count > 0 {
 		file.Caveat = max(file.Caveat, fragment.Conditional)
 	}
-	m.under(file.Caveat, func() { m.heredocs(file.Text) })
+	m.under(file.Caveat, func() { m.heredocs(file.Text, runsInBash(file)) })
 	m.finish()
+}
+
+// runsInBash reports whether a file says that bash or a plainer shell runs it. Any other may be notes, or for zsh.
+func runsInBash(file *fragment.File) bool {
+	interpreter, _, _ := strings.Cut(file.Text.String(), "\n")
+	words := strings.Fields(interpreter)
+	return strings.HasPrefix(firstLine(file.Text.String()), "set -") && !strings.HasPrefix(interpreter, "#!") ||
+		strings.HasPrefix(interpreter, "#!") && slices.ContainsFunc(words, func(word string) bool {
+			return slices.Contains([]string{"sh", "bash", "dash", "ash"}, path.Base(word))
+		})
 }
 
 // commands reads a list of shell commands, which run as one script.
@@ -39,12 +50,14 @@ func (m *machine) commands(list *yaml.Node) {
 func (m *machine) inlineScript(text source.Text) {
 	text = m.placeholders.Restore(text)
 	if mentionsComponent(text.String()) && m.spend(text.Len(), text.Span()) {
-		m.deeper(text.Span(), func() { m.heredocs(m.placeholders.Replace(text, placeholder.Shell)) })
+		m.deeper(text.Span(), func() { m.heredocs(m.placeholders.Replace(text, placeholder.Shell), false) })
 	}
 }
 
-func (m *machine) heredocs(text source.Text) {
-	if !writesFiles(text.String()) {
+// heredocs reads the files that a script writes. Runnable says that a shell surely gets the text as it is.
+func (m *machine) heredocs(text source.Text, runnable bool) {
+	launches := showsLaunch(text.String())
+	if !writesFiles(text.String()) && !launches {
 		return
 	}
 	script := shell.Read(text, nil)
@@ -62,8 +75,8 @@ func (m *machine) heredocs(text source.Text) {
 			m.under(caveatIf(call.Conditional), func() { m.inlineScript(last) })
 		}
 	}
-	if script.Err != nil && !m.found && (showsConfiguration(text.String()) || showsLaunch(text.String())) {
-		m.unchecked(script.Err.Span, "the shell script cannot be followed: "+script.Err.Message)
+	if script.Err != nil && (m.found || launches || showsConfiguration(text.String())) {
+		m.unread(command.ScriptError(script.Err, text, runnable))
 	}
 }
 

@@ -1,12 +1,11 @@
 package extract
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
@@ -35,11 +34,24 @@ type header struct {
 }
 
 func headerOf(node *yaml.Node) header {
-	h := header{apiVersion: node.Get("apiVersion").String(), kind: node.Get("kind").String()}
+	h := header{apiVersion: headerField(node, "apiVersion").String(), kind: headerField(node, "kind").String()}
 	for _, entry := range node.Members() {
 		h.keys = append(h.keys, entry.Key.String())
 	}
 	return h
+}
+
+// headerField returns a document's apiVersion or kind. Kubernetes takes these two keys in any case.
+func headerField(node *yaml.Node, key string) *yaml.Node {
+	if value := node.Get(key); value != nil {
+		return value
+	}
+	for _, entry := range node.Members() {
+		if strings.EqualFold(entry.Key.String(), key) {
+			return entry.Value
+		}
+	}
+	return nil
 }
 
 // skim reads a header without parsing, so that unrelated documents cost little
@@ -58,12 +70,27 @@ func skim(content string) header {
 		}
 		margin = indent
 		h.keys = append(h.keys, key)
-		switch key {
-		case "apiVersion":
-			h.apiVersion = value
-		case "kind":
-			h.kind = value
-		}
+		h.set(key, value)
+	}
+	return h
+}
+
+func (h *header) set(key, value string) {
+	switch {
+	case strings.EqualFold(key, "apiVersion") && (h.apiVersion == "" || key == "apiVersion"):
+		h.apiVersion = value
+	case strings.EqualFold(key, "kind") && (h.kind == "" || key == "kind"):
+		h.kind = value
+	}
+}
+
+var jsonHeader = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(apiVersion|kind)": *"([^"]*)`) })
+
+// skimJSON is skim for JSON on one line, whose own header comes before those of the objects in it.
+func skimJSON(content string) header {
+	var h header
+	for _, match := range slices.Backward(jsonHeader().FindAllStringSubmatch(content, 2)) {
+		h.set(match[1], match[2])
 	}
 	return h
 }
@@ -72,12 +99,7 @@ func (h header) has(keys ...string) bool {
 	return slices.ContainsFunc(keys, func(key string) bool { return slices.Contains(h.keys, key) })
 }
 
-func (h header) group() string {
-	if group, _, ok := strings.Cut(h.apiVersion, "/"); ok {
-		return group
-	}
-	return ""
-}
+func (h header) group() string { return groupOf(h.apiVersion) }
 
 func (h header) shape() shape {
 	switch group := h.group(); {
@@ -85,14 +107,16 @@ func (h header) shape() shape {
 		return kubeconfig
 	case h.isConfiguration():
 		return configuration
-	case podSpecPath(h.kind) != nil:
-		return workload
 	case strings.HasSuffix(h.kind, "List") && h.has("items"), h.kind == "Template" && h.has("objects"):
 		return objectList
 	case group == "" && (h.kind == "ConfigMap" || h.kind == "Secret"):
 		return configMap
-	case h.kind == "Cluster" && (group == kindGroup || group == "kind.sigs.k8s.io"), h.kind == "" && h.has("kubeadmConfigPatches"):
+	case h.mayBeWorkload():
+		return workload
+	case h.isKindCluster():
 		return kindCluster
+	case h.clusterAPIKind() != "":
+		return clusterAPI
 	case strings.HasSuffix(group, "cluster.x-k8s.io"):
 		return h.clusterAPIShape()
 	case h.kind == "MachineConfig", strings.HasPrefix(group, "kops"), h.kind == "" && h.has("write_files", "runcmd", "coreos", "storage", "systemd"):
@@ -115,40 +139,12 @@ func (h header) clusterAPIShape() shape {
 	return unrelated
 }
 
-// isConfiguration accepts a kind of ours in a group of ours, and either with
-// the other misspelt or missing, unless another project could mean it.
-func (h header) isConfiguration() bool {
-	group := h.group()
-	switch {
-	case h.kind == "ClusterStatus", h.kind == "Event", strings.HasSuffix(h.kind, "List"):
-		// These share a group with configuration, but programs write them.
-		return false
-	case ourGroups()[group]:
-		return true
-	case h.kind == "Policy", h.kind == "Configuration", h.kind == "Config", len(catalog.APIVersions(h.kind)) == 0:
-		return false
-	}
-	return !strings.Contains(group, ".") || source.HasHole(group) || strings.HasSuffix(group, ".k8s.io") && !strings.HasSuffix(group, ".sigs.k8s.io")
-}
+func (h header) isConfiguration() bool { return h.configurationGroup() != "" }
 
-var ourGroups = sync.OnceValue(func() map[string]bool {
-	groups := map[string]bool{}
-	for _, kind := range catalog.KindNames() {
-		for _, apiVersion := range catalog.APIVersions(kind) {
-			groups[header{apiVersion: apiVersion}.group()] = true
-		}
-	}
-	delete(groups, "")
-	return groups
-})
-
-const kubeadmGroup = "kubeadm.k8s.io"
-
-func (h header) isKubeadm() bool {
-	return h.group() == kubeadmGroup || !ourGroups()[h.group()] && slices.ContainsFunc(catalog.APIVersions(h.kind), func(apiVersion string) bool {
-		return strings.HasPrefix(apiVersion, kubeadmGroup)
-	})
-}
+const (
+	kubeadmGroup = "kubeadm.k8s.io"
+	auditGroup   = "audit.k8s.io"
+)
 
 // looksOurs guesses whether a document that cannot be read configures a component.
 func (h header) looksOurs(content string) bool {
@@ -158,7 +154,7 @@ func (h header) looksOurs(content string) bool {
 	case unrelated, kubeconfig, machineDeployment:
 		return false
 	case workload:
-		return showsLaunch(content)
+		return showsLaunch(content) || showsEtcdPod(h, content)
 	default:
 		return showsConfiguration(content) || showsLaunch(content)
 	}
@@ -172,9 +168,14 @@ func (h header) mayHideOurs(content string) bool {
 // showsConfiguration reports whether a text holds the start of one of our documents, at any depth.
 func showsConfiguration(content string) bool {
 	for line := range contentLines(content) {
-		if key, value, _ := keyOf(line); key == "apiVersion" && ourGroups()[header{apiVersion: value}.group()] || key == "kubeletExtraArgs" || key == "kubeadmConfigPatches" {
+		if key, value, _ := keyOf(line); key == "apiVersion" && isOurGroup(groupOf(value)) || key == "kubeletExtraArgs" || key == "kubeadmConfigPatches" {
 			return true
 		}
 	}
 	return false
+}
+
+// showsEtcdPod reports a pod that runs etcd from the image that kubeadm uses.
+func showsEtcdPod(h header, content string) bool {
+	return h.kind == "Pod" && (strings.Contains(content, "registry.k8s.io/etcd:") || strings.Contains(content, "k8s.gcr.io/etcd:"))
 }

@@ -20,7 +20,7 @@ func withoutBlocks(file *fragment.File) {
 // noteControlFlow reports the first control flow that hides configuration in a file of the tree.
 func (e *extractor) noteControlFlow(at source.Span) {
 	if !e.templated {
-		e.unchecked(at, "it is a template whose control flow is not evaluated")
+		e.unevaluated(at, "it is a template whose control flow is not evaluated")
 	}
 	e.templated = true
 }

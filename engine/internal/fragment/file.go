@@ -76,7 +76,7 @@ type File struct {
 	// Opaque says that the file exists but its content is not known.
 	Opaque bool
 	Caveat Caveat
-	// Ours says that a Documents file is known to configure a component, so that
+	// Ours says that a Documents file, or a damaged one, is known to configure a component, so that
 	// it is at fault if it is broken. Any other is only if a component names it.
 	Ours bool
 	// Patch says that the file is one of kubeadm's patches, for Place.Component.
@@ -85,14 +85,19 @@ type File struct {
 	Documents []Document
 	// Broken says why a Documents file does not parse.
 	Broken *source.Error
+	// Damage says what makes a file of any format useless, such as conflict markers.
+	Damage *source.Error
 }
 
 // Document is one YAML or JSON document.
 type Document struct {
 	// APIVersion and Kind are empty if the document has none.
 	APIVersion, Kind string
-	Node             *yaml.Node
-	File             *File
+	// Group is the API group of a component's configuration as it is meant, even
+	// if the apiVersion is misspelt or missing. Only a file's documents have one.
+	Group string
+	Node  *yaml.Node
+	File  *File
 	// Partial says that the document is a patch, so what it lacks may come from
 	// elsewhere, its apiVersion too.
 	Partial bool

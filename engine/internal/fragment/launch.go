@@ -54,6 +54,9 @@ type Launch struct {
 	// Dormant says that the command line is not in force, as in a masked drop-in.
 	// It gives no error.
 	Dormant bool
+	// Conditional says that a dormant command line is in force under a script's
+	// condition. As that may be about the version, it gives the errors that hold on every one.
+	Conditional bool
 	// Env is the component's environment.
 	Env map[string]source.Text
 	// Config holds configuration that reaches the component without a file of

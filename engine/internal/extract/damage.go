@@ -1,0 +1,54 @@
+package extract
+
+import (
+	"path"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/source"
+)
+
+const nul = "\x00"
+
+// damageOf finds what makes a file useless whatever its format is: a merge
+// that was not finished, or NUL bytes. It also returns the text that shows
+// what the file is for.
+func damageOf(file *fragment.File) (damage *source.Error, legible string) {
+	content := file.Text.String()
+	at := strings.Index(content, nul)
+	if at < 0 {
+		return source.Conflict(file.Text), content
+	}
+	// A script may end in an archive, and the readers of systemd's files have their own ways with a NUL.
+	if format := formatOf(file); format == fragment.Script || format != fragment.Documents && showsLaunch(content) {
+		return nil, content
+	}
+	message := "the file has a NUL byte, which no configuration may have; save it as UTF-8 text"
+	return &source.Error{Span: file.Text.Slice(at, at+1).Span(), Message: message}, strings.ReplaceAll(content, nul, "")
+}
+
+// readDamaged notes a file's damage. If the file is evidently a component's, that
+// is all there is to say about it. Any other is at fault only if a component reads it.
+func readDamaged(file *fragment.File) (done bool) {
+	var legible string
+	if file.Damage, legible = damageOf(file); file.Damage == nil {
+		return false
+	}
+	file.Format = formatOf(&fragment.File{Place: file.Place, Text: source.Plain(legible)})
+	if file.Ours = isEvidentlyOurs(file, legible); file.Ours {
+		file.Opaque, file.Text = true, source.Hole("content", file.Text.Span())
+	}
+	return file.Ours
+}
+
+func isEvidentlyOurs(file *fragment.File, content string) bool {
+	switch {
+	case file.Format == fragment.Other && path.Ext(file.Name) == ".txt":
+		return false
+	case file.Format == fragment.Other || file.Format == fragment.Documents:
+		return file.Install != "" && mentionsComponent(file.Install) && isNamedAsConfiguration(file.Place) || patchTarget(file.Place) != "" ||
+			skim(content).looksOurs(content) || showsConfiguration(content) || showsLaunch(content)
+	default:
+		return mentionsComponent(path.Join(path.Base(folderOf(file.Place)), file.Name)) || mentionsComponent(content)
+	}
+}
