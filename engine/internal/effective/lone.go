@@ -1,6 +1,7 @@
 package effective
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
@@ -16,7 +17,7 @@ func Reader(document fragment.Document) catalog.Component {
 		return ""
 	}
 	if kind != "" && len(catalog.APIVersions(kind)) == 0 {
-		if kind = schema.MeantKind(group+"/", kind); kind == "" {
+		if kind = cmp.Or(schema.MeantKind(group+"/", kind), onlyKinds[group]); kind == "" {
 			return ""
 		}
 	}
@@ -40,6 +41,9 @@ func Reader(document fragment.Document) catalog.Component {
 var configGroups = map[catalog.Component]string{
 	catalog.Kubelet: "kubelet.config.k8s.io", catalog.KubeProxy: "kubeproxy.config.k8s.io", catalog.Scheduler: "kubescheduler.config.k8s.io",
 }
+
+// onlyKinds holds the groups that have one kind of file, which any other kind must be meant for.
+var onlyKinds = map[string]string{"audit.k8s.io": "Policy", configGroups[catalog.KubeProxy]: catalog.KubeProxy.ConfigKind()}
 
 // isTracing reports the one document of the API server's own group that needs no kind.
 func isTracing(document fragment.Document) bool {

@@ -47,7 +47,7 @@ func isEvidentlyOurs(file *fragment.File, content string) bool {
 		return false
 	case file.Format == fragment.Other || file.Format == fragment.Documents:
 		return file.Install != "" && mentionsComponent(file.Install) && isNamedAsConfiguration(file.Place) || patchTarget(file.Place) != "" ||
-			skim(content).looksOurs(content) || showsConfiguration(content) || showsLaunch(content)
+			skimBroken(file, content).looksOurs(content) || showsConfiguration(content) || showsLaunch(content)
 	default:
 		return mentionsComponent(path.Join(path.Base(folderOf(file.Place)), file.Name)) || mentionsComponent(content)
 	}

@@ -18,11 +18,12 @@ func (e *extractor) documents(file *fragment.File) bool {
 		return e.kubeadmPatch(file, target)
 	}
 	r := reader{extractor: e, file: file}
-	parts := yaml.Split(file.Text)
+	file.Reader = readerOf(file, yaml.Libyaml)
+	parts := file.Reader.Split(file.Text)
 	if slices.ContainsFunc(parts, r.hidesConfiguration) {
 		file.Ours = true
 		withoutBlocks(file)
-		parts = yaml.Split(file.Text)
+		parts = file.Reader.Split(file.Text)
 	}
 	// Every document of a configuration file counts, whatever it holds.
 	everything := slices.ContainsFunc(parts, func(part source.Text) bool { return skim(part.String()).shape() == configuration })
@@ -30,7 +31,9 @@ func (e *extractor) documents(file *fragment.File) bool {
 		r.parse(part, everything)
 	}
 	r.markPartial()
+	r.checkInstalled()
 	e.under(file.Caveat, r.objects)
+	e.checkWhole(file)
 	file.Opaque = r.incomplete && len(file.Documents) == 0
 	return file.Ours || r.kubeconfig
 }
@@ -61,27 +64,53 @@ func (r *reader) hidesConfiguration(part source.Text) bool {
 
 func (r *reader) parse(part source.Text, always bool) {
 	content := part.String()
-	h := skim(content)
-	if !always && !r.file.IsManifest() && !worthParsing(h, content) {
+	h := headerOfText(part)
+	if !always && !r.file.IsManifest() && !worthParsing(h, content) && !skimBroken(r.file, content).looksOurs(content) {
 		return
 	}
 	if shapedByTemplate(part) {
 		r.incomplete = true
 		return
 	}
-	node, err := yaml.ParseDocument(part)
-	if at := strings.Index(content, noBreakSpace); at >= 0 && (err != nil && err.IsFault() || err == nil && headerOf(node).shape() != h.shape()) {
-		err = &source.Error{Span: part.Slice(at, at+len(noBreakSpace)).Span(), Message: "it has a no-break space, which YAML takes for a letter"}
+	node, err := r.file.Reader.ParseDocument(part)
+	if misread := err == nil && headerOf(node).shape() != h.shape(); misread || err != nil && err.IsFault() {
+		err = cmp.Or(strayNoBreakSpace(part), err, indentedStart(part))
 	}
 	switch {
 	case err != nil && r.file.Caveat == fragment.Templated:
 		r.incomplete = true
 	case err != nil:
-		r.fail(err, h, content)
+		r.fail(err, content)
 	case node != nil:
 		document := documentOf(node, r.file)
 		r.file.Documents, r.ofKubeadm = append(r.file.Documents, document), r.ofKubeadm || document.Group == kubeadmGroup
 	}
+}
+
+func strayNoBreakSpace(part source.Text) *source.Error {
+	at := strings.Index(part.String(), noBreakSpace)
+	if at < 0 {
+		return nil
+	}
+	return &source.Error{Span: part.Slice(at, at+len(noBreakSpace)).Span(), Message: "it has a no-break space, which YAML takes for a letter"}
+}
+
+// indentedStart reports a document that ends early, at the first line that is indented less than its first.
+func indentedStart(part source.Text) *source.Error {
+	margin := -1
+	for line := range contentLines(part.String()) {
+		switch indent := len(line) - len(strings.TrimLeft(line, " ")); {
+		case strings.HasPrefix(line, "---"):
+		case margin < 0 && strings.HasPrefix(line[indent:], "{"):
+			return nil
+		case margin < 0:
+			margin = indent
+		case indent < margin:
+			at := strings.Index(part.String(), "\n"+line) + 1
+			return &source.Error{Span: part.Slice(at+indent, at+len(line)).Span(), Message: "this line is indented less than the first, so the document ends before it"}
+		}
+	}
+	return nil
 }
 
 // objects extracts from the documents that were parsed.
@@ -108,11 +137,9 @@ func worthParsing(h header, content string) bool {
 }
 
 // fail records the first document that does not parse, if it matters.
-func (r *reader) fail(err *source.Error, h header, content string) {
-	if h.shape() == unrelated && strings.HasPrefix(firstLine(content), "{") {
-		h = skimJSON(content)
-	}
-	ours := h.looksOurs(content) && !r.mayBeProse() || r.file.IsManifest() && mentionsComponent(r.file.Name)
+func (r *reader) fail(err *source.Error, content string) {
+	h := skimBroken(r.file, content)
+	ours := h.looksOurs(content) && !r.mayBeProse() || manifestOf(r.file.Place) != ""
 	r.kubeconfig = r.kubeconfig || h.shape() == kubeconfig
 	if err.IsFault() && hasLongTag(content) {
 		err.Unevaluated = true
@@ -164,7 +191,8 @@ func documentOf(node *yaml.Node, file *fragment.File) fragment.Document {
 
 func parseAll(file *fragment.File) {
 	var nodes []*yaml.Node
-	nodes, file.Broken = yaml.Parse(file.Text)
+	file.Reader = readerOf(file, yaml.Component)
+	nodes, file.Broken = file.Reader.Parse(file.Text)
 	for _, node := range nodes {
 		file.Documents = append(file.Documents, documentOf(node, file))
 	}
@@ -180,6 +208,21 @@ func (r *reader) markPartial() {
 	for i, document := range documents {
 		// Its apiVersion may be among the lines that are not known.
 		documents[i].Partial = partial || document.APIVersion == "" && document.Node.Open
+	}
+}
+
+// checkInstalled reports a file that lies where a component's is read from, and has neither apiVersion nor kind.
+func (r *reader) checkInstalled() {
+	file := r.file
+	if file.Install != "/var/lib/kubelet/config.yaml" && manifestOf(file.Place) == "" || !strings.HasSuffix(file.Path, file.Install[1:]) {
+		return
+	}
+	if file.Broken != nil || r.incomplete || !file.Text.Known() || file.IsManifest() && len(file.Documents) > 0 {
+		return
+	}
+	if !slices.ContainsFunc(file.Documents, func(d fragment.Document) bool { return d.APIVersion != "" || d.Kind != "" }) {
+		file.Ours = true
+		r.broken(file.Text.Slice(0, min(1, file.Text.Len())).Span(), "the file has no apiVersion and no kind: the kubelet refuses it")
 	}
 }
 
@@ -205,7 +248,11 @@ func (r *reader) object(node *yaml.Node) bool {
 		}
 		return found
 	case configMap:
-		return r.configMap(node)
+		found := r.configMap(node)
+		if found && r.caveat == fragment.NoCaveat {
+			r.checkObjectHeader(node, "Kubernetes", cmp.Or(resembles(h.kind, "Secret"), "ConfigMap"), !liesAmongPatches(r.file.Place), "v1")
+		}
+		return found
 	case kindCluster:
 		r.checkKindHeader(node)
 		r.kindCluster(node)

@@ -33,6 +33,10 @@ func formatOf(file *fragment.File) fragment.Format {
 		return fragment.Env
 	case format != fragment.Documents && namesDocuments(extension) && skim(content).looksOurs(content):
 		return fragment.Documents
+	case format == fragment.Env && (extension == ".conf" || extension == ".config") && !strings.Contains(content, "<<") && skim(content).isConfiguration():
+		return fragment.Documents
+	case format == fragment.Documents && extension == ".env" && strings.Contains(content, "_ARGS="):
+		return fragment.Env
 	case isUnitName(file.Place) && strings.Contains(content, "\n[Service]"):
 		return fragment.Unit
 	case format == fragment.Documents && continuesBlock(content):

@@ -20,7 +20,7 @@ func (r *reader) parsePatch(item *yaml.Node) ([]*yaml.Node, bool) {
 	if !r.spend(item.Text().Len(), item.Span()) {
 		return nil, false
 	}
-	nodes, err := yaml.Parse(item.Text())
+	nodes, err := yaml.Kubectl.Parse(item.Text())
 	if err != nil && r.caveat != fragment.Templated {
 		r.set.Broken = append(r.set.Broken, err)
 	}

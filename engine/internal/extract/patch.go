@@ -44,7 +44,7 @@ func (e *extractor) kubeadmPatch(file *fragment.File, target catalog.Component) 
 		return true
 	}
 	var nodes []*yaml.Node
-	nodes, file.Broken = yaml.Parse(file.Text)
+	nodes, file.Broken = yaml.Kubectl.Parse(file.Text)
 	for _, node := range nodes {
 		if node.Kind == yaml.List {
 			node = e.applyOperations(nil, node)

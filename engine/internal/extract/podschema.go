@@ -52,8 +52,9 @@ var podObjects = sync.OnceValue(func() podSchema {
 	mount := newPodObject("a mount", "name", "mountPath").
 		with(yaml.String, nil, "mountPath mountPropagation name recursiveReadOnly subPath subPathExpr").
 		with(yaml.Bool, nil, "readOnly")
-	// No key of these two is checked, but those of a container that have slipped into them are found.
-	resources, security := newPodObject("resources"), newPodObject("securityContext")
+	resources := newPodObject("resources").with(yaml.Map, nil, "limits requests").with(yaml.List, nil, "claims")
+	// Its own keys are not checked, but those of a container that have slipped into it are found.
+	security := newPodObject("securityContext")
 	container := newPodObject("a container", "name", "image").
 		with(yaml.String, nil, "image imagePullPolicy name restartPolicy terminationMessagePath terminationMessagePolicy workingDir").
 		with(yaml.Bool, nil, "stdin stdinOnce tty").
@@ -83,24 +84,30 @@ var podObjects = sync.OnceValue(func() podSchema {
 		with(yaml.Map, security, "securityContext").
 		with(yaml.List, container, "containers initContainers").
 		with(yaml.List, volume, "volumes")
-	metadata := newPodObject("metadata").
-		with(yaml.String, nil, "generateName name namespace").
-		with(yaml.Map, nil, "annotations labels")
 	pod := newPodObject("the top level", "spec").
-		with(yaml.Map, metadata, "metadata").
+		with(yaml.Map, metadataObject(), "metadata").
 		with(yaml.Map, spec, "spec")
 	return podSchema{pod: pod, spec: spec, container: container, volume: volume, mount: mount}
 })
 
+func metadataObject(required ...string) *podObject {
+	return newPodObject("metadata", required...).
+		with(yaml.String, nil, "generateName name namespace").
+		with(yaml.Map, nil, "annotations labels")
+}
+
 // workloadObject describes a document in which some keys lead to a pod's spec.
-func workloadObject(specPath []string) *podObject {
-	object := podObjects().pod
+func workloadObject(specPath []string, static bool) *podObject {
+	object := newPodObject("", "spec").with(yaml.Map, metadataObject(), "metadata").with(yaml.Map, podObjects().spec, "spec")
 	for i := len(specPath) - 2; i >= 0; i-- {
-		outer := newPodObject("the top level", specPath[i])
-		inner := *object
-		inner.noun = strings.Join(specPath[:i+1], ".")
-		outer.fields[specPath[i]] = podField{kind: yaml.Map, object: &inner}
-		object = outer
+		object.noun = strings.Join(specPath[:i+1], ".")
+		object = newPodObject("", specPath[i]).with(yaml.Map, object, specPath[i])
 	}
-	return object
+	object.noun = podObjects().pod.noun
+	if static {
+		// The API server can make up a name, and the kubelet cannot.
+		object.required = append(object.required, "metadata")
+		return object.with(yaml.Map, metadataObject("name"), "metadata")
+	}
+	return object.with(yaml.Map, metadataObject(), "metadata")
 }

@@ -2,9 +2,11 @@ package extract
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
+	"github.com/kubevet/kubevet/engine/internal/command"
 	"github.com/kubevet/kubevet/engine/internal/fragment"
 	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
@@ -16,6 +18,8 @@ const (
 	missingKey  = "missing-key"
 	mistypedKey = "mistyped-key"
 	joinedLines = "joined-lines"
+	noCommand   = "no-command"
+	noProgram   = "no-program"
 	// ignoredKey is a misspelt or misplaced key that the pod can do without.
 	ignoredKey = "ignored-key"
 	// lostKey is one that it cannot do without.
@@ -25,7 +29,7 @@ const (
 )
 
 // structuralKeys are those by which a component is started and given its files.
-var structuralKeys = []string{"spec", "template", "containers", "command", "args", "image", "name", "volumes", "volumeMounts", "mountPath", "hostPath"}
+var structuralKeys = []string{"metadata", "spec", "template", "containers", "command", "args", "image", "name", "volumes", "volumeMounts", "mountPath", "hostPath"}
 
 var kindNouns = map[yaml.Kind]string{
 	yaml.Map: "a map", yaml.List: "a list", yaml.Bool: "a boolean", yaml.Int: "a number", yaml.Float: "a number", yaml.String: "a string",
@@ -58,7 +62,7 @@ type shapeCheck struct {
 // shapeFaults remarks on the keys of a workload that are misspelt, misplaced, missing or of the wrong type.
 func (p *pod) shapeFaults(root *yaml.Node, specPath []string) []fragment.Remark {
 	var c shapeCheck
-	c.object(root, workloadObject(specPath), root.Entries[0].Key.Span())
+	c.object(root, workloadObject(specPath, p.static), root.Entries[0].Key.Span())
 	for _, stray := range c.strays {
 		cause, lacking := ignoredKey, len(c.absent)
 		c.absent = slices.DeleteFunc(c.absent, stray.accountsFor)
@@ -73,8 +77,12 @@ func (p *pod) shapeFaults(root *yaml.Node, specPath []string) []fragment.Remark 
 		c.faults = append(c.faults, fragment.Remark{Kind: "podFaults", Cause: cause, Name: stray.Key.String(), Value: stray.remedy(), Span: stray.Key.Span()})
 	}
 	for _, key := range c.absent {
+		cause := missingKey
+		if key.name == "command" {
+			cause = noCommand
+		}
 		if p.whole {
-			c.faults = append(c.faults, fragment.Remark{Kind: "podFaults", Cause: missingKey, Name: key.name, Value: key.object.noun, Span: key.at})
+			c.faults = append(c.faults, fragment.Remark{Kind: "podFaults", Cause: cause, Name: key.name, Value: key.object.noun, Span: key.at})
 		}
 	}
 	return c.faults
@@ -88,10 +96,34 @@ func (c *shapeCheck) object(node *yaml.Node, object *podObject, at source.Span) 
 			c.strays = append(c.strays, strayKey{Entry: entry, meant: meant, home: home, holder: node})
 		}
 	}
+	if object == podObjects().container && !slices.ContainsFunc(c.strays, func(s strayKey) bool { return s.meant == "command" }) {
+		c.program(node)
+	}
 	for _, name := range object.required {
 		if value := node.Get(name); !node.Open && (value == nil || value.Kind == yaml.Null) {
 			c.absent = append(c.absent, absentKey{name: name, object: object, at: at})
 		}
+	}
+}
+
+// program checks that a container of a component's own image has something to run. The image's entry point starts nothing.
+func (c *shapeCheck) program(container *yaml.Node) {
+	component, _, stock := command.Image(container.Get("image").Text())
+	list := container.Get("command")
+	if !stock || !isKubernetes(component) || container.Open || list != nil && (list.Open || list.Kind != yaml.List && list.Kind != yaml.Null) {
+		return
+	}
+	if len(list.Elements()) == 0 {
+		if container.Get("args") == nil {
+			c.absent = append(c.absent, absentKey{name: "command", object: podObjects().container, at: container.Get("image").Span()})
+		}
+		return
+	}
+	program := list.Items[0].Text()
+	name, _, joined := strings.Cut(program.String(), " ")
+	misspelt := path.Base(name) != string(component) && resembles(path.Base(name), string(component)) != ""
+	if program.Known() && (misspelt || strings.HasPrefix(name, "--") || joined && path.Base(name) == string(component)) {
+		c.add(noProgram, program, string(component))
 	}
 }
 

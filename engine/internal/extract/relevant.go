@@ -63,7 +63,7 @@ func mentionsComponent(s string) bool {
 		follows(s, "KUBE", "LET", "ADM", "_") ||
 		precedes(s, "k8", "config.", "audit.", "apiserver.", "admission.", "kind.x-", "kind.sigs.", "kind.") ||
 		precedes(s, "Config", "Encryption", "Admission", "Authentication", "Authorization", "EgressSelector", "PodSecurity", "Init", "Join", "Cluster") ||
-		follows(s, "level: ", "Metadata", "Request") || strings.Contains(s, "hyperkube") ||
+		follows(s, "level: ", "Metadata", "Request") || strings.Contains(s, "- role: control-plane") || strings.Contains(s, "hyperkube") ||
 		strings.Contains(s, "etcd") || strings.Contains(s, "ETCD_")
 }
 

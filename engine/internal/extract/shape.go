@@ -1,11 +1,13 @@
 package extract
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/kubevet/kubevet/engine/internal/fragment"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
@@ -86,14 +88,20 @@ func (h *header) set(key, value string) {
 
 var jsonHeader = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(apiVersion|kind)": *"([^"]*)`) })
 
-// skimJSON is skim for JSON on one line, whose own header comes before those of the objects in it.
-func skimJSON(content string) header {
-	var h header
-	for _, match := range slices.Backward(jsonHeader().FindAllStringSubmatch(content, 2)) {
-		h.set(match[1], match[2])
+// skimBroken is skim that also finds the header of JSON that does not parse. That
+// may stand anywhere on a line, and comes before the headers of the objects inside.
+func skimBroken(file *fragment.File, content string) header {
+	h := skim(content)
+	if h.shape() == unrelated && strings.Contains(content, `"apiVersion"`) && (path.Ext(file.Name) == ".json" || strings.HasPrefix(firstLine(content), "{")) {
+		for _, match := range slices.Backward(jsonHeader().FindAllStringSubmatch(content[:min(len(content), maxJSONHeader)], 2)) {
+			h.set(match[1], match[2])
+		}
 	}
 	return h
 }
+
+// maxJSONHeader is how far into a text its own header is looked for. One further on is likely another object's.
+const maxJSONHeader = 500
 
 func (h header) has(keys ...string) bool {
 	return slices.ContainsFunc(keys, func(key string) bool { return slices.Contains(h.keys, key) })
@@ -109,7 +117,7 @@ func (h header) shape() shape {
 		return configuration
 	case strings.HasSuffix(h.kind, "List") && h.has("items"), h.kind == "Template" && h.has("objects"):
 		return objectList
-	case group == "" && (h.kind == "ConfigMap" || h.kind == "Secret"):
+	case group == "" && (h.kind == "Secret" || h.kind == "ConfigMap" || h.has("data") && (h.kind == "" && h.apiVersion == "v1" || resembles(h.kind, "ConfigMap") != "")):
 		return configMap
 	case h.mayBeWorkload():
 		return workload

@@ -80,7 +80,7 @@ func misspellsGroup(apiVersion, group string) bool {
 	written := versionSuffix().ReplaceAllString(strings.ToLower(apiVersion), "")
 	labels, own := strings.Split(written, "."), strings.Split(group, ".")
 	isForeign := func(label string) bool {
-		return !slices.Contains(own, label) && !slices.Contains([]string{"config", "k8s", "kubernetes", "sigs", "com", "org"}, label)
+		return !slices.Contains(own, label) && !slices.Contains([]string{"config", "k8s", "kubernetes", "x-kubernetes", "sigs", "com", "org"}, label)
 	}
 	return resembles(labels[0], own[0]) != "" && !slices.ContainsFunc(labels[1:], isForeign) || resembles(written, group) != ""
 }
@@ -91,7 +91,7 @@ func resembles(word string, names ...string) string {
 		return word
 	}
 	for _, name := range names {
-		if swapsLetters(word, name) {
+		if len(word) >= len("arg") && word == name[:len(name)-1] || swapsLetters(word, name) {
 			return name
 		}
 	}
@@ -114,7 +114,7 @@ func (h header) isKindCluster() bool {
 	switch {
 	case h.kind == "" && h.has("kubeadmConfigPatches"):
 		return true
-	case h.apiVersion == "":
+	case h.group() == "" && !strings.Contains(h.apiVersion, "."):
 		return h.kind == "Cluster" && h.has("nodes", "kubeadmConfigPatches") && !h.has("metadata", "spec")
 	}
 	return misspellsGroup(h.apiVersion, kindGroup) && (h.kind == "" || resembles(h.kind, "Cluster") != "")
@@ -139,22 +139,30 @@ var clusterAPIKinds = map[string]string{
 
 // clusterAPIKind returns the one of those kinds that a header is meant to have, or "".
 func (h header) clusterAPIKind() string {
-	if !strings.Contains(h.apiVersion, "cluster.") {
+	if !strings.HasPrefix(h.kind, "K") && !strings.HasPrefix(h.kind, "k") {
 		return ""
 	}
 	kind := resembles(h.kind, slices.Sorted(maps.Keys(clusterAPIKinds))...)
-	if kind == "" || !strings.HasSuffix(h.group(), "cluster.x-k8s.io") && !misspellsGroup(h.apiVersion, clusterAPIKinds[kind]) {
+	if kind == "" || strings.Contains(h.group(), ".") && !strings.HasSuffix(h.group(), "cluster.x-k8s.io") && !misspellsGroup(h.apiVersion, clusterAPIKinds[kind]) {
 		return ""
 	}
 	return kind
 }
+
+var wellFormedVersion = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^v\d+((alpha|beta)\d+)?$`) })
 
 // checkClusterAPIHeader reports a slip in the header of one of those kinds, and whether there is one.
 func (r *reader) checkClusterAPIHeader(node *yaml.Node) bool {
 	h := headerOf(node)
 	kind := h.clusterAPIKind()
 	_, version, _ := strings.Cut(h.apiVersion, "/")
-	return kind != "" && h.has("spec") && r.checkHeader(node, "Kubernetes", kind, clusterAPIKinds[kind]+"/"+version)
+	if kind == "" || !h.has("spec") || h.apiVersion == "" && liesAmongPatches(r.file.Place) {
+		return false
+	}
+	if !wellFormedVersion().MatchString(version) {
+		version = "v1beta2"
+	}
+	return r.checkHeader(node, "Kubernetes", kind, clusterAPIKinds[kind]+"/"+version)
 }
 
 // theKubelet is the one reader of these documents that takes their header's keys in any case.
@@ -185,6 +193,17 @@ func (r *reader) checkHeader(node *yaml.Node, reader, kind string, apiVersions .
 		refused = true
 	}
 	return refused
+}
+
+// checkObjectHeader is checkHeader for an object of the API. It leaves alone another
+// project's kind of the same name and, unless the object is whole, what a patch may lack.
+func (r *reader) checkObjectHeader(node *yaml.Node, reader, kind string, whole bool, apiVersions ...string) {
+	h := headerOf(node)
+	foreign := strings.Contains(h.group(), ".") && !strings.HasSuffix(h.group(), ".k8s.io")
+	lacks := func(key, value string) bool { return value == "" && misspeltKey(node, key).IsZero() }
+	if !foreign && (whole || !lacks("apiVersion", h.apiVersion) && !lacks("kind", h.kind)) {
+		r.checkHeader(node, reader, kind, apiVersions...)
+	}
 }
 
 // misspeltKey returns the place of a map's key that is meant to be another, if it has one.

@@ -1,11 +1,13 @@
 package extract
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/command"
 	"github.com/kubevet/kubevet/engine/internal/fragment"
 	"github.com/kubevet/kubevet/engine/internal/source"
@@ -85,7 +87,11 @@ func (r *reader) workload(node *yaml.Node) bool {
 	}
 	first := r.set.Launches[before]
 	first.Remarks = append(first.Remarks, faults...)
-	p.checkHeader(r, node, kind)
+	reader := "Kubernetes"
+	if p.static {
+		reader = theKubelet
+	}
+	r.checkObjectHeader(node, reader, kind, p.whole, workloadKinds[kind].apiVersions...)
 	return true
 }
 
@@ -96,7 +102,7 @@ func (r *reader) podOf(node *yaml.Node, kind string) *pod {
 	p.patch = !hasSelector && !r.file.IsManifest() && liesAmongPatches(r.file.Place)
 	// A patch repeats the names of what it changes, and little else.
 	restates := strings.Contains(node.Raw.String(), "hostNetwork")
-	p.whole = r.file.IsManifest() || !liesAmongPatches(r.file.Place) && restates && (hasSelector || kind == "Pod")
+	p.whole = r.file.IsManifest() || !liesAmongPatches(r.file.Place) && restates && (kind == "Pod" || strings.Contains(node.Raw.String(), "selector"))
 	return p
 }
 
@@ -104,6 +110,14 @@ func (r *reader) podOf(node *yaml.Node, kind string) *pod {
 func liesAmongPatches(place fragment.Place) bool {
 	where := strings.ReplaceAll(strings.ToLower(place.Path), "dispatch", "")
 	return strings.Contains(where, "patch") || strings.Contains(where, "overlay")
+}
+
+// manifestOf returns the component that a static pod's file is named after, if it is one.
+func manifestOf(place fragment.Place) catalog.Component {
+	if extension := path.Ext(place.Name); place.IsManifest() && (namesDocuments(extension) || extension == ".manifest") {
+		return command.Program(strings.TrimSuffix(place.Name, extension))
+	}
+	return ""
 }
 
 // mayBeStatic is false for a pod that a controller owns, and for one with a
@@ -121,10 +135,7 @@ func (p *pod) addLostLaunch(node *yaml.Node, faults []fragment.Remark) bool {
 	if !slices.ContainsFunc(faults, func(fault fragment.Remark) bool { return fault.Cause != ignoredKey }) {
 		return false
 	}
-	component := shownLaunch(node.Raw.String())
-	if component == "" && p.file.IsManifest() {
-		component = command.Program(strings.TrimSuffix(p.file.Name, path.Ext(p.file.Name)))
-	}
+	component := cmp.Or(shownLaunch(node.Raw.String()), manifestOf(p.file.Place))
 	if component == "" {
 		return false
 	}
@@ -134,19 +145,4 @@ func (p *pod) addLostLaunch(node *yaml.Node, faults []fragment.Remark) bool {
 		Container: &fragment.Container{Image: source.Hole("image", source.Span{}), MountsOpen: true, InCluster: true},
 	})
 	return true
-}
-
-// checkHeader leaves alone another project's kind of the same name, and what a patch may lack.
-func (p *pod) checkHeader(r *reader, node *yaml.Node, kind string) {
-	h := headerOf(node)
-	foreign := strings.Contains(h.group(), ".") && !strings.HasSuffix(h.group(), ".k8s.io")
-	lacks := func(key, value string) bool { return value == "" && misspeltKey(node, key).IsZero() }
-	if foreign || !p.whole && (lacks("apiVersion", h.apiVersion) || lacks("kind", h.kind)) {
-		return
-	}
-	reader := "Kubernetes"
-	if p.static {
-		reader = theKubelet
-	}
-	r.checkHeader(node, reader, kind, workloadKinds[kind].apiVersions...)
 }

@@ -81,6 +81,8 @@ type File struct {
 	Ours bool
 	// Patch says that the file is one of kubeadm's patches, for Place.Component.
 	Patch bool
+	// Reader is how the program that a Documents file is for parses it.
+	Reader yaml.Reader
 	// Documents holds a Documents file's documents, empty ones left out.
 	Documents []Document
 	// Broken says why a Documents file does not parse.
