@@ -51,7 +51,7 @@ func (e *extractor) kubeadmPatch(file *fragment.File, target catalog.Component) 
 		}
 		document := fragment.Document{Kind: "Pod", Node: node, File: file, Partial: true}
 		if target == catalog.Kubelet {
-			document.APIVersion, document.Kind = kubeletAPIVersion, kubeletKind
+			document.APIVersion, document.Group, document.Kind = kubeletAPIVersion, groupOf(kubeletAPIVersion), kubeletKind
 		} else {
 			spec := node.Get("spec")
 			if template := spec.Get("template", "spec"); template != nil {

@@ -8,11 +8,8 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/fragment"
 )
 
-// longHead is the size from which the start of a file may not be all of it.
-const longHead = 60 << 10
-
 // Relevant reports cheaply whether a file may be about a component, judging by
-// its path and its first bytes. It errs towards yes.
+// its path and a block of its bytes. It errs towards yes.
 func Relevant(name string, head []byte) bool {
 	if IsSourceOrProse(name) {
 		return false
@@ -24,8 +21,7 @@ func Relevant(name string, head []byte) bool {
 			return false
 		}
 	}
-	return mentionsComponent(name) || strings.Contains(name, "etc/kubernetes/") || mentionsComponent(start) ||
-		len(start) >= longHead && (strings.Contains(start, "apiVersion") || strings.HasPrefix(start, "#"))
+	return mentionsComponent(name) || strings.Contains(name, "etc/kubernetes/") || mentionsComponent(start)
 }
 
 func isBinary(r rune) bool { return r < ' ' && !unicode.IsSpace(r) }
