@@ -63,15 +63,15 @@ func filesOf(finding check.Finding) []*source.File {
 }
 
 func (p *presenter) finding(f check.Finding, fingerprint string) Finding {
-	about := filesOf(f)
+	about := spansOf(f)
 	finding := Finding{
-		Rule: f.Rule, Level: f.Level, Message: p.text(f.Message, about...), Location: p.location(f.Span),
-		Component: string(f.Component), KubeVersions: minorNames(f.Minors), Condition: p.text(f.Condition, about...), Fingerprint: fingerprint,
+		Rule: f.Rule, Level: f.Level, Message: p.message(f.Message, about), Location: p.location(f.Span),
+		Component: string(f.Component), KubeVersions: minorNames(f.Minors), Condition: p.message(f.Condition, about), Fingerprint: fingerprint,
 	}
 	finding.LineHash = p.excerpts.LineHash(f.Span.File, finding.Location.Line)
 	for _, note := range f.Related {
 		if !note.Span.IsZero() {
-			finding.Related = append(finding.Related, Related{Message: p.text(note.Message, about...), Location: p.location(note.Span)})
+			finding.Related = append(finding.Related, Related{Message: p.message(note.Message, about), Location: p.location(note.Span)})
 		}
 	}
 	return finding
@@ -94,9 +94,18 @@ func (p *presenter) location(span source.Span) Location {
 	return l
 }
 
-// text masks and escapes a message. A long one loses its middle, since the remedy comes last.
+// text masks and escapes a message about some files.
 func (p *presenter) text(message string, about ...*source.File) string {
-	message = p.masker.Text(source.Display(strings.TrimSpace(message)), about...)
+	return printable(p.masker.Text(source.Display(strings.TrimSpace(message)), about...))
+}
+
+// message masks and escapes a message that may quote the text at some places.
+func (p *presenter) message(message string, places []source.Span) string {
+	return printable(p.masker.Message(source.Display(strings.TrimSpace(message)), places...))
+}
+
+// printable escapes a message. A long one loses its middle, since the remedy comes last.
+func printable(message string) string {
 	if len(message) > maxMessage {
 		message = strings.ToValidUTF8(message[:maxMessage/2]+" ... "+message[len(message)-maxMessage/2:], "")
 	}

@@ -78,7 +78,7 @@ func (m *Maker) Snippet(span source.Span) (before, text, after string) {
 	for left.Start < left.End && !utf8.RuneStart(span.File.Content[left.Start]) {
 		left.Start++
 	}
-	if before = m.show(left); len(lead) > maxContext {
+	if before = escape.Line(m.masker.Beside(left, span)); len(lead) > maxContext {
 		before = ellipsis + before
 	}
 	middle, cut := firstLine(span, maxText)
@@ -86,7 +86,7 @@ func (m *Maker) Snippet(span source.Span) (before, text, after string) {
 		return before, m.show(middle) + ellipsis, ""
 	}
 	right, cut := firstLine(source.Span{File: span.File, Start: middle.End, End: len(span.File.Content)}, maxContext)
-	if after = m.show(right); cut {
+	if after = escape.Line(m.masker.Beside(right, span)); cut {
 		after += ellipsis
 	}
 	text = m.show(middle)

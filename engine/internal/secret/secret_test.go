@@ -55,7 +55,7 @@ var samples = []string{
 	"--token-auth-file=/etc/tokens.csv --enable-bootstrap-token-auth=maybe --authentication-token-webhook-cache-ttl=2m",
 	"--feature-gates=BoundServiceAccountToken=true,TokenRequest=false,Other=true",
 	"bootstrapToken:\n  apiServerEndpoint: a:6443\nsecretName: tls\nsecret:\n  items: []",
-	"token: {{ kubeadm_token }}\npassword: ${PASSWORD}\nTOKEN=$TOKEN --token={{ t }} --v=2",
+	"token: {{ kubeadm_token }}\npassword: ${PASSWORD}\nTOKEN=$TOKEN\n--token={{ t }} --v=2",
 	"ETCD_INITIAL_CLUSTER_TOKEN=etcd --initial-cluster-token=etcd",
 	"ExternalAuthorization: true\nauthorization:\n  mode: Webhook",
 	"- key: node-role.kubernetes.io/control-plane",
@@ -111,7 +111,7 @@ func FuzzScan(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		end := 0
-		for _, s := range scan(text, ":=") {
+		for _, s := range newFinder(&source.File{Content: text}, nil).find().hidden {
 			if s.start < end || s.end <= s.start || s.end > len(text) {
 				t.Fatalf("%v is out of order or outside the text", s)
 			}

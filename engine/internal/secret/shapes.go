@@ -15,9 +15,11 @@ const (
 	shortestHexKey = 32
 )
 
+var authorizationSchemes = []string{"basic", "bearer", "token", "apikey", "digest", "negotiate", "ntlm"}
+
 // byShape finds what looks like a secret under any name, a misspelt one included.
 func byShape(text string) []stretch {
-	found := slices.Concat(privateKeys(text), urlPasswords(text), authorizations(text))
+	found := slices.Concat(privateKeys(text), authorizations(text))
 	runs(text, func(c byte) bool { return inName(c) || c == '.' }, func(s stretch) {
 		word := text[s.start:s.end]
 		isJWT := strings.HasPrefix(word, "eyJ") && strings.Count(word, ".") >= 2
@@ -100,43 +102,25 @@ func privateKeys(text string) []stretch {
 	}
 }
 
-// urlPasswords finds the password in scheme://user:password@host.
-func urlPasswords(text string) []stretch {
-	var found []stretch
-	for at := 0; ; {
-		next := strings.Index(text[at:], "://")
-		if next < 0 {
-			return found
-		}
-		start := at + next + len("://")
-		at = skip(text, start, func(c byte) bool { return strings.IndexByte("/ \t\r\n\"'", c) < 0 })
-		authority := text[start:at]
-		if colon, end := strings.IndexByte(authority, ':'), strings.LastIndexByte(authority, '@'); 0 <= colon && colon < end {
-			found = append(found, stretch{start + colon + 1, start + end})
-		}
-	}
-}
-
 // authorizations finds the credentials in an HTTP header, as a flag, a map or a list gives it.
 func authorizations(text string) []stretch {
 	const header = "Authorization"
 	var found []stretch
-	for at := 0; ; {
-		next := strings.Index(text[at:], header)
-		if next < 0 {
-			return found
+	runs(text, isAlnum, func(name stretch) {
+		at := skip(text, name.end, oneOf(quotes))
+		if !strings.EqualFold(name.of(text), header) || strings.IndexAny(text[at:min(at+1, len(text))], ":=") != 0 {
+			return
 		}
-		partOfName := at+next > 0 && isAlnum(text[at+next-1])
-		at = skip(text, at+next+len(header), func(c byte) bool { return c == '"' || c == '\'' })
-		if partOfName || !strings.HasPrefix(text[at:], ":") {
-			continue
-		}
-		at = skip(text, at+1, func(c byte) bool { return strings.IndexByte(" \t\r\n\"'[-", c) >= 0 })
-		if scheme := skip(text, at, isAlnum); slices.Contains([]string{"basic", "bearer", "token"}, strings.ToLower(text[at:scheme])) {
+		at = skip(text, at+1, oneOf(spaces+quotes+"[-"))
+		scheme := skip(text, at, isAlnum)
+		if slices.Contains(authorizationSchemes, strings.ToLower(text[at:scheme])) && skip(text, scheme, isBlank) > scheme {
 			at = skip(text, scheme, isBlank)
+		} else if name.of(text) != header {
+			return // the kubelet's field of that name
 		}
-		start := at
-		at = skip(text, at, func(c byte) bool { return inBase64(c) || strings.IndexByte("-_.~=", c) >= 0 })
-		found = append(found, stretch{start, at})
-	}
+		if value := (stretch{at, wordEnd(text, at, spaces+quotes+",]}")}); !isPlain(value.of(text)) {
+			found = append(found, value)
+		}
+	})
+	return found
 }

@@ -2,6 +2,7 @@ package secret
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/kubevet/kubevet/engine/internal/source"
 )
@@ -31,7 +32,7 @@ func (m *Masker) Value(name string, value any, from ...*source.File) any {
 	}
 	text, isText := value.(string)
 	switch {
-	case suspect(name) != harmless && Named(name, fmt.Sprint(value)):
+	case suspect(name).hides(fmt.Sprint(value)), isText && slices.ContainsFunc(from, func(file *source.File) bool { return m.of(file).parts.words[text] }):
 		return Mask
 	case isText:
 		return m.Text(text, from...)

@@ -1,0 +1,96 @@
+package secret
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/placeholder"
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+)
+
+// labelKeys give the name that the value beside them has, as in {name: PASSWORD, value: x}.
+var labelKeys = []string{"name", "key", "path"}
+
+// documents reads a text as YAML or JSON, and reports whether it is that.
+func (f *finder) documents(text source.Text) bool {
+	nodes, err := yaml.Parse(f.placeholders.Replace(text, placeholder.Data))
+	nodes = slices.DeleteFunc(nodes, func(node *yaml.Node) bool {
+		// A line of another syntax may have a colon in it by chance.
+		return !node.Is(yaml.List) && (!node.Is(yaml.Map) || len(node.Entries) > 0 && strings.ContainsAny(node.Entries[0].Key.String(), " ="))
+	})
+	for _, node := range nodes {
+		f.node(harmless, node)
+	}
+	return err == nil && len(nodes) > 0
+}
+
+// node reads a value that stands under a name of the given suspicion.
+func (f *finder) node(level suspicion, node *yaml.Node) {
+	switch {
+	case node.Is(yaml.Map):
+		f.members(harmless, node)
+	case node.Is(yaml.List):
+		var words []source.Text
+		for _, item := range node.Items {
+			if isScalar(item) && !f.assign(level, item.Value) {
+				words = append(words, item.Value)
+			} else if !isScalar(item) {
+				f.node(level, item)
+			}
+		}
+		f.words(words, false)
+	case isScalar(node) && !f.assign(level, node.Value):
+		f.word(node.Value)
+	}
+}
+
+func isScalar(node *yaml.Node) bool {
+	return node != nil && node.Kind != yaml.Map && node.Kind != yaml.List && node.Kind != yaml.Null
+}
+
+// members reads a map, each of whose values is at least as suspect as the given level.
+func (f *finder) members(least suspicion, node *yaml.Node) {
+	label, labelled := f.labelOf(node)
+	cut := false
+	for _, entry := range node.Entries {
+		key, value := entry.Key.String(), entry.Value
+		level := max(least, f.suspect(key))
+		if isValueKey(key) && labelled != harmless {
+			level = max(level, labelled)
+			if len(entry.Shadowed) == 0 {
+				f.delimit(label)
+			}
+		}
+		if cut && value.Is(yaml.Null) {
+			f.hide(entry.Key) // the rest of a password with a comma in it
+			continue
+		}
+		cut = node.Flow && isScalar(value) && level.hides(value.String())
+		// A password that starts with # & or ! is taken for a comment, an anchor or a tag.
+		if level != harmless && value != nil && !value.Is(yaml.Null) && !value.Tagged && value.Raw.Len() > 0 {
+			f.delimit(entry.Key)
+		}
+		switch {
+		case value.Is(yaml.Map) && holdsPasswords(key):
+			f.members(certain, value)
+		case value.Is(yaml.Map):
+			f.members(min(level, possible), value)
+		default:
+			f.node(level, value)
+		}
+	}
+}
+
+// labelOf returns the most suspect name that a map gives to its value.
+func (f *finder) labelOf(node *yaml.Node) (label source.Text, level suspicion) {
+	for _, key := range labelKeys {
+		name := f.placeholders.Restore(node.Get(key).Text())
+		if own := f.suspect(lastPart(name.String())); own > level && !strings.Contains(name.String(), " ") {
+			label, level = name, own
+		}
+	}
+	return label, level
+}
+
+func isValueKey(key string) bool { return resembles(strings.ToLower(key), "value") || key == "content" }

@@ -1,0 +1,152 @@
+package secret
+
+import (
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/extract"
+	"github.com/kubevet/kubevet/engine/internal/placeholder"
+	"github.com/kubevet/kubevet/engine/internal/source"
+)
+
+// maxDepth is how many layers of quoting and embedding are parsed. Below that, values end with their lines.
+const maxDepth = 12
+
+// finder finds the secrets of one file. Parsers say where the values of suspect
+// names start and end, layer by layer. For a name that no parser accounts for,
+// as in a comment, a template's code or a broken file, all that could be its value is hidden.
+type finder struct {
+	file *source.File
+	// flows holds the variables that are known to flow into a secret.
+	flows map[string]bool
+
+	hidden []stretch
+	// values are the secrets as a program gets them, to be masked wherever they are quoted.
+	values []string
+	// fragments are the secrets of encoded files, which have no place in this one.
+	fragments []string
+	// sources are the variables that the file's secrets are made from.
+	sources []string
+
+	placeholders placeholder.Replacer
+	suspicions   map[string]suspicion
+	// delimited holds the offsets at which the names end whose values are dealt with.
+	delimited map[int]bool
+	// visited holds the texts that were read, since several parsers may give the same.
+	visited map[visit]bool
+	depth   int
+	// budget is how many more bytes of encoded files are read.
+	budget *int
+	// prose says that the text is a message, in which a colon assigns nothing and a value is one word.
+	prose bool
+}
+
+type visit struct {
+	text string
+	span source.Span
+}
+
+func newFinder(file *source.File, flows map[string]bool) *finder {
+	return &finder{
+		file: file, flows: flows, budget: new(extract.MaxEmbedded),
+		suspicions: map[string]suspicion{}, delimited: map[int]bool{}, visited: map[visit]bool{},
+	}
+}
+
+// find looks through the whole file.
+func (f *finder) find() *finder {
+	f.read(f.file.Text())
+	f.addresses()
+	f.encoded()
+	for _, s := range byShape(f.file.Content) {
+		f.hidden, f.values = append(f.hidden, s), append(f.values, s.of(f.file.Content))
+	}
+	f.hidden = merged(byLine(f.file.Content, f.hidden))
+	return f
+}
+
+// read looks for named secrets in a text of any syntax.
+func (f *finder) read(text source.Text) {
+	text = f.placeholders.Restore(text)
+	if !f.mentionsSecret(text.String()) || f.visited[visit{text.String(), text.Span()}] {
+		return
+	}
+	f.visited[visit{text.String(), text.Span()}] = true
+	if !f.prose && f.depth < maxDepth && strings.ContainsAny(text.String(), spaces+quotes) {
+		f.depth++
+		if isScript(f.file, text) {
+			f.script(text)
+		} else if !f.documents(text) {
+			f.lines(text)
+		}
+		f.depth--
+	}
+	f.unparsed(text)
+}
+
+func (f *finder) mentionsSecret(text string) (mentions bool) {
+	runs(text, inName, func(name stretch) {
+		mentions = mentions || f.suspect(name.of(text)) != harmless || isUserFlag(name.of(text))
+	})
+	return mentions
+}
+
+// suspect judges a name by its words, and by where its value flows.
+func (f *finder) suspect(name string) suspicion {
+	level, known := f.suspicions[name]
+	if !known {
+		if level = suspect(name); f.flows[lastPart(name)] {
+			level = certain
+		}
+		f.suspicions[name] = level
+	}
+	return level
+}
+
+// delimit notes that a name's value is dealt with.
+func (f *finder) delimit(name source.Text) { f.delimited[endOf(name)] = true }
+
+func endOf(name source.Text) int { return name.From(max(name.Len()-1, 0)).Span().End }
+
+// assign hides a value if it is a secret under a name of the given suspicion, and reports whether it is.
+func (f *finder) assign(level suspicion, value source.Text) bool {
+	if level == harmless {
+		return false
+	}
+	shown := source.Display(value.String())
+	value = f.placeholders.Restore(value)
+	written := value.String()
+	if !value.Known() {
+		written = value.Span().String()
+	}
+	if level >= likely && !isPath(written) {
+		f.sources = append(f.sources, variablesIn(written)...)
+	}
+	if !level.hides(written) {
+		return false
+	}
+	f.hide(value)
+	f.values = append(f.values, written, shown, value.Span().String())
+	if strings.ContainsAny(written, "{(%") {
+		for _, s := range literalsIn(written) {
+			f.values = append(f.values, s.of(written))
+		}
+	}
+	return true
+}
+
+// hide masks each place that a byte of a text comes from, and the quotes and escapes between them.
+func (f *finder) hide(text source.Text) {
+	first := len(f.hidden)
+	for at := range text.Len() {
+		span := text.Slice(at, at+1).Span()
+		if span.IsZero() {
+			continue
+		}
+		if last := len(f.hidden) - 1; last >= first && f.hidden[last].start <= span.Start &&
+			skip(f.file.Content[:span.Start], f.hidden[last].end, oneOf(quotes+`\ `)) >= span.Start {
+			f.hidden[last].end = max(f.hidden[last].end, span.End)
+		} else {
+			f.hidden = append(f.hidden, stretch{span.Start, span.End})
+		}
+	}
+}

@@ -1,0 +1,88 @@
+package secret
+
+import (
+	"encoding/base64"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const (
+	// distinctiveLength is the length from which a secret with a digit or a symbol cannot be an ordinary word.
+	distinctiveLength = 8
+	// shortestRecalled is the length below which a secret is masked only where it is written.
+	shortestRecalled = 3
+)
+
+// wordSet finds any of its words in a text, at a cost that does not grow with their number.
+type wordSet struct {
+	words map[string]bool
+	// lengths holds the lengths of the words that start with some bytes.
+	lengths map[string][]int
+}
+
+func (w *wordSet) add(word string) {
+	if len(word) < shortestRecalled || w.words[word] {
+		return
+	}
+	if w.words == nil {
+		w.words, w.lengths = map[string]bool{}, map[string][]int{}
+	}
+	w.words[word] = true
+	if start := word[:shortestRecalled]; !slices.Contains(w.lengths[start], len(word)) {
+		w.lengths[start] = append(w.lengths[start], len(word))
+	}
+}
+
+// addParts adds what is left of a secret if it is split at its spaces, or at all its punctuation.
+func (w *wordSet) addParts(secret string) {
+	for _, test := range []func(byte) bool{noneOf(spaces), isAlnum} {
+		runs(secret, test, func(part stretch) { w.add(part.of(secret)) })
+	}
+}
+
+// anywhere finds the words in a text.
+func (w *wordSet) anywhere(text string) []stretch {
+	var found []stretch
+	for at := 0; w.words != nil && at+shortestRecalled <= len(text); at++ {
+		for _, length := range w.lengths[text[at:at+shortestRecalled]] {
+			if at+length <= len(text) && w.words[text[at:at+length]] {
+				found = append(found, stretch{at, at + length})
+			}
+		}
+	}
+	return found
+}
+
+// alone finds the words where they are not part of a name or a path.
+func (w *wordSet) alone(text string) []stretch {
+	return slices.DeleteFunc(w.anywhere(text), func(s stretch) bool {
+		before, after := strings.TrimSuffix(text[:s.start], "."), strings.TrimPrefix(text[s.end:], ".")
+		return before != "" && inPath(before[len(before)-1]) || after != "" && inPath(after[0])
+	})
+}
+
+// apart finds the words where no letter or digit joins them.
+func (w *wordSet) apart(text string) []stretch {
+	return slices.DeleteFunc(w.anywhere(text), func(s stretch) bool {
+		return s.start > 0 && isAlnum(text[s.start-1]) || s.end < len(text) && isAlnum(text[s.end])
+	})
+}
+
+func isDistinctive(value string) bool {
+	return len(value) >= distinctiveLength && strings.ContainsAny(value, digits+passwordSymbols)
+}
+
+// spellings returns a secret as it is, and as a message or a template's filter may rewrite it.
+func spellings(value string) []string {
+	quoted := strconv.Quote(value)
+	all := []string{value, quoted[1 : len(quoted)-1], url.QueryEscape(value)}
+	if len(value) >= shortestPassword {
+		all = append(all, base64.StdEncoding.EncodeToString([]byte(value)))
+	}
+	if isDistinctive(value) {
+		all = append(all, strings.ToLower(value), strings.ToUpper(value))
+	}
+	return all
+}

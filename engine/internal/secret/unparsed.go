@@ -1,0 +1,187 @@
+package secret
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/source"
+)
+
+var (
+	// comparison follows a variable that is compared with, or falls back on, a literal.
+	comparison = regexp.MustCompile(`^(?:\||[=!]=|\)|, *['"]|or |in )`)
+	// label precedes a name that is the value of a key such as name.
+	label = regexp.MustCompile(`\b(?:name|key)['"]?[ \t]*(?::|=>?)[ \t]*['"]?$`)
+	// pairKey is a key of a name and value pair, with its separator.
+	pairKey = regexp.MustCompile(`\b(name|value)['"]?[ \t]*(?::|=>?)?`)
+)
+
+// unparsed hides all that could be the value of each suspect name that no parser has dealt with.
+func (f *finder) unparsed(text source.Text) {
+	s, done := text.String(), 0
+	runs(s, inName, func(name stretch) {
+		level := f.suspect(name.of(s))
+		if name.start < done || level == harmless || f.delimited[endOf(text.Slice(name.start, name.end))] {
+			return
+		}
+		value, assigned := f.assignedTo(s, name)
+		if !assigned {
+			f.beside(level, text, name)
+			return
+		}
+		if value.start < value.end && (name.start > 0 || s[name.end] != ':') {
+			f.delimit(text.Slice(name.start, name.end))
+		}
+		if f.guess(level, text, name, value) || value.end-value.start > reach {
+			done = value.end
+		}
+	})
+}
+
+// guess hides what may be a name's value. A comment's is not looked for elsewhere, as it is mostly prose.
+func (f *finder) guess(level suspicion, text source.Text, name, value stretch) bool {
+	s, known := text.String(), len(f.values)
+	if level == possible {
+		value.end = wordEnd(s[:value.end], value.start, spaces+",&")
+	}
+	if !f.assign(level, text.Slice(value.start, value.end)) {
+		return false
+	}
+	f.values = append(f.values, s[value.start:wordEnd(s[:value.end], value.start, spaces)])
+	if lead := " " + leadOf(s, name.start); strings.Contains(lead, " #") || strings.Contains(lead, "{#") || strings.HasPrefix(lead, " ;") {
+		f.values = append(f.values[:known], slices.DeleteFunc(f.values[known:], func(v string) bool { return !looksLikePassword(v) })...)
+	}
+	return true
+}
+
+// assignedTo finds the value after a name and its separator, if one follows it.
+func (f *finder) assignedTo(s string, name stretch) (value stretch, assigned bool) {
+	closed := skip(s, name.end, oneOf(quotes+`\]`))
+	at := skip(s, closed, isBlank)
+	rest := s[at:]
+	switch {
+	case strings.HasSuffix(s[:name.start], "${") && (strings.HasPrefix(rest, ":-") || strings.HasPrefix(rest, ":=")):
+		return stretch{at + 2, wordEnd(s, at+2, "}\r\n")}, true
+	case strings.HasPrefix(rest, "=="), strings.HasPrefix(rest, "::"), strings.HasPrefix(rest, "://"):
+		return value, false
+	case strings.HasPrefix(rest, "=>"), strings.HasPrefix(rest, "+="):
+		at += 2
+	case strings.HasPrefix(rest, "="), strings.HasPrefix(rest, ":") && (!f.prose || closed > name.end && strings.HasPrefix(rest, `: "`)):
+		at++
+	default:
+		return value, false
+	}
+	if f.prose && at == name.end+1 && strings.IndexAny(s[at:], quotes) != 0 {
+		return stretch{at, entryEnd(s, name, at, wordEnd(s, at, spaces+quotes))}, true
+	}
+	return valueAt(s, name, skip(s, at, isBlank)), true
+}
+
+// valueAt returns what stands in sound quotes, or else the rest of the line with the lines that continue it.
+func valueAt(s string, name stretch, at int) stretch {
+	if value, sound := quoted(s, at); sound {
+		return value
+	}
+	if first := wordEnd(s[:at+len(restOf(s, at))], at, spaces+quotes+",})"); first > at && isPlain(s[at:first]) && endsValue(s, first) {
+		return stretch{at, first}
+	}
+	end := skip(s, at, noneOf("\r\n"))
+	if entry := entryEnd(s, name, at, end); entry < end {
+		return stretch{at, entry}
+	}
+	written, indent := strings.TrimSpace(s[at:end]), len(leadOf(s, name.start))
+	if strings.Trim(written, "|>+-"+digits) == "" && strings.IndexAny(written, "|>") == 0 {
+		at = end // a block's text starts on the next line
+	}
+	for end < len(s) {
+		start := skip(s, end, oneOf(spaces))
+		line := s[start:skip(s, start, noneOf("\r\n"))]
+		nested := written == "" && (strings.Contains(line+" ", ": ") || strings.HasPrefix(line, "{%"))
+		if line == "" || !strings.HasSuffix(s[:end], `\`) && (len(leadOf(s, start)) <= indent || nested) {
+			break
+		}
+		end = start + len(line)
+	}
+	at = skip(s[:end], at, oneOf(spaces))
+	return stretch{at, at + len(strings.TrimRight(s[at:end], spaces))}
+}
+
+// entryEnd shortens a value that is an entry of a URL's query or of a list such as a=1,b=2.
+func entryEnd(s string, name stretch, at, end int) int {
+	switch {
+	case strings.HasSuffix(s[:name.start], "?") || strings.HasSuffix(s[:name.start], "&"):
+		return wordEnd(s[:end], at, "& \t"+quotes)
+	case s[name.end] == '=' && isListEntry(name.of(s), s[at:end]):
+		return at + nextEntry(s[at:end], ',')
+	}
+	return end
+}
+
+// quoted returns what stands between the quote at an offset and its partner, if that ends the value.
+func quoted(s string, at int) (value stretch, sound bool) {
+	if at == len(s) || s[at] != '"' && s[at] != '\'' {
+		return value, false
+	}
+	end := at + 1
+	for end = wordEnd(s, end, s[at:at+1]+"\\\n"); end+1 < len(s) && s[end] == '\\'; {
+		end = wordEnd(s, end+2, s[at:at+1]+"\\\n")
+	}
+	return stretch{at + 1, end}, end < len(s) && s[end] == s[at] && endsValue(s, end+1)
+}
+
+// endsValue reports whether what stands at an offset cannot be more of the value before it.
+func endsValue(s string, at int) bool {
+	rest := restOf(s, at)
+	next := strings.TrimLeft(rest, " \t")
+	return next == "" || strings.IndexAny(next, ",;})]%") == 0 || len(next) < len(rest) && strings.IndexAny(next, `#-\`) == 0 ||
+		strings.Trim(next, quotes+",.") == ""
+}
+
+// beside hides the secrets near a name that no separator follows.
+func (f *finder) beside(level suspicion, text source.Text, name stretch) {
+	s := text.String()
+	at := skip(s, skip(s, name.end, oneOf(quotes+"]")), isBlank)
+	lead, rest := leadOf(s, name.start), restOf(s, at)
+	switch {
+	case comparison.MatchString(rest) && (rest[0] != ',' || strings.HasSuffix(strings.TrimRight(lead, quotes), "(") || strings.Contains(lead, "lookup(")):
+		for _, closing := range []string{"}}", "%}", "%>"} {
+			rest, _, _ = strings.Cut(rest, closing)
+		}
+		for _, value := range literalsIn(rest) {
+			f.assign(level, text.Slice(at+value.start, at+value.end))
+		}
+	case f.prose:
+	case label.MatchString(lead):
+		if key, found := valueKeyNear(s, name); found {
+			f.guess(level, text, key, valueAt(s, key, skip(s, key.end, oneOf(quotes+" \t:=>"))))
+		}
+	case strings.HasPrefix(name.of(s), "--"):
+		if at = skip(s, name.end, oneOf(spaces+quotes+`,\`)); strings.HasPrefix(s[at:], "- ") {
+			at = skip(s, at+1, oneOf(" \t"+quotes))
+		}
+		if !strings.HasPrefix(s[at:], "-") && at > name.end {
+			f.guess(level, text, name, stretch{at, wordEnd(s, at, "\r\n"+quotes)})
+		}
+	case level == certain && at > name.end && name.start > 0 && strings.Trim(lead, " \t-"+quotes) == "" && !strings.HasPrefix(rest, "--"):
+		f.hide(text.Slice(at, valueAt(s, name, at).end)) // its colon is missing
+	case level >= likely:
+		runs(rest, noneOf(" \t=,"+quotes), func(word stretch) { f.assign(possible, text.Slice(at+word.start, at+word.end)) })
+	}
+}
+
+// valueKeyNear finds the value key of the pair that a name is in: one before it in its item, or the next.
+func valueKeyNear(s string, name stretch) (key stretch, found bool) {
+	start := max(name.start-reach, 0)
+	before := s[start:name.start]
+	start += max(strings.LastIndex(before, "- "), strings.LastIndex(before, `{"`), strings.LastIndex(before, "{v"), strings.LastIndex(before, "{\n"), 0)
+	window := s[start:min(len(s), name.end+reach)]
+	for _, match := range pairKey.FindAllStringSubmatchIndex(window, -1) {
+		if key = (stretch{start + match[2], start + match[3]}); key.of(s) == "value" {
+			return key, true
+		} else if key.start > name.start {
+			break
+		}
+	}
+	return key, false
+}
