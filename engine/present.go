@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -14,13 +12,8 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
-const (
-	// maxMessage bounds a message that quotes a long value, in bytes.
-	maxMessage = 2000
-	// maxFingerprinted is how much of a finding's text enters its fingerprint, in bytes.
-	maxFingerprinted = 1024
-	fingerprintBytes = 16
-)
+// maxMessage bounds a message that quotes a long value, in bytes.
+const maxMessage = 2000
 
 // presenter turns spans and raw text into the public types. All text that
 // leaves the engine passes through it, so that none escapes masking.
@@ -30,6 +23,8 @@ type presenter struct {
 	// twins counts the findings so far that differ only in their place within a file.
 	twins        map[string]int
 	fingerprints map[string]bool
+	// former gives, by a finding's fingerprint, another one that the baseline has it under.
+	former map[string]string
 }
 
 // newPresenter knows the secrets of the files, and of those that the findings lie in.
@@ -39,7 +34,9 @@ func (s *setup) newPresenter(files []*source.File, findings []check.Finding) *pr
 		files = append(files, filesOf(finding)...)
 	}
 	masker := secret.NewMasker(slices.Concat(files, s.vars.Files), s.vars.Values)
-	return &presenter{masker: masker, excerpts: excerpt.NewMaker(masker), twins: map[string]int{}, fingerprints: map[string]bool{}}
+	p := &presenter{masker: masker, excerpts: excerpt.NewMaker(masker), twins: map[string]int{}, fingerprints: map[string]bool{}}
+	p.former = p.formerFingerprints(findings, s.baseline)
+	return p
 }
 
 func spansOf(finding check.Finding) []source.Span {
@@ -118,29 +115,4 @@ func (p *presenter) notices(raw []string) []string {
 		notices[i] = p.text(notice)
 	}
 	return notices
-}
-
-// fingerprint hashes what a finding is about, and not where on a line or in a
-// file it stands. Baselines store it, so what enters it must never change.
-// Call it once for each finding, in order of position.
-func (p *presenter) fingerprint(f check.Finding) string {
-	span := f.Span
-	span.End = min(span.End, span.Start+maxFingerprinted)
-	text := strings.Join(strings.Fields(p.masker.Span(span)), " ")
-	settings := make([]string, len(f.Settings))
-	for i, name := range f.Settings {
-		settings[i] = p.masker.Text(withoutIndexes(name), span.File)
-	}
-	identity := strings.Join(append([]string{f.Rule, span.File.Path, string(f.Component), text}, settings...), "\x00")
-	p.twins[identity]++
-	sum := sha256.Sum256(fmt.Appendf(nil, "%s\x00%d", identity, p.twins[identity]))
-	fingerprint := fmt.Sprintf("%x", sum[:fingerprintBytes])
-	p.fingerprints[fingerprint] = true
-	return fingerprint
-}
-
-// withoutIndexes drops the numbers from a setting's name, as they shift when a list grows.
-func withoutIndexes(name string) string {
-	parts := strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '[' || r == ']' })
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return strings.Trim(part, "0123456789") == "" }), ".")
 }

@@ -1,0 +1,63 @@
+package secret
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/source"
+)
+
+// These bound the number of maskings of one span.
+const (
+	maxCuts    = 100
+	maxSecrets = 6
+)
+
+// Maskings yields the texts that another opinion on a span's secrets would give:
+// each of them masked, shown or masked up to its first space, and any one stretch masked.
+// It yields none for a span that has nothing to do with secrets.
+func (m *Masker) Maskings(span source.Span) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		content, whole := span.File.Content, stretch{span.Start, span.End}
+		hidden := overlapping(m.hidden(span.File), whole)
+		if len(hidden) == 0 && !newFinder(span.File, m.flows).mentionsSecret(leadOf(content, span.Start)+span.String()) {
+			return
+		}
+		choices := [][]stretch{nil}
+		for i, s := range hidden {
+			options := []stretch{s, {s.start, s.start}, {s.start, min(skip(content, s.start, noneOf(spaces+quotes)), s.end)}}
+			if i >= maxSecrets {
+				options = options[:1]
+			}
+			var longer [][]stretch
+			for _, chosen := range choices {
+				for _, option := range options {
+					longer = append(longer, merged(append([]stretch{option}, chosen...)))
+				}
+			}
+			choices = longer
+		}
+		cuts := cutsOf(span)
+		for i, start := range cuts {
+			for _, end := range cuts[i+1:] {
+				choices = append(choices, []stretch{{start, end}})
+			}
+		}
+		for _, chosen := range choices {
+			if !yield(blank(content, chosen, whole)) {
+				return
+			}
+		}
+	}
+}
+
+// cutsOf returns the first offsets in a span that are not inside a word, and its end.
+func cutsOf(span source.Span) []int {
+	cuts, text := []int{span.Start}, span.String()
+	for at := 1; at < len(text) && len(cuts) < maxCuts; at++ {
+		if !isAlnum(text[at-1]) || !isAlnum(text[at]) {
+			cuts = append(cuts, span.Start+at)
+		}
+	}
+	return append(cuts, span.Start+len(strings.TrimRight(text, spaces)))
+}
