@@ -118,7 +118,7 @@ func TestPanicSparesOtherFiles(t *testing.T) {
 		"etc/default/kubelet": {Data: []byte("KUBELET_EXTRA_ARGS=--network-plugin=cni\n")},
 		"kubelet.yaml":        {Data: []byte(strings.Repeat("\n", 1<<20))},
 	}}, engine.Options{KubeVersion: "1.34"})
-	if err != nil || !result.Crashed || result.Summary.Errors != 1 || result.Summary.Unchecked != 1 {
+	if err != nil || !result.Crashed || result.Summary.Errors != 2 || result.Summary.Unchecked != 1 {
 		t.Errorf("got %+v and %v", result, err)
 	}
 }

@@ -101,7 +101,7 @@ func (r *run) readPlain(path string) fragment.Set {
 	case errors.Is(err, tree.ErrMasked):
 		return fragment.Set{Files: []*fragment.File{{Place: r.place(path), Format: fragment.Unit, Masked: true}}}
 	case err != nil:
-		return fragment.Set{Files: []*fragment.File{{Place: r.place(path), Opaque: true}}, Broken: []*source.Error{r.unread(path, err)}}
+		return fragment.Set{Files: []*fragment.File{r.opaque(path, err)}, Broken: []*source.Error{r.unread(path, err)}}
 	default:
 		return extract.Plain(r.place(path), file)
 	}
@@ -114,22 +114,29 @@ func (r *run) load(path string) *fragment.File {
 	case errors.Is(err, tree.ErrMasked):
 		return &fragment.File{Place: r.place(path), Masked: true}
 	case err != nil:
-		unread := &source.Error{Span: wholeFile(path), Message: err.Error(), Limit: tree.IsFailure(err), Unevaluated: !tree.IsFailure(err)}
-		return &fragment.File{Place: r.place(path), Opaque: true, Broken: unread}
+		return r.opaque(path, err)
 	}
 	return extract.Named(r.place(path), file)
 }
 
-// unread says why a file that no component names was not read. It fails the run if the file is evidently
-// a component's and lies in the tree: a link that leads elsewhere may be as it should be.
+// opaque stands for a file that was not read. If a component names it, that is reported.
+func (r *run) opaque(path string, err error) *fragment.File {
+	return &fragment.File{Place: r.place(path), Opaque: true, Broken: notRead(path, err, tree.IsFailure(err))}
+}
+
+// unread says why a file that may be a component's was not read. It fails the run only if the file
+// evidently is one, and lies in the tree: a link that leads elsewhere may be as it should be.
 func (r *run) unread(path string, err error) *source.Error {
-	fails := false
-	if tree.IsFailure(err) {
-		hinted := r.place(path) != extract.PlaceOf(path)
-		evident, failure := r.Tree.Sniff(path, extract.Evident)
-		fails = hinted || evident || failure != nil && extract.Relevant(path, nil)
+	if !tree.IsFailure(err) {
+		return notRead(path, err, false)
 	}
-	return &source.Error{Span: wholeFile(path), Message: err.Error(), Limit: fails, Unevaluated: !fails}
+	hinted := r.place(path) != extract.PlaceOf(path)
+	evident, failure := r.Tree.Sniff(path, extract.Evident)
+	return notRead(path, err, hinted || evident || failure != nil && extract.Relevant(path, nil))
+}
+
+func notRead(path string, err error, failsRun bool) *source.Error {
+	return &source.Error{Span: wholeFile(path), Message: err.Error(), Limit: failsRun, Unevaluated: !failsRun}
 }
 
 // wholeFile is the place of a finding about a file that was not read.

@@ -108,7 +108,7 @@ func TestAPanicCostsOneFile(t *testing.T) {
 	options := checktest.Options(t, "1.34", extraArgs("a", "--nonsense")+extraArgs("b", "--nonsense"))
 	options.Tree = faultyTree{options.Tree, "a/etc/default/kubelet"}
 	result := checktest.Run(t, options)
-	expect(t, result, "a/etc/default/kubelet warning unchecked-file…(out of order).", "b/etc/default/kubelet error unknown-flag…")
+	expect(t, result, "a/etc/default/kubelet error unchecked-file…(out of order).", "b/etc/default/kubelet error unknown-flag…")
 	if !result.Panicked {
 		t.Error("the result does not say that kubevet failed")
 	}

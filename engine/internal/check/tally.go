@@ -38,8 +38,9 @@ func (t *tally) add(other tally) {
 
 func (t *tally) report(finding Finding) { t.findings = append(t.findings, found{Finding: finding}) }
 
+// unchecked reports a file that is past a limit, or on which kubevet failed. It fails the run.
 func (t *tally) unchecked(span source.Span, reason string) {
-	t.report(Finding{Rule: UncheckedFile, Level: rules.Warning, Span: span, Message: "This file was not checked: " + sentenceEnd(reason)})
+	t.report(Finding{Rule: UncheckedFile, Level: rules.Error, Span: span, Message: "This file was not checked: " + sentenceEnd(reason)})
 }
 
 // guard, when deferred, turns a panic into a finding, so that the rest of the tree is still checked.

@@ -137,5 +137,5 @@ func TestNamingAVarsFileChecksTheTemplatesThatReadIt(t *testing.T) {
 
 func TestATemplatePastALimitIsNamed(t *testing.T) {
 	result := checktest.Run(t, checktest.Options(t, "1.34", role("", "{{ range(99999999) | join }}")))
-	expect(t, result, envTemplate+" warning unchecked-file…steps.")
+	expect(t, result, envTemplate+" error unchecked-file…steps.")
 }
