@@ -28,6 +28,7 @@ func Run(ctx context.Context, options Options) (Result, error) {
 		return slices.ContainsFunc(found, func(project template.Project) bool { return project.Owns(path) })
 	}), &total)
 	index := locate.New(r.Tree.Paths(), plain, r.load)
+	index.Substitutes = r.substitutes()
 
 	claimed := claims{}
 	for _, part := range parallel.Map(found, func(project template.Project) tally { return r.checkProject(project, index) }) {
