@@ -10,9 +10,9 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/workspace"
 )
 
-// Remedy is the change to files that mends one finding. Only [Fix] tries it out.
+// Remedy is the change to files that mends one finding.
 type Remedy struct {
-	// Safe says that a component that started before behaves as it did.
+	// Safe says that it changes what no cluster, node or other program does, so that [Fix] makes it unasked.
 	Safe bool `json:"safe"`
 	// Edits are in order of path and position, and do not overlap. They are left
 	// out if their text would show a secret.
@@ -52,22 +52,30 @@ func Fix(ctx context.Context, fsys fs.FS, o Options, unsafe bool) (*Fixes, error
 	if err != nil {
 		return nil, err
 	}
-	start, err := fix.Start(r.tree, r.checker(ctx, r.checkOptions()))
+	start, outcome, err := r.fix(ctx, r.checkOptions(), unsafe)
 	if err != nil {
 		return nil, err
 	}
-	outcome, err := fix.Run(start, fix.Options{Unsafe: unsafe, Wanted: func(raw check.Result) []check.Finding { return r.result(raw).raw }})
-	if err != nil {
-		return nil, err
-	}
-	fixes := &Fixes{
-		Before: r.result(start.Result).withFixes(start.Survey, nil),
-		After:  r.result(outcome.Result).withFixes(outcome.Survey, outcome.Refusal),
-	}
+	before, after := r.result(start.Result), r.result(outcome.Result)
+	before.plan(start.Survey)
+	before.withdraw(outcome)
+	after.plan(outcome.Survey)
+	after.withdraw(outcome)
+	after.explain(outcome)
+	fixes := &Fixes{Before: before.Result, After: after.Result}
 	for _, file := range outcome.Files {
 		fixes.Files = append(fixes.Files, FixedFile{Path: file.Old.Path, Old: file.Old.Bytes(), New: file.New.Bytes(), Rules: file.Rules})
 	}
 	return fixes, nil
+}
+
+func (r *run) fix(ctx context.Context, o check.Options, unsafe bool) (*fix.State, *fix.Outcome, error) {
+	start, err := fix.Start(r.tree, r.checker(ctx, o))
+	if err != nil {
+		return nil, nil, err
+	}
+	outcome, err := fix.Run(start, fix.Options{Unsafe: unsafe, Wanted: func(raw check.Result) []check.Finding { return r.result(raw).raw }})
+	return start, outcome, err
 }
 
 // Write replaces files of the workspace, each at once and with its mode kept.
@@ -89,27 +97,62 @@ func (r *run) checker(ctx context.Context, o check.Options) fix.Checker {
 }
 
 // reportWithFixes presents a check's findings, each with the remedy that [Fix] would try.
-func (r *run) reportWithFixes(_ context.Context, raw check.Result, survey *fix.Survey) (*Result, error) {
-	return r.result(raw).withFixes(survey, nil), nil
+// Most can be judged as they stand. For the others, the components that have them are fixed in memory.
+func (r *run) reportWithFixes(ctx context.Context, raw check.Result, survey *fix.Survey) (*Result, error) {
+	found := r.result(raw)
+	untried := map[string]bool{}
+	for i, change := range found.plan(survey) {
+		if change != nil && change.NeedsTrial && change.Safe() {
+			untried[found.raw[i].Subject.Launch.From.Path] = true
+		}
+	}
+	if len(untried) == 0 {
+		return found.Result, nil
+	}
+	o := r.checkOptions()
+	o.Selected, o.Progress = func(path string) bool { return untried[path] }, nil
+	_, outcome, err := r.fix(ctx, o, false)
+	if err != nil {
+		return nil, err
+	}
+	found.withdraw(outcome)
+	return found.Result, nil
 }
 
-// withFixes gives each finding its remedy, or the reason why it was not fixed.
-func (r reported) withFixes(survey *fix.Survey, refusal func(check.Finding) error) *Result {
+// plan gives each finding its remedy, and returns the changes. That of a finding without one is nil.
+func (r reported) plan(survey *fix.Survey) []*fix.Change {
+	changes := make([]*fix.Change, len(r.raw))
 	for i, raw := range r.raw {
 		if raw.Fix == nil {
 			continue
 		}
-		if refusal != nil && refusal(raw) != nil {
-			r.Findings[i].NotFixed = r.presenter.text(refusal(raw).Error(), filesOf(raw)...)
-		} else if change, err := survey.Plan(raw); err == nil {
-			r.Findings[i].Fix = r.presenter.remedy(change)
+		if change, err := survey.Plan(raw); err == nil {
+			changes[i], r.Findings[i].Fix = change, r.presenter.remedy(change)
 		}
 	}
-	return r.Result
+	return changes
+}
+
+// withdraw takes their remedies from the findings whose fixes turned out to do harm.
+func (r reported) withdraw(outcome *fix.Outcome) {
+	for i, raw := range r.raw {
+		if refusal := outcome.Refusal(raw); refusal != nil && !fix.IsRisk(refusal) {
+			r.Findings[i].Fix = nil
+		}
+	}
+}
+
+// explain tells each finding that had to be left why.
+func (r reported) explain(outcome *fix.Outcome) {
+	for i, raw := range r.raw {
+		if refusal := outcome.Refusal(raw); refusal != nil {
+			r.Findings[i].NotFixed = r.presenter.text(refusal.Error(), filesOf(raw)...)
+		}
+	}
 }
 
 func (p *presenter) remedy(change *fix.Change) *Remedy {
-	remedy := &Remedy{Safe: change.Finding.Fix.Safe}
+	remedy := &Remedy{Safe: change.Safe()}
 	for _, splice := range change.Splices {
 		file := splice.Span.File
 		if p.masker.Text(splice.Text, append(filesOf(change.Finding), file)...) != splice.Text {

@@ -48,13 +48,12 @@ func (m nodeMaker) options() []option {
 	return options
 }
 
-// removedFlags lists those that nothing took over from.
+// removedFlags lists some that went with what they tuned.
 func removedFlags() []string {
 	return slices.DeleteFunc(slices.Clone(catalog.FlagNames(catalog.Kubelet)), func(name string) bool {
-		history := catalog.FlagHistory(catalog.Kubelet, name)
-		_, _, removed := history.Removed(propertyMinor)
-		last := history[len(history)-1].Fact
-		return !removed || last.Field != "" || last.Replacement != "" || strings.HasPrefix(name, "experimental-")
+		_, _, removed := catalog.FlagHistory(catalog.Kubelet, name).Removed(propertyMinor)
+		family, _, _ := strings.Cut(name, "-")
+		return !removed || !slices.Contains([]string{"docker", "cni", "network", "rkt", "log", "logtostderr", "skip"}, family)
 	})
 }
 

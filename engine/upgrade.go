@@ -66,7 +66,8 @@ func Upgrade(ctx context.Context, fsys fs.FS, o Options, to string) (*Plan, erro
 		return nil, err
 	}
 	found := r.result(route.Result)
-	plan := &Plan{From: route.From.String(), To: last.String(), Current: []Entry{}, Steps: []Step{}, Result: found.withFixes(route.Survey, nil)}
+	found.plan(route.Survey)
+	plan := &Plan{From: route.From.String(), To: last.String(), Current: []Entry{}, Steps: []Step{}, Result: found.Result}
 	for minor := route.From + 1; minor <= last.To; minor++ {
 		plan.Steps = append(plan.Steps, Step{KubeVersion: minor.String(), Entries: []Entry{}})
 	}

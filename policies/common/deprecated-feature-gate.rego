@@ -6,6 +6,7 @@
 #   triggers: [facts.deprecatedGates]
 package rules.deprecated_feature_gate
 
+import data.lib.image
 import data.lib.names
 
 findings contains finding if {
@@ -15,7 +16,7 @@ findings contains finding if {
 	finding := {
 		"message": $"The feature gate {gate.name} is {state} on {input.version}{names.removal(gate)}. {remedy(gate)}",
 		"blame": [at],
-		"fix": names.removing(at, gate.same),
+		"fix": image.trusted(names.removing(at, gate.same)),
 	}
 }
 

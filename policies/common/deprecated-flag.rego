@@ -8,6 +8,7 @@
 #   triggers: [facts.deprecatedFlags]
 package rules.deprecated_flag
 
+import data.lib.image
 import data.lib.names
 
 findings contains finding if {
@@ -17,7 +18,7 @@ findings contains finding if {
 	finding := {
 		"message": $"--{flag.name} is deprecated on {input.version}{names.removal(flag)}. {remedy}",
 		"blame": [at],
-		"fix": fix,
+		"fix": image.trusted(fix),
 	}
 }
 

@@ -19,7 +19,7 @@ findings contains finding if {
 		"message": $"{field.path} is {found(field)}: {outcome}. {remedy(field)}",
 		"level": level,
 		"blame": [at],
-		"fix": {"safe": true, "edits": edits(field, at)},
+		"fix": {"safe": level == "error", "edits": edits(field, at)},
 	}
 }
 

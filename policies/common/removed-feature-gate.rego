@@ -18,7 +18,7 @@ findings contains finding if {
 		"message": $"The feature gate {gate.name} {names.gone(gate)}: {names.refused}. {remedy(gate)}{image.caveat}",
 		"level": image.level,
 		"blame": [at],
-		"fix": names.removing(at, gate.wasDefault),
+		"fix": image.trusted(names.removing(at, gate.wasDefault)),
 	}
 }
 

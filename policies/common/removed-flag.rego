@@ -17,7 +17,7 @@ findings contains finding if {
 		"message": $"{flag.written} {names.gone(flag)}: {names.refused}. {remedy}{image.caveat}",
 		"level": image.level,
 		"blame": [at],
-		"fix": fix,
+		"fix": image.trusted(fix),
 	}
 }
 

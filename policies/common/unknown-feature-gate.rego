@@ -18,7 +18,7 @@ findings contains finding if {
 		"message": $"{problem(gate)}: {names.refused}. {remedy(gate)}{image.caveat}",
 		"level": image.level,
 		"blame": [at],
-		"fix": fix(gate, at),
+		"fix": image.trusted(fix(gate, at)),
 	}
 }
 

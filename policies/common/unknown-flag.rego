@@ -20,7 +20,7 @@ findings contains finding if {
 		"message": $"{problem}: {names.refused}. {remedy}{image.caveat}",
 		"level": image.level,
 		"blame": [at],
-		"fix": fix(flag, at),
+		"fix": image.trusted(fix(flag, at)),
 	}
 }
 

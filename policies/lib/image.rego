@@ -23,6 +23,11 @@ level := "warning" if {
 	custom
 } else := "error"
 
+# A fix is not safe for a program that may not have the fault.
+trusted(fix) := object.union(fix, {"safe": false}) if {
+	custom
+} else := fix
+
 caveat := $" Only a warning: the image {input.container.image} may hold another build." if {
 	custom
 } else := ""

@@ -117,6 +117,9 @@ func (e evaluation) place(rule *rules.Rule, result rules.Result) (found, bool) {
 		case blame.Inferred && rule.BuiltIn:
 			finding.inferred = true
 		}
+		if doubt := c.PlatformDoubt(blamed.Path); doubt != "" {
+			doubts = append(doubts, doubt)
+		}
 		finding.addPlace(blame)
 		finding.goneBy = max(finding.goneBy, blame.GoneBy())
 		near = near.Or(blame.Near)
@@ -128,7 +131,7 @@ func (e evaluation) place(rule *rules.Rule, result rules.Result) (found, bool) {
 		doubts = append(doubts, doubt)
 	}
 	if len(doubts) > 0 {
-		finding.doubt(doubts[0])
+		finding.question(doubts[0])
 	}
 	if result.Fix != nil {
 		finding.Fix, finding.Subject = result.Fix, c

@@ -33,9 +33,14 @@ type Finding struct {
 	Minors []catalog.Minor
 	// Condition completes "when ..." for a finding in a branch of a template.
 	Condition string
-	// Fix is the edit that the rule asks for, on the settings of Subject. Both are nil without one.
+	// Fix is the edit that the rule asks for, on the settings of Subject. These three are nil without one.
 	Fix     *rules.Fix
 	Subject *effective.Component
+	Grounds *Grounds
+	// Doubt says why the finding is not certain, which leaves it no safe fix.
+	Doubt string
+	// Fellows are the components that have this fault, with a safe fix, in the very same text.
+	Fellows []catalog.Component
 }
 
 // Subject is a component that was checked.

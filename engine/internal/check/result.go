@@ -24,6 +24,7 @@ func (r *run) result(total tally) Result {
 	slices.SortStableFunc(result.Findings, func(a, b Finding) int {
 		return cmp.Or(compareSpans(a.Span, b.Span), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message))
 	})
+	noteFellows(result.Findings)
 	// Components that share a file may find the very same fault in it.
 	result.Findings = slices.CompactFunc(result.Findings, func(a, b Finding) bool {
 		return compareSpans(a.Span, b.Span) == 0 && a.Rule == b.Rule && a.Message == b.Message
@@ -37,6 +38,21 @@ func (r *run) result(total tally) Result {
 		return cmp.Compare(a.Component.Launch.From.Path, b.Component.Launch.From.Path)
 	})
 	return result
+}
+
+// noteFellows tells each of some sorted findings which components have it too.
+func noteFellows(findings []Finding) {
+	for start, end := 0, 0; start < len(findings); start = end {
+		var fellows []catalog.Component
+		for ; end < len(findings) && findings[end].Span == findings[start].Span && findings[end].Rule == findings[start].Rule; end++ {
+			if f := findings[end]; f.Fix != nil && f.Fix.Safe && f.Doubt == "" {
+				fellows = append(fellows, f.Component)
+			}
+		}
+		for i := start; i < end; i++ {
+			findings[i].Fellows = fellows
+		}
+	}
 }
 
 func distinct[T cmp.Ordered](items []T) []T {
@@ -65,6 +81,9 @@ func merge(findings []found) []found {
 			*kept = finding
 		case finding.Level == kept.Level:
 			kept.Minors = distinct(append(kept.Minors, finding.Minors...))
+			if kept.Doubt == "" && !SameFix(kept.Fix, finding.Fix) {
+				kept.Doubt = "its remedy is not the same on every version and node"
+			}
 		}
 	}
 	return merged
@@ -90,8 +109,10 @@ func withoutEchoes(findings []found) []found {
 // whole returns the finding with its condition, minors and reservation in its message.
 func (f found) whole() Finding {
 	var scope []string
+	f.Doubt = cmp.Or(f.Doubt, f.reservation)
 	if f.Condition != "" {
 		scope = append(scope, "when "+source.Display(f.Condition))
+		f.Doubt = cmp.Or(f.Doubt, "it holds only "+scope[0])
 	}
 	if f.ranged {
 		scope = append(scope, "on "+describeMinors(f.Minors))

@@ -60,8 +60,8 @@ func TestARangeGivesAFindingOnceWithItsMinors(t *testing.T) {
 }
 
 func TestAComponentTakesItsPeersVersion(t *testing.T) {
-	pod := "-- a/etc/kubernetes/manifests/p.yaml --\napiVersion: v1\nkind: Pod\nspec:\n  containers:\n" +
-		"  - image: registry.k8s.io/kube-scheduler:v1.23.1\n    command: [kube-scheduler, --master=https://h]\n"
+	pod := "-- a/etc/kubernetes/manifests/p.yaml --\napiVersion: v1\nkind: Pod\nmetadata: {name: p}\nspec:\n  containers:\n" +
+		"  - name: p\n    image: registry.k8s.io/kube-scheduler:v1.23.1\n    command: [kube-scheduler, --master=https://h]\n"
 	result := checktest.Run(t, checktest.Options(t, "", pod+extraArgs("a", "--network-plugin=cni")+extraArgs("b", "--network-plugin=cni")))
 	expect(t, result, "b/etc/default/kubelet warning removed-flag…")
 }

@@ -15,6 +15,8 @@ type scene struct {
 	*run
 	set   fragment.Set
 	index *locate.Index
+	// project is nil for the plain files.
+	project *Project
 	// claimed holds the files that components outside the scene read.
 	claimed claims
 	// version is the target of every component, unless it is unknown.

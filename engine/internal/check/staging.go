@@ -19,6 +19,7 @@ import (
 // variant only the components that differ from the baseline's.
 type staging struct {
 	*run
+	project *Project
 	version Version
 	// pinned says that the rendered files cannot be asked for the version, since they got it from the target.
 	pinned bool
@@ -48,8 +49,8 @@ type outcome struct {
 	fresh []*product
 }
 
-func (r *run) checkRendering(rendering template.Rendering, version Version, index *locate.Index) tally {
-	s := &staging{run: r, version: version, pinned: rendering.UsesTarget, index: index, baseline: parallel.Map(rendering.Baseline, produce)}
+func (r *run) checkRendering(project *Project, rendering template.Rendering, version Version, index *locate.Index) tally {
+	s := &staging{run: r, project: project, version: version, pinned: rendering.UsesTarget, index: index, baseline: parallel.Map(rendering.Baseline, produce)}
 	base := s.checkBaseline()
 	inBaseline := map[identity]bool{}
 	for _, finding := range base.findings {
@@ -187,7 +188,7 @@ func (s *staging) check(existing, examined []*product) outcome {
 	result := outcome{digests: map[*effective.Component]uint64{}}
 	var lock sync.Mutex
 	result.tally = scene{
-		run: s.run, set: set, index: s.index.With(all), claimed: s.claimed, version: s.version, pinned: s.pinned,
+		run: s.run, project: s.project, set: set, index: s.index.With(all), claimed: s.claimed, version: s.version, pinned: s.pinned,
 		wanted: func(file *fragment.File) bool { return wanted[file.Path] || s.selected(file.Path) },
 		fresh: func(c *effective.Component) bool {
 			digest := c.Digest()

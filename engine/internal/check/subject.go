@@ -3,11 +3,13 @@ package check
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/effective"
 	"github.com/kubevet/kubevet/engine/internal/fragment"
 	"github.com/kubevet/kubevet/engine/internal/kubeadm"
+	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/rules"
 )
 
@@ -18,6 +20,9 @@ type visit struct {
 	stated Version
 	minors map[catalog.Minor]*joined
 	tally  tally
+	// later and pins are shared by the [Grounds] of the group's components.
+	later *visit
+	pins  []source.Text
 }
 
 func (s scene) checkGroup(g *group) (result tally) {
@@ -74,6 +79,7 @@ func (v *visit) checkLaunch(i int, version Version) {
 		return
 	}
 	v.record(first, version)
+	grounds := sync.OnceValue(func() *Grounds { return v.groundsOf(i, first.Launch, version) })
 	for _, minor := range minors {
 		c := v.on(minor).withPeers(i)
 		if !v.Planned {
@@ -93,11 +99,14 @@ func (v *visit) checkLaunch(i int, version Version) {
 		}
 		for _, finding := range findings {
 			if !version.IsZero() && version.To < min(finding.goneBy, minor) {
-				finding.doubt(version.String() + " is older than the catalog, and may still have it")
+				finding.question(version.String() + " is older than the catalog, and may still have it")
 			}
 			if version.assumed() && finding.Level < rules.Error && finding.Fix != nil && v.Rules.Get(finding.Rule).BuiltIn {
 				// What is deprecated on the assumed minor may be needed on the real one.
-				finding.distrustFix()
+				finding.question("this depends on the version, and " + minor.String() + " is only assumed")
+			}
+			if finding.Fix != nil {
+				finding.Grounds = grounds()
 			}
 			finding.subject = first
 			finding.ranged = version.target.From != version.target.To && finding.Rule != UncheckedFile
@@ -122,8 +131,6 @@ func (v *visit) record(c *effective.Component, version Version) {
 	v.tally.components++
 	for _, file := range c.Files {
 		v.tally.files = append(v.tally.files, file.Path)
-	}
-	for _, file := range c.Named {
 		v.tally.brokenYAML(file)
 	}
 	for _, note := range c.Unread {
@@ -146,7 +153,7 @@ func (v *visit) record(c *effective.Component, version Version) {
 func doubtInferred(findings []found, minor catalog.Minor) {
 	for i := range findings {
 		if findings[i].inferred {
-			findings[i].doubt("the facts for " + minor.String() + " are inferred")
+			findings[i].question("the facts for " + minor.String() + " are inferred")
 		}
 	}
 }

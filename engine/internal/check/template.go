@@ -16,7 +16,8 @@ func (r *run) checkProject(project template.Project, index *locate.Index) (total
 		return total
 	}
 	defer total.guard(wholeFile(project.Dir()))
-	version := statedVersion(project.Version())
+	checked := &Project{Project: project, Stated: project.Version()}
+	version := statedVersion(checked.Stated)
 	if !version.IsZero() {
 		total.stated = append(total.stated, version.From)
 	}
@@ -30,7 +31,7 @@ func (r *run) checkProject(project template.Project, index *locate.Index) (total
 			one.Range = Range{From: minor, To: minor}
 		}
 		rendering := project.Render(minor)
-		part := r.checkRendering(rendering, one, index)
+		part := r.checkRendering(checked, rendering, one, index)
 		if rendering.UsesTarget {
 			// The version in the rendered files is the target's own.
 			part.stated = nil

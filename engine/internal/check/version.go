@@ -38,6 +38,9 @@ func statedVersion(text source.Text) Version {
 	return Version{Range: Range{From: catalog.Minor(number), To: catalog.Minor(number)}, Stated: text.Span()}
 }
 
+// MinorIn returns the minor that such a text states, or zero.
+func MinorIn(text source.Text) catalog.Minor { return statedVersion(text).From }
+
 // assumed reports whether the catalog has none of the version's minors, so that another stands in.
 func (v Version) assumed() bool { return v.To < catalog.Oldest() || v.From > catalog.Newest() }
 

@@ -72,6 +72,7 @@ func (p *planner) usesOf(name string) []use {
 }
 
 func (p *planner) removeUse(u use) error {
+	p.movedFlags = append(p.movedFlags, u.name())
 	if entry, ok := edit.EntryOf(u.written()); ok {
 		return p.take(entry.Remove())
 	}
@@ -135,6 +136,7 @@ func (p *planner) addFlag(name string, value any) error {
 	if err != nil {
 		return err
 	}
+	p.movedFlags, p.addsFlag = append(p.movedFlags, name), true
 	if p.Launch.Launcher == fragment.ByKubeadm {
 		return p.addExtraArg(name, text)
 	}

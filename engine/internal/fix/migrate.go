@@ -2,6 +2,7 @@ package fix
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/edit"
+	"github.com/kubevet/kubevet/engine/internal/effective"
 	"github.com/kubevet/kubevet/engine/internal/effective/setting"
 	"github.com/kubevet/kubevet/engine/internal/fragment"
 	"github.com/kubevet/kubevet/engine/internal/source"
@@ -20,12 +22,13 @@ var (
 	errMerged   = errors.New("its extraArgs have a merge key or a repeated key")
 )
 
-// retired lists the fields that later API versions lack, with the timeout that took over from each, if any.
-var retired = []struct{ kind, path, timeout string }{
-	{clusterKind, "dns.type", ""},
-	{clusterKind, "useHyperKubeImage", ""},
-	{clusterKind, "apiServer.timeoutForControlPlane", "controlPlaneComponentHealthCheck"},
-	{joinKind, "discovery.timeout", "discovery"},
+// retired lists the fields that later API versions lack, with the timeout that took over from each, or else
+// the value that nothing stands in for.
+var retired = []struct{ kind, path, timeout, lost string }{
+	{kind: clusterKind, path: "dns.type", lost: "kube-dns"},
+	{kind: clusterKind, path: "useHyperKubeImage", lost: "true"},
+	{kind: clusterKind, path: "apiServer.timeoutForControlPlane", timeout: "controlPlaneComponentHealthCheck"},
+	{kind: joinKind, path: "discovery.timeout", timeout: "discovery"},
 }
 
 // migration takes all the documents of a kubeadm configuration to one API version.
@@ -47,6 +50,11 @@ func (p *planner) migrate(apiVersion string) error {
 			m.documents = append(m.documents, document)
 		}
 	}
+	p.migrates = true
+	p.idleIf(func(c *effective.Component) bool {
+		_, exists := catalog.KindAt(apiVersion, clusterKind, c.Minor)
+		return exists
+	})
 	if m.hidesParts() {
 		return errBranches
 	}
@@ -105,6 +113,10 @@ func (m migration) convert(document fragment.Document) error {
 		path := strings.Split(field.path, ".")
 		if entry, ok := entryAt(document.Node, path); ok && field.kind == document.Kind && m.typeOf(m.apiVersion, field.kind, path) == "" {
 			m.change.reach.renamed = append(m.change.reach.renamed, field.path)
+			m.movedKeys = append(m.movedKeys, path[len(path)-1])
+			if field.lost != "" && entry.Value.String() == field.lost {
+				m.mayHarm(fmt.Errorf("%s has no way to say %s: %s", m.apiVersion, field.path, field.lost))
+			}
 			if err := errors.Join(m.onEntry(entry.Key, edit.Entry.Remove), m.keepTimeout(document, field.timeout, entry.Value)); err != nil {
 				return err
 			}

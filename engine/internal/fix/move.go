@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/edit"
 	"github.com/kubevet/kubevet/engine/internal/effective"
 	"github.com/kubevet/kubevet/engine/internal/effective/setting"
@@ -52,6 +53,14 @@ func (p *planner) moveFlag(u use, field []string) error {
 	if !value.Known() {
 		return errUnknownValue
 	}
+	for _, each := range append(p.usesOf(name), u) {
+		p.checkFixed(each, value)
+	}
+	// The file may take a zero for no value.
+	p.change.NeedsTrial = strings.Trim(value.Text, "0.s") == "" && len(value.Items)+len(value.Fields) == 0
+	p.idleIf(func(c *effective.Component) bool {
+		return catalog.Flags(c.Name, c.Minor)[name].Field == strings.Join(field, ".")
+	})
 	inForce := p.GivesField(name)
 	if name == gatesFlag {
 		for _, gate := range value.Keys() {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/check"
@@ -31,6 +32,9 @@ type Change struct {
 	// receivers are the files that a value moves to.
 	receivers []string
 	reach     reach
+	risk      func() error
+	// NeedsTrial says that the component gets a value that no check has seen, so only a trial can tell whether that does harm.
+	NeedsTrial bool
 }
 
 // Plan works out the change that a finding's fix asks for. It does not try it.
@@ -54,6 +58,11 @@ func (s *Survey) Plan(finding check.Finding) (*Change, error) {
 		return nil, errOutside
 	}
 	p.change.Splices = splices
+	if err := p.keepComments(); err != nil {
+		return nil, err
+	}
+	p.sharers, p.change.risk = sync.OnceValue(p.findSharers), sync.OnceValue(p.assess)
+	p.change.NeedsTrial = p.change.NeedsTrial || p.change.reach.adds || p.change.reach.everything && p.Name != catalog.Kubeadm
 	return p.change, nil
 }
 
@@ -64,6 +73,23 @@ type planner struct {
 	change *Change
 	// additions are made last, so that two below one new key share it.
 	additions []*addition
+	effects
+	sharers func() []*reader
+}
+
+// effects is what the edits do beside changing text, for [planner.assess].
+type effects struct {
+	// risk is the first that showed while the edits were worked out.
+	risk error
+	// idle holds a test for each edit that can be shown to alter nothing on a minor.
+	idle []func(*effective.Component) bool
+	// moves says that a value goes to another place, and spreads that the change is right only if all its places reach the same nodes.
+	moves, spreads bool
+	// movedFlags are added, removed or renamed. movedKeys are the keys of documents that go, and those of lists that lose an item.
+	movedFlags, movedKeys []string
+	addsFlag, migrates    bool
+	// removedGates holds the value of each that the component could be given the opposite of.
+	removedGates map[string]bool
 }
 
 func (p *planner) edit(e rules.Edit) error {
@@ -87,10 +113,19 @@ func (p *planner) edit(e rules.Edit) error {
 	}
 	switch e.Op {
 	case rules.OpRemove:
-		return p.remove(path, given)
+		known := len(p.change.reach.names)
+		err := p.remove(path, given)
+		if names := p.change.reach.names; len(names) > known {
+			p.idleIf(func(c *effective.Component) bool { return hasAnyway(c, names) })
+		}
+		return err
 	case rules.OpRename:
+		if err := checkSpelling(given, e.To); err != nil {
+			return err
+		}
 		return p.rename(given.Origin, e.To)
 	case rules.OpMove:
+		p.moves, p.spreads = true, true
 		return p.move(path, given, settingPath(e.To))
 	default:
 		return p.set(given.Origin, e.Value)

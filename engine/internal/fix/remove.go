@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/edit"
 	"github.com/kubevet/kubevet/engine/internal/effective"
 	"github.com/kubevet/kubevet/engine/internal/effective/setting"
@@ -17,10 +18,15 @@ func (p *planner) remove(path []string, given *setting.Setting) error {
 	if path[0] == effective.Flags && len(path) == 2 {
 		return p.removeFlag(path[1])
 	}
-	for _, layer := range p.layersOf(given) {
+	layers := p.layersOf(given)
+	if gate, exists := catalog.Gates(p.Name, p.Minor)[given.Key.String()]; exists && !gate.Locked {
+		p.removedGates = map[string]bool{gate.Name: layers[len(layers)-1].Text == "true"}
+	}
+	for _, layer := range layers {
 		if layer.Generated || !layer.Written() {
 			continue
 		}
+		p.spreads = p.spreads || layer.Text != layers[len(layers)-1].Text
 		p.mayChange(layer.Origin)
 		if err := p.removeAt(layer.Origin); err != nil {
 			return err
@@ -50,6 +56,7 @@ func layers(s *setting.Setting) []*setting.Setting {
 // removeFlag removes each use. Those that are neighbours go as one, since they share a separator.
 func (p *planner) removeFlag(name string) error {
 	p.mayChangeFlag(name)
+	p.movedFlags = append(p.movedFlags, name)
 	uses := p.usesOf(name)
 	if len(uses) > 1 && p.take(edit.RemoveWords(slices.Concat(uses...))) == nil {
 		return nil
@@ -63,10 +70,15 @@ func (p *planner) removeFlag(name string) error {
 }
 
 func (p *planner) removeAt(o setting.Origin) error {
+	if o.Words == nil {
+		name := effective.ValueName(strings.TrimSuffix(o.Name, ".name"))
+		p.movedKeys = append(p.movedKeys, name[strings.LastIndexByte(name, '.')+1:])
+	}
 	switch {
 	case o.Words != nil && isPart(o):
 		return p.removePart(o)
 	case o.Words != nil:
+		p.checkChoice(o.Words)
 		return p.removeUse(o.Words)
 	case o.Parent.Is(yaml.List) && o.Key.Len() == 0:
 		return p.take(edit.RemoveItem(o.Value.Span()))
@@ -98,6 +110,9 @@ func (p *planner) rename(o setting.Origin, to string) error {
 	if o.Parent.Get(to) != nil || o.Words != nil && p.Root.Get(effective.Flags, use(o.Words).name(), to) != nil {
 		return alreadyGiven(to)
 	}
+	if o.Words == nil {
+		p.movedKeys = append(p.movedKeys, old.String())
+	}
 	return p.take(edit.Replace(old.Span(), old.String(), to))
 }
 
@@ -108,6 +123,15 @@ func (p *planner) renameFlag(u use, to string) error {
 	p.mayChangeFlag(to)
 	// Where both names exist, they are one setting.
 	p.change.reach.renamed = append(p.change.reach.renamed, "--"+u.name(), "--"+to)
+	p.movedFlags = append(p.movedFlags, u.name(), to)
+	name := to
+	p.idleIf(func(c *effective.Component) bool {
+		// Two names that both exist are one setting only if the one is known to have given way to the other.
+		flags := catalog.Flags(c.Name, c.Minor)
+		old, existed := flags[u.name()]
+		_, exists := flags[name]
+		return exists && existed && (old.Replacement == name || old.Name == "experimental-"+name)
+	})
 	written := u.written()
 	if written.Len() == u.key().Len() {
 		to = "--" + to

@@ -43,6 +43,15 @@ type File struct {
 // Refusal says why a finding of the outcome was not fixed, if that was tried.
 func (o *Outcome) Refusal(f check.Finding) error { return o.refusals[identify(f)] }
 
+// riskError is the reason to leave a fix that [Options.Unsafe] would have tried.
+type riskError struct{ error }
+
+// IsRisk reports whether a refusal only says that a fix is not safe.
+func IsRisk(refusal error) bool {
+	_, is := errors.AsType[riskError](refusal)
+	return is
+}
+
 // identity is the same for a finding as long as its own text is not edited.
 type identity struct {
 	errorKind
@@ -146,6 +155,8 @@ func (a *attempt) plan() []*Change {
 			a.refusals[identify(f)] = errRestless
 		case err != nil:
 			a.refusals[identify(f)] = err
+		case !a.Unsafe && change.Risk() != nil:
+			a.refusals[identify(f)] = riskError{change.Risk()}
 		default:
 			changes = append(changes, change)
 		}

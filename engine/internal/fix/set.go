@@ -2,6 +2,7 @@ package fix
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -38,6 +39,9 @@ func (p *planner) set(o setting.Origin, value any) error {
 	case isText && old.String() == text && isMisread(old):
 		return p.onEntry(o.Key, func(e edit.Entry) ([]edit.Splice, error) { return e.Quote(old.Raw) })
 	default:
+		if isText && old.Is(yaml.Bool) && !strings.Contains(strings.ToLower(o.Name), "extraargs") {
+			p.mayHarm(fmt.Errorf("%s may be meant as it is written, and not as %s", old.Raw, text))
+		}
 		return p.setEntry(o.Key, value)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/check"
 	"github.com/kubevet/kubevet/engine/internal/effective"
 	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/mention"
 	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
@@ -18,8 +19,22 @@ type Survey struct {
 	lock sync.Mutex
 	// readers holds the command lines that read each configuration document.
 	readers map[source.Span][]source.Span
+	// takers holds the command lines that take some of their words from each file.
+	takers map[*source.File][]*reader
+	// unconfigured holds those that may have a configuration file which the tree does not show.
+	unconfigured map[catalog.Component][]*reader
+	// units holds the components' units and drop-ins, by path.
+	units map[string][]*fragment.File
+	searches
 	// launches is nil unless the survey is for a trial.
 	launches map[launch]*observed
+}
+
+// reader is a command line, with the little of its component that bears on another's fix.
+type reader struct {
+	*fragment.Launch
+	config source.Span
+	doubt  string
 }
 
 // launch identifies a component before and after an edit. The variants of a
@@ -40,7 +55,11 @@ type observed struct {
 
 // NewSurvey returns a survey that a check of the tree is to fill through [Survey.Observe].
 func NewSurvey(tree check.Tree) *Survey {
-	return &Survey{tree: tree, readers: map[source.Span][]source.Span{}}
+	return &Survey{
+		tree: tree, searches: searches{mentions: mention.NewIndex(tree)},
+		units: map[string][]*fragment.File{}, readers: map[source.Span][]source.Span{},
+		takers: map[*source.File][]*reader{}, unconfigured: map[catalog.Component][]*reader{},
+	}
 }
 
 // Observe is for [check.Options].
@@ -49,9 +68,21 @@ func (s *Survey) Observe(c *effective.Component) {
 	if s.launches != nil {
 		values = c.Values()
 	}
+	r, sources := &reader{Launch: c.Launch, config: configOf(c), doubt: c.Doubt()}, sourcesOf(c.Launch)
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	if config := configOf(c); !config.IsZero() && !c.Launch.Dormant {
+	for _, file := range sources {
+		s.takers[file] = append(s.takers[file], r)
+	}
+	for _, file := range c.Launch.Files {
+		if known := s.units[file.Path]; file.Format == fragment.Unit && (known == nil || known[len(known)-1] != file) {
+			s.units[file.Path] = append(known, file)
+		}
+	}
+	if c.Launch.Launcher != fragment.ByKubeadm && c.ConfigFile == nil && (c.Launch.Extent != fragment.Whole || c.Root.Get(effective.Flags, "config") != nil) {
+		s.unconfigured[c.Name] = append(s.unconfigured[c.Name], r)
+	}
+	if config := r.config; !config.IsZero() {
 		// Two are enough to tell that it is shared.
 		if readers := s.readers[config]; len(readers) < 2 && !slices.Contains(readers, c.Launch.Anchor) {
 			s.readers[config] = append(readers, c.Launch.Anchor)
@@ -74,6 +105,19 @@ func (s *Survey) Observe(c *effective.Component) {
 			o.paths = append(o.paths, path)
 		}
 	}
+}
+
+// sourcesOf lists the files that the words of a command line are written in.
+func sourcesOf(launch *fragment.Launch) []*source.File {
+	var files []*source.File
+	for _, arg := range launch.Args {
+		for file := range arg.Sources {
+			if !slices.Contains(files, file) {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
 }
 
 // pathsOf lists the files that a component is joined from. One that is reached through a link has two paths.

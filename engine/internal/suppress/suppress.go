@@ -4,6 +4,7 @@
 package suppress
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/source"
@@ -104,4 +105,33 @@ func splitRules(text source.Text) (rules []source.Text, reason string) {
 		}
 		text = text.From(1).TrimSpace()
 	}
+}
+
+// Covered returns the lines that a comment covers, and false if it has no effect.
+func (c Comment) Covered() (source.Span, bool) {
+	if c.Fault != "" || c.First == 0 {
+		return source.Span{}, false
+	}
+	lines := c.Span.File.Line(c.First)
+	lines.End = c.Span.File.Line(c.Last).End
+	return lines, true
+}
+
+// IsWholeLine reports whether the comment ends with its line, so that the line can go.
+func (c Comment) IsWholeLine() bool {
+	number, _ := c.Span.File.Position(c.Span.Start)
+	text := strings.TrimSpace(c.Span.File.Line(number).String())
+	return strings.HasPrefix(text, "#") || strings.HasPrefix(text, ";") || strings.HasPrefix(text, "//") ||
+		slices.ContainsFunc(closers, func(closer string) bool { return strings.Contains(text, closer) })
+}
+
+// Code returns some lines without comments, white space and continuations, to compare them across an edit.
+func Code(lines string) string {
+	var code strings.Builder
+	for line := range strings.Lines(lines) {
+		if line = strings.TrimSpace(line); !isComment(line) {
+			code.WriteString(strings.Join(strings.Fields(strings.TrimSuffix(line, `\`)), ""))
+		}
+	}
+	return code.String()
 }

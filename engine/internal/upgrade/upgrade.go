@@ -137,7 +137,8 @@ func (r *Route) mayCome(ahead, present []check.Finding, last catalog.Minor) []ch
 	for _, f := range ahead {
 		if f.Level == rules.Error && !known[identify(f)] {
 			f.Level, f.Minors = rules.Warning, []catalog.Minor{last}
-			f.Message += " Only a warning: the facts for " + last.String() + " are inferred, and it may come later."
+			f.Doubt = "the facts for " + last.String() + " are inferred, and it may come later"
+			f.Message += " Only a warning: " + f.Doubt + "."
 			findings = append(findings, f)
 		}
 	}
@@ -170,7 +171,7 @@ func (r *Route) time(findings []check.Finding, today, previous *fix.State) (err 
 		if f.Fix == nil {
 			continue
 		}
-		if change, err := today.Plan(f); err == nil {
+		if change, err := today.Plan(f); err == nil && change.Risk() == nil {
 			changes = append(changes, change)
 		}
 	}

@@ -1,6 +1,9 @@
 package shell
 
 import (
+	"slices"
+	"strings"
+
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/kubevet/kubevet/engine/internal/source"
@@ -19,6 +22,10 @@ type reader struct {
 	functionCalls int
 	conditions    int
 	expanded      int
+	// block is the number of the present block, of which there have been so many. exits counts the statements that leave one.
+	block, blocks, exits int
+	// exportsAll says that set -a is in force.
+	exportsAll bool
 	// amended holds the paths that the script appends to or edits in place.
 	amended map[string]bool
 }
@@ -59,7 +66,13 @@ func (r *reader) statement(s *syntax.Stmt) {
 	case *syntax.CallExpr:
 		r.pipeline([]*syntax.Stmt{s})
 	case *syntax.DeclClause:
+		exports := cmd.Variant.Value == "export"
 		for _, a := range cmd.Args {
+			if a.Name == nil {
+				exports = exports || a.Value != nil && isOption(a.Value, 'x')
+			} else if exports {
+				r.Exported = append(r.Exported, a.Name.Value)
+			}
 			r.assign(a)
 		}
 	case *syntax.BinaryCmd:
@@ -68,7 +81,7 @@ func (r *reader) statement(s *syntax.Stmt) {
 			return
 		}
 		r.statement(cmd.X)
-		r.branch(func() { r.statement(cmd.Y) })
+		r.branch(func() { r.inBlock(func() { r.statement(cmd.Y) }) })
 	case *syntax.Block:
 		r.statements(cmd.Stmts)
 	case *syntax.Subshell:
@@ -96,10 +109,30 @@ func (r *reader) statement(s *syntax.Stmt) {
 func (r *reader) conditional(condition, then []*syntax.Stmt) {
 	r.conditions++
 	r.branch(func() {
-		r.statements(condition)
-		r.statements(then)
+		r.inBlock(func() { r.statements(condition) })
+		r.inBlock(func() { r.statements(then) })
 	})
 	r.conditions--
+}
+
+// inBlock follows statements that need not run when those round them do.
+func (r *reader) inBlock(follow func()) {
+	outer, exits := r.block, r.exits
+	r.startBlock()
+	follow()
+	if r.block = outer; r.exits > exits {
+		r.startBlock()
+	}
+}
+
+func (r *reader) startBlock() {
+	r.blocks++
+	r.block = r.blocks
+}
+
+// isOption reports whether a word is a group of short options with the given one.
+func isOption(word *syntax.Word, letter rune) bool {
+	return strings.HasPrefix(word.Lit(), "-") && strings.ContainsRune(word.Lit(), letter)
 }
 
 // stagesOf appends the commands of a pipeline.
@@ -131,7 +164,7 @@ func (r *reader) call(call *syntax.CallExpr) []source.Text {
 		}
 		return nil
 	}
-	c := Call{Conditional: r.conditions > 0}
+	c := Call{Conditional: r.conditions > 0, Block: r.block}
 	for _, word := range call.Args {
 		c.Words = append(c.Words, r.fields(word)...)
 	}
@@ -141,6 +174,16 @@ func (r *reader) call(call *syntax.CallExpr) []source.Text {
 	switch name := call.Args[0].Lit(); {
 	case r.functions[name]:
 		r.functionCalls++
+		if r.exits > 0 {
+			r.startBlock()
+		}
+	case name == "exit" || name == "return" || name == "continue" || name == "break":
+		r.exits++
+		r.startBlock()
+		r.Calls = append(r.Calls, c)
+	case name == "set":
+		r.exportsAll = r.exportsAll || slices.ContainsFunc(call.Args, func(word *syntax.Word) bool { return isOption(word, 'a') || word.Lit() == "allexport" })
+		r.Calls = append(r.Calls, c)
 	case name == "source" || name == "." || name == "eval":
 		r.vars = variables{sourced: true}
 	case len(c.Words) > 0:

@@ -34,6 +34,8 @@ type Script struct {
 	Heredocs []Heredoc
 	// Assignments are in order, those of every branch and function.
 	Assignments []Assignment
+	// Exported names the variables that the script puts into the environment of what it runs.
+	Exported []string
 	// Err says why the rest of the script was not read.
 	Err *source.Error
 }
@@ -45,6 +47,8 @@ type Call struct {
 	Env []Assignment
 	// Conditional says that the call stands in a branch of an if or a case.
 	Conditional bool
+	// Block is as in [Heredoc].
+	Block int
 }
 
 // Assignment gives a variable its value. An array's is its items, joined by spaces.

@@ -61,7 +61,7 @@ func (r *reader) branch(follow func()) {
 func (r *reader) repeated(follow func()) {
 	outer := r.vars
 	r.vars = variables{}
-	follow()
+	r.inBlock(follow)
 	inner := r.vars
 	r.vars = outer
 	if inner.sourced {
@@ -82,6 +82,9 @@ func (r *reader) assign(a *syntax.Assign) {
 			r.set(name, nil)
 		}
 		return
+	}
+	if r.exportsAll {
+		r.Exported = append(r.Exported, name)
 	}
 	items := r.assigned(a)
 	r.Assignments = append(r.Assignments, Assignment{Name: r.slice(a.Name), Value: join(items)})

@@ -1,0 +1,62 @@
+package fix
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/edit"
+	"github.com/kubevet/kubevet/engine/internal/source"
+)
+
+// Safe reports whether the rule calls its fix safe, and nothing in the tree speaks against that.
+func (c *Change) Safe() bool { return c.Finding.Fix.Safe && c.Risk() == nil }
+
+// Risk says why the change could alter what some cluster, node or other program
+// does. A rule sees one component on one minor, so it cannot know.
+func (c *Change) Risk() error { return c.risk() }
+
+// assess returns the first risk, and asks first what needs no search of the tree.
+func (p *planner) assess() error {
+	if doubt := p.change.Finding.Doubt; doubt != "" {
+		return errors.New(doubt)
+	}
+	noted := func() error { return p.risk }
+	for _, risk := range []func() error{p.spreadRisk, noted, p.sharingRisk, p.versionRisk, p.aliasRisk, p.variableRisk, p.templateRisk, p.patchRisk} {
+		if err := risk(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// mayHarm notes a risk that shows while the change is worked out.
+func (p *planner) mayHarm(reason error) {
+	if p.risk == nil {
+		p.risk = reason
+	}
+}
+
+// edits reports whether the change touches what a text is made from.
+func (p *planner) edits(text source.Text) bool {
+	return slices.ContainsFunc(p.change.Splices, func(splice edit.Splice) bool { return text.Uses(splice.Span) })
+}
+
+// places returns where each splice starts, but for the white space that it takes along.
+func (p *planner) places() []source.Span {
+	places := make([]source.Span, len(p.change.Splices))
+	for i, splice := range p.change.Splices {
+		places[i] = splice.Span
+		if text := strings.TrimLeft(splice.Span.String(), " \t\r\n"); text != "" {
+			places[i].Start = splice.Span.End - len(text)
+		}
+	}
+	return places
+}
+
+// at names a place in a reason.
+func at(place source.Span) string {
+	line, _ := place.File.Position(place.Start)
+	return fmt.Sprintf("%s:%d", place.File.Path, line)
+}

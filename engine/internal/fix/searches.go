@@ -1,0 +1,55 @@
+package fix
+
+import (
+	"slices"
+
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/memo"
+	"github.com/kubevet/kubevet/engine/internal/mention"
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/suppress"
+	"github.com/kubevet/kubevet/engine/internal/syntax/shell"
+)
+
+// searches remembers what many changes ask of a tree once its check has ended.
+type searches struct {
+	mentions *mention.Index
+	scripts  memo.Map[*source.File, shell.Script]
+	comments memo.Map[*source.File, *suppress.File]
+	pointers memo.Map[string, []mention.Pointer]
+	includes memo.Map[includeQuery, []source.Span]
+	rivals   memo.Map[catalog.Component, []*reader]
+}
+
+type includeQuery struct {
+	scope mention.Scope
+	stem  string
+}
+
+func (s *searches) script(file *source.File) shell.Script {
+	return s.scripts.Get(file, func() shell.Script { return shell.Read(file.Text(), nil) })
+}
+
+func (s *searches) suppressions(file *source.File) *suppress.File {
+	return s.comments.Get(file, func() *suppress.File { return suppress.Read(file) })
+}
+
+func (s *searches) pointersInto(path string) []mention.Pointer {
+	return s.pointers.Get(path, func() []mention.Pointer { return s.mentions.Pointers(path) })
+}
+
+// foreignIncludes finds the lines that take in a file of variables, other than those of a component's unit.
+func (s *Survey) foreignIncludes(scope mention.Scope, stem string) []source.Span {
+	return s.includes.Get(includeQuery{scope, stem}, func() []source.Span {
+		return slices.DeleteFunc(s.mentions.Includes(scope, stem), func(line source.Span) bool {
+			return slices.ContainsFunc(s.units[line.File.Path], func(unit *fragment.File) bool { return unit.Text.Uses(line) })
+		})
+	})
+}
+
+func (s *Survey) unconfiguredInOrder(component catalog.Component) []*reader {
+	return s.rivals.Get(component, func() []*reader {
+		return slices.SortedStableFunc(slices.Values(s.unconfigured[component]), compareReaders)
+	})
+}

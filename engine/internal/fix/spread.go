@@ -1,0 +1,208 @@
+package fix
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/effective"
+	"github.com/kubevet/kubevet/engine/internal/effective/setting"
+	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/syntax/shell"
+	"github.com/kubevet/kubevet/engine/internal/syntax/systemd"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+)
+
+var (
+	errRewritten   = errors.New("kubeadm writes the configuration file anew with each upgrade")
+	errByTasks     = errors.New("tasks, states or resources may install the flag and the file on different nodes")
+	errConditional = errors.New("the flag and the file are not sure to be written under the same conditions")
+	errVariable    = errors.New("its value comes from a variable, which would no longer count")
+	errPerNode     = errors.New("an environment file or an argument that not every node need have may bear on the flag")
+)
+
+// rewrittenByKubeadm lists the files that kubeadm makes from the cluster's ConfigMap, or for the node, on join and upgrade.
+var rewrittenByKubeadm = []string{"/var/lib/kubelet/config.yaml", "/var/lib/kubelet/instance-config.yaml"}
+
+// spreadRisk is for a change that takes a value from one place to another, or removes
+// two different ones. It requires proof that each node which has one place has the other.
+func (p *planner) spreadRisk() error {
+	if !p.spreads {
+		return nil
+	}
+	config := p.Root.Get(effective.Flags, "config")
+	switch {
+	case p.Launch.Launcher == fragment.ByKubeadm:
+		return errClusterWide
+	case config == nil || p.ConfigFile == nil:
+		if len(p.editedHomes()) > 1 {
+			return errConditional
+		}
+		return nil
+	case slices.Contains(rewrittenByKubeadm, path.Clean(config.Text)) || slices.Contains(rewrittenByKubeadm, p.ConfigFile.Install):
+		return errRewritten
+	case p.Caveat() != fragment.NoCaveat:
+		return errConditional
+	}
+	naming := p.homeOf(config.Key.Span())
+	if naming == nil {
+		return errConditional
+	}
+	for _, home := range p.editedHomes() {
+		if err := p.together(home, naming); err != nil {
+			return err
+		}
+	}
+	return p.rivalRisk()
+}
+
+func (p *planner) homeOf(place source.Span) *fragment.File {
+	for _, file := range p.Files {
+		if file.Text.Uses(place) {
+			return file
+		}
+	}
+	return nil
+}
+
+// editedHomes lists the component's files that the change touches.
+func (p *planner) editedHomes() []*fragment.File {
+	return slices.DeleteFunc(slices.Clone(p.Files), func(file *fragment.File) bool { return !p.edits(file.Text) })
+}
+
+// together says why a file may not be on just the nodes that have the one which gives --config.
+func (p *planner) together(file, naming *fragment.File) error {
+	apart := fmt.Errorf("%s and %s may not be installed on the same nodes", file.Path, naming.Path)
+	switch project := p.change.Finding.Grounds.Project; {
+	case file == naming:
+		return nil
+	case slices.Contains(p.Launch.Files, file) && (isDropIn(file) || isDropIn(naming)):
+		return fmt.Errorf("%s and %s are parts of a unit that a node may have without each other", file.Name, naming.Name)
+	case project != nil:
+		if file.Embedded || naming.Embedded || !p.survey.mentions.CopiedAlike(project, file.Path, naming.Path) {
+			return errByTasks
+		}
+	case file.Path == naming.Path:
+		if !writtenAlike(file, naming) {
+			return errConditional
+		}
+	case file.Embedded || naming.Embedded:
+		return apart
+	case siteOf(file) != siteOf(naming) && (naming.Install == "" || path.Join(naming.Machine, p.namedAs(file)) != file.Path):
+		return apart
+	}
+	return nil
+}
+
+func isDropIn(file *fragment.File) bool {
+	return file.Format == fragment.Unit && !strings.HasSuffix(file.Name, ".service")
+}
+
+// namedAs returns the path on the machine at which the component looks for a file of its configuration.
+func (p *planner) namedAs(file *fragment.File) string {
+	if file == p.ConfigFile {
+		return p.Root.Get(effective.Flags, "config").String()
+	}
+	return path.Join(p.Root.Get(effective.Flags, "config-dir").String(), file.Name)
+}
+
+// writtenAlike reports whether two files inside a third are written whenever the other is.
+func writtenAlike(a, b *fragment.File) bool {
+	places := [2]source.Span{a.Text.Slice(0, min(1, a.Text.Len())).Span(), b.Text.Slice(0, min(1, b.Text.Len())).Span()}
+	if a.Machine != b.Machine || places[0].IsZero() || places[0].File != places[1].File {
+		return false
+	}
+	script := places[0].File.Text()
+	if documents, err := yaml.Parse(script); err == nil && len(documents) > 0 && documents[0].Is(yaml.Map) {
+		first, second := scalarAt(documents, places[0]), scalarAt(documents, places[1])
+		if first != second {
+			// Each is all of a value, as in cloud-init's write_files.
+			return first != nil && second != nil && first.Value.Slice(0, 1).Uses(places[0]) && second.Value.Slice(0, 1).Uses(places[1])
+		}
+		script = first.Text()
+	}
+	heredocs := shell.Read(script, nil).Heredocs
+	var blocks []int
+	for _, place := range places {
+		if i := slices.IndexFunc(heredocs, func(doc shell.Heredoc) bool { return doc.Path.Len() > 0 && doc.Body.Uses(place) }); i >= 0 {
+			blocks = append(blocks, heredocs[i].Block)
+		}
+	}
+	return len(blocks) == len(places) && blocks[0] == blocks[1]
+}
+
+func scalarAt(nodes []*yaml.Node, place source.Span) *yaml.Node {
+	for _, node := range nodes {
+		if node.Value.Len() > 0 && node.Value.Uses(place) {
+			return node
+		}
+		inner := slices.Clip(node.Items)
+		for _, entry := range node.Entries {
+			inner = append(inner, entry.Value)
+		}
+		if found := scalarAt(inner, place); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// rivalRisk requires that no other command line could stand in for this one on some node, and read the same file.
+func (p *planner) rivalRisk() error {
+	homes := p.editedHomes()
+	if p.survey.shares(p.Component) {
+		return errShared
+	}
+	for _, other := range slices.Concat(p.survey.unconfiguredInOrder(p.Name), p.sharers()) {
+		if other.Anchor == p.Launch.Anchor && other.config == configOf(p.Component) {
+			continue
+		}
+		isLike := func(file *fragment.File) bool {
+			return siteOf(file) == siteOf(p.Launch.From) || slices.ContainsFunc(homes, func(home *fragment.File) bool { return home.Name == file.Name })
+		}
+		if slices.ContainsFunc(other.Files, isLike) {
+			return fmt.Errorf("some nodes may have %s, and the same configuration file", other.Files[len(other.Files)-1].Path)
+		}
+	}
+	return nil
+}
+
+// checkFixed notes a risk unless every node has a use of a flag with just the value that it has here.
+func (p *planner) checkFixed(u use, value *setting.Setting) {
+	last := u[len(u)-1]
+	first, end := u[0].Slice(0, 1).Span(), last.From(max(0, last.Len()-1)).Span()
+	if first.IsZero() || first.File != end.File || end.End < first.Start {
+		p.mayHarm(errVariable)
+		return
+	}
+	written := source.Span{File: first.File, Start: first.Start, End: end.End}
+	inVariable := false
+	for _, variable := range p.Launch.Env {
+		inVariable = inVariable || variable.Uses(first)
+	}
+	// The flag overrides what comes before it, and a list may be added to.
+	anchor := p.Launch.Anchor
+	followsVariable := anchor.File != first.File || anchor.End > first.Start || strings.Contains(first.File.Content[anchor.End:first.Start], "$")
+	switch {
+	case strings.Contains(written.String(), "$"):
+		p.mayHarm(errVariable)
+	case p.variesByNode() && (inVariable || followsVariable || value.Kind == setting.List || value.Kind == setting.Map):
+		p.mayHarm(errPerNode)
+	}
+}
+
+// variesByNode reports whether a node may have a command line that differs from the one in the tree.
+func (p *planner) variesByNode() bool {
+	var service systemd.Service
+	for _, file := range p.Launch.Files {
+		if file.Format == fragment.Unit {
+			service.Read(file.Text)
+		}
+	}
+	return p.Launch.Extent == fragment.Part ||
+		slices.ContainsFunc(service.EnvironmentFiles, func(file systemd.EnvironmentFile) bool { return file.Optional }) ||
+		slices.ContainsFunc(p.Launch.Args, func(arg fragment.Arg) bool { return source.StartsWithHole(arg.String()) })
+}

@@ -1,0 +1,165 @@
+package fix
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/kubevet/kubevet/engine/internal/command"
+	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/mention"
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/syntax/shell"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+)
+
+// variableRisk requires that only components read the variables of a shell, a unit or a pod that hold the edited text.
+func (p *planner) variableRisk() error {
+	names := p.holdingVariables()
+	for _, file := range p.editedFiles() {
+		if !strings.Contains(file.Content, "=") || isYAML(file.Path) {
+			continue
+		}
+		script := p.survey.script(file)
+		for _, a := range script.Assignments {
+			name := a.Name.String()
+			if !p.edits(a.Value) {
+				continue
+			}
+			if names = append(names, name); slices.Contains(script.Exported, name) && !p.ownsVariable(name) {
+				return fmt.Errorf("%s is exported, so any program that the script runs may read it", name)
+			}
+		}
+	}
+	if err := p.environmentRisk(); err != nil {
+		return err
+	}
+	for _, place := range p.places() {
+		// A script inside another file may assign it too.
+		if defined := mention.Definitions(place); len(defined) > 0 {
+			names = append(names, defined[0])
+		}
+	}
+	for i := 0; i < len(names); i++ {
+		if slices.Contains(names[:i], names[i]) {
+			continue
+		}
+		for _, file := range p.inReachOf(names[i]) {
+			for _, reference := range mention.References(file, names[i]) {
+				if copied := assignment().FindStringSubmatch(mention.Command(reference).String()); copied != nil && !strings.HasPrefix(copied[1], "Exec") {
+					names = append(names, copied[1])
+				} else if !p.isForComponent(reference) {
+					return fmt.Errorf("%s reads %s too", at(reference), names[i])
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// assignment matches a command that has not yet got past the value that it gives to a variable.
+var assignment = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*(?:(?:export|local|readonly|declare(?: -\w+)*) +|Environment="?)?(\w+)\+?=(?:"[^"]*|'[^']*|\([^)]*|\S*)$`)
+})
+
+func isYAML(name string) bool { return path.Ext(name) == ".yaml" || path.Ext(name) == ".yml" }
+
+// holdingVariables lists those of the component's environment that hold the edited text.
+func (p *planner) holdingVariables() []string {
+	var names []string
+	for name, value := range p.Launch.Env {
+		if p.edits(value) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// ownsVariable reports whether a variable is named after the component, as KUBELET_EXTRA_ARGS is.
+func (p *planner) ownsVariable(name string) bool {
+	own := strings.ReplaceAll(strings.TrimPrefix(string(p.Name), "kube-"), "-", "_")
+	return strings.Contains(strings.ToLower(name), own)
+}
+
+func (p *planner) editedFiles() []*source.File {
+	files := make([]*source.File, len(p.change.Splices))
+	for i, splice := range p.change.Splices {
+		files[i] = splice.Span.File
+	}
+	return slices.Compact(files)
+}
+
+// inReachOf lists the files that may read a variable: the component's own, and those that take in an edited one.
+func (p *planner) inReachOf(name string) []*source.File {
+	files := p.editedFiles()
+	for _, file := range p.Launch.Files {
+		if whole, err := p.survey.tree.Read(file.Path); err == nil && !slices.Contains(files, whole) {
+			files = append(files, whole)
+		}
+	}
+	for _, include := range p.includes(name) {
+		if !slices.Contains(files, include.File) {
+			files = append(files, include.File)
+		}
+		// A unit's drop-ins share its environment.
+		files = append(files, p.survey.mentions.Holding(mention.Below(include.File.Path+".d"), name)...)
+	}
+	return files
+}
+
+// includes finds the lines that take in an edited file of variables, other than those of the components' own units.
+func (p *planner) includes(variable string) []source.Span {
+	var found []source.Span
+	for _, file := range p.Launch.Files {
+		if file.Format != fragment.Env && file.Format != fragment.Script || !p.edits(file.Text) {
+			continue
+		}
+		scope := mention.Below(".")
+		if project := p.change.Finding.Grounds.Project; project != nil {
+			scope = mention.Below(project.Dir())
+		} else if file.Install != "" || p.ownsVariable(variable) {
+			scope = mention.Below(p.home())
+		}
+		found = append(found, p.survey.foreignIncludes(scope, strings.TrimSuffix(file.Name, path.Ext(file.Name)))...)
+	}
+	return found
+}
+
+// environmentRisk requires that no other unit has the edited file for its environment, where its program may look for itself.
+func (p *planner) environmentRisk() error {
+	for _, name := range p.holdingVariables() {
+		for _, include := range p.includes(name) {
+			if !p.ownsVariable(name) && strings.Contains(include.String(), "EnvironmentFile") {
+				return fmt.Errorf("%s gives %s to another program too", at(include), name)
+			}
+		}
+	}
+	return nil
+}
+
+// commandLead matches what stands before a command's program in a unit, a list or a compound command.
+var commandLead = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*(?:ExecStart\s*=[\s@:+!-]*|(?:(?:-|then|else|do|\{|\()\s+)*["']?)`)
+})
+
+// isForComponent reports whether a reference to a variable is a part of a component's command line.
+func (p *planner) isForComponent(reference source.Span) bool {
+	if c := p.Launch.Container; c != nil && c.Spec != nil {
+		uses := func(node *yaml.Node) bool { return node != nil && node.Raw.Uses(reference) }
+		isWord := func(item *yaml.Node) bool { return uses(item) && !strings.ContainsAny(item.String(), " \n") }
+		// Each container has variables of its own.
+		if !uses(c.Spec) || uses(c.Spec.Get("env")) || slices.ContainsFunc(slices.Concat(c.Spec.Get("command").Elements(), c.Spec.Get("args").Elements()), isWord) {
+			return true
+		}
+	}
+	line := mention.Command(reference)
+	if line.Overlaps(p.Launch.Anchor) {
+		return true
+	}
+	text := strings.NewReplacer(`"`, "", "'", "").Replace(commandLead().ReplaceAllString(line.String(), ""))
+	return len(command.Recognise(shell.Words(source.Plain(text)), nil)) > 0
+}

@@ -1,0 +1,71 @@
+package mention
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+)
+
+// includePattern matches a line that takes in a file of variables, up to the file's path.
+var includePattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`EnvironmentFile\s*=|--env-file|env_file|(?:^|[\s;&'"])(?:source|\.)\s`)
+})
+
+// Includes finds the lines that take in the variables of a file, which is known by its name without an extension.
+func (x *Index) Includes(scope Scope, stem string) []source.Span {
+	var found []source.Span
+	for _, file := range x.Holding(scope, stem) {
+		for l := range outline(file) {
+			before, _, names := strings.Cut(l.String(), stem)
+			if names && includePattern().MatchString(before) {
+				found = append(found, l.Span)
+			}
+		}
+	}
+	return found
+}
+
+// CopiedAlike reports whether Ansible copies two files to the same hosts: each is named by just one
+// task, and the tasks stand side by side with nothing that chooses when, where or how often they run.
+func (x *Index) CopiedAlike(project Owner, first, second string) bool {
+	var places []source.Span
+	for _, name := range []string{path.Base(first), path.Base(second)} {
+		var sources []source.Span
+		for _, file := range x.Holding(Project(project), name) {
+			sources = append(sources, slices.DeleteFunc(occurrences(file, name), func(span source.Span) bool {
+				return !slices.Equal(Definitions(span)[:min(1, len(Definitions(span)))], []string{"src"})
+			})...)
+		}
+		if len(sources) != 1 {
+			return false
+		}
+		places = append(places, sources[0])
+	}
+	documents, _ := yaml.Parse(places[0].File.Text())
+	if len(documents) != 1 {
+		return false
+	}
+	return !slices.ContainsFunc(places, func(place source.Span) bool {
+		return !slices.ContainsFunc(documents[0].Elements(), func(task *yaml.Node) bool { return isPlainCopy(task, place) })
+	})
+}
+
+// isPlainCopy reports whether a task always copies the file that a place in it names, and always to the same path.
+func isPlainCopy(task *yaml.Node, src source.Span) (copies bool) {
+	for _, entry := range task.Members() {
+		switch entry.Key.String() {
+		case "name", "notify", "become", "register":
+		case "copy", "ansible.builtin.copy":
+			args := entry.Value
+			copies = args.Get("src").Text().Uses(src) && args.Get("force") == nil && !strings.Contains(args.Get("src").String()+args.Get("dest").String(), "{")
+		default:
+			return false
+		}
+	}
+	return copies
+}

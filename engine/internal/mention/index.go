@@ -1,0 +1,80 @@
+// Package mention searches the text of a tree for what bears on an edit, also in
+// files that no check reads: versions, patches, and uses of variables.
+//
+// It serves to hold fixes back, and never to make a finding, so it would rather
+// see too much than too little.
+package mention
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/kubevet/kubevet/engine/internal/memo"
+	"github.com/kubevet/kubevet/engine/internal/parallel"
+	"github.com/kubevet/kubevet/engine/internal/source"
+)
+
+// Tree is the files to search.
+type Tree interface {
+	// Paths lists every file, in order.
+	Paths() []string
+	// Sniff reports whether a file's text satisfies the test.
+	Sniff(path string, relevant func(path string, text []byte) bool) (bool, error)
+	// Read returns a file, and the same one each time.
+	Read(path string) (*source.File, error)
+}
+
+// Index searches a tree when it is first asked, and remembers what it found.
+type Index struct {
+	tree           Tree
+	versions       memo.Map[Scope, []version]
+	holders        memo.Map[query, []*source.File]
+	kustomizations func() kustomizations
+	pointers       func() []Pointer
+}
+
+// NewIndex reads nothing yet.
+func NewIndex(tree Tree) *Index {
+	x := &Index{tree: tree}
+	x.kustomizations, x.pointers = sync.OnceValue(x.readKustomizations), sync.OnceValue(x.findPointers)
+	return x
+}
+
+// Holding returns the files of a scope in which a text occurs.
+func (x *Index) Holding(scope Scope, text string) []*source.File {
+	return x.holders.Get(query{scope, text}, func() []*source.File {
+		return x.search(scope, func(content []byte) bool { return bytes.Contains(content, []byte(text)) })
+	})
+}
+
+type query struct {
+	scope Scope
+	text  string
+}
+
+func (x *Index) search(scope Scope, test func(content []byte) bool) []*source.File {
+	files := parallel.Map(x.paths(scope), func(name string) *source.File {
+		if isProse(name) {
+			return nil
+		}
+		if found, _ := x.tree.Sniff(name, func(_ string, content []byte) bool { return test(content) }); !found {
+			return nil
+		}
+		file, _ := x.tree.Read(name)
+		return file
+	})
+	return slices.DeleteFunc(files, func(file *source.File) bool { return file == nil })
+}
+
+// isProse reports whether a file only tells of the configuration, or is a copy of it that nothing reads.
+func isProse(name string) bool {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".md", ".mdx", ".markdown", ".rst", ".adoc", ".html", ".svg", ".log", ".sarif", ".diff", ".orig", ".bak", ".rej":
+		return true
+	}
+	base := path.Base(name)
+	return strings.HasPrefix(base, ".kubevet") || strings.HasPrefix(base, "README") || strings.HasPrefix(base, "CHANGELOG")
+}

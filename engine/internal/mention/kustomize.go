@@ -1,0 +1,78 @@
+package mention
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+)
+
+// kustomizations holds, by the folder of each, the files and folders that it names.
+type kustomizations map[string][]string
+
+func (x *Index) readKustomizations() kustomizations {
+	all := kustomizations{}
+	for _, name := range x.tree.Paths() {
+		if base := path.Base(name); base != "kustomization.yaml" && base != "kustomization.yml" && base != "Kustomization" {
+			continue
+		}
+		file, err := x.tree.Read(name)
+		if err != nil {
+			continue
+		}
+		folder := path.Dir(name)
+		all[folder] = append(all[folder], name)
+		documents, _ := yaml.Parse(file.Text())
+		for _, document := range documents {
+			for _, field := range document.Members() {
+				for _, item := range field.Value.Elements() {
+					if named := item.String() + item.Get("path").String(); named != "" {
+						all[folder] = append(all[folder], path.Join(folder, named))
+					}
+				}
+			}
+		}
+	}
+	return all
+}
+
+// users lists the folders of the kustomizations that take in a file, directly or through others.
+func (k kustomizations) users(name string) []string {
+	var found []string
+	for pending := []string{name}; len(pending) > 0; pending = pending[1:] {
+		for folder, named := range k {
+			if slices.Contains(named, pending[0]) && !slices.Contains(found, folder) {
+				found, pending = append(found, folder), append(pending, folder)
+			}
+		}
+	}
+	slices.Sort(found)
+	return found
+}
+
+// Overlays returns the scopes of the kustomizations that take in a file, with their patches and components.
+func (x *Index) Overlays(name string) []Scope {
+	var scopes []Scope
+	all := x.kustomizations()
+	for _, folder := range all.users(name) {
+		for _, named := range all[folder] {
+			if all[named] != nil {
+				scopes = append(scopes, Scope{kind: inFolder, path: named})
+			} else {
+				scopes = append(scopes, File(named))
+			}
+		}
+	}
+	return scopes
+}
+
+// mayPatch reports whether a patch may be applied to a file. One that kustomize is given reaches
+// only what is built with it, unless it is for Flux or Argo CD to apply to another build.
+func (k kustomizations) mayPatch(patch *source.File, target string) bool {
+	builds := k.users(patch.Path)
+	forOthers := strings.Contains(patch.Content, ".fluxcd.io/") || strings.Contains(patch.Content, "argoproj.io/")
+	return builds == nil || patch.Path == target ||
+		slices.ContainsFunc(k.users(target), func(folder string) bool { return forOthers || slices.Contains(builds, folder) })
+}

@@ -1,0 +1,126 @@
+package mention
+
+import (
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/kubevet/kubevet/engine/internal/source"
+)
+
+// line is a line of a file without its comment.
+type line struct {
+	source.Span
+	// outer are the lines that it is indented under, the outermost first.
+	outer []source.Span
+}
+
+// outline yields the lines that hold more than a comment. It goes by indentation
+// alone, so it serves for YAML with or without template tags, JSON, HCL and Puppet.
+func outline(file *source.File) iter.Seq[line] {
+	return func(yield func(line) bool) {
+		var outer []source.Span
+		var depths []int
+		start := 0
+		for text := range strings.Lines(file.Content) {
+			code, _, _ := strings.Cut(text, " #")
+			span := source.Span{File: file, Start: start, End: start + len(strings.TrimRight(code, " \t\r\n"))}
+			start += len(text)
+			content := strings.TrimLeft(span.String(), " \t")
+			if content == "" || content[0] == '#' || content[0] == ';' || strings.HasPrefix(content, "{#") {
+				continue
+			}
+			// A list need not be indented under its key.
+			depth := 2 * (span.End - span.Start - len(content))
+			if strings.HasPrefix(content, "- ") {
+				depth++
+			}
+			isTag := strings.HasPrefix(content, "{%") || strings.HasPrefix(content, "<%")
+			for !isTag && len(depths) > 0 && depths[len(depths)-1] >= depth {
+				outer, depths = outer[:len(outer)-1], depths[:len(depths)-1]
+			}
+			if !yield(line{span, outer}) {
+				return
+			}
+			if !isTag {
+				outer, depths = append(outer, span), append(depths, depth)
+			}
+		}
+	}
+}
+
+// leadUp returns the lines that a place is indented under, and then its own line up to the place.
+func leadUp(place source.Span) []source.Span {
+	for l := range outline(place.File) {
+		if place.Start <= l.End {
+			l.End = max(l.Start, place.Start)
+			return append(slices.Clone(l.outer), l.Span)
+		}
+	}
+	return nil
+}
+
+var (
+	definedName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\w+)["']?[ \t]*(?::(?:[ \t]|$)|\+?=>?)`) })
+	anchorName  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[:,\[{-][ \t]*&([\w.-]+)`) })
+)
+
+// Definitions returns the keys and variables whose values a place lies in, the innermost first.
+func Definitions(place source.Span) []string {
+	var names []string
+	for _, l := range leadUp(place) {
+		text := l.String()
+		for _, match := range definedName().FindAllStringSubmatchIndex(text, -1) {
+			if match[2] == 0 || text[match[2]-1] != '-' { // the end of a flag's name
+				names = append(names, text[match[2]:match[3]])
+			}
+		}
+	}
+	slices.Reverse(names)
+	return names
+}
+
+// Aliases returns the YAML aliases that repeat what stands at a place.
+func Aliases(place source.Span) []source.Span {
+	if !strings.Contains(place.File.Content[:place.Start], "&") || !strings.Contains(place.File.Content[place.Start:], "*") {
+		return nil
+	}
+	var aliases []source.Span
+	for places := []source.Span{place}; len(places) > 0; places = places[1:] {
+		for _, l := range leadUp(places[0]) {
+			for _, match := range anchorName().FindAllStringSubmatch(l.String(), -1) {
+				for _, alias := range occurrences(place.File, "*"+match[1]) {
+					if !slices.Contains(aliases, alias) {
+						aliases, places = append(aliases, alias), append(places, alias)
+					}
+				}
+			}
+		}
+	}
+	return aliases
+}
+
+// occurrences finds a name outside comments, where it is not a part of a longer one.
+func occurrences(file *source.File, name string) []source.Span {
+	var found []source.Span
+	for l := range outline(file) {
+		for at := l.Start; ; {
+			next := strings.Index(file.Content[at:l.End], name)
+			if next < 0 {
+				break
+			}
+			start := at + next
+			at = start + len(name)
+			if (start == l.Start || !inName(name[0]) || !inName(file.Content[start-1])) && (at == l.End || !inName(file.Content[at])) {
+				found = append(found, source.Span{File: file, Start: start, End: at})
+			}
+		}
+	}
+	return found
+}
+
+func inName(c byte) bool {
+	return c == '_' || '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
+}

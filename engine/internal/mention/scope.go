@@ -1,0 +1,114 @@
+package mention
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// Scope is a set of the tree's files.
+type Scope struct {
+	kind scopeKind
+	path string
+	// project is set for the kind ofProject.
+	project Owner
+}
+
+type scopeKind uint8
+
+const (
+	oneFile scopeKind = iota
+	inFolder
+	belowFolder
+	ofProject
+)
+
+// File is the scope of one file.
+func File(name string) Scope { return Scope{kind: oneFile, path: name} }
+
+// Below is the scope of the files in a folder, at any depth.
+func Below(folder string) Scope { return Scope{kind: belowFolder, path: path.Clean(folder)} }
+
+// Owner is a set of templates that share their values. It must be comparable.
+type Owner interface {
+	Dir() string
+	Owns(path string) bool
+}
+
+// Project is the scope of the files that may give values to a project's templates. Inventories, Hiera
+// levels and pillars can lie anywhere, so it is the whole tree but for the folders of other projects.
+func Project(project Owner) Scope {
+	return Scope{kind: ofProject, path: path.Clean(project.Dir()), project: project}
+}
+
+// Around lists the scopes of the files that may speak for those in a folder: all below it, and those
+// directly in the folders above it. A sibling folder may well be another cluster's.
+func Around(folder string) []Scope {
+	scopes := []Scope{Below(folder)}
+	for folder != "." && folder != "/" {
+		folder = path.Dir(folder)
+		scopes = append(scopes, Scope{kind: inFolder, path: folder})
+	}
+	return scopes
+}
+
+func (x *Index) paths(scope Scope) []string {
+	switch scope.kind {
+	case oneFile:
+		return []string{scope.path}
+	case inFolder:
+		return slices.DeleteFunc(slices.Clone(x.below(scope.path)), func(name string) bool { return path.Dir(name) != scope.path })
+	case belowFolder:
+		return x.below(scope.path)
+	}
+	others := map[string]bool{}
+	for _, name := range x.tree.Paths() {
+		if isProjectCode(name) {
+			others[branchOff(scope.path, name)] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(x.tree.Paths()), func(name string) bool {
+		branch := branchOff(scope.path, name)
+		return branch != "" && others[branch] && !scope.project.Owns(name)
+	})
+}
+
+func (x *Index) below(folder string) []string {
+	paths := x.tree.Paths()
+	if folder == "." {
+		return paths
+	}
+	first, _ := slices.BinarySearch(paths, folder+"/")
+	end, _ := slices.BinarySearch(paths, folder+"0") // "0" follows "/"
+	return paths[first:end]
+}
+
+// branchOff returns the highest folder that holds a file and not a given folder.
+// It is empty for a file within that folder, or directly in one above it.
+func branchOff(folder, name string) (branch string) {
+	if Contains(folder, name) {
+		return ""
+	}
+	for dir := path.Dir(name); !Contains(dir, folder); dir = path.Dir(dir) {
+		branch = dir
+	}
+	return branch
+}
+
+// Contains reports whether a path is a folder, or lies below it.
+func Contains(folder, name string) bool {
+	rest, found := strings.CutPrefix(name, folder)
+	return folder == "." || found && (rest == "" || rest[0] == '/')
+}
+
+// isProjectCode reports whether a file is a task, a template, a manifest or a state, as opposed to values.
+func isProjectCode(name string) bool {
+	switch rooted := "/" + name; path.Ext(name) {
+	case ".j2", ".jinja", ".erb", ".epp", ".pp":
+		return true
+	case ".sls":
+		return !strings.Contains(name, "pillar")
+	default:
+		return strings.Contains(rooted, "/tasks/main.")
+	}
+}

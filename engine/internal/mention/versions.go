@@ -1,0 +1,180 @@
+package mention
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/suggest"
+)
+
+// Version is a place that states a version of Kubernetes.
+type Version struct {
+	// Minor is zero if the version is left to something that the tree does not show.
+	Minor catalog.Minor
+	Span  source.Span
+	// Passed says that such a version is only that of another variable for it.
+	Passed bool
+}
+
+// version is a value that may be the cluster's version.
+type version struct {
+	Version
+	// name is that of its key or variable, and ofCluster says that the name is one for the cluster's version.
+	name      string
+	ofCluster bool
+	// reads are the names in an expression that stands in place of a number.
+	reads []string
+}
+
+// Versions returns what some scopes state. Names are further variables that are known to hold the version.
+func (x *Index) Versions(scopes []Scope, names ...string) []Version {
+	var all []version
+	for _, scope := range scopes {
+		all = append(all, x.versions.Get(scope, func() []version { return x.findVersions(scope) })...)
+	}
+	var stated []Version
+	for _, v := range all {
+		if !v.ofCluster && !slices.Contains(names, v.name) {
+			continue
+		}
+		before := len(stated)
+		for _, other := range all {
+			if v.Minor == 0 && other.Minor != 0 && slices.Contains(v.reads, other.name) {
+				stated = append(stated, other.Version)
+			}
+		}
+		if len(stated) == before {
+			stated = append(stated, v.Version)
+		}
+	}
+	return stated
+}
+
+// findVersions keeps one place for each name and minor.
+func (x *Index) findVersions(scope Scope) []version {
+	type key struct {
+		name, reads string
+		minor       catalog.Minor
+		ofCluster   bool
+	}
+	var found []version
+	seen := map[key]bool{}
+	mayState := func(content []byte) bool {
+		return bytes.Contains(content, []byte("1.")) || bytes.Contains(content, []byte("ersion")) || bytes.Contains(content, []byte("VERSION"))
+	}
+	for _, file := range x.search(scope, mayState) {
+		for _, v := range versionsIn(file) {
+			if k := (key{v.name, strings.Join(v.reads, " "), v.Minor, v.ofCluster}); !seen[k] {
+				found, seen[k] = append(found, v), true
+			}
+		}
+	}
+	return found
+}
+
+// VersionsIn returns the numbers that a file states, whether or not it is in the tree.
+func VersionsIn(file *source.File) []Version {
+	var stated []Version
+	for _, v := range versionsIn(file) {
+		if v.ofCluster && v.Minor != 0 {
+			stated = append(stated, v.Version)
+		}
+	}
+	return stated
+}
+
+var (
+	// assignedNumber matches a name, what gives it a value, and a version. A comparison does not match.
+	assignedNumber = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(\w+)["'\]]?(?:[ \t]*(?:=>|[:?]?=|:-?|:?/|-)[ \t]*|[ \t]+|\()["']?(?:stable-|latest-)?v?1\.(9|[1-9]\d)(?:$|[^\d])`)
+	})
+	// assignedExpression matches a line that gives a name an expression or a moving label.
+	assignedExpression = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^[\s"'$-]*(?:export )?([\w:]+?)["']?[ \t]*(?:=>|=|: )[ \t]*["']?v?(\{\{.*|\$.*|%\{.*|<%.*|latest\b|stable\b)`)
+	})
+	identifier = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Za-z_][\w:.]*\w`) })
+)
+
+func versionsIn(file *source.File) []version {
+	var found []version
+	forClusterAPI := strings.Contains(file.Content, "cluster.x-k8s.io/")
+	for l := range outline(file) {
+		text, before := l.String(), len(found)
+		ofCluster := func(lead, name string) bool {
+			return l.namesCluster(lead) || forClusterAPI && name == "version"
+		}
+		if strings.Contains(text, "1.") {
+			for _, match := range assignedNumber().FindAllStringSubmatchIndex(text, -1) {
+				name := text[match[2]:match[3]]
+				if text[match[3]] == '(' && name != "default" {
+					continue
+				}
+				minor, _ := strconv.Atoi(text[match[4]:match[5]])
+				found = append(found, version{Version: Version{Minor: catalog.Minor(minor), Span: l.Span}, name: name, ofCluster: ofCluster(text[:match[3]], name)})
+			}
+		}
+		if !strings.Contains(text, "ersion") && !strings.Contains(text, "VERSION") || strings.Contains(text, "apiVersion") {
+			continue
+		}
+		match := assignedExpression().FindStringSubmatch(text)
+		if match == nil || !strings.HasSuffix(strings.ToLower(match[1]), "version") || !ofCluster(match[1], match[1]) {
+			continue
+		}
+		// A number in the expression is a default for the version.
+		for i := before; i < len(found); i++ {
+			found[i].ofCluster = true
+		}
+		if len(found) == before {
+			found = append(found, expression(match[1], match[2], l.Span))
+		}
+	}
+	return found
+}
+
+func expression(name, text string, span source.Span) version {
+	v := version{Version: Version{Span: span}, name: name, ofCluster: true}
+	for _, read := range identifier().FindAllString(text, -1) {
+		// A name that is looked up under itself comes from outside.
+		v.Passed = v.Passed || (endsInCluster(read) || read == "version") && !strings.Contains(text, "env")
+		v.reads = append(v.reads, read[strings.LastIndexAny(read, ":.")+1:])
+	}
+	return v
+}
+
+// namesCluster reports whether the start of a line, with the lines that it is indented under, names Kubernetes itself.
+func (l line) namesCluster(lead string) bool {
+	var outer strings.Builder
+	for _, span := range l.outer {
+		outer.WriteString(span.String() + " ")
+	}
+	// Between brackets, the members before it say nothing of this one.
+	alone := lead
+	if open, comma := strings.LastIndexAny(lead, "{("), strings.LastIndexByte(lead, ','); 0 <= open && open < comma {
+		alone = lead[:open] + lead[comma:]
+	}
+	return endsInCluster(outer.String()+lead) || alone != lead && endsInCluster(outer.String()+alone)
+}
+
+// endsInCluster reports whether a text ends in a name of Kubernetes, followed only by words that make it no other
+// product: kube_version, k8s::node::version and kube-scheduler, but not kube_vip_version or kubernetes.cni.version.
+func endsInCluster(text string) bool {
+	for _, word := range slices.Backward(suggest.Words(text)) {
+		switch word {
+		case "kube", "k8s", "kubernetes", "kubeadm", "kubelet", "hyperkube", "kindest":
+			return true
+		case "version", "versions", "ver", "release", "semver", "major", "minor", "full", "short", "target", "desired", "current", "default", "value",
+			"package", "pkg", "apt", "deb", "rpm", "repo", "binary", "source", "image", "new", "tag", "amd64", "arm64", "io", "core", "stable",
+			"cluster", "node", "worker", "master", "server", "control", "plane", "pool", "ctl", "apiserver", "controller", "manager", "scheduler", "proxy",
+			"install", "upgrade", "apply", "common", "params", "config", "lookup", "string", "optional", "1":
+		default:
+			return false
+		}
+	}
+	return false
+}

@@ -1,0 +1,28 @@
+package source
+
+import "slices"
+
+// Overlaps reports whether two spans share a character. An empty span overlaps those that it touches.
+func (s Span) Overlaps(other Span) bool {
+	if s.IsZero() || s.File != other.File {
+		return false
+	}
+	if s.Start == s.End || other.Start == other.End {
+		return s.Start <= other.End && other.Start <= s.End
+	}
+	return s.Start < other.End && other.Start < s.End
+}
+
+// Uses reports whether some of the text comes from a span.
+func (t Text) Uses(span Span) bool {
+	return slices.ContainsFunc(t.overlapping(), func(p piece) bool { return p.within(t.base, t.base+len(t.s)).Overlaps(span) })
+}
+
+// Sources yields the file of each piece of the text, with repeats.
+func (t Text) Sources(yield func(*File) bool) {
+	for _, p := range t.overlapping() {
+		if !p.span.IsZero() && !yield(p.span.File) {
+			return
+		}
+	}
+}
