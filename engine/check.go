@@ -63,7 +63,7 @@ func (r *run) result(raw check.Result) reported {
 		case !on:
 		case silenced:
 			result.Summary.Suppressed++
-		case finding.Rule != UncheckedFile && r.baseline.Accepts(fingerprint, shown.Level):
+		case finding.Rule != UncheckedFile && r.baseline.Accepts(p.stored(fingerprint), shown.Level):
 			result.Summary.Baselined++
 		default:
 			result.add(p.finding(shown, fingerprint))

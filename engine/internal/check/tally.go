@@ -74,14 +74,6 @@ type found struct {
 func (f *found) doubt(reason string) {
 	if f.Level == rules.Error && f.Rule != UncheckedFile {
 		f.Level, f.reservation = rules.Warning, reason
-		f.distrustFix()
-	}
-}
-
-// distrustFix makes a fix unsafe, as the component may be working as it is.
-func (f *found) distrustFix() {
-	if f.Fix != nil {
-		f.Fix = &rules.Fix{Edits: f.Fix.Edits}
 	}
 }
 
