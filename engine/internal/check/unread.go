@@ -45,7 +45,7 @@ func (t *tally) brokenYAML(file *fragment.File) {
 	}
 	err := *file.Broken
 	if err.IsFault() {
-		err.Message = "This is not valid YAML: " + err.Message
+		err.Message = "This is not valid " + file.Reader.Language(file.Text) + ": " + err.Message
 	}
 	t.broken(&err)
 }
