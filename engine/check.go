@@ -47,10 +47,7 @@ func (r *run) result(raw check.Result) reported {
 		silenced[i] = comments.silence(finding)
 	}
 	findings := slices.Concat(raw.Findings, r.suppressionFaults(comments, raw.Findings))
-	if len(findings) == 0 {
-		raw.Files = nil // nothing will be quoted, so a clean run need not look for secrets
-	}
-	p := r.newPresenter(raw.Files, findings)
+	p := r.newPresenter(raw, findings)
 	unchecked := pathsWith(raw.Findings, UncheckedFile)
 	var kept []check.Finding
 	// report adds a finding unless it is turned off, silenced or accepted.

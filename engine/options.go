@@ -44,6 +44,9 @@ type Options struct {
 	// BaselineRoot is the way from the baseline's folder down to the root, if the root lies below it.
 	// It keeps apart the entries of several roots that share one baseline.
 	BaselineRoot string
+	// ForPatch says that the files of [Fix] are to be printed as a patch. A fix
+	// is then left out if the patch would show a secret.
+	ForPatch bool
 	// Progress, if set, is told how much of a stage is done. Several goroutines call it.
 	Progress func(stage string, done, total int)
 }

@@ -27,9 +27,12 @@ type presenter struct {
 	former map[string]string
 }
 
-// newPresenter knows the secrets of the files, and of those that the findings lie in.
-func (s *setup) newPresenter(files []*source.File, findings []check.Finding) *presenter {
-	files = slices.Clone(files)
+// newPresenter knows the secrets of a result's files, and of those that the findings lie in.
+func (s *setup) newPresenter(raw check.Result, findings []check.Finding) *presenter {
+	var files []*source.File
+	if len(findings) > 0 || len(raw.Subjects) > 0 { // a clean run quotes nothing
+		files = slices.Clone(raw.Files)
+	}
 	for _, finding := range findings {
 		files = append(files, filesOf(finding)...)
 	}

@@ -82,7 +82,7 @@ func Show(ctx context.Context, fsys fs.FS, o Options) (*Inspection, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := r.newPresenter(raw.Files, raw.Findings)
+	p := r.newPresenter(raw, raw.Findings)
 	inspection := &Inspection{Components: []Component{}, Findings: []Finding{}, Notices: p.notices(raw.Notices), Crashed: raw.Panicked}
 	for _, i := range inOrder(raw.Findings) {
 		inspection.Findings = append(inspection.Findings, p.finding(raw.Findings[i], p.fingerprint(raw.Findings[i])))

@@ -40,6 +40,7 @@ func (f *fixFlags) validate(paths []string, outputs destinations) error {
 
 // run fixes the files or prints the patch, writes the reports, and returns the findings in the files as they are left.
 func (f *fixFlags) run(ctx context.Context, w *engine.Workspace, o engine.Options, outputs destinations) (*engine.Result, error) {
+	o.ForPatch = f.diff
 	stop := showProgress(&o)
 	fixes, err := engine.Fix(ctx, w.FS, o, f.unsafe)
 	stop()

@@ -15,6 +15,9 @@ import (
 
 // tally is what a part of a run has found. Its lists may have repeats.
 type tally struct {
+	// consulted are the files that templates took values or text from.
+	consulted []string
+
 	findings   []found
 	files      []string
 	named      []*fragment.File
@@ -28,6 +31,7 @@ type tally struct {
 func (t *tally) add(other tally) {
 	t.findings = append(t.findings, other.findings...)
 	t.files = append(t.files, other.files...)
+	t.consulted = append(t.consulted, other.consulted...)
 	t.named = append(t.named, other.named...)
 	t.components += other.components
 	t.subjects = append(t.subjects, other.subjects...)

@@ -11,6 +11,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/check"
 	"github.com/kubevet/kubevet/engine/internal/glob"
+	"github.com/kubevet/kubevet/engine/internal/secret"
 	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 	"github.com/kubevet/kubevet/rules"
@@ -35,7 +36,8 @@ func Parse(file *source.File) (*Settings, error) {
 func parseYAML(file *source.File) ([]*yaml.Node, error) {
 	documents, broken := yaml.Parse(file.Text())
 	if broken != nil {
-		return nil, ErrorAt(broken.Span.Or(source.Span{File: file}), "cannot be read as YAML: "+broken.Message)
+		at := broken.Span.Or(source.Span{File: file})
+		return nil, ErrorAt(at, "cannot be read as YAML: "+secret.NewMasker([]*source.File{file}, nil).Message(broken.Message, at))
 	}
 	return documents, nil
 }
