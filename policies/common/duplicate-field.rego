@@ -2,7 +2,8 @@
 # title: A key is given twice in one map
 # description: |
 #   The last one replaces the first as a whole: two `featureGates` blocks are not merged. The scheduler, the kubelet
-#   for a drop-in, and the API server for most of its files, exit instead.
+#   for a drop-in, and the API server for most of its files, exit instead. They do so even for a key that overrides
+#   one from `<<`.
 # custom:
 #   level: error
 #   triggers: [facts.duplicateFields]
@@ -24,8 +25,12 @@ verdict(field) := ["error", decoding.refused(field)] if {
 	decoding.strict(field)
 } else := ["error", decoding.refused(field)] if {
 	field.role == "dropIn"
-} else := ["warning", $"{decoding.reader(field)} uses only this one"]
+} else := ["warning", $"{decoding.reader(field)} uses only this one"] if {
+	not field.merged
+}
 
-remedy(field) := "If these are two documents, put a line of --- between them." if {
+remedy(field) := "It counts a key from << too, so write the map out." if {
+	field.merged
+} else := "If these are two documents, put a line of --- between them." if {
 	field.path in {"apiVersion", "kind"}
 } else := "Merge the duplicate keys."

@@ -25,6 +25,8 @@ findings contains finding if {
 
 verdict(field) := ["error", decoding.refused(field)] if {
 	decoding.strict(field)
+} else := ["warning", $"kubelet takes it for {field.readAs} here, but not in its main file"] if {
+	field.readAs
 } else := ["warning", $"{decoding.reader(field)} ignores it"]
 
 problem(field) := $"{field.kind} has no field {field.path}" if {

@@ -27,12 +27,20 @@ noun(kind) := "a kubeconfig" if {
 
 content(file) := $"holds {noun(file.kind)}" if {
 	file.cause == "kind"
-} else := {"empty": "is empty", "documentless": "holds no document", "kindless": "has no kind"}[file.cause]
+} else := {
+	"empty": "is empty",
+	"documentless": "holds no document",
+	"kindless": "has no kind",
+	"format": "holds flags, variables or a unit in place of YAML",
+}[file.cause]
 
 # A kubeconfig needs no kind, and an empty one is often there to be filled in. Admission files have an older form
 # without a kind. PodSecurity takes its defaults only from a file without a byte in it.
-verdict(file) := ["error", names.refused] if {
-	file.cause == "kind"
+verdict(file) := ["warning", "from 1.32 kubelet refuses to start"] if {
+	[file.setting, file.cause] == ["--config-dir", "kind"]
+	input.minor < 32
+} else := ["error", names.refused] if {
+	file.cause in {"kind", "format"}
 } else := ["error", names.refused] if {
 	file.cause == "documentless"
 	file.expected[0] == "PodSecurityConfiguration"

@@ -34,6 +34,13 @@ loose(fact) if {
 	not regex.match(`(^apiVersion|\.name|\.proxyProtocol)$`, object.get(fact, "path", ""))
 }
 
+# The kubelet once merged a drop-in whatever its API version.
+loose(fact) if {
+	fact.role == "dropIn"
+	input.minor < 32
+	not fact.expected
+}
+
 reader(fact) := "kubeadm" if {
 	fact.role == "kubeadm"
 } else := input.component

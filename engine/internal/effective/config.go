@@ -17,10 +17,6 @@ func (j *joiner) joinConfig() {
 	}
 	config, hasFile := j.mainConfig(kind)
 	j.Root.Fields[Config] = config
-	if j.Name == catalog.Kubelet {
-		j.addEvictionDefaults(config)
-		j.mergeDropIns(config)
-	}
 
 	apiVersion := config.Get("apiVersion").String()
 	schemaOf, ok := catalog.KindAt(apiVersion, kind, j.Minor)
@@ -31,6 +27,10 @@ func (j *joiner) joinConfig() {
 	}
 	j.defaults.config = configDefaults(j.Name, schemaOf, j.Minor, hasFile)
 	j.dropZeros(config, schemaOf.Root, "", catalog.Defaults(schemaOf.APIVersion, kind, j.Minor))
+	if j.Name == catalog.Kubelet {
+		j.addEvictionDefaults(config, hasFile)
+		j.mergeDropIns(config, schemaOf, hasFile)
+	}
 	j.applyFlags(config, schemaOf.Root, hasFile)
 	if j.Name == catalog.Kubelet {
 		addImagePullDefault(config)

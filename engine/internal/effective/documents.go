@@ -90,11 +90,11 @@ func (j *joiner) documentOf(file *fragment.File, named namedFile) (fragment.Docu
 			Relating(named.value.Place(), "the file is named here")
 	}
 	switch {
-	case file.Opaque || file.Broken != nil || file.Format != fragment.Documents:
+	case file.Opaque || file.Broken != nil:
 		return fragment.Document{}, false
 	case len(file.Documents) == 0:
-		if file.Text.Known() {
-			wrong(startOf(file), emptiness(file), "")
+		if cause := withoutDocument(file); cause != "" {
+			wrong(startOf(file), cause, "")
 		}
 		return fragment.Document{}, false
 	}
@@ -116,16 +116,32 @@ func (j *joiner) documentOf(file *fragment.File, named namedFile) (fragment.Docu
 	default:
 		kind, _ := document.Node.Entry("kind")
 		wrong(setting.Origin{Key: kind.Key, Value: kind.Value.Text()}, "kind", document.Kind)
+		if named.name == dropInFlag && j.Minor < schema.VersionedMergeSince {
+			// This kubelet merges a drop-in of any kind.
+			document.Kind = named.kinds[0]
+			document.APIVersion = schema.Current(document.Kind, j.Minor)
+			return document, true
+		}
 	}
 	return fragment.Document{}, false
 }
 
-// emptiness tells a file without a byte from one without a document, as some readers do.
-func emptiness(file *fragment.File) string {
-	if file.Text.Len() == 0 {
+// withoutDocument says what a file is that holds no document. It gives "" if
+// the installed file may hold one after all, as when this one is encrypted.
+func withoutDocument(file *fragment.File) (cause string) {
+	switch {
+	case file.Format == fragment.Unit || file.Format == fragment.Env || file.Format == fragment.Flags:
+		return "format"
+	case !file.Text.Known():
+		return ""
+	case file.Text.Len() == 0:
+		// Some readers tell a file without a byte from one without a document.
 		return "empty"
+	case file.Format == fragment.Documents || yaml.IsBlank(file.Text.String()):
+		return "documentless"
+	default:
+		return ""
 	}
-	return "documentless"
 }
 
 // claim records that the component's settings lead to a file.

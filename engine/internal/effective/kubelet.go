@@ -3,8 +3,10 @@ package effective
 import (
 	"maps"
 	"strconv"
+	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/effective/cmdline"
 	"github.com/kubevet/kubevet/engine/internal/effective/setting"
 )
 
@@ -23,7 +25,10 @@ func defaultEviction(minor catalog.Minor) map[string]string {
 
 // addEvictionDefaults adds the default thresholds where something is merged with them: a
 // drop-in, or a file that asks for it. Otherwise a written map replaces them all.
-func (j *joiner) addEvictionDefaults(config *setting.Setting) {
+func (j *joiner) addEvictionDefaults(config *setting.Setting, hasFile bool) {
+	if !hasFile {
+		return
+	}
 	given := config.Get("evictionHard")
 	merged := given == nil && j.flags.Get("config-dir") != nil && config.Sight != setting.Unseen ||
 		given != nil && given.Kind == setting.Map && config.Get("mergeDefaultEvictionSettings").String() == "true"
@@ -49,4 +54,22 @@ func addImagePullDefault(config *setting.Setting) {
 		serial.Kind, serial.Text = setting.Bool, strconv.FormatBool(n <= 1)
 	}
 	config.Fields["serializeImagePulls"] = serial
+}
+
+// fixImagePullDefault settles that default by the main file alone, as the kubelet does before it merges drop-ins.
+func fixImagePullDefault(config *setting.Setting) {
+	if addImagePullDefault(config); config.Get("serializeImagePulls") == nil && config.Sight != setting.Unseen && !config.Open {
+		config.Fields["serializeImagePulls"] = &setting.Setting{Kind: setting.Bool, Text: "true"}
+	}
+}
+
+// fixFlagDefaults gives a kubelet without a main file the values in which its
+// flags' defaults differ from a file's. Drop-ins are merged with these, and what they remove gets a file's default.
+func (j *joiner) fixFlagDefaults(config *setting.Setting, kind catalog.Kind) {
+	flags := catalog.Flags(j.Name, j.Minor)
+	for _, name := range []string{"anonymous-auth", "authentication-token-webhook", "authorization-mode", "read-only-port", "eviction-hard"} {
+		path := strings.Split(flags[name].Field, ".")
+		config.Put(path, convert(name, cmdline.Default(flags[name]), typeAt(kind.Root, path)))
+	}
+	j.defaults.config = configDefaults(j.Name, kind, j.Minor, true)
 }

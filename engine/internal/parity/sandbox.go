@@ -100,6 +100,9 @@ func (s Sandbox) binary(t Trial) string {
 
 func (s Sandbox) arguments(t Trial, etc string) []string {
 	args := strings.Fields(isolation + " " + thrift)
+	for name, value := range t.Env {
+		args = append(args, "--setenv", name, value)
+	}
 	if t.Component == catalog.Kubelet {
 		// It makes many of its checks only once it has found CPUs, memory and cgroups.
 		for _, name := range []string{"/proc", "/sys", "/dev/kmsg"} {
@@ -139,7 +142,11 @@ func writeFiles(dir string, files map[string]string) error {
 		return err
 	}
 	for name, text := range files {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644); err != nil {
+		name = filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+			return err
+		}
+		if err := os.WriteFile(name, []byte(text), 0o644); err != nil {
 			return err
 		}
 	}

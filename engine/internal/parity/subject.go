@@ -46,6 +46,8 @@ type Trial struct {
 	Args              []string
 	// Files holds the text of each file in configDir, by name.
 	Files map[string]string
+	// Env holds the variables that the binary is started with.
+	Env map[string]string
 	// Patient lets the binary run on for longer after it seems to have started.
 	Patient bool
 }
@@ -154,7 +156,11 @@ func (t Trial) Tree() map[string]string {
 	for _, arg := range t.Args {
 		words = append(words, strconv.Quote(strings.ReplaceAll(arg, "%", "%%")))
 	}
-	tree["etc/systemd/system/"+string(t.Component)+".service"] = "[Service]\nExecStart=" + strings.Join(words, " \\\n  ") + "\n"
+	unit := "[Service]\n"
+	for _, name := range slices.Sorted(maps.Keys(t.Env)) {
+		unit += "Environment=" + strconv.Quote(name+"="+t.Env[name]) + "\n"
+	}
+	tree["etc/systemd/system/"+string(t.Component)+".service"] = unit + "ExecStart=" + strings.Join(words, " \\\n  ") + "\n"
 	return tree
 }
 

@@ -32,6 +32,8 @@ type Reader struct {
 	Minor catalog.Minor
 	Role  Role
 	Facts setting.Facts
+	// Layer is set for a DropIn.
+	Layer Layer
 }
 
 type decoder struct {
@@ -66,7 +68,7 @@ func (r Reader) Decode(document fragment.Document) *setting.Setting {
 		root, exact = d.resolve(version)
 	}
 	d.lenient = d.lenient || !exact
-	value := d.value(document.Node, root, place{}, origin)
+	value := d.value(document.Node, root, place{layer: r.Layer}, origin)
 	if value.Fields == nil {
 		value = &setting.Setting{Kind: setting.Object, Fields: map[string]*setting.Setting{}, Open: true, Origin: origin}
 	}
@@ -85,19 +87,24 @@ func entryOrigin(parent *yaml.Node, key string) setting.Origin {
 }
 
 // place is a value's path, as people write it and as the catalog does.
-type place struct{ shown, general string }
+type place struct {
+	shown, general string
+	layer          Layer
+}
 
 func (p place) field(key string) place {
 	if p.shown == "" {
-		return place{key, key}
+		return place{key, key, p.layer.at(key)}
 	}
-	return place{p.shown + "." + key, p.general + "." + key}
+	return place{p.shown + "." + key, p.general + "." + key, p.layer.at(key)}
 }
 
-func (p place) key(key string) place { return place{p.shown + "." + key, p.general + "[]"} }
+func (p place) key(key string) place {
+	return place{p.shown + "." + key, p.general + "[]", p.layer.at(key)}
+}
 
 func (p place) item(index int) place {
-	return place{p.shown + "[" + strconv.Itoa(index) + "]", p.general + "[]"}
+	return place{p.shown + "[" + strconv.Itoa(index) + "]", p.general + "[]", Layer{}}
 }
 
 func (d *decoder) fact(kind string, origin setting.Origin) setting.Fact {
@@ -112,6 +119,11 @@ func (d *decoder) value(node *yaml.Node, t *catalog.Type, at place, origin setti
 	}
 	if node.Kind != yaml.Map && node.Kind != yaml.List {
 		origin.Value = node.Raw
+	}
+	if !d.lenient && at.layer.replaces(node) {
+		replaced := *d
+		replaced.lenient = true
+		return replaced.value(node, t, at, origin)
 	}
 	if d.Role == DropIn && node.Kind == yaml.Float {
 		node = rewritten(node)
@@ -150,10 +162,17 @@ func (d *decoder) members(node *yaml.Node, t *catalog.Type, at place, origin set
 		}
 		origin := setting.Origin{Name: inner.shown, Key: entry.Key, Parent: node, Inferred: d.inferred}
 		d.noteDuplicates(entry, origin)
+		if object && d.Role == DropIn {
+			if key = d.dropInField(entry, t, at, origin); key == "" {
+				continue
+			}
+			inner, innerType = at.field(key), t.Fields[key]
+		}
 		switch {
+		case inner.layer.removed():
 		case object && innerType == nil && (!d.lenient || d.inNoVersion(inner)):
 			d.unknown(entry, t, inner, origin)
-		case entry.Value.Is(yaml.Null) && (object || innerType == nil):
+		case entry.Value.Is(yaml.Null) && (object || innerType == nil || d.Role == DropIn):
 		case entry.Value.Is(yaml.Null):
 			result.Fields[key] = zero(innerType, origin)
 		case innerType != nil && innerType.Kind == catalog.Any:

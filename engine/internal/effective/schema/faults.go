@@ -25,12 +25,15 @@ func (d *decoder) mistyped(node *yaml.Node, t *catalog.Type, at place, origin se
 
 func (d *decoder) noteDuplicates(entry yaml.Entry, origin setting.Origin) {
 	for _, earlier := range entry.Shadowed {
-		d.fact("duplicateFields", origin).With("path", origin.Name).Relating(earlier.Span(), "this one is lost")
+		d.fact("duplicateFields", origin).With("path", origin.Name).WithBool("merged", false).Relating(earlier.Span(), "this one is lost")
+	}
+	if entry.Merged {
+		d.fact("duplicateFields", origin).With("path", origin.Name).WithBool("merged", true)
 	}
 }
 
 // unknown records a field that its object lacks, with what may have been meant.
-func (d *decoder) unknown(entry yaml.Entry, object *catalog.Type, at place, origin setting.Origin) {
+func (d *decoder) unknown(entry yaml.Entry, object *catalog.Type, at place, origin setting.Origin) setting.Fact {
 	key := entry.Key.String()
 	absence := setting.AbsenceOf(catalog.FieldHistory(d.apiVersion, d.kind, at.general), d.Minor)
 	// A field that went while its API version was experimental was never there for users.
@@ -38,7 +41,7 @@ func (d *decoder) unknown(entry yaml.Entry, object *catalog.Type, at place, orig
 		absence = setting.Absence{Cause: setting.Never}
 	}
 	otherKind, otherPath := d.home(key, at.general)
-	d.fact("unknownFields", origin).With("name", key).With("path", at.shown).Because(absence).
+	return d.fact("unknownFields", origin).With("name", key).With("path", at.shown).Because(absence).
 		Suggesting(key, maps.Keys(object.Fields)).
 		With("otherVersion", d.otherVersion(at.general)).With("otherKind", otherKind).With("otherPath", otherPath).
 		With("flag", flagNamedLike(at.general, d.kind, d.Minor))

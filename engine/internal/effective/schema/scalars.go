@@ -9,7 +9,6 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/effective/literal"
 	"github.com/kubevet/kubevet/engine/internal/effective/setting"
-	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
@@ -109,13 +108,4 @@ func zero(t *catalog.Type, origin setting.Origin) *setting.Setting {
 		value.Kind = setting.String
 	}
 	return value
-}
-
-// rewritten returns a number as the kubelet writes it again before it merges a drop-in, which turns JSON's 100.0 into 100.
-func rewritten(number *yaml.Node) *yaml.Node {
-	n, err := strconv.ParseFloat(number.String(), 64)
-	if err != nil || n != math.Trunc(n) {
-		return number
-	}
-	return &yaml.Node{Kind: yaml.Int, Value: source.Mapped(strconv.FormatFloat(n, 'f', -1, 64), number.Span()), Raw: number.Raw}
 }

@@ -159,8 +159,8 @@ func (c *converter) mapping(from *goyaml.Node, start int) *Node {
 	return node
 }
 
-// merge applies "<<" as Kubernetes' parser does: it overrides the keys above
-// it, and the first map of a list wins. It reports whether members may be missing.
+// merge applies "<<". The first map of a list wins, and for Kubernetes alone it
+// overrides the keys above it. It reports whether members may be missing.
 func (c *converter) merge(into *members, key, value *Node) (open bool) {
 	maps := []*Node{value}
 	if value.Kind == List {
@@ -172,7 +172,9 @@ func (c *converter) merge(into *members, key, value *Node) (open bool) {
 		}
 		open = open || from.Open || from.Kind == Unknown
 		for _, entry := range from.Entries {
-			into.inherit(entry)
+			if c.kubernetes || !into.writes(entry.Key.String()) {
+				into.inherit(entry)
+			}
 		}
 	}
 	return open
@@ -199,13 +201,13 @@ func (c *converter) tooDeep(at int) *Node {
 
 func (c *converter) noteNotJSON(at int, message string) {
 	if c.notJSON == nil {
-		c.notJSON = &source.Error{Span: c.spanAt(at), Message: message, Limit: c.holeNear(at)}
+		c.notJSON = &source.Error{Span: c.spanAt(at), Message: message, Unevaluated: c.holeNear(at)}
 	}
 }
 
 func (c *converter) fail(at int, message string, limit bool) *Node {
 	if c.err == nil {
-		c.err = &source.Error{Span: c.spanAt(at), Message: message, Limit: limit || c.holeNear(at)}
+		c.err = &source.Error{Span: c.spanAt(at), Message: message, Limit: limit, Unevaluated: !limit && c.holeNear(at)}
 	}
 	return &Node{}
 }

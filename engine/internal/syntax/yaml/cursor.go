@@ -89,7 +89,7 @@ func skipProperties(s string, at int) (end, content int) {
 
 func isSpace(b byte) bool { return b == ' ' || b == '\t' || b == '\r' || b == '\n' }
 
-// isBlank reports whether a line holds nothing but white space and comment.
-func isBlank(line string) bool { return skipBlank(line, 0) == len(line) }
+// IsBlank reports whether a text holds nothing but white space and comment.
+func IsBlank(s string) bool { return skipBlank(s, 0) == len(s) }
 
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }

@@ -7,11 +7,13 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
-// explain places a syntax fault. It is a limit, and no fault, if a hole may be its cause.
+// explain places a syntax fault. It is no fault of the text if a hole may be its cause.
 func (c *converter) explain(fault *syntaxFault) *source.Error {
 	at, message := causeOf(c.src, fault)
-	if !fault.encoding && (c.holeNear(at) || fault.scanner && c.holeNear(fault.tokenStart)) {
-		return &source.Error{Span: c.spanAt(at), Message: "it is not valid YAML until its placeholders are filled in (" + message + ")", Limit: true}
+	// No value of a hole mends a character that is not allowed at all, or a tab on a line of its own.
+	certain := fault.encoding || strings.HasPrefix(c.src[at:], "\t") && IsBlank(c.src[lineStart(c.src, at):lineEnd(c.src, at)])
+	if !certain && (c.holeNear(at) || fault.scanner && c.holeNear(fault.tokenStart)) {
+		return &source.Error{Span: c.spanAt(at), Message: "it is not valid YAML until its placeholders are filled in (" + message + ")", Unevaluated: true}
 	}
 	return &source.Error{Span: c.spanAt(at), Message: message, Limit: fault.limit}
 }
@@ -29,9 +31,9 @@ func causeOf(src string, fault *syntaxFault) (at int, message string) {
 	switch rest := src[at:]; {
 	case fault.encoding:
 		return at, fault.problem
-	case glued >= 0 && isBlank(src[glued+len(separator):max(lineStart(src, at), glued+len(separator))]):
+	case glued >= 0 && IsBlank(src[glued+len(separator):max(lineStart(src, at), glued+len(separator))]):
 		return glued, because("--- is a separator only with a space before its comment")
-	case strings.HasPrefix(rest, "\t") && isBlank(src[lineStart(src, at):lineEnd(src, at)]):
+	case strings.HasPrefix(rest, "\t") && IsBlank(src[lineStart(src, at):lineEnd(src, at)]):
 		return at, because("remove the tab from this line, which has no content")
 	case strings.HasPrefix(rest, "\t"):
 		return at, because("write spaces in place of the tab")
@@ -70,16 +72,34 @@ func wordAt(text source.Text, at int) source.Span {
 }
 
 // holeNear reports whether the line at an offset, or the line of content
-// before it, has a hole, or a gap lies beside them.
+// before it, has a hole outside a comment, or a gap lies beside them.
 func (c *converter) holeNear(at int) bool {
 	start := lineStart(c.src, at)
 	for start > 0 {
 		end := start - 1
 		start = lineStart(c.src, end)
-		if !isBlank(c.src[start:end]) {
+		if !IsBlank(c.src[start:end]) {
 			break
 		}
 	}
 	end := lineEnd(c.src, at)
-	return source.HasHole(c.src[start:end]) || c.gaps.within(start-1, skipBlank(c.src, end)) != nil
+	for line := range strings.Lines(c.src[start:end]) {
+		if source.HasHole(withoutComment(line)) {
+			return true
+		}
+	}
+	return c.gaps.within(start-1, skipBlank(c.src, end)) != nil
+}
+
+// withoutComment cuts a line at the first # that follows white space and stands outside quotes.
+func withoutComment(line string) string {
+	for at := 0; at < len(line); at++ {
+		switch {
+		case line[at] == '"' || line[at] == '\'':
+			at = closingQuote(line, at)
+		case line[at] == '#' && (at == 0 || isSpace(line[at-1])):
+			return line[:at]
+		}
+	}
+	return line
 }

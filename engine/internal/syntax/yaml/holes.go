@@ -91,7 +91,7 @@ func withoutHoleLines(text source.Text) (source.Text, gaps) {
 	for s := range strings.Lines(text.String()) {
 		line := text.Slice(at, at+len(s))
 		at += len(s)
-		if onlyHoles(s) || strings.TrimSpace(s) == "" || isBlank(s) && !h.inBlock(s) {
+		if onlyHoles(s) || strings.TrimSpace(s) == "" || IsBlank(s) && !h.inBlock(s) {
 			h.pending = append(h.pending, line)
 		} else {
 			h.write(line)
@@ -133,7 +133,7 @@ func (h *holeLines) write(line source.Text) {
 // the margin after a block may belong to the block or not, so it counts as both.
 func (h *holeLines) flush(line source.Text, inside bool) bool {
 	s, indent := line.String(), indentOf(line.String())
-	if isBlank(s) {
+	if IsBlank(s) {
 		if !inside && strings.TrimSpace(s) != "" {
 			h.parent = -1
 		}

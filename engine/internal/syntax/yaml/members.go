@@ -36,7 +36,14 @@ func (m *members) write(entry Entry) {
 		entry.Shadowed = m.entries[at].Shadowed
 		entry.Shadowed = append(entry.Shadowed, m.entries[at].Key)
 	}
+	entry.Merged = at >= 0 && (m.inherited[at] || m.entries[at].Merged)
 	delete(m.inherited, m.put(at, entry))
+}
+
+// writes reports whether the map itself holds a key.
+func (m *members) writes(key string) bool {
+	at := m.find(key)
+	return at >= 0 && !m.inherited[at]
 }
 
 // inherit adds an entry of a merged map.
@@ -44,7 +51,9 @@ func (m *members) inherit(entry Entry) {
 	if m.inherited == nil {
 		m.inherited = map[int]bool{}
 	}
-	m.inherited[m.put(m.find(entry.Key.String()), entry)] = true
+	at := m.find(entry.Key.String())
+	entry.Merged = entry.Merged || at >= 0
+	m.inherited[m.put(at, entry)] = true
 }
 
 // put replaces the entry at a position, or appends if that is negative. It returns the position.

@@ -1,5 +1,5 @@
-// Package yaml reads YAML and JSON into positioned values, typed and merged as
-// Kubernetes does it.
+// Package yaml reads YAML and JSON into positioned values. A [Reader] accepts,
+// types and merges them as the program does that the text is for.
 package yaml
 
 import "github.com/kubevet/kubevet/engine/internal/source"
@@ -50,6 +50,8 @@ type Entry struct {
 	Value *Node
 	// Shadowed holds the earlier keys of the same name, whose values are lost.
 	Shadowed []source.Text
+	// Merged says that the key is given twice, at least once through "<<". Strict decoders refuse even that.
+	Merged bool
 }
 
 // Entry returns the member of a map that has the key.

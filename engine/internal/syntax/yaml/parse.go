@@ -79,7 +79,7 @@ func (r Reader) parseYAML(text source.Text) (*Node, *source.Error) {
 	}
 	text = withoutMark(text)
 	node, err := newConverter(r, text).parse()
-	if err != nil && err.Limit && !text.Known() {
+	if err != nil && err.Unevaluated {
 		if mended, again := newConverter(r, withTrailingHolesApart(text)).parse(); again == nil {
 			return mended, nil
 		}

@@ -131,6 +131,9 @@ func TestLibyamlValues(t *testing.T) {
 	if got, want := show(root), `{"a":["/\\/","\\/","h?q ? r","x"],"b":"WORD"}`; got != want || root.Get("b").Span().String() != "WORD" {
 		t.Errorf("got %s with b at %q, want %s", got, root.Get("b").Span(), want)
 	}
+	if got := show(mustParse(t, "a: 1\n<<: {a: 2, b: 3}")); got != `{"a":1,"b":3}` {
+		t.Errorf("a merge overrides the keys above it: %s", got)
+	}
 	expect(t, "a: [\"\\/\", h?q]\nb: c‸: d", "mapping values", faultFor(Libyaml))
 }
 

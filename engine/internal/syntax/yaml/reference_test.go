@@ -108,7 +108,7 @@ func compareWithKubernetes(t *testing.T, content string) bool {
 
 // firstDocument passes over the comments above the first separator.
 func firstDocument(parts []source.Text) source.Text {
-	if node, err := Component.ParseDocument(parts[0]); len(parts) > 1 && node == nil && err == nil && isBlank(parts[0].String()) {
+	if node, err := Component.ParseDocument(parts[0]); len(parts) > 1 && node == nil && err == nil && IsBlank(parts[0].String()) {
 		return parts[1]
 	}
 	return parts[0]

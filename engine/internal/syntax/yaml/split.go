@@ -54,11 +54,11 @@ func isSeparator(line string) bool {
 // isBareSeparator reports whether kubeadm and kubectl cut a text at a line.
 func isBareSeparator(line string) bool {
 	rest, ok := strings.CutPrefix(line, separator)
-	return ok && isBlank(rest)
+	return ok && IsBlank(rest)
 }
 
 // isEmpty reports whether a part holds nothing but a separator, comments and white space.
-func isEmpty(part source.Text) bool { return isBlank(part.String()) || isBareSeparator(part.String()) }
+func isEmpty(part source.Text) bool { return IsBlank(part.String()) || isBareSeparator(part.String()) }
 
 // CheckSeparators returns why the program refuses a file although each of its documents parses, or nil.
 func (r Reader) CheckSeparators(text source.Text) *source.Error {
@@ -77,7 +77,7 @@ func (r Reader) CheckSeparators(text source.Text) *source.Error {
 
 func emptyFirstDocument(parts []source.Text) *source.Error {
 	// Comments above the first separator are no document.
-	if isBlank(parts[0].String()) {
+	if IsBlank(parts[0].String()) {
 		parts = parts[1:]
 	}
 	if slices.IndexFunc(parts, func(part source.Text) bool { return !isEmpty(part) }) < 1 {

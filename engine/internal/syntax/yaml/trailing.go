@@ -59,5 +59,5 @@ func isFinished(line string) bool {
 // startsChild reports whether the line after a key's holds one of its members.
 func startsChild(line, next string) bool {
 	column := len(line) - len(strings.TrimLeft(line, " -"))
-	return !isBlank(next) && (indentOf(next) > column || indentOf(next) == column && strings.HasPrefix(next[column:], "- "))
+	return !IsBlank(next) && (indentOf(next) > column || indentOf(next) == column && strings.HasPrefix(next[column:], "- "))
 }

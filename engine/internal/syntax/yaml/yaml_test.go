@@ -140,8 +140,8 @@ func TestDuplicateKeys(t *testing.T) {
 	if entry, _ := root.Entry("a"); entry.Value.String() != "3" || len(entry.Shadowed) != 2 {
 		t.Errorf("a is %s and shadows %d keys", entry.Value, len(entry.Shadowed))
 	}
-	if entry, _ := root.Get("m").Entry("b"); len(entry.Shadowed) != 0 {
-		t.Error("overriding a merged key counts as a duplicate")
+	if entry, _ := root.Get("m").Entry("b"); len(entry.Shadowed) != 0 || !entry.Merged {
+		t.Errorf("the key that overrides a merged one is %+v", entry)
 	}
 }
 
@@ -194,7 +194,7 @@ func TestErrors(t *testing.T) {
 	for _, test := range []struct {
 		content string
 		line    int
-		limit   bool
+		doubt   bool
 	}{
 		{"a: 1\nb: 2\n  c: 3\n", 3, false},
 		{"a: 1\nb\nc: 3\n", 2, false},
@@ -207,6 +207,9 @@ func TestErrors(t *testing.T) {
 		{"a: &a\n  b: *a\n", 2, false},
 		{"a: 1\n<<: x\n", 2, false},
 		{"a: §\nb: 1\nc: 2\n  d: 3\n", 4, false},
+		{"a: 1 # §\n# §\n  b: 2\n", 3, false},
+		{"a: §\n\t\nb: 2\n", 2, false},
+		{"a: ' #'§y\n", 1, true},
 		{"a: 1\nb: 'x'§y\n", 2, true},
 		{"a: x§\n  b: 1\n", 2, true},
 		{"a: 1\r---\rb: 2\r", 1, true},
@@ -220,8 +223,8 @@ func TestErrors(t *testing.T) {
 			t.Errorf("%.40q parses", test.content)
 			continue
 		}
-		if line, _ := err.Span.File.Position(err.Span.Start); line != test.line || err.Limit != test.limit {
-			t.Errorf("%.40q: %v on line %d, limit %t", test.content, err, line, err.Limit)
+		if line, _ := err.Span.File.Position(err.Span.Start); line != test.line || err.IsFault() == test.doubt {
+			t.Errorf("%.40q: %v on line %d, fault %t", test.content, err, line, err.IsFault())
 		}
 	}
 }
