@@ -2,6 +2,7 @@ package effective
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -99,6 +100,10 @@ func (j *joiner) documentOf(file *fragment.File, named namedFile) (fragment.Docu
 		return fragment.Document{}, false
 	}
 	document := canonical(file.Documents[0])
+	if named.name == dropInFlag || path.IsAbs(named.path) && strings.HasSuffix("/"+file.Path, named.path) {
+		// This is the very file that the component reads, and no patch for it.
+		document.Partial = document.Partial && (document.Node.Open || file.Caveat == fragment.Templated)
+	}
 	if slices.Contains(named.kinds, tracingKind) {
 		// The API server decodes this file into its type, which supplies what the file does not say.
 		document.Kind = cmp.Or(document.Kind, tracingKind)
@@ -107,7 +112,7 @@ func (j *joiner) documentOf(file *fragment.File, named namedFile) (fragment.Docu
 	switch {
 	case slices.Contains(named.kinds, document.Kind):
 		for _, later := range file.Documents[1:] {
-			j.facts.Add("ignoredDocuments", headOf(later.Node)).With("setting", named.name).With("kind", later.Kind)
+			j.facts.Add("ignoredDocuments", headOf(later.Node)).With("cause", "later").With("setting", named.name).With("kind", later.Kind)
 		}
 		return document, true
 	case source.HasHole(document.Kind) || document.Node.Open || document.Node.Is(yaml.Unknown):

@@ -51,6 +51,9 @@ func (r Reader) Decode(document fragment.Document) *setting.Setting {
 		d.apiVersion = Current(d.kind, r.Minor)
 	}
 	d.lenient = document.Foreign
+	if rest := document.Node.Ignored; rest != nil {
+		d.fact("ignoredDocuments", setting.At(*rest)).With("cause", "ended")
+	}
 	origin := entryOrigin(document.Node, "kind")
 	if !origin.Written() && len(document.Node.Members()) > 0 {
 		origin = entryOrigin(document.Node, document.Node.Entries[0].Key.String())

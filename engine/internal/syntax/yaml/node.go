@@ -42,6 +42,9 @@ type Node struct {
 	Entries []Entry
 	// Items are a list's members.
 	Items []*Node
+	// Ignored is set on a document's root if text follows it that starts no other
+	// document, and that Kubernetes passes over. It is the first word of that text.
+	Ignored *source.Span
 }
 
 // Entry is a member of a map.

@@ -99,10 +99,28 @@ func (c *converter) parse() (*Node, *source.Error) {
 	if c.err == nil && c.notJSON != nil && c.kubernetes && !convertsToJSON(c.src) {
 		c.err = c.notJSON
 	}
+	if c.err == nil && root != nil {
+		c.noteRest(root)
+	}
 	if c.err != nil {
 		return nil, c.err
 	}
 	return root, nil
+}
+
+// noteRest looks at what follows a document. Kubernetes stops reading at its end, and other programs do not.
+func (c *converter) noteRest(root *Node) {
+	at := skipBlank(c.src, c.end)
+	for strings.HasPrefix(c.src[at:], "...") {
+		at = skipBlank(c.src, at+len("..."))
+	}
+	switch rest := c.src[at:]; {
+	case rest == "" || breakWidth(rest) > 0 || isSeparator(rest) || isDirective(rest):
+	case c.kubernetes:
+		root.Ignored = new(c.spanAt(at))
+	default:
+		c.fail(at, "the document has ended above this line, at ... or because its first line is indented further", false)
+	}
 }
 
 // compose parses the first document of a text with yaml/v3, which gives
