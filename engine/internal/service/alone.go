@@ -175,13 +175,16 @@ func flagFile(file *fragment.File) fragment.Set {
 func script(file *fragment.File) fragment.Set {
 	var set fragment.Set
 	for _, found := range command.InScript(shell.Read(file.Text, nil), nil) {
+		if found.Unread != nil {
+			set.Broken = append(set.Broken, found.Unread)
+		}
 		if !slices.ContainsFunc(found.Args, isFlag) {
 			continue
 		}
 		l := loneLaunch(file, found.Component, found.Program)
 		l.Args, l.Env, l.Container, l.Version = fragment.Args(found.Args), found.Env, found.Container, found.Version
 		// The condition may well be about the version.
-		l.Dormant = found.Conditional
+		l.Dormant, l.Conditional = found.Conditional, found.Conditional
 		l.Extent, l.Why = fragment.Likely, "a script starts it"
 		set.Launches = append(set.Launches, l)
 	}

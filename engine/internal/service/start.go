@@ -134,11 +134,12 @@ func (s *starter) launch(c systemd.Command) {
 		}
 		l := s.newLaunch(found.Component, s.files[c.File], programName(c.Program))
 		l.Env, l.Container, l.Version = found.Env, found.Container, found.Version
+		l.Conditional = !l.Dormant && found.Conditional
 		l.Dormant = l.Dormant || found.Conditional
 		l.Args, l.Remarks = explain(found.Args, s.env, found.Component, line.joined)
 		s.judgeExtent(l, line)
 		if found.Unread != nil {
-			s.Unchecked = append(s.Unchecked, source.Note{Span: found.Unread.Span, Message: found.Unread.Message})
+			s.Broken = append(s.Broken, found.Unread)
 		}
 	}
 }
