@@ -36,7 +36,7 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           BRANCH: update-catalog
         run: |
-          git add engine/internal/catalog/data
+          git add engine/internal/catalog/data rules/internal/kubecel/data
           git diff --cached --quiet && exit
           git -c user.name='github-actions[bot]' -c user.email='github-actions[bot]@users.noreply.github.com' \
             commit --message 'Add new Kubernetes releases to the catalog'

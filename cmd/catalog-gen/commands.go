@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strconv"
 	"strings"
 
+	"github.com/kubevet/kubevet/cmd/catalog-gen/internal/celfacts"
 	"github.com/kubevet/kubevet/cmd/catalog-gen/internal/measure"
 	"github.com/kubevet/kubevet/cmd/catalog-gen/internal/release"
 	"github.com/kubevet/kubevet/cmd/catalog-gen/internal/sandbox"
@@ -16,6 +18,7 @@ import (
 
 type generator struct {
 	data    string
+	celData string
 	catalog tables.Catalog
 	// patches holds the releases that the user has chosen.
 	patches map[int]string
@@ -72,7 +75,29 @@ func (g *generator) add(ctx context.Context, minor int) error {
 	}
 	g.catalog[minor] = facts
 	fmt.Fprintf(g.out, "%s: %d facts\n", facts.Release(), len(facts))
+	if minor >= celfacts.FirstMinor {
+		if err := g.addCEL(ctx, minor); err != nil {
+			return err
+		}
+	}
 	return g.catalog.Write(g.data)
+}
+
+// addCEL measures the libraries of the patch release that the other tables describe.
+func (g *generator) addCEL(ctx context.Context, minor int) error {
+	patch := g.catalog[minor].Release()
+	if minor < celfacts.FirstMinor || patch == "" {
+		return fmt.Errorf("not a measured minor from 1.%d on", celfacts.FirstMinor)
+	}
+	known, err := tables.Read(os.DirFS(g.celData))
+	if err != nil {
+		return fmt.Errorf("%s: %w", g.celData, err)
+	}
+	if known[minor], err = celfacts.Measure(ctx, patch, celfacts.Expressions(known)); err != nil {
+		return err
+	}
+	fmt.Fprintf(g.out, "%s: %d facts about CEL\n", patch, len(known[minor]))
+	return known.Write(g.celData)
 }
 
 func (g *generator) verify(ctx context.Context, minor int) error {

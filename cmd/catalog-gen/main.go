@@ -18,9 +18,10 @@ import (
 	"github.com/kubevet/kubevet/cmd/catalog-gen/internal/tables"
 )
 
-const usage = `Usage: go run -C cmd/catalog-gen . [-data DIR] COMMAND [MINOR...]
+const usage = `Usage: go run -C cmd/catalog-gen . [-data DIR] [-cel-data DIR] COMMAND [MINOR...]
 
   add MINOR...      measure those minors and rewrite the tables; gets the binaries if need be
+  cel MINOR...      measure only their CEL, which needs no binaries
   update            add and verify every released minor that has not been measured
   verify MINOR...   check the tables against the binaries, from the outside
   install MINOR...  install conda-forge's binaries, with micromamba
@@ -30,8 +31,11 @@ A MINOR is written 1.34, or 1.34.3 to choose its patch release.
 Binaries are kept in $KUBE_BINARIES, by default ~/.cache/kubernetes-binaries.
 `
 
-// defaultData is the catalog as seen from this folder, where `go run -C` starts the program.
-const defaultData = "../../engine/internal/catalog/data"
+// The folders of tables, as seen from this folder, where `go run -C` starts the program.
+const (
+	defaultData    = "../../engine/internal/catalog/data"
+	defaultCELData = "../../rules/internal/kubecel/data"
+)
 
 var errUsage = errors.New("usage")
 
@@ -53,6 +57,7 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	flags := flag.NewFlagSet("catalog-gen", flag.ContinueOnError)
 	flags.Usage = func() {}
 	data := flags.String("data", defaultData, "the folder of tables")
+	celData := flags.String("cel-data", defaultCELData, "the folder of the tables of CEL")
 	if flags.Parse(args) != nil || flags.NArg() == 0 {
 		return errUsage
 	}
@@ -64,9 +69,10 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	g := generator{data: *data, patches: patches, out: out}
+	g := generator{data: *data, celData: *celData, patches: patches, out: out}
 	step := map[string]func(*generator, context.Context, int) error{
 		"add":     (*generator).add,
+		"cel":     (*generator).addCEL,
 		"verify":  (*generator).verify,
 		"install": (*generator).install,
 		"build":   (*generator).build,

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kubevet/kubevet/cmd/catalog-gen/internal/celfacts"
 	"github.com/kubevet/kubevet/cmd/catalog-gen/internal/measure"
 	"github.com/kubevet/kubevet/cmd/catalog-gen/internal/release"
 	"github.com/kubevet/kubevet/cmd/catalog-gen/internal/tables"
@@ -34,6 +35,7 @@ func TestWrongArgumentsGiveTheUsage(t *testing.T) {
 func TestMistakesAreNamed(t *testing.T) {
 	for args, want := range map[string]string{
 		"add 34":                  `"34" is not a release`,
+		"cel 1.25":                "1.25: not a measured minor from 1.29 on",
 		"verify 1.9":              "1.9: not a measured target",
 		"-data missing add 1.34":  "missing: ",
 		"install 1.34 1.34.three": `"1.34.three" is not`,
@@ -66,13 +68,24 @@ func readTables(t *testing.T, folder string) tables.Catalog {
 }
 
 func TestCommittedTablesAreAsTheGeneratorWritesThem(t *testing.T) {
-	files, err := readTables(t, defaultData).Files()
-	if err != nil {
-		t.Fatal(err)
+	for _, folder := range []string{defaultData, defaultCELData} {
+		files, err := readTables(t, folder).Files()
+		if err != nil {
+			t.Fatal(err)
+		}
+		for name, want := range files {
+			if got, err := os.ReadFile(filepath.Join(folder, name)); err != nil || string(got) != want {
+				t.Errorf("%s is not what its measured rows give (%v)", name, err)
+			}
+		}
 	}
-	for name, want := range files {
-		if got, err := os.ReadFile(filepath.Join(defaultData, name)); err != nil || string(got) != want {
-			t.Errorf("%s is not what its measured rows give (%v)", name, err)
+}
+
+func TestEveryMinorWithCELHasItsTables(t *testing.T) {
+	cel := readTables(t, defaultCELData)
+	for minor, facts := range readTables(t, defaultData) {
+		if minor >= celfacts.FirstMinor && cel[minor].Release() != facts.Release() {
+			t.Errorf("the CEL of %s is not measured", facts.Release())
 		}
 	}
 }
@@ -85,14 +98,17 @@ func TestRealBinariesGiveTheCommittedFacts(t *testing.T) {
 	if store, err := release.DefaultStore(); err != nil || !store.Has(minor) {
 		t.Fatal("1.34 is missing: run `catalog-gen install 1.34`")
 	}
-	fresh := t.TempDir()
-	for _, args := range [][]string{{"-data", fresh, "add", "1.34"}, {"verify", "1.34"}} {
+	fresh, freshCEL := t.TempDir(), t.TempDir()
+	if err := os.CopyFS(freshCEL, os.DirFS(defaultCELData)); err != nil {
+		t.Fatal(err)
+	}
+	for _, args := range [][]string{{"-data", fresh, "-cel-data", freshCEL, "add", "1.34"}, {"verify", "1.34"}} {
 		if err := run(t.Context(), args, t.Output()); err != nil {
 			t.Fatal(err)
 		}
 	}
 	measured, committed := readTables(t, fresh)[minor], readTables(t, defaultData)[minor]
-	if !maps.Equal(measured, committed) {
+	if !maps.Equal(measured, committed) || !maps.Equal(readTables(t, freshCEL)[minor], readTables(t, defaultCELData)[minor]) {
 		t.Error("the facts differ: run `catalog-gen add 1.34` and see the diff")
 	}
 }

@@ -14,6 +14,9 @@ import (
 
 const kubernetesModule = "k8s.io/kubernetes"
 
+// unoptimised builds much sooner, and these binaries need not be fast.
+const unoptimised = "-gcflags=all=-N -l -dwarf=false"
+
 // module is what `go list -m` says about a version of Kubernetes.
 type module struct{ Version, GoMod string }
 
@@ -72,8 +75,7 @@ func (s Store) Build(ctx context.Context, minor int, release string) error {
 	if err := os.WriteFile(filepath.Join(work, "go.mod"), []byte(buildModule(kubernetes.Version, upstream)), 0o644); err != nil {
 		return err
 	}
-	// These binaries need not be fast, and without optimisation they build much sooner.
-	args := []string{"build", "-mod=mod", "-gcflags=all=-N -l -dwarf=false", "-ldflags=" + linkerFlags(kubernetes.Version, minor), "-o", "bin/"}
+	args := []string{"build", "-mod=mod", unoptimised, "-ldflags=" + linkerFlags(kubernetes.Version, minor), "-o", "bin/"}
 	for _, component := range inspect.Components() {
 		args = append(args, kubernetesModule+"/cmd/"+component)
 	}

@@ -44,17 +44,18 @@ func (c Catalog) runs(cell Cell, measured []int) []run {
 }
 
 // at gives a fact on one minor. A target that was not measured has the union of its neighbours'
-// facts, so that no name is refused on a guess; where they differ, the older one counts.
+// facts, so that no name is refused on a guess; where they differ, the older one counts. Nothing is
+// inferred before the first measured minor.
 func (c Catalog) at(cell Cell, minor int, measured []int) (run, bool) {
 	r := run{from: minor, to: minor}
 	next, isMeasured := slices.BinarySearch(measured, minor)
-	if isMeasured || cell.Table == releasesTable {
+	if isMeasured || next == 0 || cell.Table == releasesTable {
 		value, ok := c[minor][cell]
 		r.value = value
 		return r, ok
 	}
 	var values []string
-	for _, neighbour := range measured[max(next-1, 0):min(next+1, len(measured))] {
+	for _, neighbour := range measured[next-1 : min(next+1, len(measured))] {
 		if value, ok := c[neighbour][cell]; ok {
 			values = append(values, value)
 		}
