@@ -78,10 +78,15 @@ func (r *Rule) evaluate(ctx context.Context, in *Input) ([]Result, error) {
 	if err := r.runaway.Load(); err != nil {
 		return nil, *err
 	}
-	ctx, stop := watch(ctx)
+	allowed := userLimits
+	if r.BuiltIn {
+		allowed = builtInLimits
+	}
+	ctx, stop := allowed.watch(ctx)
 	defer stop()
 	findings, err := r.program.Evaluate(ctx, in.values)
-	if cause := context.Cause(ctx); err != nil && cause != nil {
+	// A rule that was cut short may end without an error: CEL can take the interruption for an absent value.
+	if cause := context.Cause(ctx); cause != nil {
 		// A user's rule is likely to run away on every component, and a fleet has thousands.
 		if errors.Is(cause, ErrRunaway) && !r.BuiltIn {
 			r.runaway.Store(&cause)

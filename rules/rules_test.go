@@ -183,12 +183,29 @@ func TestRouting(t *testing.T) {
 	}
 }
 
+func TestFailuresSurface(t *testing.T) {
+	const fire = `findings contains {"message": "M", "blame": []} if `
+	input := withFlags(map[string]any{"cpus": "0-99999999", "cel": strings.Repeat("1<2||", 3000) + "true"})
+	for want, rule := range map[string][2]string{
+		"r.rego:7: regex.match: error parsing regexp": {"r.rego", regoRule(fire + `regex.match("(", input.flags.cpus)`)},
+		"r.rego:7: kube.cpuset lists no CPU above":    {"r.rego", regoRule(fire + "count(kube.cpuset(input.flags.cpus)) > 4")},
+		"r.cel.yaml:3: kube.cpuset lists no CPU":      {"r.cel.yaml", celWhen("size(kube.cpuset(input.flags.cpus)) > 4")},
+		"r.rego:7: a CEL expression has 6000":         {"r.rego", regoRule(fire + `kube.cel_problem(input.flags.cel, "user", "bool") != ""`)},
+	} {
+		if _, err := load(t, rule[0], rule[1]).Evaluate(t.Context(), input); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
 func TestRunawayRulesAreStopped(t *testing.T) {
+	rules.LowerLimits(t)
 	const fire = `findings contains {"message": "M", "blame": []} if `
 	for name, text := range map[string]string{
-		"time.rego":     regoRule(fire + "{ l := numbers.range(1, 1000); l[_] + l[_] + l[_] + l[_] == 0 }"),
-		"memory.rego":   regoRule(fire + "count(numbers.range(1, 10000000000)) == 0"),
-		"time.cel.yaml": celWhen("'[lists.range(1000)].all(l, l.all(a, l.all(b, l.all(c, l.all(d, a + b + c + d >= 0)))))'"),
+		"time.rego":       regoRule(fire + "{ l := numbers.range(1, 1000); l[_] + l[_] + l[_] + l[_] == 0 }"),
+		"memory.rego":     regoRule(fire + "count(numbers.range(1, 10000000000)) == 0"),
+		"hidden.cel.yaml": celWhen("'input.flags.absent || [lists.range(1000)].all(l, l.all(a, l.all(b, l.all(c, l.all(d, a + b + c + d >= 0)))))'"),
+		"time.cel.yaml":   celWhen("'[lists.range(1000)].all(l, l.all(a, l.all(b, l.all(c, l.all(d, a + b + c + d >= 0)))))'"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

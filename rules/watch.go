@@ -4,48 +4,60 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"runtime/metrics"
 	"time"
 )
 
-// The limits of one evaluation of one rule.
-const (
-	maxTime      = 2 * time.Second
-	maxMegabytes = 200
+// limits bound one evaluation of one rule.
+type limits struct {
+	time      time.Duration
+	megabytes uint64
+}
 
-	watchInterval = 20 * time.Millisecond
+// Go cannot tell what one goroutine uses, so both limits are far above what a sound rule and the rest of
+// a run use together. Built-in rules are tested and their input is bounded: their limits are a last resort.
+var (
+	userLimits    = limits{5 * time.Second, 500}
+	builtInLimits = limits{2 * time.Minute, 4000}
 )
+
+const watchInterval = 20 * time.Millisecond
 
 // ErrRunaway is wrapped by the error of a rule that was stopped for its use of time or memory.
 var ErrRunaway = errors.New("stopped")
 
 // watch gives a context that is cancelled when an evaluation passes a limit. Nearly all evaluations
 // end within the first interval, and pay only for a timer.
-func watch(parent context.Context) (ctx context.Context, stop func()) {
+func (l limits) watch(parent context.Context) (ctx context.Context, stop func()) {
 	ctx, cancel := context.WithCancelCause(parent)
-	timer := time.AfterFunc(watchInterval, func() { cancel(awaitLimit(ctx)) })
+	timer := time.AfterFunc(watchInterval, func() { cancel(l.await(ctx)) })
 	return ctx, func() {
 		timer.Stop()
 		cancel(nil)
 	}
 }
 
-// awaitLimit counts ticks and not the clock, so that a suspended process does not blame its rules.
-func awaitLimit(ctx context.Context) error {
+// await counts ticks and not the clock, so that a suspended process does not blame its rules.
+func (l limits) await(ctx context.Context) error {
 	ticker := time.NewTicker(watchInterval)
 	defer ticker.Stop()
-	ceiling := heapBytes() + maxMegabytes<<20
-	for range maxTime / watchInterval {
+	ceiling := heapBytes() + l.megabytes<<20
+	for range l.time / watchInterval {
 		select {
 		case <-ctx.Done():
 			return nil
 		case <-ticker.C:
 		}
-		if heapBytes() > ceiling {
-			return fmt.Errorf("%w for using over %d MB", ErrRunaway, maxMegabytes)
+		if heapBytes() <= ceiling {
+			continue
+		}
+		// Garbage, which may be anyone's, does not count.
+		if runtime.GC(); heapBytes() > ceiling {
+			return fmt.Errorf("%w for using over %d MB", ErrRunaway, l.megabytes)
 		}
 	}
-	return fmt.Errorf("%w for running over %s", ErrRunaway, maxTime)
+	return fmt.Errorf("%w for running over %s", ErrRunaway, l.time)
 }
 
 func heapBytes() uint64 {

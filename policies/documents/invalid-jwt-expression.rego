@@ -2,8 +2,9 @@
 # title: An expression of a JWT authenticator does not compile
 # description: |
 #   Expressions are CEL on `claims`, or on `user` in `userValidationRules`. A claim has no fixed type: compare it
-#   (`claims.email_verified == true`) to get a boolean, and wrap it in `dyn()` to iterate over it. From 1.30, a user
-#   name that reads `claims.email` needs some expression to read `claims.email_verified`.
+#   (`claims.email_verified == true`) to get a boolean, and wrap it in `dyn()` to iterate over it. The functions
+#   and syntax are those of the target version. From 1.30, a user name that reads `claims.email` needs some
+#   expression to read `claims.email_verified`.
 # custom:
 #   level: error
 #   components: [kube-apiserver]

@@ -6,37 +6,24 @@ import data.lib.startup
 # A finding for an expression that the API server cannot compile. `result` is "bool" or "any".
 fault(at, item, key, variable, result) := startup.refusal([[at, key]], problem, remedy) if {
 	item[key] != ""
-	cause := _cause(item[key], variable, result)
+	[cause, remedy] := _refusal(kube.cel_verdict(item[key], variable, result, input.minor), variable)
 	problem := $"The CEL in {key} does not compile ({cause})"
-	remedy := _remedy(cause, variable)
 }
 
-_cause(text, variable, result) := problem if {
-	problem := kube.cel_problem(text, variable, result)
-	problem != ""
-} else := [cause |
-	some name in kube.cel_uses(text)
-	some minor, names in _arrivals(variable)
-	input.minor < minor
-	name in names
-	cause := $"{trim_prefix(name, ".")} needs Kubernetes 1.{minor}"
+_refusal(verdict, variable) := [verdict.problem, _remedy(verdict, variable)] if {
+	verdict.problem != ""
+} else := [[$"it needs the feature gate {gate}", "Turn the gate on, or change the expression."] |
+	some gate in verdict.gates
+	input.gates[gate] == false
 ][0]
 
-_arrivals(variable) := {
-	30: {"ip()", "isIP()", "cidr()", "isCIDR()"},
-	_selectors_since: {name | variable == "request"; some name in [".fieldSelector", ".labelSelector"]},
-	33: {"semver()", "isSemver()"},
-	34: {"sort()", "distinct()", "flatten()", "slice()"},
-}
-
-_remedy(cause, variable) := "Wrap the claim in dyn()." if {
-	contains(cause, "range of a comprehension")
+_remedy(verdict, variable) := $"As written, it needs Kubernetes 1.{verdict.since}." if {
+	verdict.since > 0
+} else := "Wrap the claim in dyn()." if {
+	contains(verdict.problem, "range of a comprehension")
 	variable == "claims"
+} else := "Give the claim a type, as in string(claims.sub)." if {
+	regex.match(`'any'|google\.protobuf\.Any`, verdict.problem)
 } else := "Compare it with true." if {
-	contains(cause, "no fixed type")
+	contains(verdict.problem, "no fixed type")
 } else := $"Correct the expression; its only variable is {variable}."
-
-# In 1.31 they are behind a gate that is off by default.
-_selectors_since := 32 if {
-	input.gates.AuthorizeWithSelectors == false
-} else := 31

@@ -38,6 +38,9 @@ func binding(function helper.Function) func(...ref.Val) ref.Val {
 		if !defined {
 			return types.WrapErr(errUndefined)
 		}
+		if err, failed := result.(error); failed {
+			return types.WrapErr(err)
+		}
 		return adapter{}.NativeToValue(result)
 	}
 }

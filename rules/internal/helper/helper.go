@@ -11,7 +11,8 @@ import "math"
 type Function struct {
 	Name  string
 	Arity int
-	Call  func(args []any) (result any, defined bool)
+	// Call gives an error as its result if it cannot tell, which must fail the rule.
+	Call func(args []any) (result any, defined bool)
 }
 
 var functions []Function

@@ -55,6 +55,11 @@ func TestHelpers(t *testing.T) {
 		{"suggest", []any{"IPVS", []any{"ipvs", nil, "iptables"}}, "ipvs"},
 		{"suggest", []any{"v3", []any{"v1", "v2"}}, undefined},
 		{"did_you_mean", []any{"sytemd", []any{"systemd"}}, " Did you mean systemd?"},
+		{"cel_problem", []any{"user.groups.sort() == []", "user", "bool"}, ""},
+		{"cel_problem", []any{"user.uid", "user", "bool"}, "it gives string, not bool"},
+		{"cel_problem", []any{"true", "object", "bool"}, undefined},
+		{"cel_verdict", []any{"user.groups.sort() == []", "user", "bool", int64(31)}, "since:34"},
+		{"cel_verdict", []any{"has(request.resourceAttributes.labelSelector)", "request", "bool", int64(31)}, "gates:[AuthorizeWithSelectors]"},
 		{"cel_uses", []any{"claims.?a.split(x.b)"}, "[.a .b claims.a split() x.b]"},
 	} {
 		i := slices.IndexFunc(All(), func(f Function) bool { return f.Name == "kube."+test.name })

@@ -1,6 +1,7 @@
 package helper
 
 import (
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -58,7 +59,7 @@ func quantityScale(suffix string) (tens, twos int, ok bool) {
 	return tens, 0, err == nil && (suffix[0] == 'e' || suffix[0] == 'E')
 }
 
-func cpuset(text string) ([]any, bool) {
+func cpuset(text string) (any, bool) {
 	ends := map[int]int{}
 	for part := range strings.SplitSeq(text, ",") {
 		if text == "" {
@@ -77,7 +78,10 @@ func cpuset(text string) ([]any, bool) {
 	}
 	cpus, next := []any{}, 0
 	for _, first := range slices.Sorted(maps.Keys(ends)) {
-		for next = max(next, first); next <= min(ends[first], maxCPU); next++ {
+		if ends[first] > maxCPU {
+			return fmt.Errorf("kube.cpuset lists no CPU above %d", maxCPU), true
+		}
+		for next = max(next, first); next <= ends[first]; next++ {
 			cpus = append(cpus, int64(next))
 		}
 	}

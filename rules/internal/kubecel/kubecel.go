@@ -1,130 +1,155 @@
-// Package kubecel type-checks the CEL expressions in the API server's own configuration files.
-//
-// It accepts whatever some release does, so that a problem found here is a problem there. The functions
-// of Kubernetes' own libraries are known by name only, and take any arguments.
+// Package kubecel compiles the CEL expressions in the API server's own configuration files, as the
+// API server of a given minor does. What each minor declares comes from tables that are measured on
+// Kubernetes' own libraries.
 package kubecel
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/ast"
-	"github.com/google/cel-go/common/operators"
 	"github.com/google/cel-go/common/types"
-	"github.com/google/cel-go/ext"
 )
 
-// maxLength keeps checking quick, as cel-go's cost grows faster than an expression. A longer one passes.
-const maxLength = 10_000
+// maxOperations bounds the time of cel-go's type checker, which grows with their square and cannot be interrupted.
+const maxOperations = 5000
 
-var baseEnvironment = sync.OnceValues(func() (*cel.Env, error) {
-	registry, err := types.NewRegistry()
+// Expression is a piece of CEL, and what its place in a file asks of it.
+type Expression struct {
+	Text string
+	// Variable is the one in scope: request, claims or user.
+	Variable string
+	// Result is "bool" or, for anything, "any".
+	Result string
+}
+
+// Verdict is what the API server of one minor makes of an expression.
+type Verdict struct {
+	// Problem says why it refuses the expression, whatever its feature gates. It is empty if it need not.
+	Problem string
+	// Since is the first later minor that accepts a refused expression, or 0.
+	Since int
+	// Gates must be on for it to accept the expression.
+	Gates []string
+}
+
+// Valid reports whether some file has a place with that variable and result.
+func (x Expression) Valid() bool {
+	return strings.Contains(environmentTable, "\nvariable "+x.Variable+"\t") && (x.Result == "bool" || x.Result == "any")
+}
+
+// Check judges a valid expression. A minor outside the tables counts as the nearest one in them.
+// An error means that the expression could not be checked.
+func (x Expression) Check(minor int) (Verdict, error) {
+	oldest, newest := measured()
+	minor = min(max(minor, oldest), newest)
+	var v Verdict
+	var err error
+	if v.Problem, err = x.problem(minor, ""); err != nil {
+		return v, err
+	}
+	if v.Problem == "" {
+		v.Gates, err = x.neededGates(minor)
+	} else {
+		v.Since, err = x.firstAccepting(minor+1, newest)
+	}
+	return v, err
+}
+
+// Problem says why the newest minor refuses a valid expression, or gives "" if any minor accepts it.
+func (x Expression) Problem() (string, error) {
+	oldest, newest := measured()
+	problem, err := x.problem(newest, "")
+	if problem == "" || err != nil {
+		return "", err
+	}
+	if accepting, err := x.firstAccepting(oldest, newest-1); accepting != 0 || err != nil {
+		return "", err
+	}
+	return problem, nil
+}
+
+func (x Expression) firstAccepting(from, to int) (int, error) {
+	for minor := from; minor <= to; minor++ {
+		if problem, err := x.problem(minor, ""); problem == "" || err != nil {
+			return minor, err
+		}
+	}
+	return 0, nil
+}
+
+func (x Expression) neededGates(minor int) ([]string, error) {
+	var needed []string
+	for _, gate := range slices.Compact(slices.Sorted(maps.Values(valuesAt(gatesTable, minor)))) {
+		problem, err := x.problem(minor, gate)
+		if err != nil {
+			return nil, err
+		}
+		if problem != "" {
+			needed = append(needed, gate)
+		}
+	}
+	return needed, nil
+}
+
+// problem takes the API server's steps: parse, check, look at the result's type, and plan the program.
+func (x Expression) problem(minor int, without string) (problem string, err error) {
+	env, err := scope{minor, x.Variable, without}.environment()
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	return cel.NewEnv(
-		cel.CustomTypeAdapter(registry), cel.CustomTypeProvider(provider{registry}),
-		cel.OptionalTypes(), cel.CrossTypeNumericComparisons(true), cel.EnableIdentifierEscapeSyntax(),
-		ext.Strings(), ext.Lists(), ext.Sets(), ext.TwoVarComprehensions(),
-		cel.ASTValidators(cel.ValidateDurationLiterals(), cel.ValidateTimestampLiterals(), cel.ValidateRegexLiterals()),
-	)
-})
-
-// Problem says why the API server refuses an expression, or gives "" if it may accept it. variable is
-// the one variable in scope: request, claims or user. result is "bool" or, for anything, "any".
-// It is undefined for other arguments.
-func Problem(expression, variable, result string) (problem string, defined bool) {
-	variableType, known := variableType(variable)
-	env, err := baseEnvironment()
-	if !known || result != "bool" && result != "any" || err != nil {
-		return "", false
+	parsed, issues := env.checker.Parse(x.Text)
+	if len(issues.Errors()) > 0 {
+		return firstMessage(issues.Errors()), nil
 	}
-	if len(expression) > maxLength {
-		return "", true
+	if !env.backticks {
+		if problem, err := backtickProblem(x.Text); problem != "" || err != nil {
+			return problem, err
+		}
 	}
-	parsed, issues := env.Parse(expression)
-	if issues.Err() != nil {
-		return describe(issues), true
+	if n := operations(parsed); n > maxOperations {
+		return "", fmt.Errorf("a CEL expression has %d operations, and kubevet checks at most %d; split it", n, maxOperations)
 	}
-	untyped := libraryCalls(parsed)
-	options := append(slices.Clip(untyped), cel.Variable(variable, variableType))
-	for name := range strings.FieldsSeq(namespaces) {
-		options = append(options, cel.Variable(name, cel.DynType))
-	}
-	if env, err = env.Extend(options...); err != nil {
-		return "", false
-	}
-	checked, issues := env.Check(parsed)
-	if issues.Err() != nil {
-		return describe(issues), true
+	// Some expressions make cel-go panic, such as a map with bytes for a key. That stops the API server too.
+	defer func() {
+		if cause := recover(); cause != nil {
+			problem = fmt.Sprint("it crashes the compiler: ", cause)
+		}
+	}()
+	checked, issues := env.checker.Check(parsed)
+	if len(issues.Errors()) > 0 {
+		return firstMessage(issues.Errors()), nil
 	}
 	switch got := checked.OutputType(); {
-	case result != "bool" || got.IsExactType(cel.BoolType):
-		return "", true
-	case got.Kind() != types.DynKind && got.Kind() != types.AnyKind:
-		return fmt.Sprintf("it gives %s, not bool", got), true
-	case len(untyped) == 0:
-		return "it must give bool, and has no fixed type", true
+	case x.Result != "bool" || got.IsExactType(cel.BoolType):
+	case got.Kind() == types.DynKind || got.Kind() == types.AnyKind:
+		return "it must give bool, and has no fixed type", nil
 	default:
-		return "", true
+		return fmt.Sprintf("it gives %s, not bool", got), nil
 	}
+	if _, refusal := env.planner.Program(checked, env.planning...); refusal != nil {
+		problem = refusal.Error()
+	}
+	return problem, nil
 }
 
-// Uses lists, in order, what an expression reads and calls: "claims.email" for a field of a variable,
-// ".name" for any field, and "split()" for a function. It is undefined if the expression does not parse.
-func Uses(expression string) ([]string, bool) {
-	env, err := baseEnvironment()
-	if err != nil || len(expression) > maxLength {
-		return nil, false
-	}
-	parsed, issues := env.Parse(expression)
-	if issues.Err() != nil {
-		return nil, false
-	}
-	var names []string
-	read := func(operand ast.Expr, field string) {
-		names = append(names, "."+field)
-		if operand.Kind() == ast.IdentKind {
-			names = append(names, operand.AsIdent()+"."+field)
-		}
-	}
+// operations counts the calls, operators, lists and maps of an expression, with its macros expanded.
+func operations(parsed *cel.Ast) int {
+	n := 0
 	ast.PreOrderVisit(parsed.NativeRep().Expr(), ast.NewExprVisitor(func(e ast.Expr) {
-		switch call := e.AsCall(); {
-		case e.Kind() == ast.SelectKind:
-			read(e.AsSelect().Operand(), e.AsSelect().FieldName())
-		case call.FunctionName() == operators.OptSelect:
-			read(call.Args()[0], fmt.Sprint(call.Args()[1].AsLiteral()))
-		case e.Kind() == ast.CallKind && !strings.ContainsAny(call.FunctionName(), "_@"):
-			names = append(names, call.FunctionName()+"()")
+		if e.Kind() == ast.CallKind || e.Kind() == ast.ListKind || e.Kind() == ast.MapKind {
+			n++
 		}
 	}))
-	slices.Sort(names)
-	return slices.Compact(names), true
+	return n
 }
 
-func describe(issues *cel.Issues) string {
-	return strings.TrimSuffix(issues.Errors()[0].Message, " (in container '')")
-}
-
-// libraryCalls declares the functions of Kubernetes' libraries that an expression calls, each for any
-// arguments.
-func libraryCalls(parsed *cel.Ast) []cel.EnvOption {
-	var options []cel.EnvOption
-	ast.PreOrderVisit(parsed.NativeRep().Expr(), ast.NewExprVisitor(func(e ast.Expr) {
-		if e.Kind() != ast.CallKind || !slices.Contains(strings.Fields(libraryFunctions), e.AsCall().FunctionName()) {
-			return
-		}
-		call := e.AsCall()
-		name, args := call.FunctionName(), slices.Repeat([]*cel.Type{cel.DynType}, len(call.Args()))
-		id := fmt.Sprint("kubernetes_", name, len(args), call.IsMemberFunction())
-		overload := cel.Overload(id, args, cel.DynType)
-		if call.IsMemberFunction() {
-			overload = cel.MemberOverload(id, append(args, cel.DynType), cel.DynType)
-		}
-		options = append(options, cel.Function(name, overload))
-	}))
-	return options
+func firstMessage(faults []*cel.Error) string {
+	if len(faults) == 0 {
+		return ""
+	}
+	return strings.TrimSuffix(faults[0].Message, " (in container '')")
 }

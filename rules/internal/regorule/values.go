@@ -26,7 +26,7 @@ var helpers = sync.OnceValue(func() map[string]*topdown.Builtin {
 })
 
 func builtin(function helper.Function) topdown.BuiltinFunc {
-	return func(_ topdown.BuiltinContext, operands []*ast.Term, yield func(*ast.Term) error) error {
+	return func(call topdown.BuiltinContext, operands []*ast.Term, yield func(*ast.Term) error) error {
 		args := make([]any, function.Arity)
 		for i := range args {
 			args[i] = plain(operands[i].Value)
@@ -34,6 +34,9 @@ func builtin(function helper.Function) topdown.BuiltinFunc {
 		result, defined := function.Call(args)
 		if !defined {
 			return nil
+		}
+		if err, failed := result.(error); failed {
+			return topdown.Halt{Err: at(call.Location, err.Error())}
 		}
 		value, err := ast.InterfaceToValue(result)
 		if err != nil {
