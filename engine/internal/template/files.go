@@ -21,20 +21,42 @@ type parsedFile[T any] struct {
 // Get returns a file's syntax, or why the file cannot be read or parsed.
 func (p *Parsed[T]) Get(tree Tree, name string, parse func(source.Text) (T, *source.Error)) (T, *source.Error) {
 	result := p.files.Get(name, func() (result parsedFile[T]) {
-		file, err := tree.Read(name)
-		if err != nil {
-			result.fault = &source.Error{Span: source.Span{File: &source.File{Path: name}}, Message: err.Error()}
-			return result
+		var file *source.File
+		if file, result.fault = Read(tree, name); result.fault == nil {
+			result.syntax, result.fault = parse(file.Text())
 		}
-		result.syntax, result.fault = parse(file.Text())
 		return result
 	})
 	return result.syntax, result.fault
 }
 
+// Read returns a file, and what is wrong with it in any language: a conflict
+// marker, or that it cannot be read at all, in which case the file is nil.
+func Read(tree Tree, name string) (*source.File, *source.Error) {
+	file, err := tree.Read(name)
+	if err != nil {
+		return nil, &source.Error{Span: Whole(name), Message: err.Error(), Limit: true}
+	}
+	return file, source.Conflict(file.Text())
+}
+
+// Whole is the place of what concerns a file as a whole.
+func Whole(name string) source.Span { return source.Span{File: &source.File{Path: name}} }
+
 // Unreadable words why a file, such as a "template" or a "manifest", is not checked.
-func Unreadable(what, language string, fault *source.Error) source.Note {
-	return source.Note{Span: fault.Span, Message: "the " + what + " cannot be read as " + language + ": " + fault.Message}
+func Unreadable(what, language string, fault *source.Error) source.Error {
+	worded := *fault
+	if !fault.Limit {
+		worded.Message = "the " + what + " cannot be read as " + language + ": " + fault.Message
+	}
+	return worded
+}
+
+// Doubtful returns the reason why a file is not checked, for a file that its
+// tool may never read. Nothing in such a file fails a run.
+func Doubtful(reason source.Error) source.Error {
+	reason.Limit, reason.Unevaluated = false, true
+	return reason
 }
 
 // Has reports whether a tree has a file.
@@ -52,4 +74,15 @@ func Below(tree Tree, folder string) []string {
 	first, _ := slices.BinarySearch(paths, folder+"/")
 	end, _ := slices.BinarySearch(paths, folder+"0") // "0" follows "/"
 	return paths[first:end]
+}
+
+// Reachable returns some files, and all those that they lead to.
+func Reachable(from []string, edges map[string][]string) map[string]bool {
+	reached := map[string]bool{}
+	for queue := slices.Clone(from); len(queue) > 0; queue = queue[1:] {
+		if !reached[queue[0]] {
+			reached[queue[0]], queue = true, append(queue, edges[queue[0]]...)
+		}
+	}
+	return reached
 }

@@ -41,6 +41,16 @@ func MayConfigure(content string) bool {
 	return settings && mention
 }
 
+// Configures reports whether a file may configure a component, by its text or
+// by the name that it is installed under. One that cannot be read may.
+func Configures(tree Tree, name, installed string) bool {
+	if !tree.Relevant(name) {
+		return false
+	}
+	file, err := tree.Read(name)
+	return err != nil || NamesComponent(installed) || MayConfigure(file.Content)
+}
+
 // startsProgram reports whether a line of a Kubernetes object could run a component.
 func startsProgram(line string) bool {
 	line = strings.TrimLeft(line, "- ")

@@ -106,8 +106,9 @@ type Variant struct {
 type Rendering struct {
 	Baseline []Output
 	Variants []Variant
-	// Unchecked lists relevant templates that do not parse or are past a limit.
-	Unchecked []source.Note
+	// Unchecked lists the relevant files that their own tool refuses, that are
+	// past a limit, or that kubevet cannot evaluate.
+	Unchecked []source.Error
 	// UsesTarget says that a template asked for the Kubernetes version, and got the target.
 	UsesTarget bool
 }

@@ -1,12 +1,15 @@
 package ansible_test
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/template"
 	"github.com/kubevet/kubevet/engine/internal/template/ansible"
+	"github.com/kubevet/kubevet/engine/internal/template/eval"
 	"github.com/kubevet/kubevet/engine/internal/template/templatetest"
 )
 
@@ -32,20 +35,25 @@ func TestValues(t *testing.T) {
 		files string
 		want  []string
 	}{
-		"default":         {"", []string{base + "10"}},
-		"another role's":  {"-- roles/other/defaults/main.yml --\npods: 1\n", []string{base + "10"}},
-		"role vars":       {"-- roles/node/vars/main.yml --\npods: 2\n-- group_vars/all.yml --\npods: 3\n", []string{base + "2"}},
-		"group vars":      {"-- group_vars/all.yml --\npods: '{{ half * 2 }}'\nhalf: 2\n", []string{base + "4"}},
-		"INI inventory":   {"-- hosts --\n[all:vars]\npods='5'\n", []string{base + "5"}},
-		"YAML inventory":  {"-- inventory.yml --\nall:\n  children:\n    nodes:\n      vars: {pods: 6}\n", []string{base + "6"}},
-		"play":            {"-- site.yml --\n- hosts: all\n  vars: {pods: 7}\n  roles: [node]\n", []string{base + "7"}},
-		"vars_files":      {"-- site.yml --\n- hosts: all\n  vars_files: [mine.yml]\n  roles: [{role: node}]\n-- mine.yml --\npods: 8\n", []string{base + "8"}},
-		"another play":    {"-- lint.yml --\n- hosts: all\n  vars: {pods: fake}\n  tasks: [{set_fact: {pods: fake}}]\n", []string{base + "10"}},
-		"a test's play":   {"-- tests/playbooks/a.yml --\n- hosts: all\n  vars: {pods: fake}\n  roles: [node]\n", []string{base + "10"}},
-		"encrypted":       {"-- group_vars/all.yml --\npods: !vault x\n", []string{base + "${tagged_8cdc1683}"}},
-		"needs itself":    {"-- group_vars/all.yml --\npods: '{{ pods }}'\n", []string{base + "${pods}"}},
-		"fact":            {"-- roles/facts/tasks/main.yml --\n- set_fact: {pods: '{{ pods + 1 }}'}\n", []string{base + "11"}},
-		"own fact":        {"-- roles/node/tasks/main.yaml --\n- set_fact: {pods: 1}\n-- roles/other/tasks/main.yml --\n- set_fact: {pods: 2}\n", []string{base + "1"}},
+		"default":          {"", []string{base + "10"}},
+		"another role's":   {"-- roles/other/defaults/main.yml --\npods: 1\n", []string{base + "10"}},
+		"role vars":        {"-- roles/node/vars/main.yml --\npods: 2\n-- group_vars/all.yml --\npods: 3\n", []string{base + "2"}},
+		"group vars":       {"-- group_vars/all.yml --\npods: '{{ half * 2 }}'\nhalf: 2\n", []string{base + "4"}},
+		"INI inventory":    {"-- hosts --\n[all:vars]\npods='5'\n", []string{base + "5"}},
+		"YAML inventory":   {"-- inventory.yml --\nall:\n  children:\n    nodes:\n      vars: {pods: 6}\n", []string{base + "6"}},
+		"play":             {"-- site.yml --\n- hosts: all\n  vars: {pods: 7}\n  roles: [node]\n", []string{base + "7"}},
+		"vars_files":       {"-- site.yml --\n- hosts: all\n  vars_files: [mine.yml]\n  roles: [{role: node}]\n-- mine.yml --\npods: 8\n", []string{base + "8"}},
+		"another play":     {"-- lint.yml --\n- hosts: all\n  vars: {pods: fake}\n  tasks: [{set_fact: {pods: fake}}]\n", []string{base + "10"}},
+		"a test's play":    {"-- tests/playbooks/a.yml --\n- hosts: all\n  vars: {pods: fake}\n  roles: [node]\n", []string{base + "10"}},
+		"encrypted":        {"-- group_vars/all.yml --\npods: !vault x\n", []string{base + "${tagged_8cdc1683}"}},
+		"needs itself":     {"-- group_vars/all.yml --\npods: '{{ pods }}'\n", []string{base + "${pods}"}},
+		"fact":             {"-- roles/facts/tasks/main.yml --\n- set_fact: {pods: '{{ pods + 1 }}'}\n", []string{base + "11"}},
+		"own fact":         {"-- roles/node/tasks/main.yaml --\n- set_fact: {pods: 1}\n-- roles/other/tasks/main.yml --\n- set_fact: {pods: 2}\n", []string{base + "1"}},
+		"a host with dots": {"-- hosts --\nn[1:2].example.com\n-- host_vars/n1.example.com --\npods: 9\n-- host_vars/n2.yml.old --\npods: 1\n", []string{base + "9"}},
+		"two plays": {
+			"-- site.yml --\n- {hosts: a, vars: {pods: 1}, roles: [node]}\n- {hosts: b, vars: {pods: 2}, roles: [node]}\n",
+			[]string{base + "10", "when site.yml applies: " + base + "1", "when site.yml:2 applies: " + base + "2"},
+		},
 		"two inventories": {"-- a/group_vars/all.yml --\npods: 1\n-- b/group_vars/all.yml --\npods: 2\n", []string{base + "10", "when a applies: " + base + "1", "when b applies: " + base + "2"}},
 	} {
 		t.Run(name, func(t *testing.T) { expect(t, node+c.files, c.want...) })
@@ -128,18 +136,70 @@ func TestATasksSettingsForJinja(t *testing.T) {
 	expect(t, role+"\n", "/a:   A=1")
 	expect(t, role+"lstrip_blocks=yes\n", "/a: A=1")
 	expect(t, role+"trim_blocks=false\n", "/a:   |A=1|")
-	expect(t, role+"variable_start_string=[[\n", "unchecked templates/kubelet.j2: the template cannot be read as Jinja: it has delimiters of its own")
+}
+
+func TestDelimitersOfATemplatesOwn(t *testing.T) {
+	const body = "<? if true ?>\nA=[[ [1][0] ]] {{ .Name }}\n<? endif ?>\n"
+	expect(t, "-- templates/kubelet.j2 --\n"+body+"-- tasks/main.yml --\n- template:\n    {src: kubelet.j2, dest: /a, "+
+		"variable_start_string: '[[', variable_end_string: ']]', block_start_string: '<?', block_end_string: '?>'}\n", "/a: A=1 {{ .Name }}")
+	expect(t, "-- kubelet.J2 --\n#jinja2:variable_start_string:'[[', variable_end_string:']]', block_start_string:\"<?\",block_end_string:'?>'\n"+body,
+		"kubelet: A=1 {{ .Name }}")
+}
+
+func TestATemplateThatExtendsAnother(t *testing.T) {
+	expect(t, `
+-- templates/kubelet.j2 --
+{% extends 'base.j2' %}
+{% set v = 2 %}
+dropped
+{% block args %}{{ super() }} --v={{ v }}{% endblock %}
+-- templates/base.j2 --
+A="{% block args %}--base{% endblock %}{% block more %} --more{% endblock more %}"
+`, `kubelet: A="--base --v=2 --more"`)
+	expect(t, "-- kubelet.j2 --\n{% extends 'lost.j2' %}\n", "kubelet: ${extends_lost.j2}", "unchecked kubelet.j2: the template that it extends cannot be found or read")
+}
+
+func TestMapsAreMergedIfAnsibleIsToldTo(t *testing.T) {
+	const files = "-- roles/r/templates/kubelet.j2 --\n{{ a | to_json }}\n-- roles/r/defaults/main.yml --\na: {b: 1, c: {d: 1}}\n" +
+		"-- group_vars/all.yml --\na: {c: {e: 2}}\n-- group_vars/gpu.yml --\na: {b: 3}\n"
+	expect(t, files, `kubelet: {"c": {"e": 2}}`, `when group_vars/gpu.yml applies: kubelet: {"b": 3}`)
+	expect(t, files+"-- ansible.cfg --\n[defaults]\nhash_behaviour = merge\n",
+		`kubelet: {"b": 1, "c": {"d": 1, "e": 2}}`, `when group_vars/gpu.yml applies: kubelet: {"b": 3, "c": {"d": 1, "e": 2}}`)
+}
+
+// hosts returns the role node, and some hosts that each give it a value of their own.
+func hosts(count int) *templatetest.Tree {
+	var archive strings.Builder
+	for i := range count {
+		fmt.Fprintf(&archive, "-- host_vars/n%d.yml --\npods: %d\n", i, 100+i)
+	}
+	return templatetest.Archive(node + archive.String())
+}
+
+func TestEveryHostGetsAVariant(t *testing.T) {
+	for _, count := range []int{17, eval.MaxBranches + 200} {
+		lines := templatetest.Describe(templatetest.Render(t, ansible.Find(hosts(count), template.Vars{}), 34))
+		last := fmt.Sprintf("when host_vars/n%d.yml applies: /etc/default/kubelet: PODS=%d", count-1, 99+count)
+		if len(lines) != 1+count || !slices.Contains(lines, last) {
+			t.Errorf("%d hosts give %d lines, which end with %q", count, len(lines), lines[len(lines)-1])
+		}
+	}
+}
+
+func BenchmarkHosts(b *testing.B) {
+	for _, count := range []int{100, 1000} {
+		tree := hosts(count)
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			for b.Loop() {
+				ansible.Find(tree, template.Vars{})[0].Render(34)
+			}
+		})
+	}
 }
 
 func TestFlagsInAnInventoryWithoutItsRoles(t *testing.T) {
 	expect(t, "-- group_vars/all.yml --\nkube_apiserver_extra_args: {v: 2}\nkubelet_feature_gates: [A=true]\nproxy_args: [--x]\n",
 		"kube-apiserver: --v=2", "kubelet: --feature-gates=A=true")
-}
-
-func TestWhatCannotBeReadIsNamed(t *testing.T) {
-	expect(t, "-- roles/r/templates/kubelet.j2 --\n{% if a %}\n-- roles/r/defaults/main.yml --\na: [\n-- roles/r/templates/nginx.conf.j2 --\n{% if\n",
-		"unchecked roles/r/templates/kubelet.j2: the template cannot be read as Jinja: expected {% endif %}",
-		"unchecked roles/r/defaults/main.yml: Ansible's file cannot be read as YAML: did not find expected node content")
 }
 
 func TestTheStatedVersion(t *testing.T) {

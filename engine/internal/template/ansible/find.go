@@ -37,6 +37,10 @@ type file struct {
 	owner string
 }
 
+func (f file) holdsVariables() bool {
+	return f.part == defaultsFile || f.part == varsFile || f.part == groupVars
+}
+
 // Find returns the Ansible projects that have something to do with Kubernetes' components.
 func Find(tree template.Tree, vars template.Vars) []template.Project {
 	l := survey(tree.Paths())
@@ -124,17 +128,27 @@ func isYAML(name string) bool {
 	return strings.HasSuffix(name, ".yml") || strings.HasSuffix(name, ".yaml")
 }
 
+// isData reports whether a name has a suffix with which Ansible loads variables.
+func isData(name string) bool {
+	return isYAML(name) || path.Ext(name) == "" || path.Ext(name) == ".json"
+}
+
 func isInventory(base string) bool {
 	stem := strings.TrimSuffix(strings.TrimSuffix(base, ".yml"), ".yaml")
 	return stem == "hosts" || stem == "inventory" || path.Ext(base) == ".ini"
+}
+
+// mayNameHost reports whether a file's suffix may be the end of a host's name, as in host_vars/node.example.com.
+func mayNameHost(name string) bool {
+	return path.Base(path.Dir(name)) == "host_vars" && !jinja.HasSuffix(name)
 }
 
 func (l layout) classify(name string) file {
 	if len(l.roles)+len(l.homes)+len(l.roots) == 0 {
 		return file{}
 	}
-	data := isYAML(name) || path.Ext(name) == "" || path.Ext(name) == ".json"
-	if home, _, found := cutFolder(name, "group_vars", "host_vars"); found && data {
+	data := isData(name)
+	if home, _, found := cutFolder(name, "group_vars", "host_vars"); found && (data || mayNameHost(name)) {
 		return file{name, groupVars, home}
 	}
 	if role, found := nearest(name, l.roles); found {

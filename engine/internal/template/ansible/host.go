@@ -63,10 +63,10 @@ func (h *host) compute(r *eval.Run, name string, at source.Span) eval.Value {
 	}
 	if node, ok := h.given[name]; ok {
 		r.ReadAt(node.Span())
-		return h.value(r, h.scope, node)
+		return h.over(r, name, at, h.value(r, h.scope, node))
 	}
 	if node, ok := h.locals[name]; ok {
-		return h.value(r, h.scope, node)
+		return h.over(r, name, at, h.value(r, h.scope, node))
 	}
 	if name == "ansible_os_family" || name == "ansible_facts" {
 		// Templates list the families that they support, and a host is of one of them.
@@ -79,26 +79,52 @@ func (h *host) compute(r *eval.Run, name string, at source.Span) eval.Value {
 	return h.applyFacts(r, name, h.defined(r, name, at))
 }
 
+// over returns a value that overrides a variable's definitions. With hash_behaviour = merge, a map adds to them.
+func (h *host) over(r *eval.Run, name string, at source.Span, v eval.Value) eval.Value {
+	if !h.mergesMaps || v.Kind != eval.Map || len(h.definitions[name]) == 0 {
+		return v
+	}
+	return r.Merge(h.defined(r, name, at), v, true)
+}
+
+// merged returns the first definition's value and, while that is a map, merges the weaker ones under it.
+func (h *host) merged(r *eval.Run, chosen []*definition, complete bool) eval.Value {
+	v := h.value(r, h.scope, chosen[0].node)
+	switch {
+	case v.Kind != eval.Map:
+		return v
+	case len(chosen) > 1:
+		return r.Merge(h.merged(r, chosen[1:], complete), v, true)
+	case !complete:
+		return r.Merge(r.Opaque("weaker definitions", v.Span()), v, true)
+	}
+	return v
+}
+
 func (h *host) defined(r *eval.Run, name string, at source.Span) eval.Value {
-	d, known := h.choose(r, name, h.role)
+	chosen, known := h.choose(r, name, h.role)
+	var d *definition
+	if len(chosen) > 0 {
+		d = chosen[0]
+	}
 	switch {
 	case d == nil && h.registered[name] != nil && h.registered[name].printsVersion():
 		result := eval.NewMap(at)
 		result.Map.Open = true
 		result.Map.Set(eval.Plain("stdout"), r.Version(source.Mapped("v", at)))
 		return result
-	case !known || d == nil && (h.registered[name] != nil || isFact(name)):
+	case d == nil && (!known || h.registered[name] != nil || isFact(name)):
 		return r.Unknown(name, at)
 	case d == nil:
 		return h.undefined(r, name, at)
 	case d.node.Kind == yaml.Map || d.node.Kind == yaml.List:
-		return r.Input(name, h.value(r, h.scope, d.node))
+		return r.Input(name, h.merged(r, chosen, known))
 	}
 	if cores, milli := strings.CutSuffix(d.node.String(), "m"); milli && strings.Contains(name, "cpu") && strings.Trim(cores, "0123456789") == "" {
 		// Unlike 100m, a number of whole cores is no string once it is pasted into YAML.
 		r.Try(name, eval.NewInt(1, source.Span{}), name+" is a whole number", d.node.Span())
 	}
-	return r.Setting(name, func() eval.Value { return h.value(r, h.scope, d.node) })
+	return r.Setting(name, func() eval.Value { return h.merged(r, chosen, known) })
 }
 
 // undefined returns a variable that the repository leaves to its users. Once it is given, its example is tried too.
@@ -166,7 +192,11 @@ func (h *host) applyFacts(r *eval.Run, name string, v eval.Value) eval.Value {
 			setter := &execution{host: h, task: f.task, optional: v.Kind != eval.Undefined}
 			setter.run(r, func(s *eval.Scope, _ string) {
 				r.Read(f.task.file.path)
-				v = h.value(r, s, f.node)
+				if set := h.value(r, s, f.node); h.mergesMaps && v.Kind == eval.Map && set.Kind == eval.Map {
+					v = r.Merge(v, set, true)
+				} else {
+					v = set
+				}
 				h.values[name] = v
 			})
 		}

@@ -1,6 +1,10 @@
 package ansible
 
 import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/source"
@@ -29,6 +33,78 @@ func (p *project) addInventory(f file, content *source.File) {
 			p.definitions[name.TrimSpace().String()] = append(p.definitions[name.TrimSpace().String()], definition{file: f, node: node})
 		}
 	}
+}
+
+// namesInventory reports whether a file's path says that it is an inventory. Other tools have .ini files too.
+func namesInventory(name string) bool {
+	stem := strings.TrimSuffix(path.Base(name), path.Ext(name))
+	return stem == "hosts" || strings.Contains(name, "inventor")
+}
+
+// isInventory reports whether a broken file is evidently an inventory.
+func (b brokenFile) isInventory() bool {
+	marks := func(mark string) bool { return strings.Contains(b.text, mark) }
+	return namesInventory(b.path) || slices.ContainsFunc([]string{"ansible_host", ":children]", ":vars]"}, marks)
+}
+
+var (
+	iniSection = regexp.MustCompile(`(?m)^[ \t]*\[([^:\]\s]+)(?::(\w+))?\][ \t\r]*(#.*)?$`)
+	// iniWord matches a word as Python's shlex reads it, or the start of a comment.
+	iniWord = regexp.MustCompile(`^\s*(#|(?:[^\s"'\\#]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+)`)
+	// iniBlank matches what a user or another tool has yet to fill in.
+	iniBlank = regexp.MustCompile(`<[^<>]+>|[%$]\{|\{%`)
+)
+
+// iniFault returns the first line of an INI inventory that Ansible refuses.
+// Without a section, the file may as well be YAML, a script or a copy of /etc/hosts.
+func iniFault(content *source.File) *source.Error {
+	if !iniSection.MatchString(content.Content) || strings.HasPrefix(content.Content, "#!") || iniBlank.MatchString(content.Content) {
+		return nil
+	}
+	state := "hosts"
+	for _, line := range content.Text().Split("\n") {
+		line = line.TrimSpace()
+		s, problem := line.String(), ""
+		switch section := iniSection.FindStringSubmatch(s); {
+		case s == "" || s[0] == '#' || s[0] == ';':
+		case section != nil:
+			if state = cmp.Or(section[2], "hosts"); state != "hosts" && state != "vars" && state != "children" {
+				problem = "only :vars or :children may follow the name of a group"
+			}
+		case s[0] == '[' && s[len(s)-1] == ']':
+			problem = "the name of a group takes no spaces"
+		case state == "vars" && !strings.Contains(s, "="):
+			problem = "a variable is written as name=value"
+		case state == "children":
+			if name, _, _ := strings.Cut(s, "#"); strings.ContainsAny(strings.TrimSpace(name), " \t:]") {
+				problem = "a line under :children holds the name of one group"
+			}
+		case state == "hosts":
+			problem = hostLineProblem(s)
+		}
+		if problem != "" {
+			return &source.Error{Span: line.Span(), Message: "Ansible cannot read this inventory: " + problem}
+		}
+	}
+	return nil
+}
+
+func hostLineProblem(line string) string {
+	for first := true; line != ""; first = false {
+		switch word := iniWord.FindStringSubmatch(line); {
+		case word == nil:
+			return "a quote is never closed"
+		case word[1] == "#":
+			return ""
+		case first && strings.Count(word[1], "[") > strings.Count(word[1], "]"):
+			return "a bracket is never closed"
+		case !first && !strings.Contains(word[1], "="):
+			return "only name=value may follow a host, and a value with spaces needs quotes"
+		default:
+			line = line[len(word[0]):]
+		}
+	}
+	return ""
 }
 
 func unquoted(text source.Text) source.Text {

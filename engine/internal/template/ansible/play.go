@@ -30,11 +30,30 @@ func isRole(folder, name string) bool {
 	return folder == name || strings.HasSuffix(folder, "/"+name)
 }
 
+// addPlaybook takes in a file beside the roles, if it is a playbook.
+func (p *project) addPlaybook(f file, plays *yaml.Node) {
+	tests := isTest(strings.TrimPrefix(f.path, p.dir+"/"))
+	for _, node := range plays.Elements() {
+		if !tests {
+			p.refer(f, cmp.Or(node.Get("import_playbook"), node.Get("ansible.builtin.import_playbook")), toPlaybook)
+		}
+	}
+	if slices.ContainsFunc(plays.Elements(), func(play *yaml.Node) bool { return play.Get("hosts") != nil }) {
+		if p.files[f.path] = f; !tests {
+			p.addPlays(f, plays)
+		}
+	}
+}
+
 func (p *project) addPlays(f file, plays *yaml.Node) {
 	for _, node := range plays.Elements() {
 		t := &task{file: f, node: node, play: &play{home: f.owner}}
 		p.plays = append(p.plays, t.play)
 		p.define(f, node.Get("vars"), t.play)
+		for _, pattern := range listed(node.Get("hosts")) {
+			p.targeted.add(pattern.String())
+		}
+		p.refer(f, node.Get("vars_files"), toVarsFile)
 		for _, name := range listed(node.Get("vars_files")) {
 			p.addVarsFile(name.String(), t)
 		}
@@ -48,7 +67,8 @@ func (p *project) addPlays(f file, plays *yaml.Node) {
 func (p *project) addVarsFile(name string, t *task) {
 	if found, ok := p.locate(name, t.file.path, "vars"); ok {
 		f := file{path: found, part: varsFile, owner: t.file.owner}
-		if c := p.read(f); c.node != nil {
+		c := p.read(f)
+		if p.noteFailure(f, c); c.node != nil {
 			p.define(f, c.node, t.play)
 			p.files[found] = f
 		}
@@ -68,12 +88,14 @@ func (p *project) addCall(t *task, role, tasks string) {
 	if in := t.inPlay(); in != nil {
 		in.roles = append(in.roles, role)
 	}
+	p.references = append(p.references, reference{t.file, role, toRole})
 	tasks = cmp.Or(strings.TrimSuffix(tasks, path.Ext(tasks)), "main")
 	for _, folder := range p.roles {
 		if isRole(folder, role) {
 			for _, extension := range []string{".yml", ".yaml"} {
 				included := path.Join(folder, "tasks", tasks+extension)
 				p.includers[included] = append(p.includers[included], t)
+				p.references = append(p.references, reference{t.file, included, toRoleFile})
 			}
 		}
 	}

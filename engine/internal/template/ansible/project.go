@@ -18,18 +18,26 @@ import (
 type project struct {
 	dir  string
 	tree template.Tree
-	// library has Ansible's default spacing.
+	// library has Ansible's default dialect.
 	library   *jinja.Library
-	libraries memo.Map[spacing, *jinja.Library]
+	libraries memo.Map[dialect, *jinja.Library]
 	language  *eval.Language
 	files     map[string]file
 	// templates are the relevant ones, in order.
 	templates []file
-	// broken are the relevant task and vars files that do not parse.
-	broken []source.Note
+	broken    []brokenFile
+	// unchecked says why those of the broken files that matter are not checked.
+	unchecked  []source.Error
+	references []reference
+	// members holds the hosts and groups of the inventories in each folder, and targeted those that plays name.
+	members    map[string]*members
+	targeted   members
+	mergesMaps bool
+	foreign    bool
 
 	given       map[string]*yaml.Node
 	definitions map[string][]definition
+	ranked      memo.Map[tierKey, []tier]
 	inventories []string
 	examples    map[string]example
 	facts       map[string][]fact
@@ -45,18 +53,24 @@ func newProject(tree template.Tree, vars template.Vars, dir string, files []file
 	p := &project{
 		dir: dir, tree: tree, language: jinja.Language(), files: map[string]file{}, given: vars.Nodes(),
 		definitions: map[string][]definition{}, examples: map[string]example{}, facts: map[string][]fact{},
-		registered: map[string]*task{}, includers: map[string][]*task{},
+		registered: map[string]*task{}, includers: map[string][]*task{}, members: map[string]*members{},
 	}
 	p.language.IsVersion = eval.NamesVersion
-	p.library = p.libraryFor(spacing{trim: true})
+	p.library = p.libraryFor(dialect{trim: true})
 	for _, f := range files {
-		if f.part == taskFile && !slices.Contains(p.roles, f.owner) {
+		if (f.part == taskFile || f.part == defaultsFile || f.part == metaFile) && !slices.Contains(p.roles, f.owner) {
 			p.roles = append(p.roles, f.owner)
 		}
 	}
-	for i, content := range parallel.Map(files, p.read) {
-		p.add(files[i], content)
+	p.readSettings()
+	contents := parallel.Map(files, p.read)
+	for i, f := range files {
+		p.noteMembers(f, contents[i])
 	}
+	for i, f := range files {
+		p.add(f, contents[i])
+	}
+	p.readIncludedVars()
 	p.writers = slices.DeleteFunc(p.writers, func(t *task) bool { return !p.matters(t) })
 	for _, t := range p.writers {
 		if copied, ok := p.locate(t.args.Get("src").String(), t.file.path, "files"); ok && t.module == "copy" {
@@ -66,32 +80,16 @@ func newProject(tree template.Tree, vars template.Vars, dir string, files []file
 	for _, given := range vars.Files {
 		p.files[given.Path] = file{path: given.Path, part: groupVars}
 	}
+	p.foreign = p.isForeign(files)
+	p.library.Foreign, p.unchecked = p.foreign, p.judgeBroken()
 	return p
 }
 
-// content is a file once it is read.
-type content struct {
-	file    *source.File
-	node    *yaml.Node
-	failure *source.Error
-}
-
-func (p *project) read(f file) (c content) {
-	if f.part == templateFile {
-		return c
-	}
-	if c.file, _ = p.tree.Read(f.path); c.file == nil || f.part == inventoryFile && !isYAML(f.path) || f.part == playbook && !strings.Contains(c.file.Content, "hosts:") {
-		return c
-	}
-	documents, err := yaml.Parse(c.file.Text())
-	if c.failure = err; len(documents) > 0 {
-		c.node = documents[0]
-	}
-	return c
-}
-
 func (p *project) add(f file, c content) {
-	switch {
+	if f.part == groupVars && !isData(f.path) && !p.isListed(f) || (f.holdsVariables() || f.part == playbook) && c.node.Get("apiVersion") != nil {
+		return
+	}
+	switch p.noteFailure(f, c); {
 	case f.part == templateFile:
 		if p.configures(f.path) {
 			p.templates = append(p.templates, f)
@@ -99,13 +97,8 @@ func (p *project) add(f file, c content) {
 	case c.file == nil:
 		return
 	case f.part == playbook:
-		if !slices.ContainsFunc(c.node.Elements(), func(play *yaml.Node) bool { return play.Get("hosts") != nil }) {
-			return
-		}
-		p.files[f.path] = f
-		if !isTest(strings.TrimPrefix(f.path, p.dir+"/")) {
-			p.addPlays(f, c.node)
-		}
+		p.addPlaybook(f, c.node)
+		return
 	case f.part == metaFile:
 		p.addRoles(f, c.node.Get("dependencies"), nil)
 	case f.part == inventoryFile && isYAML(f.path):
@@ -114,15 +107,11 @@ func (p *project) add(f file, c content) {
 		}
 	case f.part == inventoryFile:
 		p.addInventory(f, c.file)
-	case c.failure != nil:
-		if p.tree.Relevant(f.path) {
-			p.broken = append(p.broken, source.Note{Span: c.failure.Span, Message: "Ansible's file cannot be read as YAML: " + c.failure.Message})
-		}
 	case f.part == taskFile:
 		p.files[f.path] = f
 		p.addTasks(f, c.node, nil)
-	case c.node.Get("apiVersion") != nil:
-		return
+	case c.node == nil && c.failure != nil:
+		p.define(f, salvage(c.file), nil)
 	default:
 		p.define(f, c.node, nil)
 		p.addExamples(c.file)
@@ -131,6 +120,18 @@ func (p *project) add(f file, c content) {
 		p.inventories = append(p.inventories, f.owner)
 	}
 	p.files[f.path] = f
+}
+
+// isForeign reports whether the project only borrows Ansible's layout, as KubeKey does with its Go templates.
+func (p *project) isForeign(files []file) bool {
+	if slices.ContainsFunc(files, func(f file) bool { return jinja.HasSuffix(f.path) }) {
+		return false
+	}
+	return slices.ContainsFunc(p.writers, func(t *task) bool { return jinja.HasForeignSyntax(t.node.Raw.String()) }) ||
+		slices.ContainsFunc(p.templates, func(f file) bool {
+			content, err := p.tree.Read(f.path)
+			return err == nil && jinja.HasForeignSyntax(content.Content) && !strings.Contains(content.Content, "{%")
+		})
 }
 
 // isTest reports whether a playbook only tries a role out, with values that no real host gets.
@@ -185,12 +186,15 @@ func (p *project) locate(name, from, folder string) (string, bool) {
 	return "", false
 }
 
-// spacing is what a task says about the white space around block tags.
-type spacing struct{ trim, strip bool }
+// dialect is what a task says about the tags, and the white space around them.
+type dialect struct {
+	trim, strip bool
+	delimiters  jinja.Delimiters
+}
 
-func (p *project) libraryFor(s spacing) *jinja.Library {
+func (p *project) libraryFor(s dialect) *jinja.Library {
 	return p.libraries.Get(s, func() *jinja.Library {
-		library := &jinja.Library{Tree: p.tree, Options: jinja.Options{TrimBlocks: s.trim, StripBlocks: s.strip, BlankNone: true}}
+		library := &jinja.Library{Tree: p.tree, Foreign: p.foreign, Options: jinja.Options{TrimBlocks: s.trim, StripBlocks: s.strip, Delimiters: s.delimiters, BlankNone: true}}
 		library.Options.Load = func(r *eval.Run, name string, at source.Span) *jinja.Template {
 			if at.IsZero() {
 				return nil

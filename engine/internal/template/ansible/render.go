@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/template"
 	"github.com/kubevet/kubevet/engine/internal/template/eval"
 	"github.com/kubevet/kubevet/engine/internal/template/jinja"
@@ -21,7 +20,7 @@ func (p *project) Render(target catalog.Minor) template.Rendering {
 	result := eval.Explore(target, jobs)
 	result.Add(eval.Explore(target, p.strays(seen)))
 	result.Add(eval.Explore(target, p.looseFlags(seen)))
-	result.Unchecked = append(result.Unchecked, p.broken...)
+	result.Unchecked = append(result.Unchecked, p.unchecked...)
 	return result
 }
 
@@ -39,15 +38,15 @@ func (p *project) strays(seen *progress) (jobs []eval.Job) {
 		if seen.rendered[f.path] || slices.ContainsFunc(users, func(t *task) bool { return seen.ruledOut[t] }) {
 			continue
 		}
-		jobs = append(jobs, eval.Job{Span: source.Span{File: &source.File{Path: f.path}}, Language: p.language, Do: func(r *eval.Run) {
+		jobs = append(jobs, eval.Job{Span: template.Whole(f.path), Language: p.language, Do: func(r *eval.Run) {
 			h := p.newHost(f.owner)
 			h.seen = seen
-			emit := func() { h.render(r, p.library, f.path, template.Output{ID: f.path, Name: jinja.InstalledName(f.path)}) }
+			output := template.Output{ID: f.path, Name: jinja.InstalledName(f.path)}
 			if len(users) > 0 || slices.ContainsFunc(p.writers, func(t *task) bool { return t.module == "template" && t.file.owner == f.owner }) {
 				// Its role does install templates, so this one may be a leftover.
-				r.Supposing("a task installs "+path.Base(f.path), emit)
+				r.Supposing("a task installs "+path.Base(f.path), func() { h.render(r, p.library.Perhaps(r, f.path), f.path, output) })
 			} else {
-				emit()
+				h.render(r, p.library.Lone(r, f.path), f.path, output)
 			}
 		}})
 	}

@@ -54,7 +54,14 @@ func (p *project) addTasks(f file, tasks *yaml.Node, parent *task) {
 				for _, assigned := range arguments(entry.Value, nil).Members() {
 					p.facts[assigned.Key.String()] = append(p.facts[assigned.Key.String()], fact{t, assigned.Value})
 				}
+			case "include_vars":
+				p.referByTask(t, entry.Value, toIncludedVars)
 			case "include", "include_tasks", "import_tasks":
+				kind := toIncludedTasks
+				if strings.HasSuffix(key, "import_tasks") {
+					kind = toImportedTasks
+				}
+				p.referByTask(t, entry.Value, kind)
 				name := entry.Value.Get("file").String()
 				if words := splitWords(entry.Value.Text()); len(words) > 0 {
 					name = words[0].String()

@@ -86,11 +86,14 @@ func (w writer) write(r *eval.Run) {
 		if !ok || !w.configures(found) {
 			return
 		}
-		if file, err := w.tree.Read(found); err == nil {
-			output := w.output(w.arg(r, "dest").String(), found)
-			output.Template, output.Text = found, file.Text()
-			r.Emit(output)
+		file, fault := template.Read(w.tree, found)
+		if fault != nil {
+			r.Skip(*fault)
+			return
 		}
+		output := w.output(w.arg(r, "dest").String(), found)
+		output.Template, output.Text = found, file.Text()
+		r.Emit(output)
 	}
 }
 
@@ -134,10 +137,12 @@ func (w writer) namedElsewhere(f file) bool {
 
 // install emits a template with the task's settings for Jinja.
 func (w writer) install(r *eval.Run, name string, output template.Output) {
-	if w.task.args.Get("variable_start_string") != nil || w.task.args.Get("block_start_string") != nil {
-		w.seen.rendered[name] = true
-		r.Skip(template.Unreadable("template", "Jinja", &source.Error{Span: source.Span{File: &source.File{Path: name}}, Message: jinja.OwnDelimiters}))
-		return
+	var delimiters jinja.Delimiters
+	for _, entry := range w.task.args.Members() {
+		if setting := entry.Key.String(); strings.HasSuffix(setting, "_string") {
+			// A delimiter such as "{{" is no template.
+			delimiters.Set(setting, entry.Value.String())
+		}
 	}
 	on := func(setting string, fallback bool) bool {
 		if w.task.args.Get(setting) == nil {
@@ -145,12 +150,13 @@ func (w writer) install(r *eval.Run, name string, output template.Output) {
 		}
 		return jinja.Filter(r, "bool", w.arg(r, setting), w.task.span).True()
 	}
-	w.render(r, w.libraryFor(spacing{trim: on("trim_blocks", true), strip: on("lstrip_blocks", false)}), name, output)
+	library := w.libraryFor(dialect{trim: on("trim_blocks", true), strip: on("lstrip_blocks", false), delimiters: delimiters})
+	w.render(r, library.File(r, name), name, output)
 }
 
-// render emits a template as an output.
-func (h *host) render(r *eval.Run, library *jinja.Library, name string, output template.Output) {
-	if t := library.File(r, name); t != nil {
+// render emits a template as an output, unless it is nil.
+func (h *host) render(r *eval.Run, t *jinja.Template, name string, output template.Output) {
+	if t != nil {
 		output.Template, output.Text = name, t.Render(r, h.scope)
 		r.Emit(output)
 	}

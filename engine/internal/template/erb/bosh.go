@@ -77,7 +77,11 @@ func (j *job) property(c ruby.Call, name eval.Value) eval.Value {
 		node = j.given[steps[0]].Get(steps[1:]...)
 	}
 	if node == nil {
-		spec, _ := j.spec.Get(j.tree, path.Join(j.dir, "spec"), yaml.ParseDocument)
+		spec, fault := j.spec.Get(j.tree, path.Join(j.dir, "spec"), template.FirstDocument)
+		if fault != nil {
+			j.skip(c.Run, template.Unreadable("spec", "YAML", fault))
+			return c.Opaque("p", name.Span(), name)
+		}
 		node = spec.Get("properties", name.String(), "default")
 	}
 	c.ReadAt(node.Span())
@@ -92,7 +96,7 @@ func (*job) emit(r *eval.Run, output template.Output) {
 	}
 	documents, fault := r.ParseYAML(output.Text)
 	if fault != nil {
-		r.Skip(template.Unreadable("template's output", "YAML", fault))
+		r.SkipRendered(template.Unreadable("template's output", "YAML", fault))
 	}
 	for _, document := range documents {
 		for _, process := range document.Get("processes").Elements() {

@@ -44,8 +44,12 @@ func (c *cookbook) attributes(r *eval.Run) eval.Value {
 		files = slices.Concat(files[at:at+1], files[:at], files[at+1:])
 	}
 	for _, name := range files {
+		if path.Ext(name) != ".rb" {
+			continue
+		}
 		program, fault := c.parsed.Get(c.tree, name, ruby.Parse)
 		if fault != nil {
+			c.skip(r, template.Unreadable("attribute file", "Ruby", fault))
 			// It may override any value that has been read.
 			return r.Opaque("attributes", fault.Span).Like(eval.Map)
 		}

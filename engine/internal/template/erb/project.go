@@ -85,7 +85,7 @@ func (p *project) Render(target catalog.Minor) template.Rendering {
 	var jobs []eval.Job
 	for _, name := range p.templates {
 		if p.tree.Relevant(name) {
-			jobs = append(jobs, eval.Job{Span: source.Span{File: &source.File{Path: name}}, Language: language(), Do: func(r *eval.Run) { p.render(r, name) }})
+			jobs = append(jobs, eval.Job{Span: template.Whole(name), Language: language(), Do: func(r *eval.Run) { p.render(r, name) }})
 		}
 	}
 	return eval.Explore(target, jobs)
@@ -94,11 +94,19 @@ func (p *project) Render(target catalog.Minor) template.Rendering {
 func (p *project) render(r *eval.Run, name string) {
 	program, fault := p.parsed.Get(p.tree, name, func(text source.Text) (eval.Node, *source.Error) { return ruby.ParseERB(text, p.trim()) })
 	if fault != nil {
-		r.Skip(template.Unreadable("template", "ERB", fault))
+		p.skip(r, template.Unreadable("template", "ERB", fault))
 		return
 	}
 	scope := &eval.Scope{Host: p.helpers(r), Resolve: p.variable}
 	p.emit(r, ruby.Alone(name, ruby.Render(r, r.Language, program, scope)))
+}
+
+// skip reports a file that is not checked. It fails the check only if the project has a component.
+func (p *project) skip(r *eval.Run, reason source.Error) {
+	if !slices.ContainsFunc(p.templates, func(name string) bool { return template.Configures(p.tree, name, ruby.InstalledName(name)) }) {
+		reason = template.Doubtful(reason)
+	}
+	r.Skip(reason)
 }
 
 // variable returns an instance variable, which a recipe would pass.

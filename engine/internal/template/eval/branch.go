@@ -38,6 +38,8 @@ type proposal struct {
 	witness bool
 	// instead words the guess that the proposal overturns.
 	instead string
+	// alternative says that the arm is a file of values, and no branch of a template.
+	alternative bool
 }
 
 // Branch decides a condition, notes how to reach the other arm, and calls take

@@ -142,7 +142,8 @@ func (r *Run) Contains(container, item Value, at source.Span) Value {
 	if container.Kind == Map && item.Known() {
 		return r.Defined(r.Member(container, item, at), at)
 	}
-	if container.Kind == List && !container.Open() && item.from != nil && len(container.Items()) <= maxFormula/4 {
+	if container.Kind == List && !container.Open() && item.from != nil {
+		r.Spend(len(container.Items()))
 		f := constant(false)
 		for _, candidate := range container.Items() {
 			same := r.equal(item, candidate.Bare())

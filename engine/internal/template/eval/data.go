@@ -8,12 +8,14 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/engine/internal/template"
 )
 
 // parsing identifies a text that was read as YAML.
 type parsing struct {
 	text string
 	at   source.Span
+	sole bool
 }
 
 type parsed struct {
@@ -23,12 +25,30 @@ type parsed struct {
 
 // ParseYAML is [yaml.Parse] within the limits. Most runs of a job give the same text, which is parsed once.
 func (r *Run) ParseYAML(text source.Text) ([]*yaml.Node, *source.Error) {
-	r.Reserve(text.Len())
-	key := parsing{text.String(), text.Span()}
+	return r.parse(parsing{text.String(), text.Span(), false}, func() ([]*yaml.Node, *source.Error) { return yaml.Parse(text) })
+}
+
+// ParseSole is ParseYAML for [template.SoleDocument]. A hole that starts a line
+// may hold any number of keys, so no fault in such a text is certain.
+func (r *Run) ParseSole(text source.Text) (*yaml.Node, *source.Error) {
+	documents, failure := r.parse(parsing{text.String(), text.Span(), true}, func() ([]*yaml.Node, *source.Error) {
+		node, failure := template.SoleDocument(text)
+		if failure != nil && failure.IsFault() {
+			failure.Unevaluated = slices.ContainsFunc(text.Split("\n"), func(line source.Text) bool {
+				return source.StartsWithHole(line.TrimSpace().String()) && !strings.HasSuffix(line.TrimSpace().String(), ":")
+			})
+		}
+		return []*yaml.Node{node}, failure
+	})
+	return documents[0], failure
+}
+
+func (r *Run) parse(key parsing, read func() ([]*yaml.Node, *source.Error)) ([]*yaml.Node, *source.Error) {
+	r.Reserve(len(key.text))
 	p, done := r.world.parsed[key]
 	if !done {
-		r.Spend(text.Len() / bytesPerParseStep)
-		p.documents, p.failure = yaml.Parse(text)
+		r.Spend(len(key.text) / bytesPerParseStep)
+		p.documents, p.failure = read()
 		r.world.parsed[key] = p
 	}
 	return p.documents, p.failure

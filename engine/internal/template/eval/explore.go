@@ -18,8 +18,6 @@ const (
 	// MaxTotalSteps bounds the steps of all the runs of one job.
 	MaxTotalSteps = 10 * MaxSteps
 
-	// A condition shows its parts one by one, as "and" stops at the first that fails.
-	maxRefinements = 12
 	// An arm that cannot be reached from one variant may be from another.
 	maxStarts = 3
 )
@@ -58,12 +56,15 @@ type explorer struct {
 	users map[string][]int
 	queue []goal
 	// sought is the arm of the goal that is being pursued.
-	sought   arm
+	sought arm
+	// free says that this goal is an alternative. They grow only with the repository's files, so the limits on branches do not count them.
+	free     bool
 	covered  map[jobArm]bool
 	starts   map[jobArm]int
 	spent    []budget
 	produced map[string]bool
 	doubted  map[string]bool
+	offered  map[jobOffer]bool
 	adders   map[addition]*firstAdder
 	names    map[string]map[string]bool
 	result   template.Rendering
@@ -72,7 +73,7 @@ type explorer struct {
 // Explore runs jobs with the repository's values, and again for each branch left out.
 func Explore(target catalog.Minor, jobs []Job) template.Rendering {
 	e := &explorer{
-		jobs: jobs, base: newWorld(target), doubted: map[string]bool{},
+		jobs: jobs, base: newWorld(target), doubted: map[string]bool{}, offered: map[jobOffer]bool{},
 		adders: map[addition]*firstAdder{}, names: map[string]map[string]bool{},
 		users: map[string][]int{}, covered: map[jobArm]bool{}, starts: map[jobArm]int{}, produced: map[string]bool{},
 		spent: make([]budget, len(jobs)),
@@ -80,6 +81,7 @@ func Explore(target catalog.Minor, jobs []Job) template.Rendering {
 	e.runBaseline()
 	for job, r := range e.baseline {
 		e.result.Baseline = append(e.result.Baseline, r.outputs...)
+		e.offer(job, r)
 		maps.Copy(e.base.inUse, r.consulted)
 		e.doubt(job, r)
 	}
@@ -103,7 +105,9 @@ func Explore(target catalog.Minor, jobs []Job) template.Rendering {
 func countArms(proposals []proposal) int {
 	arms := map[arm]bool{}
 	for _, p := range proposals {
-		arms[p.arm] = true
+		if !p.alternative {
+			arms[p.arm] = true
+		}
 	}
 	return len(arms)
 }
@@ -118,14 +122,16 @@ func (e *explorer) run(job int, w *world) (r *Run) {
 	j := e.jobs[job]
 	r = &Run{
 		Language: j.Language, world: w, at: j.Span, out: &source.Builder{},
-		consulted: map[string]bool{}, once: map[source.Span]Value{}, taken: map[arm]bool{},
+		consulted: map[string]bool{}, wasRead: map[string]bool{}, once: map[source.Span]Value{}, taken: map[arm]bool{},
 	}
 	r.seeks = func(a arm) bool {
 		key := jobArm{job, a}
 		return w == e.base || a == e.sought || !e.covered[key] && e.starts[key] < maxStarts
 	}
 	defer func() {
-		e.spent[job].steps += r.steps
+		if !e.free {
+			e.spent[job].steps += r.steps
+		}
 		switch cause := recover().(type) {
 		case nil:
 		case stop:
@@ -142,19 +148,29 @@ func (e *explorer) run(job int, w *world) (r *Run) {
 	return r
 }
 
-func (e *explorer) skip(note source.Note) {
-	if !slices.Contains(e.result.Unchecked, note) {
-		e.result.Unchecked = append(e.result.Unchecked, note)
-	}
-}
-
 func (e *explorer) affordable(g goal) bool {
-	spent := &e.spent[g.job]
-	if spent.branches++; spent.branches <= MaxBranches && spent.steps <= MaxTotalSteps {
+	if g.alternative {
 		return true
 	}
-	e.skip(source.Note{Span: e.jobs[g.job].Span, Message: fmt.Sprintf("the template has more than %d branches, or they need more than %d steps", MaxBranches, MaxTotalSteps)})
-	return false
+	if e.spent[g.job].branches++; e.spent[g.job].branches > MaxBranches {
+		e.exceed(g.job)
+		return false
+	}
+	return !e.exhausted(g.job)
+}
+
+// exhausted reports whether a job has used up its steps, and if so, names it as past the limit.
+func (e *explorer) exhausted(job int) bool {
+	past := e.spent[job].steps > MaxTotalSteps
+	if past {
+		e.exceed(job)
+	}
+	return past
+}
+
+func (e *explorer) exceed(job int) {
+	message := fmt.Sprintf("the template has more than %d branches, or they need more than %d steps", MaxBranches, MaxTotalSteps)
+	e.skip(source.Error{Span: e.jobs[job].Span, Message: message, Limit: true})
 }
 
 // doubt queues a variant for each guess that the baseline made. An error stands only if they all have it.
@@ -169,15 +185,8 @@ func (e *explorer) doubt(job int, r *Run) {
 
 // learn notes the arms that a run took, and queues those that it left out.
 func (e *explorer) learn(job int, r *Run, path proposal) {
-	for _, note := range r.unchecked {
-		if slices.ContainsFunc(e.result.Unchecked, func(earlier source.Note) bool { return earlier.Span == note.Span }) {
-			continue
-		}
-		if len(path.bindings) > 0 {
-			note.Message += ", when " + word(path.bindings)
-		}
-		e.skip(note)
-	}
+	e.noteUnchecked(r, path.bindings)
+	e.offer(job, r)
 	for key := range r.consulted {
 		if !slices.Contains(e.users[key], job) {
 			e.users[key] = append(e.users[key], job)
@@ -195,22 +204,23 @@ func (e *explorer) learn(job int, r *Run, path proposal) {
 }
 
 func (p proposal) extend(next proposal) proposal {
-	return proposal{next.arm, slices.Concat(p.bindings, next.bindings), p.undecided && next.undecided, next.witness, cmp.Or(p.instead, next.instead)}
+	return proposal{next.arm, slices.Concat(p.bindings, next.bindings), p.undecided && next.undecided, next.witness, cmp.Or(p.instead, next.instead), next.alternative}
 }
 
-// pursue adds assumptions until a run takes the goal's arm.
+// pursue adds assumptions until a run takes the goal's arm. A condition shows
+// its parts one by one, as "and" stops at the first that fails.
 func (e *explorer) pursue(g goal) {
-	e.sought = g.arm
-	for range maxRefinements {
+	for e.sought, e.free = g.arm, g.alternative; ; {
 		w, r := e.runPastGuards(&g)
 		if r.taken[g.arm] || g.arm.at.IsZero() {
 			e.vary(g, w, r)
 			return
 		}
 		next := slices.IndexFunc(r.missed, func(p proposal) bool { return p.arm == g.arm })
-		if next < 0 {
+		if next < 0 || assumed(g.bindings, r.missed[next].bindings) || e.exhausted(g.job) {
 			return
 		}
+		e.free = false
 		g.proposal = g.extend(r.missed[next])
 	}
 }
@@ -228,7 +238,7 @@ func (e *explorer) vary(g goal, w *world, reached *Run) {
 	for _, job := range slices.Compact(jobs) {
 		r := reached
 		if job != g.job {
-			if e.spent[job].steps > MaxTotalSteps {
+			if e.exhausted(job) {
 				continue
 			}
 			r = e.run(job, w)
@@ -241,6 +251,7 @@ func (e *explorer) vary(g goal, w *world, reached *Run) {
 			}
 			refused = refused || r.abandoned && !e.baseline[job].abandoned
 		}
+		e.doubtRendered(e.baseline[job], r)
 		earlier := len(variant.Outputs)
 		compare(&variant, e.baseline[job].outputs, r.outputs)
 		if !g.witness && !g.joint {

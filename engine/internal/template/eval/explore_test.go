@@ -157,3 +157,19 @@ func BenchmarkBranches(b *testing.B) {
 		})
 	}
 }
+
+func TestALongConditionIsStillForced(t *testing.T) {
+	var defined, modes []string
+	for i := range 40 {
+		defined, modes = append(defined, fmt.Sprintf("x%d is defined", i)), append(modes, fmt.Sprintf("'m%d'", i))
+	}
+	for _, condition := range []string{
+		strings.Join(defined, " and "), strings.Join(defined, " or "), "mode in [" + strings.Join(modes, ", ") + "]",
+		"mode is match('(" + strings.Repeat("z|", 1000) + "b)')",
+	} {
+		rendering := explore(t, "{% if "+condition+" %}reached{% endif %}")
+		if rendering.Baseline[0].Text.Len() > 0 || len(rendering.Variants) != 1 || rendering.Variants[0].Outputs[0].Text.String() != "reached" {
+			t.Errorf("%.40s gives %.200q", condition, templatetest.Describe(rendering))
+		}
+	}
+}

@@ -56,7 +56,8 @@ type formula struct {
 	either      bool
 }
 
-// maxFormula is the number of leaves past which a condition is taken as a whole.
+// maxFormula bounds the size of a formula. Past it, only the operand that gives
+// the answer is kept: once that is overturned, the next run shows the next one.
 const maxFormula = 64
 
 func constant(b bool) *formula { return &formula{truth: truthOf(b)} }
@@ -82,10 +83,14 @@ func combine(left, right *formula, either bool) *formula {
 	if either {
 		f.truth = max(left.truth, right.truth)
 	}
-	if f.size = left.size + right.size + 1; f.size <= maxFormula {
-		f.left, f.right, f.either = left, right, either
+	f.left, f.right, f.either, f.size = left, right, either, left.size+right.size+1
+	switch {
+	case f.size <= maxFormula:
+		return f
+	case left.truth == f.truth:
+		return left
 	}
-	return f
+	return right
 }
 
 // holds answers a formula anew, since questions may have been settled after it was built.

@@ -6,9 +6,6 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
-// maxPremises bounds the refusals of one job that are answered.
-const maxPremises = 16
-
 // decision is a condition with the answer that it was given.
 type decision struct {
 	fork    Fork
@@ -41,11 +38,11 @@ func (r *Run) Aside(do func()) {
 
 // runPastGuards runs a job for a goal, and adds to the goal what gets past the job's guards.
 func (e *explorer) runPastGuards(g *goal) (*world, *Run) {
-	for tries := 0; ; tries++ {
+	for {
 		w := e.base.with(g.bindings)
 		r := e.run(g.job, w)
 		undoes := slices.ContainsFunc(r.wants, func(b binding) bool { _, forced := w.forced[b.key]; return forced && b.phrase != "" })
-		if len(r.wants) == 0 || undoes || tries == maxPremises {
+		if undoes || assumed(g.bindings, r.wants) || e.exhausted(g.job) {
 			return w, r
 		}
 		for _, b := range r.wants {
@@ -55,13 +52,23 @@ func (e *explorer) runPastGuards(g *goal) (*world, *Run) {
 	}
 }
 
+// assumed reports whether all the wanted assumptions have been made before, so that another try would go in a circle.
+func assumed(made, wanted []binding) bool {
+	return !slices.ContainsFunc(wanted, func(w binding) bool {
+		return !slices.ContainsFunc(made, func(b binding) bool {
+			return b.key == w.key && b.value.Kind == w.value.Kind && b.value.String() == w.value.String()
+		})
+	})
+}
+
 // runBaseline runs each job with the repository's values and the premises that the jobs need.
 func (e *explorer) runBaseline() {
 	e.baseline = make([]*Run, len(e.jobs))
 	stale := 0
 	for job := range e.jobs {
 		r := e.run(job, e.base)
-		for tries := 0; len(r.wants) > 0 && tries < maxPremises; tries++ {
+		for tried := []binding(nil); !assumed(tried, r.wants) && !e.exhausted(job); {
+			tried = append(tried, r.wants...)
 			e.base.assume(r.wants)
 			for _, b := range r.wants {
 				e.base.premises[b.key] = b
@@ -69,7 +76,7 @@ func (e *explorer) runBaseline() {
 			r, stale = e.run(job, e.base), job
 		}
 		if e.baseline[job] = r; r.refused {
-			e.skip(source.Note{Span: r.at, Message: "the template refuses to run with the values that are known"})
+			e.skip(source.Error{Span: r.at, Message: "the template refuses to run with the values that are known", Unevaluated: true})
 		}
 	}
 	for job := range stale {
@@ -92,18 +99,4 @@ func (r *Run) Try(name string, v Value, phrase string, at source.Span) {
 	if r.taken[arm{at, tried}] = true; !tried {
 		r.missed = append(r.missed, proposal{arm: arm{at, true}, bindings: []binding{{key: name, value: v, phrase: phrase}}})
 	}
-}
-
-// Choice is a fork that no template spells out, such as whether a data file
-// applies to a host. It is false in the baseline, and true in a variant that
-// has the condition. at identifies it.
-func (r *Run) Choice(condition string, at source.Span) bool {
-	r.consulted[condition] = true
-	_, chosen := r.world.forced[condition]
-	r.taken[arm{at, chosen}] = true
-	if !chosen {
-		choose := binding{key: condition, value: NewBool(true, at), phrase: condition}
-		r.missed = append(r.missed, proposal{arm: arm{at, true}, bindings: []binding{choose}})
-	}
-	return chosen
 }

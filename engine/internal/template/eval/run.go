@@ -65,13 +65,15 @@ type Run struct {
 	consulted map[string]bool
 	once      map[source.Span]Value
 	reads     []string
+	wasRead   map[string]bool
 	outputs   []template.Output
-	unchecked []source.Note
+	unchecked []unchecked
 	hazards   []template.Hazard
 	// doubts are the branches taken on a guess; within, what [Run.Supposing] says of the current step.
 	doubts, within []template.Branch
 	taken          map[arm]bool
 	missed         []proposal
+	offered        []*Alternatives
 	// seeks reports whether a way to reach an arm is still of use.
 	seeks     func(arm) bool
 	abandoned bool
@@ -84,14 +86,14 @@ type Run struct {
 
 // stop unwinds a run. Passing an error up through every operation of four
 // languages would bury them, and no caller could do anything about it.
-type stop struct{ limit *source.Note }
+type stop struct{ limit *source.Error }
 
 // Abandon ends a run that the project itself refuses, as with Puppet's fail().
 // The values that lead here are not explored further.
 func (r *Run) Abandon() { panic(stop{}) }
 
 func (r *Run) exceed(what string, limit int) {
-	panic(stop{&source.Note{Span: r.at, Message: fmt.Sprintf("the template needs more than %d %s", limit, what)}})
+	panic(stop{&source.Error{Span: r.at, Message: fmt.Sprintf("the template needs more than %d %s", limit, what), Limit: true}})
 }
 
 // Spend counts steps. An operation that takes more than constant time calls it first.
@@ -164,6 +166,9 @@ func (r *Run) Append(b *source.Builder, text source.Text) {
 // Write adds to the text that is being captured.
 func (r *Run) Write(text source.Text) { r.Append(r.out, text) }
 
+// Written returns the length of the text that is being captured.
+func (r *Run) Written() int { return r.out.Len() }
+
 // Capture returns what render writes.
 func (r *Run) Capture(render func()) source.Text {
 	outer := r.out
@@ -186,8 +191,8 @@ func (r *Run) Once(at source.Span, compute func() Value) Value {
 
 // Read records that the job uses a file's values or text.
 func (r *Run) Read(path string) {
-	if !slices.Contains(r.reads, path) {
-		r.reads = append(r.reads, path)
+	if !r.wasRead[path] {
+		r.reads, r.wasRead[path] = append(r.reads, path), true
 	}
 }
 
@@ -218,6 +223,3 @@ func (r *Run) Emit(output template.Output) {
 
 // Warn notes a hazard in the file that is emitted next.
 func (r *Run) Warn(hazard template.Hazard) { r.hazards = append(r.hazards, hazard) }
-
-// Skip reports a relevant file that cannot be evaluated.
-func (r *Run) Skip(note source.Note) { r.unchecked = append(r.unchecked, note) }

@@ -115,8 +115,7 @@ func (r *Run) Split(text source.Text, separator string) Value {
 // Pattern compiles a regular expression. It returns nil for one that Go's
 // syntax lacks, such as a look-ahead, which makes the operation unknown.
 func (r *Run) Pattern(expression string) *regexp.Regexp {
-	const maxPattern = 1000
-	if source.HasHole(expression) || len(expression) > maxPattern {
+	if source.HasHole(expression) {
 		return nil
 	}
 	r.Spend(10 * len(expression))

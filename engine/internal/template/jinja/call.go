@@ -129,7 +129,7 @@ func (n *call) Eval(r *eval.Run, s *eval.Scope) eval.Value {
 }
 
 func invoke(r *eval.Run, function eval.Value, args eval.Args) eval.Value {
-	if function.Kind != eval.Function || function.Tag == ModuleTag {
+	if function.Call == nil || function.Tag == ModuleTag {
 		return operation{r, args, "call", function}.unknown()
 	}
 	return function.Call(r, args)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/template"
 	"github.com/kubevet/kubevet/engine/internal/template/eval"
 )
 
@@ -167,6 +168,11 @@ func (o operation) decode() (eval.Value, bool) {
 		return o.subject, true
 	}
 	v, ok := Decode(o.Run, o.subject.Text)
+	if _, fault := o.ParseSole(o.subject.Text); !ok && strings.HasPrefix(o.name, "load_") {
+		reason := template.Unreadable("data", "YAML", fault)
+		reason.Span = reason.Span.Or(o.Span)
+		o.SkipRendered(reason)
+	}
 	if ok && strings.HasPrefix(o.name, "load_") && v.Kind == eval.Map {
 		// Salt formulas load their defaults this way, and let the pillar override them.
 		return o.Inputs("", v), true
@@ -176,14 +182,14 @@ func (o operation) decode() (eval.Value, bool) {
 
 // Decode reads a text as one YAML document.
 func Decode(r *eval.Run, text source.Text) (eval.Value, bool) {
-	documents, err := r.ParseYAML(text)
-	if err != nil || len(documents) > 1 {
+	document, err := r.ParseSole(text)
+	switch {
+	case err != nil:
 		return eval.Value{}, false
-	}
-	if len(documents) == 0 {
+	case document == nil:
 		return eval.NewNull(text.Span()), true
 	}
-	return r.FromYAML(documents[0], nil), true
+	return r.FromYAML(document, nil), true
 }
 
 func (o operation) combine() eval.Value {

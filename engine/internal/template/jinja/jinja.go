@@ -16,15 +16,17 @@ type Options struct {
 	// StripBlocks drops the indentation before one.
 	StripBlocks bool
 	// BlankNone prints none as nothing, as Ansible does.
-	BlankNone bool
+	BlankNone  bool
+	Delimiters Delimiters
 	// Load returns the template that an include or import names, or nil. It may be nil.
 	Load func(r *eval.Run, name string, at source.Span) *Template
 }
 
 // Template is a parsed template. It is safe for concurrent use.
 type Template struct {
-	body eval.Block
-	span source.Span
+	body   eval.Block
+	span   source.Span
+	blocks map[string]eval.Block
 }
 
 // Parse reads a template.
@@ -38,18 +40,21 @@ func Parse(text source.Text, options Options) (*Template, *source.Error) {
 	if p.failure != nil {
 		return nil, p.failure
 	}
-	return &Template{body, text.Span()}, nil
+	return &Template{body: body, span: text.Span(), blocks: p.blocks}, nil
 }
 
 // HasTags reports whether a text is more than literal.
-func HasTags(s string) bool { return nextTag(s) >= 0 }
+func HasTags(s string) bool {
+	at, _ := nextTag(s, usualTags)
+	return at >= 0
+}
 
 // Render returns the template's text. What it sets stays out of the scope.
 func (t *Template) Render(r *eval.Run, s *eval.Scope) source.Text { return t.run(r, s.Child()) }
 
 func (t *Template) run(r *eval.Run, s *eval.Scope) source.Text {
 	defer r.Enter(t.span)()
-	text := r.Capture(func() { r.Eval(t.body, s) })
+	text := t.inherit(r, s, &lineage{})
 	r.Jump = eval.NoJump
 	return text
 }

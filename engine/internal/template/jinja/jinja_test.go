@@ -57,18 +57,19 @@ func expectTexts(t *testing.T, options jinja.Options, cases map[string]string) {
 
 func TestStatements(t *testing.T) {
 	expectTexts(t, jinja.Options{}, map[string]string{
-		"{% if no %}a{% elif n > 5 %}b{% else %}c{% endif %}":                               "b",
-		"{% for w in words if w != 'b' %}{{ loop.index }}{{ w }}{% endfor %}":               "1A2c",
-		"{% for w in none_of %}a{% else %}b{% endfor %}":                                    "b",
-		"{% for i in numbers %}{% set n = i %}{% endfor %}{{ n }}":                          "7",
-		"{% set a, b = s.split(',') %}{{ b }}{{ a }}":                                       "RBACNode",
-		"{% set flags %}--v={{ n }}{% endset %}[{{ flags }}]":                               "[--v=7]",
-		"{% set l = [] %}{{ l.append('a') }}{% do l.extend(['b']) %}{{ l }}":                "None['a', 'b']",
-		"{% macro f(a, b=2) %}{{ a }}{{ b }}{% endmacro %}{{ f(1) }}{{ f(b=3, a=4) }}":      "1243",
-		"{% load_yaml as m %}a: [1, 2]{% endload %}{{ m.a[1] }}":                            "2",
-		"a\n  {%- if yes -%}\n b {# c #}\n{% endif %}\n{% raw %}{{ d }}{% endraw %}":        "ab \n\n{{ d }}",
-		"{% if yes %}\r\na\r\n{% endif %}":                                                  "\na\n",
-		"{{ 7 // 2 }} {{ 7 / 2 }} {{ 2 ** 3 }} {{ -7 % 3 }} {{ 'a' ~ 1 }} {{ '%03d' % 5 }}": "3 3.5 8 2 a1 005",
+		"{% for a in [[1, [2]], 3] recursive %}{{ loop(a) if a is not number else a ~ ':' ~ loop.depth ~ ' ' }}{% endfor %}": "1:2 2:3 3:1 ",
+		"{% if no %}a{% elif n > 5 %}b{% else %}c{% endif %}":                                                                "b",
+		"{% for w in words if w != 'b' %}{{ loop.index }}{{ w }}{% endfor %}":                                                "1A2c",
+		"{% for w in none_of %}a{% else %}b{% endfor %}":                                                                     "b",
+		"{% for i in numbers %}{% set n = i %}{% endfor %}{{ n }}":                                                           "7",
+		"{% set a, b = s.split(',') %}{{ b }}{{ a }}":                                                                        "RBACNode",
+		"{% set flags %}--v={{ n }}{% endset %}[{{ flags }}]":                                                                "[--v=7]",
+		"{% set l = [] %}{{ l.append('a') }}{% do l.extend(['b']) %}{{ l }}":                                                 "None['a', 'b']",
+		"{% macro f(a, b=2) %}{{ a }}{{ b }}{% endmacro %}{{ f(1) }}{{ f(b=3, a=4) }}":                                       "1243",
+		"{% load_yaml as m %}a: [1, 2]{% endload %}{{ m.a[1] }}":                                                             "2",
+		"a\n  {%- if yes -%}\n b {# c #}\n{% endif %}\n{% raw %}{{ d }}{% endraw %}":                                         "ab \n\n{{ d }}",
+		"{% if yes %}\r\na\r\n{% endif %}":                                                                                   "\na\n",
+		"{{ 7 // 2 }} {{ 7 / 2 }} {{ 2 ** 3 }} {{ -7 % 3 }} {{ 'a' ~ 1 }} {{ '%03d' % 5 }}":                                  "3 3.5 8 2 a1 005",
 	})
 }
 
@@ -140,13 +141,13 @@ func TestAnUnindentedDumpIsAHazard(t *testing.T) {
 
 func TestSyntaxErrors(t *testing.T) {
 	for content, want := range map[string]string{
-		"a {{ b":                                 "this {{ is never closed",
-		"{% if a %}b":                            "expected {% endif %}",
-		"{% for a in b %}{% endif %}":            "unexpected tag endif",
-		"{{ .Values.a }}":                        "expected an expression",
-		"{{ a b }}":                              "expected the end of the tag",
-		strings.Repeat("{% if a %}", 300):        "the template is nested more than 200 levels deep",
-		"{{ " + strings.Repeat("(", 300) + " }}": "the template is nested more than 200 levels deep",
+		"a {{ b":                          "this {{ is never closed",
+		"{% if a %}b":                     "this block is never closed: expected {% endif %}",
+		"{% for a in b %}{% endif %}":     "unexpected tag endif",
+		"{{ .Values.a }}":                 "expected an expression",
+		"{{ a b }}":                       "expected the end of the tag",
+		strings.Repeat("{% if a %}", 300): "the template is nested more than 200 levels deep",
+		"{{ " + strings.Repeat("-", 300) + "1 }}": "the template is nested more than 200 levels deep",
 	} {
 		_, err := jinja.Parse(source.NewFile("t.j2", []byte(content)).Text(), jinja.Options{})
 		if err == nil || err.Message != want || err.Span.IsZero() {

@@ -34,6 +34,7 @@ type lexer struct {
 	text    source.Text
 	s       string
 	options Options
+	tags    tags
 	at      int
 	tokens  []token
 }
@@ -55,34 +56,22 @@ func unixLines(text source.Text) source.Text {
 	return b.Text()
 }
 
-// nextTag returns where the first tag or comment starts, or -1.
-func nextTag(s string) int {
-	for at := 0; ; at++ {
-		found := strings.IndexByte(s[at:], '{')
-		if at += found; found < 0 || at+1 == len(s) {
-			return -1
-		}
-		if c := s[at+1]; c == '{' || c == '%' || c == '#' {
-			return at
-		}
-	}
-}
-
 func lex(text source.Text, options Options) ([]token, *source.Error) {
-	l := &lexer{text: text, s: text.String(), options: options}
+	l := &lexer{text: text, s: text.String(), options: options, tags: options.Delimiters.tags()}
 	for {
-		found := nextTag(l.s[l.at:])
+		found, kind := nextTag(l.s[l.at:], l.tags)
 		if found < 0 {
 			l.emit(verbatim, len(l.s))
 			return append(l.tokens, token{endOfFile, len(l.s), len(l.s)}), nil
 		}
 		start := l.at + found
-		l.textBefore(start)
-		if !l.tag() {
+		l.textBefore(start, kind)
+		if !l.tag(kind) {
+			opening := text.Slice(start, start+len(l.tags[kind].start))
 			if len(l.tokens) > eval.MaxSteps {
-				return nil, &source.Error{Span: text.Slice(start, start+2).Span(), Message: "the template has too many tags", Limit: true}
+				return nil, &source.Error{Span: opening.Span(), Message: "the template has too many tags", Limit: true}
 			}
-			return nil, &source.Error{Span: text.Slice(start, start+2).Span(), Message: "this " + l.s[start:start+2] + " is never closed"}
+			return nil, &source.Error{Span: opening.Span(), Message: "this " + opening.String() + " is never closed"}
 		}
 	}
 }
@@ -95,12 +84,12 @@ func (l *lexer) emit(kind tokenKind, end int) {
 }
 
 // textBefore emits the text up to a tag, less the white space that the tag eats.
-func (l *lexer) textBefore(tag int) {
+func (l *lexer) textBefore(tag int, kind tagKind) {
 	end := tag
-	switch rest := l.s[tag+2:]; {
+	switch rest := l.s[tag+len(l.tags[kind].start):]; {
 	case strings.HasPrefix(rest, "-"):
 		end = l.at + len(strings.TrimRight(l.s[l.at:tag], whitespace))
-	case l.options.StripBlocks && l.s[tag+1] != '{' && !strings.HasPrefix(rest, "+"):
+	case l.options.StripBlocks && kind != printTag && !strings.HasPrefix(rest, "+"):
 		if margin := l.at + len(strings.TrimRight(l.s[l.at:tag], " \t")); margin == 0 || l.s[margin-1] == '\n' {
 			end = margin
 		}
@@ -110,79 +99,82 @@ func (l *lexer) textBefore(tag int) {
 }
 
 // skipAfter moves past a tag that ends at end, and past the white space that it eats.
-func (l *lexer) skipAfter(end int) {
+func (l *lexer) skipAfter(end int, kind tagKind) {
 	rest := l.s[end:]
-	switch control := l.s[end-3]; {
+	switch control := l.s[end-len(l.tags[kind].end)-1]; {
 	case control == '-':
 		rest = strings.TrimLeft(rest, whitespace)
-	case l.options.TrimBlocks && l.s[end-2] != '}' && control != '+':
+	case l.options.TrimBlocks && kind != printTag && control != '+':
 		rest = strings.TrimPrefix(rest, "\n")
 	}
 	l.at = len(l.s) - len(rest)
 }
 
 // tag reads a tag or comment, and reports whether it is closed.
-func (l *lexer) tag() bool {
-	inside := l.at + 2
+func (l *lexer) tag(kind tagKind) bool {
+	inside := l.at + len(l.tags[kind].start)
 	if inside < len(l.s) && (l.s[inside] == '-' || l.s[inside] == '+') {
 		inside++
 	}
-	switch l.s[l.at+1] {
-	case '#':
-		length := strings.Index(l.s[inside:], "#}")
+	switch kind {
+	case commentTag:
+		length := strings.Index(l.s[inside:], l.tags[kind].end)
 		if length >= 0 {
-			l.skipAfter(inside + length + 2)
+			l.skipAfter(inside+length+len(l.tags[kind].end), kind)
 		}
 		return length >= 0
-	case '{':
+	case printTag:
 		l.emit(openPrint, inside)
-		return l.code("}}")
+		return l.code(kind)
 	}
 	if end, ok := l.bareTag(l.at, "raw"); ok {
 		return l.raw(end)
 	}
 	l.emit(openBlock, inside)
-	return l.code("%}")
+	return l.code(kind)
 }
 
 // bareTag reports whether the block tag at start holds just the name, and where it ends.
 func (l *lexer) bareTag(start int, name string) (end int, ok bool) {
-	rest, named := strings.CutPrefix(strings.TrimLeft(l.s[start+2:], "-+"+whitespace), name)
-	rest, closed := strings.CutPrefix(strings.TrimLeft(rest, "-+"+whitespace), "%}")
+	block := l.tags[blockTag]
+	rest, named := strings.CutPrefix(strings.TrimLeft(l.s[start+len(block.start):], "-+"+whitespace), name)
+	rest, closed := strings.CutPrefix(strings.TrimLeft(rest, "-+"+whitespace), block.end)
 	return len(l.s) - len(rest), named && closed
 }
 
 func (l *lexer) raw(start int) bool {
-	if l.at = start; l.s[start-3] == '-' {
-		l.skipAfter(start)
+	block := l.tags[blockTag]
+	if l.at = start; l.s[start-len(block.end)-1] == '-' {
+		l.skipAfter(start, blockTag)
 	}
-	for at := l.at; ; at += 2 {
-		found := strings.Index(l.s[at:], "{%")
+	for at := l.at; ; at += len(block.start) {
+		found := strings.Index(l.s[at:], block.start)
 		if at += found; found < 0 {
 			return false
 		}
 		if end, ok := l.bareTag(at, "endraw"); ok {
-			l.textBefore(at)
-			l.skipAfter(end)
+			l.textBefore(at, blockTag)
+			l.skipAfter(end, blockTag)
 			return true
 		}
 	}
 }
 
-// code reads the tokens inside a tag.
-func (l *lexer) code(closer string) bool {
-	for braces := 0; len(l.tokens) <= eval.MaxSteps; {
+// code reads the tokens inside a tag. The tag cannot end between brackets.
+func (l *lexer) code(tag tagKind) bool {
+	closer := l.tags[tag].end
+	for brackets := 0; len(l.tokens) <= eval.MaxSteps; {
 		rest := strings.TrimLeftFunc(l.s[l.at:], unicode.IsSpace)
 		if l.at = len(l.s) - len(rest); rest == "" {
 			return false
 		}
 		tail := rest
-		if rest[0] == '-' || rest[0] == '+' && closer == "%}" {
+		if rest[0] == '-' || rest[0] == '+' && tag == blockTag {
 			tail = rest[1:]
 		}
-		if braces <= 0 && strings.HasPrefix(tail, closer) {
-			l.emit(closeTag, len(l.s)-len(tail)+2)
-			l.skipAfter(l.at)
+		if brackets <= 0 && strings.HasPrefix(tail, closer) {
+			l.emit(closeTag, len(l.s)-len(tail)+len(closer))
+			l.skipAfter(l.at, tag)
 			return true
 		}
 		kind, length := scan(rest, l.s[l.at-1] == '.')
@@ -190,7 +182,7 @@ func (l *lexer) code(closer string) bool {
 			return false
 		}
 		if kind == symbol {
-			braces += strings.Count(rest[:1], "{") - strings.Count(rest[:1], "}")
+			brackets += strings.Count("([{", rest[:1]) - strings.Count(")]}", rest[:1])
 		}
 		l.emit(kind, l.at+length)
 	}

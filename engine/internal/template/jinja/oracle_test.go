@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"testing"
 
+	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/template/jinja"
 	"github.com/kubevet/kubevet/engine/internal/template/templatetest"
 )
@@ -53,4 +54,35 @@ func TestTextEqualsJinja2s(t *testing.T) {
 			t.Errorf("%+v\n got %q\nwant %q", s, got, want[i])
 		}
 	}
+}
+
+func TestTemplatesAreRefusedAsByJinja2(t *testing.T) {
+	texts := templatetest.Mutations(`{% extends "a" %}{% from 'b' import c as d, e with context %}{% import 'f' as g %}
+{% macro flag(name, value=-1.5e3) %}--{{ name | replace('_', "-") }}={{ value ~ '' }}{% endmacro %}
+{% set a, b = 1, (2,) %}{% set ns.c = {'a': [1, 2][0:1], "b": none} %}{% set d | trim %}x{% endset %}
+{% if a is not defined or b not in c and not d is version('1', '<') %}{# note #}
+{%- elif a.b['c'].0 >= 2 ** 3 // 4 -%}{% else %}{% raw %}{{ {% endraw %}{% endif %}
+{% for k, v in a.items() if v is divisibleby 3 recursive %}{{ loop(v) if v else f(*a, b=1, **c) }}{% break %}{% else %}{% endfor %}
+{% block b scoped %}{% with a = 1, b = 2 %}{% do a.append(1) %}{% endwith %}{% endblock b %}
+{% call(a) flag(1) %}{% filter upper | trim %}{% include ['a'] ignore missing %}{% endfilter %}{% endcall %}{% print a, b %}
+`)
+	random := rand.New(rand.NewPCG(7, 7))
+	for range 20 {
+		texts = append(texts, templatetest.Mutations(generate(random, "body", 3))...)
+	}
+	verdicts := templatetest.By(t, []string{templatetest.Oracle(t, "python3"), "-c", `
+import json, sys, jinja2
+environment = jinja2.Environment(extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"])
+def verdict(text):
+    try:
+        environment.parse(text)
+    except jinja2.TemplateSyntaxError as error:
+        return repr(error)
+    return ""
+json.dump([verdict(text) for text in json.load(sys.stdin)], sys.stdout)
+`}, texts)
+	templatetest.CompareRefusals(t, texts, verdicts, 0.9, func(text source.Text) *source.Error {
+		_, fault := jinja.Parse(text, jinja.Options{})
+		return fault
+	})
 }

@@ -105,11 +105,14 @@ func (p *parser) comparison() eval.Node {
 func (p *parser) filtered() eval.Node {
 	defer p.restore(p.depth)
 	value := p.signed()
-	for p.sees(0, "|", "is") {
-		if p.deepen(); p.take().String() == "|" {
+	for first := p.next; p.sees(0, "|", "is", "("); {
+		switch p.deepen(); {
+		case p.accept("|"):
 			value = p.filter(value)
-		} else {
+		case p.accept("is"):
 			value = p.test(value)
+		default:
+			value = &call{function: value, arguments: p.arguments(first)}
 		}
 	}
 	return value
@@ -214,6 +217,9 @@ func (p *parser) subscript(container eval.Node, first int) eval.Node {
 			break
 		}
 		colons++
+	}
+	if p.sees(0, ",") {
+		p.unsupported("a tuple as an index is not supported")
 	}
 	p.expect("]")
 	if colons == 0 {

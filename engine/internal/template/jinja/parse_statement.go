@@ -10,7 +10,7 @@ import (
 // block reads up to a block tag that starts with one of the enders, or else to the end of the file.
 func (p *parser) block(enders ...string) (nodes eval.Block, stretch source.Span) {
 	defer p.restore(p.deepen())
-	for first := p.next; ; {
+	for first, opening := p.next, p.latestKeyword(); ; {
 		switch t := p.peek(0); {
 		case t.kind == verbatim:
 			nodes = append(nodes, eval.Verbatim{Text: p.take()})
@@ -21,7 +21,7 @@ func (p *parser) block(enders ...string) (nodes eval.Block, stretch source.Span)
 			nodes = append(nodes, p.statement())
 		default:
 			if t.kind == endOfFile && len(enders) > 0 {
-				p.fail("expected {% " + enders[len(enders)-1] + " %}")
+				p.failAt(opening, "this block is never closed: expected {% "+enders[len(enders)-1]+" %}")
 			}
 			stretch = p.stretch(first)
 			p.take()
@@ -30,9 +30,18 @@ func (p *parser) block(enders ...string) (nodes eval.Block, stretch source.Span)
 	}
 }
 
+// latestKeyword returns the first word of the block tag that was read last.
+func (p *parser) latestKeyword() token {
+	at := p.next
+	for at > 0 && p.tokens[at-1].kind != openBlock {
+		at--
+	}
+	return p.tokens[at]
+}
+
 // body reads the rest of a tag, and a block up to and including its end tag.
 func (p *parser) body(ender string) eval.Block {
-	p.close()
+	p.header()
 	nodes, _ := p.block(ender)
 	p.take()
 	if ender == "endblock" && p.peek(0).kind == word {
@@ -75,15 +84,19 @@ func (p *parser) statement() eval.Node {
 		return eval.Print{Value: p.filteredBody(true, "endfilter"), Span: keyword.Span()}
 	case "with":
 		return p.with()
-	case "block", "autoescape":
+	case "block":
+		return p.namedBlock()
+	case "autoescape":
 		p.skipTag()
-		return scoped{p.body("end" + keyword.String())}
+		return scoped{p.body("endautoescape")}
 	case "load_yaml", "load_json", "load_text":
 		p.expect("as")
 		names := []string{p.name().String()}
 		return assignment{names: names, value: loaded(keyword, captured{p.body("endload")})}
 	case "do":
 		node = p.tuple(p.expression)
+	case "print":
+		node = eval.Print{Value: p.tuple(p.expression), Span: keyword.Span()}
 	case "break":
 		node = eval.Goto{Jump: eval.Break}
 	case "continue":
@@ -91,14 +104,34 @@ func (p *parser) statement() eval.Node {
 	case "include", "import", "from", "import_yaml", "import_json", "import_text":
 		node = p.inclusion(keyword)
 	case "extends":
-		p.skipTag()
-		node = eval.Block{eval.Print{Value: eval.Unsupported{Text: p.since(first)}}, eval.Goto{Jump: eval.Return}}
+		node = extension{inclusion{name: p.expression(), load: p.options.Load, at: keyword.Span()}}
 	default:
 		p.next = first
-		p.fail("unexpected tag " + keyword.String())
+		p.unexpectedTag(keyword.String())
 	}
 	p.close()
 	return node
+}
+
+// unexpectedTag fails at a tag that has no place here. An extension may define
+// it, unless it is a misplaced or misspelt part of one of Jinja's own blocks.
+func (p *parser) unexpectedTag(name string) {
+	if p.failure != nil {
+		return
+	}
+	p.fail("unexpected tag " + name)
+	p.failure.Unevaluated = !strings.HasPrefix(name, "end") && !strings.HasPrefix(name, "el") && name != "fi" && name != "done"
+}
+
+func (p *parser) namedBlock() eval.Node {
+	name := p.name().String()
+	p.skipTag()
+	body := p.body("endblock")
+	if p.blocks == nil {
+		p.blocks = map[string]eval.Block{}
+	}
+	p.blocks[name] = body
+	return namedBlock{name, body}
 }
 
 func (p *parser) skipTag() {
@@ -139,11 +172,17 @@ func (p *parser) conditional() *eval.If {
 
 func (p *parser) targets() (names []string) {
 	bracketed := p.accept("(")
-	for more := true; more; more = p.accept(",") {
+	for more := true; more; more = p.accept(",") && !p.sees(0, ")", "in", "=") {
+		if p.sees(0, "(") {
+			p.unsupported("names in nested brackets are not supported")
+		}
 		names = append(names, p.name().String())
 	}
 	if bracketed {
 		p.expect(")")
+		if p.sees(0, ",") {
+			p.unsupported("names in nested brackets are not supported")
+		}
 	}
 	return names
 }
@@ -157,7 +196,7 @@ func (p *parser) loop() eval.Node {
 		n.filter = needed{p.expression()}
 	}
 	n.header = p.stretch(first)
-	p.accept("recursive")
+	n.recursive = p.accept("recursive")
 	p.header()
 	n.body, n.stretch = p.block("else", "endfor")
 	if p.take().String() == "else" {
@@ -171,7 +210,9 @@ func (p *parser) loop() eval.Node {
 func (p *parser) assignment() eval.Node {
 	n := assignment{names: p.targets()}
 	if p.accept(".") {
-		n.attribute = p.name()
+		if n.attribute = p.name(); p.sees(0, ",") {
+			p.unsupported("setting several members at once is not supported")
+		}
 	}
 	if p.accept("=") {
 		n.value = p.tuple(p.expression)

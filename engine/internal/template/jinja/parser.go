@@ -3,6 +3,7 @@ package jinja
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/template/eval"
@@ -16,6 +17,7 @@ type parser struct {
 	next    int
 	depth   int
 	failure *source.Error
+	blocks  map[string]eval.Block
 }
 
 func (p *parser) peek(ahead int) token { return p.tokens[min(p.next+ahead, len(p.tokens)-1)] }
@@ -56,17 +58,32 @@ func (p *parser) name() source.Text {
 }
 
 func (p *parser) close() {
-	if p.peek(0).kind != closeTag {
-		p.fail("expected the end of the tag")
+	if p.peek(0).kind != closeTag && p.failure == nil {
+		// What stands on a later line is sound, and was never meant to be in the tag.
+		blamed, last := p.peek(0), p.tokens[max(p.next-1, 0)]
+		if strings.Contains(p.text.String()[min(last.end, blamed.start):blamed.start], "\n") {
+			blamed = last
+		}
+		p.failAt(blamed, "expected the end of the tag")
 	}
 	p.take()
 }
 
-func (p *parser) fail(message string) {
+func (p *parser) fail(message string) { p.failAt(p.peek(0), message) }
+
+func (p *parser) failAt(t token, message string) {
 	if p.failure == nil {
-		p.failure = &source.Error{Span: p.textOf(p.peek(0)).Span().Or(p.text.Span()), Message: message, Limit: p.depth > eval.MaxDepth}
+		p.failure = &source.Error{Span: p.textOf(t).Span().Or(p.text.Span()), Message: message, Limit: p.depth > eval.MaxDepth}
 	}
 	p.next = len(p.tokens) - 1
+}
+
+// unsupported fails at syntax that Jinja has, and this parser lacks.
+func (p *parser) unsupported(message string) {
+	if p.failure == nil {
+		p.fail(message)
+		p.failure.Unevaluated = true
+	}
 }
 
 // deepen counts a level of the tree. It returns the former depth, for restore.

@@ -49,10 +49,16 @@ type loop struct {
 	items, filter   eval.Node
 	body, otherwise eval.Block
 	header, stretch source.Span
+	recursive       bool
 }
 
 func (n *loop) Eval(r *eval.Run, s *eval.Scope) eval.Value {
-	items := sequence(r, r.Eval(n.items, s), n.header)
+	n.run(r, s, r.Eval(n.items, s), 1)
+	return eval.Value{}
+}
+
+func (n *loop) run(r *eval.Run, s *eval.Scope, items eval.Value, depth int64) {
+	items = sequence(r, items, n.header)
 	if n.filter != nil && items.Kind == eval.List {
 		items = n.chosen(r, s, items)
 	}
@@ -65,14 +71,31 @@ func (n *loop) Eval(r *eval.Run, s *eval.Scope) eval.Value {
 			if name != "loop" {
 				return eval.Value{}, false
 			}
-			return loopState(items.Items(), int(index.Int()), at), true
+			state := loopState(items.Items(), int(index.Int()), at)
+			state.Map.Set(eval.Plain("depth"), eval.NewInt(depth, at))
+			state.Map.Set(eval.Plain("depth0"), eval.NewInt(depth-1, at))
+			if n.recursive {
+				state.Call = n.again(s, depth+1)
+			}
+			return state, true
 		}
 		r.Eval(n.body, inner)
 	})
 	if !ran {
 		r.Eval(n.otherwise, s.Child())
 	}
-	return eval.Value{}
+}
+
+// again returns what a recursive loop does when it is called. Items that are not known would never end, so they give a hole.
+func (n *loop) again(s *eval.Scope, depth int64) func(*eval.Run, eval.Args) eval.Value {
+	return func(r *eval.Run, args eval.Args) eval.Value {
+		defer r.Enter(args.Span)()
+		items := args.Or(0, "", eval.Value{})
+		if !items.Known() {
+			return r.Opaque("loop", args.Span, items)
+		}
+		return eval.NewString(r.Capture(func() { n.run(r, s, items.Bare(), depth) }))
+	}
 }
 
 func (n *loop) chosen(r *eval.Run, s *eval.Scope, items eval.Value) eval.Value {

@@ -117,13 +117,27 @@ func (p *parser) postfix(start int, node eval.Node) eval.Node {
 		case p.Accept("."):
 			node = p.call(start, p.ExpectKind(scriptlet.Word).Text.String(), node)
 		case p.Accept("<|", "<<|"):
-			for !p.Accept("|>", "|>>") {
-				p.Next()
-			}
+			node = p.collector(node)
 		default:
 			return node
 		}
 	}
+}
+
+// collector parses the query that follows a type.
+func (p *parser) collector(of eval.Node) eval.Node {
+	n := collector{Unsupported: eval.Unsupported{Text: p.Tokens[p.At-1].Text}}
+	if t, ok := of.(dataType); ok {
+		n.kind = t.name
+	}
+	if p.Peek().Is("title") && p.Ahead(1).Is("==") && p.Ahead(3).Is("|>", "|>>") {
+		p.At += 2
+		n.title = p.primary()
+	}
+	for !p.Accept("|>", "|>>") {
+		p.Next()
+	}
+	return n
 }
 
 func indexed(node eval.Node, keys []eval.Node, at source.Span) eval.Node {

@@ -38,6 +38,8 @@ type instance struct {
 	started map[*statement]bool
 	// declared holds the classes that it has declared, and nil for those that it has only included.
 	declared map[string]*arguments
+	// typeDefaults holds the attributes that it gives all its resources of a type.
+	typeDefaults map[string][]attribute
 	// arguments are what it is declared with. A defined type has them from the
 	// start, along with its title; a class looks for them.
 	arguments *arguments
@@ -67,7 +69,7 @@ func (c *compilation) instance(d *definition) *instance {
 }
 
 func (c *compilation) newInstance(d *definition) *instance {
-	i := &instance{compilation: c, definition: d, started: map[*statement]bool{}, declared: map[string]*arguments{}}
+	i := &instance{compilation: c, definition: d, started: map[*statement]bool{}, declared: map[string]*arguments{}, typeDefaults: map[string][]attribute{}}
 	i.scope = &eval.Scope{Host: i, Resolve: i.resolve}
 	return i
 }
@@ -85,11 +87,22 @@ func (i *instance) apply(r *eval.Run) {
 
 func (i *instance) runBody(r *eval.Run) {
 	r.ReadAt(i.at)
+	// Defaults hold for the resources above them too.
 	for _, s := range i.statements {
-		if s.refuses || i.module.hasEffect(s) {
+		if s.defaults && !i.module.hasEffect(s) {
 			i.run(r, s)
 		}
 	}
+	for _, s := range i.statements {
+		if s.refuses || i.module.hasEffect(s) || slices.ContainsFunc(s.resources, i.getsContent) {
+			i.run(r, s)
+		}
+	}
+}
+
+// getsContent reports whether the defaults of a type give its resources their content.
+func (i *instance) getsContent(kind string) bool {
+	return (&resources{kind: kind, defaults: i.typeDefaults[kind]}).mayWrite()
 }
 
 // run evaluates a statement, unless that has been done or is under way.
@@ -111,13 +124,25 @@ func (i *instance) findDeclaration(r *eval.Run) {
 	}
 	i.searched = true
 	declarers := i.module.declarers(i.definition)
+	for _, reason := range i.module.brokenDeclarers(i.name) {
+		r.Skip(reason)
+	}
 	reached := false
 	for _, d := range declarers {
 		if reached && !d.configures(i.name) {
 			continue
 		}
 		caller := i.instance(d.definition)
-		r.Aside(func() { caller.run(r, d.statement) })
+		r.Aside(func() {
+			defer r.Enter(source.Span{})()
+			governed := i.module.governed(d.definition)
+			if governed {
+				caller.findDeclaration(r)
+			}
+			if !governed || !caller.unreached {
+				caller.run(r, d.statement)
+			}
+		})
 		args, found := caller.declared[i.name]
 		reached = reached || found
 		if args != nil && args != i.arguments && (i.arguments == nil || r.Choice(cmp.Or(caller.name, caller.path())+" declares "+i.name, args.at)) {

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	operators = "<<| |>> <| |> => +> -> ~> <- <~ == != =~ !~ <= >= << >> @@"
+	operators = "<<| |>> <| |> => +> -> ~> <- <~ == != =~ !~ <= >= << >> @@ += -="
 	escapes   = "n\nt\tr\rs $$\\\\"
 )
 
@@ -122,10 +122,7 @@ func (l *lexer) heredoc() {
 	if tag[1] != "" {
 		h.Embedded = l.embedded
 	}
-	h.Closes = func(line string) bool {
-		marks, ends := strings.CutSuffix(strings.TrimSpace(line), strings.TrimSpace(tag[2]))
-		return ends && strings.Trim(marks, "|- \t") == ""
-	}
+	h.Closes = func(line string) bool { return strings.HasSuffix(strings.TrimSpace(line), strings.TrimSpace(tag[2])) }
 	l.AddHeredoc(h)
 }
 

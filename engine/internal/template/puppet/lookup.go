@@ -6,7 +6,6 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
-	"github.com/kubevet/kubevet/engine/internal/template"
 	"github.com/kubevet/kubevet/engine/internal/template/eval"
 	"github.com/kubevet/kubevet/engine/internal/template/ruby"
 )
@@ -67,7 +66,7 @@ func strategy(v eval.Value) string {
 func (i *instance) lookup(r *eval.Run, key, merge string) (v eval.Value, found bool) {
 	defer r.Enter(source.Span{})()
 	for _, h := range i.module.hiera {
-		if h.dir != "." && !strings.HasPrefix(i.module.dir+"/", h.dir+"/") && h.dir != i.module.home(key).dir {
+		if !i.module.sees(h, i.module.home(key)) {
 			continue
 		}
 		for _, file := range h.mentions.of(key) {
@@ -91,11 +90,16 @@ func (i *instance) lookup(r *eval.Run, key, merge string) (v eval.Value, found b
 	return v, found
 }
 
+// sees reports whether a hierarchy has data for a module's keys: it is that of the environment, or the module's own.
+func (m *module) sees(h *hierarchy, owner *module) bool {
+	return h.dir == "." || strings.HasPrefix(m.dir+"/", h.dir+"/") || h.dir == owner.dir
+}
+
 func (m *module) data(r *eval.Run, h *hierarchy, file dataFile) *yaml.Node {
 	r.Spend(1)
-	root, fault := h.parsed.Get(m.tree, file.path, yaml.ParseDocument)
+	root, fault := h.data(m.tree, file)
 	if fault != nil {
-		r.Skip(template.Unreadable("data", "YAML", fault))
+		r.Skip(m.judge(*fault))
 	}
 	return root
 }

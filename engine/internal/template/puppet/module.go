@@ -23,10 +23,12 @@ type module struct {
 	// served are the relevant files that the manifests may install as they are.
 	served []string
 
-	name    func() string
-	sources func() []*source.File
-	code    func() *code
-	callers memo.Map[*definition, []declarer]
+	name         func() string
+	sources      func() []*source.File
+	code         func() *code
+	hasComponent func() bool
+	callers      memo.Map[*definition, []declarer]
+	governs      memo.Map[*definition, bool]
 }
 
 // code is what a module's manifests define.
@@ -38,6 +40,7 @@ type code struct {
 	declarers map[string][]declarer
 	// templates holds the names of templates that each manifest spells.
 	templates map[string][]string
+	overrides []override
 	faults    []*source.Error
 }
 
@@ -54,6 +57,7 @@ type declarer struct {
 func newModule(s *site, dir string) *module {
 	m := &module{site: s, dir: dir}
 	m.name, m.code = sync.OnceValue(m.findName), sync.OnceValue(m.parse)
+	m.hasComponent = sync.OnceValue(m.findComponent)
 	m.sources = sync.OnceValue(func() []*source.File { return s.readable(m.manifests...) })
 	return m
 }
@@ -97,7 +101,7 @@ func (m *module) parse() *code {
 			continue
 		}
 		maps.Copy(c.aliases, parsed.aliases)
-		c.templates[name] = parsed.templates
+		c.templates[name], c.overrides = parsed.templates, append(c.overrides, parsed.overrides...)
 		for _, d := range parsed.definitions {
 			c.all, c.definitions[definitionKey{d.kind, d.name}] = append(c.all, d), d
 			for _, s := range d.statements {
@@ -169,6 +173,27 @@ func (m *module) declarers(class *definition) []declarer {
 			}
 		}
 		return all
+	})
+}
+
+// governed reports whether the tree decides if a class is used: a node or another
+// module leads to it, or a test of a version does. Otherwise the module's users may include it directly.
+func (m *module) governed(class *definition) bool {
+	return m.governs.Get(class, func() bool {
+		seen := map[*definition]bool{}
+		for queue := []*definition{class}; len(queue) > 0; queue = queue[1:] {
+			if queue[0].kind != classKind || seen[queue[0]] {
+				continue
+			}
+			seen[queue[0]] = true
+			for _, d := range m.declarers(queue[0]) {
+				if d.statement.comparesVersions || d.definition.kind == nodeKind || m.home(d.definition.name) != m.home(class.name) {
+					return true
+				}
+				queue = append(queue, d.definition)
+			}
+		}
+		return false
 	})
 }
 

@@ -225,7 +225,7 @@ define kube::unused ($port) { file { "/${name}.conf": content => "$port" } }
 -- files/policy.yaml --
 kind: Policy
 `, "/one: a", "/two: a", "/three: a", "/served: kind: Policy", "/fetched: ${source}",
-		"/etc/systemd/system/a.service: b", "/etc/systemd/system/a.service.d/10.conf: c",
+		"/elsewhere: a", "/etc/systemd/system/a.service: b", "/etc/systemd/system/a.service.d/10.conf: c",
 		"/etc/systemd/system/a.service.d/20.conf: [Service]|ExecStart=|ExecStart=/bin/a",
 		"/etc/systemd/system/b.service.d/puppet-override.conf: d", "/etc/systemd/system/b.service.d/c.conf: e",
 		"kubelet: KUBELET_EXTRA_ARGS=--v=2", `map: apiVersion: "v1"|kind: "ConfigMap"|metadata:|  name: "map"|data: {}`,

@@ -18,6 +18,8 @@ type arguments struct {
 	attributes []attribute
 	scope      *eval.Scope
 	at         source.Span
+	// overrides says that they change a resource that is declared elsewhere.
+	overrides bool
 }
 
 func argumentsOf(hash eval.Value, at source.Span) *arguments {

@@ -17,6 +17,8 @@ type manifest struct {
 	aliases     map[string]eval.Node
 	// templates are the strings that name a template, with holes for their interpolations.
 	templates []string
+	// overrides are those that may replace what a file holds.
+	overrides []override
 }
 
 type definitionKind string
@@ -52,6 +54,10 @@ type statement struct {
 	eval.Node
 	// writes says that it may give a file its content, and refuses that it may call fail.
 	writes, refuses bool
+	// defaults says that it may give attributes to all the resources of a type.
+	defaults bool
+	// comparesVersions says that it calls versioncmp.
+	comparesVersions bool
 	// resources are the types of its resources, and declares the classes that it includes or declares.
 	resources, declares []string
 	// configures are the classes that it gives parameters.
@@ -72,11 +78,17 @@ type parser struct {
 	current    *statement
 }
 
+// refuses reports whether a token that the parser cannot take shows a slip that
+// Puppet refuses too: a comma, a colon, an arrow or a bracket that is missing or stray.
+func refuses(found scriptlet.Token) bool {
+	return found.Kind != scriptlet.Operator || found.Is("=", ":", "=>", ",", ")", "]", "}")
+}
+
 func parse(scan func(*lexer), read func(*parser)) *source.Error {
 	return scriptlet.Try(func() {
 		l := newLexer()
 		scan(l)
-		p := &parser{Parser: scriptlet.Parser{Tokens: l.Tokens}, current: &statement{}}
+		p := &parser{Parser: scriptlet.Parser{Tokens: l.Tokens, Refuses: refuses}, current: &statement{}}
 		p.aliases, p.definition = map[string]eval.Node{}, newDefinition(nodeKind, "", p.Peek().Text.Span())
 		if read(p); p.Peek().Kind != scriptlet.End {
 			p.Unexpected()
@@ -87,7 +99,7 @@ func parse(scan func(*lexer), read func(*parser)) *source.Error {
 func parseManifest(text source.Text) (m *manifest, fault *source.Error) {
 	fault = parse(func(l *lexer) { l.Code(text) }, func(p *parser) {
 		p.outermost(p.definition)
-		m = &manifest{append(p.definitions, p.definition), p.aliases, p.templates}
+		m = &manifest{append(p.definitions, p.definition), p.aliases, p.templates, p.overrides}
 	})
 	return m, fault
 }
@@ -143,7 +155,7 @@ func (p *parser) block() (eval.Node, source.Span) {
 	start := p.At
 	p.Expect("{")
 	body := p.statements()
-	p.Expect("}")
+	p.Close("}", start)
 	if len(body) == 0 || slices.ContainsFunc(body, func(n eval.Node) bool { c, ok := n.(*call); return ok && c.name == "fail" }) {
 		return body, source.Span{}
 	}
@@ -202,9 +214,10 @@ func (p *parser) define() {
 	} else if p.Accept(">>") {
 		p.unary()
 	}
+	opening := p.At
 	p.Expect("{")
 	p.outermost(d)
-	p.Expect("}")
+	p.Close("}", opening)
 	p.definitions = append(p.definitions, d)
 }
 
@@ -227,12 +240,12 @@ func (p *parser) parameters(closing string) []parameter {
 
 // operand parses a resource or an expression, which arrows may chain.
 func (p *parser) operand() eval.Node {
-	exported := p.Peek().Is("@@")
+	start, exports := p.At, p.Peek().Is("@@")
 	p.Accept("@", "@@")
 	if t := p.Peek(); t.Kind == scriptlet.Word && p.Ahead(1).Is("{") && !scriptlet.IsCapital(t.Text.String()) {
 		n := p.resource(canonical(p.Next().Text.String()))
-		if exported {
-			return nil
+		if exports {
+			return exported{n}
 		}
 		return n
 	}
@@ -241,15 +254,42 @@ func (p *parser) operand() eval.Node {
 		return n
 	}
 	// Defaults and overrides have no title. A resource whose type is computed has one.
+	if p.Peek().Is("}") || p.Ahead(1).Is("=>", "+>") {
+		attributes := p.attributes()
+		p.Accept(";")
+		p.Expect("}")
+		return p.amendment(n, attributes, p.Since(start))
+	}
 	for !p.Accept("}") {
-		if !p.Ahead(1).Is("=>", "+>") {
-			p.expression()
-			p.Expect(":")
-		}
+		p.expression()
+		p.Expect(":")
 		p.attributes()
 		p.Accept(";")
 	}
 	return nil
+}
+
+// amendment returns the defaults or the override that some attributes are for a type, a reference or a collector.
+func (p *parser) amendment(target eval.Node, attributes []attribute, at source.Span) eval.Node {
+	o := override{attributes: attributes, at: at}
+	switch target := target.(type) {
+	case dataType:
+		if len(target.args) == 0 {
+			p.current.defaults = true
+			return typeDefaults{target.name, attributes}
+		}
+		o.kind, o.titles = target.name, target.args
+	case collector:
+		if o.kind = target.kind; target.title != nil {
+			o.titles = []eval.Node{target.title}
+		}
+	}
+	if o.kind == "" || o.kind == "class" || !o.replaces() {
+		return nil
+	}
+	p.overrides = append(p.overrides, o)
+	p.current.writes = p.current.writes || o.asResources().mayWrite()
+	return o
 }
 
 func (p *parser) resource(kind string) eval.Node {
@@ -292,6 +332,8 @@ func (p *parser) note(c *call) eval.Node {
 	switch c.name {
 	case "include", "require", "contain":
 		p.current.declares = append(p.current.declares, classNames(c.args...)...)
+	case "versioncmp":
+		p.current.comparesVersions = true
 	case "fail":
 		p.current.refuses = true
 	case "create_resources", "ensure_resource", "ensure_resources":

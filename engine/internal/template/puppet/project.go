@@ -57,9 +57,10 @@ func namesVersion(name string, v eval.Value) bool {
 // Render evaluates the classes. Then it takes the defined types that they leave
 // out, and at last the templates and files that nothing installs.
 func (m *module) Render(target catalog.Minor) (result template.Rendering) {
-	for _, fault := range m.code().faults {
-		if m.tree.Relevant(fault.Span.File.Path) {
-			result.Unchecked = append(result.Unchecked, template.Unreadable("manifest", "Puppet", fault))
+	result.Unchecked = m.brokenManifests()
+	for _, h := range m.hiera {
+		if m.hasComponent() && m.sees(h, m) {
+			result.Unchecked = append(result.Unchecked, m.brokenData(h, m.name())...)
 		}
 	}
 	used := &usage{files: map[string]bool{}, defines: map[*definition]bool{}}
@@ -75,7 +76,7 @@ func (m *module) Render(target catalog.Minor) (result template.Rendering) {
 	var jobs []eval.Job
 	for _, name := range slices.Concat(m.templates, m.served) {
 		if m.tree.Relevant(name) && !used.files[name] && !m.accountsFor(name, used) {
-			nothing := newDefinition(nodeKind, "", source.Span{File: &source.File{Path: name}})
+			nothing := newDefinition(nodeKind, "", template.Whole(name))
 			jobs = append(jobs, m.job(nothing, used, (*instance).renderAlone))
 		}
 	}
@@ -104,7 +105,7 @@ func (m *module) job(d *definition, used *usage, do func(*instance, *eval.Run)) 
 
 // matters reports whether a definition may write a file of a component.
 func (m *module) matters(d *definition) bool {
-	if d.at.IsZero() || !slices.ContainsFunc(d.statements, m.hasEffect) {
+	if d.at.IsZero() || !slices.ContainsFunc(d.statements, func(s *statement) bool { return s.defaults || m.hasEffect(s) }) {
 		return false
 	}
 	return m.tree.Relevant(d.path()) ||

@@ -46,13 +46,21 @@ func (i *instance) renderOne(c ruby.Call, s *eval.Scope, arg eval.Value) (source
 	c.Spend(arg.Text.Len())
 	if c.Name == "inline_template" {
 		program, fault := parseERB(arg.Text)
-		return i.runERB(c.Run, s, program), fault == nil
+		return i.runERB(c.Run, s, program), i.inlineParses(c, "ERB", fault)
 	}
 	t, fault := parseEPP(arg.Text)
 	if len(c.Args) > 1 {
 		s = &eval.Scope{Host: i, Resolve: i.global}
 	}
-	return i.runEPP(c.Run, s.Child(), t, c.Arg(1)), fault == nil
+	return i.runEPP(c.Run, s.Child(), t, c.Arg(1)), i.inlineParses(c, "EPP", fault)
+}
+
+// inlineParses reports whether a template in a string has no fault, and otherwise tells the run.
+func (i *instance) inlineParses(c ruby.Call, language string, fault *source.Error) bool {
+	if fault != nil && c.Arg(0).Known() && !fault.Span.IsZero() {
+		c.SkipRendered(i.module.judge(template.Unreadable("template", language, fault)))
+	}
+	return fault == nil
 }
 
 // findTemplate returns a template's path. If part of the name is unknown, each template that fits is a variant.
@@ -77,8 +85,8 @@ func (i *instance) renderFile(r *eval.Run, s *eval.Scope, name string, isEPP boo
 	m := i.module
 	r.Read(name)
 	usable := func(language string, fault *source.Error) bool {
-		if fault != nil && m.tree.Relevant(name) {
-			r.Skip(template.Unreadable("template", language, fault))
+		if fault != nil {
+			i.skipTemplate(r, name, template.Unreadable("template", language, fault))
 		}
 		return fault == nil
 	}
@@ -88,6 +96,18 @@ func (i *instance) renderFile(r *eval.Run, s *eval.Scope, name string, isEPP boo
 	}
 	program, fault := m.erbs.Get(m.tree, name, parseERB)
 	return i.runERB(r, s, program), usable("ERB", fault)
+}
+
+// skipTemplate reports a template that is not checked. One that Puppet refuses stops
+// its class, whatever it is for; but one that no manifest names may be a leftover.
+func (i *instance) skipTemplate(r *eval.Run, name string, reason source.Error) {
+	m := i.module
+	switch alone := name == i.path(); {
+	case alone && (len(m.manifests) > 0 && len(m.code().faults) == 0 || !m.configures(name)):
+		r.Skip(template.Doubtful(reason))
+	case m.tree.Relevant(name) || m.hasComponent() && !reason.Unevaluated:
+		r.Skip(m.judge(reason))
+	}
 }
 
 // renderAlone checks a template or file that no manifest installs. What it is given is not known.
@@ -166,9 +186,9 @@ func (i *instance) static(r *eval.Run, name string) (source.Text, bool) {
 		return source.Text{}, false
 	}
 	r.Read(name)
-	file, err := i.module.tree.Read(name)
-	if err != nil {
-		r.Skip(source.Note{Span: source.Span{File: &source.File{Path: name}}, Message: err.Error()})
+	file, fault := template.Read(i.module.tree, name)
+	if fault != nil {
+		r.Skip(i.module.judge(*fault))
 		return source.Text{}, false
 	}
 	return file.Text(), true

@@ -20,6 +20,8 @@ type resources struct {
 	kind     string
 	defaults []attribute
 	bodies   []resourceBody
+	// overrides says that the resources are declared elsewhere, and only changed here.
+	overrides bool
 }
 
 type resourceBody struct {
@@ -39,10 +41,11 @@ func (n *resources) mayWrite() bool {
 
 func (n *resources) Eval(r *eval.Run, s *eval.Scope) eval.Value {
 	i := instanceOf(s)
-	if n.kind == "class" || i.writes && (n.mayWrite() || i.module.own(defineKind, n.kind) != nil) {
+	if n.kind == "class" || i.writes && (n.mayWrite() || i.getsContent(n.kind) || i.module.own(defineKind, n.kind) != nil) {
 		for _, body := range n.bodies {
 			r.Spend(len(n.defaults))
-			i.declare(r, n.kind, r.Eval(body.title, s), &arguments{slices.Concat(body.attributes, n.defaults), s, body.at})
+			attributes := slices.Concat(body.attributes, n.defaults, i.typeDefaults[n.kind])
+			i.declare(r, n.kind, r.Eval(body.title, s), &arguments{attributes, s, body.at, n.overrides})
 		}
 	}
 	return eval.Value{}
@@ -59,13 +62,14 @@ func (i *instance) declare(r *eval.Run, kind string, titles eval.Value, args *ar
 			i.declared[canonical(title.String())] = args
 		case !i.writes:
 		case d != nil:
-			leave := r.Enter(args.at)
-			inner := i.newInstance(d)
-			inner.writes, inner.title, inner.arguments, i.used.defines[d] = true, &title, args, true
-			inner.runBody(r)
-			leave()
+			i.unlessOverridden(r, kind, title, args, func() {
+				defer r.Enter(args.at)()
+				inner := i.newInstance(d)
+				inner.writes, inner.title, inner.arguments, i.used.defines[d] = true, &title, args, true
+				inner.runBody(r)
+			})
 		default:
-			resource{i, args, kind, r.Format(title)}.apply(r)
+			i.unlessOverridden(r, kind, title, args, func() { resource{i, args, kind, r.Format(title)}.apply(r) })
 		}
 	}
 }

@@ -57,7 +57,7 @@ func Find(tree template.Tree, vars template.Vars) []template.Project {
 		s.findHierarchies()
 	}
 	for _, h := range s.hiera {
-		if u := s.findUnclaimed(h); len(u.settings) > 0 {
+		if u := s.findUnclaimed(h); len(u.modules) > 0 {
 			projects = append(projects, u)
 		}
 	}

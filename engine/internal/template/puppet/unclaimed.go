@@ -20,6 +20,8 @@ type unclaimed struct {
 	*site
 	hierarchy *hierarchy
 	settings  []yaml.Entry
+	// modules are those that the data gives flags to.
+	modules []string
 }
 
 func (s *site) findUnclaimed(h *hierarchy) unclaimed {
@@ -29,15 +31,29 @@ func (s *site) findUnclaimed(h *hierarchy) unclaimed {
 			continue
 		}
 		for _, file := range h.mentions.of(module + "::") {
-			root, _ := h.parsed.Get(s.tree, file.path, yaml.ParseDocument)
+			root, fault := h.data(s.tree, file)
+			if fault != nil && spellsFlags(s.readable(file.path)[0].Content, module) {
+				u.modules = append(u.modules, module)
+			}
 			for _, entry := range root.Members() {
 				if key := entry.Key.String(); strings.HasPrefix(key, module+"::") && flagsOf(key) != "" {
-					u.settings = append(u.settings, entry)
+					u.settings, u.modules = append(u.settings, entry), append(u.modules, module)
 				}
 			}
 		}
 	}
+	u.modules = slices.Compact(u.modules)
 	return u
+}
+
+// spellsFlags reports whether a text that does not parse has a key that gives flags to a module.
+func spellsFlags(text, module string) bool {
+	for key, rest := nextQualified(text); key != ""; key, rest = nextQualified(rest) {
+		if strings.HasPrefix(key, module+"::") && flagsOf(key) != "" {
+			return true
+		}
+	}
+	return false
 }
 
 // flagsOf returns the component of a key such as k8s::node::kubelet::arguments
@@ -68,7 +84,7 @@ func (u unclaimed) Owns(name string) bool { return u.owned[name] }
 // Version returns the version that the data states, unless its files disagree.
 func (u unclaimed) Version() (stated source.Text) {
 	for _, file := range u.hierarchy.mentions.of("version") {
-		root, _ := u.hierarchy.parsed.Get(u.tree, file.path, yaml.ParseDocument)
+		root, _ := u.hierarchy.data(u.tree, file)
 		for _, entry := range root.Members() {
 			if text := entry.Value.Text(); namesVersion(entry.Key.String(), eval.NewString(text)) && eval.StatesVersion(text) {
 				if stated.Len() > 0 && stated.String() != text.String() {
@@ -98,7 +114,9 @@ func (u unclaimed) Render(target catalog.Minor) template.Rendering {
 			r.Emit(template.Output{ID: at.File.Path + ":" + key, Template: at.File.Path, Name: template.ExtraFlags, Component: flagsOf(key), Text: text})
 		}}
 	}
-	return eval.Explore(target, jobs)
+	result := eval.Explore(target, jobs)
+	result.Unchecked = append(result.Unchecked, u.brokenData(u.hierarchy, u.modules...)...)
+	return result
 }
 
 // asFlags reads a hash of flags, or a list of "--name=value" or of kubeadm's "name: value".

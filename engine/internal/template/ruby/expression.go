@@ -194,6 +194,7 @@ func (p *parser) key() (key eval.Node, paired bool) {
 }
 
 func (p *parser) block() *Lambda {
+	opening := p.At
 	braces := p.Next().Is("{")
 	block := &Lambda{}
 	if p.SkipLines(); p.Accept("|") {
@@ -204,6 +205,6 @@ func (p *parser) block() *Lambda {
 		return block
 	}
 	block.Body, block.Span = p.body()
-	p.Expect("}")
+	p.Close("}", opening)
 	return block
 }

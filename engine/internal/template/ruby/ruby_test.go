@@ -26,7 +26,7 @@ type lone struct {
 func (l lone) Render(target catalog.Minor) template.Rendering {
 	program, fault := ParseERB(l.text, l.trim)
 	if fault != nil {
-		return template.Rendering{Unchecked: []source.Note{{Span: fault.Span, Message: fault.Message}}}
+		return template.Rendering{Unchecked: []source.Error{*fault}}
 	}
 	resolve := func(r *eval.Run, name string, at source.Span) (eval.Value, bool) {
 		if v, ok := map[string]eval.Value{"@on": eval.NewBool(true, at), "@unset": {}, "@none": eval.NewList(nil, at)}[name]; ok {
@@ -95,8 +95,8 @@ func TestBranchesAndUnknowns(t *testing.T) {
 		`<% raise 'needed' unless @unset %>--a=<%= @unset %>`:           {"t: --a=${unset}"},
 		`<% if @unset %>a<% raise 'needed' if @none.empty? %><% end %>`: {"t: ", "when unset is set: t: a"},
 		`<% raise 'always' %>`:                                          {"unchecked t.erb: the template refuses to run with the values that are known"},
-		`<% if @on %>`:                                                  {`unchecked t.erb: expected "end"`},
-		`<%= 1`:                                                         {"unchecked t.erb: this tag is never closed"},
+		`<% if @on %>`:                                                  {`unchecked t.erb: this is never closed: expected "end"`},
+		`<%= 1`:                                                         {"unchecked t.erb: this tag is never closed, so ERB writes its code out as text"},
 	} {
 		t.Run(content, func(t *testing.T) { templatetest.Expect(t, explore(t, content, scriptlet.Dashes), want...) })
 	}

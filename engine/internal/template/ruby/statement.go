@@ -4,6 +4,10 @@
 package ruby
 
 import (
+	"regexp"
+	"strings"
+	"sync"
+
 	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/template/eval"
 	"github.com/kubevet/kubevet/engine/internal/template/scriptlet"
@@ -11,25 +15,58 @@ import (
 
 // ParseERB parses a template.
 func ParseERB(text source.Text, trim scriptlet.Trim) (eval.Node, *source.Error) {
-	return parse(func(l *lexer) { l.Template(text, trim) })
+	return parse(text, func(l *lexer) { l.Template(text, trim) })
 }
 
 // Parse parses a Ruby file.
 func Parse(text source.Text) (eval.Node, *source.Error) {
-	return parse(func(l *lexer) { l.Code(text) })
+	return parse(text, func(l *lexer) { l.Code(text) })
 }
 
-func parse(scan func(*lexer)) (program eval.Node, fault *source.Error) {
+// unsupported matches the parts of Ruby that this parser misreads, instead of
+// stopping at them: classes, special variables, character literals, commands,
+// block comments, the rarer heredocs and percent literals, and values that are left out.
+var unsupported = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("(?m)" + strings.Join([]string{
+		`\b(class|module)\s+[A-Z<]`, `\$[^\w{(]`, `[\s(]\?\S`, "`", `^=begin|^__END__`,
+		`<<[-~]?['"]?[a-z_]`, `%[sxWI][(\[{]|%[wqQri]?['"@~^]`, `\.\.\s*(-?$|\})|\w:\s*(-?$|\})`,
+		// Where a statement's tag lacks its >, the % opens a string that the line's end delimits.
+		`\A[^=](?s:.*)%\r?$`,
+	}, "|"))
+})
+
+// misreads reports whether any code in a text has syntax that makes a fault in it uncertain.
+func misreads(text string) bool {
+	if !strings.Contains(text, "<%") {
+		return unsupported().MatchString(text)
+	}
+	for tag := range strings.SplitSeq(text, "%>") {
+		if _, code, found := strings.Cut(tag, "<%"); found && !strings.HasPrefix(code, "#") && unsupported().MatchString(code) {
+			return true
+		}
+	}
+	return false
+}
+
+// refuses reports whether a token ends a tag, a block or the text too early, or ends a block that is not open.
+func refuses(found scriptlet.Token) bool {
+	return found.Kind == scriptlet.End || found.Kind == scriptlet.Close || found.Is("end", "elsif", "}")
+}
+
+func parse(text source.Text, scan func(*lexer)) (program eval.Node, fault *source.Error) {
 	fault = scriptlet.Try(func() {
 		l := newLexer()
 		scan(l)
-		p := &parser{Parser: scriptlet.Parser{Tokens: l.Tokens}, locals: map[string]bool{}}
+		p := &parser{Parser: scriptlet.Parser{Tokens: l.Tokens, Refuses: refuses}, locals: map[string]bool{}}
 		body, _ := p.body()
 		if p.Peek().Kind != scriptlet.End {
 			p.Unexpected()
 		}
 		program = body
 	})
+	if fault != nil && fault.IsFault() && misreads(text.String()) {
+		fault.Unevaluated = true
+	}
 	return program, fault
 }
 
@@ -148,10 +185,11 @@ func (p *parser) test(negated bool) scriptlet.Arm {
 
 func (p *parser) conditional(negated bool) eval.Node {
 	var arms []scriptlet.Arm
+	opening := p.At - 1
 	for more := true; more; more = p.Accept("elsif") {
 		arms = append(arms, p.then(p.test(negated)))
 	}
-	return p.otherwise(arms)
+	return p.otherwise(arms, opening)
 }
 
 func (p *parser) then(arm scriptlet.Arm) scriptlet.Arm {
@@ -161,16 +199,17 @@ func (p *parser) then(arm scriptlet.Arm) scriptlet.Arm {
 	return arm
 }
 
-func (p *parser) otherwise(arms []scriptlet.Arm) eval.Node {
+func (p *parser) otherwise(arms []scriptlet.Arm, opening int) eval.Node {
 	if p.Accept("else") {
 		arms = append(arms, p.then(scriptlet.Arm{}))
 	}
-	p.Expect("end")
+	p.Close("end", opening)
 	return scriptlet.Chain(arms)
 }
 
 func (p *parser) caseOf() eval.Node {
 	var choice Case
+	opening := p.At - 1
 	if p.Peek().Kind != scriptlet.Newline {
 		choice.Subject = p.condition()
 	}
@@ -189,7 +228,7 @@ func (p *parser) caseOf() eval.Node {
 		likely := scriptlet.IsCapital(p.Tokens[start].Text.String())
 		arms = append(arms, p.then(scriptlet.Arm{Condition: test, At: test.At, Likely: likely}))
 	}
-	choice.Arms = p.otherwise(arms)
+	choice.Arms = p.otherwise(arms, opening)
 	return &choice
 }
 
@@ -217,6 +256,7 @@ func (p *parser) whileLoop(negated bool) eval.Node {
 
 // closedBody parses a body and its "end". Nothing raises here, so handlers are dropped.
 func (p *parser) closedBody() (eval.Node, source.Span) {
+	opening := p.At - 1
 	body, stretch := p.body()
 	for p.Accept("rescue", "ensure") {
 		for p.Peek().Kind != scriptlet.Newline {
@@ -224,7 +264,7 @@ func (p *parser) closedBody() (eval.Node, source.Span) {
 		}
 		p.body()
 	}
-	p.Expect("end")
+	p.Close("end", opening)
 	return body, stretch
 }
 

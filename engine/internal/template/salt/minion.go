@@ -2,9 +2,7 @@ package salt
 
 import (
 	"cmp"
-	"maps"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/source"
@@ -47,56 +45,6 @@ func (m *minion) resolve(r *eval.Run, name string, at source.Span) (eval.Value, 
 		return r.FromYAML(node, nil), true
 	}
 	return r.Input(name, eval.NewUndefined(name, at)), true
-}
-
-// data returns the YAML that a file renders to.
-func (m *minion) data(r *eval.Run, name string) eval.Value {
-	if t := m.library.File(r, name); t != nil {
-		if v, ok := jinja.Decode(r, t.Render(r, m.scope)); ok {
-			return v
-		}
-	}
-	return r.Unknown(name, source.Span{})
-}
-
-// pillar returns the repository's pillar files as one, under the user's values.
-func (m *minion) pillar(r *eval.Run) eval.Value {
-	if m.loaded != nil {
-		return *m.loaded
-	}
-	pillar := r.Input("pillar", eval.NewMap(source.Span{}))
-	m.loaded = &pillar
-	stated := eval.NewMap(source.Span{})
-	for _, name := range m.pillars {
-		if v := m.data(r, name); v.Kind == eval.Map {
-			stated = agreed(r, "pillar", stated, v)
-		}
-	}
-	given := eval.NewMap(source.Span{})
-	for _, name := range slices.Sorted(maps.Keys(m.given)) {
-		r.ReadAt(m.given[name].Span())
-		given.Map.Set(eval.Plain(name), r.FromYAML(m.given[name], nil))
-	}
-	pillar = r.Input("pillar", r.Inputs("pillar.", r.Merge(stated, given, true)))
-	return pillar
-}
-
-// agreed merges two pillars. Which of them a minion gets is not known, so where they differ, neither is the value.
-func agreed(r *eval.Run, name string, a, b eval.Value) eval.Value {
-	if a.Kind != eval.Map || b.Kind != eval.Map {
-		if r.Same(a, b) == eval.Yes {
-			return a
-		}
-		return r.Unknown(name, b.Span())
-	}
-	defer r.Enter(b.Span())()
-	merged := r.Merge(a, b, false)
-	for _, entry := range b.Map.Entries() {
-		if other, both := a.Map.Get(entry.Key.String()); both {
-			merged.Map.Set(entry.Key, agreed(r, name+"."+entry.Key.String(), other, entry.Value))
-		}
-	}
-	return merged
 }
 
 // module returns salt, or one of its modules. Both salt['a.b'] and salt.a.b name a function.

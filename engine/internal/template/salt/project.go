@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/memo"
 	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 	"github.com/kubevet/kubevet/engine/internal/template"
@@ -26,10 +27,15 @@ type project struct {
 	states, sources, templates []string
 	// defaults are the files named defaults.yaml.
 	pillars, defaults []string
+	// vetted are the other files that Salt must be able to read to apply the states.
+	vetted []string
+	// unlisted are the pillar files that no top file leads to.
+	unlisted          map[string]bool
+	mentioned, broken memo.Map[string, bool]
 }
 
 func newProject(tree template.Tree, vars template.Vars, dir string) *project {
-	p := &project{dir: dir, tree: tree, language: jinja.Language(), given: vars.Nodes(), owned: map[string]bool{}, homes: map[string]bool{}}
+	p := &project{dir: dir, tree: tree, language: jinja.Language(), given: vars.Nodes(), owned: map[string]bool{}, homes: map[string]bool{}, unlisted: map[string]bool{}}
 	p.language.IsVersion = eval.NamesVersion
 	p.library = &jinja.Library{Tree: tree, Options: jinja.Options{Load: p.include}}
 	return p
@@ -45,8 +51,13 @@ func (p *project) addFiles(pillars []string) bool {
 		top, _, _ := strings.Cut(name, "/")
 		p.homes[top] = true
 	}
+	var tops []string
 	for _, name := range pillars {
-		if p.owned[name] = true; path.Base(name) != "top.sls" && within(name, path.Dir(p.dir)) {
+		switch p.owned[name] = true; {
+		case !within(name, path.Dir(p.dir)):
+		case path.Base(name) == "top.sls":
+			tops = append(tops, name)
+		default:
 			p.pillars = append(p.pillars, name)
 		}
 	}
@@ -62,8 +73,13 @@ func (p *project) addFiles(pillars []string) bool {
 		}
 		p.owned[name] = true
 	}
-	p.states = slices.DeleteFunc(states, func(name string) bool { return !p.matters(name) })
-	return len(p.states)+len(p.templates) > 0
+	p.states = slices.DeleteFunc(slices.Clone(states), func(name string) bool { return !p.matters(name) })
+	if len(p.states)+len(p.templates) == 0 {
+		return false
+	}
+	p.findUnlisted(tops)
+	p.vetted = slices.Concat(p.neighbours(states), tops, p.pillars)
+	return true
 }
 
 // sourceNames returns the base names that follow salt:// in some states.
@@ -112,7 +128,7 @@ func (p *project) besideStates(name string) bool {
 func (p *project) matters(name string) bool {
 	file, err := p.tree.Read(name)
 	if err != nil {
-		return false
+		return p.tree.Relevant(name)
 	}
 	for line := range strings.Lines(file.Content) {
 		sourced := sourceName(line) != ""
@@ -163,7 +179,7 @@ func (p *project) Render(target catalog.Minor) template.Rendering {
 	used := map[string]bool{}
 	var jobs []eval.Job
 	job := func(name string, do func(*minion, *eval.Run)) {
-		jobs = append(jobs, eval.Job{Span: source.Span{File: &source.File{Path: name}}, Language: p.language, Do: func(r *eval.Run) {
+		jobs = append(jobs, eval.Job{Span: template.Whole(name), Language: p.language, Do: func(r *eval.Run) {
 			do(p.newMinion(name), r)
 			for _, read := range r.Reads() {
 				used[read] = true
@@ -180,8 +196,25 @@ func (p *project) Render(target catalog.Minor) template.Rendering {
 			job(name, (*minion).renderAlone)
 		}
 	}
+	for _, name := range p.vetted {
+		if p.looksBroken(name) {
+			job(name, (*minion).vet)
+		}
+	}
 	result.Add(eval.Explore(target, jobs))
 	return result
+}
+
+// looksBroken reads a file once, with the repository's values. Only if that fails are its branches worth exploring.
+func (p *project) looksBroken(name string) bool {
+	return p.broken.Get(name, func() bool {
+		sound := false
+		eval.Evaluate(jinja.Language(), func(r *eval.Run) {
+			p.newMinion(name).vet(r)
+			sound = !r.Skipped()
+		})
+		return !sound
+	})
 }
 
 // locate finds a file by its path below some file root, which is one of the folders above from.

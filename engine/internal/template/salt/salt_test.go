@@ -30,13 +30,16 @@ func TestValues(t *testing.T) {
 		files string
 		want  []string
 	}{
-		"context":            {"A={{ given }}\n", []string{base + "2"}},
-		"grains":             {"A={{ grains.id }}\n", []string{base + "${grains.id}"}},
-		"pillar":             {"A={{ pillar.k.a }}{{ salt['pillar.get']('k:b', 2) }}\n-- pillar/k.sls --\nk: {a: 1}\n", []string{base + "12"}},
-		"pillars that clash": {"A={{ pillar.a }}\n-- pillar/x.sls --\na: 1\n-- pillar/y.sls --\na: 2\n", []string{base + "${pillar.a}"}},
-		"absent pillar":      {"A={% if pillar.get('a') %}1{% endif %}\n", []string{base, "when pillar.a is set: " + base + "1"}},
-		"unknown module":     {"A={{ salt.network.ip() }}\n", []string{base + "${network.ip}"}},
-		"version":            {"A={{ salt['pkg.version_cmp'](pillar.kubernetes.version, '1.30') }}\n", []string{base + "1"}},
+		"context": {"A={{ given }}\n", []string{base + "2"}},
+		"grains":  {"A={{ grains.id }}\n", []string{base + "${grains.id}"}},
+		"pillar":  {"A={{ pillar.k.a }}{{ salt['pillar.get']('k:b', 2) }}\n-- pillar/k.sls --\nk: {a: 1}\n", []string{base + "12"}},
+		"pillars that clash": {"A={{ pillar.a }}\n-- pillar/x.sls --\na: 1\n-- pillar/y.sls --\na: 2\n", []string{
+			base + "${pillar.a}", "when pillar/x.sls applies: " + base + "1", "when pillar/y.sls applies: " + base + "2",
+		}},
+		"pillar in Python": {"A={{ pillar.get('a', 1) }}\n-- pillar/x.sls --\n#!py\ndef run(): return {}\n", []string{base + "${pillar.a}"}},
+		"absent pillar":    {"A={% if pillar.get('a') %}1{% endif %}\n", []string{base, "when pillar.a is set: " + base + "1"}},
+		"unknown module":   {"A={{ salt.network.ip() }}\n", []string{base + "${network.ip}"}},
+		"version":          {"A={{ salt['pkg.version_cmp'](pillar.kubernetes.version, '1.30') }}\n", []string{base + "1"}},
 		"defaults": {
 			"{% from 'node/map.jinja' import node with context -%}\nA={{ 'on' if node.debug else node.v }}\n" +
 				"-- salt/node/map.jinja --\n{% import_yaml 'node/defaults.yaml' as d %}{% set node = salt['defaults.merge'](d.node, pillar.get('node', {})) %}\n" +

@@ -16,40 +16,27 @@ import (
 
 // renderAlone emits a template that no state names.
 func (m *minion) renderAlone(r *eval.Run) {
-	if t := m.library.File(r, m.path); t != nil {
+	if t := m.library.Lone(r, m.path); t != nil {
 		r.Emit(template.Output{ID: m.path, Template: m.path, Name: jinja.InstalledName(m.path), Text: t.Render(r, m.scope)})
 	}
 }
 
 // apply emits the files and documents of a state file.
 func (m *minion) apply(r *eval.Run) {
-	file, err := m.tree.Read(m.path)
-	if err != nil {
+	rendered, ok := m.render(r, m.path)
+	if !ok {
 		return
 	}
-	renderers, _, _ := strings.Cut(file.Content, "\n")
-	text := file.Text()
-	if !strings.HasPrefix(renderers, "#!") || strings.Contains(renderers, "jinja") {
-		t := m.library.File(r, m.path)
-		if t == nil {
-			return
-		}
-		text = t.Render(r, m.scope)
-	}
+	text := rendered.text
 	if strings.Contains("\n"+text.String(), "\napiVersion:") {
 		// A custom renderer turns Kubernetes objects into states.
 		r.Emit(template.Output{ID: m.path, Template: m.path, Name: path.Base(m.path) + ".yaml", Text: text})
 		return
 	}
-	documents, failure := r.ParseYAML(text)
-	if failure != nil {
-		r.Skip(source.Note{Span: failure.Span.Or(file.Line(1)), Message: "the rendered states cannot be read as YAML: " + failure.Message})
-	}
-	for _, document := range documents {
-		for _, declaration := range document.Members() {
-			for _, function := range declaration.Value.Members() {
-				m.newState(declaration.Key, function).apply(r)
-			}
+	document := m.document(r, m.path, rendered)
+	for _, declaration := range document.Members() {
+		for _, function := range declaration.Value.Members() {
+			m.newState(declaration.Key, function).apply(r)
 		}
 	}
 }
@@ -131,8 +118,13 @@ func (s state) onlyMatch(name string) (string, bool) {
 func (s state) install(r *eval.Run, output template.Output) {
 	// A module of the tree's own that takes a context renders with it.
 	if s.args["template"].String() != "jinja" && (s.args["template"] != nil || s.function == "file.managed" || s.args["context"] == nil) {
-		if file, err := s.tree.Read(output.Template); err == nil && s.args["template"] == nil {
-			r.Read(file.Path)
+		r.Read(output.Template)
+		switch file, fault := template.Read(s.tree, output.Template); {
+		case fault != nil:
+			r.Skip(*fault)
+		case s.args["template"] != nil:
+			r.Skip(source.Error{Span: file.Line(1), Message: "it is a template for " + s.args["template"].String() + ", which is not evaluated", Unevaluated: true})
+		default:
 			output.Text = file.Text()
 			r.Emit(output)
 		}

@@ -15,6 +15,9 @@ import (
 type Parser struct {
 	Tokens []Token
 	At     int
+	// Refuses reports whether a token that this parser cannot take is one that the
+	// language cannot take either. Otherwise the parser may only lack some syntax.
+	Refuses func(found Token) bool
 	// reach is the furthest byte that a consumed token covers. A heredoc's text
 	// lies after the tokens that follow it.
 	reach, depth int
@@ -68,7 +71,7 @@ func (p *Parser) Accept(spellings ...string) bool {
 // Expect consumes an operator or word that must follow.
 func (p *Parser) Expect(spelling string) {
 	if !p.Accept(spelling) {
-		Fail(p.Peek().Text.Span(), fmt.Sprintf("expected %q", spelling))
+		p.fail(fmt.Sprintf("expected %q", spelling))
 	}
 }
 
@@ -82,7 +85,22 @@ func (p *Parser) ExpectKind(kind Kind) Token {
 
 // Unexpected fails at the next token.
 func (p *Parser) Unexpected() {
-	Fail(p.Peek().Text.Span(), "this syntax is wrong, or is not supported")
+	if p.Refuses(p.Peek()) {
+		p.fail("this is not expected here")
+	}
+	p.fail("this syntax is wrong, or is not supported")
+}
+
+func (p *Parser) fail(message string) {
+	panic(&source.Error{Span: p.Peek().Text.Span(), Message: message, Unevaluated: !p.Refuses(p.Peek())})
+}
+
+// Close consumes the bracket or word that ends a block. If the text ends first, the fault is at the block's start.
+func (p *Parser) Close(spelling string, start int) {
+	if next := p.Peek(); next.Kind == End && p.Refuses(next) {
+		Fail(p.Tokens[start].Text.Span(), fmt.Sprintf("this is never closed: expected %q", spelling))
+	}
+	p.Expect(spelling)
 }
 
 // SkipLines consumes line ends.
@@ -169,7 +187,7 @@ func (p *Parser) within(tokens []Token, parse func() eval.Node) eval.Node {
 }
 
 // Output parses a template's text or a <%= tag, if one is next. An expression
-// that does not parse is unknown.
+// that kubevet cannot parse is unknown.
 func (p *Parser) Output(expression func() eval.Node) (eval.Node, bool) {
 	switch token := p.Peek(); token.Kind {
 	case Text:
@@ -185,7 +203,7 @@ func (p *Parser) Output(expression func() eval.Node) (eval.Node, bool) {
 		})
 		if fault != nil {
 			// Parsing the tags that it ran into once more would take exponential time.
-			if fault.Limit || slices.ContainsFunc(p.Tokens[start:p.At], func(t Token) bool { return t.Kind == Close }) {
+			if !fault.Unevaluated || slices.ContainsFunc(p.Tokens[start:p.At], func(t Token) bool { return t.Kind == Close }) {
 				panic(fault)
 			}
 			for p.Next().Kind != Close {

@@ -140,6 +140,9 @@ func (s *Scanner) AddNumber() {
 // Code scans a text that is all code.
 func (s *Scanner) Code(text source.Text) {
 	for s.Text, s.At, s.heredocsEnd = text, 0, 0; s.At < text.Len(); {
+		if strings.HasPrefix(s.Rest(), "<%") {
+			Fail(text.Slice(0, 0).Span(), "this tag is not closed before the next one starts")
+		}
 		s.Next()
 	}
 }
@@ -173,7 +176,8 @@ func (s *Scanner) Braced() []Token {
 	for open := 0; open > 0 || !strings.HasPrefix(s.Rest(), "}"); s.Next() {
 		switch rest := s.Rest(); {
 		case rest == "":
-			Fail(start, "this interpolation is never closed")
+			// Puppet lets that pass in a heredoc.
+			panic(&source.Error{Span: start, Message: "this interpolation is never closed", Unevaluated: true})
 		case rest[0] == '{':
 			open++
 		case rest[0] == '}':

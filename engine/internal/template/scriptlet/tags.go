@@ -63,7 +63,7 @@ func segments(text source.Text, trim Trim) iter.Seq[segment] {
 			case strings.HasPrefix(s[open:], "<%%"):
 				more, from = plain(from, open+2), open+3
 			default:
-				t := readTag(text, open)
+				t := readTag(text, open, trim)
 				before, after := t.extent(s, from, trim)
 				more, from = plain(from, before) && yield(t.segment), after
 			}
@@ -77,7 +77,7 @@ type tag struct {
 	dashBefore, dashEnd bool
 }
 
-func readTag(text source.Text, open int) tag {
+func readTag(text source.Text, open int, trim Trim) tag {
 	s := text.String()
 	t, code := tag{segment: segment{kind: statement}, start: open}, open+2
 	if code < len(s) && strings.IndexByte("=#-", s[code]) >= 0 {
@@ -92,8 +92,11 @@ func readTag(text source.Text, open int) tag {
 		code++
 	}
 	length := strings.Index(s[code:], "%>")
-	if length < 0 {
-		Fail(text.Slice(open, open+2).Span(), "this tag is never closed")
+	switch opening := text.Slice(open, open+2).Span(); {
+	case length < 0 && trim == EPP:
+		Fail(opening, "this tag is never closed")
+	case length < 0:
+		panic(&source.Error{Span: opening, Message: "this tag is never closed, so ERB writes its code out as text", Unevaluated: true})
 	}
 	t.end = code + length + 2
 	if t.dashEnd = length > 0 && s[code+length-1] == '-'; t.dashEnd {

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -29,6 +30,9 @@ type Tree struct {
 	paths []string
 	files map[string]*source.File
 }
+
+// Huge is the content of a file that is too large to be read.
+const Huge = "HUGE\n"
 
 // NewTree returns a tree of the given contents.
 func NewTree(contents map[string]string) *Tree {
@@ -55,6 +59,9 @@ func (t *Tree) Paths() []string { return t.paths }
 func (t *Tree) Read(path string) (*source.File, error) {
 	if t.files[path] == nil {
 		return nil, fs.ErrNotExist
+	}
+	if t.files[path].Content == Huge {
+		return nil, errors.New("it is too large")
 	}
 	return t.files[path], nil
 }
@@ -116,6 +123,36 @@ func Expect(tb testing.TB, rendering template.Rendering, want ...string) {
 	}
 }
 
+// ExpectUnchecked fails the test unless a rendering leaves exactly some files unchecked. Each is given as
+// "KIND PATH:LINE", where the kind is "refused" by its own tool, "limit" or "unevaluated". A whole file has line 1.
+func ExpectUnchecked(tb testing.TB, rendering template.Rendering, want ...string) {
+	tb.Helper()
+	var got []string
+	for _, reason := range rendering.Unchecked {
+		kind := "refused"
+		if reason.Limit {
+			kind = "limit"
+		} else if reason.Unevaluated {
+			kind = "unevaluated"
+		}
+		line, _ := reason.Span.File.Position(reason.Span.Start)
+		got = append(got, fmt.Sprintf("%s %s:%d", kind, reason.Span.File.Path, line))
+	}
+	if got = slices.Compact(got); !slices.Equal(got, slices.DeleteFunc(want, func(s string) bool { return s == "" })) {
+		tb.Errorf("got %q, want %q:\n%s", got, want, strings.Join(Describe(rendering), "\n"))
+	}
+}
+
+// Mutations returns the texts that one slip of the hand makes of a text: each lacks a word, a sign or a line, or has it twice.
+func Mutations(text string) (all []string) {
+	for _, unit := range []string{`\w+|\S`, `.*\n`} {
+		for _, at := range regexp.MustCompile(unit).FindAllStringIndex(text, -1) {
+			all = append(all, text[:at[0]]+text[at[1]:], text[:at[1]]+text[at[0]:])
+		}
+	}
+	return all
+}
+
 // Oracle returns the path of a real program to compare with. It skips the test unless KUBEVET_ORACLES is 1.
 func Oracle(tb testing.TB, program string) string {
 	tb.Helper()
@@ -130,22 +167,51 @@ func Oracle(tb testing.TB, program string) string {
 }
 
 // ByRuby runs a Ruby script that reads a JSON list of strings, and writes one as long.
-func ByRuby(tb testing.TB, script string, inputs []string) (outputs []string) {
+func ByRuby(tb testing.TB, script string, inputs []string) []string {
+	tb.Helper()
+	return By(tb, []string{Oracle(tb, "ruby"), "-W0", "-Eutf-8", "-e", script}, inputs)
+}
+
+// By is ByRuby for any command.
+func By(tb testing.TB, words, inputs []string) (outputs []string) {
 	tb.Helper()
 	input, err := json.Marshal(inputs)
 	if err != nil {
 		tb.Fatal(err)
 	}
-	command := exec.CommandContext(tb.Context(), Oracle(tb, "ruby"), "-W0", "-Eutf-8", "-e", script)
+	command := exec.CommandContext(tb.Context(), words[0], words[1:]...)
 	command.Stdin, command.Stderr = bytes.NewReader(input), tb.Output()
 	output, err := command.Output()
 	if err != nil {
 		tb.Fatal(err)
 	}
 	if err := json.Unmarshal(output, &outputs); err != nil || len(outputs) != len(inputs) {
-		tb.Fatalf("Ruby wrote %s: %v", output, err)
+		tb.Fatalf("%s wrote %s: %v", words[0], output, err)
 	}
 	return outputs
+}
+
+// CompareRefusals fails the test if kubevet finds a fault in a text that the real program accepts,
+// or in fewer than a share of those that it refuses. A verdict is empty for a text that is accepted.
+func CompareRefusals(tb testing.TB, texts, verdicts []string, share float64, read func(source.Text) *source.Error) {
+	tb.Helper()
+	refused, found := 0, 0
+	for i, text := range texts {
+		fault := read(source.NewFile("mutated", []byte(text)).Text())
+		switch certain := fault != nil && fault.IsFault(); {
+		case verdicts[i] == "" && certain:
+			line, _ := fault.Span.File.Position(fault.Span.Start)
+			tb.Errorf("false error %q on line %d of:\n%s", fault.Message, line, text)
+		case certain:
+			refused, found = refused+1, found+1
+		case verdicts[i] != "":
+			refused++
+		}
+	}
+	tb.Logf("of %d texts, the real program refuses %d, and kubevet %d of those", len(texts), refused, found)
+	if float64(found) < share*float64(refused) {
+		tb.Errorf("that is less than %.0f%%", 100*share)
+	}
 }
 
 // QuotedNames returns the strings in the current package's source that could name a function or method.

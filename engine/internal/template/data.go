@@ -1,0 +1,97 @@
+package template
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+)
+
+// IsSealed reports whether a checkout holds a file only in a form that says
+// nothing of its content: encrypted as a whole, or as a pointer of Git LFS.
+func IsSealed(file *source.File) bool {
+	return slices.ContainsFunc([]string{
+		"$ANSIBLE_VAULT", "\x00GITCRYPT", "U2FsdGVk", "-----BEGIN ", "age-encryption.org/", "version https://git-lfs",
+	}, func(start string) bool { return strings.HasPrefix(strings.TrimSpace(file.Content), start) })
+}
+
+// FirstDocument reads a text as Ruby does, which stops after one YAML document.
+func FirstDocument(text source.Text) (*yaml.Node, *source.Error) {
+	node, fault := yaml.ParseDocument(documents(text)[0])
+	if fault != nil && strings.HasPrefix(fault.Message, "a key must be") {
+		// Ruby takes a map or a list as a key.
+		doubtful := Doubtful(*fault)
+		fault = &doubtful
+	}
+	return node, fault
+}
+
+func documents(text source.Text) []source.Text {
+	parts := yaml.Libyaml.Split(text)
+	if len(parts) > 1 && firstContent(parts[0]).Len() == 0 {
+		// Comments above the first separator are no document.
+		return parts[1:]
+	}
+	return parts
+}
+
+// SoleDocument reads a text as Ansible and Salt do, which take one YAML
+// document and nothing after it. With a fault, it may still return the document.
+func SoleDocument(text source.Text) (*yaml.Node, *source.Error) {
+	parts := documents(text)
+	node, fault := yaml.ParseDocument(parts[0])
+	switch {
+	case fault != nil:
+		return nil, withQuotingHint(fault)
+	case len(parts) > 1:
+		return node, &source.Error{Span: firstContent(parts[1]).Span(), Message: "this --- starts a second document, and only one is allowed"}
+	}
+	return node, outdented(parts[0], node)
+}
+
+// firstContent returns the first line that is neither blank nor a comment, without its indentation.
+func firstContent(text source.Text) source.Text {
+	at := 0
+	for line := range strings.Lines(text.String()) {
+		if content := strings.TrimSpace(line); content != "" && content[0] != '#' {
+			return text.Slice(at, at+len(line)).TrimSpace()
+		}
+		at += len(line)
+	}
+	return source.Text{}
+}
+
+// outdented finds text after the end of a document's outermost map or list,
+// as when a line has less indentation than the first.
+func outdented(document source.Text, root *yaml.Node) *source.Error {
+	if !root.Is(yaml.Map) && !root.Is(yaml.List) || !document.Known() {
+		return nil
+	}
+	start := strings.Index(document.String(), root.Raw.String())
+	if start < 0 {
+		return nil
+	}
+	_, rest, _ := document.From(start + root.Raw.Len() - 1).Cut("\n")
+	line := firstContent(rest)
+	if strings.HasPrefix(line.String(), "...") {
+		line = firstContent(rest.From(strings.Index(rest.String(), line.String()) + len("...")))
+	}
+	if line.Len() == 0 || strings.HasPrefix(line.String(), "...") {
+		return nil
+	}
+	return &source.Error{Span: line.Span(), Message: "the document has ended before this line; check its indentation against the first line's"}
+}
+
+// withQuotingHint explains the commonest fault: a value that starts with {{ is read as a map.
+func withQuotingHint(fault *source.Error) *source.Error {
+	if !fault.IsFault() || fault.Span.IsZero() {
+		return fault
+	}
+	number, _ := fault.Span.File.Position(fault.Span.Start)
+	line := strings.Join(strings.Fields(fault.Span.File.Line(number).String()), " ")
+	if key, value, _ := strings.Cut(line, " {{"); value != "" && !strings.ContainsAny(key, `"'`) && (key == "-" || strings.HasSuffix(key, ":")) {
+		return &source.Error{Span: fault.Span, Message: "a value that starts with {{ needs quotes around it"}
+	}
+	return fault
+}

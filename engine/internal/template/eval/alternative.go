@@ -1,0 +1,87 @@
+package eval
+
+import "github.com/kubevet/kubevet/engine/internal/source"
+
+// Alternative is a file or folder of values that applies to some hosts only, such as an inventory.
+type Alternative struct {
+	Name string
+	// At is where it gives its value.
+	At source.Span
+}
+
+func (a Alternative) condition() string { return a.Name + " applies" }
+
+// Alternatives each give one variable a value. There may be thousands, so a
+// variant finds its own without going through the others.
+type Alternatives struct {
+	all         []Alternative
+	byCondition map[string]int
+}
+
+// NewAlternatives returns a set for [Run.Pick]. The same set must be used in every run.
+func NewAlternatives(all []Alternative) *Alternatives {
+	set := &Alternatives{all: all, byCondition: make(map[string]int, len(all))}
+	for i, a := range all {
+		set.byCondition[a.condition()] = i
+	}
+	return set
+}
+
+// Pick returns the index of the alternative that applies. None does in the
+// baseline, which is a guess, and each does in a variant of its own.
+func (r *Run) Pick(set *Alternatives) (index int, picked bool) {
+	r.Spend(1 + len(r.world.forced))
+	r.pins++
+	r.offered = append(r.offered, set)
+	for key := range r.world.forced {
+		if i, found := set.byCondition[key]; found && (!picked || i < index) {
+			index, picked = i, true
+		}
+	}
+	if picked {
+		r.taken[arm{set.all[index].At, true}] = true
+	}
+	if len(r.world.forced) == 0 {
+		for _, a := range set.all {
+			r.ReadAt(a.At)
+		}
+	}
+	return index, picked
+}
+
+type jobOffer struct {
+	job int
+	set *Alternatives
+}
+
+// offer turns the alternatives that a job meets for the first time into ways to reach them.
+func (e *explorer) offer(job int, r *Run) {
+	for _, set := range r.offered {
+		if e.offered[jobOffer{job, set}] {
+			continue
+		}
+		e.offered[jobOffer{job, set}] = true
+		for _, a := range set.all {
+			condition := a.condition()
+			r.consulted[condition] = true
+			r.missed = append(r.missed, proposal{
+				arm: arm{a.At, true}, bindings: []binding{{key: condition, value: NewBool(true, a.At), phrase: condition}},
+				undecided: true, instead: a.Name + " does not apply", alternative: true,
+			})
+		}
+	}
+}
+
+// Choice is a fork that no template spells out, such as whether a data file
+// applies to a host. It is false in the baseline, and true in a variant that
+// has the condition. at identifies it.
+func (r *Run) Choice(condition string, at source.Span) bool {
+	r.consulted[condition] = true
+	_, chosen := r.world.forced[condition]
+	r.taken[arm{at, chosen}] = true
+	if !chosen {
+		choose := binding{key: condition, value: NewBool(true, at), phrase: condition}
+		r.missed = append(r.missed, proposal{arm: arm{at, true}, bindings: []binding{choose}, alternative: true})
+	}
+	return chosen
+}

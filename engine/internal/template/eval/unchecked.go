@@ -1,0 +1,68 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/kubevet/kubevet/engine/internal/source"
+)
+
+// unchecked is a file that a run could not evaluate.
+type unchecked struct {
+	source.Error
+	// rendered says that the fault is in a text that the run made, so other values may not have it.
+	rendered bool
+}
+
+// Skip reports a relevant file that cannot be evaluated, whatever the values are.
+func (r *Run) Skip(reason source.Error) { r.skip(reason, false) }
+
+// SkipRendered is Skip for a text that the run has rendered. It counts as a
+// fault only if the baseline and every variant have it.
+func (r *Run) SkipRendered(reason source.Error) { r.skip(reason, true) }
+
+func (r *Run) skip(reason source.Error, rendered bool) {
+	reason.Span = reason.Span.Or(r.at)
+	r.unchecked = append(r.unchecked, unchecked{reason, rendered})
+}
+
+// Quietly runs do, and drops what it skips. It is for files that another job reports.
+func (r *Run) Quietly(do func()) {
+	before := len(r.unchecked)
+	do()
+	r.unchecked = r.unchecked[:before]
+}
+
+// Skipped reports whether the run has skipped anything.
+func (r *Run) Skipped() bool { return len(r.unchecked) > 0 }
+
+func (e *explorer) skip(reason source.Error) {
+	if !slices.Contains(e.result.Unchecked, reason) {
+		e.result.Unchecked = append(e.result.Unchecked, reason)
+	}
+}
+
+// noteUnchecked reports what a run has skipped, each place once. The condition is empty for the baseline.
+func (e *explorer) noteUnchecked(r *Run, bindings []binding) {
+	for _, u := range r.unchecked {
+		if slices.ContainsFunc(e.result.Unchecked, func(earlier source.Error) bool { return earlier.Span == u.Span }) {
+			continue
+		}
+		if len(bindings) > 0 && (u.rendered || !u.IsFault()) {
+			u.Message += ", when " + word(bindings)
+			u.Unevaluated = !u.Limit
+		}
+		e.skip(u.Error)
+	}
+}
+
+// doubtRendered takes back the certainty of the baseline's faults in rendered text that a variant does not have.
+func (e *explorer) doubtRendered(baseline, variant *Run) {
+	for _, u := range baseline.unchecked {
+		if !u.rendered || !u.IsFault() || variant.abandoned || slices.ContainsFunc(variant.unchecked, func(other unchecked) bool { return other.rendered }) {
+			continue
+		}
+		if at := slices.Index(e.result.Unchecked, u.Error); at >= 0 {
+			e.result.Unchecked[at].Unevaluated = true
+		}
+	}
+}
