@@ -1,8 +1,18 @@
 package secret
 
 import (
-	"net/url"
+	"regexp"
+	"slices"
 	"strings"
+)
+
+var (
+	// rubyVariable precedes an @ that starts a variable, or stands for a shell's arguments.
+	rubyVariable = regexp.MustCompile(`(?:%=|[ ([{]|"\$|^)$`)
+	// nextWord starts another flag or assignment, and so cannot be part of a password.
+	nextWord = regexp.MustCompile(` (?:--|"?\w+=)`)
+	// userPrefixes start a user's name that has a colon and an @ in it.
+	userPrefixes = []string{"system", "oidc", "mailto", "arn", "user", "group", "serviceAccount"}
 )
 
 // addresses hides the credentials in scheme://user:password@host, and in user:password@host.
@@ -17,10 +27,11 @@ func (f *finder) addresses() {
 		sign := at + next
 		at = sign + 1
 		lead := leadOf(text, sign)
-		if rest := restOf(text, at); rest == "" || strings.HasPrefix(rest, "sha256:") {
+		rest := restOf(text, at)
+		if rest == "" || strings.HasPrefix(rest, "sha256:") || rubyVariable.MatchString(lead[max(len(lead)-2, 0):]) {
 			continue
 		}
-		if password, found := passwordBefore(lead, restOf(text, at)); found {
+		if password, found := passwordBefore(lead, rest); found {
 			f.assign(certain, f.file.Text().Slice(sign-len(lead)+password, sign))
 		}
 	}
@@ -37,10 +48,12 @@ func passwordBefore(lead, rest string) (start int, found bool) {
 	if colon == len(lead) {
 		return user, looksLikePassword(lead[user:]) || len(lead)-user >= shortestKey // a token in place of a user
 	}
-	if lead[colon] == ':' && (isProxy(lead[:scheme]) && !strings.ContainsAny(lead[colon:], " \t") || !isSoundAddress(lead, user, colon)) {
-		return colon + 1, !strings.Contains(lead[colon:], " --") && nextEntry(strings.ReplaceAll(lead[colon:], `"`, ""), ' ') == len(strings.ReplaceAll(lead[colon:], `"`, ""))
+	end := wordEnd(lead, user, " \t")
+	// A password may have spaces in it, but not once an @ has ended it.
+	unbroken := end == len(lead) || !strings.Contains(lead[user:end], "@") && !nextWord.MatchString(lead[colon:])
+	if lead[colon] == ':' && unbroken && (isProxy(lead[:scheme]) && end == len(lead) || !isSoundAddress(lead, user, colon)) {
+		return colon + 1, true
 	}
-	end := wordEnd(lead, user, " \t"+quotes)
 	start, found = bareAddress(lead[end:], rest)
 	return end + start, found
 }
@@ -51,12 +64,10 @@ func isSoundAddress(lead string, authority, colon int) bool {
 	if end == len(lead) {
 		return false
 	}
-	_, err := url.Parse("//host" + lead[colon:end])
-	return colon > authority && end > colon+1 && (err == nil || afterReference(lead, colon+1) == end)
+	return colon > authority && end > colon+1 && (skip(lead, colon+1, isDigit) == end || afterReference(lead, colon+1) == end)
 }
 
-// bareAddress finds the password in an address without a scheme. Many things
-// have a colon and an @ in them, so its name, its port or the password must give it away.
+// bareAddress finds the password in an address without a scheme.
 func bareAddress(lead, rest string) (start int, found bool) {
 	word := 0
 	for at := 0; at < len(lead); at++ {
@@ -70,7 +81,8 @@ func bareAddress(lead, rest string) (start int, found bool) {
 	}
 	host, port, _ := strings.Cut(rest[:wordEnd(rest, 0, "/, \t"+quotes)], ":")
 	hasPort := port != "" && isDigit(port[0]) || strings.HasPrefix(host, "tcp(")
-	return colon + 1, hasPort || isProxy(lead[:colon]) || looksLikePassword(strings.ReplaceAll(lead[colon+1:], "/", ""))
+	user := lead[max(strings.LastIndexAny(lead[:colon], "=[,"+quotes)+1, word):colon]
+	return colon + 1, hasPort || isProxy(lead[:colon]) || isAlnum(rest[0]) && (!slices.Contains(userPrefixes, user) || looksLikePassword(lead[colon+1:]))
 }
 
 // isProxy reports whether a text ends in the name of a proxy's address, and perhaps the start of that.

@@ -86,14 +86,19 @@ func (f *finder) variable(name, value source.Text) bool {
 // words reads a command's arguments or a line's assignments. If they were split
 // at spaces, the stray words after a secret are taken for the rest of it.
 func (f *finder) words(words []source.Text, split bool) {
-	inSecret, logsIn := false, false
+	var inSecret, inComment, logsIn bool
 	for i := 0; i < len(words); i++ {
 		word := words[i].String()
 		hasNext := i+1 < len(words) && !strings.HasPrefix(words[i+1].String(), "--")
 		logsIn = logsIn || word == "login" || word == "sshpass"
 		switch {
 		case inSecret && split && isStray(word):
-			f.hide(words[i])
+			inComment = inComment || word[0] == '#'
+			if inComment {
+				f.hide(words[i])
+			} else {
+				f.overrun(words[i])
+			}
 		case hasNext && isUserFlag(word):
 			_, password, _ := words[i+1].Cut(":")
 			inSecret = f.assign(likely, password)
@@ -155,6 +160,6 @@ func isUserFlag(word string) bool {
 // isStray reports whether a word is none of those that follow a value on a sound line.
 func isStray(word string) bool {
 	name, _, assigns := strings.Cut(word, "=")
-	return !strings.HasPrefix(word, "--") && (!assigns || !isName(name)) && !isPath(word) && !isReference(word) &&
+	return word != "" && !strings.HasPrefix(word, "--") && (!assigns || !isName(name)) && !isPath(word) && !isReference(word) &&
 		!source.StartsWithHole(word) && strings.Trim(word, `&|;\`) != "" && command.Program(word) == ""
 }

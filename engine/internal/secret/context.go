@@ -1,20 +1,25 @@
 package secret
 
 import (
+	"slices"
 	"strings"
 )
 
 // needless finds what a line can be shown without, beside its marked part, and
-// what could be a secret that nothing gives away: a comment, the value of an
-// environment variable, and a word that looks like a password.
+// what could be a secret that nothing gives away: a comment, or a doubtful value.
 func needless(line string, marked stretch) []stretch {
-	var found []stretch
-	for at := range len(line) {
-		if line[at] == '#' && at >= marked.end && (at == 0 || isBlank(line[at-1])) {
-			found = append(found, stretch{skip(line, at, oneOf("# \t")), len(line)})
-			break
+	found := slices.DeleteFunc(doubtfulValues(line), func(s stretch) bool { return s.end > marked.start && s.start < marked.end })
+	for at := marked.end; at < len(line); at++ {
+		if line[at] == '#' && (at == 0 || isBlank(line[at-1])) {
+			return append(found, stretch{skip(line, at, oneOf("# \t")), len(line)})
 		}
 	}
+	return found
+}
+
+// doubtfulValues finds the values of environment variables, and the words that look like passwords.
+func doubtfulValues(line string) []stretch {
+	var found []stretch
 	runs(line, inVariable, func(name stretch) {
 		word := name.of(line)
 		if word != strings.ToUpper(word) || !isUpper(word[0]) || !strings.HasPrefix(line[name.end:], "=") {
@@ -32,13 +37,7 @@ func needless(line string, marked stretch) []stretch {
 			found = append(found, word)
 		}
 	})
-	var beside []stretch
-	for _, s := range found {
-		if s.end <= marked.start || s.start >= marked.end {
-			beside = append(beside, s)
-		}
-	}
-	return beside
+	return found
 }
 
 // isSetting reports whether a variable's value is evidently configuration: flags, a switch, a path, a number or addresses.

@@ -15,14 +15,19 @@ var labelKeys = []string{"name", "key", "path"}
 // documents reads a text as YAML or JSON, and reports whether it is that.
 func (f *finder) documents(text source.Text) bool {
 	nodes, err := yaml.Parse(f.placeholders.Replace(text, placeholder.Data))
-	nodes = slices.DeleteFunc(nodes, func(node *yaml.Node) bool {
-		// A line of another syntax may have a colon in it by chance.
-		return !node.Is(yaml.List) && (!node.Is(yaml.Map) || len(node.Entries) > 0 && strings.ContainsAny(node.Entries[0].Key.String(), " ="))
-	})
+	nodes = slices.DeleteFunc(nodes, func(node *yaml.Node) bool { return !isDocument(node) })
 	for _, node := range nodes {
 		f.node(harmless, node)
 	}
 	return err == nil && len(nodes) > 0
+}
+
+// isDocument tells YAML from other text that parses as it by chance, as [Service] or a line with a colon does.
+func isDocument(node *yaml.Node) bool {
+	if node.Is(yaml.List) {
+		return !node.Flow || len(node.Items) != 1 || !isScalar(node.Items[0])
+	}
+	return len(node.Entries) > 0 && !strings.ContainsAny(node.Entries[0].Key.String(), " =")
 }
 
 // node reads a value that stands under a name of the given suspicion.
@@ -63,7 +68,7 @@ func (f *finder) members(least suspicion, node *yaml.Node) {
 			}
 		}
 		if cut && value.Is(yaml.Null) {
-			f.hide(entry.Key) // the rest of a password with a comma in it
+			f.overrun(entry.Key) // the rest of a password with a comma in it
 			continue
 		}
 		cut = node.Flow && isScalar(value) && level.hides(value.String())

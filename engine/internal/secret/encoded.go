@@ -16,8 +16,13 @@ import (
 var dataURL = regexp.MustCompile(`data:[\w/;=+.-]*,([^\s"]+)`)
 
 // encoded reads the files that lie in this one as base64 or as data URLs, since messages quote them decoded.
-// One that holds a secret is hidden whole.
 func (f *finder) encoded() {
+	f.base64Files()
+	f.dataURLs()
+}
+
+// base64Files hides the whole of each file that holds a secret, since none of it can be read anyway.
+func (f *finder) base64Files() {
 	text := f.file.Content
 	for at := 0; at < len(text); at++ {
 		first := skip(text, at, inBase64)
@@ -35,38 +40,51 @@ func (f *finder) encoded() {
 			}
 			end = next
 		}
-		if data, err := base64.RawStdEncoding.DecodeString(strings.Join(strings.Fields(text[at:end]), "")); err == nil {
-			f.embedded(data, stretch{at, end})
+		if data, err := base64.RawStdEncoding.DecodeString(strings.Join(strings.Fields(text[at:end]), "")); err == nil && len(f.embedded(data)) > 0 {
+			f.hidden = append(f.hidden, stretch{at, end})
 		}
 		at = end
 	}
+}
+
+func (f *finder) dataURLs() {
+	text := f.file.Content
 	if !strings.Contains(text, "data:") {
 		return
 	}
 	for _, match := range dataURL.FindAllStringSubmatchIndex(text, -1) {
 		payload := stretch{match[2], match[3]}
-		if data, err := url.PathUnescape(payload.of(text)); err == nil && data != payload.of(text) {
-			f.embedded([]byte(data), payload)
+		data, err := url.PathUnescape(payload.of(text))
+		if err != nil || data == payload.of(text) {
+			continue
+		}
+		// offsets holds where each decoded byte is written.
+		var offsets []int
+		for at := payload.start; at < payload.end; at++ {
+			if offsets = append(offsets, at); text[at] == '%' {
+				at += len("00")
+			}
+		}
+		offsets = append(offsets, payload.end)
+		for _, s := range f.embedded([]byte(data)) {
+			f.hidden = append(f.hidden, stretch{offsets[min(s.start, len(data))], offsets[min(s.end, len(data))]})
 		}
 	}
 }
 
-func (f *finder) embedded(data []byte, encoded stretch) {
+// embedded notes the secrets of a decoded file, and returns where they lie in it.
+func (f *finder) embedded(data []byte) []stretch {
 	if reader, err := gzip.NewReader(bytes.NewReader(data)); err == nil {
 		// What a damaged stream gives before its fault is still searched.
 		data, _ = io.ReadAll(io.LimitReader(reader, int64(min(source.MaxFileSize, *f.budget))))
 	}
 	if *f.budget < len(data) || !utf8.Valid(data) {
-		return
+		return nil
 	}
 	*f.budget -= len(data)
-	inner := newFinder(source.NewFile("", data), f.flows)
+	inner := newFinder(&source.File{Content: string(data)}, f.flows)
 	inner.budget = f.budget
-	if inner.find(); len(inner.hidden) > 0 {
-		f.hidden = append(f.hidden, encoded)
-		f.values, f.sources = append(f.values, inner.values...), append(f.sources, inner.sources...)
-		for _, s := range inner.hidden {
-			f.fragments = append(f.fragments, s.of(inner.file.Content))
-		}
-	}
+	inner.find()
+	f.values, f.sources = append(f.values, inner.values...), append(f.sources, inner.sources...)
+	return inner.hidden
 }

@@ -22,8 +22,6 @@ type finder struct {
 	hidden []stretch
 	// values are the secrets as a program gets them, to be masked wherever they are quoted.
 	values []string
-	// fragments are the secrets of encoded files, which have no place in this one.
-	fragments []string
 	// sources are the variables that the file's secrets are made from.
 	sources []string
 
@@ -132,6 +130,12 @@ func (f *finder) assign(level suspicion, value source.Text) bool {
 		}
 	}
 	return true
+}
+
+// overrun hides a word that may be the rest of the secret before it.
+func (f *finder) overrun(word source.Text) {
+	f.hide(word)
+	f.values = append(f.values, word.String())
 }
 
 // hide masks each place that a byte of a text comes from, and the quotes and escapes between them.

@@ -17,7 +17,7 @@ var (
 	variable = regexp.MustCompile(`^[^\w'"]*(?:[\w.\[\]'"]*?(?:lookup|hiera|alias|get|\bp)['"\]]*\((?:['"](?:env|vars)['"], *)?['"])?` +
 		`(\w+(?:(?:\.|::?|\[['":]|['"]?\]\[['":])\w+)*)(\(?)`)
 	// literal is a quoted text, with what says that it is a name: it is a key, or the first argument of a look-up.
-	literal = regexp.MustCompile(`(\[|(?:lookup|hiera|alias|get|\bp)['"\]]*\((?:['"]\w+['"], *)?)?(?:'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)")`)
+	literal = regexp.MustCompile(`(\[|\]\(|(?:lookup|hiera|alias|get|\bp)['"\]]*\((?:['"]\w+['"], *)?)?(?:'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)")`)
 	// shellFallback is what ${NAME:-value} gives if NAME is not set.
 	shellFallback = regexp.MustCompile(`\$\{\w+:?[-=]([^}]+)\}`)
 

@@ -18,12 +18,16 @@ const Mask = "***"
 // It is not safe for concurrent use.
 type Masker struct {
 	files map[*source.File]*secrets
-	// given are the secrets among the named values.
-	given secrets
+	// given are the named values, each as a file.
+	given []*source.File
 	// flows holds the variables whose values flow into a secret, whatever their names.
 	flows map[string]bool
 	// distinctive holds the secrets that are masked wherever they stand.
 	distinctive wordSet
+	// words holds the others, which are masked where they stand alone, unless they are ordinary words.
+	words wordSet
+	// ordinary says of some words whether a file has them in the open, as it would "kubelet".
+	ordinary map[string]bool
 }
 
 // secrets are those of one file.
@@ -32,7 +36,7 @@ type secrets struct {
 	hidden []stretch
 	// complete says that hidden holds the distinctive secrets of the other files too.
 	complete bool
-	// words are the values that could be ordinary words in a message about another file.
+	// words are those that are masked in a message about the file even if they are ordinary words.
 	words wordSet
 	// parts are what a program could split them into.
 	parts wordSet
@@ -40,7 +44,7 @@ type secrets struct {
 
 // NewMasker finds the secrets in files and among named values.
 func NewMasker(files []*source.File, values map[string]string) *Masker {
-	m := &Masker{files: map[*source.File]*secrets{}, flows: map[string]bool{}}
+	m := &Masker{files: map[*source.File]*secrets{}, flows: map[string]bool{}, ordinary: map[string]bool{}}
 	labels := map[*source.File]string{}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		labels[source.NewFile("", []byte(values[name]))] = name
@@ -70,37 +74,36 @@ func NewMasker(files []*source.File, values map[string]string) *Masker {
 		})
 	}
 	for file, f := range finders {
-		if _, given := labels[file]; given {
-			m.remember(&m.given, f)
-		} else {
-			m.files[file] = &secrets{hidden: f.hidden}
-			m.remember(m.files[file], f)
+		m.remember(f)
+		if _, isValue := labels[file]; isValue {
+			m.given = append(m.given, file)
 		}
 	}
 	return m
 }
 
-func (m *Masker) remember(into *secrets, f *finder) {
+func (m *Masker) remember(f *finder) {
+	into := &secrets{hidden: f.hidden}
+	m.files[f.file] = into
 	for _, value := range slices.Compact(f.values) {
 		for _, spelling := range spellings(strings.TrimSpace(value)) {
 			if isDistinctive(spelling) {
 				m.distinctive.add(spelling)
 			} else {
 				into.words.add(spelling)
+				m.words.add(spelling)
 			}
 		}
 	}
 	for _, s := range f.hidden {
 		into.parts.addParts(s.of(f.file.Content))
 	}
-	for _, fragment := range f.fragments {
-		into.parts.addParts(fragment)
-	}
 }
 
+// of returns a file's secrets, and looks for them if the file is new.
 func (m *Masker) of(file *source.File) *secrets {
 	if m.files[file] == nil {
-		m.files[file] = &secrets{}
+		m.remember(newFinder(file, m.flows).find())
 	}
 	return m.files[file]
 }
@@ -136,6 +139,14 @@ func (m *Masker) Beside(part, marked source.Span) string {
 	return blank(content, merged(slices.Clone(hidden)), stretch{part.Start, part.End})
 }
 
+// Holds reports whether a span has some of a secret in it.
+func (m *Masker) Holds(span source.Span) bool {
+	return len(overlapping(m.hidden(span.File), stretch{span.Start, span.End})) > 0
+}
+
+// MayHold reports whether a line has a value in it that [Masker.Beside] would mask.
+func (m *Masker) MayHold(line source.Span) bool { return len(doubtfulValues(line.String())) > 0 }
+
 // Text masks a message or a value that is about some files.
 func (m *Masker) Text(text string, about ...*source.File) string {
 	return blank(text, merged(m.inText(text, about)), stretch{0, len(text)})
@@ -148,9 +159,11 @@ func (m *Masker) Message(text string, places ...source.Span) string {
 	var parts wordSet
 	for _, place := range places {
 		about = append(about, place.File)
-		for _, s := range overlapping(m.hidden(place.File), stretch{place.Start, place.End}) {
+		for _, s := range overlapping(m.hidden(place.File), stretch{place.Start - 1, place.End + 1}) {
 			parts.addParts(s.of(place.File.Content))
-			parts.add(place.File.Content[max(s.start, place.Start):min(s.end, place.End)])
+			if start, end := max(s.start, place.Start), min(s.end, place.End); start < end {
+				parts.add(place.File.Content[start:end])
+			}
 		}
 	}
 	return blank(text, merged(append(m.inText(text, about), parts.apart(text)...)), stretch{0, len(text)})
@@ -159,9 +172,35 @@ func (m *Masker) Message(text string, places ...source.Span) string {
 func (m *Masker) inText(text string, about []*source.File) []stretch {
 	f := newFinder(&source.File{Content: text}, m.flows)
 	f.prose = true
-	found := slices.Concat(f.find().hidden, m.distinctive.anywhere(text), m.given.words.alone(text))
-	for _, file := range about {
+	found := f.find().hidden
+	for _, file := range slices.Concat(about, m.given) {
 		found = append(found, m.of(file).words.alone(text)...)
 	}
-	return found
+	strangers := slices.DeleteFunc(m.words.alone(text), func(s stretch) bool { return m.isOrdinary(s.of(text)) })
+	return slices.Concat(found, strangers, m.distinctive.anywhere(text))
+}
+
+// isOrdinary reports whether a secret is also a word that a message about another file may well have.
+func (m *Masker) isOrdinary(word string) bool {
+	ordinary, known := m.ordinary[word]
+	if !known {
+		ordinary = len(word) < shortestPassword && word == strings.ToLower(word)
+		for file, found := range m.files {
+			ordinary = ordinary || standsInTheOpen(word, file.Content, found.hidden)
+		}
+		m.ordinary[word] = ordinary
+	}
+	return ordinary
+}
+
+func standsInTheOpen(word, content string, hidden []stretch) bool {
+	for at := 0; ; at += len(word) {
+		next := strings.Index(content[at:], word)
+		if next < 0 {
+			return false
+		}
+		if at += next; len(overlapping(hidden, stretch{at, at + len(word)})) == 0 {
+			return true
+		}
+	}
 }

@@ -90,7 +90,7 @@ func TestPartOfASecret(t *testing.T) {
 
 func TestMessages(t *testing.T) {
 	own := source.NewFile("own", []byte("password: admin\n"))
-	other := source.NewFile("other", []byte("token: s3cr3t-value\nsecret: kubelet\n"))
+	other := source.NewFile("other", []byte("token: s3cr3t-value\nsecret: kubelet\nuser: kubelet\n"))
 	masker := NewMasker([]*source.File{own, other}, map[string]string{"join_token": "given", "user": "bob"})
 	for message, want := range map[string]string{
 		`"admin" is weak; see admin.conf, not admin.`: `"***" is weak; see admin.conf, not ***.`,

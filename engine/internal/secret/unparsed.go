@@ -10,7 +10,9 @@ import (
 
 var (
 	// comparison follows a variable that is compared with, or falls back on, a literal.
-	comparison = regexp.MustCompile(`^(?:\||[=!]=|\)|, *['"]|or |in )`)
+	comparison = regexp.MustCompile(`^(?:\||[=!]=|\)|,|or |in )`)
+	// lookUp precedes a name that a function is asked for, and that a fallback may follow.
+	lookUp = regexp.MustCompile(`\((?:['"]\w+['"], *)?['"][\w:.]*$`)
 	// label precedes a name that is the value of a key such as name.
 	label = regexp.MustCompile(`\b(?:name|key)['"]?[ \t]*(?::|=>?)[ \t]*['"]?$`)
 	// pairKey is a key of a name and value pair, with its separator.
@@ -49,10 +51,15 @@ func (f *finder) guess(level suspicion, text source.Text, name, value stretch) b
 		return false
 	}
 	f.values = append(f.values, s[value.start:wordEnd(s[:value.end], value.start, spaces)])
-	if lead := " " + leadOf(s, name.start); strings.Contains(lead, " #") || strings.Contains(lead, "{#") || strings.HasPrefix(lead, " ;") {
+	if isComment(leadOf(s, name.start)) {
 		f.values = append(f.values[:known], slices.DeleteFunc(f.values[known:], func(v string) bool { return !looksLikePassword(v) })...)
 	}
 	return true
+}
+
+// isComment reports whether a comment starts in the first part of a line.
+func isComment(lead string) bool {
+	return strings.Contains(" "+lead, " #") || strings.Contains(lead, "{#") || strings.HasPrefix(lead, ";")
 }
 
 // assignedTo finds the value after a name and its separator, if one follows it.
@@ -98,13 +105,19 @@ func valueAt(s string, name stretch, at int) stretch {
 		start := skip(s, end, oneOf(spaces))
 		line := s[start:skip(s, start, noneOf("\r\n"))]
 		nested := written == "" && (strings.Contains(line+" ", ": ") || strings.HasPrefix(line, "{%"))
-		if line == "" || !strings.HasSuffix(s[:end], `\`) && (len(leadOf(s, start)) <= indent || nested) {
+		continues := strings.HasSuffix(s[:end], `\`) || len(leadOf(s, start)) > indent && !nested || s[name.end] == ':' && isAstray(line)
+		if line == "" || !continues {
 			break
 		}
 		end = start + len(line)
 	}
 	at = skip(s[:end], at, oneOf(spaces))
 	return stretch{at, at + len(strings.TrimRight(s[at:end], spaces))}
+}
+
+// isAstray reports whether a line has no place in YAML but as part of the value above it.
+func isAstray(line string) bool {
+	return line != "" && isAlnum(line[0]) && !strings.ContainsAny(strings.TrimRight(line, "="), ":= ")
 }
 
 // entryEnd shortens a value that is an entry of a URL's query or of a list such as a=1,b=2.
@@ -143,8 +156,9 @@ func (f *finder) beside(level suspicion, text source.Text, name stretch) {
 	s := text.String()
 	at := skip(s, skip(s, name.end, oneOf(quotes+"]")), isBlank)
 	lead, rest := leadOf(s, name.start), restOf(s, at)
+	isLookUp := lookUp.MatchString(lead)
 	switch {
-	case comparison.MatchString(rest) && (rest[0] != ',' || strings.HasSuffix(strings.TrimRight(lead, quotes), "(") || strings.Contains(lead, "lookup(")):
+	case comparison.MatchString(rest) && (rest[0] != ',' || isLookUp):
 		for _, closing := range []string{"}}", "%}", "%>"} {
 			rest, _, _ = strings.Cut(rest, closing)
 		}
@@ -157,11 +171,11 @@ func (f *finder) beside(level suspicion, text source.Text, name stretch) {
 			f.guess(level, text, key, valueAt(s, key, skip(s, key.end, oneOf(quotes+" \t:=>"))))
 		}
 	case strings.HasPrefix(name.of(s), "--"):
-		if at = skip(s, name.end, oneOf(spaces+quotes+`,\`)); strings.HasPrefix(s[at:], "- ") {
-			at = skip(s, at+1, oneOf(" \t"+quotes))
+		if at = skip(s, at, oneOf(spaces+`,\`)); strings.HasPrefix(s[at:], "- ") {
+			at = skip(s, at+1, isBlank)
 		}
-		if !strings.HasPrefix(s[at:], "-") && at > name.end {
-			f.guess(level, text, name, stretch{at, wordEnd(s, at, "\r\n"+quotes)})
+		if at > name.end && !strings.HasPrefix(strings.TrimLeft(s[at:], quotes), "-") && (at < name.end+len(" ")+len(rest) || !isComment(lead)) {
+			f.guess(level, text, name, valueAt(s, name, at))
 		}
 	case level == certain && at > name.end && name.start > 0 && strings.Trim(lead, " \t-"+quotes) == "" && !strings.HasPrefix(rest, "--"):
 		f.hide(text.Slice(at, valueAt(s, name, at).end)) // its colon is missing
