@@ -75,6 +75,9 @@ func Upgrade(ctx context.Context, fsys fs.FS, o Options, to string) (*Plan, erro
 		if note := route.Note(found.raw[i]); note.Step == 0 {
 			plan.Current = append(plan.Current, Entry{Finding: finding, SafeNow: finding.Fix != nil && finding.Fix.Safe})
 		} else {
+			if note.ByHand != nil {
+				finding.NotFixed = found.presenter.text(note.ByHand.Error(), filesOf(found.raw[i])...)
+			}
 			step := &plan.Steps[note.Step-route.From-1]
 			step.Entries = append(step.Entries, Entry{Finding: finding, SafeNow: note.Now})
 		}

@@ -77,7 +77,7 @@ func (s stage) timing(entry engine.Entry) string {
 		return ""
 	case entry.SafeNow:
 		return "Safe to edit now."
-	case entry.Fix == nil:
+	case entry.Fix == nil || entry.NotFixed != "":
 		return fmt.Sprintf("Edit by hand, with the step to %s.", s.minor)
 	default:
 		return fmt.Sprintf("The edit must wait for the step to %s.", s.minor)

@@ -19,6 +19,7 @@ import (
 
 var (
 	errBranches = errors.New("a template or a placeholder may hide parts of the document")
+	errPasted   = errors.New("other values for the template may paste in fields of the old API version")
 	errMerged   = errors.New("its extraArgs have a merge key or a repeated key")
 )
 
@@ -55,6 +56,9 @@ func (p *planner) migrate(apiVersion string) error {
 		_, exists := catalog.KindAt(apiVersion, clusterKind, c.Minor)
 		return exists
 	})
+	if p.change.Finding.Grounds.Project != nil && pastesStructure().MatchString(p.Launch.Anchor.File.Content) {
+		p.mayHarm(errPasted)
+	}
 	if m.hidesParts() {
 		return errBranches
 	}
@@ -69,6 +73,11 @@ func (p *planner) migrate(apiVersion string) error {
 // versioned matches what a migration may have to change.
 var versioned = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)^[^#\n]*?\b(apiVersion: *"?kubeadm\.|extraArgs|kubeletExtraArgs|timeoutForControlPlane|timeout:|useHyperKubeImage|include\b)`)
+})
+
+// pastesStructure matches a template's expression that gives whole lines, or a collection.
+var pastesStructure = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^\s*(?:\{\{|<%=)|(?:\| *|\.)(?:to_?)?(?:nice_)?(?:yaml|json) *(?:[(|]|-?[}%])`)
 })
 
 // hidesParts reports whether a template has something to change in a branch that was not taken, or in another file.

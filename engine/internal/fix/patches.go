@@ -26,6 +26,18 @@ func (p *planner) patchRisk() error {
 	return nil
 }
 
+// rewriteRisk requires that no script or task looks for a flag that goes, in order to edit the file at its place.
+func (p *planner) rewriteRisk() error {
+	for _, flag := range p.movedFlags {
+		for _, line := range p.survey.rewrites(p.nearby(), "--"+flag) {
+			if !slices.ContainsFunc(p.places(), line.Overlaps) {
+				return fmt.Errorf("%s looks for --%s, to edit a file", at(line), flag)
+			}
+		}
+	}
+	return nil
+}
+
 func (p *planner) misleads(pointer mention.Pointer) bool {
 	switch {
 	case slices.ContainsFunc(p.movedKeys, func(key string) bool { return slices.Contains(pointer.Steps, key) }):
@@ -54,6 +66,10 @@ func (p *planner) shifts(item *yaml.Node) bool {
 func (p *planner) misleadsKubeadm(pointer mention.Pointer) bool {
 	if index, indexed := pointer.Index("command"); indexed {
 		return index > 0 && (len(p.movedFlags) > 0 && !p.isForAnother(pointer) || p.migrates)
+	}
+	// Only Cluster API has the configuration inside an object.
+	if slices.Contains(pointer.Steps, "spec") != (p.Launch.Provider == fragment.ClusterAPI) {
+		return false
 	}
 	for component, section := range extraArgs {
 		list := section[len(section)-1]

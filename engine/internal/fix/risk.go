@@ -3,10 +3,13 @@ package fix
 import (
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/edit"
+	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/mention"
 	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
@@ -17,13 +20,13 @@ func (c *Change) Safe() bool { return c.Finding.Fix.Safe && c.Risk() == nil }
 // does. A rule sees one component on one minor, so it cannot know.
 func (c *Change) Risk() error { return c.risk() }
 
-// assess returns the first risk, and asks first what needs no search of the tree.
+// assess returns the first risk. That of the version comes last, since it alone passes with an upgrade.
 func (p *planner) assess() error {
 	if doubt := p.change.Finding.Doubt; doubt != "" {
 		return errors.New(doubt)
 	}
 	noted := func() error { return p.risk }
-	for _, risk := range []func() error{p.spreadRisk, noted, p.sharingRisk, p.versionRisk, p.aliasRisk, p.variableRisk, p.templateRisk, p.patchRisk} {
+	for _, risk := range []func() error{p.spreadRisk, noted, p.sharingRisk, p.aliasRisk, p.variableRisk, p.templateRisk, p.patchRisk, p.rewriteRisk, p.versionRisk} {
 		if err := risk(); err != nil {
 			return err
 		}
@@ -53,6 +56,41 @@ func (p *planner) places() []source.Span {
 		}
 	}
 	return places
+}
+
+// nearby is the scope of the component's project, or else of its files.
+func (p *planner) nearby() mention.Scope {
+	if project := p.change.Finding.Grounds.Project; project != nil {
+		return mention.Below(project.Dir())
+	}
+	return mention.Below(p.home())
+}
+
+// home returns the lowest folder that holds all the component's files, and their machine.
+func (p *planner) home() string {
+	home := siteOf(p.Launch.From)
+	for _, file := range p.Files {
+		for !mention.Contains(home, file.Path) {
+			home = path.Dir(home)
+		}
+	}
+	return home
+}
+
+// siteOf returns the folder of a file's machine, or else its own.
+func siteOf(file *fragment.File) string {
+	if file.Install != "" && path.Join(file.Machine, path.Dir(file.Install)) == path.Dir(file.Path) {
+		return file.Machine
+	}
+	folder := path.Dir(file.Path)
+	if strings.HasSuffix(folder, ".d") {
+		return path.Dir(folder)
+	}
+	return folder
+}
+
+func (p *planner) hasFile(name string) bool {
+	return slices.ContainsFunc(p.Files, func(file *fragment.File) bool { return file.Path == name })
 }
 
 // at names a place in a reason.

@@ -18,13 +18,14 @@ type searches struct {
 	scripts  memo.Map[*source.File, shell.Script]
 	comments memo.Map[*source.File, *suppress.File]
 	pointers memo.Map[string, []mention.Pointer]
-	includes memo.Map[includeQuery, []source.Span]
+	includes memo.Map[textQuery, []source.Span]
+	patterns memo.Map[textQuery, []source.Span]
 	rivals   memo.Map[catalog.Component, []*reader]
 }
 
-type includeQuery struct {
+type textQuery struct {
 	scope mention.Scope
-	stem  string
+	text  string
 }
 
 func (s *searches) script(file *source.File) shell.Script {
@@ -39,9 +40,13 @@ func (s *searches) pointersInto(path string) []mention.Pointer {
 	return s.pointers.Get(path, func() []mention.Pointer { return s.mentions.Pointers(path) })
 }
 
+func (s *searches) rewrites(scope mention.Scope, text string) []source.Span {
+	return s.patterns.Get(textQuery{scope, text}, func() []source.Span { return s.mentions.Rewrites(scope, text) })
+}
+
 // foreignIncludes finds the lines that take in a file of variables, other than those of a component's unit.
 func (s *Survey) foreignIncludes(scope mention.Scope, stem string) []source.Span {
-	return s.includes.Get(includeQuery{scope, stem}, func() []source.Span {
+	return s.includes.Get(textQuery{scope, stem}, func() []source.Span {
 		return slices.DeleteFunc(s.mentions.Includes(scope, stem), func(line source.Span) bool {
 			return slices.ContainsFunc(s.units[line.File.Path], func(unit *fragment.File) bool { return unit.Text.Uses(line) })
 		})

@@ -11,7 +11,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
-// findSharers lists the command lines, the component's own among them, that the edited text is a part of.
+// findSharers lists the command lines, the component's own among them, that hold the edited text, or name its file.
 func (p *planner) findSharers() []*reader {
 	var found []*reader
 	var last *source.File
@@ -21,7 +21,7 @@ func (p *planner) findSharers() []*reader {
 		}
 		last = splice.Span.File
 		for _, other := range p.survey.takers[last] {
-			if slices.ContainsFunc(other.Args, func(arg fragment.Arg) bool { return p.edits(arg.Text) }) {
+			if p.editsArgs(other) || slices.ContainsFunc(other.named, func(file *fragment.File) bool { return p.edits(file.Text) }) {
 				found = append(found, other)
 			}
 		}
@@ -29,6 +29,10 @@ func (p *planner) findSharers() []*reader {
 	// Components are observed in no fixed order.
 	slices.SortStableFunc(found, compareReaders)
 	return found
+}
+
+func (p *planner) editsArgs(r *reader) bool {
+	return slices.ContainsFunc(r.Args, func(arg fragment.Arg) bool { return p.edits(arg.Text) })
 }
 
 func compareReaders(a, b *reader) int {
@@ -61,7 +65,9 @@ func (p *planner) startsSharing() int {
 	}
 	starts := map[start]bool{}
 	for _, other := range p.sharers() {
-		starts[start{other.Anchor, other.Component}] = true
+		if p.editsArgs(other) {
+			starts[start{other.Anchor, other.Component}] = true
+		}
 	}
 	return max(1, len(starts))
 }

@@ -19,7 +19,7 @@ type Survey struct {
 	lock sync.Mutex
 	// readers holds the command lines that read each configuration document.
 	readers map[source.Span][]source.Span
-	// takers holds the command lines that take some of their words from each file.
+	// takers holds the command lines that take some of their words from each file, or name it.
 	takers map[*source.File][]*reader
 	// unconfigured holds those that may have a configuration file which the tree does not show.
 	unconfigured map[catalog.Component][]*reader
@@ -35,6 +35,8 @@ type reader struct {
 	*fragment.Launch
 	config source.Span
 	doubt  string
+	// named are the files that its settings name.
+	named []*fragment.File
 }
 
 // launch identifies a component before and after an edit. The variants of a
@@ -68,7 +70,7 @@ func (s *Survey) Observe(c *effective.Component) {
 	if s.launches != nil {
 		values = c.Values()
 	}
-	r, sources := &reader{Launch: c.Launch, config: configOf(c), doubt: c.Doubt()}, sourcesOf(c.Launch)
+	r, sources := &reader{Launch: c.Launch, config: configOf(c), doubt: c.Doubt(), named: c.Named}, sourcesOf(c)
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	for _, file := range sources {
@@ -107,15 +109,20 @@ func (s *Survey) Observe(c *effective.Component) {
 	}
 }
 
-// sourcesOf lists the files that the words of a command line are written in.
-func sourcesOf(launch *fragment.Launch) []*source.File {
+// sourcesOf lists the files that a command line, and the files that it names, are written in.
+func sourcesOf(c *effective.Component) []*source.File {
 	var files []*source.File
-	for _, arg := range launch.Args {
-		for file := range arg.Sources {
-			if !slices.Contains(files, file) {
-				files = append(files, file)
-			}
+	add := func(file *source.File) bool {
+		if !slices.Contains(files, file) {
+			files = append(files, file)
 		}
+		return true
+	}
+	for _, arg := range c.Launch.Args {
+		arg.Sources(add)
+	}
+	for _, file := range c.Named {
+		file.Text.Sources(add)
 	}
 	return files
 }

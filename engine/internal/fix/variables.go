@@ -20,7 +20,7 @@ import (
 func (p *planner) variableRisk() error {
 	names := p.holdingVariables()
 	for _, file := range p.editedFiles() {
-		if !strings.Contains(file.Content, "=") || isYAML(file.Path) {
+		if !strings.Contains(file.Content, "=") || isYAML(file.Path) || path.Ext(file.Path) == ".pp" {
 			continue
 		}
 		script := p.survey.script(file)
@@ -38,8 +38,8 @@ func (p *planner) variableRisk() error {
 		return err
 	}
 	for _, place := range p.places() {
-		// A script inside another file may assign it too.
-		if defined := mention.Definitions(place); len(defined) > 0 {
+		// A script inside another file may assign it too. Puppet's variables only look like a shell's.
+		if defined := mention.Definitions(place); len(defined) > 0 && path.Ext(place.File.Path) != ".pp" {
 			names = append(names, defined[0])
 		}
 	}
@@ -118,11 +118,9 @@ func (p *planner) includes(variable string) []source.Span {
 		if file.Format != fragment.Env && file.Format != fragment.Script || !p.edits(file.Text) {
 			continue
 		}
-		scope := mention.Below(".")
-		if project := p.change.Finding.Grounds.Project; project != nil {
-			scope = mention.Below(project.Dir())
-		} else if file.Install != "" || p.ownsVariable(variable) {
-			scope = mention.Below(p.home())
+		scope := p.nearby()
+		if file.Install == "" && !p.ownsVariable(variable) {
+			scope = mention.Below(".")
 		}
 		found = append(found, p.survey.foreignIncludes(scope, strings.TrimSuffix(file.Name, path.Ext(file.Name)))...)
 	}

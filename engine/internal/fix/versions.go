@@ -16,10 +16,13 @@ import (
 	"github.com/kubevet/kubevet/rules"
 )
 
+// VersionError is a risk that ends once the files are for other versions only.
+type VersionError struct{ error }
+
 // claim is some minors that the edited files may be used with.
 type claim struct {
 	check.Range
-	// why completes "it does not hold on 1.22, ...".
+	// why completes "it could change what kubelet does on 1.22, ...".
 	why string
 }
 
@@ -45,7 +48,7 @@ func (p *planner) versionRisk() error {
 				continue
 			}
 			if done = append(done, minor); !p.holdsOn(minor) {
-				return fmt.Errorf("it could change what the %s does on %s, %s", p.Name, minor, c.why)
+				return VersionError{fmt.Errorf("it could change what %s does on %s, %s", p.Name, minor, c.why)}
 			}
 		}
 	}
@@ -138,6 +141,9 @@ func (p *planner) mentionedVersions() []mention.Version {
 		}
 	case check.MinorIn(grounds.Pin) == 0:
 		scopes = append(scopes, mention.Around(p.home())...)
+		for _, other := range p.sharers() {
+			scopes = append(scopes, mention.Below(siteOf(other.From)))
+		}
 	case p.Launch.Provider != fragment.NoProvider:
 		// Its other nodes may have other versions.
 		scopes = append(scopes, mention.File(from.Path))
@@ -155,33 +161,6 @@ func (p *planner) imageTag() source.Text {
 	}
 	image := p.Launch.Container.Image
 	return image.From(strings.LastIndexAny(image.String(), ":/") + 1)
-}
-
-// home returns the lowest folder that holds all the component's files, and their machine.
-func (p *planner) home() string {
-	home := siteOf(p.Launch.From)
-	for _, file := range p.Files {
-		for !mention.Contains(home, file.Path) {
-			home = path.Dir(home)
-		}
-	}
-	return home
-}
-
-// siteOf returns the folder of a file's machine, or else its own.
-func siteOf(file *fragment.File) string {
-	if file.Install != "" && path.Join(file.Machine, path.Dir(file.Install)) == path.Dir(file.Path) {
-		return file.Machine
-	}
-	folder := path.Dir(file.Path)
-	if strings.HasSuffix(folder, ".d") {
-		return path.Dir(folder)
-	}
-	return folder
-}
-
-func (p *planner) hasFile(name string) bool {
-	return slices.ContainsFunc(p.Files, func(file *fragment.File) bool { return file.Path == name })
 }
 
 // idleIf notes on which minors the present edit alters nothing, although the rule does not ask for it there.

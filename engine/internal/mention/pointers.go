@@ -3,6 +3,7 @@ package mention
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -10,15 +11,15 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
-// Pointer is a path into a document, in a JSON patch or in one of kustomize's replacements.
+// Pointer is a path into a document, in a JSON patch, one of kustomize's replacements, or a call of yq.
 type Pointer struct {
 	Span  source.Span
 	Steps []string
 }
 
-// pointerPattern matches a JSON patch's path, and a dotted path to an item of a command line.
+// pointerPattern matches a JSON patch's path, and a dotted path into a command line or into kubeadm's arguments.
 var pointerPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(?:path|from)\\?["']?[ \t]*[:=][ \t]*\\?["']?(/[\w/~.-]+)|(\.(?:command|args)[.\[]\d+)`)
+	return regexp.MustCompile(`\b(?:path|from)\\?["']?[ \t]*[:=][ \t]*\\?["']?(/[\w/~.-]+)|(\bcontainers[.\[]\S*?\.(?:command|args)[.\[]\d+|(?:\.\w+)+\.\w*[eE]xtraArgs\b[.\["\w-]*)`)
 })
 
 // Pointers returns the pointers that may lead into a file.
@@ -45,16 +46,40 @@ var hasOperation = sync.OnceValue(func() *regexp.Regexp {
 func (x *Index) findPointers() []Pointer {
 	var found []Pointer
 	mayPoint := func(content []byte) bool {
-		return bytes.Contains(content, []byte("containers.")) || bytes.Contains(content, []byte("containers[")) || hasOperation().Match(content)
+		return slices.ContainsFunc([]string{"containers.", "containers[", ".extraArgs", ".kubeletExtraArgs"}, func(step string) bool {
+			return bytes.Contains(content, []byte(step))
+		}) || hasOperation().Match(content)
 	}
 	for _, file := range x.search(Below("."), mayPoint) {
 		for l := range outline(file) {
 			for _, match := range pointerPattern().FindAllStringSubmatch(l.String(), -1) {
 				steps := strings.Split(match[1], "/")
 				if match[1] == "" {
-					steps = strings.Split(strings.ReplaceAll(match[2], "[", "."), ".")
+					// A template's expression only reads values of its own.
+					if strings.Contains(l.String(), "{{") && !strings.Contains(l.String(), "yq") {
+						continue
+					}
+					steps = strings.Split(strings.NewReplacer(".[", ".", "[", ".", `"`, "").Replace(match[2]), ".")
 				}
 				found = append(found, Pointer{Span: l.Span, Steps: steps[1:]})
+			}
+		}
+	}
+	return found
+}
+
+// rewriting matches the start of a line that finds its place in a file by a pattern.
+var rewriting = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\b(?:sed|perl) |\b(?:regexp?|insertafter|insertbefore|search_string|pattern|match|after)\s*(?::|=>?)`)
+})
+
+// Rewrites finds the lines that look for a text in order to edit a file, as sed and Ansible's lineinfile do.
+func (x *Index) Rewrites(scope Scope, text string) []source.Span {
+	var found []source.Span
+	for _, file := range x.Holding(scope, text) {
+		for l := range outline(file) {
+			if before, _, holds := strings.Cut(l.String(), text); holds && rewriting().MatchString(before) {
+				found = append(found, l.Span)
 			}
 		}
 	}

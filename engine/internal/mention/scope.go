@@ -42,12 +42,15 @@ func Project(project Owner) Scope {
 }
 
 // Around lists the scopes of the files that may speak for those in a folder: all below it, and those
-// directly in the folders above it. A sibling folder may well be another cluster's.
+// directly in the folders above it or in their usual folders of values. Any other may be another cluster's.
 func Around(folder string) []Scope {
 	scopes := []Scope{Below(folder)}
 	for folder != "." && folder != "/" {
 		folder = path.Dir(folder)
 		scopes = append(scopes, Scope{kind: inFolder, path: folder})
+		for _, values := range []string{"group_vars", "host_vars", "inventory", "inventories", "defaults", "vars", "hieradata", "pillar"} {
+			scopes = append(scopes, Below(path.Join(folder, values)))
+		}
 	}
 	return scopes
 }
@@ -107,7 +110,7 @@ func isProjectCode(name string) bool {
 	case ".j2", ".jinja", ".erb", ".epp", ".pp":
 		return true
 	case ".sls":
-		return !strings.Contains(name, "pillar")
+		return !strings.Contains(rooted[max(0, strings.LastIndex(rooted, "/salt/")):], "pillar")
 	default:
 		return strings.Contains(rooted, "/tasks/main.")
 	}

@@ -44,9 +44,11 @@ func (x *Index) Versions(scopes []Scope, names ...string) []Version {
 			continue
 		}
 		before := len(stated)
-		for _, other := range all {
-			if v.Minor == 0 && other.Minor != 0 && slices.Contains(v.reads, other.name) {
-				stated = append(stated, other.Version)
+		for _, name := range v.reads {
+			for _, other := range all {
+				if other.Minor != 0 && other.name == name {
+					stated = append(stated, other.Version)
+				}
 			}
 		}
 		if len(stated) == before {

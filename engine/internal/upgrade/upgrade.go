@@ -3,6 +3,7 @@
 package upgrade
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -35,6 +36,8 @@ type Note struct {
 	Step catalog.Minor
 	// Now says that one of a later step can be mended today, with no effect until then.
 	Now bool
+	// ByHand says why its fix will not be safe even after the step, if that is known.
+	ByHand error
 }
 
 // Note returns what is known of one of the route's findings.
@@ -171,8 +174,14 @@ func (r *Route) time(findings []check.Finding, today, previous *fix.State) (err 
 		if f.Fix == nil {
 			continue
 		}
-		if change, err := today.Plan(f); err == nil && change.Risk() == nil {
+		change, err := today.Plan(f)
+		if err != nil {
+			continue
+		}
+		if change.Risk() == nil {
 			changes = append(changes, change)
+		} else if _, passes := errors.AsType[fix.VersionError](change.Risk()); !passes {
+			r.notes[identify(f)] = Note{Step: r.Note(f).Step, ByHand: change.Risk()}
 		}
 	}
 	for _, state := range slices.Compact([]*fix.State{today, previous}) {
