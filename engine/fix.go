@@ -7,7 +7,9 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/check"
 	"github.com/kubevet/kubevet/engine/internal/effective"
 	"github.com/kubevet/kubevet/engine/internal/fix"
+	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/workspace"
+	"github.com/kubevet/kubevet/rules"
 )
 
 // Remedy is the change to files that mends one finding.
@@ -100,9 +102,15 @@ func (r *run) checker(ctx context.Context, o check.Options) fix.Checker {
 // Most can be judged as they stand. For the others, the components that have them are fixed in memory.
 func (r *run) reportWithFixes(ctx context.Context, raw check.Result, survey *fix.Survey) (*Result, error) {
 	found := r.result(raw)
+	errorsIn := map[*source.File][]source.Span{}
+	for _, f := range raw.Findings {
+		if f.Level == rules.Error {
+			errorsIn[f.Span.File] = append(errorsIn[f.Span.File], f.Span)
+		}
+	}
 	untried := map[string]bool{}
 	for i, change := range found.plan(survey) {
-		if change != nil && change.NeedsTrial && change.Safe() {
+		if change != nil && change.NeedsTrial(errorsIn) && change.Safe() {
 			untried[found.raw[i].Subject.Launch.From.Path] = true
 		}
 	}

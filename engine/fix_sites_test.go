@@ -305,7 +305,9 @@ func (s site) fix(t *testing.T, o engine.Options) map[string]string {
 	}
 	for _, f := range checked.Findings {
 		left := slices.ContainsFunc(fixes.After.Findings, func(other engine.Finding) bool { return other.Message == f.Message })
-		if f.Fix != nil && f.Fix.Safe == left || s.plain && f.Fix != nil && left {
+		// The flag goes with its last gate.
+		emptied := !left && strings.HasPrefix(f.Message, "--feature-gates")
+		if f.Fix != nil && !emptied && (f.Fix.Safe == left || s.plain && left) {
 			t.Errorf("%s Its fix is safe: %t, and it is left: %t, in\n%q\n%s", f.Message, f.Fix.Safe, left, s.files, describeFixes(fixes))
 		}
 	}

@@ -33,8 +33,16 @@ type Change struct {
 	receivers []string
 	reach     reach
 	risk      func() error
-	// NeedsTrial says that the component gets a value that no check has seen, so only a trial can tell whether that does harm.
-	NeedsTrial bool
+	// unseen says that the component gets a value that no check has seen.
+	unseen bool
+}
+
+// NeedsTrial reports whether only a trial can tell if the change does harm: it gives the component
+// a new value, or takes one of the errors along to another file.
+func (c *Change) NeedsTrial(errorsIn map[*source.File][]source.Span) bool {
+	return c.unseen || len(c.receivers) > 0 && slices.ContainsFunc(c.Splices, func(splice edit.Splice) bool {
+		return slices.ContainsFunc(errorsIn[splice.Span.File], splice.Span.Overlaps)
+	})
 }
 
 // Plan works out the change that a finding's fix asks for. It does not try it.
@@ -62,7 +70,7 @@ func (s *Survey) Plan(finding check.Finding) (*Change, error) {
 		return nil, err
 	}
 	p.sharers, p.change.risk = sync.OnceValue(p.findSharers), sync.OnceValue(p.assess)
-	p.change.NeedsTrial = p.change.NeedsTrial || p.change.reach.adds || p.change.reach.everything && p.Name != catalog.Kubeadm
+	p.change.unseen = p.change.unseen || p.change.reach.adds || p.change.reach.everything && p.Name != catalog.Kubeadm
 	return p.change, nil
 }
 
