@@ -77,7 +77,7 @@ func (r *run) checkRendering(project *Project, rendering template.Rendering, ver
 	}
 	for _, note := range rendering.Unchecked {
 		if r.selected(note.Span.File.Path) {
-			base.unchecked(note.Span, note.Message)
+			base.broken(&note)
 		}
 	}
 	base.add(others)
