@@ -42,6 +42,9 @@ type FixedFile struct {
 	Old, New []byte
 	// Rules holds the rule of each fix that was made in it.
 	Rules []string
+	// SecretLines are the lines of Old that hold a secret, and DoubtfulLines those that may.
+	// They count from 1, and are given with [Options.ForPatch].
+	SecretLines, DoubtfulLines []int
 }
 
 // Fix works out the files in which the findings of [Check] are mended, as far as
@@ -66,7 +69,11 @@ func Fix(ctx context.Context, fsys fs.FS, o Options, unsafe bool) (*Fixes, error
 	after.explain(outcome)
 	fixes := &Fixes{Before: before.Result, After: after.Result}
 	for _, file := range outcome.Files {
-		fixes.Files = append(fixes.Files, FixedFile{Path: file.Old.Path, Old: file.Old.Bytes(), New: file.New.Bytes(), Rules: file.Rules})
+		fixed := FixedFile{Path: file.Old.Path, Old: file.Old.Bytes(), New: file.New.Bytes(), Rules: file.Rules}
+		if o.ForPatch {
+			fixed.SecretLines, fixed.DoubtfulLines = before.presenter.privateLines(file.Old)
+		}
+		fixes.Files = append(fixes.Files, fixed)
 	}
 	return fixes, nil
 }
@@ -76,7 +83,11 @@ func (r *run) fix(ctx context.Context, o check.Options, unsafe bool) (*fix.State
 	if err != nil {
 		return nil, nil, err
 	}
-	outcome, err := fix.Run(start, fix.Options{Unsafe: unsafe, Wanted: func(raw check.Result) []check.Finding { return r.result(raw).raw }})
+	options := fix.Options{Unsafe: unsafe, Wanted: func(raw check.Result) []check.Finding { return r.result(raw).raw }}
+	if r.options.ForPatch {
+		options.Objection = r.newPresenter(start.Result, start.Result.Findings).objectToPatch
+	}
+	outcome, err := fix.Run(start, options)
 	return start, outcome, err
 }
 
@@ -163,7 +174,7 @@ func (p *presenter) remedy(change *fix.Change) *Remedy {
 	remedy := &Remedy{Safe: change.Safe()}
 	for _, splice := range change.Splices {
 		file := splice.Span.File
-		if p.masker.Text(splice.Text, append(filesOf(change.Finding), file)...) != splice.Text {
+		if p.writesSecret(change, splice.Text) {
 			return &Remedy{Safe: remedy.Safe}
 		}
 		l := Location{Path: file.Path}

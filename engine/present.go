@@ -31,7 +31,7 @@ type presenter struct {
 func (s *setup) newPresenter(raw check.Result, findings []check.Finding) *presenter {
 	var files []*source.File
 	if len(findings) > 0 || len(raw.Subjects) > 0 { // a clean run quotes nothing
-		files = slices.Clone(raw.Files)
+		files = slices.Concat(raw.Files, raw.Consulted)
 	}
 	for _, finding := range findings {
 		files = append(files, filesOf(finding)...)

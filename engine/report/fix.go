@@ -5,49 +5,12 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 
 	"github.com/kubevet/kubevet/engine"
 )
-
-// Patch writes fixed files as a unified diff, for git apply or patch -p1. Unlike
-// every other report it holds their raw text, with secrets and control characters.
-func Patch(w io.Writer, files []engine.FixedFile, o Options) error {
-	for _, file := range files {
-		name, old := o.path(file.Path), string(file.Old)
-		diff, err := udiff.ToUnified(patchName("a/"+name), patchName("b/"+name), old, udiff.Lines(old, string(file.New)), udiff.DefaultContextLines)
-		if err == nil {
-			_, err = io.WriteString(w, diff)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// patchName writes a file's name as git does.
-func patchName(name string) string {
-	if strconv.Quote(name) == `"`+name+`"` {
-		if strings.Contains(name, " ") {
-			return name + "\t"
-		}
-		return name
-	}
-	var quoted []byte
-	for _, b := range []byte(name) {
-		if b < ' ' || b > '~' || b == '"' || b == '\\' {
-			quoted = fmt.Appendf(quoted, `\%03o`, b)
-		} else {
-			quoted = append(quoted, b)
-		}
-	}
-	return `"` + string(quoted) + `"`
-}
 
 // Fixed writes a line for each file that was fixed.
 func Fixed(w io.Writer, fixes *engine.Fixes, o Options) error {

@@ -55,6 +55,8 @@ type Result struct {
 	Findings []Finding
 	// Files are the selected files that were recognised, and those joined to them.
 	Files []*source.File
+	// Consulted are the files that templates took values or text from.
+	Consulted []*source.File
 	// Components counts the components that were checked.
 	Components int
 	// Subjects are those components, if [Options.Inspect] is set. A template gives its baseline's.

@@ -29,11 +29,7 @@ func (r *run) result(total tally) Result {
 	result.Findings = slices.CompactFunc(result.Findings, func(a, b Finding) bool {
 		return compareSpans(a.Span, b.Span) == 0 && a.Rule == b.Rule && a.Message == b.Message
 	})
-	for _, path := range distinct(total.files) {
-		if file, err := r.Tree.Read(path); err == nil {
-			result.Files = append(result.Files, file)
-		}
-	}
+	result.Files, result.Consulted = r.readable(total.files), r.readable(total.consulted)
 	slices.SortStableFunc(result.Subjects, func(a, b Subject) int {
 		return cmp.Compare(a.Component.Launch.From.Path, b.Component.Launch.From.Path)
 	})
@@ -53,6 +49,17 @@ func noteFellows(findings []Finding) {
 			findings[i].Fellows = fellows
 		}
 	}
+}
+
+// readable returns the files at some paths, each once and in order.
+func (r *run) readable(paths []string) []*source.File {
+	var files []*source.File
+	for _, path := range distinct(paths) {
+		if file, err := r.Tree.Read(path); err == nil {
+			files = append(files, file)
+		}
+	}
+	return files
 }
 
 func distinct[T cmp.Ordered](items []T) []T {

@@ -32,6 +32,7 @@ func (r *run) checkProject(project template.Project, index *locate.Index) (total
 		}
 		rendering := project.Render(minor)
 		part := r.checkRendering(checked, rendering, one, index)
+		part.consulted = rendering.Consulted()
 		if rendering.UsesTarget {
 			// The version in the rendered files is the target's own.
 			part.stated = nil

@@ -20,6 +20,8 @@ var errRestless = errors.New("the rule's fixes do not settle: it asks for anothe
 type Options struct {
 	// Wanted picks them from a result, unsafe ones included.
 	Wanted func(check.Result) []check.Finding
+	// Objection, if set, may give a reason to leave a fix.
+	Objection func(*Change) error
 	// Unsafe also applies the fixes that could change behaviour.
 	Unsafe bool
 }
@@ -43,7 +45,7 @@ type File struct {
 // Refusal says why a finding of the outcome was not fixed, if that was tried.
 func (o *Outcome) Refusal(f check.Finding) error { return o.refusals[identify(f)] }
 
-// riskError is the reason to leave a fix that [Options.Unsafe] would have tried.
+// riskError is the reason to leave a fix that other [Options] would have tried.
 type riskError struct{ error }
 
 // IsRisk reports whether a refusal only says that a fix is not safe.
@@ -157,6 +159,8 @@ func (a *attempt) plan() []*Change {
 			a.refusals[identify(f)] = err
 		case !a.Unsafe && change.Risk() != nil:
 			a.refusals[identify(f)] = riskError{change.Risk()}
+		case a.Objection != nil && a.Objection(change) != nil:
+			a.refusals[identify(f)] = riskError{a.Objection(change)}
 		default:
 			changes = append(changes, change)
 		}
