@@ -22,7 +22,7 @@ type Grounds struct {
 	VarFiles []*source.File
 	// Target is the range that the user set, and Declared the one that the settings have. Either may be zero.
 	Target, Declared Range
-	// Assumed says that the component's version is unknown, or not in the catalog.
+	// Assumed says that the component's version is unknown or not in the catalog, or that its text is used under a condition, which may be about the version.
 	Assumed bool
 	// Pin is the version that the component's own files give, and Peers are those of the components beside it.
 	Pin   source.Text
@@ -44,7 +44,8 @@ type recheck struct {
 	rule  string
 }
 
-func (v *visit) groundsOf(i int, launch *fragment.Launch, version Version) *Grounds {
+func (v *visit) groundsOf(i int, c *effective.Component, version Version) *Grounds {
+	launch := c.Launch
 	if v.later == nil {
 		// A visit of its own, so that the components of this one can be freed.
 		v.later = &visit{scene: v.scene, group: v.group, minors: map[catalog.Minor]*joined{}}
@@ -54,7 +55,8 @@ func (v *visit) groundsOf(i int, launch *fragment.Launch, version Version) *Grou
 			}
 		}
 	}
-	g := &Grounds{Project: v.project, VarFiles: v.Vars.Files, Target: version.target, Assumed: version.assumed(), Peers: v.pins, visit: v.later, launch: i}
+	g := &Grounds{Project: v.project, VarFiles: v.Vars.Files, Target: version.target, Peers: v.pins, visit: v.later, launch: i}
+	g.Assumed = version.assumed() || c.Caveat() == fragment.Conditional
 	if v.Declared != nil {
 		g.Declared = v.Declared(launch.From.Path)
 	}

@@ -79,7 +79,7 @@ func (v *visit) checkLaunch(i int, version Version) {
 		return
 	}
 	v.record(first, version)
-	grounds := sync.OnceValue(func() *Grounds { return v.groundsOf(i, first.Launch, version) })
+	grounds := sync.OnceValue(func() *Grounds { return v.groundsOf(i, first, version) })
 	for _, minor := range minors {
 		c := v.on(minor).withPeers(i)
 		if !v.Planned {
