@@ -19,8 +19,8 @@ func damageOf(file *fragment.File) (damage *source.Error, legible string) {
 	if at < 0 {
 		return source.Conflict(file.Text), content
 	}
-	// A script may end in an archive, and the readers of systemd's files have their own ways with a NUL.
-	if format := formatOf(file); format == fragment.Script || format != fragment.Documents && showsLaunch(content) {
+	// A script may end in an archive, and systemd takes a NUL in a unit for a line end.
+	if format := formatOf(file); format == fragment.Script && strings.HasPrefix(content, "#!") || format == fragment.Unit && showsLaunch(content) {
 		return nil, content
 	}
 	message := "the file has a NUL byte, which no configuration may have; save it as UTF-8 text"

@@ -2,7 +2,6 @@ package extract
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -65,17 +64,14 @@ func (r *reader) hidesConfiguration(part source.Text) bool {
 func (r *reader) parse(part source.Text, always bool) {
 	content := part.String()
 	h := headerOfText(part)
-	if !always && !r.file.IsManifest() && !worthParsing(h, content) && !skimBroken(r.file, content).looksOurs(content) {
+	if !always && !r.file.IsManifest() && !worthParsing(h, content) && !r.looksMangled(h, content) {
 		return
 	}
 	if shapedByTemplate(part) {
 		r.incomplete = true
 		return
 	}
-	node, err := r.file.Reader.ParseDocument(part)
-	if misread := err == nil && headerOf(node).shape() != h.shape(); misread || err != nil && err.IsFault() {
-		err = cmp.Or(strayNoBreakSpace(part), err, indentedStart(part))
-	}
+	node, err := r.parseChecked(part, h)
 	switch {
 	case err != nil && r.file.Caveat == fragment.Templated:
 		r.incomplete = true
@@ -85,32 +81,6 @@ func (r *reader) parse(part source.Text, always bool) {
 		document := documentOf(node, r.file)
 		r.file.Documents, r.ofKubeadm = append(r.file.Documents, document), r.ofKubeadm || document.Group == kubeadmGroup
 	}
-}
-
-func strayNoBreakSpace(part source.Text) *source.Error {
-	at := strings.Index(part.String(), noBreakSpace)
-	if at < 0 {
-		return nil
-	}
-	return &source.Error{Span: part.Slice(at, at+len(noBreakSpace)).Span(), Message: "it has a no-break space, which YAML takes for a letter"}
-}
-
-// indentedStart reports a document that ends early, at the first line that is indented less than its first.
-func indentedStart(part source.Text) *source.Error {
-	margin := -1
-	for line := range contentLines(part.String()) {
-		switch indent := len(line) - len(strings.TrimLeft(line, " ")); {
-		case strings.HasPrefix(line, "---"):
-		case margin < 0 && strings.HasPrefix(line[indent:], "{"):
-			return nil
-		case margin < 0:
-			margin = indent
-		case indent < margin:
-			at := strings.Index(part.String(), "\n"+line) + 1
-			return &source.Error{Span: part.Slice(at+indent, at+len(line)).Span(), Message: "this line is indented less than the first, so the document ends before it"}
-		}
-	}
-	return nil
 }
 
 // objects extracts from the documents that were parsed.
@@ -134,50 +104,6 @@ func worthParsing(h header, content string) bool {
 	default:
 		return true
 	}
-}
-
-// fail records the first document that does not parse, if it matters.
-func (r *reader) fail(err *source.Error, content string) {
-	h := skimBroken(r.file, content)
-	ours := h.looksOurs(content) && !r.mayBeProse() || manifestOf(r.file.Place) != ""
-	r.kubeconfig = r.kubeconfig || h.shape() == kubeconfig
-	if err.IsFault() && hasLongTag(content) {
-		err.Unevaluated = true
-	}
-	// kubeadm refuses a file for any of its documents; a component reads only the first.
-	if r.file.Broken == nil && (ours || r.ofKubeadm || h.shape() == kubeconfig) {
-		r.file.Broken = err
-	}
-	r.file.Ours = r.file.Ours || ours
-}
-
-// hasLongTag reports whether a template's tag is left in a text, as one is that is too long to be a placeholder.
-func hasLongTag(content string) bool {
-	closer := ""
-	for line := range strings.Lines(content) {
-		code, _, _ := strings.Cut(" "+line, " #")
-		switch {
-		case closer != "" && strings.Contains(code, closer):
-			return true
-		case strings.Contains(code, "{{"):
-			closer = "}}"
-		case strings.Contains(code, "{%"):
-			closer = "%}"
-		}
-		if _, tag, _ := strings.Cut(code, "{"); closer != "" && strings.Contains(tag, closer) {
-			return true
-		}
-	}
-	return false
-}
-
-// mayBeProse reports whether the file could be notes that quote a configuration.
-func (r *reader) mayBeProse() bool {
-	if path.Ext(r.file.Name) == ".txt" {
-		return true
-	}
-	key, _, _ := keyOf(firstLine(strings.TrimPrefix(r.file.Text.String(), "---")))
-	return !isNamedAsConfiguration(r.file.Place) && r.file.Install == "" && !r.file.Embedded && key != "apiVersion" && key != "kind"
 }
 
 func documentOf(node *yaml.Node, file *fragment.File) fragment.Document {
@@ -208,21 +134,6 @@ func (r *reader) markPartial() {
 	for i, document := range documents {
 		// Its apiVersion may be among the lines that are not known.
 		documents[i].Partial = partial || document.APIVersion == "" && document.Node.Open
-	}
-}
-
-// checkInstalled reports a file that lies where a component's is read from, and has neither apiVersion nor kind.
-func (r *reader) checkInstalled() {
-	file := r.file
-	if file.Install != "/var/lib/kubelet/config.yaml" && manifestOf(file.Place) == "" || !strings.HasSuffix(file.Path, file.Install[1:]) {
-		return
-	}
-	if file.Broken != nil || r.incomplete || !file.Text.Known() || file.IsManifest() && len(file.Documents) > 0 {
-		return
-	}
-	if !slices.ContainsFunc(file.Documents, func(d fragment.Document) bool { return d.APIVersion != "" || d.Kind != "" }) {
-		file.Ours = true
-		r.broken(file.Text.Slice(0, min(1, file.Text.Len())).Span(), "the file has no apiVersion and no kind: the kubelet refuses it")
 	}
 }
 

@@ -19,11 +19,26 @@ func (e *extractor) script(file *fragment.File) {
 	if file.Embedded && file.Machine != "" && !strings.HasPrefix(file.Machine, fragment.ConfigMapMachine("")) {
 		m.name = file.Machine
 	}
-	if count, _ := placeholder.ControlFlow(file.Text); count > 0 {
+	if hasOwnControlFlow(file.Text) {
 		file.Caveat = max(file.Caveat, fragment.Conditional)
 	}
 	m.under(file.Caveat, func() { m.heredocs(file.Text, runsInBash(file)) })
 	m.finish()
+}
+
+// hasOwnControlFlow reports whether a script is a template, and does not only write templates.
+func hasOwnControlFlow(script source.Text) bool {
+	count, _ := placeholder.ControlFlow(script)
+	if count == 0 {
+		return false
+	}
+	for _, heredoc := range shell.Read(script, nil).Heredocs {
+		if _, paired := placeholder.OutsideBlocks(heredoc.Body); paired {
+			inside, _ := placeholder.ControlFlow(heredoc.Body)
+			count -= inside
+		}
+	}
+	return count > 0
 }
 
 // runsInBash reports whether a file says that bash or a plainer shell runs it. Any other may be notes, or for zsh.

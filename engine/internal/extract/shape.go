@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/placeholder"
+	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
@@ -36,24 +38,12 @@ type header struct {
 }
 
 func headerOf(node *yaml.Node) header {
-	h := header{apiVersion: headerField(node, "apiVersion").String(), kind: headerField(node, "kind").String()}
+	var h header
 	for _, entry := range node.Members() {
 		h.keys = append(h.keys, entry.Key.String())
+		h.set(entry.Key.String(), entry.Value.String())
 	}
 	return h
-}
-
-// headerField returns a document's apiVersion or kind. Kubernetes takes these two keys in any case.
-func headerField(node *yaml.Node, key string) *yaml.Node {
-	if value := node.Get(key); value != nil {
-		return value
-	}
-	for _, entry := range node.Members() {
-		if strings.EqualFold(entry.Key.String(), key) {
-			return entry.Value
-		}
-	}
-	return nil
 }
 
 // skim reads a header without parsing, so that unrelated documents cost little
@@ -77,12 +67,14 @@ func skim(content string) header {
 	return h
 }
 
+// set takes a top-level key that may be one of the header's two. Kubernetes takes these in any case.
 func (h *header) set(key, value string) {
 	switch {
 	case strings.EqualFold(key, "apiVersion") && (h.apiVersion == "" || key == "apiVersion"):
 		h.apiVersion = value
 	case strings.EqualFold(key, "kind") && (h.kind == "" || key == "kind"):
-		h.kind = value
+		// There are only so many kinds, so KUBELET_CONFIGURATION is a wrong one.
+		h.kind = source.WithoutGuesses(source.Plain(value), func(name string) bool { return !placeholder.NamesSetting(name, key) }).String()
 	}
 }
 

@@ -179,8 +179,10 @@ func (r *reader) checkHeader(node *yaml.Node, reader, kind string, apiVersions .
 		allowed []string
 	}{{"apiVersion", apiVersions}, {"kind", []string{kind}}} {
 		value := node.Get(field.key)
-		if reader == theKubelet {
-			value = headerField(node, field.key)
+		for _, entry := range node.Members() {
+			if value == nil && reader == theKubelet && strings.EqualFold(entry.Key.String(), field.key) {
+				value = entry.Value
+			}
 		}
 		at, problem := value.Span(), fmt.Sprintf("the %s cannot be %q", field.key, value)
 		switch {

@@ -31,11 +31,36 @@ func shapedByTemplate(part source.Text) bool {
 	if count == 0 {
 		return false
 	}
-	if shape := skim(part.String()).shape(); shape == configuration || shape == workload {
-		return true
-	}
 	node, err := yaml.ParseDocument(part)
-	return err != nil || statementsInStrings(node) < count
+	switch shape := skim(part.String()).shape(); {
+	case err != nil || shape == configuration:
+		return true
+	case shape == workload:
+		return statementsBesideComponents(node) < count
+	default:
+		return statementsInStrings(node) < count
+	}
+}
+
+// statementsBesideComponents counts the statements that a workload hands to other
+// programs, in the strings of its annotations and of the containers that run no component.
+func statementsBesideComponents(node *yaml.Node) int {
+	count := 0
+	for _, entry := range node.Members() {
+		switch entry.Key.String() {
+		case "annotations":
+			count += statementsInStrings(entry.Value)
+		case "containers", "initContainers":
+			for _, container := range entry.Value.Elements() {
+				if !mentionsComponent(container.Raw.String()) {
+					count += statementsInStrings(container)
+				}
+			}
+		default:
+			count += statementsBesideComponents(entry.Value)
+		}
+	}
+	return count
 }
 
 func statementsInStrings(node *yaml.Node) int {

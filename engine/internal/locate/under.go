@@ -98,8 +98,7 @@ func (x *Index) underName(from *fragment.File, dir string) []Entry {
 }
 
 func (x *Index) firstRecognised(folder string) *fragment.File {
-	paths := x.tree.below(folder)
-	for _, name := range paths[:min(len(paths), maxCandidates)] {
+	for _, name := range x.tree.below(folder) {
 		if file := x.recognised(name); file != nil {
 			return file
 		}

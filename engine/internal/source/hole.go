@@ -104,8 +104,11 @@ func HasGuess(s string) bool { return strings.Contains(s, guessClose) }
 
 // WithoutGuesses puts back the guessed words that turn out to be values.
 func WithoutGuesses(text Text, isValue func(word string) bool) Text {
+	if !HasGuess(text.s) {
+		return text
+	}
 	var b Builder
-	for HasGuess(text.s) {
+	for {
 		start, end := FindHole(text.s)
 		if start < 0 {
 			break
