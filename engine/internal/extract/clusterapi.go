@@ -113,7 +113,7 @@ func (r *reader) clusterClass(class *yaml.Node) bool {
 			}
 			var object *yaml.Node
 			for _, operation := range definition.Get("jsonPatches").Elements() {
-				if r.mayPatch(operation.Span()) {
+				if r.mayApply(operation) {
 					object = applyOperation(object, operation.Get("op").String(), pointerOf(operation.Get("path").Text()), r.classValue(operation))
 				}
 			}

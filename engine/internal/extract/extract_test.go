@@ -100,13 +100,14 @@ func TestEmbeddingUpToTheLimit(t *testing.T) {
 	}
 }
 
-func gzipBombs() string {
+// gzipped returns a document that writes a file some times.
+func gzipped(content string, times int) string {
 	var packed bytes.Buffer
 	writer := gzip.NewWriter(&packed)
-	_, _ = writer.Write(make([]byte, source.MaxFileSize+1)) // a buffer takes anything
+	_, _ = writer.Write([]byte(content)) // a buffer takes anything
 	_ = writer.Close()
 	item := "- {path: /etc/default/kubelet, encoding: gz+b64, content: " + base64.StdEncoding.EncodeToString(packed.Bytes()) + "}\n"
-	return "write_files:\n" + strings.Repeat(item, 20)
+	return "write_files:\n" + strings.Repeat(item, times)
 }
 
 func doublingVariables() string {
@@ -122,9 +123,12 @@ func TestLimits(t *testing.T) {
 	const kind = "kind: Cluster\napiVersion: kind.x-k8s.io/v1alpha4\nkubeadmConfigPatches:\n"
 	for _, test := range []struct{ content, want string }{
 		{embeddedAt(MaxDepth + 1), "embedded more than"},
-		{gzipBombs(), "hold more than"},
+		{gzipped(strings.Repeat("\x00", source.MaxFileSize+1), 20), "hold more than"},
 		{doublingVariables(), "expand to more than"},
 		{kind + strings.Repeat("- 'kind: InitConfiguration'\n", MaxPatches+1), "patches"},
+		{kind + "- 'kind: InitConfiguration'\nkubeadmConfigPatchesJSON6902:\n- {group: kubeadm.k8s.io, version: v1beta3, kind: InitConfiguration, patch: '[{op: add, path: " + strings.Repeat("/a", 101) + "}]'}\n", "levels"},
+		{"kind: Pod\nspec:\n  containers:\n  - command: [" + strings.Repeat("env, ", 17) + "kube-proxy]\n", "wrappers"},
+		{gzipped(kubeletConfig+strings.Repeat("\n", source.MaxFileSize), 1), "larger than"},
 	} {
 		set := setOf("a.yaml", test.content)
 		if len(set.Unchecked) != 1 || !strings.Contains(set.Unchecked[0].Message, test.want) {
@@ -172,7 +176,7 @@ func spansOf(set fragment.Set) []source.Span {
 	for _, broken := range set.Broken {
 		spans = append(spans, broken.Span)
 	}
-	for _, note := range set.Unchecked {
+	for _, note := range slices.Concat(set.Unchecked, set.Unevaluated) {
 		spans = append(spans, note.Span)
 	}
 	return spans

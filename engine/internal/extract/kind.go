@@ -144,7 +144,7 @@ func (r *reader) kindPatches(owner *yaml.Node) []kindPatch {
 		apiVersion := strings.TrimPrefix(item.Get("group").String()+"/"+item.Get("version").String(), "/")
 		nodes, read := r.parsePatch(item.Get("patch"))
 		for _, node := range nodes {
-			if node.Kind == yaml.List && !slices.ContainsFunc(node.Items, func(op *yaml.Node) bool { return !r.mayPatch(op.Span()) }) {
+			if node.Kind == yaml.List && !slices.ContainsFunc(node.Items, func(op *yaml.Node) bool { return !r.mayApply(op) }) {
 				patches = append(patches, kindPatch{apiVersion: apiVersion, kind: item.Get("kind").String(), node: node})
 			}
 		}

@@ -71,6 +71,15 @@ func (e *extractor) mayPatch(at source.Span) bool {
 	return e.within(&e.patches, 1, MaxPatches, at, "it has more than %d patches")
 }
 
+// mayApply is mayPatch for an operation of a JSON patch, whose path makes a document as deep as it is long.
+func (e *extractor) mayApply(operation *yaml.Node) bool {
+	if pointer := operation.Get("path"); strings.Count(pointer.String(), "/") > yaml.MaxDepth {
+		e.unchecked(pointer.Span(), fmt.Sprintf("a patch's path has more than %d levels", yaml.MaxDepth))
+		return false
+	}
+	return e.mayPatch(operation.Span())
+}
+
 func isJSONPatch(node *yaml.Node) bool {
 	return len(node.Elements()) > 0 && node.Items[0].Get("op") != nil && node.Items[0].Get("path") != nil
 }
@@ -78,12 +87,8 @@ func isJSONPatch(node *yaml.Node) bool {
 // applyOperations applies a JSON patch (RFC 6902) to as much of its target as is known.
 func (e *extractor) applyOperations(target, operations *yaml.Node) *yaml.Node {
 	for _, operation := range operations.Elements() {
-		switch pointer := pointerOf(operation.Get("path").Text()); {
-		case !e.mayPatch(operation.Span()):
-		case len(pointer) > yaml.MaxDepth:
-			e.unchecked(operation.Span(), fmt.Sprintf("a patch's path has more than %d levels", yaml.MaxDepth))
-		default:
-			target = applyOperation(target, operation.Get("op").String(), pointer, operation.Get("value"))
+		if e.mayApply(operation) {
+			target = applyOperation(target, operation.Get("op").String(), pointerOf(operation.Get("path").Text()), operation.Get("value"))
 		}
 	}
 	return target

@@ -81,7 +81,7 @@ func (p *pod) shapeFaults(root *yaml.Node, specPath []string) []fragment.Remark 
 		if key.name == "command" {
 			cause = noCommand
 		}
-		if p.whole && key.name != "name" && key.name != "metadata" {
+		if p.whole {
 			c.faults = append(c.faults, fragment.Remark{Kind: "podFaults", Cause: cause, Name: key.name, Value: key.object.noun, Span: key.at})
 		}
 	}

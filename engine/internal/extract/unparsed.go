@@ -48,7 +48,7 @@ func (r *reader) faultWhateverFills(part source.Text) *source.Error {
 // withInlineHoles fills the holes that follow other text on their lines. A bare name is never left empty.
 func withInlineHoles(text source.Text, filling string) source.Text {
 	var filled source.Builder
-	for i, line := range source.WithoutGuesses(text, func(string) bool { return true }).Split("\n") {
+	for i, line := range text.Split("\n") {
 		if i > 0 {
 			filled.WritePlain("\n")
 		}
@@ -58,7 +58,11 @@ func withInlineHoles(text source.Text, filling string) source.Text {
 				break
 			}
 			filled.Write(line.Slice(0, start))
-			filled.WriteFor(filling, line.Slice(start, end))
+			if hole := line.Slice(start, end); source.HasGuess(hole.String()) {
+				filled.WriteFor("x", hole)
+			} else {
+				filled.WriteFor(filling, hole)
+			}
 			line = line.From(end)
 		}
 		filled.Write(line)

@@ -85,7 +85,7 @@ func wordsOf(name string) []string {
 
 // replacing matches what stands before the pattern in sed's s command, and in a call or option that replaces text.
 var replacing = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(\bs[/|#@,~!%:+;=?^][^/|#@,~!%+;]*|(?i:replace|regexp?|\bg?sub)\w*(\W{1,6}|\([\w.()"'/ -]*, *\W{1,3})|\$\{\w+//?)$`)
+	return regexp.MustCompile(`(\bs[/|#@,~!%:+;=?^][^/|#@,~!%+;]*|(?i:replace|regexp?|\bg?sub)\w*(\W{1,6}|\(\w[\w.()"'/ -]*, *\W{1,3})|\$\{\w+//?)$`)
 })
 
 // Substituted yields the names that a file of any language shows to be

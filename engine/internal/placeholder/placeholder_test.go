@@ -1,6 +1,7 @@
 package placeholder
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -35,13 +36,16 @@ var samples = map[Syntax][]string{
 		"a: «_NODE_IP_» «your-token-here» «changeme» sha256:«xxxx» \"«[base64 cert]»\" LS0t«...» '«*****»' «…»\n  «...»\n...\nb: [c] *.*.io ../x",
 		"a: RBAC,IPVS,TLS_AES_128_GCM_SHA256,TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305,ECDSA-P256",
 		"a: memory.available<100Mi,nodefs.available<10%,x>1\nb: {}\nc: {d: {e: f}}\nMAX_PODS: 10.0.0.1",
+		"# ${X} {{ if a }}\na: «${X}» # <b> {% endif %}\nb: \"c #«${X}»\" NOT_ENABLED",
 		"a: $(hostname) $(hostname -i) ^a{2}$ me@example.com $1 ${open\n##NOTE## a comment",
 	},
 	Service: {
 		"ExecStart=«{ROOT}»/kubelet $KUBELET_ARGS ${NODE_IP} $${A} ${A:-b} «${a.b}» «${A:=b}» --ip=«NODE_ADDR» %H%i $(ID)",
+		"; {{ if a }} or {{ end }}\nExecStart=kubelet # «{{ a }}»",
 		"Environment=KUBELET_ARGS=--v=2 NODE_IP=«NODE_IP»\nExecStart=kubelet KUBELET_ARGS",
 	},
 	Shell: {
+		"docker ps --format '«{{ if .a }}»b«{{ end }}»'",
 		"cat <<END_OF_TEXT >out ${A##B##} ${#A[@]} $(B_C) {a} «${var.x}» «${{ env.X }}» «{{ x }}» --ip=«NODE_IP» --a=«<b>» <in>out; export A_B",
 	},
 }
@@ -117,6 +121,41 @@ func TestOutsideBlocks(t *testing.T) {
 		text, ok := OutsideBlocks(r.Replace(textOf(content), Data))
 		if got := source.Display(text.String()); ok != (want != "") || ok && got != want {
 			t.Errorf("%q gave %q and %t, want %q", content, got, ok, want)
+		}
+	}
+}
+
+func TestNamesSetting(t *testing.T) {
+	for _, test := range []struct {
+		name, setting string
+		want          bool
+	}{
+		{"KUBE_PROXY_MODE", "mode", true},
+		{"CGROUPDRIVER", "cgroupDriver", true},
+		{"AUTHZ_MODES", "authorization-mode", true},
+		{"TLS_CIPHER_LIST", "tlsCipherSuites", true},
+		{"VERSION_TLS12", "tlsMinVersion", false},
+		{"NO_SWAP", "memorySwap.swapBehavior", false},
+		{"INTERNAL_IP", "kubelet-preferred-address-types", false},
+	} {
+		if got := NamesSetting(test.name, test.setting); got != test.want {
+			t.Errorf("%s for %s: got %t", test.name, test.setting, got)
+		}
+	}
+}
+
+func TestSubstituted(t *testing.T) {
+	for content, want := range map[string]string{
+		`sed -e "s|A_B|$x|g" -e 's/mode: C_D/E_F/'`: "A_B C_D",
+		"- replace:\n    regexp: '^A_B'\n":          "A_B",
+		`text.replace("A_B", C_D)`:                  "A_B",
+		`replace(file("a.yaml"), "A_B", var.x)`:     "A_B",
+		"export A_B=C_D\n  \"E_F\": 1":              "A_B E_F",
+		`echo "${text//A_B/C_D}"`:                   "A_B",
+		"policy: A_B\n--gates=C_D=true":             "",
+	} {
+		if got := strings.Join(slices.Collect(Substituted(content)), " "); got != want {
+			t.Errorf("%s: got %q, want %q", content, got, want)
 		}
 	}
 }
