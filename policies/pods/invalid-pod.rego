@@ -29,7 +29,7 @@ message(fault) := {
 	"mistyped-key": $"{fault.name} must be {fault.value}: Kubernetes refuses the pod.",
 	"joined-lines": $"The list below {fault.name} has become a part of its value: the pod cannot start. Give it its key.",
 	"no-command": $"The container has no command, and its image does not start {input.component} by itself. Add one.",
-	"no-program": $"The image has no program \"{fault.name}\": the container cannot start. Make {fault.value} the first item.",
+	"no-program": $"The image has no program \"{fault.name}\": the pod fails. Make {fault.value} the first item.",
 	"ignored-key": $"The kubelet ignores {fault.name} here. {fault.value}",
 	"lost-key": $"The kubelet ignores {fault.name} here, and {input.component} cannot start without it. {fault.value}",
 	"refused-key": $"There is no field {fault.name} here: kubectl refuses the file. {fault.value}",

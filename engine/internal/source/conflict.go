@@ -43,7 +43,7 @@ type marker struct {
 
 func markerOf(line Text) marker {
 	content := line.TrimSpace()
-	if content.Len() < markerLength || !strings.Contains("<|=>", content.s[:1]) {
+	if content.Len() < markerLength || !strings.ContainsAny(content.s[:1], "<|=>") {
 		return marker{}
 	}
 	label := strings.TrimLeft(content.s, content.s[:1])
