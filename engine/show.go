@@ -109,7 +109,7 @@ func (r *run) component(p *presenter, subject check.Subject) Component {
 			}
 		}
 	}
-	shown.OpenBecause = p.text(c.Why, files...)
+	shown.OpenBecause = printable(p.masker.Derived(source.Display(c.Why), files...))
 	for _, row := range inspect.Rows(c) {
 		shown.Settings = append(shown.Settings, p.setting(row, files))
 	}

@@ -87,9 +87,12 @@ func (m *Maker) Snippet(span source.Span) (before, text, after string) {
 	}
 	right, cut := firstLine(source.Span{File: span.File, Start: middle.End, End: len(span.File.Content)}, maxContext)
 	if after = escape.Line(m.masker.Beside(right, span)); cut {
-		after += ellipsis
+		after = strings.TrimSuffix(after, ellipsis) + ellipsis
 	}
-	text = m.show(middle)
+	// A secret that the span cuts is shown as one mask.
+	if text = m.show(middle); text == secret.Mask {
+		before, after = strings.TrimSuffix(before, secret.Mask), strings.TrimPrefix(after, secret.Mask)
+	}
 	// The parts are printed together, and must not make a command together either.
 	return before, escape.Line(before + text)[len(before):], escape.Line(before + text + after)[len(escape.Line(before+text)):]
 }

@@ -3,19 +3,31 @@ package secret
 import (
 	"slices"
 	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
-// needless finds what a line can be shown without, beside its marked part, and
-// what could be a secret that nothing gives away: a comment, or a doubtful value.
-func needless(line string, marked stretch) []stretch {
-	found := slices.DeleteFunc(doubtfulValues(line), func(s stretch) bool { return s.end > marked.start && s.start < marked.end })
-	for at := marked.end; at < len(line); at++ {
-		if line[at] == '#' && (at == 0 || isBlank(line[at-1])) {
-			return append(found, stretch{skip(line, at, oneOf("# \t")), len(line)})
+// Beside is [Masker.Span] for a part of the line that a marked span starts on. A reader
+// can do without the comment and the doubtful values there, which could be secrets that nothing gives away.
+func (m *Masker) Beside(part, marked source.Span) string {
+	content, shown := marked.File.Content, stretch{part.Start, part.End}
+	start, end := marked.Start-len(leadOf(content, marked.Start)), max(part.End, marked.Start)
+	hidden := slices.Clone(overlapping(m.hidden(marked.File), shown))
+	for _, s := range doubtfulValues(content[start:end] + restOf(content, end)) {
+		if start+s.end <= marked.Start || start+s.start >= marked.End {
+			hidden = append(hidden, stretch{start + s.start, start + s.end})
 		}
 	}
-	return found
+	for at := max(part.Start, marked.End, 1); at < part.End; at++ {
+		if content[at] == '#' && isBlank(content[at-1]) && len(overlapping(m.hidden(marked.File), stretch{at, at + 1})) == 0 {
+			return blank(content, merged(hidden), stretch{part.Start, at}) + "# ..."
+		}
+	}
+	return blank(content, merged(hidden), shown)
 }
+
+// MayHold reports whether a line has a value in it that [Masker.Beside] would mask.
+func (m *Masker) MayHold(line source.Span) bool { return len(doubtfulValues(line.String())) > 0 }
 
 // doubtfulValues finds the values of environment variables, and the words that look like passwords.
 func doubtfulValues(line string) []stretch {
@@ -44,5 +56,5 @@ func doubtfulValues(line string) []stretch {
 func isSetting(value string) bool {
 	first := value[:wordEnd(value, 0, spaces+quotes)]
 	isAddress := strings.Contains(first, "://") || strings.Contains(first, ".") && (first == strings.ToLower(first) || strings.Contains(first, "@"))
-	return strings.HasPrefix(first, "-") || isPlain(first) || isMeasure(first) && len(first) < shortestPassword || isAddress
+	return strings.HasPrefix(first, "-") || strings.HasPrefix(first, "{{") || isPlain(first) || isMeasure(first) && len(first) < shortestPassword || isAddress
 }

@@ -116,7 +116,7 @@ func (f *finder) assign(level suspicion, value source.Text) bool {
 	if !value.Known() {
 		written = value.Span().String()
 	}
-	if level >= likely && !isPath(written) {
+	if level >= likely && !isPath(written) && wordEnd(written, 0, spaces) == len(written) {
 		f.sources = append(f.sources, variablesIn(written)...)
 	}
 	if !level.hides(written) {

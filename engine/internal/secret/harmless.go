@@ -14,6 +14,9 @@ const (
 	passwordSymbols = "!#%&*+^~"
 )
 
+// numberedWords drops the words of the trade that have a digit in them.
+var numberedWords = strings.NewReplacer("k8s", "", "K8s", "", "k3s", "", "IPv4", "", "IPv6", "", "ipv4", "", "ipv6", "")
+
 var keyFileEndings = []string{".key", ".pem", ".crt", ".pub", ".csv", ".conf", ".json", ".yaml", ".yml"}
 
 // hides reports whether a value is a secret, under a name of this suspicion.
@@ -65,5 +68,5 @@ func looksLikePassword(word string) bool {
 		return true
 	}
 	// A size has its digits first, and a host or a version has separators and no capitals.
-	return strings.ContainsAny(strings.TrimLeft(word, digits+"."), digits) && (hasCapitals || !strings.ContainsAny(word, ".:-_,="))
+	return strings.ContainsAny(numberedWords.Replace(strings.TrimLeft(word, digits+".")), digits) && (hasCapitals || !strings.ContainsAny(word, ".:-_,="))
 }

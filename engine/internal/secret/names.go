@@ -58,9 +58,7 @@ func suspect(name string) suspicion {
 		level = certain
 	case last == "auth" || last == "tokens" || last == "secrets":
 		level = possible
-	case slices.ContainsFunc(secretParts, func(part string) bool { return strings.Contains(joined, part) }),
-		slices.ContainsFunc(words, func(word string) bool { return slices.Contains(secretWords, word) }),
-		strings.HasSuffix(name, "_KEY"), isMisspelt(last):
+	case hasSecretWord(words), strings.HasSuffix(name, "_KEY"), isMisspelt(last):
 		level = likely
 	case slices.Contains(possibleWords, last):
 		level = possible
@@ -72,6 +70,17 @@ func suspect(name string) suspicion {
 		return possible
 	}
 	return level
+}
+
+// hasSecretWord reports whether a name is about a secret, as DB_PASS_OLD is and credential_provider_images is not.
+func hasSecretWord(words []string) bool {
+	for i, word := range words {
+		isSecret := slices.Contains(secretWords, word) || slices.ContainsFunc(secretParts, func(part string) bool { return strings.Contains(word, part) })
+		if isSecret && (i+1 == len(words) || !slices.Contains(harmlessEndings, words[i+1])) {
+			return true
+		}
+	}
+	return false
 }
 
 // wordsOf splits a name into its words, in lower case and without digits.

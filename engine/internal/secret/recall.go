@@ -35,9 +35,9 @@ func (w *wordSet) add(word string) {
 	}
 }
 
-// addParts adds what is left of a secret if it is split at its spaces, or at all its punctuation.
+// addParts adds what is left of a secret if it is split at its spaces, or at its punctuation.
 func (w *wordSet) addParts(secret string) {
-	for _, test := range []func(byte) bool{noneOf(spaces), isAlnum} {
+	for _, test := range []func(byte) bool{noneOf(spaces), inName} {
 		runs(secret, test, func(part stretch) { w.add(part.of(secret)) })
 	}
 }

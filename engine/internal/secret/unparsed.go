@@ -32,8 +32,10 @@ func (f *finder) unparsed(text source.Text) {
 			f.beside(level, text, name)
 			return
 		}
-		if value.start < value.end && (name.start > 0 || s[name.end] != ':') {
-			f.delimit(text.Slice(name.start, name.end))
+		// A key that lacks the space after its colon has the rest of its line for a value, and not only this text.
+		written := text.Slice(name.start, name.end)
+		if value.start < value.end && (s[name.end] != ':' || !startsLine(leadOf(f.file.Content, written.Span().Start))) {
+			f.delimit(written)
 		}
 		if f.guess(level, text, name, value) || value.end-value.start > reach {
 			done = value.end
@@ -56,6 +58,9 @@ func (f *finder) guess(level suspicion, text source.Text, name, value stretch) b
 	}
 	return true
 }
+
+// startsLine reports whether the first part of a line has only what may stand before a key.
+func startsLine(lead string) bool { return strings.Trim(lead, " \t-"+quotes) == "" }
 
 // isComment reports whether a comment starts in the first part of a line.
 func isComment(lead string) bool {
@@ -177,7 +182,7 @@ func (f *finder) beside(level suspicion, text source.Text, name stretch) {
 		if at > name.end && !strings.HasPrefix(strings.TrimLeft(s[at:], quotes), "-") && (at < name.end+len(" ")+len(rest) || !isComment(lead)) {
 			f.guess(level, text, name, valueAt(s, name, at))
 		}
-	case level == certain && at > name.end && name.start > 0 && strings.Trim(lead, " \t-"+quotes) == "" && !strings.HasPrefix(rest, "--"):
+	case level == certain && at > name.end && name.start > 0 && startsLine(lead) && !strings.HasPrefix(rest, "--"):
 		f.hide(text.Slice(at, valueAt(s, name, at).end)) // its colon is missing
 	case level >= likely:
 		runs(rest, noneOf(" \t=,"+quotes), func(word stretch) { f.assign(possible, text.Slice(at+word.start, at+word.end)) })

@@ -2,7 +2,6 @@ package secret
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/kubevet/kubevet/engine/internal/source"
 )
@@ -32,10 +31,19 @@ func (m *Masker) Value(name string, value any, from ...*source.File) any {
 	}
 	text, isText := value.(string)
 	switch {
-	case suspect(name).hides(fmt.Sprint(value)), isText && slices.ContainsFunc(from, func(file *source.File) bool { return m.of(file).parts.words[text] }):
+	case suspect(name).hides(fmt.Sprint(value)):
 		return Mask
 	case isText:
-		return m.Text(text, from...)
+		return m.Derived(text, from...)
 	}
 	return value
+}
+
+// Derived masks a text that is made of the words of some files, and so may hold any part of their secrets.
+func (m *Masker) Derived(text string, from ...*source.File) string {
+	found := m.inText(text, from)
+	for _, file := range from {
+		found = append(found, m.unlessOpen(text, m.of(file).parts.alone(text), file)...)
+	}
+	return blank(text, merged(found), stretch{0, len(text)})
 }
