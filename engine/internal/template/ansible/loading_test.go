@@ -123,6 +123,7 @@ func TestBrokenPlaybooksAndTasks(t *testing.T) {
 	expectUnchecked(t, "-- roles/node/tasks/main.yml --\ntemplate: src=kubelet.j2 dest=/a\n", "refused roles/node/tasks/main.yml:1")
 	expectUnchecked(t, "-- roles/node/tasks/main.yml --\n- template: src=kubelet.j2 dest=/a\n  when: a = 1\n", "refused roles/node/tasks/main.yml:2")
 	expectUnchecked(t, "-- roles/node/tasks/main.yml --\n- template: src=kubelet.j2 dest=/a\n  when:\n", "")
+	expectUnchecked(t, "-- roles/node/tasks/main.yml --\n"+`- template: src=kubelet.j2 dest="{{ \"/a\" }}"`, "unevaluated roles/node/tasks/main.yml:1")
 	expectUnchecked(t, "-- group_vars/all.yml --\na: 1\npods: '{{ a }'\n", "refused group_vars/all.yml:2")
 }
 

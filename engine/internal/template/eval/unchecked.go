@@ -3,6 +3,7 @@ package eval
 import (
 	"slices"
 
+	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
@@ -32,8 +33,17 @@ func (r *Run) Quietly(do func()) {
 	r.unchecked = r.unchecked[:before]
 }
 
-// Skipped reports whether the run has skipped anything.
-func (r *Run) Skipped() bool { return len(r.unchecked) > 0 }
+// Failing runs each job once, and returns those that skip a file or pass a limit.
+// It is for jobs that only read a file, whose branches matter only if that fails.
+func Failing(target catalog.Minor, jobs []Job) (failing []Job) {
+	e := &explorer{jobs: jobs, base: newWorld(target), spent: make([]budget, len(jobs))}
+	for i, job := range jobs {
+		if r := e.run(i, e.base); r.abandoned || len(r.unchecked) > 0 {
+			failing = append(failing, job)
+		}
+	}
+	return failing
+}
 
 func (e *explorer) skip(reason source.Error) {
 	if !slices.Contains(e.result.Unchecked, reason) {

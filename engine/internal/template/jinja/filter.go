@@ -168,7 +168,8 @@ func (o operation) decode() (eval.Value, bool) {
 		return o.subject, true
 	}
 	v, ok := Decode(o.Run, o.subject.Text)
-	if _, fault := o.ParseSole(o.subject.Text); !ok && strings.HasPrefix(o.name, "load_") {
+	if !ok && strings.HasPrefix(o.name, "load_") {
+		_, fault := o.ParseSole(o.subject.Text)
 		reason := template.Unreadable("data", "YAML", fault)
 		reason.Span = reason.Span.Or(o.Span)
 		o.SkipRendered(reason)

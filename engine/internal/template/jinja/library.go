@@ -140,8 +140,9 @@ func (l *Library) value(r *eval.Run, s *eval.Scope, text source.Text, bare bool)
 		return parsed.template.Value(r, s)
 	}
 	reason := template.Unreadable("value", "Jinja", parsed.fault)
-	if HasForeignSyntax(text.String()) {
-		// Ansible evaluates only the members of a map that are used, and this one is meant for another program.
+	// Ansible evaluates only the members of a map that are used, and one in another syntax is
+	// meant for another program. It also takes the escapes out of name="value" before Jinja sees them.
+	if s := text.String(); HasForeignSyntax(s) || strings.Contains(s, `\"`) || strings.Contains(s, `\'`) {
 		reason = template.Doubtful(reason)
 	}
 	if !l.Foreign && !reason.Span.IsZero() && text.Len() > 0 {

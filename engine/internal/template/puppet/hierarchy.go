@@ -79,7 +79,7 @@ func (s *site) findHierarchies() {
 	for dir, fault := range faults {
 		if fault != nil {
 			byDir[dir] = cmp.Or(byDir[dir], &hierarchy{dir: dir})
-			byDir[dir].fault = fault
+			byDir[dir].fault, s.owned[fault.Span.File.Path] = fault, true
 		}
 	}
 	for _, h := range byDir {

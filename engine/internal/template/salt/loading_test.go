@@ -32,6 +32,7 @@ func TestBrokenFiles(t *testing.T) {
 		"state on a guess":      {state + "{% if grains.a %}{% else %}\nb: c: d\n{% endif %}\n", "unevaluated salt/node/init.sls:6"},
 		"state beside a branch": {state + "{% if grains.a %}\nb: {}\n{% endif %}\nb: c: d\n", "refused salt/node/init.sls:8"},
 		"state with a gap":      {state + "{{ salt.my.state() }}\n  c.d:\n  - e\n\n f: g\n", "unevaluated salt/node/init.sls:9"},
+		"state with a hole":     {state + "a: {{ grains.b }}: c\n", "unevaluated salt/node/init.sls:5"},
 		"included state":        {state + "include:\n  - unrelated\n-- salt/unrelated.sls --\n" + notYAML, "refused salt/unrelated.sls:2"},
 		"another state":         {"-- salt/unrelated.sls --\n" + notYAML, ""},
 		"imported data":         {imports + "-- salt/node/defaults.yaml --\n" + notYAML, "refused salt/node/defaults.yaml:2"},

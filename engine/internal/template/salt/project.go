@@ -30,8 +30,8 @@ type project struct {
 	// vetted are the other files that Salt must be able to read to apply the states.
 	vetted []string
 	// unlisted are the pillar files that no top file leads to.
-	unlisted          map[string]bool
-	mentioned, broken memo.Map[string, bool]
+	unlisted  map[string]bool
+	mentioned memo.Map[string, bool]
 }
 
 func newProject(tree template.Tree, vars template.Vars, dir string) *project {
@@ -196,25 +196,13 @@ func (p *project) Render(target catalog.Minor) template.Rendering {
 			job(name, (*minion).renderAlone)
 		}
 	}
-	for _, name := range p.vetted {
-		if p.looksBroken(name) {
-			job(name, (*minion).vet)
-		}
-	}
 	result.Add(eval.Explore(target, jobs))
+	jobs = nil
+	for _, name := range p.vetted {
+		job(name, (*minion).vet)
+	}
+	result.Unchecked = append(result.Unchecked, eval.Explore(target, eval.Failing(target, jobs)).Unchecked...)
 	return result
-}
-
-// looksBroken reads a file once, with the repository's values. Only if that fails are its branches worth exploring.
-func (p *project) looksBroken(name string) bool {
-	return p.broken.Get(name, func() bool {
-		sound := false
-		eval.Evaluate(jinja.Language(), func(r *eval.Run) {
-			p.newMinion(name).vet(r)
-			sound = !r.Skipped()
-		})
-		return !sound
-	})
 }
 
 // locate finds a file by its path below some file root, which is one of the folders above from.

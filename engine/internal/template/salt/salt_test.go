@@ -57,7 +57,10 @@ func TestValues(t *testing.T) {
 
 func TestStates(t *testing.T) {
 	for name, c := range map[string]struct{ state, want string }{
-		"contents":     {"a:\n  file.managed:\n    - name: /etc/default/kubelet\n    - contents: [A=1, B=2]\n", "/etc/default/kubelet: A=1|B=2"},
+		"contents": {"a:\n  file.managed:\n    - name: /etc/default/kubelet\n    - contents: [A=1, B=2]\n", "/etc/default/kubelet: A=1|B=2"},
+		"from the pillar": {
+			"/etc/default/kubelet:\n  file.managed:\n    - contents_pillar: node:env\n-- pillar/a.sls --\nnode: {env: A=1}\n", "/etc/default/kubelet: A=1",
+		},
 		"short form":   {"/etc/default/kubelet:\n  file:\n    - managed\n    - contents: A=1\n", "/etc/default/kubelet: A=1"},
 		"dataset":      {"/config.yaml:\n  file.serialize:\n    - dataset:\n        kind: KubeletConfiguration\n", `/config.yaml: kind: "KubeletConfiguration"`},
 		"command list": {"a:\n  custom.pod:\n    - command:\n      - kube-scheduler\n      - --v=2\n", "kube-scheduler: --v=2"},

@@ -78,6 +78,9 @@ func (s state) apply(r *eval.Run) {
 		output.Text = r.Concat(r.Join(r.FromYAML(contents, nil).Items(), source.Plain("\n")), source.Plain("\n"))
 	case whole && contents != nil:
 		output.Text = contents.Text()
+	case whole && s.args["contents_pillar"].Is(yaml.String):
+		key := s.args["contents_pillar"]
+		output.Text = r.Format(jinja.Traverse(r, s.pillar(r), eval.NewString(key.Value), r.Opaque("contents_pillar", key.Span()), key.Span()))
 	case (whole || !strings.HasPrefix(s.function, "file.")) && s.fromSource(r, output):
 		return
 	default:
