@@ -58,6 +58,12 @@ message(fault) := text if {
 }
 
 message(fault) := text if {
+	fault.cause == "unset"
+	remedy := "List names, or NAME=value in quotes, with spaces between them."
+	text := $"systemd ignores {fault.value} in UnsetEnvironment=. {remedy}"
+}
+
+message(fault) := text if {
 	[what, remedy] := systemd.syntax(fault)
 	text := $"{what}, so systemd ignores the command. {remedy}"
 }

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -18,6 +19,8 @@ type readers struct {
 	read map[*fragment.File][]catalog.Component
 	// units holds the unit in force for each component of each machine.
 	units map[machineComponent]outcome
+	// unset holds the words of UnsetEnvironment= for each, even if the tree has only drop-ins.
+	unset map[machineComponent][]source.Text
 }
 
 type machineComponent struct {
@@ -26,7 +29,9 @@ type machineComponent struct {
 }
 
 func newReaders() *readers {
-	return &readers{read: map[*fragment.File][]catalog.Component{}, units: map[machineComponent]outcome{}}
+	return &readers{
+		read: map[*fragment.File][]catalog.Component{}, units: map[machineComponent]outcome{}, unset: map[machineComponent][]source.Text{},
+	}
 }
 
 func (r *readers) add(o outcome) {
@@ -36,8 +41,12 @@ func (r *readers) add(o outcome) {
 				r.read[file] = append(r.read[file], l.Component)
 			}
 		}
-		if o.commanded && !l.Dormant && l.From.Machine != "" {
-			r.units[machineComponent{l.From.Machine, l.Component}] = o
+		if l.Dormant || l.From.Machine == "" {
+			continue
+		}
+		key := machineComponent{l.From.Machine, l.Component}
+		if r.unset[key] = append(r.unset[key], o.unset...); o.commanded {
+			r.units[key] = o
 		}
 	}
 }
@@ -100,9 +109,9 @@ func (r *readers) readAlone(file *fragment.File) (env *environment, bySystemd bo
 		strings.Contains(content, "KUBELET_EXTRA_ARGS") && (file.Install == "/etc/default/kubelet" || file.Install == "/etc/sysconfig/kubelet")
 	bySystemd = bySystemd && !r.sourced(file, catalog.Kubelet)
 	env = &environment{}
-	defer env.settle()
 	if bySystemd {
 		env.read(file, systemd.EnvironmentFile{Optional: true})
+		env.settle(r.unset[machineComponent{file.Machine, catalog.Kubelet}])
 		return env, true
 	}
 	assignments := systemd.ParseEnv(file.Text, source.NoMark).Assignments
@@ -119,6 +128,12 @@ func (r *readers) readAlone(file *fragment.File) (env *environment, bySystemd bo
 	for _, a := range assignments {
 		env.history = append(env.history, assignment{Assignment: a, file: file})
 	}
+	// A shell that reads the file does so after systemd has unset anything.
+	var unset []source.Text
+	if component := componentOf(file); !r.sourced(file, cmp.Or(component, catalog.Kubelet)) {
+		unset = r.unset[machineComponent{file.Machine, component}]
+	}
+	env.settle(unset)
 	return env, false
 }
 

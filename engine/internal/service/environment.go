@@ -1,7 +1,9 @@
 package service
 
 import (
+	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/fragment"
@@ -19,6 +21,8 @@ type environment struct {
 	// assigned holds the variables that are given more than a placeholder for themselves.
 	assigned map[string]bool
 	values   map[string]source.Text
+	// unset holds the variables that UnsetEnvironment= takes away, or may. Those that it may have a hole for a value.
+	unset map[string]bool
 
 	files []*fragment.File
 	// absent are the EnvironmentFile= settings whose files the tree lacks.
@@ -36,7 +40,7 @@ type assignment struct {
 	at systemd.Origin
 }
 
-// environmentOf applies Environment=, and then the files, which win wherever they are named.
+// environmentOf applies Environment=, and then the files, which win wherever they are named, and then UnsetEnvironment=.
 func environmentOf(s *systemd.Service, unitFiles []*fragment.File, index *locate.Index) *environment {
 	e := &environment{open: s.Open}
 	for _, v := range s.Environment {
@@ -52,12 +56,15 @@ func environmentOf(s *systemd.Service, unitFiles []*fragment.File, index *locate
 			e.read(file, setting)
 		}
 	}
-	e.settle()
+	e.settle(s.Unset)
 	return e
 }
 
 // findEnvFiles also says whether a file that it does not return is not in the tree.
 func findEnvFiles(index *locate.Index, from *fragment.File, target string) (files []*fragment.File, certain bool) {
+	if strings.ContainsAny(path.Dir(target), "*?[") {
+		return nil, false
+	}
 	if pattern := path.Base(target); strings.ContainsAny(pattern, "*?[") {
 		certain = true
 		for _, entry := range index.Under(from, path.Dir(target)) {
@@ -98,8 +105,8 @@ func (e *environment) read(file *fragment.File, setting systemd.EnvironmentFile)
 	}
 }
 
-// settle works out the values once all assignments are in.
-func (e *environment) settle() {
+// settle works out the values once all assignments are in, and applies the words of UnsetEnvironment=.
+func (e *environment) settle(unset []source.Text) {
 	e.last, e.assigned = make(map[string]int, len(e.history)), make(map[string]bool, len(e.history))
 	for i, a := range e.history {
 		name, value := a.Name.String(), strings.TrimLeft(a.Value.String(), "$")
@@ -112,12 +119,40 @@ func (e *environment) settle() {
 	for name, i := range e.last {
 		e.values[name] = e.withHoles(e.history[i].Value)
 	}
+	e.unset = map[string]bool{}
+	for _, word := range unset {
+		e.remove(e.withHoles(word))
+	}
 }
 
-// inForce yields each variable's last assignment, in order.
+// remove takes away the variable NAME, or for NAME=value the variable that has just that value.
+func (e *environment) remove(word source.Text) {
+	name, value, exact := word.Cut("=")
+	if !exact && name.Known() {
+		e.unset[name.String()] = true
+		delete(e.values, name.String())
+		return
+	}
+	candidates := []string{name.String()}
+	if !name.Known() {
+		candidates = slices.Collect(maps.Keys(e.values))
+	}
+	for _, variable := range candidates {
+		switch has, ok := e.values[variable]; {
+		case !ok || !source.CouldEqual(name.String(), variable):
+		case name.Known() && has.String() == value.String():
+			e.unset[variable] = true
+			delete(e.values, variable)
+		case !exact || source.CouldEqual(value.String(), has.String()) || source.CouldEqual(has.String(), value.String()):
+			e.unset[variable], e.values[variable] = true, source.Hole(variable, word.Span())
+		}
+	}
+}
+
+// inForce yields each variable's last assignment, in order, unless the variable is unset.
 func (e *environment) inForce(yield func(assignment) bool) {
 	for i, a := range e.history {
-		if e.last[a.Name.String()] == i && !yield(a) {
+		if e.last[a.Name.String()] == i && !e.unset[a.Name.String()] && !yield(a) {
 			return
 		}
 	}

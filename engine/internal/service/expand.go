@@ -84,7 +84,7 @@ func (s *starter) value(r systemd.Reference, line *commandLine) source.Text {
 		}
 	}
 	switch {
-	case defined && value.Len() == 0:
+	case (defined || s.env.unset[r.Name]) && value.Len() == 0:
 		return source.Mapped("", r.Span())
 	case defined:
 		return value
@@ -112,6 +112,8 @@ func (s *starter) showsEnvironment() bool {
 func (s *starter) judgeExtent(l *fragment.Launch, line *commandLine) {
 	varies := line.varies || l.Component == catalog.Etcd
 	switch {
+	case s.mask != nil:
+		l.Extent, l.Why = fragment.Part, "its unit is masked"
 	case s.dormant:
 		l.Extent, l.Why = fragment.Part, "systemd does not read this file"
 	case varies && len(s.env.absent) > 0 && !s.showsEnvironment():

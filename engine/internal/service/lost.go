@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -44,6 +45,26 @@ func (s *starter) findMasked() {
 			s.remarks.add(unreadFiles, "masked", hidden.Install, opening(s.dropIns[own]), note(opening(hidden), "the hidden file"))
 		}
 	}
+}
+
+// findOverriddenUnit notes a unit file that has no command, and takes the place of one that has.
+func (s *starter) findOverriddenUnit() {
+	if s.service.Open || s.rivalled || s.overridden == nil || len(s.service.Start) > 0 || s.service.Reset.Len() > 0 {
+		return
+	}
+	if strings.Contains(s.overridden.Text.String(), "\nExecStart=") {
+		first, _, _ := s.base.Text.Cut("\n")
+		s.remarks.add(unreadFiles, "overridden-unit", s.overridden.Install, first, note(opening(s.overridden), "the hidden file"))
+	}
+}
+
+// maskRemark says that a service does not start at all. A link has no text, so that remark stands at the launch.
+func maskRemark(mask *fragment.File, l *fragment.Launch) fragment.Remark {
+	remark := fragment.Remark{Kind: unreadFiles, Cause: "null-unit", Name: cmp.Or(mask.Install, mask.Name), Span: l.Anchor}
+	if !mask.Masked {
+		remark.Cause, remark.Span = "empty-unit", cmp.Or(mask.Text.Span(), l.Anchor)
+	}
+	return remark
 }
 
 func flagName(word source.Text) string {

@@ -33,7 +33,8 @@ func (r *remarks) addAs(kind string, fault systemd.Fault) {
 func (r *remarks) addFaults(faults []systemd.Fault) {
 	for _, fault := range faults {
 		switch fault.Cause {
-		case systemd.NoSection, systemd.WrongSection, systemd.MisspeltKey, systemd.LostFlags, systemd.Swallowed, systemd.RelativePath, systemd.BadProgram:
+		case systemd.NoSection, systemd.WrongSection, systemd.MisspeltKey, systemd.LostFlags, systemd.Swallowed, systemd.RelativePath,
+			systemd.BadProgram, systemd.BadUnset:
 			r.addAs(ignoredLines, fault)
 		default:
 			r.addAs(droppedAssignments, fault)

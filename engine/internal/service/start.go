@@ -21,6 +21,8 @@ type outcome struct {
 	scripts []source.Text
 	// envSettings are its EnvironmentFile= settings.
 	envSettings []systemd.EnvironmentFile
+	// unset are the words of its UnsetEnvironment= settings.
+	unset []source.Text
 	// commanded says that the tree shows the component's command line.
 	commanded bool
 	// whole says that the tree has the unit itself, and not only drop-ins.
@@ -52,6 +54,7 @@ func (u *unit) start(index *locate.Index) outcome {
 		s.findReplaced(s.Launches[0])
 	} else {
 		s.findMasked()
+		s.findOverriddenUnit()
 		s.launchVariables()
 	}
 	if len(s.Launches) == 0 {
@@ -62,9 +65,11 @@ func (u *unit) start(index *locate.Index) outcome {
 		first.Remarks = append(first.Remarks, s.remarks...)
 	} else if u.misnamed {
 		(*remarks)(&first.Remarks).add(unreadFiles, "name", cmp.Or(s.files[0].Install, s.files[0].Name), opening(s.files[0]))
+	} else if u.mask != nil {
+		first.Remarks = append(first.Remarks, maskRemark(u.mask, first))
 	}
 	s.launchReplaced()
-	s.envSettings, s.whole = s.service.EnvironmentFiles, s.base != nil
+	s.envSettings, s.unset, s.whole = s.service.EnvironmentFiles, s.service.Unset, s.base != nil
 	for _, c := range s.service.Start {
 		s.scripts = append(s.scripts, c.Args...)
 	}
@@ -180,7 +185,7 @@ func (s *starter) launchVariables() {
 	for _, r := range s.remarks {
 		component = cmp.Or(component, ownerOf(r.Name))
 	}
-	if len(s.Launches) == 0 && component != "" && (!s.dormant || s.misnamed) {
+	if len(s.Launches) == 0 && component != "" && (!s.dormant || s.misnamed || s.mask != nil && !s.files[0].Masked) {
 		l := s.newLaunch(component, s.files[0], opening(s.files[0]))
 		l.Extent, l.Why = fragment.Part, "its command line is not in the tree"
 	}
@@ -188,7 +193,12 @@ func (s *starter) launchVariables() {
 
 // launchReplaced checks the flags that are written in commands no longer in force.
 func (s *starter) launchReplaced() {
-	for _, c := range s.service.Replaced {
+	replaced := s.service.Replaced
+	// Of several commands, only the last was launched. What the tree does not show may choose another.
+	if start := s.service.Start; len(start) > 1 && s.service.Type != "oneshot" && (s.service.Open || s.rivalled) {
+		replaced = slices.Concat(replaced, start[:len(start)-1])
+	}
+	for _, c := range replaced {
 		var words []source.Text
 		for _, word := range append([]source.Text{c.Program}, c.Args...) {
 			words = append(words, holesFor(word, func(string) bool { return true }))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
 // unit is the files that systemd reads for one service.
@@ -18,6 +19,10 @@ type unit struct {
 	dropIns []*fragment.File
 	// masked are the drop-ins that one of the same name hides.
 	masked []*fragment.File
+	// overridden is the unit file in a later folder that base takes the place of.
+	overridden *fragment.File
+	// mask is the empty unit file, or the link to /dev/null, that keeps the service from starting.
+	mask *fragment.File
 	// dormant says that the files are masked, or have a name that systemd passes over.
 	dormant bool
 	// misnamed says that the name looks like a mistake, and not like a backup.
@@ -121,13 +126,13 @@ func (s *site) add(e entry, installed bool) {
 	switch {
 	case e.unit != "" && !e.dropIn:
 		s.bases[e.unit] = append(s.bases[e.unit], e)
-	case strings.HasSuffix(e.unit, "service") && path.Ext(e.Name) == ".conf":
+	case strings.HasSuffix(e.unit, "service") && path.Ext(e.Name) == ".conf" && !isHidden(e.Name):
 		s.dropIns[e.unit] = append(s.dropIns[e.unit], e)
 	case !e.dropIn && !strings.Contains(e.Name, ".conf"):
 		s.others = append(s.others, &unit{name: strings.TrimSuffix(e.Name, path.Ext(e.Name)), base: e.File, dormant: isBackup(e.Name)})
 		return
 	default:
-		u := e.alone(isBackup(e.Name))
+		u := e.alone(isBackup(e.Name) || e.dropIn && isHidden(e.Name))
 		if installed && !u.dormant && !isTemplate(e.Name) {
 			u.dormant, u.misnamed = true, true
 		}
@@ -142,6 +147,8 @@ func (s *site) add(e entry, installed bool) {
 func (e entry) alone(dormant bool) *unit {
 	return &unit{name: e.unit, dropIns: []*fragment.File{e.File}, dormant: dormant}
 }
+
+func isHidden(name string) bool { return strings.HasPrefix(name, ".") }
 
 func isBackup(name string) bool {
 	switch extension := path.Ext(name); extension {
@@ -176,16 +183,30 @@ func (s *site) service(name string) []*unit {
 	if len(bases) == 0 {
 		return append(hidden, &inForce)
 	}
+	if isMask(bases[0].File) && len(bases) > 1 && bases[1].rank != bases[0].rank {
+		// What the mask hides is joined as it would be without it.
+		inForce.mask, bases = bases[0].File, bases[1:]
+	}
+	if last := bases[len(bases)-1]; last.rank != bases[0].rank {
+		inForce.overridden = last.File
+	}
 	var units []*unit
 	for _, e := range bases {
 		u := inForce
-		u.base, u.dormant = e.File, bases[0].Masked
-		if e.rank != bases[0].rank {
+		if u.base = e.File; u.mask == nil && isMask(e.File) {
+			u.mask = e.File
+		}
+		if u.dormant = u.mask != nil; e.rank != bases[0].rank {
 			u = unit{name: name, base: e.File, dormant: true}
 		}
 		units = append(units, &u)
 	}
 	return append(units, hidden...)
+}
+
+// isMask reports whether a unit file is a link to /dev/null or has no bytes. A blank line makes it a unit.
+func isMask(file *fragment.File) bool {
+	return file.Masked || !file.Opaque && file.Caveat != fragment.Templated && file.Text.Len() == 0 && file.Mark == source.NoMark
 }
 
 // dropInsOf lists a service's drop-ins by name. Of equal names, the first wins.

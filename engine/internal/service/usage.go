@@ -57,7 +57,7 @@ func (e *environment) overridden() remarks {
 		name := a.Name.String()
 		winner := e.history[e.last[name]]
 		cause := overrideCause(a, winner)
-		if i == e.last[name] || cause == "" || !holdsFlags(a.Assignment) {
+		if i == e.last[name] || e.unset[name] || cause == "" || !holdsFlags(a.Assignment) {
 			continue
 		}
 		if kept[name] == nil {

@@ -58,6 +58,28 @@ func assignedName(assignment source.Text) string {
 	return firstWord(strings.Trim(name, `"'`))
 }
 
+// unsetEnvironment applies an UnsetEnvironment= setting.
+func (s *Service) unsetEnvironment(value source.Text) {
+	if value.Len() == 0 {
+		s.Unset = nil
+	}
+	for rest := value; rest.Len() > 0; {
+		written, after, fault := nextWord(rest, strictEscapes)
+		if fault != nil {
+			s.drop(BadUnset, rest, "UnsetEnvironment")
+			return
+		}
+		rest = after
+		word, fault := resolve(written)
+		name, given, _ := word.Cut("=")
+		if fault == nil && (isName(name.String()) && utf8.ValidString(given.String()) || !name.Known() || isUnknown(name.String())) {
+			s.Unset = append(s.Unset, word)
+		} else {
+			s.drop(BadUnset, written, "UnsetEnvironment")
+		}
+	}
+}
+
 // environmentFile applies an EnvironmentFile= setting.
 func (s *Service) environmentFile(value source.Text) {
 	if value.Len() == 0 {

@@ -42,6 +42,8 @@ const (
 	Marked Cause = "mark"
 	// BadName is an assignment to something that is no variable's name.
 	BadName Cause = "name"
+	// BadUnset is a part of UnsetEnvironment= that is neither NAME nor NAME=value.
+	BadUnset Cause = "unset"
 	// UnitSetting is an Environment= line in an environment file.
 	UnitSetting Cause = "unit-setting"
 	// UnclosedQuote is a quote without its partner.

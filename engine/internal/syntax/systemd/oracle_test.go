@@ -60,11 +60,34 @@ func generate(random *rand.Rand, most int, pieces ...string) string {
 	return text.String()
 }
 
-func TestEnvFilesAgainstSystemd(t *testing.T) {
-	type question struct {
-		Path string   `json:"path"`
-		Args []string `json:"args"`
+// question asks what becomes of some arguments, given an environment file and the words of UnsetEnvironment=.
+type question struct {
+	Path  string   `json:"path"`
+	Unset []string `json:"unset"`
+	Args  []string `json:"args"`
+}
+
+// answer is nil if systemd refuses the file.
+type answer struct{ Env, Args []string }
+
+func ask(t *testing.T, library, folder string, questions []question) []*answer {
+	t.Helper()
+	script, err := os.ReadFile("testdata/oracle.py")
+	if err != nil {
+		t.Fatal(err)
 	}
+	asked, _ := json.Marshal(questions)
+	oracle := sandboxed(folder, "/usr/bin/python3", "-c", string(script), library)
+	oracle.Stdin, oracle.Stderr = bytes.NewReader(asked), t.Output()
+	output, err := oracle.Output()
+	var answers []*answer
+	if err != nil || json.Unmarshal(output, &answers) != nil || len(answers) != len(questions) {
+		t.Fatalf("the oracle failed: %v", err)
+	}
+	return answers
+}
+
+func TestEnvFilesAgainstSystemd(t *testing.T) {
 	library, folder, random := library(t), t.TempDir(), rand.New(rand.NewPCG(1, 2))
 	var contents []string
 	var questions []question
@@ -76,22 +99,10 @@ func TestEnvFilesAgainstSystemd(t *testing.T) {
 		}
 		contents = append(contents, content)
 		word := generate(random, 5, "$", "$", "{", "}", "A", "B", "${A}", ":", "-")
-		questions = append(questions, question{strconv.Itoa(i), []string{"$A", "${B}", word}})
+		questions = append(questions, question{Path: strconv.Itoa(i), Args: []string{"$A", "${B}", word}})
 		write(t, filepath.Join(folder, strconv.Itoa(i)), content)
 	}
-	script, err := os.ReadFile("testdata/oracle.py")
-	if err != nil {
-		t.Fatal(err)
-	}
-	asked, _ := json.Marshal(questions)
-	oracle := sandboxed(folder, "/usr/bin/python3", "-c", string(script), library)
-	oracle.Stdin, oracle.Stderr = bytes.NewReader(asked), t.Output()
-	output, err := oracle.Output()
-	var answers []*struct{ Env, Args []string }
-	if err != nil || json.Unmarshal(output, &answers) != nil || len(answers) != len(questions) {
-		t.Fatalf("the oracle failed: %v", err)
-	}
-	for i, want := range answers {
+	for i, want := range ask(t, library, folder, questions) {
 		file := source.NewFile("env", []byte(contents[i]))
 		env := systemd.ParseEnv(file.Text(), file.Mark)
 		if want == nil || env.Unreadable != nil {
@@ -125,7 +136,8 @@ func generateUnit(random *rand.Rand) string {
 	var text strings.Builder
 	for range 1 + random.IntN(3) {
 		text.WriteString(generate(random, 1, "ExecStart=/k ", "ExecStart=/k ", " ExecStart = -/k ", "ExecStart=@:/k ", "ExecStart=\nExecStart=\"/k\" ",
-			"Environment=A=", "Environment=\"B=", "Environment=A=1 ", "# ", "[Unit]\n", "environment="))
+			"Environment=A=", "Environment=\"B=", "Environment=A=1 ", "# ", "[Unit]\n", "environment=",
+			"UnsetEnvironment=", "UnsetEnvironment=A ", "UnsetEnvironment=\nUnsetEnvironment=\"B="))
 		text.WriteString(generate(random, 7, " ", " ", " ", "--x", "y ", "C=", "\"", "'", "\"z z\"", "\\", "\\\n", "\\\r\n", "\\\n# c\n", "\\\\", "\\x41", "\\s",
 			"\\101", "\\; ", " ; /k ", "#", "$A", "%% ", "%,", "%5"))
 		text.WriteString(generate(random, 1, "\n", "\n", "\r\n"))
@@ -158,6 +170,9 @@ func TestUnitsAgainstSystemd(t *testing.T) {
 	}
 }
 
+// unsetMark stands before a word of UnsetEnvironment= in a dump.
+const unsetMark = "unset "
+
 // dump gives a service's variables and arguments, or nothing if it is refused.
 func dump(texts [2]string) []string {
 	var s systemd.Service
@@ -179,7 +194,12 @@ func dump(texts [2]string) []string {
 	if lines == nil {
 		return nil
 	}
-	return append(assignments(values), lines...)
+	settings := assignments(values)
+	for _, word := range s.Unset {
+		settings = append(settings, unsetMark+word.String())
+	}
+	slices.Sort(settings)
+	return append(slices.Compact(settings), lines...)
 }
 
 // parseDumps reads what systemd-analyze prints of each unit that it loads.
@@ -192,6 +212,8 @@ func parseDumps(output string) map[string][]string {
 			switch key, value, _ := strings.Cut(strings.TrimLeft(line, "\t"), ": "); key {
 			case "Environment":
 				env = append(env, value)
+			case "UnsetEnvironment":
+				env = append(env, unsetMark+value)
 			case "Command Line":
 				commands = append(append(commands, "run"), unquote(value)[1:]...)
 			}

@@ -1,6 +1,7 @@
 package systemd
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -22,7 +23,9 @@ type Service struct {
 	Pre, Others      []Command
 	Environment      []Variable
 	EnvironmentFiles []EnvironmentFile
-	Faults           []Fault
+	// Unset holds the words of UnsetEnvironment=, each NAME or NAME=value. They apply after all assignments.
+	Unset  []source.Text
+	Faults []Fault
 	// Open says that a hole stands for whole settings or assignments.
 	Open bool
 
@@ -123,6 +126,8 @@ func (s *Service) apply(key, value source.Text) *Fault {
 		s.environment(value)
 	case "EnvironmentFile":
 		s.environmentFile(value)
+	case "UnsetEnvironment":
+		s.unsetEnvironment(value)
 	default:
 		if meant := nearKey(name); meant != "" {
 			s.drop(MisspeltKey, key, meant)
@@ -137,13 +142,14 @@ func (s *Service) drop(cause Cause, text source.Text, name string) {
 	s.Faults = append(s.Faults, Fault{Cause: cause, Text: text, Name: name})
 }
 
-func isKey(name string) bool {
-	return name == "ExecStart" || name == "Environment" || name == "EnvironmentFile"
-}
+// keys are the settings that make the command line.
+var keys = [...]string{"ExecStart", "Environment", "EnvironmentFile", "UnsetEnvironment"}
+
+func isKey(name string) bool { return slices.Contains(keys[:], name) }
 
 // nearKey returns the setting that a misspelt one was meant to be.
 func nearKey(name string) string {
-	for _, key := range []string{"ExecStart", "Environment", "EnvironmentFile"} {
+	for _, key := range keys {
 		if max(len(key)-len(name), len(name)-len(key)) <= 2 && levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(key)) <= 2 {
 			return key
 		}
