@@ -88,7 +88,7 @@ func namesDocuments(extension string) bool {
 }
 
 func isUnitName(place fragment.Place) bool {
-	return path.Ext(place.Name) == ".service" || strings.HasSuffix(folderOf(place), ".service.d")
+	return path.Ext(place.Name) == ".service" || strings.HasSuffix(folderOf(place), ".service.d") || strings.HasSuffix(folderOf(place), "/system/service.d")
 }
 
 func holdsEnvFiles(folder string) bool { return folder == "/etc/default" || folder == "/etc/sysconfig" }

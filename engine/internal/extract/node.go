@@ -56,6 +56,9 @@ func (m *machine) writeFile(file *yaml.Node) {
 	}
 	switch {
 	case !ok:
+		if content.Is(yaml.String) && content.Value.Known() && !content.Tagged && mentionsComponent(install) && len(m.set.Unchecked) == 0 {
+			m.unevaluated(content.Span(), "the content of "+install+" is not in the encoding that it states")
+		}
 		m.addOpaque(install)
 	case file.Get("append").String() == "true":
 		m.addAppended(install, text)

@@ -21,7 +21,13 @@ func Relevant(name string, head []byte) bool {
 			return false
 		}
 	}
-	return mentionsComponent(name) || strings.Contains(name, "etc/kubernetes/") || mentionsComponent(start)
+	return mentionsComponent(name) || strings.Contains(name, "etc/kubernetes/") || isSharedDropIn(name) || mentionsComponent(start)
+}
+
+// isSharedDropIn reports whether systemd applies a file to every service, or to each whose name starts with kube-.
+func isSharedDropIn(name string) bool {
+	folder := path.Base(path.Dir(name))
+	return folder == "service.d" || folder == "kube-.service.d"
 }
 
 func isBinary(r rune) bool { return r < ' ' && !unicode.IsSpace(r) }

@@ -71,7 +71,7 @@ func (m *machine) inlineScript(text source.Text) {
 
 // heredocs reads the files that a script writes. Runnable says that a shell surely gets the text as it is.
 func (m *machine) heredocs(text source.Text, runnable bool) {
-	launches := showsLaunch(text.String())
+	launches := showsLaunch(text.String()) || passesFlags(text.String())
 	if !writesFiles(text.String()) && !launches {
 		return
 	}
@@ -93,6 +93,23 @@ func (m *machine) heredocs(text source.Text, runnable bool) {
 	if script.Err != nil && (m.found || launches || showsConfiguration(text.String())) {
 		m.unread(command.ScriptError(script.Err, text, runnable))
 	}
+}
+
+// passesFlags reports whether a script that may not parse has a component's name before a flag.
+func passesFlags(script string) bool {
+	for line := range strings.Lines(script) {
+		code, _, _ := strings.Cut(" "+line, " #")
+		if !strings.Contains(code, "kube") && !strings.Contains(code, "etcd") {
+			continue
+		}
+		words := strings.Fields(code)
+		for i, word := range words[1:] {
+			if (strings.HasPrefix(word, "--") || word == `\`) && command.Program(strings.Trim(words[i], `"'`)) != "" {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func writesFiles(script string) bool {

@@ -78,13 +78,13 @@ func (h *header) set(key, value string) {
 	}
 }
 
-var jsonHeader = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(apiVersion|kind)": *"([^"]*)`) })
+var jsonHeader = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[{,]\s*"?(apiVersion|kind)"?: *"?([^",}\s]*)`) })
 
 // skimBroken is skim that also finds the header of JSON that does not parse. That
 // may stand anywhere on a line, and comes before the headers of the objects inside.
 func skimBroken(file *fragment.File, content string) header {
 	h := skim(content)
-	if h.shape() == unrelated && strings.Contains(content, `"apiVersion"`) && (path.Ext(file.Name) == ".json" || strings.HasPrefix(firstLine(content), "{")) {
+	if h.shape() == unrelated && strings.Contains(content, "apiVersion") && (path.Ext(file.Name) == ".json" || strings.HasPrefix(firstLine(content), "{")) {
 		for _, match := range slices.Backward(jsonHeader().FindAllStringSubmatch(content[:min(len(content), maxJSONHeader)], 2)) {
 			h.set(match[1], match[2])
 		}

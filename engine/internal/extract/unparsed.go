@@ -24,11 +24,8 @@ func (r *reader) parseChecked(part source.Text, skimmed header) (*yaml.Node, *so
 		return nil, cmp.Or(strayNoBreakSpace(part), err)
 	case err != nil:
 		return nil, err
-	case node.Is(yaml.String) && r.looksMangled(skimmed, part.String()):
-		line, _, _ := node.Raw.Cut("\n")
-		return nil, &source.Error{Span: line.TrimSpace().Span(), Message: "the whole document reads as one string; a key needs a colon and a space after it"}
-	case headerOf(node).shape() != skimmed.shape():
-		return node, cmp.Or(strayNoBreakSpace(part), indentedStart(part))
+	case headerOf(node).shape() != skimmed.shape(), node.Is(yaml.String) && r.looksMangled(skimmed, part.String()):
+		return node, cmp.Or(strayNoBreakSpace(part), whyMisread(node))
 	}
 	return node, nil
 }
@@ -36,38 +33,13 @@ func (r *reader) parseChecked(part source.Text, skimmed header) (*yaml.Node, *so
 // faultWhateverFills returns a syntax error that the placeholders near it have no part in:
 // the document has it if they stand for a word, and does not parse if they stand for nothing.
 func (r *reader) faultWhateverFills(part source.Text) *source.Error {
-	if _, err := r.file.Reader.ParseDocument(withInlineHoles(part, "")); err == nil || !err.IsFault() {
+	if _, err := r.file.Reader.ParseDocument(source.FillInline(part, "")); err == nil || !err.IsFault() {
 		return nil
 	}
-	if _, err := r.file.Reader.ParseDocument(withInlineHoles(part, "x")); err != nil && err.IsFault() {
+	if _, err := r.file.Reader.ParseDocument(source.FillInline(part, "x")); err != nil && err.IsFault() {
 		return err
 	}
 	return nil
-}
-
-// withInlineHoles fills the holes that follow other text on their lines. A bare name is never left empty.
-func withInlineHoles(text source.Text, filling string) source.Text {
-	var filled source.Builder
-	for i, line := range text.Split("\n") {
-		if i > 0 {
-			filled.WritePlain("\n")
-		}
-		for inline := !source.StartsWithHole(line.TrimSpace().String()); inline; {
-			start, end := source.FindHole(line.String())
-			if start < 0 {
-				break
-			}
-			filled.Write(line.Slice(0, start))
-			if hole := line.Slice(start, end); source.HasGuess(hole.String()) {
-				filled.WriteFor("x", hole)
-			} else {
-				filled.WriteFor(filling, hole)
-			}
-			line = line.From(end)
-		}
-		filled.Write(line)
-	}
-	return filled.Text()
 }
 
 // looksMangled reports a document of ours whose header no line shows as a key.
@@ -87,20 +59,16 @@ func strayNoBreakSpace(part source.Text) *source.Error {
 	return &source.Error{Span: part.Slice(at, at+len(noBreakSpace)).Span(), Message: "it has a no-break space, which YAML takes for a letter"}
 }
 
-// indentedStart reports a document that ends early, at the first line that is indented less than its first.
-func indentedStart(part source.Text) *source.Error {
-	margin := -1
-	for line := range contentLines(part.String()) {
-		switch indent := len(line) - len(strings.TrimLeft(line, " ")); {
-		case strings.HasPrefix(line, "---"):
-		case margin < 0 && strings.HasPrefix(line[indent:], "{"):
-			return nil
-		case margin < 0:
-			margin = indent
-		case indent < margin:
-			at := strings.Index(part.String(), "\n"+line) + 1
-			return &source.Error{Span: part.Slice(at+indent, at+len(line)).Span(), Message: "this line is indented less than the first, so the document ends before it"}
-		}
+// whyMisread reports why a document that parses lacks the header that its lines show.
+func whyMisread(node *yaml.Node) *source.Error {
+	switch {
+	case node == nil:
+		return nil
+	case node.Ignored != nil:
+		return &source.Error{Span: *node.Ignored, Message: "this line is indented less than the first, or follows ..., so the document ends before it"}
+	case node.Is(yaml.String):
+		line, _, _ := node.Raw.Cut("\n")
+		return &source.Error{Span: line.TrimSpace().Span(), Message: "this line has no key with a colon and a space, so it makes the whole document one string"}
 	}
 	return nil
 }

@@ -146,10 +146,16 @@ func (s *scanner) percent(at int, rest string) token {
 	// Two letters between percent signs may be systemd's specifiers.
 	named := func(name string) bool { return isUpper(name) && len(name) > 2 }
 	found := first(enclosed(rest, "%%", "%%", isName), enclosed(rest, "%", "%", named), enclosed(rest, "%(", ")s", isName))
-	if verb := leadingWord(rest[1:]); found.treatment == keep && s.syntax == Data && len(verb) == 1 && strings.ContainsAny(verb, "sdvq") {
+	if verb := leadingWord(rest[1:]); found.treatment == keep && s.syntax == Data && len(verb) == 1 && strings.ContainsAny(verb, "sdvq") && !inFormatCall(rest) {
 		return hole(2, "argument"+strconv.Itoa(at))
 	}
 	return found
+}
+
+// inFormatCall reports whether the string that rest starts in is given to CEL's format(), whose verbs are its own.
+func inFormatCall(rest string) bool {
+	end := strings.IndexAny(rest, "'\"\n")
+	return end >= 0 && strings.HasPrefix(strings.TrimLeft(rest[end:], "'\" \r\n"), ".format(")
 }
 
 // angle reads ERB's tags and <a-name>.

@@ -124,3 +124,28 @@ func WithoutGuesses(text Text, isValue func(word string) bool) Text {
 	b.Write(text)
 	return b.Text()
 }
+
+// FillInline fills the holes of the lines that do not start with one. A guess is a word already, so it is never left empty.
+func FillInline(text Text, filling string) Text {
+	var filled Builder
+	for i, line := range text.Split("\n") {
+		if i > 0 {
+			filled.WritePlain("\n")
+		}
+		for inline := !StartsWithHole(line.TrimSpace().s); inline; {
+			start, end := FindHole(line.s)
+			if start < 0 {
+				break
+			}
+			filled.Write(line.Slice(0, start))
+			if hole := line.Slice(start, end); HasGuess(hole.s) {
+				filled.WriteFor("x", hole)
+			} else {
+				filled.WriteFor(filling, hole)
+			}
+			line = line.From(end)
+		}
+		filled.Write(line)
+	}
+	return filled.Text()
+}
