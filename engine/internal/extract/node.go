@@ -112,7 +112,8 @@ func (m *machine) unit(unit *yaml.Node) {
 	if unit.Get("mask").String() == "true" {
 		masked := m.file(install)
 		masked.Masked, m.others = true, append(m.others, masked)
-	} else {
+	} else if contents := unit.Get("contents"); contents == nil || contents.String() != "" {
+		// Ignition writes no unit whose contents are empty, so that masks nothing.
 		m.unitFile(install, unit)
 	}
 	for _, dropIn := range cmp.Or(unit.Get("dropins"), unit.Get("drop-ins")).Elements() {
