@@ -67,7 +67,7 @@ func hasBareTag(src string, start int, from *goyaml.Node) bool {
 	}
 	// An empty value may be placed at the start of the next key, whose tag this is if more follows.
 	rest = strings.TrimLeft(rest, " \t")
-	return rest == "" || strings.IndexByte("\r\n#,]}&", rest[0]) >= 0
+	return rest == "" || strings.IndexByte("\r\n#,]}&!", rest[0]) >= 0
 }
 
 // empty gives the value of a key that has none, which a line of holes may supply.
