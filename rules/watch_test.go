@@ -10,6 +10,7 @@ import (
 
 // LowerLimits makes the user's rules of one test run away sooner.
 func LowerLimits(t *testing.T) {
+	t.Helper()
 	usual := userLimits
 	userLimits = limits{time.Second / 2, 50}
 	t.Cleanup(func() { userLimits = usual })
