@@ -38,6 +38,7 @@ type report struct {
 }
 
 // features are told by behaviour: a release has one if it takes the first expression and refuses the second.
+// Where only the first matters, the second is "?", which no release parses.
 var features = map[string][2]string{
 	"optional-syntax":          {"claims.?a", "?"},
 	"backtick-escapes":         {"claims.`a-b`", "?"},
