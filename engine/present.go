@@ -37,6 +37,11 @@ func (s *setup) newPresenter(raw check.Result, findings []check.Finding) *presen
 		files = append(files, filesOf(finding)...)
 	}
 	masker := secret.NewMasker(slices.Concat(files, s.vars.Files), s.vars.Values)
+	for _, finding := range findings {
+		if finding.Rule == check.SyntaxError {
+			masker.Distrust(finding.Span)
+		}
+	}
 	p := &presenter{masker: masker, excerpts: excerpt.NewMaker(masker), twins: map[string]int{}, fingerprints: map[string]bool{}}
 	p.former = p.formerFingerprints(findings, s.baseline)
 	return p

@@ -186,6 +186,39 @@ func TestNothingLeaks(t *testing.T) {
 	}
 }
 
+// TestSlipsLeakNothing makes slips in the lines of the files that need no others.
+func TestSlipsLeakNothing(t *testing.T) {
+	archive, err := txtar.ParseFile("testdata/secrets.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	slips := [][2]string{
+		{"", " "}, {"", "\t"}, {" ", ""}, {"  ", ""}, {": ", ":"}, {": ", " "}, {": ", ": \""}, {": ", " = "}, {"- ", ""}, {"- ", "-"},
+		{`"`, ""}, {"'", ""}, {",", ""}, {"{", ""}, {"}", ""}, {"=", " "}, {"=", "= "}, {"=", ": "}, {" \\", ""}, {"\n", " "},
+	}
+	p := &planter{Rand: rand.New(rand.NewPCG(0, 0))}
+	for _, folder := range []string{"documents", "unit"} {
+		tree := p.tree(archive, folder, "\n")
+		for _, name := range slices.Sorted(maps.Keys(tree)) {
+			lines := slices.Collect(strings.Lines(string(tree[name].Data)))
+			for i, line := range lines {
+				for _, slip := range slips {
+					if !strings.Contains(line, slip[0]) || !planted.MatchString(strings.Join(lines[i:min(i+2, len(lines))], "")) || p.IntN(3) > 0 {
+						continue
+					}
+					slipped := strings.Replace(line, slip[0], slip[1], 1)
+					content := strings.Join(slices.Concat(lines[:i], []string{slipped}, lines[i+1:]), "")
+					result, err := engine.Check(t.Context(), fstest.MapFS{name: {Data: []byte(content)}}, engine.Options{KubeVersion: "1.33"})
+					if err != nil {
+						t.Fatal(err)
+					}
+					expectNone(t, fmt.Sprintf("with %q, the findings", slipped), render(t, result, Options{Format: Text}), nil)
+				}
+			}
+		}
+	}
+}
+
 // maskedFiles returns every line as a finding that marked all of it would show it.
 func maskedFiles(tree fstest.MapFS, vars map[string]string) string {
 	var files []*source.File

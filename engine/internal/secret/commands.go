@@ -12,6 +12,9 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/syntax/systemd"
 )
 
+// loginCommand is followed by -p and a password, as in docker login.
+const loginCommand = "login"
+
 func isScript(file *source.File, text source.Text) bool {
 	return strings.HasPrefix(text.String(), "#!/") || path.Ext(file.Path) == ".sh" && text.Len() == len(file.Content)
 }
@@ -90,7 +93,7 @@ func (f *finder) words(words []source.Text, split bool) {
 	for i := 0; i < len(words); i++ {
 		word := words[i].String()
 		hasNext := i+1 < len(words) && !strings.HasPrefix(words[i+1].String(), "--")
-		logsIn = logsIn || word == "login" || word == "sshpass"
+		logsIn = logsIn || word == loginCommand || word == "sshpass"
 		switch {
 		case inSecret && split && isStray(word):
 			inComment = inComment || word[0] == '#'
@@ -109,7 +112,7 @@ func (f *finder) words(words []source.Text, split bool) {
 			i++
 			inSecret = f.variable(words[i-1], words[i])
 		default:
-			inSecret = f.word(words[i])
+			inSecret = f.word(words[i]) || f.endsInSecret(words[i])
 		}
 	}
 }

@@ -18,6 +18,9 @@ func (m *Masker) Beside(part, marked source.Span) string {
 			hidden = append(hidden, stretch{start + s.start, start + s.end})
 		}
 	}
+	if marked.String() == "#" && part.Start == marked.End && part.Start < part.End {
+		return " ..."
+	}
 	for at := max(part.Start, marked.End, 1); at < part.End; at++ {
 		if content[at] == '#' && isBlank(content[at-1]) && len(overlapping(m.hidden(marked.File), stretch{at, at + 1})) == 0 {
 			return blank(content, merged(hidden), stretch{part.Start, at}) + "# ..."

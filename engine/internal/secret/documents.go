@@ -38,7 +38,7 @@ func (f *finder) node(level suspicion, node *yaml.Node) {
 	case node.Is(yaml.List):
 		var words []source.Text
 		for _, item := range node.Items {
-			if isScalar(item) && !f.assign(level, item.Value) {
+			if isScalar(item) && !f.assign(level, item.Value) && !f.lacksColon(item.Value) {
 				words = append(words, item.Value)
 			} else if !isScalar(item) {
 				f.node(level, item)
@@ -71,6 +71,7 @@ func (f *finder) members(least suspicion, node *yaml.Node) {
 			f.overrun(entry.Key) // the rest of a password with a comma in it
 			continue
 		}
+		f.lacksColon(entry.Key)
 		cut = node.Flow && isScalar(value) && level.hides(value.String())
 		// A password that starts with # & or ! is taken for a comment, an anchor or a tag.
 		if level != harmless && value != nil && !value.Is(yaml.Null) && !value.Tagged && value.Raw.Len() > 0 {
@@ -79,18 +80,33 @@ func (f *finder) members(least suspicion, node *yaml.Node) {
 		switch {
 		case value.Is(yaml.Map) && holdsPasswords(key):
 			f.members(certain, value)
-		case value.Is(yaml.Map):
+		case value.Is(yaml.Map) && strings.HasSuffix(key, "s"): // as in credentials: {prod: x}
 			f.members(min(level, possible), value)
+		case isUserFlag(key):
+			f.words([]source.Text{entry.Key, value.Text()}, false)
 		default:
 			f.node(level, value)
 		}
 	}
 }
 
+// lacksColon hides the value in a key or an item such as "token abc", and reports whether it is one.
+func (f *finder) lacksColon(text source.Text) bool {
+	name, value, _ := text.Cut(" ")
+	level := f.suspect(name.String())
+	return level >= likely && isName(name.String()) && !strings.Contains(value.String(), " ") && f.assign(level, value)
+}
+
 // labelOf returns the most suspect name that a map gives to its value.
 func (f *finder) labelOf(node *yaml.Node) (label source.Text, level suspicion) {
-	for _, key := range labelKeys {
-		name := f.placeholders.Restore(node.Get(key).Text())
+	for _, entry := range node.Entries {
+		key, name, lacksColon := entry.Key.Cut(" ")
+		if !slices.Contains(labelKeys, key.String()) {
+			continue
+		}
+		if !lacksColon {
+			name = f.placeholders.Restore(entry.Value.Text())
+		}
 		if own := f.suspect(lastPart(name.String())); own > level && !strings.Contains(name.String(), " ") {
 			label, level = name, own
 		}

@@ -50,6 +50,16 @@ func newFinder(file *source.File, flows map[string]bool) *finder {
 	}
 }
 
+// search is find for a file that may have made a parser fail already. If one fails again, all of the file is hidden.
+func (f *finder) search() (same *finder) {
+	defer func() {
+		if recover() != nil {
+			f.hidden, same = byLine(f.file.Content, []stretch{{0, len(f.file.Content)}}), f
+		}
+	}()
+	return f.find()
+}
+
 // find looks through the whole file.
 func (f *finder) find() *finder {
 	f.read(f.file.Text())
@@ -65,7 +75,7 @@ func (f *finder) find() *finder {
 // read looks for named secrets in a text of any syntax.
 func (f *finder) read(text source.Text) {
 	text = f.placeholders.Restore(text)
-	if !f.mentionsSecret(text.String()) || f.visited[visit{text.String(), text.Span()}] {
+	if !f.worthParsing(text.String()) || f.visited[visit{text.String(), text.Span()}] {
 		return
 	}
 	f.visited[visit{text.String(), text.Span()}] = true
@@ -81,9 +91,30 @@ func (f *finder) read(text source.Text) {
 	f.unparsed(text)
 }
 
-func (f *finder) mentionsSecret(text string) (mentions bool) {
+// worthParsing reports whether a name in a text could have a secret for its value. In most files none can.
+func (f *finder) worthParsing(text string) (worth bool) {
 	runs(text, inName, func(name stretch) {
-		mentions = mentions || f.suspect(name.of(text)) != harmless || isUserFlag(name.of(text))
+		if worth {
+			return
+		}
+		switch word := name.of(text); f.suspect(word) {
+		case harmless:
+			worth = isUserFlag(word)
+		case possible:
+			after := text[name.end:min(len(text), name.end+reach)]
+			worth = word == loginCommand
+			runs(after, noneOf(spaces+quotes+"=:,&[]{}"), func(s stretch) { worth = worth || looksLikePassword(s.of(after)) })
+		default:
+			worth = true
+		}
+	})
+	return worth
+}
+
+// mentions reports whether a text has a name of at least some suspicion.
+func (f *finder) mentions(least suspicion, text string) (mentions bool) {
+	runs(text, inName, func(name stretch) {
+		mentions = mentions || f.suspect(name.of(text)) >= least
 	})
 	return mentions
 }
@@ -130,6 +161,11 @@ func (f *finder) assign(level suspicion, value source.Text) bool {
 		}
 	}
 	return true
+}
+
+// endsInSecret reports whether the last secret that was found runs to the end of a word.
+func (f *finder) endsInSecret(word source.Text) bool {
+	return len(f.hidden) > 0 && word.Len() > 0 && f.hidden[len(f.hidden)-1].end == endOf(word)
 }
 
 // overrun hides a word that may be the rest of the secret before it.

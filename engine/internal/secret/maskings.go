@@ -20,7 +20,7 @@ func (m *Masker) Maskings(span source.Span) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		content, whole := span.File.Content, stretch{span.Start, span.End}
 		hidden := overlapping(m.hidden(span.File), whole)
-		if len(hidden) == 0 && !newFinder(span.File, m.flows).mentionsSecret(leadOf(content, span.Start)+span.String()) {
+		if len(hidden) == 0 && !newFinder(span.File, m.flows).mentions(possible, leadOf(content, span.Start)+span.String()) {
 			return
 		}
 		choices := [][]stretch{nil}

@@ -12,7 +12,7 @@ func (m *Masker) Text(text string, about ...*source.File) string {
 	return blank(text, merged(m.inText(text, about)), stretch{0, len(text)})
 }
 
-// Message masks a message about some places. If a secret lies at one of them,
+// Message masks a message about some places. If a secret lies on the line of one,
 // the message may quote any part of it.
 func (m *Masker) Message(text string, places ...source.Span) string {
 	var about []*source.File
@@ -20,11 +20,13 @@ func (m *Masker) Message(text string, places ...source.Span) string {
 	for _, place := range places {
 		var parts wordSet
 		about = append(about, place.File)
-		for _, s := range overlapping(m.hidden(place.File), stretch{place.Start - 1, place.End + 1}) {
-			parts.addParts(s.of(place.File.Content))
+		content := place.File.Content
+		near := stretch{place.Start - len(leadOf(content, place.Start)), max(place.Start+len(restOf(content, place.Start)), min(place.End, place.Start+reach))}
+		for _, s := range overlapping(m.hidden(place.File), near) {
+			parts.addParts(content[max(s.start, near.start):min(s.end, near.end)])
 			if quoted := place.String(); s.start <= place.Start && place.End <= s.end && len(quoted) > 1 {
 				found = append(found, wholeWords(text, quoted)...)
-				parts.add(quoted)
+				parts.addPieces(quoted[:min(len(quoted), reach)])
 			}
 		}
 		found = append(found, m.unlessOpen(text, parts.apart(text), place.File)...)

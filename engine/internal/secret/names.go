@@ -29,7 +29,7 @@ var (
 		"accesskey", "secretkey", "privatekey", "certificatekey", "certkey", "encryptionkey", "accountkey", "authkey",
 	}
 	secretParts   = []string{"token", "passw", "secret", "credential"}
-	secretWords   = []string{"pass", "pw", "pwd", "cred", "creds", "pat", "pin", "jwt"}
+	secretWords   = []string{"pass", "pw", "pwd", "cred", "creds", "pat", "jwt"}
 	possibleWords = []string{"key", "auth", "authorization", "bearer", "cookie", "login", "salt", "sas", "sig", "signature", "code"}
 	// harmlessEndings end the name of something that belongs to a secret, such as its file.
 	harmlessEndings = []string{

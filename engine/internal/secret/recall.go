@@ -13,6 +13,8 @@ const (
 	distinctiveLength = 8
 	// shortestRecalled is the length below which a secret is masked only where it is written.
 	shortestRecalled = 3
+	// pieceLength is the length of the longest word that is looked for whole.
+	pieceLength = 64
 )
 
 // wordSet finds any of its words in a text, at a cost that does not grow with their number.
@@ -38,7 +40,7 @@ func (w *wordSet) add(word string) {
 // addParts adds what is left of a secret if it is split at its spaces, or at its punctuation.
 func (w *wordSet) addParts(secret string) {
 	for _, test := range []func(byte) bool{noneOf(spaces), inName} {
-		runs(secret, test, func(part stretch) { w.add(part.of(secret)) })
+		runs(secret, test, func(part stretch) { w.addPieces(part.of(secret)) })
 	}
 }
 
@@ -70,8 +72,16 @@ func (w *wordSet) apart(text string) []stretch {
 	})
 }
 
+// addPieces adds a secret as pieces that cover it, so that a long key is as quick to look for as a password.
+func (w *wordSet) addPieces(secret string) {
+	for at := 0; at+pieceLength < len(secret); at += pieceLength {
+		w.add(secret[at : at+pieceLength])
+	}
+	w.add(secret[max(len(secret)-pieceLength, 0):])
+}
+
 func isDistinctive(value string) bool {
-	return len(value) >= distinctiveLength && strings.ContainsAny(value, digits+passwordSymbols)
+	return len(value) > pieceLength || len(value) >= distinctiveLength && strings.ContainsAny(value, digits+passwordSymbols)
 }
 
 // spellings returns a secret as it is, and as a message or a template's filter may rewrite it.

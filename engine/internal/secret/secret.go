@@ -59,7 +59,7 @@ func NewMasker(files []*source.File, values map[string]string) *Masker {
 		for _, f := range parallel.Map(pending, func(file *source.File) *finder {
 			f := newFinder(file, m.flows)
 			f.assign(f.suspect(labels[file]), file.Text())
-			return f.find()
+			return f.search()
 		}) {
 			finders[f.file] = f
 			for _, name := range f.sources {
@@ -88,7 +88,7 @@ func (m *Masker) remember(f *finder) {
 	for _, value := range slices.Compact(f.values) {
 		for _, spelling := range spellings(strings.TrimSpace(value)) {
 			if isDistinctive(spelling) {
-				m.distinctive.add(spelling)
+				m.distinctive.addPieces(spelling)
 			} else {
 				into.words.add(spelling)
 				m.words.add(spelling)
@@ -103,7 +103,7 @@ func (m *Masker) remember(f *finder) {
 // of returns a file's secrets, and looks for them if the file is new.
 func (m *Masker) of(file *source.File) *secrets {
 	if m.files[file] == nil {
-		m.remember(newFinder(file, m.flows).find())
+		m.remember(newFinder(file, m.flows).search())
 	}
 	return m.files[file]
 }

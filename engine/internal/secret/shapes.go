@@ -106,9 +106,10 @@ func privateKeys(text string) []stretch {
 func authorizations(text string) []stretch {
 	const header = "Authorization"
 	var found []stretch
+	done := 0
 	runs(text, isAlnum, func(name stretch) {
 		at := skip(text, name.end, oneOf(quotes))
-		if !strings.EqualFold(name.of(text), header) || strings.IndexAny(text[at:min(at+1, len(text))], ":=") != 0 {
+		if !strings.EqualFold(name.of(text), header) || name.start < done || strings.IndexAny(text[at:min(at+1, len(text))], ":=") != 0 {
 			return
 		}
 		at = skip(text, at+1, oneOf(spaces+quotes+"[-"))
@@ -118,8 +119,8 @@ func authorizations(text string) []stretch {
 		} else if name.of(text) != header {
 			return // the kubelet's field of that name
 		}
-		if value := (stretch{at, wordEnd(text, at, spaces+quotes+",]}")}); !isPlain(value.of(text)) {
-			found = append(found, value)
+		if done = wordEnd(text, at, spaces+quotes+",]}"); !isPlain(text[at:done]) {
+			found = append(found, stretch{at, done})
 		}
 	})
 	return found

@@ -8,6 +8,9 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
+// longestLabel is how many bytes before a name are searched for its key.
+const longestLabel = 20
+
 var (
 	// comparison follows a variable that is compared with, or falls back on, a literal.
 	comparison = regexp.MustCompile(`^(?:\||[=!]=|\)|,|or |in )`)
@@ -27,9 +30,9 @@ func (f *finder) unparsed(text source.Text) {
 		if name.start < done || level == harmless || f.delimited[endOf(text.Slice(name.start, name.end))] {
 			return
 		}
-		value, assigned := f.assignedTo(s, name)
+		value, assigned := f.assignedTo(within(level, s, name), name)
 		if !assigned {
-			f.beside(level, text, name)
+			done = f.beside(level, text, name)
 			return
 		}
 		// A key that lacks the space after its colon has the rest of its line for a value, and not only this text.
@@ -37,10 +40,19 @@ func (f *finder) unparsed(text source.Text) {
 		if value.start < value.end && (s[name.end] != ':' || !startsLine(leadOf(f.file.Content, written.Span().Start))) {
 			f.delimit(written)
 		}
-		if f.guess(level, text, name, value) || value.end-value.start > reach {
+		// A long value that is no secret is a path, and holds none.
+		if hidden := f.guess(level, text, name, value); level != possible && (hidden || value.end-value.start > reach) {
 			done = value.end
 		}
 	})
+}
+
+// within returns as much of a text as can hold a name's value. That of a name such as key is one word.
+func within(level suspicion, s string, name stretch) string {
+	if level == possible {
+		return s[:min(len(s), name.end+reach)]
+	}
+	return s
 }
 
 // guess hides what may be a name's value. A comment's is not looked for elsewhere, as it is mostly prose.
@@ -95,13 +107,14 @@ func valueAt(s string, name stretch, at int) stretch {
 	if value, sound := quoted(s, at); sound {
 		return value
 	}
-	if first := wordEnd(s[:at+len(restOf(s, at))], at, spaces+quotes+",})"); first > at && isPlain(s[at:first]) && endsValue(s, first) {
+	near := at + len(restOf(s, at))
+	if first := wordEnd(s[:near], at, spaces+quotes+",})"); first > at && isPlain(s[at:first]) && endsValue(s, first) {
 		return stretch{at, first}
 	}
-	end := skip(s, at, noneOf("\r\n"))
-	if entry := entryEnd(s, name, at, end); entry < end {
+	if entry := entryEnd(s, name, at, near); entry < near {
 		return stretch{at, entry}
 	}
+	end := skip(s, near, noneOf("\r\n"))
 	written, indent := strings.TrimSpace(s[at:end]), len(leadOf(s, name.start))
 	if strings.Trim(written, "|>+-"+digits) == "" && strings.IndexAny(written, "|>") == 0 {
 		at = end // a block's text starts on the next line
@@ -110,7 +123,7 @@ func valueAt(s string, name stretch, at int) stretch {
 		start := skip(s, end, oneOf(spaces))
 		line := s[start:skip(s, start, noneOf("\r\n"))]
 		nested := written == "" && (strings.Contains(line+" ", ": ") || strings.HasPrefix(line, "{%"))
-		continues := strings.HasSuffix(s[:end], `\`) || len(leadOf(s, start)) > indent && !nested || s[name.end] == ':' && isAstray(line)
+		continues := strings.HasSuffix(s[:end], `\`) || len(leadOf(s, start)) > indent && !nested || strings.HasPrefix(s[name.end:], ":") && isAstray(line)
 		if line == "" || !continues {
 			break
 		}
@@ -130,7 +143,7 @@ func entryEnd(s string, name stretch, at, end int) int {
 	switch {
 	case strings.HasSuffix(s[:name.start], "?") || strings.HasSuffix(s[:name.start], "&"):
 		return wordEnd(s[:end], at, "& \t"+quotes)
-	case s[name.end] == '=' && isListEntry(name.of(s), s[at:end]):
+	case strings.HasPrefix(s[name.end:], "=") && isListEntry(name.of(s), s[at:end]):
 		return at + nextEntry(s[at:end], ',')
 	}
 	return end
@@ -156,14 +169,20 @@ func endsValue(s string, at int) bool {
 		strings.Trim(next, quotes+",.") == ""
 }
 
-// beside hides the secrets near a name that no separator follows.
-func (f *finder) beside(level suspicion, text source.Text, name stretch) {
+// beside hides the secrets near a name that no separator follows. It returns the offset up to which all is hidden.
+func (f *finder) beside(level suspicion, text source.Text, name stretch) (done int) {
 	s := text.String()
 	at := skip(s, skip(s, name.end, oneOf(quotes+"]")), isBlank)
 	lead, rest := leadOf(s, name.start), restOf(s, at)
-	isLookUp := lookUp.MatchString(lead)
+	guess := func(key stretch, at int) {
+		// A long value is not searched again for each name in it.
+		value := valueAt(within(level, s, stretch{at, at}), key, at)
+		if f.guess(level, text, key, value) && level != possible && value.end-value.start > reach {
+			done = value.end
+		}
+	}
 	switch {
-	case comparison.MatchString(rest) && (rest[0] != ',' || isLookUp):
+	case comparison.MatchString(rest) && (rest[0] != ',' || lookUp.MatchString(lead)):
 		for _, closing := range []string{"}}", "%}", "%>"} {
 			rest, _, _ = strings.Cut(rest, closing)
 		}
@@ -171,22 +190,23 @@ func (f *finder) beside(level suspicion, text source.Text, name stretch) {
 			f.assign(level, text.Slice(at+value.start, at+value.end))
 		}
 	case f.prose:
-	case label.MatchString(lead):
+	case label.MatchString(lead[max(len(lead)-longestLabel, 0):]):
 		if key, found := valueKeyNear(s, name); found {
-			f.guess(level, text, key, valueAt(s, key, skip(s, key.end, oneOf(quotes+" \t:=>"))))
+			guess(key, skip(s, skip(s, key.end, oneOf(quotes)), oneOf(" \t:=>")))
 		}
 	case strings.HasPrefix(name.of(s), "--"):
 		if at = skip(s, at, oneOf(spaces+`,\`)); strings.HasPrefix(s[at:], "- ") {
 			at = skip(s, at+1, isBlank)
 		}
 		if at > name.end && !strings.HasPrefix(strings.TrimLeft(s[at:], quotes), "-") && (at < name.end+len(" ")+len(rest) || !isComment(lead)) {
-			f.guess(level, text, name, valueAt(s, name, at))
+			guess(name, at)
 		}
 	case level == certain && at > name.end && name.start > 0 && startsLine(lead) && !strings.HasPrefix(rest, "--"):
-		f.hide(text.Slice(at, valueAt(s, name, at).end)) // its colon is missing
+		f.hide(text.Slice(at, max(valueAt(s, name, at).end, at))) // its colon is missing
 	case level >= likely:
-		runs(rest, noneOf(" \t=,"+quotes), func(word stretch) { f.assign(possible, text.Slice(at+word.start, at+word.end)) })
+		runs(rest, noneOf(" \t=,{}"+quotes), func(word stretch) { f.assign(possible, text.Slice(at+word.start, at+word.end)) })
 	}
+	return done
 }
 
 // valueKeyNear finds the value key of the pair that a name is in: one before it in its item, or the next.

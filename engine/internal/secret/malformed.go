@@ -1,0 +1,32 @@
+package secret
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/source"
+)
+
+// nearLines is how many lines may lie between a secret's name and a malformed line that holds its value.
+const nearLines = 3
+
+// leadingKey is what a malformed line can be trusted to start with: its indentation and its key, or a conflict marker.
+var leadingKey = regexp.MustCompile(`^(?:[<=>|]{7}.*|[ \t{\[-]*(?:["']?[\w./-]+["']?[ \t]*[:=][ \t]*)?)`)
+
+// Distrust masks all but the key of a line that does not parse, if a secret is named near it.
+// Nothing says whose value stands there. Call it before anything is masked.
+func (m *Masker) Distrust(at source.Span) {
+	file := at.File
+	number, _ := file.Position(at.Start)
+	last, _ := file.Position(len(file.Content))
+	line, f := file.Line(number), newFinder(file, m.flows)
+	near := file.Content[file.Line(max(number-nearLines, 1)).Start:file.Line(min(number+nearLines, last)).End]
+	start := line.Start + len(leadingKey.FindString(line.String()))
+	if name := skip(file.Content[:line.End], start, inName); f.suspect(file.Content[start:name]) >= likely {
+		start = skip(file.Content[:line.End], name, isBlank) // a key without its colon
+	}
+	if value := strings.TrimSpace(file.Content[start:line.End]); f.mentions(likely, near) && likely.hides(value) {
+		found := m.of(file)
+		found.hidden = merged(append(found.hidden, stretch{start, line.End}))
+	}
+}
