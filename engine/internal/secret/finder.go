@@ -68,7 +68,7 @@ func (f *finder) find() *finder {
 	for _, s := range byShape(f.file.Content) {
 		f.hidden, f.values = append(f.hidden, s), append(f.values, s.of(f.file.Content))
 	}
-	f.hidden = merged(byLine(f.file.Content, f.hidden))
+	f.hidden = joined(f.file.Content, merged(byLine(f.file.Content, f.hidden)))
 	return f
 }
 

@@ -56,6 +56,7 @@ var samples = []string{
 	"Password=«a b»\n[db]\npassword = «c d»",
 	`export A_PW='«it'\''s»'`,
 	"PASSWORD=«#a b»",
+	"[Service]\nEnvironment=PASSWORD=«a b c» USER=me",
 	"PASSWORD=«a;b&c|d»",
 	"PASSWORD=«$ecret»",
 	"PASSWORD=«/a»",

@@ -25,6 +25,16 @@ func merged(stretches []stretch) []stretch {
 	return apart
 }
 
+// joined makes one of the merged stretches that only blanks keep apart, so that a passphrase does not show how many words it has.
+func joined(text string, stretches []stretch) []stretch {
+	for i := 1; i < len(stretches); i++ {
+		if skip(text, stretches[i-1].end, isBlank) >= stretches[i].start {
+			stretches[i-1].end = stretches[i].start
+		}
+	}
+	return merged(stretches)
+}
+
 // overlapping returns those of some merged stretches that share bytes with a part.
 func overlapping(stretches []stretch, part stretch) []stretch {
 	first := sort.Search(len(stretches), func(i int) bool { return stretches[i].end > part.start })
