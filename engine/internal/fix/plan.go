@@ -82,7 +82,7 @@ type planner struct {
 	// additions are made last, so that two below one new key share it.
 	additions []*addition
 	effects
-	sharers func() []*reader
+	sharers func() []sharer
 }
 
 // effects is what the edits do beside changing text, for [planner.assess].

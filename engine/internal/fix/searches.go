@@ -20,6 +20,7 @@ type searches struct {
 	pointers memo.Map[string, []mention.Pointer]
 	includes memo.Map[textQuery, []source.Span]
 	patterns memo.Map[textQuery, []source.Span]
+	uses     memo.Map[*source.File, [2]stretches]
 	rivals   memo.Map[catalog.Component, []*reader]
 }
 

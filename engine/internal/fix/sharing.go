@@ -3,36 +3,89 @@ package fix
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
+	"sort"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/fragment"
-	"github.com/kubevet/kubevet/engine/internal/mention"
 	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
-// findSharers lists the command lines, the component's own among them, that hold the edited text, or name its file.
-func (p *planner) findSharers() []*reader {
-	var found []*reader
-	var last *source.File
+// sharer is a command line that holds the edited text, or names its file.
+type sharer struct {
+	*reader
+	inArgs bool
+}
+
+// findSharers lists them in a fixed order. The component's own is among them.
+func (p *planner) findSharers() []sharer {
+	var found []sharer
+	seen := map[sharer]bool{}
 	for _, splice := range p.change.Splices {
-		if splice.Span.File == last {
-			continue
-		}
-		last = splice.Span.File
-		for _, other := range p.survey.takers[last] {
-			if p.editsArgs(other) || slices.ContainsFunc(other.named, func(file *fragment.File) bool { return p.edits(file.Text) }) {
-				found = append(found, other)
+		for _, layer := range p.survey.stretchesOf(splice.Span.File) {
+			for other := range layer.overlapping(splice.Span) {
+				if !seen[other] {
+					found, seen[other] = append(found, other), true
+				}
 			}
 		}
 	}
-	// Components are observed in no fixed order.
-	slices.SortStableFunc(found, compareReaders)
+	slices.SortStableFunc(found, func(a, b sharer) int { return compareReaders(a.reader, b.reader) })
 	return found
 }
 
-func (p *planner) editsArgs(r *reader) bool {
-	return slices.ContainsFunc(r.Args, func(arg fragment.Arg) bool { return p.edits(arg.Text) })
+// stretches are the parts of one file that command lines use, in order of their starts.
+type stretches []stretch
+
+type stretch struct {
+	source.Span
+	sharer
+	// reach is the furthest end of this stretch and those before it.
+	reach int
+}
+
+// stretchesOf returns the stretches of a file that are words of command lines, and those that are files which they name.
+func (s *Survey) stretchesOf(file *source.File) [2]stretches {
+	return s.uses.Get(file, func() [2]stretches {
+		var words, files stretches
+		for _, r := range s.takers[file] {
+			for _, arg := range r.Args {
+				words.add(file, arg.Text, sharer{r, true})
+			}
+			for _, named := range r.named {
+				files.add(file, named.Text, sharer{r, false})
+			}
+		}
+		return [2]stretches{words.sorted(), files.sorted()}
+	})
+}
+
+func (s *stretches) add(file *source.File, text source.Text, user sharer) {
+	for span := range text.Sources {
+		if span.File == file {
+			*s = append(*s, stretch{Span: span, sharer: user})
+		}
+	}
+}
+
+func (s stretches) sorted() stretches {
+	slices.SortFunc(s, func(a, b stretch) int { return a.Start - b.Start })
+	reach := 0
+	for i := range s {
+		reach = max(reach, s[i].End)
+		s[i].reach = reach
+	}
+	return s
+}
+
+func (s stretches) overlapping(span source.Span) iter.Seq[sharer] {
+	return func(yield func(sharer) bool) {
+		for i := sort.Search(len(s), func(i int) bool { return s[i].reach >= span.Start }); i < len(s) && s[i].Start <= span.End; i++ {
+			if s[i].Overlaps(span) && !yield(s[i].sharer) {
+				return
+			}
+		}
+	}
 }
 
 func compareReaders(a, b *reader) int {
@@ -65,7 +118,7 @@ func (p *planner) startsSharing() int {
 	}
 	starts := map[start]bool{}
 	for _, other := range p.sharers() {
-		if p.editsArgs(other) {
+		if other.inArgs {
 			starts[start{other.Anchor, other.Component}] = true
 		}
 	}
@@ -75,7 +128,7 @@ func (p *planner) startsSharing() int {
 // aliasRisk requires that no YAML alias takes the edited text to anything but those components.
 func (p *planner) aliasRisk() error {
 	for _, place := range p.places() {
-		if aliases := mention.Aliases(place); len(aliases) >= p.startsSharing() {
+		if aliases := p.survey.mentions.Aliases(place); len(aliases) >= p.startsSharing() {
 			return fmt.Errorf("the alias at %s repeats the same text", at(aliases[len(aliases)-1]))
 		}
 	}

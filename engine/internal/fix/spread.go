@@ -156,7 +156,11 @@ func (p *planner) rivalRisk() error {
 	if p.survey.shares(p.Component) {
 		return errShared
 	}
-	for _, other := range slices.Concat(p.survey.unconfiguredInOrder(p.Name), p.sharers()) {
+	rivals := slices.Clip(p.survey.unconfiguredInOrder(p.Name))
+	for _, other := range p.sharers() {
+		rivals = append(rivals, other.reader)
+	}
+	for _, other := range rivals {
 		if other.Anchor == p.Launch.Anchor && other.config == configOf(p.Component) {
 			continue
 		}

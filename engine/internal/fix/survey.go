@@ -112,9 +112,9 @@ func (s *Survey) Observe(c *effective.Component) {
 // sourcesOf lists the files that a command line, and the files that it names, are written in.
 func sourcesOf(c *effective.Component) []*source.File {
 	var files []*source.File
-	add := func(file *source.File) bool {
-		if !slices.Contains(files, file) {
-			files = append(files, file)
+	add := func(span source.Span) bool {
+		if !slices.Contains(files, span.File) {
+			files = append(files, span.File)
 		}
 		return true
 	}

@@ -42,13 +42,13 @@ type variableSearch struct {
 
 // follow checks the uses of the innermost variable that a place lies in, and reports whether there is one.
 func (s variableSearch) follow(place source.Span) (found bool, err error) {
-	for _, name := range mention.Definitions(place) {
+	for _, name := range s.survey.mentions.Definitions(place) {
 		if s.seen[name] {
 			return true, nil
 		}
 		var uses []source.Span
 		for _, file := range s.survey.mentions.Holding(s.scope, name) {
-			uses = append(uses, mention.Interpolations(file, name)...)
+			uses = append(uses, s.survey.mentions.Interpolations(file, name)...)
 		}
 		if len(uses) == 0 {
 			continue
@@ -66,7 +66,7 @@ func (s variableSearch) follow(place source.Span) (found bool, err error) {
 
 func (s variableSearch) check(use source.Span, name string) error {
 	isUsed := func(file *fragment.File) bool { return file.Path == use.File.Path }
-	if s.hasFile(use.File.Path) || slices.ContainsFunc(s.sharers(), func(other *reader) bool { return slices.ContainsFunc(other.Files, isUsed) }) {
+	if s.hasFile(use.File.Path) || slices.ContainsFunc(s.sharers(), func(other sharer) bool { return slices.ContainsFunc(other.Files, isUsed) }) {
 		if s.lines[at(use)] = true; len(s.lines) <= s.startsSharing() {
 			return nil
 		}
@@ -82,7 +82,7 @@ func (s variableSearch) check(use source.Span, name string) error {
 func (p *planner) lowerLevelRisk(scope mention.Scope, place source.Span) error {
 	for gate, value := range p.removedGates {
 		for _, file := range p.survey.mentions.Holding(scope, gate) {
-			for _, other := range mention.Switches(file, gate, !value) {
+			for _, other := range p.survey.mentions.Switches(file, gate, !value) {
 				if other.File != place.File {
 					return fmt.Errorf("%s gives %s the other value, which could take its place", at(other), gate)
 				}

@@ -39,7 +39,7 @@ func (p *planner) variableRisk() error {
 	}
 	for _, place := range p.places() {
 		// A script inside another file may assign it too. Puppet's variables only look like a shell's.
-		if defined := mention.Definitions(place); len(defined) > 0 && path.Ext(place.File.Path) != ".pp" {
+		if defined := p.survey.mentions.Definitions(place); len(defined) > 0 && path.Ext(place.File.Path) != ".pp" {
 			names = append(names, defined[0])
 		}
 	}
@@ -48,7 +48,7 @@ func (p *planner) variableRisk() error {
 			continue
 		}
 		for _, file := range p.inReachOf(names[i]) {
-			for _, reference := range mention.References(file, names[i]) {
+			for _, reference := range p.survey.mentions.References(file, names[i]) {
 				if copied := assignment().FindStringSubmatch(mention.Command(reference).String()); copied != nil && !strings.HasPrefix(copied[1], "Exec") {
 					names = append(names, copied[1])
 				} else if !p.isForComponent(reference) {

@@ -127,7 +127,7 @@ func (p *planner) mentionedVersions() []mention.Version {
 	case grounds.Project != nil:
 		var names []string
 		if place := grounds.Pin.Span(); !place.IsZero() {
-			names = mention.Definitions(place)
+			names = p.survey.mentions.Definitions(place)
 		}
 		versions := index.Versions([]mention.Scope{mention.Project(grounds.Project)}, names[:min(1, len(names))]...)
 		for _, file := range grounds.VarFiles {

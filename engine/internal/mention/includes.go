@@ -37,8 +37,8 @@ func (x *Index) CopiedAlike(project Owner, first, second string) bool {
 	for _, name := range []string{path.Base(first), path.Base(second)} {
 		var sources []source.Span
 		for _, file := range x.Holding(Project(project), name) {
-			sources = append(sources, slices.DeleteFunc(occurrences(file, name), func(span source.Span) bool {
-				return !slices.Equal(Definitions(span)[:min(1, len(Definitions(span)))], []string{"src"})
+			sources = append(sources, slices.DeleteFunc(x.occurrences(file, name), func(span source.Span) bool {
+				return slices.Index(x.Definitions(span), "src") != 0
 			})...)
 		}
 		if len(sources) != 1 {

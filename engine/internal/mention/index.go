@@ -32,6 +32,10 @@ type Index struct {
 	tree           Tree
 	versions       memo.Map[Scope, []version]
 	holders        memo.Map[query, []*source.File]
+	texts          memo.Map[string, *source.File]
+	outlines       memo.Map[*source.File, []line]
+	defined        memo.Map[source.Span, []source.Span]
+	names          memo.Map[nameIn, []source.Span]
 	kustomizations func() kustomizations
 	pointers       func() []Pointer
 }
@@ -55,18 +59,34 @@ type query struct {
 	text  string
 }
 
+// fewFiles is how many a scope may have for all of them to be kept in memory, as a node's are searched several times.
+const fewFiles = 32
+
 func (x *Index) search(scope Scope, test func(content []byte) bool) []*source.File {
-	files := parallel.Map(x.paths(scope), func(name string) *source.File {
-		if isProse(name) {
-			return nil
+	var files []*source.File
+	if paths := x.paths(scope); len(paths) > fewFiles {
+		files = parallel.Map(paths, func(name string) *source.File { return x.readIf(name, test) })
+	} else {
+		for _, name := range paths {
+			file := x.texts.Get(name, func() *source.File { return x.readIf(name, func([]byte) bool { return true }) })
+			if file != nil && test([]byte(file.Content)) {
+				files = append(files, file)
+			}
 		}
-		if found, _ := x.tree.Sniff(name, func(_ string, content []byte) bool { return test(content) }); !found {
-			return nil
-		}
-		file, _ := x.tree.Read(name)
-		return file
-	})
+	}
 	return slices.DeleteFunc(files, func(file *source.File) bool { return file == nil })
+}
+
+// readIf returns a text file that satisfies a test, or nil.
+func (x *Index) readIf(name string, test func(content []byte) bool) *source.File {
+	if isProse(name) {
+		return nil
+	}
+	if found, _ := x.tree.Sniff(name, func(_ string, content []byte) bool { return test(content) }); !found {
+		return nil
+	}
+	file, _ := x.tree.Read(name)
+	return file
 }
 
 // isProse reports whether a file only tells of the configuration, or is a copy of it that nothing reads.

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 
@@ -51,15 +52,26 @@ func outline(file *source.File) iter.Seq[line] {
 	}
 }
 
-// leadUp returns the lines that a place is indented under, and then its own line up to the place.
-func leadUp(place source.Span) []source.Span {
-	for l := range outline(place.File) {
-		if place.Start <= l.End {
-			l.End = max(l.Start, place.Start)
-			return append(slices.Clone(l.outer), l.Span)
+// lines remembers a file's outline, for the files that are asked about again and again.
+func (x *Index) lines(file *source.File) []line {
+	return x.outlines.Get(file, func() (lines []line) {
+		for l := range outline(file) {
+			lines = append(lines, line{l.Span, slices.Clone(l.outer)})
 		}
+		return lines
+	})
+}
+
+// leadUp returns the lines that a place is indented under, and then its own line up to the place.
+func (x *Index) leadUp(place source.Span) []source.Span {
+	lines := x.lines(place.File)
+	at := sort.Search(len(lines), func(i int) bool { return place.Start <= lines[i].End })
+	if at == len(lines) {
+		return nil
 	}
-	return nil
+	own := lines[at].Span
+	own.End = max(own.Start, place.Start)
+	return append(slices.Clip(lines[at].outer), own)
 }
 
 var (
@@ -68,13 +80,13 @@ var (
 )
 
 // Definitions returns the keys and variables whose values a place lies in, the innermost first.
-func Definitions(place source.Span) []string {
+func (x *Index) Definitions(place source.Span) []string {
 	var names []string
-	for _, l := range leadUp(place) {
-		text := l.String()
-		for _, match := range definedName().FindAllStringSubmatchIndex(text, -1) {
-			if match[2] == 0 || text[match[2]-1] != '-' { // the end of a flag's name
-				names = append(names, text[match[2]:match[3]])
+	for _, l := range x.leadUp(place) {
+		line, _ := l.File.Position(l.Start)
+		for _, name := range x.defined.Get(l.File.Line(line), func() []source.Span { return definedOn(l.File.Line(line)) }) {
+			if name.End <= l.End {
+				names = append(names, name.String())
 			}
 		}
 	}
@@ -82,16 +94,27 @@ func Definitions(place source.Span) []string {
 	return names
 }
 
+func definedOn(l source.Span) []source.Span {
+	var names []source.Span
+	text := l.String()
+	for _, match := range definedName().FindAllStringSubmatchIndex(text, -1) {
+		if match[2] == 0 || text[match[2]-1] != '-' { // the end of a flag's name
+			names = append(names, source.Span{File: l.File, Start: l.Start + match[2], End: l.Start + match[3]})
+		}
+	}
+	return names
+}
+
 // Aliases returns the YAML aliases that repeat what stands at a place.
-func Aliases(place source.Span) []source.Span {
+func (x *Index) Aliases(place source.Span) []source.Span {
 	if !strings.Contains(place.File.Content[:place.Start], "&") || !strings.Contains(place.File.Content[place.Start:], "*") {
 		return nil
 	}
 	var aliases []source.Span
 	for places := []source.Span{place}; len(places) > 0; places = places[1:] {
-		for _, l := range leadUp(places[0]) {
+		for _, l := range x.leadUp(places[0]) {
 			for _, match := range anchorName().FindAllStringSubmatch(l.String(), -1) {
-				for _, alias := range occurrences(place.File, "*"+match[1]) {
+				for _, alias := range x.occurrences(place.File, "*"+match[1]) {
 					if !slices.Contains(aliases, alias) {
 						aliases, places = append(aliases, alias), append(places, alias)
 					}
@@ -103,7 +126,16 @@ func Aliases(place source.Span) []source.Span {
 }
 
 // occurrences finds a name outside comments, where it is not a part of a longer one.
-func occurrences(file *source.File, name string) []source.Span {
+func (x *Index) occurrences(file *source.File, name string) []source.Span {
+	return slices.Clone(x.names.Get(nameIn{file, name}, func() []source.Span { return findName(file, name) }))
+}
+
+type nameIn struct {
+	file *source.File
+	name string
+}
+
+func findName(file *source.File, name string) []source.Span {
 	var found []source.Span
 	for l := range outline(file) {
 		for at := l.Start; ; {

@@ -9,8 +9,8 @@ import (
 )
 
 // References finds $NAME, ${NAME} and $(NAME) in a file.
-func References(file *source.File, name string) []source.Span {
-	return slices.DeleteFunc(occurrences(file, name), func(span source.Span) bool {
+func (x *Index) References(file *source.File, name string) []source.Span {
+	return slices.DeleteFunc(x.occurrences(file, name), func(span source.Span) bool {
 		return !strings.HasSuffix(strings.TrimRight(file.Content[:span.Start], "{(#!"), "$")
 	})
 }
@@ -40,8 +40,8 @@ func Command(reference source.Span) source.Span {
 }
 
 // Interpolations finds where a file's templates put out a variable's value, or hand it on. A test of it does not count.
-func Interpolations(file *source.File, name string) []source.Span {
-	return slices.DeleteFunc(occurrences(file, name), func(span source.Span) bool {
+func (x *Index) Interpolations(file *source.File, name string) []source.Span {
+	return slices.DeleteFunc(x.occurrences(file, name), func(span source.Span) bool {
 		before, after := file.Content[:span.Start], strings.TrimLeft(file.Content[span.End:], " ")
 		if strings.HasSuffix(before, "${") || strings.HasSuffix(before, "%{") {
 			return false
@@ -68,8 +68,8 @@ func openTag(text string) (inside string, found bool) {
 }
 
 // Switches finds where a file gives a value to a boolean, as NAME=true or NAME: true.
-func Switches(file *source.File, name string, value bool) []source.Span {
-	return slices.DeleteFunc(occurrences(file, name), func(span source.Span) bool {
+func (x *Index) Switches(file *source.File, name string, value bool) []source.Span {
+	return slices.DeleteFunc(x.occurrences(file, name), func(span source.Span) bool {
 		given := strings.TrimLeft(file.Content[span.End:], `"':=> `)
 		return !strings.HasPrefix(strings.ToLower(given[:min(len(given), len("false"))]), strconv.FormatBool(value))
 	})

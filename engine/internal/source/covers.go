@@ -18,10 +18,10 @@ func (t Text) Uses(span Span) bool {
 	return slices.ContainsFunc(t.overlapping(), func(p piece) bool { return p.within(t.base, t.base+len(t.s)).Overlaps(span) })
 }
 
-// Sources yields the file of each piece of the text, with repeats.
-func (t Text) Sources(yield func(*File) bool) {
+// Sources yields where each piece of the text is written.
+func (t Text) Sources(yield func(Span) bool) {
 	for _, p := range t.overlapping() {
-		if !p.span.IsZero() && !yield(p.span.File) {
+		if !p.span.IsZero() && !yield(p.within(t.base, t.base+len(t.s))) {
 			return
 		}
 	}
