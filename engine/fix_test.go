@@ -137,7 +137,7 @@ func TestFixKeepsLineEndsAndEncoding(t *testing.T) {
 			return wide
 		},
 	}
-	for _, name := range []string{"migrate", "move", "pods", "units"} {
+	for _, name := range []string{"comments", "migrate", "move", "pods", "units"} {
 		c := readFixCase(t, name)
 		want, _ := fixTree(t, c.tree, c.options, false)
 		for form, save := range forms {

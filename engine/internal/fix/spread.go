@@ -86,13 +86,17 @@ func (p *planner) together(file, naming *fragment.File) error {
 			return errByTasks
 		}
 	case file.Path == naming.Path:
-		if !writtenAlike(file, naming) {
+		if !p.writtenAlike(file, naming) {
 			return errConditional
 		}
 	case file.Embedded || naming.Embedded:
 		return apart
 	case siteOf(file) != siteOf(naming) && (naming.Install == "" || path.Join(naming.Machine, p.namedAs(file)) != file.Path):
 		return apart
+	case naming.Format == fragment.Script:
+		if block, found := shell.Read(naming.Text, nil).BlockOf(p.Launch.Anchor); !found || block != shell.FirstBlock {
+			return errConditional
+		}
 	}
 	return nil
 }
@@ -109,29 +113,29 @@ func (p *planner) namedAs(file *fragment.File) string {
 	return path.Join(p.Root.Get(effective.Flags, "config-dir").String(), file.Name)
 }
 
-// writtenAlike reports whether two files inside a third are written whenever the other is.
-func writtenAlike(a, b *fragment.File) bool {
-	places := [2]source.Span{a.Text.Slice(0, min(1, a.Text.Len())).Span(), b.Text.Slice(0, min(1, b.Text.Len())).Span()}
-	if a.Machine != b.Machine || places[0].IsZero() || places[0].File != places[1].File {
+// writtenAlike reports whether a file inside another is written whenever the command line is written or run.
+func (p *planner) writtenAlike(file, naming *fragment.File) bool {
+	start, flag := startOf(file), p.Root.Get(effective.Flags, "config").Key.Span()
+	if start.IsZero() || start.File != flag.File || naming.Embedded && file.Machine != naming.Machine {
 		return false
 	}
-	script := places[0].File.Text()
+	script := start.File.Text()
 	if documents, err := yaml.Parse(script); err == nil && len(documents) > 0 && documents[0].Is(yaml.Map) {
-		first, second := scalarAt(documents, places[0]), scalarAt(documents, places[1])
+		first, second := scalarAt(documents, start), scalarAt(documents, flag)
 		if first != second {
 			// Each is all of a value, as in cloud-init's write_files.
-			return first != nil && second != nil && first.Value.Slice(0, 1).Uses(places[0]) && second.Value.Slice(0, 1).Uses(places[1])
+			return first != nil && second != nil && first.Value.Slice(0, 1).Uses(start) && second.Value.Slice(0, 1).Uses(startOf(naming))
 		}
 		script = first.Text()
 	}
-	heredocs := shell.Read(script, nil).Heredocs
-	var blocks []int
-	for _, place := range places {
-		if i := slices.IndexFunc(heredocs, func(doc shell.Heredoc) bool { return doc.Path.Len() > 0 && doc.Body.Uses(place) }); i >= 0 {
-			blocks = append(blocks, heredocs[i].Block)
-		}
-	}
-	return len(blocks) == len(places) && blocks[0] == blocks[1]
+	read := shell.Read(script, nil)
+	first, found := read.BlockOf(start)
+	second, alsoFound := read.BlockOf(flag)
+	return found && alsoFound && first == second
+}
+
+func startOf(file *fragment.File) source.Span {
+	return file.Text.Slice(0, min(1, file.Text.Len())).Span()
 }
 
 func scalarAt(nodes []*yaml.Node, place source.Span) *yaml.Node {

@@ -49,6 +49,9 @@ func (p *planner) variableRisk() error {
 		}
 		for _, file := range p.inReachOf(names[i]) {
 			for _, reference := range p.survey.mentions.References(file, names[i]) {
+				if strings.HasPrefix(file.Content[reference.End:], ":") && file.Content[reference.Start-1] == '{' {
+					return fmt.Errorf("%s has another value for when %s is empty", at(reference), names[i])
+				}
 				if copied := assignment().FindStringSubmatch(mention.Command(reference).String()); copied != nil && !strings.HasPrefix(copied[1], "Exec") {
 					names = append(names, copied[1])
 				} else if !p.isForComponent(reference) {

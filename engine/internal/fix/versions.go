@@ -43,7 +43,10 @@ func (p *planner) versionRisk() error {
 	f := p.change.Finding
 	done := slices.Clone(f.Minors)
 	for _, c := range p.claims() {
-		for minor := c.Nearest().From; minor <= c.Nearest().To; minor++ {
+		if !c.Known() {
+			return VersionError{fmt.Errorf("the catalog does not cover %s, %s", c.Range, c.why)}
+		}
+		for minor := c.From; minor <= c.To; minor++ {
 			if slices.Contains(done, minor) {
 				continue
 			}

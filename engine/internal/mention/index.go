@@ -92,7 +92,7 @@ func (x *Index) readIf(name string, test func(content []byte) bool) *source.File
 // isProse reports whether a file only tells of the configuration, or is a copy of it that nothing reads.
 func isProse(name string) bool {
 	switch strings.ToLower(path.Ext(name)) {
-	case ".md", ".mdx", ".markdown", ".rst", ".adoc", ".html", ".svg", ".log", ".sarif", ".diff", ".orig", ".bak", ".rej":
+	case ".md", ".mdx", ".mdc", ".markdown", ".rst", ".adoc", ".html", ".svg", ".log", ".sarif", ".diff", ".orig", ".bak", ".rej":
 		return true
 	}
 	base := path.Base(name)

@@ -104,10 +104,10 @@ func Contains(folder, name string) bool {
 	return folder == "." || found && (rest == "" || rest[0] == '/')
 }
 
-// isProjectCode reports whether a file is a task, a template, a manifest or a state, as opposed to values.
+// isProjectCode reports whether a file is a role's tasks, a manifest or a state, as opposed to values.
 func isProjectCode(name string) bool {
 	switch rooted := "/" + name; path.Ext(name) {
-	case ".j2", ".jinja", ".erb", ".epp", ".pp":
+	case ".pp":
 		return true
 	case ".sls":
 		return !strings.Contains(rooted[max(0, strings.LastIndex(rooted, "/salt/")):], "pillar")

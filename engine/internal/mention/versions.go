@@ -166,7 +166,22 @@ func (l line) namesCluster(lead string) bool {
 // endsInCluster reports whether a text ends in a name of Kubernetes, followed only by words that make it no other
 // product: kube_version, k8s::node::version and kube-scheduler, but not kube_vip_version or kubernetes.cni.version.
 func endsInCluster(text string) bool {
-	for _, word := range slices.Backward(suggest.Words(text)) {
+	words := suggest.Words(text)
+	// A word or two may say whose version it is, as in kube_version_prod, unless they make it a bound.
+	for i := max(0, len(words)-3); i < len(words); i++ {
+		if strings.HasPrefix(words[i], "version") && !slices.ContainsFunc(words[i:], isBound) && namesKubernetes(words[:i]) {
+			return true
+		}
+	}
+	return namesKubernetes(words)
+}
+
+func isBound(word string) bool {
+	return strings.HasPrefix(word, "min") || strings.HasPrefix(word, "max") || word == "is" || word == "gte" || word == "lte" || word == "lt" || word == "gt"
+}
+
+func namesKubernetes(words []string) bool {
+	for _, word := range slices.Backward(words) {
 		switch word {
 		case "kube", "k8s", "kubernetes", "kubeadm", "kubelet", "hyperkube", "kindest":
 			return true

@@ -19,8 +19,7 @@ type Heredoc struct {
 	Body source.Text
 	// Conditional says that it stands in a branch of an if or a case.
 	Conditional bool
-	// Block is the same for two statements only if each runs whenever the other does.
-	Block int
+	block       int
 }
 
 // stage is one command of a pipeline.
@@ -98,7 +97,7 @@ func hasOption(args []source.Text, short, long string) bool {
 
 // follow traces the text that a pipeline starts with to where it ends up.
 func (r *reader) follow(stages []stage) {
-	doc := Heredoc{Body: stages[0].emits, Conditional: r.conditions > 0, Block: r.block}
+	doc := Heredoc{Body: stages[0].emits, Conditional: r.conditions > 0, block: r.block}
 	for _, s := range stages {
 		if !s.passes {
 			break

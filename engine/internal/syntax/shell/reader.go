@@ -115,21 +115,6 @@ func (r *reader) conditional(condition, then []*syntax.Stmt) {
 	r.conditions--
 }
 
-// inBlock follows statements that need not run when those round them do.
-func (r *reader) inBlock(follow func()) {
-	outer, exits := r.block, r.exits
-	r.startBlock()
-	follow()
-	if r.block = outer; r.exits > exits {
-		r.startBlock()
-	}
-}
-
-func (r *reader) startBlock() {
-	r.blocks++
-	r.block = r.blocks
-}
-
 // isOption reports whether a word is a group of short options with the given one.
 func isOption(word *syntax.Word, letter rune) bool {
 	return strings.HasPrefix(word.Lit(), "-") && strings.ContainsRune(word.Lit(), letter)
@@ -164,7 +149,7 @@ func (r *reader) call(call *syntax.CallExpr) []source.Text {
 		}
 		return nil
 	}
-	c := Call{Conditional: r.conditions > 0, Block: r.block}
+	c := Call{Conditional: r.conditions > 0, block: r.block}
 	for _, word := range call.Args {
 		c.Words = append(c.Words, r.fields(word)...)
 	}

@@ -47,8 +47,7 @@ type Call struct {
 	Env []Assignment
 	// Conditional says that the call stands in a branch of an if or a case.
 	Conditional bool
-	// Block is as in [Heredoc].
-	Block int
+	block       int
 }
 
 // Assignment gives a variable its value. An array's is its items, joined by spaces.
