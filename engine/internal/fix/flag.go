@@ -18,6 +18,7 @@ const gatesFlag = "feature-gates"
 
 var (
 	errFlagValue = errors.New("a flag takes only a scalar or a list of scalars from a fix")
+	errOperand   = errors.New("it is the value of a patch's operation, which would go on to set an empty argument")
 	errNoFlags   = errors.New("the tree has no flag of this component to put the new one beside")
 )
 
@@ -78,6 +79,9 @@ func (p *planner) removeUse(u use) error {
 	}
 	if entry, ok := edit.EntryFor("name", u.written()); ok {
 		return p.take(entry.RemoveItem())
+	}
+	if _, isOperand := edit.EntryFor("value", u[0]); isOperand && p.Launch.From.Patch {
+		return errOperand
 	}
 	return p.take(edit.RemoveWords(u))
 }

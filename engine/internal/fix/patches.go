@@ -46,6 +46,9 @@ func (p *planner) misleads(pointer mention.Pointer) bool {
 		return p.misleadsKubeadm(pointer)
 	case p.Launch.Container == nil || p.isForAnother(pointer):
 		return false
+	case strings.Contains(pointer.Span.File.Path, "+json.") && !p.Launch.From.Patch:
+		// kubeadm applies it to what it generates, and not to a pod of the tree.
+		return false
 	}
 	return slices.ContainsFunc([]string{"command", "args"}, func(list string) bool {
 		index, indexed := pointer.Index(list)

@@ -2,6 +2,7 @@ package fix
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/fragment"
@@ -21,6 +22,7 @@ type searches struct {
 	includes memo.Map[textQuery, []source.Span]
 	patterns memo.Map[textQuery, []source.Span]
 	uses     memo.Map[*source.File, [2]stretches]
+	callees  memo.Map[textQuery, []*source.File]
 	rivals   memo.Map[catalog.Component, []*reader]
 }
 
@@ -43,6 +45,15 @@ func (s *searches) pointersInto(path string) []mention.Pointer {
 
 func (s *searches) rewrites(scope mention.Scope, text string) []source.Span {
 	return s.patterns.Get(textQuery{scope, text}, func() []source.Span { return s.mentions.Rewrites(scope, text) })
+}
+
+// scriptsWith lists the shell scripts in which a name occurs.
+func (s *searches) scriptsWith(scope mention.Scope, name string) []*source.File {
+	return s.callees.Get(textQuery{scope, name}, func() []*source.File {
+		return slices.DeleteFunc(slices.Clone(s.mentions.Holding(scope, name)), func(file *source.File) bool {
+			return !strings.HasPrefix(file.Content, "#!") && !strings.HasSuffix(file.Path, ".sh")
+		})
+	})
 }
 
 // foreignIncludes finds the lines that take in a file of variables, other than those of a component's unit.

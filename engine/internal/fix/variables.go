@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"regexp"
@@ -18,49 +19,69 @@ import (
 
 // variableRisk requires that only components read the variables of a shell, a unit or a pod that hold the edited text.
 func (p *planner) variableRisk() error {
-	names := p.holdingVariables()
-	for _, file := range p.editedFiles() {
-		if !strings.Contains(file.Content, "=") || isYAML(file.Path) || path.Ext(file.Path) == ".pp" {
+	assigned, err := p.scriptVariables()
+	if err := cmp.Or(err, p.environmentRisk()); err != nil {
+		return err
+	}
+	seen := map[string]bool{}
+	for names := slices.Concat(p.holdingVariables(), assigned); len(names) > 0; names = names[1:] {
+		if seen[names[0]] {
 			continue
 		}
-		script := p.survey.script(file)
+		seen[names[0]] = true
+		copies, err := p.followVariable(names[0])
+		if err != nil {
+			return err
+		}
+		names = append(names, copies...)
+	}
+	return nil
+}
+
+// scriptVariables lists those that a script gives the edited text, and fails if any program may read one.
+func (p *planner) scriptVariables() (names []string, err error) {
+	for _, place := range p.places() {
+		extension := path.Ext(place.File.Path)
+		if extension == ".pp" {
+			// Puppet's variables only look like a shell's.
+			continue
+		}
+		// This finds an assignment in a script that is inside another file.
+		defined := p.survey.mentions.Definitions(place)
+		names = append(names, defined[:min(1, len(defined))]...)
+		if isYAML(place.File.Path) {
+			continue
+		}
+		script := p.survey.script(place.File)
 		for _, a := range script.Assignments {
 			name := a.Name.String()
 			if !p.edits(a.Value) {
 				continue
 			}
 			if names = append(names, name); slices.Contains(script.Exported, name) && !p.ownsVariable(name) {
-				return fmt.Errorf("%s is exported, so any program that the script runs may read it", name)
+				return nil, fmt.Errorf("%s is exported, so any program that the script runs may read it", name)
 			}
 		}
 	}
-	if err := p.environmentRisk(); err != nil {
-		return err
-	}
-	for _, place := range p.places() {
-		// A script inside another file may assign it too. Puppet's variables only look like a shell's.
-		if defined := p.survey.mentions.Definitions(place); len(defined) > 0 && path.Ext(place.File.Path) != ".pp" {
-			names = append(names, defined[0])
-		}
-	}
-	for i := 0; i < len(names); i++ {
-		if slices.Contains(names[:i], names[i]) {
-			continue
-		}
-		for _, file := range p.inReachOf(names[i]) {
-			for _, reference := range p.survey.mentions.References(file, names[i]) {
-				if strings.HasPrefix(file.Content[reference.End:], ":") && file.Content[reference.Start-1] == '{' {
-					return fmt.Errorf("%s has another value for when %s is empty", at(reference), names[i])
-				}
-				if copied := assignment().FindStringSubmatch(mention.Command(reference).String()); copied != nil && !strings.HasPrefix(copied[1], "Exec") {
-					names = append(names, copied[1])
-				} else if !p.isForComponent(reference) {
-					return fmt.Errorf("%s reads %s too", at(reference), names[i])
-				}
+	return names, nil
+}
+
+// followVariable lists the variables that one is copied to, and fails if anything but those and the components reads it.
+func (p *planner) followVariable(name string) (copies []string, err error) {
+	for _, file := range p.inReachOf(name) {
+		for _, reference := range p.survey.mentions.References(file, name) {
+			copied := assignment().FindStringSubmatch(mention.Command(reference).String())
+			switch {
+			case file.Content[reference.Start-1] == '{' && strings.HasPrefix(file.Content[reference.End:], ":"):
+				return nil, fmt.Errorf("%s has another value for when %s is empty", at(reference), name)
+			case copied != nil && !strings.HasPrefix(copied[1], "Exec"):
+				copies = append(copies, copied[1])
+			case !p.isForComponent(reference):
+				return nil, fmt.Errorf("%s reads %s too", at(reference), name)
 			}
 		}
 	}
-	return nil
+	return copies, nil
 }
 
 // assignment matches a command that has not yet got past the value that it gives to a variable.
@@ -96,7 +117,7 @@ func (p *planner) editedFiles() []*source.File {
 	return slices.Compact(files)
 }
 
-// inReachOf lists the files that may read a variable: the component's own, and those that take in an edited one.
+// inReachOf lists the files that may read a variable: the component's own, those that take in an edited one, and the scripts that any of these run.
 func (p *planner) inReachOf(name string) []*source.File {
 	files := p.editedFiles()
 	for _, file := range p.Launch.Files {
@@ -110,6 +131,15 @@ func (p *planner) inReachOf(name string) []*source.File {
 		}
 		// A unit's drop-ins share its environment.
 		files = append(files, p.survey.mentions.Holding(mention.Below(include.File.Path+".d"), name)...)
+	}
+	callers := slices.Clip(files)
+	for _, script := range p.survey.scriptsWith(p.nearby(), name) {
+		runs := func(file *source.File) bool {
+			return file != script && strings.Contains(file.Content, "/"+path.Base(script.Path))
+		}
+		if slices.ContainsFunc(callers, runs) {
+			files = append(files, script)
+		}
 	}
 	return files
 }
@@ -130,11 +160,11 @@ func (p *planner) includes(variable string) []source.Span {
 	return found
 }
 
-// environmentRisk requires that no other unit has the edited file for its environment, where its program may look for itself.
+// environmentRisk requires that no other unit or container has the edited file for its environment, where its program may look for itself.
 func (p *planner) environmentRisk() error {
 	for _, name := range p.holdingVariables() {
 		for _, include := range p.includes(name) {
-			if !p.ownsVariable(name) && strings.Contains(include.String(), "EnvironmentFile") {
+			if !p.ownsVariable(name) && mention.GivesEnvironment(include) {
 				return fmt.Errorf("%s gives %s to another program too", at(include), name)
 			}
 		}

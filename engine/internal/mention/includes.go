@@ -13,8 +13,14 @@ import (
 
 // includePattern matches a line that takes in a file of variables, up to the file's path.
 var includePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`EnvironmentFile\s*=|--env-file|env_file|(?:^|[\s;&'"])(?:source|\.)\s`)
+	return regexp.MustCompile(`(EnvironmentFile\s*=|--env-file|env_file)|(?:^|[\s;&'"])(?:source|\.)\s`)
 })
+
+// GivesEnvironment reports whether such a line hands all the variables to a program, which a shell that sources them does not.
+func GivesEnvironment(include source.Span) bool {
+	match := includePattern().FindStringSubmatch(include.String())
+	return match != nil && match[1] != ""
+}
 
 // Includes finds the lines that take in the variables of a file, which is known by its name without an extension.
 func (x *Index) Includes(scope Scope, stem string) []source.Span {

@@ -159,7 +159,9 @@ func (r *reader) call(call *syntax.CallExpr) []source.Text {
 	switch name := call.Args[0].Lit(); {
 	case r.functions[name]:
 		r.functionCalls++
+		// The function may be one that exits.
 		if r.exits > 0 {
+			r.exits++
 			r.startBlock()
 		}
 	case name == "exit" || name == "return" || name == "continue" || name == "break":
