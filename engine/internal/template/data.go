@@ -19,8 +19,8 @@ func IsSealed(file *source.File) bool {
 // FirstDocument reads a text as Ruby does, which stops after one YAML document.
 func FirstDocument(text source.Text) (*yaml.Node, *source.Error) {
 	node, fault := yaml.ParseDocument(documents(text)[0])
-	if fault != nil && strings.HasPrefix(fault.Message, "a key must be") {
-		// Ruby takes a map or a list as a key.
+	if fault != nil && (strings.HasPrefix(fault.Message, "a key must be") || strings.HasPrefix(fault.Message, "the document has ended")) {
+		// Ruby takes a map or a list as a key, and never looks at what follows the document.
 		doubtful := Doubtful(*fault)
 		fault = &doubtful
 	}
@@ -47,7 +47,7 @@ func SoleDocument(text source.Text) (*yaml.Node, *source.Error) {
 	case len(parts) > 1:
 		return node, &source.Error{Span: firstContent(parts[1]).Span(), Message: "this --- starts a second document, and only one is allowed"}
 	}
-	return node, outdented(parts[0], node)
+	return node, nil
 }
 
 // firstContent returns the first line that is neither blank nor a comment, without its indentation.
@@ -60,27 +60,6 @@ func firstContent(text source.Text) source.Text {
 		at += len(line)
 	}
 	return source.Text{}
-}
-
-// outdented finds text after the end of a document's outermost map or list,
-// as when a line has less indentation than the first.
-func outdented(document source.Text, root *yaml.Node) *source.Error {
-	if !root.Is(yaml.Map) && !root.Is(yaml.List) || !document.Known() {
-		return nil
-	}
-	start := strings.Index(document.String(), root.Raw.String())
-	if start < 0 {
-		return nil
-	}
-	_, rest, _ := document.From(start + root.Raw.Len() - 1).Cut("\n")
-	line := firstContent(rest)
-	if strings.HasPrefix(line.String(), "...") {
-		line = firstContent(rest.From(strings.Index(rest.String(), line.String()) + len("...")))
-	}
-	if line.Len() == 0 || strings.HasPrefix(line.String(), "...") {
-		return nil
-	}
-	return &source.Error{Span: line.Span(), Message: "the document has ended before this line; check its indentation against the first line's"}
 }
 
 // withQuotingHint explains the commonest fault: a value that starts with {{ is read as a map.

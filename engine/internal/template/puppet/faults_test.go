@@ -27,6 +27,7 @@ func TestBrokenFiles(t *testing.T) {
 		{"data/common.yaml", templatetest.Huge, "limit data/common.yaml:1"},
 		{"data/common.yaml", "# c\n---\na: !tag 1\na: 2\n---\n[\n", ""},
 		{"data/common.yaml", "a: {{ b }}\n", "unevaluated data/common.yaml:1"},
+		{"data/common.yaml", "  a: 1\nb: 2\n", "unevaluated data/common.yaml:2"},
 		{"data/nodes/a.yaml", "node::other: 1\nb: c: d\n", "refused data/nodes/a.yaml:2"},
 		{"data/nodes/web.yaml", "nginx::port: 1\nb: c: d\n", ""},
 		{"data/common.yaml.sample", "b: c: d\n", ""},
@@ -53,6 +54,11 @@ func TestBrokenFiles(t *testing.T) {
 func TestBrokenDataForAModuleOutsideTheTree(t *testing.T) {
 	const data = "-- hieradata/common.yaml --\nk8s::node::kubelet::arguments: {v: 2}\nb: c: d\n"
 	templatetest.ExpectUnchecked(t, templatetest.Render(t, find(data), 34), "refused hieradata/common.yaml:2")
+}
+
+func TestDataOutsideTheFolderOfItsHierarchy(t *testing.T) {
+	expect(t, 34, node+"-- config/hiera.yaml --\ndefaults: {datadir: ../values}\nhierarchy: [{path: common.yaml}]\n-- values/common.yaml --\nnode::v: 3\n",
+		"/etc/default/kubelet: KUBELET_EXTRA_ARGS=--v=3")
 }
 
 func TestDefaultsAndOverrides(t *testing.T) {

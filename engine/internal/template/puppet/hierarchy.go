@@ -16,6 +16,8 @@ import (
 // hierarchy is the Hiera data of an environment or a module.
 type hierarchy struct {
 	dir string
+	// reach is the folder whose modules it serves: the nearest that holds both it and its data.
+	reach string
 	// files are in order of precedence.
 	files    []dataFile
 	mentions *mentions[dataFile]
@@ -83,6 +85,12 @@ func (s *site) findHierarchies() {
 		}
 	}
 	for _, h := range byDir {
+		h.reach = h.dir
+		for _, file := range h.files {
+			for h.reach != "." && !strings.HasPrefix(file.path, h.reach+"/") {
+				h.reach = path.Dir(h.reach)
+			}
+		}
 		h.mentions = newMentions(h.files, func(file dataFile) []*source.File { return s.readable(file.path) })
 	}
 	// The data of an environment wins over that of the modules within it.

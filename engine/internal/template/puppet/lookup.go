@@ -92,7 +92,7 @@ func (i *instance) lookup(r *eval.Run, key, merge string) (v eval.Value, found b
 
 // sees reports whether a hierarchy has data for a module's keys: it is that of the environment, or the module's own.
 func (m *module) sees(h *hierarchy, owner *module) bool {
-	return h.dir == "." || strings.HasPrefix(m.dir+"/", h.dir+"/") || h.dir == owner.dir
+	return h.reach == "." || strings.HasPrefix(m.dir+"/", h.reach+"/") || h.dir == owner.dir
 }
 
 func (m *module) data(r *eval.Run, h *hierarchy, file dataFile) *yaml.Node {
