@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -17,7 +18,7 @@ func damageOf(file *fragment.File) (damage *source.Error, legible string) {
 	content := file.Text.String()
 	at := strings.Index(content, nul)
 	if at < 0 {
-		return source.Conflict(file.Text), content
+		return cmp.Or(source.Conflict(file.Text), loneDivider(file)), content
 	}
 	// A script may end in an archive, and systemd takes a NUL in a unit for a line end.
 	if format := formatOf(file); format == fragment.Script && strings.HasPrefix(content, "#!") || format == fragment.Unit && showsLaunch(content) {
@@ -25,6 +26,20 @@ func damageOf(file *fragment.File) (damage *source.Error, legible string) {
 	}
 	message := "the file has a NUL byte, which no configuration may have; save it as UTF-8 text"
 	return &source.Error{Span: file.Text.Slice(at, at+1).Span(), Message: message}, strings.ReplaceAll(content, nul, "")
+}
+
+// loneDivider finds the middle marker of a conflict whose others were deleted. In a
+// script it may underline a heading, and in YAML the parser finds it.
+func loneDivider(file *fragment.File) *source.Error {
+	const divider = "\n======="
+	before, after, found := file.Text.Cut(divider)
+	if rest, _, _ := strings.Cut(after.String(), "\n"); !found || strings.TrimSpace(rest) != "" {
+		return nil
+	}
+	if format := formatOf(file); format != fragment.Unit && format != fragment.Env && format != fragment.Flags || !isNamedAsConfiguration(file.Place) {
+		return nil
+	}
+	return source.ConflictAt(file.Text.Slice(before.Len()+1, before.Len()+len(divider)).Span())
 }
 
 // readDamaged notes a file's damage. If the file is evidently a component's, that
@@ -47,7 +62,8 @@ func isEvidentlyOurs(file *fragment.File, content string) bool {
 		return false
 	case file.Format == fragment.Other || file.Format == fragment.Documents:
 		return file.Install != "" && mentionsComponent(file.Install) && isNamedAsConfiguration(file.Place) || patchTarget(file.Place) != "" ||
-			skimBroken(file, content).looksOurs(content) || showsConfiguration(content) || showsLaunch(content)
+			skimBroken(file, content).looksOurs(content) || skim(content).shape() == kubeconfig && mentionsComponent(file.Name) ||
+			showsConfiguration(content) || showsLaunch(content)
 	default:
 		return mentionsComponent(path.Join(path.Base(folderOf(file.Place)), file.Name)) || mentionsComponent(content)
 	}

@@ -39,7 +39,7 @@ func readerOf(file *fragment.File, fallback yaml.Reader) yaml.Reader {
 // headerOfText is [skim] that also sees the keys of a document in braces, which may stand anywhere on a line.
 func headerOfText(part source.Text) header {
 	h := skim(part.String())
-	if h.kind == "" && strings.HasPrefix(firstLine(part.String()), "{") {
+	if h.kind == "" && len(h.keys) <= 1 && strings.HasPrefix(firstLine(part.String()), "{") {
 		if node, _ := yaml.ParseDocument(part); node != nil {
 			return headerOf(node)
 		}

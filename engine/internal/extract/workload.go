@@ -136,6 +136,9 @@ func (p *pod) addLostLaunch(node *yaml.Node, faults []fragment.Remark) bool {
 		return false
 	}
 	component := cmp.Or(shownLaunch(node.Raw.String()), manifestOf(p.file.Place))
+	if component == "" && showsEtcdPod(headerOf(node), node.Raw.String()) {
+		component = catalog.Etcd
+	}
 	if component == "" {
 		return false
 	}

@@ -37,10 +37,41 @@ func (s *scanner) finds() []find {
 		}
 		at += max(found.length, 1)
 	}
-	if s.isTemplate(finds) {
+	if finds = s.withQuotedBlocksAsHoles(finds); s.isTemplate(finds) {
 		return finds
 	}
 	return slices.DeleteFunc(finds, func(f find) bool { return f.commented })
+}
+
+// withQuotedBlocksAsHoles makes one hole of each block that lies within a quoted value
+// and holds no flags. It leaves that value unknown, and has no say in the rest of the document.
+func (s *scanner) withQuotedBlocksAsHoles(finds []find) []find {
+	if s.syntax != Data {
+		return finds
+	}
+	var kept []find
+	// open holds the indexes in kept of the statements whose blocks have not ended.
+	var open []int
+	for _, f := range finds {
+		switch kept = append(kept, f); {
+		case role(f.name) == opens:
+			open = append(open, len(kept)-1)
+		case role(f.name) == closes && len(open) > 0:
+			first := open[len(open)-1]
+			open = open[:len(open)-1]
+			if start := kept[first]; f.end()-start.at < maxLength && s.isQuotedValue(start.at, f.end()) {
+				start.token = hole(f.end()-start.at, "block")
+				kept = append(kept[:first], start)
+			}
+		}
+	}
+	return kept
+}
+
+func (s *scanner) isQuotedValue(start, end int) bool {
+	block := s.text[start:end]
+	return !strings.Contains(block, "\n") && !strings.Contains(block, `\n`) && !strings.Contains(block, "--") &&
+		endsInQuotes(s.lineBefore(start)) && endsInQuotes(s.lineBefore(end))
 }
 
 // isTemplate reports whether the text has control flow that a tool evaluates.

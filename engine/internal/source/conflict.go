@@ -20,13 +20,13 @@ func Conflict(text Text) *Error {
 	for _, line := range text.Split("\n") {
 		switch m := markerOf(line); {
 		case m.asGitWrites():
-			return m.conflict()
+			return ConflictAt(m.line.Span())
 		case m.character == '<':
 			opening, parted = m, false
 		case m.character == '=' && m.length == opening.length:
 			parted = true
 		case m.character == '>' && m.length == opening.length && parted:
-			return opening.conflict()
+			return ConflictAt(opening.line.Span())
 		}
 	}
 	return nil
@@ -59,6 +59,7 @@ func (m marker) asGitWrites() bool {
 	return m.length == markerLength && m.character != '=' && m.label != "" && !m.indented
 }
 
-func (m marker) conflict() *Error {
-	return &Error{Span: m.line.Span(), Message: "this is a conflict marker, left by a merge that was not finished; keep one side and delete the markers"}
+// ConflictAt returns the error for a conflict marker.
+func ConflictAt(span Span) *Error {
+	return &Error{Span: span, Message: "this is a conflict marker, left by a merge that was not finished; keep one side and delete the markers"}
 }
