@@ -29,7 +29,7 @@ func (p *planner) patchRisk() error {
 // rewriteRisk requires that no script or task looks for a flag that goes, in order to edit the file at its place.
 func (p *planner) rewriteRisk() error {
 	for _, flag := range p.movedFlags {
-		for _, line := range p.survey.rewrites(p.nearby(), "--"+flag) {
+		for _, line := range p.survey.mentions.Rewrites(p.nearby(), "--"+flag) {
 			if !slices.ContainsFunc(p.places(), line.Overlaps) {
 				return fmt.Errorf("%s looks for --%s, to edit a file", at(line), flag)
 			}

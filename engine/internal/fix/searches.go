@@ -20,7 +20,6 @@ type searches struct {
 	comments memo.Map[*source.File, *suppress.File]
 	pointers memo.Map[string, []mention.Pointer]
 	includes memo.Map[textQuery, []source.Span]
-	patterns memo.Map[textQuery, []source.Span]
 	uses     memo.Map[*source.File, [2]stretches]
 	callees  memo.Map[textQuery, []*source.File]
 	rivals   memo.Map[catalog.Component, []*reader]
@@ -43,10 +42,6 @@ func (s *searches) pointersInto(path string) []mention.Pointer {
 	return s.pointers.Get(path, func() []mention.Pointer { return s.mentions.Pointers(path) })
 }
 
-func (s *searches) rewrites(scope mention.Scope, text string) []source.Span {
-	return s.patterns.Get(textQuery{scope, text}, func() []source.Span { return s.mentions.Rewrites(scope, text) })
-}
-
 // scriptsWith lists the shell scripts in which a name occurs.
 func (s *searches) scriptsWith(scope mention.Scope, name string) []*source.File {
 	return s.callees.Get(textQuery{scope, name}, func() []*source.File {
@@ -59,7 +54,7 @@ func (s *searches) scriptsWith(scope mention.Scope, name string) []*source.File 
 // foreignIncludes finds the lines that take in a file of variables, other than those of a component's unit.
 func (s *Survey) foreignIncludes(scope mention.Scope, stem string) []source.Span {
 	return s.includes.Get(textQuery{scope, stem}, func() []source.Span {
-		return slices.DeleteFunc(s.mentions.Includes(scope, stem), func(line source.Span) bool {
+		return slices.DeleteFunc(slices.Clone(s.mentions.Includes(scope, stem)), func(line source.Span) bool {
 			return slices.ContainsFunc(s.units[line.File.Path], func(unit *fragment.File) bool { return unit.Text.Uses(line) })
 		})
 	})

@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -10,6 +11,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/effective"
 	"github.com/kubevet/kubevet/engine/internal/effective/setting"
 	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/mention"
 	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/syntax/shell"
 	"github.com/kubevet/kubevet/engine/internal/syntax/systemd"
@@ -93,9 +95,27 @@ func (p *planner) together(file, naming *fragment.File) error {
 		return apart
 	case siteOf(file) != siteOf(naming) && (naming.Install == "" || path.Join(naming.Machine, p.namedAs(file)) != file.Path):
 		return apart
-	case naming.Format == fragment.Script:
-		if block, found := shell.Read(naming.Text, nil).BlockOf(p.Launch.Anchor); !found || block != shell.FirstBlock {
-			return errConditional
+	case naming.Format == fragment.Script && !p.alwaysRuns(naming):
+		return errConditional
+	default:
+		return cmp.Or(p.copyRisk(file), p.copyRisk(naming))
+	}
+	return nil
+}
+
+func (p *planner) alwaysRuns(script *fragment.File) bool {
+	block, found := shell.Read(script.Text, nil).BlockOf(p.Launch.Anchor)
+	return found && block == shell.FirstBlock
+}
+
+// copyRisk requires that nothing installs a file by itself, which it might do on other nodes than the files beside it reach.
+func (p *planner) copyRisk(file *fragment.File) error {
+	for _, scope := range mention.Around(p.home()) {
+		for _, line := range p.survey.mentions.Copies(scope, path.Base(file.Path)) {
+			// A line that names only the path on the machine does not take the file from the tree.
+			if file.Install == "" || strings.Count(line.String(), file.Name) > strings.Count(line.String(), " "+file.Install) {
+				return fmt.Errorf("%s installs %s by itself, maybe on other nodes", at(line), path.Base(file.Path))
+			}
 		}
 	}
 	return nil

@@ -70,12 +70,12 @@ func (p *planner) scriptVariables() (names []string, err error) {
 func (p *planner) followVariable(name string) (copies []string, err error) {
 	for _, file := range p.inReachOf(name) {
 		for _, reference := range p.survey.mentions.References(file, name) {
-			copied := assignment().FindStringSubmatch(mention.Command(reference).String())
+			other, copied := mention.CopiedTo(reference)
 			switch {
 			case file.Content[reference.Start-1] == '{' && strings.HasPrefix(file.Content[reference.End:], ":"):
 				return nil, fmt.Errorf("%s has another value for when %s is empty", at(reference), name)
-			case copied != nil && !strings.HasPrefix(copied[1], "Exec"):
-				copies = append(copies, copied[1])
+			case copied:
+				copies = append(copies, other)
 			case !p.isForComponent(reference):
 				return nil, fmt.Errorf("%s reads %s too", at(reference), name)
 			}
@@ -83,11 +83,6 @@ func (p *planner) followVariable(name string) (copies []string, err error) {
 	}
 	return copies, nil
 }
-
-// assignment matches a command that has not yet got past the value that it gives to a variable.
-var assignment = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*(?:(?:export|local|readonly|declare(?: -\w+)*) +|Environment="?)?(\w+)\+?=(?:"[^"]*|'[^']*|\([^)]*|\S*)$`)
-})
 
 func isYAML(name string) bool { return path.Ext(name) == ".yaml" || path.Ext(name) == ".yml" }
 

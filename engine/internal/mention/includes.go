@@ -24,16 +24,36 @@ func GivesEnvironment(include source.Span) bool {
 
 // Includes finds the lines that take in the variables of a file, which is known by its name without an extension.
 func (x *Index) Includes(scope Scope, stem string) []source.Span {
-	var found []source.Span
-	for _, file := range x.Holding(scope, stem) {
-		for l := range outline(file) {
-			before, _, names := strings.Cut(l.String(), stem)
-			if names && includePattern().MatchString(before) {
-				found = append(found, l.Span)
+	return x.linesWith(scope, stem, includePattern())
+}
+
+// copying matches the start of a line that names a file in order to put it somewhere.
+var copying = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\b(?:s?cp|rsync|install|copy|cat|ln|envsubst)\s|\b(?:src|source|local)["']?\s*[:=]|file\(`)
+})
+
+// Copies finds the lines that may install a file by its name.
+func (x *Index) Copies(scope Scope, name string) []source.Span {
+	return x.linesWith(scope, name, copying())
+}
+
+// linesWith finds the lines that hold a text after something that a pattern matches.
+func (x *Index) linesWith(scope Scope, text string, lead *regexp.Regexp) []source.Span {
+	return x.leads.Get(leadQuery{query{scope, text}, lead}, func() (found []source.Span) {
+		for _, file := range x.Holding(scope, text) {
+			for l := range outline(file) {
+				if before, _, holds := strings.Cut(l.String(), text); holds && lead.MatchString(before) {
+					found = append(found, l.Span)
+				}
 			}
 		}
-	}
-	return found
+		return found
+	})
+}
+
+type leadQuery struct {
+	query
+	lead *regexp.Regexp
 }
 
 // CopiedAlike reports whether Ansible copies two files to the same hosts: each is named by just one
@@ -42,7 +62,7 @@ func (x *Index) CopiedAlike(project Owner, first, second string) bool {
 	var places []source.Span
 	for _, name := range []string{path.Base(first), path.Base(second)} {
 		var sources []source.Span
-		for _, file := range x.Holding(Project(project), name) {
+		for _, file := range x.Holding(Below(project.Dir()), name) {
 			sources = append(sources, slices.DeleteFunc(x.occurrences(file, name), func(span source.Span) bool {
 				return slices.Index(x.Definitions(span), "src") != 0
 			})...)

@@ -36,6 +36,7 @@ type Index struct {
 	outlines       memo.Map[*source.File, []line]
 	defined        memo.Map[source.Span, []source.Span]
 	names          memo.Map[nameIn, []source.Span]
+	leads          memo.Map[leadQuery, []source.Span]
 	kustomizations func() kustomizations
 	pointers       func() []Pointer
 }

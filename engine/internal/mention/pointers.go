@@ -75,15 +75,7 @@ var rewriting = sync.OnceValue(func() *regexp.Regexp {
 
 // Rewrites finds the lines that look for a text in order to edit a file, as sed and Ansible's lineinfile do.
 func (x *Index) Rewrites(scope Scope, text string) []source.Span {
-	var found []source.Span
-	for _, file := range x.Holding(scope, text) {
-		for l := range outline(file) {
-			if before, _, holds := strings.Cut(l.String(), text); holds && rewriting().MatchString(before) {
-				found = append(found, l.Span)
-			}
-		}
-	}
-	return found
+	return x.linesWith(scope, text, rewriting())
 }
 
 // After returns the step that follows a key.

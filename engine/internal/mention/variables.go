@@ -1,9 +1,11 @@
 package mention
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/kubevet/kubevet/engine/internal/source"
 )
@@ -18,25 +20,62 @@ func (x *Index) References(file *source.File, name string) []source.Span {
 // Command returns the simple command that a reference stands in, up to the reference. Continued lines count as one.
 func Command(reference source.Span) source.Span {
 	content := reference.File.Content
-	start := reference.Start
-	for ; start > 0; start-- {
-		before := content[:start-1]
-		switch content[start-1] {
-		case '\n':
-			above := strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:])
-			if strings.HasSuffix(above, `\`) || strings.HasPrefix(above, "#") || strings.HasPrefix(above, "{%") || strings.HasPrefix(above, "<%") {
-				continue
-			}
-		case '&', '|', ';':
-			if !strings.HasSuffix(before, " ") && content[start] != ' ' {
-				continue
-			}
-		default:
+	first := statementStart(reference)
+	start := first + len(strings.TrimRight(content[first:reference.Start], "${(#!"))
+	for closed := 0; start > first; start-- {
+		switch c, before := content[start-1], content[first:start-1]; {
+		case c == ')':
+			closed++
+		case c == '(' && closed > 0:
+			closed--
+		case closed > 0:
+		case c == '(' && !strings.HasSuffix(before, "="), c == '`' && strings.Count(before, "`")%2 == 0,
+			c == '|' && !inTag(before), c == ';', c == '&' && !strings.HasSuffix(before, ">") && content[start] != '>':
+			return source.Span{File: reference.File, Start: start, End: reference.End}
+		}
+	}
+	return source.Span{File: reference.File, Start: first, End: reference.End}
+}
+
+// statementStart goes up from a place through the lines that are continued, and the comments and tags among them.
+func statementStart(place source.Span) int {
+	number, _ := place.File.Position(place.Start)
+	for above := number - 1; above > 0; above-- {
+		text := strings.TrimSpace(place.File.Line(above).String())
+		if strings.HasPrefix(text, "#") || strings.HasPrefix(text, "{%") || strings.HasPrefix(text, "{#") || strings.HasPrefix(text, "<%") {
 			continue
 		}
-		break
+		if !strings.HasSuffix(text, `\`) {
+			break
+		}
+		number = above
 	}
-	return source.Span{File: reference.File, Start: start, End: reference.End}
+	return place.File.Line(number).Start
+}
+
+func inTag(before string) bool {
+	_, found := openTag(before)
+	return found
+}
+
+var (
+	// assignment matches a command that has not yet got past the value that it gives to a variable.
+	assignment = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\s*(?:(?:export|local|readonly|declare(?: -\w+)*) +|(Environment="?))?(\w+)\+?=(?:(")[^"]*|(')[^']*|(\()[^)]*|\S*)$`)
+	})
+	// furtherWord matches the end of a word, and the start of another in the same command.
+	furtherWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[^\s;&|]*[ \t]+[^\s#;&|]`) })
+)
+
+// CopiedTo returns the variable that a reference is assigned to, unless that is done only for a program that follows.
+func CopiedTo(reference source.Span) (name string, found bool) {
+	match := assignment().FindStringSubmatch(Command(reference).String())
+	if match == nil || strings.HasPrefix(match[2], "Exec") {
+		return "", false
+	}
+	// Without an opening quote or bracket, this cuts nothing.
+	_, rest, _ := strings.Cut(reference.File.Content[reference.End:], strings.Replace(match[3]+match[4]+match[5], "(", ")", 1))
+	return match[2], match[1] != "" || !furtherWord().MatchString(rest)
 }
 
 // Interpolations finds where a file's templates put out a variable's value, or hand it on. A test of it does not count.
