@@ -37,21 +37,7 @@ func (p *product) despiteHoles(file *fragment.File) source.Error {
 	if file.Broken.IsFault() || file.Embedded || file.Text.Known() {
 		return *file.Broken
 	}
-	var filled source.Builder
-	for _, line := range file.Text.Split("\n") {
-		for inline := !source.StartsWithHole(line.TrimSpace().String()); inline; {
-			start, end := source.FindHole(line.String())
-			if start < 0 {
-				break
-			}
-			filled.Write(line.Slice(0, start))
-			filled.WriteFor("x", line.Slice(start, end))
-			line = line.From(end)
-		}
-		filled.Write(line)
-		filled.WritePlain("\n")
-	}
-	_, err := yaml.Parse(filled.Text())
+	_, err := yaml.Parse(source.FillInline(file.Text, "x"))
 	if err == nil || !err.IsFault() {
 		return *file.Broken
 	}

@@ -117,7 +117,8 @@ func TestAValueThatBreaksYAMLIsReportedWhereItIsPasted(t *testing.T) {
 
 func TestBrokenIndentationBesideAnUnknownValue(t *testing.T) {
 	const head = "-- kubelet.yaml.j2 --\napiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n"
-	expect(t, checktest.Run(t, checktest.Options(t, "1.34", head+"port: {{ a }}\naddress: b:\n")),
+	expect(t, checktest.Run(t, checktest.Options(t, "1.34", head+"port: {{ a }}\naddress: b:\n")), "kubelet.yaml.j2 error syntax-error…")
+	expect(t, checktest.Run(t, checktest.Options(t, "1.34", head+"featureGates: {{ a }}{b: true}\n")),
 		"kubelet.yaml.j2 warning syntax-error…This holds when the unknown values near it are scalars.")
 }
 
