@@ -57,11 +57,11 @@ func (p *planter) word() string {
 }
 
 func (p *planter) joined(separators string) string {
-	text := p.word()
+	parts := []string{p.word()}
 	for range 1 + p.IntN(3) {
-		text += string(separators[p.IntN(len(separators))]) + p.word()
+		parts = append(parts, string(separators[p.IntN(len(separators))]), p.word())
 	}
-	return text
+	return strings.Join(parts, "")
 }
 
 func (p *planter) plant(content string) string {

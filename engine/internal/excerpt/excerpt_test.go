@@ -28,6 +28,7 @@ func TestExcerpts(t *testing.T) {
 		{"k: «one\r\n two»", "k: «one»", 1, 4},
 		{"«»", "«»", 1, 1},
 		{"--token=abc «--x» --password=def", "--token=*** «--x» --password=***", 1, 13},
+		{"unlock plum; kubelet «--x» && unlock pear", "...; kubelet «--x» && ...", 1, 22},
 		{"token: a«b»c", "token: «***»", 1, 9},
 		{"«export» STORE=plum ARGS=--v=2 DIR=/var/lib/a # was pear", "«export» STORE=*** ARGS=--v=2 DIR=/var/lib/a # ...", 1, 1},
 		{"NODE=«one» --x=Plum4417 --y=100Mi", "NODE=«one» --x=*** --y=100Mi", 1, 6},

@@ -8,7 +8,7 @@ import (
 
 var (
 	// rubyVariable precedes an @ that starts a variable, or stands for a shell's arguments.
-	rubyVariable = regexp.MustCompile(`(?:%=|[ ([{]|"\$|^)$`)
+	rubyVariable = regexp.MustCompile(`(?:%=|[#$]\{\w*\[?|<%[^>]*[([]| |"\$|^)$`)
 	// nextWord starts another flag or assignment, and so cannot be part of a password.
 	nextWord = regexp.MustCompile(` (?:--|"?\w+=)`)
 	// userPrefixes start a user's name that has a colon and an @ in it.
@@ -28,7 +28,7 @@ func (f *finder) addresses() {
 		at = sign + 1
 		lead := leadOf(text, sign)
 		rest := restOf(text, at)
-		if rest == "" || strings.HasPrefix(rest, "sha256:") || rubyVariable.MatchString(lead[max(len(lead)-2, 0):]) {
+		if rest == "" || strings.HasPrefix(rest, "sha256:") || rubyVariable.MatchString(lead[max(len(lead)-longestName, 0):]) {
 			continue
 		}
 		if password, found := passwordBefore(lead, rest); found {
@@ -43,10 +43,13 @@ func passwordBefore(lead, rest string) (start int, found bool) {
 	if scheme < 0 {
 		return bareAddress(lead, rest)
 	}
+	if outer := strings.LastIndex(lead[:scheme], "://"); outer >= 0 && !strings.ContainsAny(lead[outer:scheme], "@,;= \t"+quotes) {
+		scheme = outer // the password has :// in it
+	}
 	user := scheme + len("://")
 	colon := wordEnd(lead, user, ":/ \t["+quotes)
 	if colon == len(lead) {
-		return user, looksLikePassword(lead[user:]) || len(lead)-user >= shortestKey // a token in place of a user
+		return user, strings.HasSuffix(strings.TrimSuffix(lead[:scheme], "s"), "http") // a token in place of a user
 	}
 	end := wordEnd(lead, user, " \t")
 	// A password may have spaces in it, but not once an @ has ended it.

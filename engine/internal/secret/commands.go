@@ -12,8 +12,8 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/syntax/systemd"
 )
 
-// loginCommand is followed by -p and a password, as in docker login.
-const loginCommand = "login"
+// loginCommands take a password with -p, as in docker login.
+var loginCommands = []string{"login", "sshpass", "mysql"}
 
 func isScript(file *source.File, text source.Text) bool {
 	return strings.HasPrefix(text.String(), "#!/") || path.Ext(file.Path) == ".sh" && text.Len() == len(file.Content)
@@ -93,7 +93,7 @@ func (f *finder) words(words []source.Text, split bool) {
 	for i := 0; i < len(words); i++ {
 		word := words[i].String()
 		hasNext := i+1 < len(words) && !strings.HasPrefix(words[i+1].String(), "--")
-		logsIn = logsIn || word == loginCommand || word == "sshpass"
+		logsIn = logsIn || slices.Contains(loginCommands, path.Base(word))
 		switch {
 		case inSecret && split && isStray(word):
 			inComment = inComment || word[0] == '#'
@@ -108,6 +108,8 @@ func (f *finder) words(words []source.Text, split bool) {
 		case hasNext && logsIn && word == "-p":
 			i++
 			inSecret = f.assign(certain, words[i])
+		case logsIn && len(word) > len("-p") && strings.HasPrefix(word, "-p"):
+			inSecret = f.assign(certain, words[i].From(len("-p")))
 		case hasNext && strings.HasPrefix(word, "-") && isName(word) && f.suspect(word) != harmless:
 			i++
 			inSecret = f.variable(words[i-1], words[i])

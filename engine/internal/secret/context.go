@@ -1,14 +1,23 @@
 package secret
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
+const ellipsis = "..."
+
+var (
+	commandEnd       = regexp.MustCompile(`; | && | \|\| `)
+	commandOrComment = regexp.MustCompile(commandEnd.String() + `|[ \t]# ?`)
+)
+
 // Beside is [Masker.Span] for a part of the line that a marked span starts on. A reader
-// can do without the comment and the doubtful values there, which could be secrets that nothing gives away.
+// can do without the comment, the other commands and the doubtful values there, which could hold
+// secrets that nothing gives away.
 func (m *Masker) Beside(part, marked source.Span) string {
 	content, shown := marked.File.Content, stretch{part.Start, part.End}
 	start, end := marked.Start-len(leadOf(content, marked.Start)), max(part.End, marked.Start)
@@ -18,13 +27,14 @@ func (m *Masker) Beside(part, marked source.Span) string {
 			hidden = append(hidden, stretch{start + s.start, start + s.end})
 		}
 	}
-	if marked.String() == "#" && part.Start == marked.End && part.Start < part.End {
-		return " ..."
-	}
-	for at := max(part.Start, marked.End, 1); at < part.End; at++ {
-		if content[at] == '#' && isBlank(content[at-1]) && len(overlapping(m.hidden(marked.File), stretch{at, at + 1})) == 0 {
-			return blank(content, merged(hidden), stretch{part.Start, at}) + "# ..."
+	if part.End <= marked.Start || part.Start == part.End {
+		if ends := commandEnd.FindAllStringIndex(part.String(), -1); ends != nil {
+			return ellipsis + blank(content, merged(hidden), stretch{part.Start + ends[len(ends)-1][0], part.End})
 		}
+	} else if marked.String() == "#" {
+		return " " + ellipsis
+	} else if end := commandOrComment.FindStringIndex(part.String()); end != nil {
+		return blank(content, merged(hidden), stretch{part.Start, part.Start + end[1]}) + ellipsis
 	}
 	return blank(content, merged(hidden), shown)
 }

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/extract"
@@ -97,15 +98,12 @@ func (f *finder) worthParsing(text string) (worth bool) {
 		if worth {
 			return
 		}
-		switch word := name.of(text); f.suspect(word) {
-		case harmless:
-			worth = isUserFlag(word)
-		case possible:
-			after := text[name.end:min(len(text), name.end+reach)]
-			worth = word == loginCommand
-			runs(after, noneOf(spaces+quotes+"=:,&[]{}"), func(s stretch) { worth = worth || looksLikePassword(s.of(after)) })
-		default:
+		switch word := name.of(text); {
+		case isUserFlag(word), slices.Contains(loginCommands, word), f.suspect(word) >= likely:
 			worth = true
+		case f.suspect(word) == possible:
+			after := text[name.end:min(len(text), name.end+reach)]
+			runs(after, noneOf(spaces+quotes+"=:,&[]{}"), func(s stretch) { worth = worth || looksLikePassword(s.of(after)) })
 		}
 	})
 	return worth

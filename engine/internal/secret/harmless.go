@@ -47,7 +47,8 @@ func isPath(value string) bool {
 	rest := value[below:]
 	// A key in base64 may start with a slash too, and is found by its shape.
 	return len(rest) > 1 && rest[0] == '/' && !isUpper(rest[1]) && (below > 0 || strings.Count(rest, "/") > 1) &&
-		wordEnd(rest, 0, " \t\n"+passwordSymbols) == len(rest)
+		wordEnd(rest, 0, " \t\n"+passwordSymbols) == len(rest) &&
+		!slices.ContainsFunc(strings.Split(rest, "/"), func(part string) bool { return part != strings.ToLower(part) && looksLikePassword(part) })
 }
 
 // isMeasure reports whether a value is a number, a duration or an address.

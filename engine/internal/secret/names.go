@@ -56,6 +56,8 @@ func suspect(name string) suspicion {
 	switch {
 	case slices.ContainsFunc(secretEndings, ends):
 		level = certain
+	case strings.HasSuffix(name, "_AUTH") && !ends("certauth") && !ends("anonymousauth"):
+		level = likely
 	case last == "auth" || last == "tokens" || last == "secrets":
 		level = possible
 	case hasSecretWord(words), strings.HasSuffix(name, "_KEY"), isMisspelt(last):
