@@ -23,7 +23,9 @@ findings contains finding if {
 	}
 }
 
-found(field) := $"a {field.found}" if {
+found(field) := "empty" if {
+	field.found == "null"
+} else := $"a {field.found}" if {
 	field.found in {"map", "list"}
 } else := $"the {replace(field.found, "bool", "boolean")} {json.marshal(field.value)}" if {
 	field.found == "string"

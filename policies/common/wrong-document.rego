@@ -31,7 +31,7 @@ content(file) := $"holds {noun(file.kind)}" if {
 	"empty": "is empty",
 	"documentless": "holds no document",
 	"kindless": "has no kind",
-	"format": "holds flags, variables or a unit in place of YAML",
+	"format": "holds other text in place of YAML or JSON",
 }[file.cause]
 
 # A kubeconfig needs no kind, and an empty one is often there to be filled in. Admission files have an older form

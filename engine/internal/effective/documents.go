@@ -12,6 +12,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/fragment"
 	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/engine/internal/template"
 )
 
 const (
@@ -144,9 +145,13 @@ func withoutDocument(file *fragment.File) (cause string) {
 		return "empty"
 	case file.Format == fragment.Documents || yaml.IsBlank(file.Text.String()):
 		return "documentless"
-	default:
+	case template.IsSealed(source.NewFile(file.Path, []byte(file.Text.String()))):
 		return ""
 	}
+	if node, _ := yaml.Component.ParseDocument(file.Text); node.Is(yaml.Map) {
+		return ""
+	}
+	return "format"
 }
 
 // claim records that the component's settings lead to a file.

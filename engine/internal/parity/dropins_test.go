@@ -52,7 +52,7 @@ func dropInTrial(random *rand.Rand, minor catalog.Minor, kubeconfig string) pari
 	fields := slices.Sorted(maps.Keys(dropInValues))
 	// The files share a few fields, so that they override each other.
 	first := random.IntN(len(fields))
-	fields = append(append(fields[first:], fields[:first]...)[:2], "maxParallelImagePulls", "serializeImagePulls", "cgroupsPerQOS", "enforceNodeAllocatable")
+	fields = []string{fields[first], fields[(first+1)%len(fields)], "maxParallelImagePulls", "serializeImagePulls", "cgroupsPerQOS", "enforceNodeAllocatable"}
 	document := func() string {
 		lines := map[string]string{}
 		for _, field := range fields[:2+random.IntN(len(fields)-1)] {

@@ -156,11 +156,11 @@ func (t Trial) Tree() map[string]string {
 	for _, arg := range t.Args {
 		words = append(words, strconv.Quote(strings.ReplaceAll(arg, "%", "%%")))
 	}
-	unit := "[Service]\n"
+	lines := []string{"[Service]"}
 	for _, name := range slices.Sorted(maps.Keys(t.Env)) {
-		unit += "Environment=" + strconv.Quote(name+"="+t.Env[name]) + "\n"
+		lines = append(lines, "Environment="+strconv.Quote(name+"="+t.Env[name]))
 	}
-	tree["etc/systemd/system/"+string(t.Component)+".service"] = unit + "ExecStart=" + strings.Join(words, " \\\n  ") + "\n"
+	tree["etc/systemd/system/"+string(t.Component)+".service"] = strings.Join(lines, "\n") + "\nExecStart=" + strings.Join(words, " \\\n  ") + "\n"
 	return tree
 }
 

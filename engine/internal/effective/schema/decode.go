@@ -40,7 +40,9 @@ type decoder struct {
 	Reader
 	apiVersion, kind string
 	// lenient says that names and types are not held to the catalog.
-	lenient  bool
+	lenient bool
+	// patch says that a null removes a field, and is not decoded.
+	patch    bool
 	inferred bool
 }
 
@@ -51,6 +53,7 @@ func (r Reader) Decode(document fragment.Document) *setting.Setting {
 		d.apiVersion = Current(d.kind, r.Minor)
 	}
 	d.lenient = document.Foreign
+	d.patch = r.Role == DropIn || document.Partial || document.File != nil && document.File.Patch
 	if rest := document.Node.Ignored; rest != nil {
 		d.fact("ignoredDocuments", setting.At(*rest)).With("cause", "ended")
 	}
@@ -175,6 +178,8 @@ func (d *decoder) members(node *yaml.Node, t *catalog.Type, at place, origin set
 		case inner.layer.removed():
 		case object && innerType == nil && (!d.lenient || d.inNoVersion(inner)):
 			d.unknown(entry, t, inner, origin)
+		case entry.Value.Is(yaml.Null) && !d.patch && refusesNull(innerType):
+			result.Fields[key] = d.mistyped(entry.Value, innerType, inner, origin)
 		case entry.Value.Is(yaml.Null) && (object || innerType == nil || d.Role == DropIn):
 		case entry.Value.Is(yaml.Null):
 			result.Fields[key] = zero(innerType, origin)

@@ -45,6 +45,9 @@ func fits(node *yaml.Node, kind catalog.TypeKind) bool {
 	}
 }
 
+// refusesNull reports a duration that is not optional, whose decoder takes null for an empty string.
+func refusesNull(t *catalog.Type) bool { return t != nil && t.Kind == catalog.Duration && !t.Pointer }
+
 func inRange(text string, kind catalog.TypeKind) bool {
 	n, err := strconv.ParseFloat(text, 64)
 	if err != nil {

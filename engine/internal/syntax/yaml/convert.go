@@ -159,7 +159,7 @@ func (c *converter) mapping(from *goyaml.Node, start int) *Node {
 	return node
 }
 
-// merge applies "<<". The first map of a list wins, and for Kubernetes alone it
+// merge applies "<<". The first map of a list wins, and for Kubernetes and Ruby it
 // overrides the keys above it. It reports whether members may be missing.
 func (c *converter) merge(into *members, key, value *Node) (open bool) {
 	maps := []*Node{value}
@@ -172,7 +172,7 @@ func (c *converter) merge(into *members, key, value *Node) (open bool) {
 		}
 		open = open || from.Open || from.Kind == Unknown
 		for _, entry := range from.Entries {
-			if c.kubernetes || !into.writes(entry.Key.String()) {
+			if c.Reader != Libyaml || !into.writes(entry.Key.String()) {
 				into.inherit(entry)
 			}
 		}

@@ -43,7 +43,7 @@ type Node struct {
 	// Items are a list's members.
 	Items []*Node
 	// Ignored is set on a document's root if text follows it that starts no other
-	// document, and that Kubernetes passes over. It is the first word of that text.
+	// document, and that the reader passes over. It is the first word of that text.
 	Ignored *source.Span
 }
 

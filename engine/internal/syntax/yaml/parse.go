@@ -108,7 +108,7 @@ func (c *converter) parse() (*Node, *source.Error) {
 	return root, nil
 }
 
-// noteRest looks at what follows a document. Kubernetes stops reading at its end, and other programs do not.
+// noteRest looks at what follows a document. A program that reads on refuses anything but another document.
 func (c *converter) noteRest(root *Node) {
 	at := skipBlank(c.src, c.end)
 	for strings.HasPrefix(c.src[at:], "...") {
@@ -116,7 +116,7 @@ func (c *converter) noteRest(root *Node) {
 	}
 	switch rest := c.src[at:]; {
 	case rest == "" || breakWidth(rest) > 0 || isSeparator(rest) || isDirective(rest):
-	case c.kubernetes:
+	case c.stopsEarly():
 		root.Ignored = new(c.spanAt(at))
 	default:
 		c.fail(at, "the document has ended above this line, at ... or because its first line is indented further", false)

@@ -42,12 +42,14 @@ const (
 
 // The readers.
 var (
-	// Libyaml stands for the programs outside Kubernetes: Ansible, Salt, Puppet, cloud-init and kind.
-	Libyaml = Reader{json: jsonIfValid}
+	// Libyaml stands for the programs outside Kubernetes: Ansible, Salt, cloud-init and kind.
+	Libyaml = Reader{json: jsonIfValid, documents: parsedAll}
+	// Ruby reads the data of Puppet and BOSH. It has libyaml too, but stops after one document.
+	Ruby = Reader{json: jsonIfValid, documents: parsedFirst}
 	// Component reads a component's configuration file, or a static pod.
 	Component = Reader{kubernetes: true, json: jsonAlways, documents: parsedFirst}
 	// Kubeconfig reads a kubeconfig, which is YAML even if it looks like JSON.
-	Kubeconfig = Reader{kubernetes: true}
+	Kubeconfig = Reader{kubernetes: true, json: jsonNever, documents: parsedFirst}
 	// Kubeadm reads kubeadm's configuration.
 	Kubeadm = Reader{kubernetes: true, json: jsonAndYAML, documents: cutAllNoneEmpty}
 	// Kubectl reads objects that are sent to the API server, and patches.
@@ -82,5 +84,8 @@ func (r Reader) readsAsJSON(text source.Text) bool {
 }
 
 func startsWithBrace(s string) bool { return strings.HasPrefix(strings.TrimSpace(s), "{") }
+
+// stopsEarly reports whether the program never looks at what follows a document.
+func (r Reader) stopsEarly() bool { return r.documents != parsedAll }
 
 func (r Reader) cutsLines() bool { return r.documents >= cutAll }

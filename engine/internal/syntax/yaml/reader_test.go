@@ -95,7 +95,7 @@ func TestReadersDiffer(t *testing.T) {
 		"# c\n---\na: 1":          "LCFK",
 		"\n---\na: 1":             "LCFK",
 		"§\n---\na: 1":            "LCFAK",
-		"---\n---\na: 1":          "LFK",
+		"---\n---\na: 1":          "LK",
 		"a: 1\n---\n":             "LCFAK",
 		"a: 1\n---\n\n":           "LCFK",
 		"a: 1\n---\n---\nb: 1":    "LCFAK",
@@ -138,6 +138,13 @@ func TestLibyamlValues(t *testing.T) {
 		t.Errorf("a merge overrides the keys above it: %s", got)
 	}
 	expect(t, "a: [\"\\/\", h?q]\nb: c‸: d", "mapping values", faultFor(Libyaml))
+}
+
+func TestRubyValues(t *testing.T) {
+	root, err := Ruby.ParseDocument(textOf(" a: 1\n <<: {a: 2}\nb: 3"))
+	if got := show(root); err != nil || got != `{"a":2}` {
+		t.Errorf("got %s and %v", got, err)
+	}
 }
 
 func TestJSON(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,7 +29,7 @@ var corners = []string{
 // FuzzAgainstKubernetes holds the reader of components' files against the
 // libraries that they use, for validity and for values.
 func FuzzAgainstKubernetes(f *testing.F) {
-	for _, sample := range append(corners, samples...) {
+	for _, sample := range slices.Concat(corners, samples) {
 		f.Add(sample)
 	}
 	f.Fuzz(func(t *testing.T, content string) { compareWithKubernetes(t, content) })
@@ -37,7 +38,7 @@ func FuzzAgainstKubernetes(f *testing.F) {
 // TestSplicedTextsMatchKubernetes puts YAML's own marks into the samples, which a fuzzer is slow to do.
 func TestSplicedTextsMatchKubernetes(t *testing.T) {
 	marks := []string{"\t", "\n", "\r\n", " ", "  ", "#", " # c\n", ":", ": ", "- ", "? ", ",", "[", "]", "{", "}", `"`, "'", `\`, "&a ", "*a", "! ", "|", ">", "\n---\n", "\n...\n", "<<: "}
-	texts := append(corners, samples...)
+	texts := slices.Concat(corners, samples)
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 5000 {
 		text := texts[random.IntN(len(texts))]
@@ -146,10 +147,5 @@ func hasRepeatedKeys(node *Node) bool {
 			return true
 		}
 	}
-	for _, item := range node.Elements() {
-		if hasRepeatedKeys(item) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(node.Elements(), hasRepeatedKeys)
 }
