@@ -122,6 +122,10 @@ func hidesWords(list *yaml.Node) bool {
 			return false
 		}
 		parts := source.Literals(item.String())
+		if len(parts) < 2 {
+			// The file itself has the character that starts a hole.
+			return false
+		}
 		glued := parts[len(parts)-2]
 		return parts[len(parts)-1] == "" && glued != "" && isIdentifier(glued[len(glued)-1:])
 	})
