@@ -18,9 +18,12 @@ func IsSealed(file *source.File) bool {
 
 // FirstDocument reads a text as Ruby does, which stops after one YAML document.
 func FirstDocument(text source.Text) (*yaml.Node, *source.Error) {
-	node, fault := yaml.ParseDocument(documents(text)[0])
-	if fault != nil && (strings.HasPrefix(fault.Message, "a key must be") || strings.HasPrefix(fault.Message, "the document has ended")) {
-		// Ruby takes a map or a list as a key, and never looks at what follows the document.
+	node, fault := yaml.Ruby.ParseDocument(documents(text)[0])
+	if node != nil && node.Ignored != nil {
+		return nil, new(Doubtful(source.Error{Span: *node.Ignored, Message: "the document has ended above this line, and Ruby reads no further"}))
+	}
+	if fault != nil && strings.HasPrefix(fault.Message, "a key must be") {
+		// Ruby takes a map or a list as a key.
 		doubtful := Doubtful(*fault)
 		fault = &doubtful
 	}
