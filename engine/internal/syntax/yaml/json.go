@@ -113,10 +113,13 @@ func jsonFault(text source.Text) *source.Error {
 	src := text.String()
 	// Digits pass for a hole both inside a string and in place of a value.
 	filled := []byte(src)
-	for at := 0; source.HasHole(src[at:]); {
+	for at := 0; ; {
 		start, end := source.FindHole(src[at:])
+		if start < 0 {
+			break
+		}
 		copy(filled[at+start:], strings.Repeat("1", end-start))
-		at += max(end, 1)
+		at += end
 	}
 	syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(filled, new(json.RawMessage)))
 	if !ok {
