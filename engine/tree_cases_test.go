@@ -14,7 +14,7 @@ import (
 
 // TestTreeCases runs all default rules on the broken and mended trees of testdata/cases. To pick some:
 //
-//	go test ./engine -run TreeCases/yaml-tab
+//	go test ./engine -run TreeCases/safety/yaml-tab
 func TestTreeCases(t *testing.T) {
 	set, err := rules.Load(policies.FS)
 	if err != nil {
