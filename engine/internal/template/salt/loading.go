@@ -101,10 +101,9 @@ func (p *project) listed(name, root string) (files []string) {
 	if err != nil {
 		return nil
 	}
-	for line := range strings.Lines(file.Content) {
-		item, isItem := strings.CutPrefix(strings.TrimSpace(line), "- ")
+	for _, item := range listItems(file.Content) {
 		item, _, _ = strings.Cut(strings.TrimSpace(item), " ")
-		if item = strings.Trim(item, `"'`); !isItem || item == "" || strings.HasSuffix(item, ":") {
+		if item = strings.Trim(item, `"'`); item == "" || strings.HasSuffix(item, ":") {
 			continue
 		}
 		dir, relative := root, strings.TrimLeft(item, ".")
@@ -115,6 +114,19 @@ func (p *project) listed(name, root string) (files []string) {
 		files = append(files, slices.DeleteFunc([]string{stem + ".sls", stem + "/init.sls"}, func(name string) bool { return !template.Has(p.tree, name) })...)
 	}
 	return files
+}
+
+// listItems returns what follows each dash, and each item in brackets. It goes by lines, as the file may have tags or not parse.
+func listItems(content string) (items []string) {
+	for line := range strings.Lines(content) {
+		if item, isItem := strings.CutPrefix(strings.TrimSpace(line), "- "); isItem {
+			items = append(items, item)
+		} else if _, list, isList := strings.Cut(line, ": ["); isList {
+			list, _, _ = strings.Cut(list, "]")
+			items = append(items, strings.Split(list, ",")...)
+		}
+	}
+	return items
 }
 
 // findUnlisted notes the pillar files that no top file leads to, so that Salt may never read them.
