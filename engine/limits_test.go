@@ -47,6 +47,9 @@ func TestWhatIsNotCheckedFailsTheRun(t *testing.T) {
 			},
 			"a.yaml", engine.UncheckedFile, rules.Error,
 		},
+		"a script with carriage returns alone": {
+			map[string]string{"run.sh": "#!/bin/sh\rkube-proxy --kubeconfig=/k\r"}, "run.sh", "syntax-error", rules.Error,
+		},
 		"a fault far down is found": {
 			map[string]string{"a.env": strings.Repeat("A=1\n", 50_000) + "KUBELET_EXTRA_ARGS=--no-such-flag\n"}, "a.env", "unknown-flag", rules.Error,
 		},

@@ -12,10 +12,14 @@ import (
 const nul = "\x00"
 
 // damageOf finds what makes a file useless whatever its format is: a merge
-// that was not finished, or NUL bytes. It also returns the text that shows
+// that was not finished, NUL bytes, or a script that is all one line. It also returns the text that shows
 // what the file is for.
 func damageOf(file *fragment.File) (damage *source.Error, legible string) {
 	content := file.Text.String()
+	if at := strings.Index(content, "\r"); at >= 0 && !strings.Contains(content, "\n") && strings.HasPrefix(content, "#!") {
+		message := "its lines end in a carriage return alone, so a shell takes them all for the first; save it with Unix line ends"
+		return &source.Error{Span: file.Text.Slice(0, at).Span(), Message: message}, strings.ReplaceAll(content, "\r", "\n")
+	}
 	at := strings.Index(content, nul)
 	if at < 0 {
 		return cmp.Or(source.Conflict(file.Text), loneDivider(file)), content

@@ -125,11 +125,16 @@ func flagVariables(env *environment, fallback catalog.Component, bySystemd bool)
 			of(catalog.Etcd, a.Name)
 		}
 		component, value := a.owner(fallback), env.values[a.Name.String()]
+		// The kubelet gets these whatever they hold, even if no word of it looks like a flag.
+		passedOn := bySystemd && isKubeadms(a.Name.String())
+		if passedOn && strings.TrimSpace(value.String()) != "" {
+			component = catalog.Kubelet
+		}
 		if component == "" {
 			continue
 		}
 		v := of(component, a.Name)
-		if bySystemd && isKubeadms(a.Name.String()) {
+		if passedOn {
 			args, found := explain(systemd.Split(value), env, component, nil)
 			v.args, v.remarks = append(v.args, args...), append(v.remarks, found...)
 			continue
