@@ -39,6 +39,10 @@ func TestWhatIsNotCheckedFailsTheRun(t *testing.T) {
 		"too many values": {
 			map[string]string{"a.env": "KUBELET_EXTRA_ARGS=" + strings.Repeat("--v=2 ", 10_001) + "\n"}, "a.env", engine.UncheckedFile, rules.Error,
 		},
+		"under a suppression comment": {
+			map[string]string{"a.env": "# kubevet:ignore unchecked-file it is long\nKUBELET_EXTRA_ARGS=" + strings.Repeat("--v=2 ", 10_001) + "\n"},
+			"a.env", engine.UncheckedFile, rules.Error,
+		},
 		"failed rule": {
 			map[string]string{
 				"a.yaml": config, ".kubevet.yaml": "policies: [ours]\n",

@@ -36,7 +36,11 @@ func (r *run) findSuppressions(raw check.Result) suppressions {
 }
 
 // silence reports whether a comment at any of a finding's places names its rule.
+// A comment is about one statement, so it cannot accept a file that is past a limit or on which a rule failed.
 func (s suppressions) silence(finding check.Finding) bool {
+	if finding.Rule == UncheckedFile && finding.Level == rules.Error {
+		return false
+	}
 	silenced := false
 	for _, span := range spansOf(finding) {
 		if comments := s[span.File.Path]; comments != nil {
