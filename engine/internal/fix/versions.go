@@ -90,19 +90,40 @@ func (p *planner) claims() []claim {
 		}
 	}
 	versions := p.mentionedVersions()
-	hasNumber := slices.ContainsFunc(versions, func(v mention.Version) bool { return v.Minor != 0 })
+	numbered := hasNumber(versions)
 	for _, v := range versions {
 		switch {
 		case v.Minor != 0:
 			claims = append(claims, stated(v.Minor, v.Span))
-		case f.Grounds.Project != nil && !v.Passed, f.Grounds.Project == nil && !hasNumber && p.hasFile(v.Span.File.Path):
+		case f.Grounds.Project != nil && !v.Passed, f.Grounds.Project == nil && !numbered && p.hasFile(v.Span.File.Path):
 			claims = append(claims, anyMinor("and "+at(v.Span)+" leaves the version open"))
 		}
 	}
-	if tag := p.imageTag(); !tag.Known() && !tag.Span().IsZero() && !hasNumber && f.Grounds.Project == nil {
+	if tag := p.imageTag(); !tag.Known() && !tag.Span().IsZero() && !numbered && f.Grounds.Project == nil {
 		claims = append(claims, anyMinor("and "+at(tag.Span())+" leaves the version open"))
 	}
+	if !numbered && f.Grounds.Project == nil && check.MinorIn(f.Grounds.Pin) == 0 {
+		for _, v := range p.neighbouringVersions() {
+			claims = append(claims, stated(v.Minor, v.Span))
+		}
+	}
 	return claims
+}
+
+// neighbouringVersions returns the numbers in the lowest folder above the component that has any. For files
+// with no version near them, one of these may be theirs, as in scripts/ beside templates/.
+func (p *planner) neighbouringVersions() []mention.Version {
+	for folder := p.home(); folder != "."; {
+		folder = path.Dir(folder)
+		if versions := p.survey.mentions.Versions([]mention.Scope{mention.Below(folder)}); hasNumber(versions) {
+			return slices.DeleteFunc(versions, func(v mention.Version) bool { return v.Minor == 0 })
+		}
+	}
+	return nil
+}
+
+func hasNumber(versions []mention.Version) bool {
+	return slices.ContainsFunc(versions, func(v mention.Version) bool { return v.Minor != 0 })
 }
 
 // pins lists the versions that the check has read, for this component and for those that share the edited text.

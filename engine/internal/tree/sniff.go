@@ -25,6 +25,7 @@ var blocks = sync.Pool{New: func() any { return new([HeadSize]byte) }}
 
 // Sniff reports whether any block of a file satisfies a test. A block is decoded, has no byte order mark,
 // and is valid only during the call. A file with a NUL in its first block is likely binary, and only that block is shown.
+// A file that was read before is one block.
 // A link to /dev/null is asked about with no content, and what else cannot be opened is judged by its path.
 func (t *Tree) Sniff(path string, relevant func(path string, block []byte) bool) (bool, error) {
 	target, err := t.target(path)
@@ -35,6 +36,10 @@ func (t *Tree) Sniff(path string, relevant func(path string, block []byte) bool)
 		return holds(t.named, path) || suggestsConfiguration(path), nil
 	case err != nil:
 		return false, err
+	}
+	if stored, read := t.files.Load(target); read {
+		file, _ := stored.(*source.File)
+		return relevant(path, []byte(file.Content)), nil
 	}
 	file, err := t.fsys.Open(target)
 	if err != nil {
