@@ -15,13 +15,13 @@ import (
 )
 
 const (
-	// HeadSize is how much of a file [Tree.Sniff] shows at a time.
-	HeadSize = 64 << 10
+	// BlockSize is how much of a file [Tree.Sniff] shows at a time.
+	BlockSize = 64 << 10
 	// Each block repeats the end of the last, so that no line of a usual length is only seen cut in two.
 	blockOverlap = 1 << 10
 )
 
-var blocks = sync.Pool{New: func() any { return new([HeadSize]byte) }}
+var blocks = sync.Pool{New: func() any { return new([BlockSize]byte) }}
 
 // Sniff reports whether any block of a file satisfies a test. A block is decoded, has no byte order mark,
 // and is valid only during the call. A file with a NUL in its first block is likely binary, and only that block is shown.
@@ -46,13 +46,13 @@ func (t *Tree) Sniff(path string, relevant func(path string, block []byte) bool)
 		return false, unreadable{err}
 	}
 	defer file.Close()
-	buffer, _ := blocks.Get().(*[HeadSize]byte)
+	buffer, _ := blocks.Get().(*[BlockSize]byte)
 	defer blocks.Put(buffer)
 	raw, err := fill(file, buffer[:])
 	if err != nil {
 		return false, err
 	}
-	head, whole := decode(raw), len(raw) < HeadSize
+	head, whole := decode(raw), len(raw) < BlockSize
 	switch {
 	case relevant(path, head):
 		if whole {

@@ -142,7 +142,7 @@ func TestConfine(t *testing.T) {
 }
 
 func TestSniff(t *testing.T) {
-	padding := strings.Repeat(" ", HeadSize)
+	padding := strings.Repeat(" ", BlockSize)
 	wide := &source.File{Content: padding + "kubelet", Mark: source.UTF16BE}
 	tree := open(t, fstest.MapFS{
 		"plain": file("kubelet"), "bom": file("\xef\xbb\xbfkubelet"), "utf16": file("\xff\xfek\x00u\x00b\x00e\x00"),
@@ -156,7 +156,7 @@ func TestSniff(t *testing.T) {
 			t.Errorf("%s: got %v, %v, want %v", path, got, err, want)
 		}
 	}
-	if long, err := tree.Read("long"); err != nil || len(long.Content) != HeadSize+4 {
+	if long, err := tree.Read("long"); err != nil || len(long.Content) != BlockSize+4 {
 		t.Errorf("a file longer than its head was not read whole: %v", err)
 	}
 	if _, err := tree.Read("huge"); !errors.Is(err, ErrTooLarge) {
