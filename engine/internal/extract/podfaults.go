@@ -14,6 +14,24 @@ func podFault(cause string, at *yaml.Node, related ...source.Note) fragment.Rema
 	return fragment.Remark{Kind: "podFaults", Cause: cause, Name: at.String(), Span: at.Span(), Related: related}
 }
 
+// placeFaults remarks on a workload that lies among the static pods but is not run as one.
+// The kubelet reads the first document of a file there, and takes nothing but a Pod.
+func (p *pod) placeFaults(workload *yaml.Node) []fragment.Remark {
+	if !p.file.IsManifest() {
+		return nil
+	}
+	at := slices.IndexFunc(p.file.Documents, func(d fragment.Document) bool { return d.Node == workload })
+	switch kind := workload.Get("kind"); {
+	case podSpecPath(kind.String()) == nil:
+		return nil // reported as a wrong kind
+	case kind.String() != "Pod":
+		return []fragment.Remark{podFault("other-kind", kind)}
+	case at != 0:
+		return []fragment.Remark{podFault("not-first", kind)}
+	}
+	return nil
+}
+
 // volumeFaults remarks on what makes the kubelet refuse a whole static pod.
 func (p *pod) volumeFaults() []fragment.Remark {
 	faults := repeats(p.spec.Get("volumes"), "name", "repeated-volume")

@@ -86,7 +86,7 @@ func (r *reader) workload(node *yaml.Node) bool {
 		return false
 	}
 	first := r.set.Launches[before]
-	first.Remarks = append(first.Remarks, faults...)
+	first.Remarks = slices.Concat(first.Remarks, faults, p.placeFaults(node))
 	reader := "Kubernetes"
 	if p.static {
 		reader = theKubelet
