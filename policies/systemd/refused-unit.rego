@@ -36,6 +36,12 @@ message(fault) := $"This is a second ExecStart=, so {refusal}. {reset}" if fault
 message(fault) := $"No command follows this empty ExecStart=, so {refusal}. Add one." if fault.cause == "none"
 
 message(fault) := text if {
+	fault.cause == "ignored"
+	remedy := "Write ExecStart= on a line of its own below [Service]."
+	text := $"This line does not count, and the unit has no other command, so {refusal}. {remedy}"
+}
+
+message(fault) := text if {
 	fault.cause == "variable"
 	text := $"systemd does not expand {fault.value} in a program's path, so {input.component} never runs. Write the path."
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/fragment"
 	"github.com/kubevet/kubevet/engine/internal/source"
 )
@@ -30,6 +31,19 @@ func (s *starter) findReplaced(l *fragment.Launch) {
 		lost := slices.IndexFunc(c.Args, func(word source.Text) bool { return isFlag(word) && !passed[flagName(word)] })
 		if file := s.files[c.File]; lost >= 0 && file.Install != "" && !isPackaged(file) {
 			s.remarks.add(ignoredLines, "replaced", flagName(c.Args[lost]), c.Key, note(s.service.Reset, "this takes its place"))
+		}
+	}
+}
+
+// findIgnoredCommand makes a refusal of an ignored ExecStart= that was the service's only one.
+func (s *starter) findIgnoredCommand() {
+	// A kubelet's unit without flags is the packaged one, whose command comes from a drop-in.
+	if s.base == nil || s.component() == catalog.Kubelet && !strings.Contains(s.base.Text.String(), " --") {
+		return
+	}
+	for i, r := range s.remarks {
+		if r.Kind == ignoredLines && r.Name == "ExecStart" {
+			s.remarks[i].Kind, s.remarks[i].Cause = refusedUnits, "ignored"
 		}
 	}
 }

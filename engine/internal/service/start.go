@@ -108,6 +108,8 @@ func (s *starter) countCommands() {
 		s.remarks.add(refusedUnits, "unreset", "ExecStart", start[0].Key)
 	case len(start) == 0 && wasReset && s.installed():
 		s.remarks.add(refusedUnits, "none", "ExecStart", s.service.Reset)
+	case len(start) == 0 && !wasReset:
+		s.findIgnoredCommand()
 	}
 }
 
