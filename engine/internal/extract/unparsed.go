@@ -123,7 +123,9 @@ func (r *reader) checkInstalled() {
 	if file.Install != "/var/lib/kubelet/config.yaml" && manifestOf(file.Place) == "" || !strings.HasSuffix(file.Path, file.Install[1:]) {
 		return
 	}
-	if file.Broken != nil || r.incomplete || !file.Text.Known() || file.IsManifest() && len(file.Documents) > 0 {
+	// A manifest that has any key is judged as a pod.
+	hasKeys := slices.ContainsFunc(file.Documents, func(d fragment.Document) bool { return len(d.Node.Members()) > 0 })
+	if file.Broken != nil || r.incomplete || !file.Text.Known() || file.IsManifest() && hasKeys {
 		return
 	}
 	if !slices.ContainsFunc(file.Documents, func(d fragment.Document) bool { return d.APIVersion != "" || d.Kind != "" }) {
