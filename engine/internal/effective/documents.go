@@ -12,7 +12,6 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/fragment"
 	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
-	"github.com/kubevet/kubevet/engine/internal/template"
 )
 
 const (
@@ -133,7 +132,7 @@ func (j *joiner) documentOf(file *fragment.File, named namedFile) (fragment.Docu
 }
 
 // withoutDocument says what a file is that holds no document. It gives "" if
-// the installed file may hold one after all, as when this one is encrypted.
+// the installed file may hold one after all, as when this one has a placeholder.
 func withoutDocument(file *fragment.File) (cause string) {
 	switch {
 	case file.Format == fragment.Unit || file.Format == fragment.Env || file.Format == fragment.Flags:
@@ -145,8 +144,6 @@ func withoutDocument(file *fragment.File) (cause string) {
 		return "empty"
 	case file.Format == fragment.Documents || yaml.IsBlank(file.Text.String()):
 		return "documentless"
-	case template.IsSealed(source.NewFile(file.Path, []byte(file.Text.String()))):
-		return ""
 	}
 	if node, _ := yaml.Component.ParseDocument(file.Text); node.Is(yaml.Map) {
 		return ""

@@ -12,10 +12,14 @@ import (
 const nul = "\x00"
 
 // damageOf finds what makes a file useless whatever its format is: a merge
-// that was not finished, NUL bytes, or a script that is all one line. It also returns the text that shows
-// what the file is for.
+// that was not finished, NUL bytes, a script that is all one line, or encryption,
+// which is no fault. It also returns the text that shows what the file is for.
 func damageOf(file *fragment.File) (damage *source.Error, legible string) {
 	content := file.Text.String()
+	if source.IsSealed(content) {
+		message := "it is encrypted, or a pointer of Git LFS"
+		return &source.Error{Span: file.Text.Slice(0, 0).Span(), Message: message, Unevaluated: true}, ""
+	}
 	if at := strings.Index(content, "\r"); at >= 0 && !strings.Contains(content, "\n") && strings.HasPrefix(content, "#!") {
 		message := "its lines end in a carriage return alone, so a shell takes them all for the first; save it with Unix line ends"
 		return &source.Error{Span: file.Text.Slice(0, at).Span(), Message: message}, strings.ReplaceAll(content, "\r", "\n")
@@ -54,7 +58,7 @@ func readDamaged(file *fragment.File) (done bool) {
 		return false
 	}
 	file.Format = formatOf(&fragment.File{Place: file.Place, Text: source.Plain(legible)})
-	if file.Ours = isEvidentlyOurs(file, legible); file.Ours {
+	if file.Ours = isEvidentlyOurs(file, legible); file.Ours || file.Damage.Unevaluated {
 		file.Opaque, file.Text = true, source.Hole("content", file.Text.Span())
 	}
 	return file.Ours

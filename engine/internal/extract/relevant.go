@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
 // Relevant reports cheaply whether a file may be about a component, judging by
@@ -15,7 +16,7 @@ func Relevant(name string, head []byte) bool {
 		return false
 	}
 	start := string(head)
-	if strings.Contains(start, nul) {
+	if strings.Contains(start, nul) && !source.IsSealed(start) {
 		// Only a text file with stray NULs, or in a wide encoding, is worth a finding.
 		if start = strings.ReplaceAll(start, nul, ""); !isNamedAsConfiguration(PlaceOf(name)) || strings.ContainsFunc(start, isBinary) {
 			return false

@@ -87,7 +87,7 @@ type File struct {
 	Documents []Document
 	// Broken says why a Documents file does not parse.
 	Broken *source.Error
-	// Damage says what makes a file of any format useless, such as conflict markers.
+	// Damage says what makes a file of any format unreadable, such as conflict markers or encryption.
 	Damage *source.Error
 }
 

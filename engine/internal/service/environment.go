@@ -75,11 +75,12 @@ func findEnvFiles(index *locate.Index, from *fragment.File, target string) (file
 		return files, certain
 	}
 	match := index.Find(from, target, func(file *fragment.File) bool { return file.Format == fragment.Env })
-	if match.File == nil || match.File.Opaque {
+	// A file that cannot be read is kept among the service's, so that it is named as not checked.
+	if match.File == nil || match.File.Opaque && match.File.Damage == nil {
 		// Whatever lies under /run is written after the machine starts.
 		return nil, match.File == nil && !match.Ambiguous && !source.HasHole(target) && !strings.HasPrefix(strings.TrimPrefix(target, "/var"), "/run/")
 	}
-	return []*fragment.File{match.File}, true
+	return []*fragment.File{match.File}, !match.File.Opaque
 }
 
 func (e *environment) read(file *fragment.File, setting systemd.EnvironmentFile) {

@@ -1,20 +1,11 @@
 package template
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
-
-// IsSealed reports whether a checkout holds a file only in a form that says
-// nothing of its content: encrypted as a whole, or as a pointer of Git LFS.
-func IsSealed(file *source.File) bool {
-	return slices.ContainsFunc([]string{
-		"$ANSIBLE_VAULT", "\x00GITCRYPT", "U2FsdGVk", "-----BEGIN ", "age-encryption.org/", "version https://git-lfs",
-	}, func(start string) bool { return strings.HasPrefix(strings.TrimSpace(file.Content), start) })
-}
 
 // FirstDocument reads a text as Ruby does, which stops after one YAML document.
 func FirstDocument(text source.Text) (*yaml.Node, *source.Error) {

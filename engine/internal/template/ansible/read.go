@@ -28,7 +28,7 @@ func (p *project) read(f file) (c content) {
 	c.file, c.failure = template.Read(p.tree, f.path)
 	switch {
 	case c.file == nil:
-	case f.part == playbook && !strings.Contains(c.file.Content, "hosts") && !strings.Contains(c.file.Content, "import_playbook"), template.IsSealed(c.file):
+	case f.part == playbook && !strings.Contains(c.file.Content, "hosts") && !strings.Contains(c.file.Content, "import_playbook"), source.IsSealed(c.file.Content):
 		c.failure = nil
 	case c.failure != nil:
 	case f.part == inventoryFile && !isYAML(f.path):

@@ -33,7 +33,7 @@ func (h *hierarchy) data(tree template.Tree, file dataFile) (*yaml.Node, *source
 		return root, nil
 	}
 	reason := template.Unreadable("data", "YAML", fault)
-	if content, err := tree.Read(file.path); err == nil && template.IsSealed(content) {
+	if content, err := tree.Read(file.path); err == nil && source.IsSealed(content.Content) {
 		return nil, nil
 	}
 	if !file.listed || !isYAML(file.path) {

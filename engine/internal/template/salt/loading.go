@@ -40,7 +40,7 @@ func (m *minion) render(r *eval.Run, name string) (sls, bool) {
 		r.Skip(m.ifLoaded(name, *fault))
 		return sls{}, false
 	}
-	if r.Read(name); template.IsSealed(file) {
+	if r.Read(name); source.IsSealed(file.Content) {
 		return sls{}, false
 	}
 	pipeline := renderers(file)
