@@ -31,7 +31,7 @@ message(fault) := {
 	"joined-lines": $"The list below {fault.name} has become a part of its value: the pod cannot start. Give it its key.",
 	"no-command": $"The container has no command, and its image does not start {input.component} by itself. Add one.",
 	"no-program": $"The image has no program \"{fault.name}\": the pod fails. Make {fault.value} the first item.",
-	"other-kind": $"The kubelet runs no {fault.name} from its folder of static pods. Make it a Pod, or apply it from elsewhere.",
+	"other-kind": $"The kubelet runs no {fault.name} as a static pod. Make it a Pod, or apply it from another folder.",
 	"not-first": "The kubelet runs a pod only if it is the first document of its file. Give this one a file of its own.",
 	"ignored-key": $"The kubelet ignores {fault.name} here. {fault.value}",
 	"lost-key": $"The kubelet ignores {fault.name} here, and {input.component} cannot start without it. {fault.value}",
