@@ -4,8 +4,8 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/fix"
-	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
 var errSecretInPatch = errors.New("a patch would show a secret on its line; --fix makes this change")

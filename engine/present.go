@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/check"
 	"github.com/kubevet/kubevet/engine/internal/escape"
 	"github.com/kubevet/kubevet/engine/internal/excerpt"
 	"github.com/kubevet/kubevet/engine/internal/secret"
-	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
 // maxMessage bounds a message that quotes a long value, in bytes.

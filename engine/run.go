@@ -6,8 +6,8 @@ import (
 	"path"
 	"slices"
 
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/check"
-	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/engine/internal/tree"
 	"github.com/kubevet/kubevet/rules"
 )

@@ -6,9 +6,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/check"
 	"github.com/kubevet/kubevet/engine/internal/inspect"
-	"github.com/kubevet/kubevet/engine/internal/source"
 	"github.com/kubevet/kubevet/rules"
 )
 

@@ -1,6 +1,6 @@
 package catalog
 
-import "github.com/kubevet/kubevet/engine/internal/memo"
+import "github.com/kubevet/kubevet/engine/internal/base/memo"
 
 // Flag is a command-line flag of one component on one minor.
 type Flag struct {

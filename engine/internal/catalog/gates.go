@@ -1,6 +1,6 @@
 package catalog
 
-import "github.com/kubevet/kubevet/engine/internal/memo"
+import "github.com/kubevet/kubevet/engine/internal/base/memo"
 
 // Gate is a feature gate of one component on one minor.
 type Gate struct {

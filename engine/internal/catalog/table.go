@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kubevet/kubevet/engine/internal/memo"
+	"github.com/kubevet/kubevet/engine/internal/base/memo"
 )
 
 // data holds the tables. Each line of one is a row: a key, a run of minors and a value, parted by

@@ -3,7 +3,7 @@ package catalog
 import (
 	"strings"
 
-	"github.com/kubevet/kubevet/engine/internal/memo"
+	"github.com/kubevet/kubevet/engine/internal/base/memo"
 )
 
 // TypeKind says which JSON values a field takes.

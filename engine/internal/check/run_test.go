@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/check"
-	"github.com/kubevet/kubevet/engine/internal/check/checktest"
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/testkit/checktest"
 	"github.com/kubevet/kubevet/rules"
 )
 

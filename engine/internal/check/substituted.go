@@ -4,8 +4,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/kubevet/kubevet/engine/internal/parallel"
-	"github.com/kubevet/kubevet/engine/internal/placeholder"
+	"github.com/kubevet/kubevet/engine/internal/base/parallel"
+	"github.com/kubevet/kubevet/engine/internal/syntax/placeholder"
 )
 
 // substitutes returns a test of whether any file of the tree replaces a bare

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
 // Version is the target of one component.

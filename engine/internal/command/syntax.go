@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/kubevet/kubevet/engine/internal/placeholder"
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/syntax/placeholder"
 )
 
 // ScriptError says why a script was not read to its end. That is a fault only if a real

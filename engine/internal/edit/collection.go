@@ -1,6 +1,6 @@
 package edit
 
-import "github.com/kubevet/kubevet/engine/internal/source"
+import "github.com/kubevet/kubevet/engine/internal/base/source"
 
 // inFlow reports whether the member at an offset stands between brackets.
 func (c scanner) inFlow(at int) bool { return c.is(c.before(at), "{[(,") }

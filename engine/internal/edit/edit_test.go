@@ -5,10 +5,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/edit"
-	"github.com/kubevet/kubevet/engine/internal/source"
-	"github.com/kubevet/kubevet/engine/internal/source/sourcetest"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/engine/internal/testkit/sourcetest"
 )
 
 type operation func(source.Text) ([]edit.Splice, error)

@@ -3,7 +3,7 @@ package edit
 import (
 	"strings"
 
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
 // Entry is a key and its value in YAML or JSON.

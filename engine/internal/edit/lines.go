@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
 // Edited returns what becomes of a span under some tidy splices of its file. What is inserted at its ends counts, unless it is on other lines.

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
 var errQuoting = errors.New("the new value would need quotes")

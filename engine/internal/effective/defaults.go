@@ -5,11 +5,11 @@ import (
 	"math"
 	"strings"
 
+	"github.com/kubevet/kubevet/engine/internal/base/memo"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/effective/cmdline"
 	"github.com/kubevet/kubevet/engine/internal/effective/schema"
 	"github.com/kubevet/kubevet/engine/internal/effective/setting"
-	"github.com/kubevet/kubevet/engine/internal/memo"
 )
 
 // defaults are the values that rules see where nothing is given. Components share them.

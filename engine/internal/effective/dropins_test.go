@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/check/checktest"
+	"github.com/kubevet/kubevet/engine/internal/testkit/checktest"
 	"github.com/kubevet/kubevet/rules"
 )
 

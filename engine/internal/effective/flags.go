@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/effective/cmdline"
 	"github.com/kubevet/kubevet/engine/internal/effective/setting"
 	"github.com/kubevet/kubevet/engine/internal/fragment"
 	"github.com/kubevet/kubevet/engine/internal/kubeadm"
-	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
 var extentSights = [...]setting.Sight{fragment.Whole: setting.Seen, fragment.Likely: setting.Doubtful, fragment.Part: setting.Unseen}

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/check/checktest"
 	"github.com/kubevet/kubevet/engine/internal/effective/setting"
+	"github.com/kubevet/kubevet/engine/internal/testkit/checktest"
 )
 
 const (

@@ -3,10 +3,10 @@ package effective
 import (
 	"strconv"
 
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/effective/schema"
 	"github.com/kubevet/kubevet/engine/internal/effective/setting"
 	"github.com/kubevet/kubevet/engine/internal/fragment"
-	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
 // describeLaunch adds what the launcher knows: the environment, the container and its remarks.

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/escape"
 	"github.com/kubevet/kubevet/engine/internal/secret"
-	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/secret"
-	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
 // marked returns the span between « and ».

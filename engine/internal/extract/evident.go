@@ -3,8 +3,8 @@ package extract
 import (
 	"strings"
 
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/fragment"
-	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
 // Evident reports whether a part of a file that cannot be read whole shows that it is a component's.

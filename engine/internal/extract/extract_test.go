@@ -12,9 +12,9 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/fragment"
-	"github.com/kubevet/kubevet/engine/internal/source"
-	"github.com/kubevet/kubevet/engine/internal/source/sourcetest"
+	"github.com/kubevet/kubevet/engine/internal/testkit/sourcetest"
 )
 
 const kubeletConfig = "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n"

@@ -3,8 +3,8 @@ package extract
 import (
 	"strings"
 
-	"github.com/kubevet/kubevet/engine/internal/placeholder"
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/syntax/placeholder"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 

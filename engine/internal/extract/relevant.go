@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/fragment"
-	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
 // Relevant reports cheaply whether a file may be about a component, judging by

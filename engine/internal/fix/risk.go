@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/edit"
 	"github.com/kubevet/kubevet/engine/internal/fragment"
 	"github.com/kubevet/kubevet/engine/internal/mention"
-	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
 // Safe reports whether the rule calls its fix safe, and nothing in the tree speaks against that.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
 // sharer is a command line that holds the edited text, or names its file.

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/fragment"
 	"github.com/kubevet/kubevet/engine/internal/mention"
-	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
 // templateRisk requires that a project's variable which holds the edited text is put out for components only.

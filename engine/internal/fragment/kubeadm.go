@@ -1,6 +1,6 @@
 package fragment
 
-import "github.com/kubevet/kubevet/engine/internal/source"
+import "github.com/kubevet/kubevet/engine/internal/base/source"
 
 // Provider is a program that completes a kubeadm configuration before it runs kubeadm.
 type Provider string

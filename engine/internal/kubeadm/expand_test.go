@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/check/checktest"
+	"github.com/kubevet/kubevet/engine/internal/testkit/checktest"
 )
 
 const (

@@ -12,9 +12,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/kubevet/kubevet/engine/internal/memo"
-	"github.com/kubevet/kubevet/engine/internal/parallel"
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/memo"
+	"github.com/kubevet/kubevet/engine/internal/base/parallel"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
 // Tree is the files to search.

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/base/suggest"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/source"
-	"github.com/kubevet/kubevet/engine/internal/suggest"
 )
 
 // Version is a place that states a version of Kubernetes.

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
 // nearLines is how many lines may lie between a secret's name and a malformed line that holds its value.

@@ -3,7 +3,7 @@ package secret
 import (
 	"fmt"
 
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
 // Value returns a masked copy of a value of the rule input, which has a name

@@ -4,9 +4,9 @@
 package service
 
 import (
+	"github.com/kubevet/kubevet/engine/internal/base/parallel"
 	"github.com/kubevet/kubevet/engine/internal/fragment"
 	"github.com/kubevet/kubevet/engine/internal/locate"
-	"github.com/kubevet/kubevet/engine/internal/parallel"
 )
 
 // Join returns the launches that the files describe, and what could not be read.

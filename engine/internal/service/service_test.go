@@ -8,12 +8,12 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/extract"
 	"github.com/kubevet/kubevet/engine/internal/fragment"
 	"github.com/kubevet/kubevet/engine/internal/locate"
 	"github.com/kubevet/kubevet/engine/internal/service"
-	"github.com/kubevet/kubevet/engine/internal/source"
-	"github.com/kubevet/kubevet/engine/internal/source/sourcetest"
+	"github.com/kubevet/kubevet/engine/internal/testkit/sourcetest"
 )
 
 // read finds the files of an archive. One that holds /dev/null is a link to it.

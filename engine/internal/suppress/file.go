@@ -3,7 +3,7 @@ package suppress
 import (
 	"sort"
 
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
 // File is the suppressions of one file, and which of them have been of use.

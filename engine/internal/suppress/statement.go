@@ -3,7 +3,7 @@ package suppress
 import (
 	"strings"
 
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
 // statementEnd returns the index of the last line of the statement that starts

@@ -4,8 +4,8 @@ import (
 	"path"
 	"slices"
 
-	"github.com/kubevet/kubevet/engine/internal/memo"
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/memo"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
 // Parsed reads and parses each file once. Its zero value is ready, and it is safe for concurrent use.

@@ -4,8 +4,8 @@
 package template
 
 import (
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
 // Tree is the checked tree. It is safe for concurrent use.

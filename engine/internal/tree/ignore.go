@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubevet/kubevet/engine/internal/glob"
+	"github.com/kubevet/kubevet/engine/internal/base/glob"
 )
 
 const ignoreFileName = ".gitignore"

@@ -6,7 +6,7 @@ import (
 	"io"
 	"io/fs"
 
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
 // The errors of Read complete "not checked: ...".

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/kubevet/kubevet/engine/internal/glob"
+	"github.com/kubevet/kubevet/engine/internal/base/glob"
 )
 
 // Options chooses the files of a tree. The zero value takes all that no .gitignore names.

@@ -4,9 +4,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/effective/setting"
-	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
 // etcdFlag records a flag of etcd, whose names and types the catalog does not hold.

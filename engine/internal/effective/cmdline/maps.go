@@ -4,8 +4,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/effective/setting"
-	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
 // mapSyntax is how a map flag is written. Several syntaxes report one type name, so the flag's name decides.

@@ -9,7 +9,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/effective/setting"
 	"github.com/kubevet/kubevet/engine/internal/fragment"
-	"github.com/kubevet/kubevet/engine/internal/source/sourcetest"
+	"github.com/kubevet/kubevet/engine/internal/testkit/sourcetest"
 )
 
 func parse(component catalog.Component, words string) (Line, setting.Facts) {

@@ -4,9 +4,9 @@ import (
 	"iter"
 	"strconv"
 
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/base/suggest"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/source"
-	"github.com/kubevet/kubevet/engine/internal/suggest"
 )
 
 // Facts collects what is noticed while reading and joining, as lists by kind.

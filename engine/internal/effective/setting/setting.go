@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
 // Kind is the type of a value.

@@ -3,7 +3,7 @@ package systemd
 import (
 	"strings"
 
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
 // Command is one command of an Exec setting, before variables are expanded.

@@ -4,7 +4,7 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
 // Reference is a mention of a variable: $NAME or ${NAME}.

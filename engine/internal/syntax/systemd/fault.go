@@ -6,7 +6,7 @@ package systemd
 import (
 	"strings"
 
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
 // Cause says why systemd drops something.

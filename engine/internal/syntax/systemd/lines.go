@@ -4,7 +4,7 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
 // line is a line of a unit, with those that it continues into.

@@ -3,7 +3,7 @@ package systemd
 import (
 	"iter"
 
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
 // Lines returns a unit's lines, each joined with those that it continues into, and without the comments.

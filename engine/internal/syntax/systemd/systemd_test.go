@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kubevet/kubevet/engine/internal/source"
-	"github.com/kubevet/kubevet/engine/internal/source/sourcetest"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/syntax/systemd"
+	"github.com/kubevet/kubevet/engine/internal/testkit/sourcetest"
 )
 
 func describeFaults(faults []systemd.Fault, fatal *systemd.Fault) []string {

@@ -10,11 +10,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/extract"
 	"github.com/kubevet/kubevet/engine/internal/fragment"
 	"github.com/kubevet/kubevet/engine/internal/locate"
 	"github.com/kubevet/kubevet/engine/internal/service"
-	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
 // nullLink is the content that stands for a link to /dev/null.

@@ -6,7 +6,7 @@ import (
 
 	goyaml "go.yaml.in/yaml/v3"
 
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
 // align maps the value that the library decoded onto the characters that it

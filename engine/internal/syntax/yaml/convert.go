@@ -8,7 +8,7 @@ import (
 
 	goyaml "go.yaml.in/yaml/v3"
 
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
 const keyTypes = "a key must be a string, a number or a boolean"

@@ -4,7 +4,7 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
 // A gap is a run of lines that hold only holes. Such lines may be filled with

@@ -7,7 +7,7 @@ import (
 
 	goyaml "go.yaml.in/yaml/v3"
 
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
 // parseJSON reads a text as encoding/json does. It gives neither a node nor an

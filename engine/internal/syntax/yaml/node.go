@@ -2,7 +2,7 @@
 // types and merges them as the program does that the text is for.
 package yaml
 
-import "github.com/kubevet/kubevet/engine/internal/source"
+import "github.com/kubevet/kubevet/engine/internal/base/source"
 
 // Kind is the JSON type that Kubernetes gives a node.
 type Kind uint8

@@ -3,7 +3,7 @@ package yaml
 import (
 	"strings"
 
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
 // A Reader reads a text as one family of programs does. They differ in where a

@@ -8,7 +8,7 @@ import (
 	goyaml "go.yaml.in/yaml/v3"
 	reference "sigs.k8s.io/yaml"
 
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
 const (

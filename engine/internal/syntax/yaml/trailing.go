@@ -3,7 +3,7 @@ package yaml
 import (
 	"strings"
 
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
 // withTrailingHolesApart gives a line of its own to each hole that can only be

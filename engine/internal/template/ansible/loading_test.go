@@ -6,7 +6,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/template"
 	"github.com/kubevet/kubevet/engine/internal/template/ansible"
-	"github.com/kubevet/kubevet/engine/internal/template/templatetest"
+	"github.com/kubevet/kubevet/engine/internal/testkit/templatetest"
 )
 
 const (

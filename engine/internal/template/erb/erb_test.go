@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/kubevet/kubevet/engine/internal/template"
-	"github.com/kubevet/kubevet/engine/internal/template/templatetest"
+	"github.com/kubevet/kubevet/engine/internal/testkit/templatetest"
 )
 
 const cookbookFiles = `

@@ -1,6 +1,6 @@
 package eval
 
-import "github.com/kubevet/kubevet/engine/internal/source"
+import "github.com/kubevet/kubevet/engine/internal/base/source"
 
 // Alternative is a file or folder of values that applies to some hosts only, such as an inventory.
 type Alternative struct {

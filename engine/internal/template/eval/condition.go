@@ -3,7 +3,7 @@ package eval
 import (
 	"slices"
 
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
 // question is something that a template asks about a value.

@@ -5,8 +5,8 @@ import (
 	"hash/crc32"
 	"strings"
 
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
 // origin says what a value that could have been different comes from.

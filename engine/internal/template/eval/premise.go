@@ -3,7 +3,7 @@ package eval
 import (
 	"slices"
 
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
 // decision is a condition with the answer that it was given.

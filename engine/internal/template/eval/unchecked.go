@@ -3,8 +3,8 @@ package eval
 import (
 	"slices"
 
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
 // unchecked is a file that a run could not evaluate.

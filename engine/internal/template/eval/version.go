@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/source"
 )
 
 func spellVersion(stated source.Text, target catalog.Minor) source.Text {

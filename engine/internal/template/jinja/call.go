@@ -3,7 +3,7 @@ package jinja
 import (
 	"slices"
 
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/template/eval"
 )
 

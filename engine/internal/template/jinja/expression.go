@@ -1,7 +1,7 @@
 package jinja
 
 import (
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/template/eval"
 )
 

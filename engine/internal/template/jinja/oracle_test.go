@@ -8,9 +8,9 @@ import (
 	"os/exec"
 	"testing"
 
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/template/jinja"
-	"github.com/kubevet/kubevet/engine/internal/template/templatetest"
+	"github.com/kubevet/kubevet/engine/internal/testkit/templatetest"
 )
 
 const renderInPython = `

@@ -3,8 +3,8 @@ package puppet
 import (
 	"testing"
 
-	"github.com/kubevet/kubevet/engine/internal/source"
-	"github.com/kubevet/kubevet/engine/internal/template/templatetest"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/testkit/templatetest"
 )
 
 // node is an environment with a module that writes the kubelet's flags.

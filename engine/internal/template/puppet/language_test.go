@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/kubevet/kubevet/engine/internal/template"
-	"github.com/kubevet/kubevet/engine/internal/template/templatetest"
+	"github.com/kubevet/kubevet/engine/internal/testkit/templatetest"
 )
 
 // An example is code that sets $x, and the text of "${x}".

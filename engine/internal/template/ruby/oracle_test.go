@@ -3,7 +3,7 @@ package ruby
 import (
 	"testing"
 
-	"github.com/kubevet/kubevet/engine/internal/template/templatetest"
+	"github.com/kubevet/kubevet/engine/internal/testkit/templatetest"
 )
 
 // renderAll renders a JSON list of templates as Puppet does, each with variables of its own.

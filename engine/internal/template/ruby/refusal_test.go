@@ -3,9 +3,9 @@ package ruby
 import (
 	"testing"
 
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/template/scriptlet"
-	"github.com/kubevet/kubevet/engine/internal/template/templatetest"
+	"github.com/kubevet/kubevet/engine/internal/testkit/templatetest"
 )
 
 func faultOf(text source.Text) *source.Error {

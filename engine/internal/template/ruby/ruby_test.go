@@ -6,13 +6,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/source"
-	"github.com/kubevet/kubevet/engine/internal/source/sourcetest"
 	"github.com/kubevet/kubevet/engine/internal/template"
 	"github.com/kubevet/kubevet/engine/internal/template/eval"
 	"github.com/kubevet/kubevet/engine/internal/template/scriptlet"
-	"github.com/kubevet/kubevet/engine/internal/template/templatetest"
+	"github.com/kubevet/kubevet/engine/internal/testkit/sourcetest"
+	"github.com/kubevet/kubevet/engine/internal/testkit/templatetest"
 )
 
 // lone is a template in which @on, @unset and @none are inputs that are true,

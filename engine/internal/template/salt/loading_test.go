@@ -5,7 +5,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/template"
 	"github.com/kubevet/kubevet/engine/internal/template/salt"
-	"github.com/kubevet/kubevet/engine/internal/template/templatetest"
+	"github.com/kubevet/kubevet/engine/internal/testkit/templatetest"
 )
 
 func TestBrokenFiles(t *testing.T) {

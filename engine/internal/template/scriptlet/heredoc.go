@@ -3,7 +3,7 @@ package scriptlet
 import (
 	"strings"
 
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
 // Heredoc says how to read a string whose text follows the line that opens it.

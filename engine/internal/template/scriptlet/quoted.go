@@ -3,7 +3,7 @@ package scriptlet
 import (
 	"strings"
 
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
 // Quoting says how to read the content of a quoted token.

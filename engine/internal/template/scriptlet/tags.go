@@ -6,7 +6,7 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
 // Trim says which white space around a tag is left out of the output.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/kubevet/kubevet/engine/internal/suggest"
+	"github.com/kubevet/kubevet/engine/internal/base/suggest"
 )
 
 func TestIsSlip(t *testing.T) {

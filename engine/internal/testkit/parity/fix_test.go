@@ -18,7 +18,7 @@ import (
 	"github.com/kubevet/kubevet/engine"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/check"
-	"github.com/kubevet/kubevet/engine/internal/parity"
+	"github.com/kubevet/kubevet/engine/internal/testkit/parity"
 	"github.com/kubevet/kubevet/engine/internal/tree"
 )
 
@@ -30,7 +30,7 @@ func fixedCase(t *testing.T, name, folder string) (before, after fstest.MapFS) {
 	if os.Getenv("KUBEVET_ORACLES") != "1" {
 		t.Skip("set KUBEVET_ORACLES=1 to run real binaries")
 	}
-	archive, err := txtar.ParseFile("../../testdata/fix/" + name + ".txtar")
+	archive, err := txtar.ParseFile("../../../testdata/fix/" + name + ".txtar")
 	must(t, err)
 	before = fstest.MapFS{}
 	for _, file := range archive.Files {

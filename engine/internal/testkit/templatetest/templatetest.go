@@ -19,10 +19,10 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/source"
-	"github.com/kubevet/kubevet/engine/internal/source/sourcetest"
 	"github.com/kubevet/kubevet/engine/internal/template"
+	"github.com/kubevet/kubevet/engine/internal/testkit/sourcetest"
 )
 
 // Tree holds files in memory. Each is relevant, unless its path has the word "unrelated".

@@ -3,7 +3,7 @@
 package placeholder
 
 import (
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
 // Syntax says which references a text's own reader expands, and which

@@ -14,8 +14,8 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/check"
-	"github.com/kubevet/kubevet/engine/internal/check/checktest"
-	"github.com/kubevet/kubevet/engine/internal/parity"
+	"github.com/kubevet/kubevet/engine/internal/testkit/checktest"
+	"github.com/kubevet/kubevet/engine/internal/testkit/parity"
 )
 
 var (

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/parity"
+	"github.com/kubevet/kubevet/engine/internal/testkit/parity"
 )
 
 const minor catalog.Minor = 34

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/kubevet/kubevet/engine/internal/source"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
 // A role is what a template's statement does. It is also the name of the statement's hole.

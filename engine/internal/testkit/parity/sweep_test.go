@@ -16,7 +16,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/parity"
+	"github.com/kubevet/kubevet/engine/internal/testkit/parity"
 	"github.com/kubevet/kubevet/policies"
 	"github.com/kubevet/kubevet/rules"
 )
