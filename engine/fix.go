@@ -8,7 +8,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/check"
 	"github.com/kubevet/kubevet/engine/internal/effective"
 	"github.com/kubevet/kubevet/engine/internal/fix"
-	"github.com/kubevet/kubevet/engine/internal/workspace"
+	"github.com/kubevet/kubevet/engine/internal/input/workspace"
 	"github.com/kubevet/kubevet/rules"
 )
 

@@ -9,9 +9,9 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/check"
 	"github.com/kubevet/kubevet/engine/internal/extract"
-	"github.com/kubevet/kubevet/engine/internal/template"
-	"github.com/kubevet/kubevet/engine/internal/template/projects"
-	"github.com/kubevet/kubevet/engine/internal/workspace"
+	"github.com/kubevet/kubevet/engine/internal/input/workspace"
+	"github.com/kubevet/kubevet/engine/internal/render/projects"
+	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
 
 // passedOver tells a user that nothing was recognised, at all or in a file that was named.

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/kubevet/kubevet/engine/internal/extract"
-	"github.com/kubevet/kubevet/engine/internal/workspace"
+	"github.com/kubevet/kubevet/engine/internal/input/workspace"
 )
 
 // Output is a file on disk that a report or a baseline goes to. It may be new, or empty, or hold an earlier

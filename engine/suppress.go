@@ -7,7 +7,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/check"
-	"github.com/kubevet/kubevet/engine/internal/settings"
+	"github.com/kubevet/kubevet/engine/internal/input/settings"
 	"github.com/kubevet/kubevet/engine/internal/suppress"
 	"github.com/kubevet/kubevet/rules"
 )

@@ -3,7 +3,7 @@ package engine
 import (
 	"io/fs"
 
-	"github.com/kubevet/kubevet/engine/internal/workspace"
+	"github.com/kubevet/kubevet/engine/internal/input/workspace"
 )
 
 // Workspace is a folder on disk, opened for checking.

@@ -5,7 +5,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/effective"
 	"github.com/kubevet/kubevet/engine/internal/fragment"
-	"github.com/kubevet/kubevet/engine/internal/template"
+	"github.com/kubevet/kubevet/engine/internal/render/template"
 	"github.com/kubevet/kubevet/rules"
 )
 

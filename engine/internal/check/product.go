@@ -8,8 +8,8 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/extract"
 	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/render/template"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
-	"github.com/kubevet/kubevet/engine/internal/template"
 	"github.com/kubevet/kubevet/rules"
 )
 

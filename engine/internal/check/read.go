@@ -8,7 +8,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/extract"
 	"github.com/kubevet/kubevet/engine/internal/fragment"
-	"github.com/kubevet/kubevet/engine/internal/tree"
+	"github.com/kubevet/kubevet/engine/internal/input/tree"
 )
 
 // counter reports a stage's progress.

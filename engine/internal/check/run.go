@@ -7,8 +7,8 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/parallel"
 	"github.com/kubevet/kubevet/engine/internal/effective"
 	"github.com/kubevet/kubevet/engine/internal/locate"
-	"github.com/kubevet/kubevet/engine/internal/template"
-	"github.com/kubevet/kubevet/engine/internal/template/projects"
+	"github.com/kubevet/kubevet/engine/internal/render/projects"
+	"github.com/kubevet/kubevet/engine/internal/render/template"
 	"github.com/kubevet/kubevet/rules"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/effective"
 	"github.com/kubevet/kubevet/engine/internal/fragment"
 	"github.com/kubevet/kubevet/engine/internal/locate"
-	"github.com/kubevet/kubevet/engine/internal/template"
+	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
 
 // staging is the checking of one rendering: its baseline in full, and of each

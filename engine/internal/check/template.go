@@ -7,7 +7,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/locate"
-	"github.com/kubevet/kubevet/engine/internal/template"
+	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
 
 // checkProject checks what a project's templates produce, on each minor of its target.

@@ -7,7 +7,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/check"
 	"github.com/kubevet/kubevet/engine/internal/edit"
 	"github.com/kubevet/kubevet/engine/internal/effective"
-	"github.com/kubevet/kubevet/engine/internal/tree"
+	"github.com/kubevet/kubevet/engine/internal/input/tree"
 )
 
 // Checker checks a tree, and shows each component to observe.

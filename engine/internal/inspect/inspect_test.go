@@ -8,7 +8,7 @@ import (
 	"testing/fstest"
 
 	"github.com/kubevet/kubevet/engine/internal/check"
-	"github.com/kubevet/kubevet/engine/internal/tree"
+	"github.com/kubevet/kubevet/engine/internal/input/tree"
 	"github.com/kubevet/kubevet/rules"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/check"
 	"github.com/kubevet/kubevet/engine/internal/fix"
-	"github.com/kubevet/kubevet/engine/internal/tree"
+	"github.com/kubevet/kubevet/engine/internal/input/tree"
 	"github.com/kubevet/kubevet/rules"
 )
 

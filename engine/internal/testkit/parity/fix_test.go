@@ -18,8 +18,8 @@ import (
 	"github.com/kubevet/kubevet/engine"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/check"
+	"github.com/kubevet/kubevet/engine/internal/input/tree"
 	"github.com/kubevet/kubevet/engine/internal/testkit/parity"
-	"github.com/kubevet/kubevet/engine/internal/tree"
 )
 
 const fixMinor catalog.Minor = 34

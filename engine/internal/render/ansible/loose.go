@@ -1,0 +1,97 @@
+package ansible
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/render/eval"
+	"github.com/kubevet/kubevet/engine/internal/render/template"
+)
+
+// looseFlags returns a job for each variable that holds a component's flags by
+// its name, and that no template uses. Its role is elsewhere, as when a
+// repository keeps only an inventory.
+func (p *project) looseFlags(seen *progress) (jobs []eval.Job) {
+	for _, name := range slices.Sorted(maps.Keys(p.definitions)) {
+		component, holds := looseVariable(name)
+		if component == "" || seen.variables[name] {
+			continue
+		}
+		for _, d := range p.definitions[name] {
+			jobs = append(jobs, eval.Job{Span: d.node.Span(), Language: p.language, Do: func(r *eval.Run) {
+				h := p.newHost(d.file.owner)
+				if text := holds(r, h.value(r, h.scope, d.node)); text.Len() > 0 {
+					r.Emit(template.Output{ID: d.file.path + ":" + name, Template: d.file.path, Name: template.ExtraFlags, Component: component, Text: text})
+				}
+			}})
+		}
+	}
+	return jobs
+}
+
+// looseVariable tells from a name such as kubelet_custom_flags whose flags a variable holds, and how.
+func looseVariable(name string) (catalog.Component, func(*eval.Run, eval.Value) source.Text) {
+	rest := strings.ToLower(name)
+	for _, prefix := range []string{"kubernetes_", "k8s_", "kube_", "kubeadm_"} {
+		rest = strings.TrimPrefix(rest, prefix)
+	}
+	holds := flagLines
+	subject, found := strings.CutSuffix(rest, "_feature_gates")
+	if found {
+		holds = gateLine
+	}
+	for _, suffix := range []string{"_args", "_flags", "_opts", "_options"} {
+		if !found {
+			subject, found = strings.CutSuffix(rest, suffix)
+		}
+	}
+	subject = strings.TrimSuffix(strings.TrimSuffix(subject, "_extra"), "_custom")
+	switch ofKubernetes := rest != strings.ToLower(name); {
+	case !found:
+	case subject == "kubelet":
+		return catalog.Kubelet, holds
+	case subject == "apiserver" && ofKubernetes:
+		return catalog.APIServer, holds
+	case (subject == "controller" || subject == "controller_manager") && ofKubernetes:
+		return catalog.ControllerManager, holds
+	case subject == "scheduler" && ofKubernetes:
+		return catalog.Scheduler, holds
+	case subject == "proxy" && strings.HasPrefix(name, "kube_"):
+		return catalog.KubeProxy, holds
+	}
+	return "", nil
+}
+
+// flagLines writes a string, a list of flags or a map of flags to values with one flag a line.
+func flagLines(r *eval.Run, v eval.Value) source.Text {
+	var lines []eval.Value
+	for _, entry := range v.Map.Entries() {
+		dashes := source.Plain("--")
+		if strings.HasPrefix(entry.Key.String(), "-") {
+			dashes = source.Text{}
+		}
+		if entry.Value.Kind < eval.List && entry.Value.Kind != eval.Null {
+			lines = append(lines, eval.NewString(r.Concat(dashes, entry.Key.Text, source.Plain("="), entry.Value.Text)))
+		}
+	}
+	for _, item := range append(slices.Clone(v.Items()), v) {
+		if item.Kind == eval.String && strings.HasPrefix(item.String(), "-") {
+			lines = append(lines, eval.NewString(r.Replace(item.Text, " --", "\n--", -1)))
+		}
+	}
+	return r.Join(lines, source.Plain("\n"))
+}
+
+func gateLine(r *eval.Run, v eval.Value) source.Text {
+	gates := slices.Clone(v.Items())
+	for _, entry := range v.Map.Entries() {
+		gates = append(gates, eval.NewString(r.Concat(entry.Key.Text, source.Plain("="), entry.Value.Text)))
+	}
+	if len(gates) == 0 || slices.ContainsFunc(gates, func(gate eval.Value) bool { return gate.Kind >= eval.List }) {
+		return source.Text{}
+	}
+	return r.Concat(source.Plain("--feature-gates="), r.Join(gates, source.Plain(",")))
+}

@@ -1,0 +1,138 @@
+// Package jinja parses Jinja templates into trees for package eval, with the
+// filters and tests of Jinja itself, of Ansible and of Salt.
+package jinja
+
+import (
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/render/eval"
+)
+
+// Options are the settings of a Jinja environment.
+type Options struct {
+	// TrimBlocks drops the line end after a block tag or comment.
+	TrimBlocks bool
+	// StripBlocks drops the indentation before one.
+	StripBlocks bool
+	// BlankNone prints none as nothing, as Ansible does.
+	BlankNone  bool
+	Delimiters Delimiters
+	// Load returns the template that an include or import names, or nil. It may be nil.
+	Load func(r *eval.Run, name string, at source.Span) *Template
+}
+
+// Template is a parsed template. It is safe for concurrent use.
+type Template struct {
+	body   eval.Block
+	span   source.Span
+	blocks map[string]eval.Block
+}
+
+// Parse reads a template.
+func Parse(text source.Text, options Options) (*Template, *source.Error) {
+	text = unixLines(text)
+	p := &parser{text: text, options: options}
+	if p.tokens, p.failure = lex(text, options); p.failure != nil {
+		return nil, p.failure
+	}
+	body, _ := p.block()
+	if p.failure != nil {
+		return nil, p.failure
+	}
+	return &Template{body: body, span: text.Span(), blocks: p.blocks}, nil
+}
+
+// HasTags reports whether a text is more than literal.
+func HasTags(s string) bool {
+	at, _ := nextTag(s, usualTags)
+	return at >= 0
+}
+
+// Render returns the template's text. What it sets stays out of the scope.
+func (t *Template) Render(r *eval.Run, s *eval.Scope) source.Text { return t.run(r, s.Child()) }
+
+func (t *Template) run(r *eval.Run, s *eval.Scope) source.Text {
+	defer r.Enter(t.span)()
+	text := t.inherit(r, s, &lineage{})
+	r.Jump = eval.NoJump
+	return text
+}
+
+// Value returns the value of a template that is one expression, and otherwise its text.
+func (t *Template) Value(r *eval.Run, s *eval.Scope) eval.Value {
+	body := t.body
+	if len(body) == 2 {
+		if end, ok := body[1].(eval.Verbatim); ok && end.Text.String() == "\n" {
+			body = body[:1]
+		}
+	}
+	if len(body) == 1 {
+		if only, ok := body[0].(eval.Print); ok {
+			defer r.Enter(t.span)()
+			if blank, ok := only.Value.(blankNone); ok {
+				return r.Eval(blank.value, s)
+			}
+			return r.Eval(only.Value, s)
+		}
+	}
+	return eval.NewString(t.Render(r, s))
+}
+
+// Language returns Python's ways with truth and printing.
+func Language() *eval.Language { return &eval.Language{EmptyIsFalse: true, Format: format} }
+
+// The refinements of lists.
+const tupleTag = 1
+
+func tuple(at source.Span, items ...eval.Value) eval.Value {
+	v := eval.NewList(items, at)
+	v.Tag = tupleTag
+	return v
+}
+
+func format(r *eval.Run, v eval.Value) source.Text {
+	var members []eval.Value
+	brackets := "[]"
+	switch v.Kind {
+	case eval.Null:
+		return source.Mapped("None", v.Span())
+	case eval.Bool:
+		return source.Mapped(strings.ToUpper(v.String()[:1])+v.String()[1:], v.Span())
+	case eval.List:
+		for _, item := range v.Items() {
+			members = append(members, eval.NewString(represent(r, item)))
+		}
+		if v.Tag == tupleTag {
+			brackets = "()"
+		}
+	case eval.Map:
+		for _, entry := range r.Entries(v.Bare(), v.Span()) {
+			members = append(members, eval.NewString(r.Concat(represent(r, entry.Key), source.Plain(": "), represent(r, entry.Value))))
+		}
+		brackets = "{}"
+	default:
+		return source.Hole("function", v.Span())
+	}
+	closing := brackets[1:]
+	if closing == ")" && len(members) == 1 {
+		closing = ",)"
+	}
+	return r.Concat(source.Mapped(brackets[:1], v.Span()), r.Join(members, source.Plain(", ")), source.Plain(closing))
+}
+
+// represent is Python's repr.
+func represent(r *eval.Run, v eval.Value) source.Text {
+	if v.Kind != eval.String {
+		return r.Format(v)
+	}
+	quote := "'"
+	if strings.Contains(v.String(), "'") && !strings.Contains(v.String(), `"`) {
+		quote = `"`
+	}
+	text := v.Text
+	for _, escape := range [][2]string{{`\`, `\\`}, {"\n", `\n`}, {"\t", `\t`}, {quote, `\` + quote}} {
+		text = r.Replace(text, escape[0], escape[1], -1)
+	}
+	return r.Concat(source.Plain(quote), text, source.Plain(quote))
+}

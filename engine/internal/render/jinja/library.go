@@ -1,0 +1,165 @@
+package jinja
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/kubevet/kubevet/engine/internal/base/memo"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/render/eval"
+	"github.com/kubevet/kubevet/engine/internal/render/template"
+)
+
+// Library parses each of a project's templates once. It is safe for concurrent use.
+type Library struct {
+	Tree    template.Tree
+	Options Options
+	// Foreign says that the project is for a tool with another syntax, so nothing in it is a fault.
+	Foreign bool
+	files   template.Parsed[*Template]
+	strings memo.Map[stringKey, parsedString]
+	worthy  memo.Map[string, bool]
+}
+
+type parsedString struct {
+	template *Template
+	fault    *source.Error
+}
+
+type stringKey struct {
+	text string
+	span source.Span
+	bare bool
+}
+
+// MayConfigure reports whether a file is worth rendering, by its name or its
+// source. One that cannot be read is, so that it is reported.
+func (l *Library) MayConfigure(name string) bool {
+	return l.worthy.Get(name, func() bool {
+		file, err := l.Tree.Read(name)
+		return err != nil || template.NamesComponent(InstalledName(name)) || template.MayConfigure(file.Content)
+	})
+}
+
+// File returns a file's template. If it cannot, it tells the run why, and returns nil.
+func (l *Library) File(r *eval.Run, name string) *Template {
+	if l.Foreign {
+		return l.Perhaps(r, name)
+	}
+	t, fault := l.parse(r, name)
+	if fault != nil {
+		r.Skip(template.Unreadable("template", "Jinja", fault))
+	}
+	return t
+}
+
+func (l *Library) parse(r *eval.Run, name string) (*Template, *source.Error) {
+	r.Read(name)
+	return l.files.Get(l.Tree, name, func(text source.Text) (*Template, *source.Error) { return Parse(header(text, l.Options)) })
+}
+
+// Lone is File for a template that nothing is known to render. Another program
+// may, with another syntax, so a fault counts only if the file is evidently Jinja.
+func (l *Library) Lone(r *eval.Run, name string) *Template {
+	if file, fault := template.Read(l.Tree, name); fault != nil || !HasForeignSyntax(file.Content) {
+		return l.File(r, name)
+	}
+	return l.Perhaps(r, name)
+}
+
+// HasForeignSyntax reports whether a text looks like a template in another language.
+func HasForeignSyntax(s string) bool { return foreignSyntax().MatchString(s) }
+
+// foreignSyntax matches the actions of Go templates, the sections of Mustache,
+// and the delimiters that commonly replace Jinja's where those are in the way.
+var foreignSyntax = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\{\{-?\s*(\(?[.$#/^]|(if|range|with|define|template|include|end)\b)|\{\{[^}'"]*\s\.[A-Za-z]|[#<\[]%|#\{`)
+})
+
+// Perhaps is File for a template that may never be rendered.
+func (l *Library) Perhaps(r *eval.Run, name string) *Template {
+	t, fault := l.parse(r, name)
+	if fault != nil {
+		r.Skip(template.Doubtful(template.Unreadable("template", "Jinja", fault)))
+	}
+	return t
+}
+
+// headerSetting matches one setting of a header, whose value may be a string with a comma or a colon.
+var headerSetting = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(\w+)['"]?\s*:\s*(?:'([^']*)'|"([^"]*)"|(\w+))`)
+})
+
+// header applies a first line such as "#jinja2: trim_blocks: False", and cuts it off.
+func header(text source.Text, options Options) (source.Text, Options) {
+	line, rest, _ := text.Cut("\n")
+	settings, found := strings.CutPrefix(line.String(), "#jinja2:")
+	if !found {
+		return text, options
+	}
+	for _, setting := range headerSetting().FindAllStringSubmatch(settings, -1) {
+		switch name, value := setting[1], strings.Join(setting[2:], ""); name {
+		case "trim_blocks":
+			options.TrimBlocks = strings.EqualFold(value, "true")
+		case "lstrip_blocks":
+			options.StripBlocks = strings.EqualFold(value, "true")
+		default:
+			options.Delimiters.Set(name, value)
+		}
+	}
+	return rest, options
+}
+
+// Expand returns the value of a string that may hold tags. If the string does not parse, that is reported, and its value is unknown.
+func (l *Library) Expand(r *eval.Run, s *eval.Scope, text source.Text) eval.Value {
+	if !HasTags(text.String()) {
+		return eval.NewString(text)
+	}
+	return l.value(r, s, text, false)
+}
+
+// Condition returns the value of a bare expression.
+func (l *Library) Condition(r *eval.Run, s *eval.Scope, text source.Text) eval.Value {
+	return Needed(r, l.value(r, s, text, !HasTags(text.String())))
+}
+
+func (l *Library) value(r *eval.Run, s *eval.Scope, text source.Text, bare bool) eval.Value {
+	r.Reserve(text.Len())
+	parsed := l.strings.Get(stringKey{text.String(), text.Span(), bare}, func() (parsed parsedString) {
+		whole := text
+		if bare {
+			whole = source.Concat(source.Mapped("{{ ", text.Span()), text, source.Mapped(" }}", text.Span()))
+		}
+		parsed.template, parsed.fault = Parse(header(whole, l.Options))
+		return parsed
+	})
+	if parsed.fault == nil {
+		return parsed.template.Value(r, s)
+	}
+	reason := template.Unreadable("value", "Jinja", parsed.fault)
+	// Ansible evaluates only the members of a map that are used, and one in another syntax is
+	// meant for another program. It also takes the escapes out of name="value" before Jinja sees them.
+	if s := text.String(); HasForeignSyntax(s) || strings.Contains(s, `\"`) || strings.Contains(s, `\'`) {
+		reason = template.Doubtful(reason)
+	}
+	if !l.Foreign && !reason.Span.IsZero() && text.Len() > 0 {
+		r.Skip(reason)
+	}
+	return r.Eval(eval.Unsupported{Text: text}, s)
+}
+
+// InstalledName returns the name of a template without its suffix.
+func InstalledName(name string) string {
+	if name = path.Base(name); HasSuffix(name) {
+		return strings.TrimSuffix(name, path.Ext(name))
+	}
+	return name
+}
+
+// HasSuffix reports whether a file's name says that it is a Jinja template.
+func HasSuffix(name string) bool {
+	return slices.Contains([]string{".j2", ".jinja", ".jinja2"}, strings.ToLower(path.Ext(name)))
+}
