@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/check"
-	"github.com/kubevet/kubevet/engine/internal/extract"
+	"github.com/kubevet/kubevet/engine/internal/frontend/extract"
 	"github.com/kubevet/kubevet/engine/internal/input/workspace"
 	"github.com/kubevet/kubevet/engine/internal/render/projects"
 	"github.com/kubevet/kubevet/engine/internal/render/template"

@@ -6,7 +6,7 @@ import (
 	"path"
 	"path/filepath"
 
-	"github.com/kubevet/kubevet/engine/internal/extract"
+	"github.com/kubevet/kubevet/engine/internal/frontend/extract"
 	"github.com/kubevet/kubevet/engine/internal/input/workspace"
 )
 

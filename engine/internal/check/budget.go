@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/kubevet/kubevet/engine/internal/effective"
-	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/join/effective"
+	"github.com/kubevet/kubevet/engine/internal/model"
 )
 
 const (
@@ -24,7 +24,7 @@ type budget struct {
 	spent map[string]int
 }
 
-func (b budget) exceeds(from *fragment.File, size int) bool {
+func (b budget) exceeds(from *model.File, size int) bool {
 	before := b.spent[from.Path]
 	b.spent[from.Path] += size
 	if before+size <= maxFileSettings {
@@ -36,14 +36,14 @@ func (b budget) exceeds(from *fragment.File, size int) bool {
 	return true
 }
 
-func (b budget) launches(all []*fragment.Launch) []*fragment.Launch {
-	return slices.DeleteFunc(slices.Clone(all), func(launch *fragment.Launch) bool {
+func (b budget) launches(all []*model.Launch) []*model.Launch {
+	return slices.DeleteFunc(slices.Clone(all), func(launch *model.Launch) bool {
 		return b.exceeds(launch.From, componentSize+effective.Size(launch.Args, launch.Config))
 	})
 }
 
-func (b budget) clusters(all []*fragment.Kubeadm) []*fragment.Kubeadm {
-	return slices.DeleteFunc(slices.Clone(all), func(cluster *fragment.Kubeadm) bool {
+func (b budget) clusters(all []*model.Kubeadm) []*model.Kubeadm {
+	return slices.DeleteFunc(slices.Clone(all), func(cluster *model.Kubeadm) bool {
 		return b.exceeds(cluster.From, componentSize*(clusterComponents+len(cluster.Documents))+effective.Size(nil, cluster.Documents))
 	})
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/rules"
 )
 
@@ -44,7 +44,7 @@ func (p *product) underlies(finding *found) bool {
 	if finding.subject == nil {
 		return finding.Span.File.Path == p.Template
 	}
-	return slices.ContainsFunc(p.set.Files, func(file *fragment.File) bool {
+	return slices.ContainsFunc(p.set.Files, func(file *model.File) bool {
 		return file == finding.subject.Launch.From || finding.Span.File.Path == p.Template && slices.Contains(finding.subject.Files, file)
 	})
 }

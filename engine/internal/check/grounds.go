@@ -6,9 +6,9 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/effective"
-	"github.com/kubevet/kubevet/engine/internal/fragment"
-	"github.com/kubevet/kubevet/engine/internal/kubeadm"
+	"github.com/kubevet/kubevet/engine/internal/frontend/kubeadm"
+	"github.com/kubevet/kubevet/engine/internal/join/effective"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 	"github.com/kubevet/kubevet/rules"
 )
@@ -56,7 +56,7 @@ func (v *visit) groundsOf(i int, c *effective.Component, version Version) *Groun
 		}
 	}
 	g := &Grounds{Project: v.project, VarFiles: v.Vars.Files, Target: version.target, Peers: v.pins, visit: v.later, launch: i}
-	g.Assumed = version.assumed() || c.Caveat() == fragment.Conditional
+	g.Assumed = version.assumed() || c.Caveat() == model.Conditional
 	if v.Declared != nil {
 		g.Declared = v.Declared(launch.From.Path)
 	}

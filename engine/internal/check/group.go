@@ -6,34 +6,34 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/effective"
-	"github.com/kubevet/kubevet/engine/internal/fragment"
-	"github.com/kubevet/kubevet/engine/internal/kubeadm"
-	"github.com/kubevet/kubevet/engine/internal/locate"
+	"github.com/kubevet/kubevet/engine/internal/frontend/kubeadm"
+	"github.com/kubevet/kubevet/engine/internal/join/effective"
+	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/model/locate"
 )
 
 // group is launches that are each other's peers: those of one machine, one
 // folder of a flat layout, or one kubeadm configuration.
 type group struct {
 	site     site
-	launches []*fragment.Launch
+	launches []*model.Launch
 	// bystanders counts the first launches, which are only there as peers.
 	bystanders int
-	cluster    *fragment.Kubeadm
+	cluster    *model.Kubeadm
 }
 
 // site is a machine or, for files without an install path, a folder.
 type site struct{ machine, folder string }
 
-func siteOf(file *fragment.File) site {
+func siteOf(file *model.File) site {
 	if file.Install != "" {
 		return site{machine: file.Machine}
 	}
 	return site{folder: path.Dir(file.Path)}
 }
 
-func groupLaunches(launches []*fragment.Launch, clusters []*fragment.Kubeadm) []*group {
-	groups := bySite(slices.DeleteFunc(launches, func(launch *fragment.Launch) bool { return !effective.Starts(launch) }))
+func groupLaunches(launches []*model.Launch, clusters []*model.Kubeadm) []*group {
+	groups := bySite(slices.DeleteFunc(launches, func(launch *model.Launch) bool { return !effective.Starts(launch) }))
 	for _, cluster := range clusters {
 		groups = append(groups, &group{cluster: cluster})
 	}
@@ -41,11 +41,11 @@ func groupLaunches(launches []*fragment.Launch, clusters []*fragment.Kubeadm) []
 }
 
 // groupLone groups documents that nothing names, with the launches of their site as bystanders.
-func groupLone(lone []*fragment.Launch, checked []*group) []*group {
+func groupLone(lone []*model.Launch, checked []*group) []*group {
 	if len(lone) == 0 {
 		return nil
 	}
-	others := map[site][]*fragment.Launch{}
+	others := map[site][]*model.Launch{}
 	for _, g := range checked {
 		if g.cluster == nil {
 			others[g.site] = g.launches
@@ -58,7 +58,7 @@ func groupLone(lone []*fragment.Launch, checked []*group) []*group {
 	return groups
 }
 
-func bySite(launches []*fragment.Launch) []*group {
+func bySite(launches []*model.Launch) []*group {
 	var groups []*group
 	index := map[site]*group{}
 	for _, launch := range launches {
@@ -72,7 +72,7 @@ func bySite(launches []*fragment.Launch) []*group {
 	return groups
 }
 
-func (g *group) from() *fragment.File {
+func (g *group) from() *model.File {
 	if g.cluster != nil {
 		return g.cluster.From
 	}
@@ -97,7 +97,7 @@ func (g *group) statedVersion() Version {
 	return agreed
 }
 
-func launchVersion(launch *fragment.Launch) Version {
+func launchVersion(launch *model.Launch) Version {
 	if launch.Component == catalog.Etcd {
 		return Version{}
 	}
@@ -108,16 +108,16 @@ func launchVersion(launch *fragment.Launch) Version {
 type joined struct {
 	minor      catalog.Minor
 	index      *locate.Index
-	launches   []*fragment.Launch
+	launches   []*model.Launch
 	components []*effective.Component
 	// only holds the position of each component that the group starts in one way only.
 	only map[catalog.Component]int
 	// manifests holds the first static pod of each component.
-	manifests map[catalog.Component]*fragment.Launch
+	manifests map[catalog.Component]*model.Launch
 }
 
 func (g *group) on(minor catalog.Minor, index *locate.Index) *joined {
-	j := &joined{minor: minor, index: index, launches: g.launches, only: map[catalog.Component]int{}, manifests: map[catalog.Component]*fragment.Launch{}}
+	j := &joined{minor: minor, index: index, launches: g.launches, only: map[catalog.Component]int{}, manifests: map[catalog.Component]*model.Launch{}}
 	if g.cluster != nil {
 		j.launches = kubeadm.Expand(g.cluster, minor, index)
 	}
@@ -141,9 +141,9 @@ func (g *group) on(minor catalog.Minor, index *locate.Index) *joined {
 
 // isManifest reports whether the kubelet runs a launch as the component's own static pod.
 // A second etcd or scheduler that is meant to run has another name.
-func isManifest(launch *fragment.Launch) bool {
+func isManifest(launch *model.Launch) bool {
 	from := launch.From
-	return launch.Launcher == fragment.ByPod && from.IsManifest() && strings.HasPrefix(from.Name, string(launch.Component)+".") && !launch.Dormant
+	return launch.Launcher == model.ByPod && from.IsManifest() && strings.HasPrefix(from.Name, string(launch.Component)+".") && !launch.Dormant
 }
 
 func (j *joined) component(i int) *effective.Component {

@@ -3,8 +3,8 @@ package check
 
 import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/effective"
-	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/join/effective"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 	"github.com/kubevet/kubevet/rules"
 )
@@ -38,7 +38,7 @@ type Options struct {
 	Enabled func(rule *rules.Rule, path string) bool
 	// Hint may correct what a file's path says of its place. A file whose place
 	// it changes is read even if it looks unrelated.
-	Hint func(fragment.Place) fragment.Place
+	Hint func(model.Place) model.Place
 	Vars template.Vars
 	// Progress is told how much of a stage's work is done.
 	Progress func(stage string, done, total int)

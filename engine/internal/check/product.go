@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/extract"
-	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/frontend/extract"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 	"github.com/kubevet/kubevet/rules"
@@ -16,11 +16,11 @@ import (
 // product is a template's output with the fragments in it.
 type product struct {
 	template.Output
-	set fragment.Set
+	set model.Set
 }
 
 func produce(output template.Output) *product {
-	place := fragment.Place{Path: output.Template, Name: output.Name, Machine: output.Machine, Install: output.Install, Component: output.Component}
+	place := model.Place{Path: output.Template, Name: output.Name, Machine: output.Machine, Install: output.Install, Component: output.Component}
 	p := &product{Output: output, set: extract.Rendered(place, output.Text)}
 	for _, file := range p.set.Files {
 		if file.Broken != nil {
@@ -33,7 +33,7 @@ func produce(output template.Output) *product {
 // despiteHoles returns a file's syntax error. One that lies near a hole is in
 // doubt, as a hole may hold anything; but a hole after a key is nearly always a
 // scalar, so the error counts, under that condition, if it stays with a word there.
-func (p *product) despiteHoles(file *fragment.File) source.Error {
+func (p *product) despiteHoles(file *model.File) source.Error {
 	if file.Broken.IsFault() || file.Embedded || file.Text.Known() {
 		return *file.Broken
 	}
@@ -78,7 +78,7 @@ func holdsPlace(text source.Text, place source.Span) bool {
 
 // hazards returns a warning for each hazard in a component's own document.
 func (p *product) hazards() (findings []found) {
-	if slices.ContainsFunc(p.set.Files, func(file *fragment.File) bool { return file.Ours }) {
+	if slices.ContainsFunc(p.set.Files, func(file *model.File) bool { return file.Ours }) {
 		for _, hazard := range p.Hazards {
 			findings = append(findings, found{Finding: Finding{
 				Rule: SyntaxError, Level: rules.Warning, Span: hazard.Span, Message: sentence(hazard.Message), Condition: hazard.Condition,
@@ -88,11 +88,11 @@ func (p *product) hazards() (findings []found) {
 	return findings
 }
 
-func (p *product) hasFormat(formats ...fragment.Format) bool {
-	return slices.ContainsFunc(p.set.Files, func(file *fragment.File) bool { return slices.Contains(formats, file.Format) })
+func (p *product) hasFormat(formats ...model.Format) bool {
+	return slices.ContainsFunc(p.set.Files, func(file *model.File) bool { return slices.Contains(formats, file.Format) })
 }
 
 // launches reports whether the product takes part in starting the components of its machine.
 func (p *product) launches() bool {
-	return len(p.set.Launches) > 0 || p.hasFormat(fragment.Unit, fragment.Env, fragment.Flags)
+	return len(p.set.Launches) > 0 || p.hasFormat(model.Unit, model.Env, model.Flags)
 }

@@ -6,9 +6,9 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/parallel"
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/extract"
-	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/frontend/extract"
 	"github.com/kubevet/kubevet/engine/internal/input/tree"
+	"github.com/kubevet/kubevet/engine/internal/model"
 )
 
 // counter reports a stage's progress.
@@ -58,7 +58,7 @@ func (r *run) sniff(total *tally) []string {
 	return relevant
 }
 
-func (r *run) place(path string) fragment.Place {
+func (r *run) place(path string) model.Place {
 	if r.Hint == nil {
 		return extract.PlaceOf(path)
 	}
@@ -66,13 +66,13 @@ func (r *run) place(path string) fragment.Place {
 }
 
 // read extracts the fragments of plain files.
-func (r *run) read(paths []string, total *tally) fragment.Set {
+func (r *run) read(paths []string, total *tally) model.Set {
 	progress := counter{report: r.Progress, stage: "reading files", total: len(paths)}
 	type reading struct {
-		set   fragment.Set
+		set   model.Set
 		panic *tally
 	}
-	var set fragment.Set
+	var set model.Set
 	for _, part := range parallel.Map(paths, func(path string) (part reading) {
 		defer progress.step()
 		var failure tally
@@ -95,24 +95,24 @@ func (r *run) read(paths []string, total *tally) fragment.Set {
 	return set
 }
 
-func (r *run) readPlain(path string) fragment.Set {
+func (r *run) readPlain(path string) model.Set {
 	file, err := r.Tree.Read(path)
 	switch {
 	case errors.Is(err, tree.ErrMasked):
-		return fragment.Set{Files: []*fragment.File{{Place: r.place(path), Format: fragment.Unit, Masked: true}}}
+		return model.Set{Files: []*model.File{{Place: r.place(path), Format: model.Unit, Masked: true}}}
 	case err != nil:
-		return fragment.Set{Files: []*fragment.File{r.opaque(path, err)}, Broken: []*source.Error{r.unread(path, err)}}
+		return model.Set{Files: []*model.File{r.opaque(path, err)}, Broken: []*source.Error{r.unread(path, err)}}
 	default:
 		return extract.Plain(r.place(path), file)
 	}
 }
 
 // load reads a file that did not look relevant, but that a component names.
-func (r *run) load(path string) *fragment.File {
+func (r *run) load(path string) *model.File {
 	file, err := r.Tree.Read(path)
 	switch {
 	case errors.Is(err, tree.ErrMasked):
-		return &fragment.File{Place: r.place(path), Masked: true}
+		return &model.File{Place: r.place(path), Masked: true}
 	case err != nil:
 		return r.opaque(path, err)
 	}
@@ -120,8 +120,8 @@ func (r *run) load(path string) *fragment.File {
 }
 
 // opaque stands for a file that was not read. If a component names it, that is reported.
-func (r *run) opaque(path string, err error) *fragment.File {
-	return &fragment.File{Place: r.place(path), Opaque: true, Broken: notRead(path, err, tree.IsFailure(err))}
+func (r *run) opaque(path string, err error) *model.File {
+	return &model.File{Place: r.place(path), Opaque: true, Broken: notRead(path, err, tree.IsFailure(err))}
 }
 
 // unread says why a file that may be a component's was not read. It fails the run only if the file

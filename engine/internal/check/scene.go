@@ -2,10 +2,10 @@ package check
 
 import (
 	"github.com/kubevet/kubevet/engine/internal/base/parallel"
-	"github.com/kubevet/kubevet/engine/internal/effective"
-	"github.com/kubevet/kubevet/engine/internal/fragment"
-	"github.com/kubevet/kubevet/engine/internal/locate"
-	"github.com/kubevet/kubevet/engine/internal/service"
+	"github.com/kubevet/kubevet/engine/internal/frontend/systemd"
+	"github.com/kubevet/kubevet/engine/internal/join/effective"
+	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/model/locate"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
@@ -13,7 +13,7 @@ import (
 // one variant of what a project's templates produce.
 type scene struct {
 	*run
-	set   fragment.Set
+	set   model.Set
 	index *locate.Index
 	// project is nil for the plain files.
 	project *Project
@@ -24,7 +24,7 @@ type scene struct {
 	// pinned says that the version stays unknown, whatever the files state.
 	pinned bool
 	// wanted picks the files whose components are checked. Nil picks the selected ones.
-	wanted func(*fragment.File) bool
+	wanted func(*model.File) bool
 	// fresh reports whether a component is worth evaluating. Nil says that each is.
 	fresh func(*effective.Component) bool
 	// shown says that the scene reports its progress.
@@ -32,15 +32,15 @@ type scene struct {
 }
 
 // claims is the set of files that some component names.
-type claims map[*fragment.File]bool
+type claims map[*model.File]bool
 
-func (c claims) add(files ...*fragment.File) {
+func (c claims) add(files ...*model.File) {
 	for _, file := range files {
 		c[file] = true
 	}
 }
 
-func (s scene) wants(file *fragment.File) bool {
+func (s scene) wants(file *model.File) bool {
 	if s.wanted != nil {
 		return s.wanted(file)
 	}
@@ -60,7 +60,7 @@ func (s scene) check() tally {
 	return total
 }
 
-func (s scene) joinServices(total *tally) fragment.Set {
+func (s scene) joinServices(total *tally) model.Set {
 	if len(s.set.Files) > 0 {
 		defer total.guard(wholeFile(s.set.Files[0].Path))
 	}
@@ -83,7 +83,7 @@ func (s scene) checkGroups(groups []*group) tally {
 }
 
 // loneLaunches returns a launch for each document that is a component's, and that no launch or cluster has read.
-func (s scene) loneLaunches(named []*fragment.File) []*fragment.Launch {
+func (s scene) loneLaunches(named []*model.File) []*model.Launch {
 	claimed := claims{}
 	claimed.add(named...)
 	inCluster := map[*yaml.Node]bool{}
@@ -92,7 +92,7 @@ func (s scene) loneLaunches(named []*fragment.File) []*fragment.Launch {
 			inCluster[document.Node] = true
 		}
 	}
-	var launches []*fragment.Launch
+	var launches []*model.Launch
 	for _, file := range s.set.Files {
 		if !file.Ours || claimed[file] || s.claimed[file] || !s.wants(file) {
 			continue

@@ -9,9 +9,9 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/memo"
 	"github.com/kubevet/kubevet/engine/internal/base/parallel"
-	"github.com/kubevet/kubevet/engine/internal/effective"
-	"github.com/kubevet/kubevet/engine/internal/fragment"
-	"github.com/kubevet/kubevet/engine/internal/locate"
+	"github.com/kubevet/kubevet/engine/internal/join/effective"
+	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/model/locate"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
 
@@ -88,7 +88,7 @@ func (r *run) checkRendering(project *Project, rendering template.Rendering, ver
 func (s *staging) lacksCompanion(finding *found, variants []template.Variant) bool {
 	return finding.subject != nil && slices.ContainsFunc(finding.Settings, func(setting string) bool {
 		name, isFlag := strings.CutPrefix(setting, "--")
-		if !isFlag || slices.ContainsFunc(finding.subject.Files, func(file *fragment.File) bool { return strings.Contains(file.Text.String(), name) }) {
+		if !isFlag || slices.ContainsFunc(finding.subject.Files, func(file *model.File) bool { return strings.Contains(file.Text.String(), name) }) {
 			return false
 		}
 		writes := func(output template.Output) bool { return strings.Contains(output.Text.String(), name) }
@@ -143,7 +143,7 @@ func (s *staging) checkVariant(variant template.Variant) outcome {
 
 // affected returns the kept products whose components may change when some products make way for fresh ones.
 func (s *staging) affected(kept, gone, fresh []*product) []*product {
-	stale := map[*fragment.File]bool{}
+	stale := map[*model.File]bool{}
 	for _, c := range s.components {
 		if slices.ContainsFunc(gone, func(p *product) bool { return overlap(p.set.Files, c.Files) }) {
 			for _, file := range c.Launch.Files {
@@ -152,11 +152,11 @@ func (s *staging) affected(kept, gone, fresh []*product) []*product {
 		}
 	}
 	isStale := func(p *product) bool {
-		return slices.ContainsFunc(p.set.Files, func(file *fragment.File) bool { return stale[file] })
+		return slices.ContainsFunc(p.set.Files, func(file *model.File) bool { return stale[file] })
 	}
 	// Any component may have named a file that was not there before.
 	added := slices.ContainsFunc(fresh, func(p *product) bool {
-		return p.hasFormat(fragment.Documents) && !slices.ContainsFunc(gone, func(old *product) bool { return old.ID == p.ID && old.Install == p.Install })
+		return p.hasFormat(model.Documents) && !slices.ContainsFunc(gone, func(old *product) bool { return old.ID == p.ID && old.Install == p.Install })
 	})
 	// The components of a machine are each other's peers, so they are joined all together or not at all.
 	machine := added || slices.ContainsFunc(slices.Concat(gone, fresh), (*product).launches) ||
@@ -166,13 +166,13 @@ func (s *staging) affected(kept, gone, fresh []*product) []*product {
 	})
 }
 
-func overlap(a, b []*fragment.File) bool {
-	return slices.ContainsFunc(a, func(file *fragment.File) bool { return slices.Contains(b, file) })
+func overlap(a, b []*model.File) bool {
+	return slices.ContainsFunc(a, func(file *model.File) bool { return slices.Contains(b, file) })
 }
 
 // check joins and judges some of the products that exist together.
 func (s *staging) check(existing, examined []*product) outcome {
-	var all, set fragment.Set
+	var all, set model.Set
 	wanted := map[string]bool{}
 	for _, p := range existing {
 		all.Add(p.set)
@@ -189,7 +189,7 @@ func (s *staging) check(existing, examined []*product) outcome {
 	var lock sync.Mutex
 	result.tally = scene{
 		run: s.run, project: s.project, set: set, index: s.index.With(all), claimed: s.claimed, version: s.version, pinned: s.pinned,
-		wanted: func(file *fragment.File) bool { return wanted[file.Path] || s.selected(file.Path) },
+		wanted: func(file *model.File) bool { return wanted[file.Path] || s.selected(file.Path) },
 		fresh: func(c *effective.Component) bool {
 			digest := c.Digest()
 			lock.Lock()

@@ -7,9 +7,9 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/effective"
-	"github.com/kubevet/kubevet/engine/internal/fragment"
-	"github.com/kubevet/kubevet/engine/internal/kubeadm"
+	"github.com/kubevet/kubevet/engine/internal/frontend/kubeadm"
+	"github.com/kubevet/kubevet/engine/internal/join/effective"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/rules"
 )
 
@@ -35,7 +35,7 @@ func (s scene) checkGroup(g *group) (result tally) {
 	v.stated = g.statedVersion()
 	launches := g.launches
 	if g.cluster != nil {
-		launches = v.on(v.versionOf(&fragment.Launch{From: g.from()}).Nearest().From).launches
+		launches = v.on(v.versionOf(&model.Launch{From: g.from()}).Nearest().From).launches
 	}
 	for i := g.bystanders; i < len(launches); i++ {
 		v.checkLaunch(i, v.versionOf(launches[i]))
@@ -51,7 +51,7 @@ func (v *visit) on(minor catalog.Minor) *joined {
 }
 
 // versionOf picks a launch's target: the user's, else what its own files state, else its peers'.
-func (v *visit) versionOf(launch *fragment.Launch) Version {
+func (v *visit) versionOf(launch *model.Launch) Version {
 	if !v.version.IsZero() {
 		return v.version
 	}
@@ -94,7 +94,7 @@ func (v *visit) checkLaunch(i int, version Version) {
 		} else {
 			doubtInferred(findings, minor)
 		}
-		if c.Caveat() == fragment.Conditional {
+		if c.Caveat() == model.Conditional {
 			v.keepTimeless(findings, i, "this depends on the version, and the text is used only under a condition")
 		}
 		for _, finding := range findings {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/effective"
-	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/join/effective"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/rules"
 )
 
@@ -20,7 +20,7 @@ type tally struct {
 
 	findings   []found
 	files      []string
-	named      []*fragment.File
+	named      []*model.File
 	components int
 	subjects   []Subject
 	stated     []catalog.Minor

@@ -2,7 +2,7 @@ package check
 
 import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/rules"
 )
 
@@ -15,7 +15,7 @@ func (s scene) reportFiles(total *tally) {
 		}
 	}
 	wanted := func(span source.Span) bool {
-		return !span.IsZero() && s.wants(&fragment.File{Place: fragment.Place{Path: span.File.Path}})
+		return !span.IsZero() && s.wants(&model.File{Place: model.Place{Path: span.File.Path}})
 	}
 	for _, broken := range s.set.Broken {
 		if wanted(broken.Span) {
@@ -35,7 +35,7 @@ func (s scene) reportFiles(total *tally) {
 }
 
 // brokenYAML reports a file that is damaged, or whose documents do not parse.
-func (t *tally) brokenYAML(file *fragment.File) {
+func (t *tally) brokenYAML(file *model.File) {
 	if file.Damage != nil {
 		t.broken(file.Damage)
 		return

@@ -9,9 +9,9 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/edit"
-	"github.com/kubevet/kubevet/engine/internal/effective"
-	"github.com/kubevet/kubevet/engine/internal/effective/setting"
-	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/join/effective"
+	"github.com/kubevet/kubevet/engine/internal/join/setting"
+	"github.com/kubevet/kubevet/engine/internal/model"
 )
 
 const gatesFlag = "feature-gates"
@@ -141,7 +141,7 @@ func (p *planner) addFlag(name string, value any) error {
 		return err
 	}
 	p.movedFlags, p.addsFlag = append(p.movedFlags, name), true
-	if p.Launch.Launcher == fragment.ByKubeadm {
+	if p.Launch.Launcher == model.ByKubeadm {
 		return p.addExtraArg(name, text)
 	}
 	// Before a flag, a new one cannot be taken for another's value.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/edit"
-	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
@@ -43,7 +43,7 @@ func (p *planner) addExtraArg(name, value string) error {
 		return p.onEntry(last.Key, func(e edit.Entry) ([]edit.Splice, error) { return e.AddItem(item) })
 	case args.Is(yaml.Map):
 		return p.put(document.Node, append(slices.Clip(path), name), value)
-	case p.Launch.Provider != fragment.NoProvider:
+	case p.Launch.Provider != model.NoProvider:
 		return errProvider
 	case p.typeOf(document.APIVersion, document.Kind, path) == catalog.List:
 		return p.put(document.Node, path, []any{item})
@@ -53,7 +53,7 @@ func (p *planner) addExtraArg(name, value string) error {
 }
 
 // kubeadmDocument returns the document that has the component's extraArgs.
-func (p *planner) kubeadmDocument() (fragment.Document, bool) {
+func (p *planner) kubeadmDocument() (model.Document, bool) {
 	kind := clusterKind
 	if p.Name == catalog.Kubelet {
 		// Only the first node's kubelet has its configuration in the file.
@@ -68,7 +68,7 @@ func (p *planner) kubeadmDocument() (fragment.Document, bool) {
 			}
 		}
 	}
-	return fragment.Document{}, false
+	return model.Document{}, false
 }
 
 // typeOf returns a field's type in an API version, or "" if that lacks it.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/suggest"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/effective/setting"
+	"github.com/kubevet/kubevet/engine/internal/join/setting"
 )
 
 // checkSpelling refuses to put a suggestion in the place of a name that may have meant something else.

@@ -11,9 +11,9 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/edit"
-	"github.com/kubevet/kubevet/engine/internal/effective"
-	"github.com/kubevet/kubevet/engine/internal/effective/setting"
-	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/join/effective"
+	"github.com/kubevet/kubevet/engine/internal/join/setting"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
@@ -36,11 +36,11 @@ var retired = []struct{ kind, path, timeout, lost string }{
 type migration struct {
 	*planner
 	apiVersion string
-	documents  []fragment.Document
+	documents  []model.Document
 }
 
 func (p *planner) migrate(apiVersion string) error {
-	if p.Launch.Provider != fragment.NoProvider {
+	if p.Launch.Provider != model.NoProvider {
 		return errProvider
 	}
 	// Only the spelling changes, so no component may get anything else.
@@ -100,7 +100,7 @@ func (m migration) hidesParts() bool {
 	})
 }
 
-func (m migration) convert(document fragment.Document) error {
+func (m migration) convert(document model.Document) error {
 	version, _ := document.Node.Entry("apiVersion")
 	if document.Node.Open {
 		return errBranches
@@ -160,7 +160,7 @@ func (m migration) toList(args yaml.Entry) error {
 }
 
 // keepTimeout gives a timeout to the documents of the nodes that it held for.
-func (m migration) keepTimeout(from fragment.Document, name string, value *yaml.Node) error {
+func (m migration) keepTimeout(from model.Document, name string, value *yaml.Node) error {
 	if name == "" || value.Is(yaml.Null) {
 		return nil
 	}

@@ -9,9 +9,9 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/edit"
-	"github.com/kubevet/kubevet/engine/internal/effective"
-	"github.com/kubevet/kubevet/engine/internal/effective/setting"
-	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/join/effective"
+	"github.com/kubevet/kubevet/engine/internal/join/setting"
+	"github.com/kubevet/kubevet/engine/internal/model"
 )
 
 var (
@@ -91,7 +91,7 @@ func (p *planner) moveFlag(u use, field []string) error {
 func (p *planner) ownsConfig(u use) error {
 	config := p.Section(effective.Config)
 	switch {
-	case p.Launch.Launcher == fragment.ByKubeadm && len(p.Launch.Config) > 0:
+	case p.Launch.Launcher == model.ByKubeadm && len(p.Launch.Config) > 0:
 		return errClusterWide
 	case p.ConfigFile == nil || !config.Written():
 		return errNoConfig
@@ -108,7 +108,7 @@ func (p *planner) ownsConfig(u use) error {
 // isTemplated reports whether a place lies in a template, or in the values that one is rendered with.
 func (p *planner) isTemplated(place source.Span) bool {
 	return place.IsZero() || edit.HasTags(place.File.Content) ||
-		!slices.ContainsFunc(p.Files, func(file *fragment.File) bool { return file.Text.Span().File == place.File })
+		!slices.ContainsFunc(p.Files, func(file *model.File) bool { return file.Text.Span().File == place.File })
 }
 
 // store writes a value where the files give the field last, or else into the main one.

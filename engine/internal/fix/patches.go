@@ -8,14 +8,14 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/edit"
-	"github.com/kubevet/kubevet/engine/internal/fragment"
 	"github.com/kubevet/kubevet/engine/internal/mention"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
 // patchRisk requires that each patch which finds its target by a path finds the same one afterwards.
 func (p *planner) patchRisk() error {
-	if p.Launch.Launcher != fragment.ByPod && p.Launch.Launcher != fragment.ByKubeadm && len(p.movedKeys) == 0 {
+	if p.Launch.Launcher != model.ByPod && p.Launch.Launcher != model.ByKubeadm && len(p.movedKeys) == 0 {
 		return nil
 	}
 	for _, pointer := range p.survey.pointersInto(p.Launch.From.Path) {
@@ -42,7 +42,7 @@ func (p *planner) misleads(pointer mention.Pointer) bool {
 	switch {
 	case slices.ContainsFunc(p.movedKeys, func(key string) bool { return slices.Contains(pointer.Steps, key) }):
 		return true
-	case p.Launch.Launcher == fragment.ByKubeadm:
+	case p.Launch.Launcher == model.ByKubeadm:
 		return p.misleadsKubeadm(pointer)
 	case p.Launch.Container == nil || p.isForAnother(pointer):
 		return false
@@ -71,7 +71,7 @@ func (p *planner) misleadsKubeadm(pointer mention.Pointer) bool {
 		return index > 0 && (len(p.movedFlags) > 0 && !p.isForAnother(pointer) || p.migrates)
 	}
 	// Only Cluster API has the configuration inside an object.
-	if slices.Contains(pointer.Steps, "spec") != (p.Launch.Provider == fragment.ClusterAPI) {
+	if slices.Contains(pointer.Steps, "spec") != (p.Launch.Provider == model.ClusterAPI) {
 		return false
 	}
 	for component, section := range extraArgs {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/edit"
-	"github.com/kubevet/kubevet/engine/internal/fragment"
 	"github.com/kubevet/kubevet/engine/internal/mention"
+	"github.com/kubevet/kubevet/engine/internal/model"
 )
 
 // Safe reports whether the rule calls its fix safe, and nothing in the tree speaks against that.
@@ -78,7 +78,7 @@ func (p *planner) home() string {
 }
 
 // siteOf returns the folder of a file's machine, or else its own.
-func siteOf(file *fragment.File) string {
+func siteOf(file *model.File) string {
 	if file.Install != "" && path.Join(file.Machine, path.Dir(file.Install)) == path.Dir(file.Path) {
 		return file.Machine
 	}
@@ -90,7 +90,7 @@ func siteOf(file *fragment.File) string {
 }
 
 func (p *planner) hasFile(name string) bool {
-	return slices.ContainsFunc(p.Files, func(file *fragment.File) bool { return file.Path == name })
+	return slices.ContainsFunc(p.Files, func(file *model.File) bool { return file.Path == name })
 }
 
 // at names a place in a reason.

@@ -7,8 +7,8 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/memo"
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/fragment"
 	"github.com/kubevet/kubevet/engine/internal/mention"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/suppress"
 	"github.com/kubevet/kubevet/engine/internal/syntax/shell"
 )
@@ -55,7 +55,7 @@ func (s *searches) scriptsWith(scope mention.Scope, name string) []*source.File 
 func (s *Survey) foreignIncludes(scope mention.Scope, stem string) []source.Span {
 	return s.includes.Get(textQuery{scope, stem}, func() []source.Span {
 		return slices.DeleteFunc(slices.Clone(s.mentions.Includes(scope, stem)), func(line source.Span) bool {
-			return slices.ContainsFunc(s.units[line.File.Path], func(unit *fragment.File) bool { return unit.Text.Uses(line) })
+			return slices.ContainsFunc(s.units[line.File.Path], func(unit *model.File) bool { return unit.Text.Uses(line) })
 		})
 	})
 }

@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/effective"
-	"github.com/kubevet/kubevet/engine/internal/effective/setting"
-	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/join/effective"
+	"github.com/kubevet/kubevet/engine/internal/join/setting"
 	"github.com/kubevet/kubevet/engine/internal/mention"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/shell"
 	"github.com/kubevet/kubevet/engine/internal/syntax/systemd"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
@@ -37,7 +37,7 @@ func (p *planner) spreadRisk() error {
 	}
 	config := p.Root.Get(effective.Flags, "config")
 	switch {
-	case p.Launch.Launcher == fragment.ByKubeadm:
+	case p.Launch.Launcher == model.ByKubeadm:
 		return errClusterWide
 	case config == nil || p.ConfigFile == nil:
 		if len(p.editedHomes()) > 1 {
@@ -46,7 +46,7 @@ func (p *planner) spreadRisk() error {
 		return nil
 	case slices.Contains(rewrittenByKubeadm, path.Clean(config.Text)) || slices.Contains(rewrittenByKubeadm, p.ConfigFile.Install):
 		return errRewritten
-	case p.Caveat() != fragment.NoCaveat:
+	case p.Caveat() != model.NoCaveat:
 		return errConditional
 	}
 	naming := p.homeOf(config.Key.Span())
@@ -61,7 +61,7 @@ func (p *planner) spreadRisk() error {
 	return p.rivalRisk()
 }
 
-func (p *planner) homeOf(place source.Span) *fragment.File {
+func (p *planner) homeOf(place source.Span) *model.File {
 	for _, file := range p.Files {
 		if file.Text.Uses(place) {
 			return file
@@ -71,12 +71,12 @@ func (p *planner) homeOf(place source.Span) *fragment.File {
 }
 
 // editedHomes lists the component's files that the change touches.
-func (p *planner) editedHomes() []*fragment.File {
-	return slices.DeleteFunc(slices.Clone(p.Files), func(file *fragment.File) bool { return !p.edits(file.Text) })
+func (p *planner) editedHomes() []*model.File {
+	return slices.DeleteFunc(slices.Clone(p.Files), func(file *model.File) bool { return !p.edits(file.Text) })
 }
 
 // together says why a file may not be on just the nodes that have the one which gives --config.
-func (p *planner) together(file, naming *fragment.File) error {
+func (p *planner) together(file, naming *model.File) error {
 	apart := fmt.Errorf("%s and %s may not be installed on the same nodes", file.Path, naming.Path)
 	switch project := p.change.Finding.Grounds.Project; {
 	case file == naming:
@@ -95,7 +95,7 @@ func (p *planner) together(file, naming *fragment.File) error {
 		return apart
 	case siteOf(file) != siteOf(naming) && (naming.Install == "" || path.Join(naming.Machine, p.namedAs(file)) != file.Path):
 		return apart
-	case naming.Format == fragment.Script && !p.alwaysRuns(naming):
+	case naming.Format == model.Script && !p.alwaysRuns(naming):
 		return errConditional
 	default:
 		return cmp.Or(p.copyRisk(file), p.copyRisk(naming))
@@ -103,13 +103,13 @@ func (p *planner) together(file, naming *fragment.File) error {
 	return nil
 }
 
-func (p *planner) alwaysRuns(script *fragment.File) bool {
+func (p *planner) alwaysRuns(script *model.File) bool {
 	block, found := shell.Read(script.Text, nil).BlockOf(p.Launch.Anchor)
 	return found && block == shell.FirstBlock
 }
 
 // copyRisk requires that nothing installs a file by itself, which it might do on other nodes than the files beside it reach.
-func (p *planner) copyRisk(file *fragment.File) error {
+func (p *planner) copyRisk(file *model.File) error {
 	for _, scope := range mention.Around(p.home()) {
 		for _, line := range p.survey.mentions.Copies(scope, path.Base(file.Path)) {
 			// A line that names only the path on the machine does not take the file from the tree.
@@ -121,12 +121,12 @@ func (p *planner) copyRisk(file *fragment.File) error {
 	return nil
 }
 
-func isDropIn(file *fragment.File) bool {
-	return file.Format == fragment.Unit && !strings.HasSuffix(file.Name, ".service")
+func isDropIn(file *model.File) bool {
+	return file.Format == model.Unit && !strings.HasSuffix(file.Name, ".service")
 }
 
 // namedAs returns the path on the machine at which the component looks for a file of its configuration.
-func (p *planner) namedAs(file *fragment.File) string {
+func (p *planner) namedAs(file *model.File) string {
 	if file == p.ConfigFile {
 		return p.Root.Get(effective.Flags, "config").String()
 	}
@@ -134,7 +134,7 @@ func (p *planner) namedAs(file *fragment.File) string {
 }
 
 // writtenAlike reports whether a file inside another is written whenever the command line is written or run.
-func (p *planner) writtenAlike(file, naming *fragment.File) bool {
+func (p *planner) writtenAlike(file, naming *model.File) bool {
 	start, flag := startOf(file), p.Root.Get(effective.Flags, "config").Key.Span()
 	if start.IsZero() || start.File != flag.File || naming.Embedded && file.Machine != naming.Machine {
 		return false
@@ -154,7 +154,7 @@ func (p *planner) writtenAlike(file, naming *fragment.File) bool {
 	return found && alsoFound && first == second
 }
 
-func startOf(file *fragment.File) source.Span {
+func startOf(file *model.File) source.Span {
 	return file.Text.Slice(0, min(1, file.Text.Len())).Span()
 }
 
@@ -188,8 +188,8 @@ func (p *planner) rivalRisk() error {
 		if other.Anchor == p.Launch.Anchor && other.config == configOf(p.Component) {
 			continue
 		}
-		isLike := func(file *fragment.File) bool {
-			return siteOf(file) == siteOf(p.Launch.From) || slices.ContainsFunc(homes, func(home *fragment.File) bool { return home.Name == file.Name })
+		isLike := func(file *model.File) bool {
+			return siteOf(file) == siteOf(p.Launch.From) || slices.ContainsFunc(homes, func(home *model.File) bool { return home.Name == file.Name })
 		}
 		if slices.ContainsFunc(other.Files, isLike) {
 			return fmt.Errorf("some nodes may have %s, and the same configuration file", other.Files[len(other.Files)-1].Path)
@@ -226,11 +226,11 @@ func (p *planner) checkFixed(u use, value *setting.Setting) {
 func (p *planner) variesByNode() bool {
 	var service systemd.Service
 	for _, file := range p.Launch.Files {
-		if file.Format == fragment.Unit {
+		if file.Format == model.Unit {
 			service.Read(file.Text)
 		}
 	}
-	return p.Launch.Extent == fragment.Part ||
+	return p.Launch.Extent == model.Part ||
 		slices.ContainsFunc(service.EnvironmentFiles, func(file systemd.EnvironmentFile) bool { return file.Optional }) ||
-		slices.ContainsFunc(p.Launch.Args, func(arg fragment.Arg) bool { return source.StartsWithHole(arg.String()) })
+		slices.ContainsFunc(p.Launch.Args, func(arg model.Arg) bool { return source.StartsWithHole(arg.String()) })
 }

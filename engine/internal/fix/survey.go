@@ -8,9 +8,9 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/check"
-	"github.com/kubevet/kubevet/engine/internal/effective"
-	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/join/effective"
 	"github.com/kubevet/kubevet/engine/internal/mention"
+	"github.com/kubevet/kubevet/engine/internal/model"
 )
 
 // Survey is what a check shows of all the tree's components, selected or not.
@@ -24,7 +24,7 @@ type Survey struct {
 	// unconfigured holds those that may have a configuration file which the tree does not show.
 	unconfigured map[catalog.Component][]*reader
 	// units holds the components' units and drop-ins, by path.
-	units map[string][]*fragment.File
+	units map[string][]*model.File
 	searches
 	// launches is nil unless the survey is for a trial.
 	launches map[launch]*observed
@@ -32,11 +32,11 @@ type Survey struct {
 
 // reader is a command line, with the little of its component that bears on another's fix.
 type reader struct {
-	*fragment.Launch
+	*model.Launch
 	config source.Span
 	doubt  string
 	// named are the files that its settings name.
-	named []*fragment.File
+	named []*model.File
 }
 
 // launch identifies a component before and after an edit. The variants of a
@@ -59,7 +59,7 @@ type observed struct {
 func NewSurvey(tree check.Tree) *Survey {
 	return &Survey{
 		tree: tree, searches: searches{mentions: mention.NewIndex(tree)},
-		units: map[string][]*fragment.File{}, readers: map[source.Span][]source.Span{},
+		units: map[string][]*model.File{}, readers: map[source.Span][]source.Span{},
 		takers: map[*source.File][]*reader{}, unconfigured: map[catalog.Component][]*reader{},
 	}
 }
@@ -77,11 +77,11 @@ func (s *Survey) Observe(c *effective.Component) {
 		s.takers[file] = append(s.takers[file], r)
 	}
 	for _, file := range c.Launch.Files {
-		if known := s.units[file.Path]; file.Format == fragment.Unit && (known == nil || known[len(known)-1] != file) {
+		if known := s.units[file.Path]; file.Format == model.Unit && (known == nil || known[len(known)-1] != file) {
 			s.units[file.Path] = append(known, file)
 		}
 	}
-	if c.Launch.Launcher != fragment.ByKubeadm && c.ConfigFile == nil && (c.Launch.Extent != fragment.Whole || c.Root.Get(effective.Flags, "config") != nil) {
+	if c.Launch.Launcher != model.ByKubeadm && c.ConfigFile == nil && (c.Launch.Extent != model.Whole || c.Root.Get(effective.Flags, "config") != nil) {
 		s.unconfigured[c.Name] = append(s.unconfigured[c.Name], r)
 	}
 	if config := r.config; !config.IsZero() {
@@ -95,7 +95,7 @@ func (s *Survey) Observe(c *effective.Component) {
 	}
 	key := launch{c.Launch.From.Path, c.Name, c.Minor}
 	if s.launches[key] == nil {
-		s.launches[key] = &observed{values: values, lone: c.Launch.Launcher == fragment.Unlaunched && len(c.Launch.Config) > 0}
+		s.launches[key] = &observed{values: values, lone: c.Launch.Launcher == model.Unlaunched && len(c.Launch.Config) > 0}
 	}
 	o := s.launches[key]
 	for value, isDefault := range values {

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/fragment"
 	"github.com/kubevet/kubevet/engine/internal/mention"
+	"github.com/kubevet/kubevet/engine/internal/model"
 )
 
 // templateRisk requires that a project's variable which holds the edited text is put out for components only.
@@ -65,7 +65,7 @@ func (s variableSearch) follow(place source.Span) (found bool, err error) {
 }
 
 func (s variableSearch) check(use source.Span, name string) error {
-	isUsed := func(file *fragment.File) bool { return file.Path == use.File.Path }
+	isUsed := func(file *model.File) bool { return file.Path == use.File.Path }
 	if s.hasFile(use.File.Path) || slices.ContainsFunc(s.sharers(), func(other sharer) bool { return slices.ContainsFunc(other.Files, isUsed) }) {
 		if s.lines[at(use)] = true; len(s.lines) <= s.startsSharing() {
 			return nil

@@ -10,9 +10,9 @@ import (
 	"sync"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/command"
-	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/frontend/command"
 	"github.com/kubevet/kubevet/engine/internal/mention"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/shell"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
@@ -143,7 +143,7 @@ func (p *planner) inReachOf(name string) []*source.File {
 func (p *planner) includes(variable string) []source.Span {
 	var found []source.Span
 	for _, file := range p.Launch.Files {
-		if file.Format != fragment.Env && file.Format != fragment.Script || !p.edits(file.Text) {
+		if file.Format != model.Env && file.Format != model.Script || !p.edits(file.Text) {
 			continue
 		}
 		scope := p.nearby()

@@ -9,10 +9,10 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/check"
-	"github.com/kubevet/kubevet/engine/internal/effective"
-	"github.com/kubevet/kubevet/engine/internal/effective/setting"
-	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/join/effective"
+	"github.com/kubevet/kubevet/engine/internal/join/setting"
 	"github.com/kubevet/kubevet/engine/internal/mention"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/rules"
 )
 
@@ -158,7 +158,7 @@ func (p *planner) mentionedVersions() []mention.Version {
 			versions = append(versions, mention.VersionsIn(file)...)
 		}
 		return versions
-	case p.Launch.Provider == fragment.ClusterAPI && !strings.Contains(p.Launch.Anchor.File.Content, "kind: MachineDeployment") && grounds.Pin.Len() == 0:
+	case p.Launch.Provider == model.ClusterAPI && !strings.Contains(p.Launch.Anchor.File.Content, "kind: MachineDeployment") && grounds.Pin.Len() == 0:
 		// It is a template, for clusters that may be anywhere.
 		for _, file := range index.Holding(mention.Below("."), "cluster.x-k8s.io/") {
 			scopes = append(scopes, mention.File(file.Path))
@@ -168,10 +168,10 @@ func (p *planner) mentionedVersions() []mention.Version {
 		for _, other := range p.sharers() {
 			scopes = append(scopes, mention.Below(siteOf(other.From)))
 		}
-	case p.Launch.Provider != fragment.NoProvider:
+	case p.Launch.Provider != model.NoProvider:
 		// Its other nodes may have other versions.
 		scopes = append(scopes, mention.File(from.Path))
-		if p.Launch.Provider == fragment.ClusterAPI {
+		if p.Launch.Provider == model.ClusterAPI {
 			scopes = append(scopes, mention.Below(path.Dir(from.Path)))
 		}
 	}
@@ -197,7 +197,7 @@ func hasAnyway(c *effective.Component, names []string) bool {
 			continue
 		}
 		// What would take the place of a default may be another value: kubeadm's own, or that of a whole stage of gates.
-		uncovers := c.Launch.Launcher == fragment.ByKubeadm
+		uncovers := c.Launch.Launcher == model.ByKubeadm
 		if strings.HasPrefix(value.Name, effective.GatesField+".") {
 			uncovers = c.Root.Get(effective.Gates, "AllAlpha") != nil || c.Root.Get(effective.Gates, "AllBeta") != nil || c.Root.Get(effective.Flags, "emulated-version") != nil
 		}

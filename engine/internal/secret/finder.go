@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/extract"
+	"github.com/kubevet/kubevet/engine/internal/frontend/extract"
 	"github.com/kubevet/kubevet/engine/internal/syntax/placeholder"
 )
 

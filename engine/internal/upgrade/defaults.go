@@ -13,9 +13,9 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/check"
-	"github.com/kubevet/kubevet/engine/internal/effective"
-	"github.com/kubevet/kubevet/engine/internal/effective/setting"
-	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/join/effective"
+	"github.com/kubevet/kubevet/engine/internal/join/setting"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/rules"
 )
 
@@ -80,7 +80,7 @@ func pair(before map[launch]past, after []check.Subject) []comparison {
 		c := subject.Component
 		switch old, known := before[launch{c.Name, c.Launch.Anchor}]; {
 		case !known || old.minor == c.Minor || c.Launch.Dormant || c.Launch.Anchor.IsZero():
-		case c.Launch.Launcher == fragment.Unlaunched:
+		case c.Launch.Launcher == model.Unlaunched:
 			others = append(others, comparison{old, c})
 		default:
 			launched = append(launched, comparison{old, c})

@@ -11,7 +11,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/check"
-	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/rules"
 )
 
@@ -110,7 +110,7 @@ func (s *Settings) OnAnywhere(id, profile string) bool {
 func (s *Settings) HasHints() bool { return len(s.hints) > 0 }
 
 // Hint corrects the place of a file.
-func (s *Settings) Hint(place fragment.Place) fragment.Place {
+func (s *Settings) Hint(place model.Place) model.Place {
 	for _, hint := range s.hints {
 		if !hint.paths.Covers(place.Path) {
 			continue

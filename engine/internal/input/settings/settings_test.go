@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/fragment"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/rules"
 )
 
@@ -89,12 +89,12 @@ func TestPerPath(t *testing.T) {
 
 func TestHint(t *testing.T) {
 	s := mustParse(t, everyKey)
-	for _, want := range []fragment.Place{
+	for _, want := range []model.Place{
 		{Path: "nodes/a/env", Name: "env", Install: "/etc/default/env", Machine: "nodes/a"},
 		{Path: "flags", Component: "kubelet"},
 		{Path: "other"},
 	} {
-		if got := s.Hint(fragment.Place{Path: want.Path}); got != want {
+		if got := s.Hint(model.Place{Path: want.Path}); got != want {
 			t.Errorf("got %+v, want %+v", got, want)
 		}
 	}
@@ -156,7 +156,7 @@ func FuzzParse(f *testing.F) {
 		if err != nil {
 			return
 		}
-		s.Hint(fragment.Place{Path: "nodes/a/env"})
+		s.Hint(model.Place{Path: "nodes/a/env"})
 		for _, name := range append(s.Policies, s.VarFiles...) {
 			if span := name.Span(); !span.IsZero() && span.End > len(span.File.Content) || strings.HasPrefix(name.String(), "../") {
 				t.Errorf("%s lies outside the file or the root", name)

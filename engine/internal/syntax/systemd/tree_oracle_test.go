@@ -11,10 +11,10 @@ import (
 	"testing"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/extract"
-	"github.com/kubevet/kubevet/engine/internal/fragment"
-	"github.com/kubevet/kubevet/engine/internal/locate"
-	"github.com/kubevet/kubevet/engine/internal/service"
+	"github.com/kubevet/kubevet/engine/internal/frontend/extract"
+	"github.com/kubevet/kubevet/engine/internal/frontend/systemd"
+	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/model/locate"
 )
 
 // nullLink is the content that stands for a link to /dev/null.
@@ -51,11 +51,11 @@ func generateTree(random *rand.Rand) map[string]string {
 
 // join gives the arguments of the command that kubevet takes to be in force, or nil.
 func join(files map[string]string) []string {
-	var found fragment.Set
+	var found model.Set
 	paths := slices.Sorted(maps.Keys(files))
 	for _, path := range paths {
 		if files[path] == nullLink {
-			found.Files = append(found.Files, &fragment.File{Place: extract.PlaceOf(path), Format: fragment.Unit, Masked: true})
+			found.Files = append(found.Files, &model.File{Place: extract.PlaceOf(path), Format: model.Unit, Masked: true})
 		} else if extract.Relevant(path, []byte(files[path])) {
 			found.Add(extract.Plain(extract.PlaceOf(path), source.NewFile(path, []byte(files[path]))))
 		}
@@ -63,7 +63,7 @@ func join(files map[string]string) []string {
 	var args []string
 	for _, l := range service.Join(found.Files, locate.New(paths, found, nil)).Launches {
 		for _, arg := range l.Args {
-			if !l.Dormant && l.Extent != fragment.Part {
+			if !l.Dormant && l.Extent != model.Part {
 				args = append(args, arg.String())
 			}
 		}

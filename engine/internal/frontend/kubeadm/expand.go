@@ -1,0 +1,204 @@
+// Package kubeadm works out the command lines, mounts and configuration that
+// kubeadm generates from its own configuration.
+package kubeadm
+
+import (
+	"path"
+	"slices"
+
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/model/locate"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+)
+
+// The kinds of document that kubeadm reads.
+const (
+	initKind    = "InitConfiguration"
+	joinKind    = "JoinConfiguration"
+	clusterKind = "ClusterConfiguration"
+	kubeletKind = "KubeletConfiguration"
+	proxyKind   = "KubeProxyConfiguration"
+)
+
+// run is one configuration on one minor.
+type run struct {
+	*model.Kubeadm
+	minor catalog.Minor
+	index *locate.Index
+}
+
+// Expand returns kubeadm itself and the components that it starts. Their number
+// and order do not depend on the minor.
+func Expand(cluster *model.Kubeadm, minor catalog.Minor, index *locate.Index) []*model.Launch {
+	r := run{Kubeadm: cluster, minor: minor, index: index}
+	launches := []*model.Launch{r.itself()}
+	if r.has(clusterKind) {
+		launches = append(launches, r.apiServer(), r.controllerManager(), r.scheduler())
+		if !r.field(clusterKind, "etcd", "external").given() {
+			launches = append(launches, r.etcd())
+		}
+	}
+	if r.has(initKind) || r.has(kubeletKind) || r.has(clusterKind) && !r.has(joinKind) {
+		launches = append(launches, r.kubelet(initKind))
+	}
+	if r.has(joinKind) {
+		launches = append(launches, r.kubelet(joinKind))
+	}
+	if r.has(proxyKind) {
+		launches = append(launches, r.proxy())
+	}
+	return launches
+}
+
+// When kind began to write each of kubeadm's API versions.
+const (
+	kindV1beta3 catalog.Minor = 23
+	kindV1beta4 catalog.Minor = 36
+)
+
+// Applies reports whether a provider would use the configuration on a minor.
+func Applies(cluster *model.Kubeadm, minor catalog.Minor) bool {
+	written := "v1beta4"
+	if minor < kindV1beta3 {
+		written = "v1beta2"
+	} else if minor < kindV1beta4 {
+		written = "v1beta3"
+	}
+	return cluster.OnlyFor == "" || path.Base(cluster.OnlyFor) == written
+}
+
+// Version returns the Kubernetes version that the configuration states, or empty text.
+func Version(cluster *model.Kubeadm) source.Text {
+	if cluster.Version.Len() > 0 {
+		return cluster.Version
+	}
+	return run{Kubeadm: cluster}.field(clusterKind, "kubernetesVersion").node.Text()
+}
+
+func (r run) itself() *model.Launch {
+	launch := r.launch(catalog.Kubeadm, r.field(clusterKind), r.field(initKind), r.field(joinKind))
+	first := map[string]model.Document{}
+	for _, document := range r.Documents {
+		kind := document.Node.Get("kind")
+		if earlier, repeated := first[document.Kind]; repeated {
+			launch.Remarks = append(launch.Remarks, model.Remark{
+				Kind: "repeatedKinds", Span: kind.Span(), Name: document.Kind,
+				Related: []source.Note{{Span: earlier.Node.Get("kind").Span(), Message: "the first one"}},
+			})
+			continue
+		}
+		first[document.Kind] = document
+		if document.Kind != kubeletKind && document.Kind != proxyKind {
+			launch.Config = append(launch.Config, document)
+		}
+	}
+	launch.Remarks = slices.Concat(launch.Remarks, r.namelessArgs(), r.unreadDocuments())
+	return launch
+}
+
+// unreadDocuments remarks on the documents of a plain kubeadm file that kubeadm makes nothing of.
+func (r run) unreadDocuments() []model.Remark {
+	if r.Provider != model.NoProvider {
+		return nil
+	}
+	var remarks []model.Remark
+	joinOnly := r.has(joinKind) && !r.has(initKind) && !r.has(clusterKind)
+	for _, document := range r.From.Documents {
+		switch members := document.Node.Members(); {
+		case document.Partial || document.Node.Open || len(members) == 0:
+		case document.Kind == "":
+			remarks = append(remarks, model.Remark{Kind: "kindlessDocuments", Span: members[0].Key.Span()})
+		case joinOnly && (document.Kind == kubeletKind || document.Kind == proxyKind):
+			remarks = append(remarks, model.Remark{Kind: "unjoinedDocuments", Name: document.Kind, Span: document.Node.Get("kind").Span()})
+		}
+	}
+	return remarks
+}
+
+// launch starts a component whose anchor is the first of the fields that is written.
+func (r run) launch(component catalog.Component, anchors ...field) *model.Launch {
+	launch := &model.Launch{
+		Component: component, Launcher: model.ByKubeadm, Provider: r.Provider,
+		From: r.From, Files: []*model.File{r.From},
+	}
+	for _, anchor := range anchors {
+		launch.Anchor = launch.Anchor.Or(anchor.key.Span())
+	}
+	for _, document := range r.Documents {
+		launch.Anchor = launch.Anchor.Or(document.Node.Get("kind").Span()).Or(document.Node.Span())
+	}
+	launch.Anchor = launch.Anchor.Or(r.From.Text.Slice(0, 0).Span())
+	return launch
+}
+
+func (r run) document(kind string) (model.Document, bool) {
+	for _, document := range r.Documents {
+		if document.Kind == kind {
+			return document, true
+		}
+	}
+	return model.Document{}, false
+}
+
+func (r run) has(kind string) bool {
+	_, ok := r.document(kind)
+	return ok
+}
+
+// field is a place in a document, whether or not anything is written there.
+type field struct {
+	key  source.Text
+	node *yaml.Node
+	name string
+	// hidden says that a hole or a patch may set it, or add to it.
+	hidden bool
+	// foreign says that a provider or another file may set it although it is not written.
+	foreign bool
+}
+
+func (r run) field(kind string, keys ...string) field {
+	document, ok := r.document(kind)
+	key, _ := document.Node.Entry("kind")
+	root := field{key: key.Key, node: document.Node, name: kind, foreign: !ok || document.Partial || document.Foreign}
+	// An open root stands for a patch that was not read, which may add anything anywhere.
+	root.hidden = ok && (document.Node.Open && r.Provider != model.NoProvider || document.Partial && r.Provider == model.NoProvider)
+	return root.get(keys...)
+}
+
+func (f field) get(keys ...string) field {
+	for _, key := range keys {
+		entry, ok := f.node.Entry(key)
+		hidden := f.hidden || !ok && f.open()
+		f = field{key: entry.Key, node: entry.Value, name: key, hidden: hidden, foreign: f.foreign}
+	}
+	return f
+}
+
+func (f field) given() bool { return f.node != nil && f.node.Kind != yaml.Null }
+
+// open reports whether a collection may have members that are not written.
+func (f field) open() bool {
+	return f.hidden || f.node != nil && (f.node.Open || f.node.Kind == yaml.Unknown)
+}
+
+// or returns the field's text, or kubeadm's default, or a hole if something else may set it.
+func (f field) or(fallback string) source.Text {
+	switch {
+	case f.node.String() != "":
+		return f.node.Text()
+	case f.hidden || f.foreign:
+		return f.hole()
+	default:
+		return source.Plain(fallback)
+	}
+}
+
+// orDetected returns the field's text, or a hole for what kubeadm finds out on the machine.
+func (f field) orDetected() source.Text {
+	f.hidden = true
+	return f.or("")
+}
+
+func (f field) hole() source.Text { return source.Hole(f.name, source.Span{}) }

@@ -1,0 +1,40 @@
+package kubeadm
+
+import (
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+)
+
+// values are the fields of a document that kubeadm generates, by dotted path.
+type values map[string]*yaml.Node
+
+func scalar(value source.Text) *yaml.Node {
+	return &yaml.Node{Kind: yaml.String, Value: value, Raw: value}
+}
+
+func text(value string) *yaml.Node { return scalar(source.Plain(value)) }
+
+// around returns the user's document of a kind between the fields that kubeadm
+// fills in if they are unset, and those that it sets regardless.
+func (r run) around(kind string, filled, forced values) []model.Document {
+	documents := []model.Document{filled.document(kind)}
+	if own, ok := r.document(kind); ok {
+		documents = append(documents, own)
+	}
+	return append(documents, forced.document(kind))
+}
+
+func (v values) document(kind string) model.Document {
+	root := &yaml.Node{Kind: yaml.Map}
+	for path, value := range v {
+		keys := strings.Split(path, ".")
+		for i := len(keys) - 1; i > 0; i-- {
+			value = &yaml.Node{Kind: yaml.Map, Entries: []yaml.Entry{{Key: source.Plain(keys[i]), Value: value}}}
+		}
+		root.Entries = append(root.Entries, yaml.Entry{Key: source.Plain(keys[0]), Value: value})
+	}
+	return model.Document{Kind: kind, Node: root, Partial: true}
+}

@@ -1,0 +1,157 @@
+package kubeadm
+
+import (
+	"net/netip"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+)
+
+// When kubeadm changed what it gives the kubelet.
+const (
+	lastDetectedDriver catalog.Minor = 20
+	firstSystemdDriver catalog.Minor = 21
+	lastNetworkPlugin  catalog.Minor = 23
+	lastRuntimeFlag    catalog.Minor = 25
+	lastEndpointFlag   catalog.Minor = 33
+	lastPauseImage     catalog.Minor = 34
+)
+
+// generatesForKubelet covers kubeadm-flags.env, with any container runtime.
+func generatesForKubelet(flag string, minor catalog.Minor) bool {
+	switch flag {
+	case "hostname-override", "register-with-taints":
+		return true
+	case "cgroup-driver", "resolv-conf":
+		return minor <= lastDetectedDriver
+	case "network-plugin":
+		return minor <= lastNetworkPlugin
+	case "container-runtime":
+		return minor <= lastRuntimeFlag
+	case "container-runtime-endpoint":
+		return minor <= lastEndpointFlag
+	case "pod-infra-container-image":
+		return minor <= lastPauseImage
+	default:
+		return false
+	}
+}
+
+// kubelet returns the kubelet of the node that an InitConfiguration or a JoinConfiguration is for.
+func (r run) kubelet(kind string) *model.Launch {
+	node := r.field(kind, "nodeRegistration")
+	extra := node.get("kubeletExtraArgs")
+	launch := r.launch(catalog.Kubelet, r.field(kubeletKind), extra, r.field(kind))
+	launch.Extent, launch.Why = model.Likely, "the node's unit and env file may add flags"
+
+	var flags line
+	flags.fixed("bootstrap-kubeconfig=/etc/kubernetes/bootstrap-kubelet.conf", "kubeconfig=/etc/kubernetes/kubelet.conf", "config=/var/lib/kubelet/config.yaml")
+	if name := node.get("name"); name.node.String() != "" {
+		flags.add("hostname-override", name.node.Text())
+	}
+	socket := socketURL(node.get("criSocket").orDetected())
+	if r.minor <= lastEndpointFlag {
+		flags.add("container-runtime-endpoint", socket)
+	}
+	if r.minor <= lastRuntimeFlag {
+		runtime := source.Plain("remote")
+		if r.minor <= lastNetworkPlugin && (!socket.Known() || strings.Contains(socket.String(), "dockershim")) {
+			runtime = source.Hole("runtime", source.Span{})
+		}
+		flags.add("container-runtime", runtime)
+	}
+	for _, arg := range flags.overlaid(extraArgs(extra)).words() {
+		launch.Args = append(launch.Args, splitAsSystemd(arg)...)
+	}
+	// A joining node gets its configuration from the cluster.
+	if kind == initKind {
+		launch.Config = r.kubeletConfig(socket)
+	}
+	return launch
+}
+
+// socketURL adds the scheme that kubeadm adds.
+func socketURL(socket source.Text) source.Text {
+	if strings.HasPrefix(socket.String(), "/") {
+		return source.Concat(source.Plain("unix://"), socket)
+	}
+	return socket
+}
+
+// splitAsSystemd follows an argument through kubeadm-flags.env, where kubeadm
+// does not quote it: a space ends the word, unless the value has its own quotes.
+func splitAsSystemd(arg model.Arg) []model.Arg {
+	if !strings.ContainsAny(arg.String(), " \t\n\"'") {
+		return []model.Arg{arg}
+	}
+	var words []model.Arg
+	var word source.Builder
+	end := func() {
+		if word.Len() > 0 {
+			words = append(words, model.Arg{Text: word.Text(), Generated: arg.Generated})
+		}
+		word = source.Builder{}
+	}
+	quoted := strings.ContainsAny(arg.String(), `"'`)
+	for i := range arg.Len() {
+		switch c := arg.String()[i]; {
+		case c == '"' || c == '\'':
+		case !quoted && (c == ' ' || c == '\t' || c == '\n'):
+			end()
+		default:
+			word.Write(arg.Slice(i, i+1))
+		}
+	}
+	end()
+	return words
+}
+
+func (r run) kubeletConfig(socket source.Text) []model.Document {
+	filled := values{
+		"staticPodPath":                    text("/etc/kubernetes/manifests"),
+		"clusterDomain":                    scalar(r.dnsDomain()),
+		"clusterDNS":                       {Kind: yaml.List, Items: []*yaml.Node{scalar(dnsAddress(r.serviceSubnet()))}},
+		"authentication.x509.clientCAFile": scalar(source.Concat(r.certificates(), source.Plain("/ca.crt"))),
+		"healthzBindAddress":               text("127.0.0.1"),
+	}
+	if r.minor >= firstSystemdDriver {
+		filled["cgroupDriver"] = text("systemd")
+	}
+	forced := values{"rotateCertificates": {Kind: yaml.Bool, Value: source.Plain("true")}}
+	if r.minor > lastEndpointFlag {
+		forced["containerRuntimeEndpoint"] = scalar(socket)
+	}
+	return r.around(kubeletKind, filled, forced)
+}
+
+func (r run) proxy() *model.Launch {
+	launch := r.launch(catalog.KubeProxy, r.field(proxyKind))
+	var flags line
+	flags.fixed("config=/var/lib/kube-proxy/config.conf")
+	flags.add("hostname-override", source.Hole("NODE_NAME", source.Span{}))
+	launch.Args = flags.words()
+	launch.Container = &model.Container{Image: source.Hole("image", source.Span{}), Stock: true, InCluster: true, MountsOpen: true}
+	launch.Config = r.around(proxyKind, values{
+		"bindAddress":                 scalar(source.Hole("bindAddress", source.Span{})),
+		"clusterCIDR":                 scalar(r.field(clusterKind, "networking", "podSubnet").or("")),
+		"clientConnection.kubeconfig": text("/var/lib/kube-proxy/kubeconfig.conf"),
+	}, nil)
+	return launch
+}
+
+// dnsAddress returns the tenth address of the first service range.
+func dnsAddress(subnets source.Text) source.Text {
+	first, _, _ := subnets.Cut(",")
+	prefix, err := netip.ParsePrefix(first.TrimSpace().String())
+	if err != nil {
+		return source.Hole("clusterDNS", source.Span{})
+	}
+	address := prefix.Masked().Addr()
+	for range 10 {
+		address = address.Next()
+	}
+	return source.Plain(address.String())
+}

@@ -1,0 +1,36 @@
+package cmdline
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/join/setting"
+)
+
+// etcdFlag records a flag of etcd, whose names and types the catalog does not hold.
+func (p *parser) etcdFlag(origin setting.Origin, hasValue bool) {
+	if !hasValue {
+		origin.Value = source.Plain("true")
+		if value, ok := p.detachedValue(); ok {
+			origin.Value, origin.Words = value, append(origin.Words, value)
+		}
+	}
+	name := strings.TrimLeft(origin.Key.String(), "-")
+	if written := origin.Key.String(); strings.HasPrefix(written, "---") {
+		p.facts.Add("unknownFlags", origin.KeyOnly()).With("name", name).With("written", written).
+			Because(setting.Absence{Cause: "dashes"}).With("suggestion", name).WithBool("sure", true).WithList("owners", nil)
+	}
+	origin.Name = "--" + name
+	p.line.Given = append(p.line.Given, Given{Flag: catalog.Flag{Name: name}, Origin: origin})
+	p.line.Flags.Put([]string{name}, etcdValue(origin))
+}
+
+func etcdValue(origin setting.Origin) *setting.Setting {
+	text := origin.Value.String()
+	if on, err := strconv.ParseBool(text); err == nil && len(text) > 1 {
+		return setting.Scalar(setting.Bool, strconv.FormatBool(on), origin)
+	}
+	return setting.Scalar(setting.String, text, origin)
+}

@@ -1,0 +1,183 @@
+package effective
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/join/setting"
+)
+
+// Blame is what is known of a setting that a finding rests on.
+type Blame struct {
+	// Setting is nil if nothing gives it.
+	Setting *setting.Setting
+	// Spelling is what to call it in a message.
+	Spelling string
+	// Span is where it is written, and Near where it would be.
+	Span, Near source.Span
+	Related    []source.Note
+	// Sight is how sure it is that the rule saw its real value.
+	Sight setting.Sight
+	// Why completes "open because ..." when the sight is not Seen.
+	Why string
+	// Inferred says that the catalog's facts about it were not measured.
+	Inferred bool
+}
+
+// GoneBy returns, for a fact about a name that does not exist, the minor before which it
+// may have existed. It is zero for a misspelling, and for any other setting.
+func (b Blame) GoneBy() catalog.Minor {
+	if b.Setting.Get("exact") == nil {
+		return 0
+	}
+	switch setting.Cause(b.Setting.Get("cause").String()) {
+	case setting.Removed:
+		since, _ := strconv.Atoi(b.Setting.Get("since").String())
+		return catalog.Minor(since)
+	case setting.Never:
+		if b.Setting.Get("suggestion").String() == "" {
+			return catalog.Oldest()
+		}
+	}
+	return 0
+}
+
+// Blame looks up a path of the rule input.
+func (c *Component) Blame(path []string) Blame {
+	switch {
+	case len(path) > 2 && path[0] == "peers":
+		if peer := c.Peers[catalog.Component(path[1])]; peer != nil {
+			return peer.Blame(path[2:])
+		}
+		return Blame{Sight: setting.Unseen}
+	case len(path) > 1 && path[0] == "written":
+		return c.blamePresence(strings.Join(path[1:], "."))
+	}
+	blame := c.follow(path)
+	if blame.Setting != nil && !blame.Setting.Known() {
+		blame.Sight = setting.Unseen
+	}
+	return blame
+}
+
+// blamePresence blames that a setting is given, whatever its value.
+func (c *Component) blamePresence(name string) Blame {
+	path := strings.Split(name, ".")
+	if flag, ok := strings.CutPrefix(name, "--"); ok {
+		path = []string{Flags, flag}
+	}
+	blame := c.follow(path)
+	switch given := blame.Setting; {
+	case given == nil:
+	case given.Name == "" && given.Kind == setting.Unknown:
+		blame.Sight = setting.Unseen
+	case source.HasHole(given.Text) && strings.Join(source.Literals(given.Text), "") == "":
+		// An empty value is often as good as none.
+		blame.Sight, blame.Why = setting.Doubtful, source.Display(given.Text)+" may be empty"
+	}
+	return blame
+}
+
+// follow walks a path as far as settings are given.
+func (c *Component) follow(path []string) Blame {
+	blame := Blame{Spelling: spell(path), Why: c.Why}
+	at, sight := c.Root, setting.Seen
+	for _, step := range path {
+		next := at.Get(step)
+		if next == nil {
+			if at.Open || at.Kind == setting.Unknown {
+				sight = setting.Unseen
+			}
+			blame.Sight, blame.Inferred = c.absentSight(path, sight), blame.Inferred || c.inferred(path)
+			return blame
+		}
+		if at.Kind == setting.List && next.Written() {
+			// No file merges into an item of a list, so what the item lacks is missing for sure.
+			sight = setting.Seen
+		}
+		at, sight = next, max(sight, next.Sight)
+		blame.Inferred = blame.Inferred || at.Inferred
+		if at.Written() {
+			blame.Near = at.Place()
+			blame.Related = at.Related
+		}
+	}
+	blame.Setting = at
+	if at.Name != "" {
+		blame.Spelling = source.Display(at.Name)
+	}
+	switch {
+	case at.Written():
+		blame.Span = at.Place()
+		if key := at.Key.Span(); !key.IsZero() && key.File != blame.Span.File {
+			blame.Related = append(slices.Clip(blame.Related), source.Note{Span: key, Message: "the value is used here"})
+		}
+	case path[0] == Facts:
+		blame.Span = blame.Near
+	default:
+		blame.Span, blame.Sight = firstWritten(at), sight
+		if !blame.Span.IsZero() {
+			blame.Sight = setting.Seen
+		}
+	}
+	return blame
+}
+
+// firstWritten finds a place for an object that only flags have put fields in.
+func firstWritten(s *setting.Setting) source.Span {
+	for _, key := range s.Keys() {
+		if field := s.Fields[key]; field.AnyWritten() {
+			return field.Place().Or(firstWritten(field))
+		}
+	}
+	return source.Span{}
+}
+
+// absentSight allows for gates whose value no file can change.
+func (c *Component) absentSight(path []string, sight setting.Sight) setting.Sight {
+	if len(path) == 2 && path[0] == Gates && c.defaults.gates.locked[path[1]] != nil {
+		return setting.Seen
+	}
+	return sight
+}
+
+// inferred reports whether the default of an absent setting was not measured.
+func (c *Component) inferred(path []string) bool {
+	switch {
+	case len(path) < 2:
+		return false
+	case path[0] == Flags:
+		return catalog.Flags(c.Name, c.Minor)[path[1]].Inferred
+	case path[0] == Gates:
+		return catalog.Gates(c.Name, c.Minor)[path[1]].Inferred
+	default:
+		return false
+	}
+}
+
+// spell names a setting that nobody wrote.
+func spell(path []string) string {
+	switch {
+	case len(path) > 1 && path[0] == Flags:
+		return "--" + path[1]
+	case len(path) > 2 && (path[0] == Documents || path[0] == Kubeconfigs):
+		path = path[2:]
+	case len(path) > 1:
+		path = path[1:]
+	}
+	var name strings.Builder
+	for i, step := range path {
+		switch {
+		case strings.Trim(step, "0123456789") == "":
+			name.WriteString("[" + step + "]")
+		case i > 0:
+			name.WriteString("." + step)
+		default:
+			name.WriteString(step)
+		}
+	}
+	return name.String()
+}

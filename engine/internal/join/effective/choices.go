@@ -1,0 +1,126 @@
+package effective
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/syntax/placeholder"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+)
+
+// choiceFlags are the flags that take one of a few words, or a list of such, other
+// than those whose words the catalog has and those that set one of the choiceFields.
+var choiceFlags = []string{
+	"admission-control", "audit-log-format", "audit-log-mode", "audit-webhook-mode", "authentication-token-webhook-version",
+	"authorization-mode", "authorization-webhook-version", "cidr-allocator-type", "cloud-provider", "container-runtime", "controllers",
+	"disable-admission-plugins", "enable-admission-plugins", "endpoint-reconciler-type", "kubelet-preferred-address-types",
+	"leader-elect-resource-lock", "logging-format", "oidc-signing-algs", "stderrthreshold", "tls-cipher-suites", "tls-min-version",
+}
+
+// choiceFields are the ends of the paths of such fields, in any kind of document. A path has no indexes.
+var choiceFields = []string{
+	// The kubelet and kube-proxy.
+	"cacheType", "cgroupDriver", "configMapAndSecretChangeDetectionStrategy", "cpuManagerPolicy", "detectLocalMode", "effect",
+	"enforceNodeAllocatable", "hairpinMode", "imagePullCredentialsVerificationPolicy", "ipvs.scheduler", "logging.format",
+	"memoryManagerPolicy", "memoryReservationPolicy", "mode", "swapBehavior", "tlsCipherSuites", "tlsMinVersion",
+	"topologyManagerPolicy", "topologyManagerScope",
+	// The scheduler.
+	"defaultingType", "enabled.name", "operator", "resourceLock", "whenUnsatisfiable",
+	// kubeadm.
+	"encryptionAlgorithm", "imagePullPolicy", "pathType", "skipPhases", "usages",
+	// The API server's documents.
+	"audienceMatchPolicy", "defaults.audit", "defaults.enforce", "defaults.warn", "egressSelections.name", "egressSelectorType",
+	"failurePolicy", "interactiveMode", "kms.apiVersion", "level", "omitStages", "proxyProtocol", "type",
+	"matchConditionSubjectAccessReviewVersion", "subjectAccessReviewVersion",
+}
+
+func isChoiceField(path string) bool {
+	return slices.ContainsFunc(choiceFields, func(end string) bool { return strings.HasSuffix("."+path, "."+end) })
+}
+
+// chosen takes the bare names in the value of a setting with fixed choices for
+// what they say, unless they name the setting or the tree replaces them.
+func (j *joiner) chosen(value source.Text, setting string) source.Text {
+	return source.WithoutGuesses(value, func(name string) bool {
+		return !placeholder.NamesSetting(name, setting) && !j.index.Substitutes(name)
+	})
+}
+
+// chosenArgs applies chosen to the values of flags.
+func (j *joiner) chosenArgs(args []model.Arg) []model.Arg {
+	if !slices.ContainsFunc(args, func(arg model.Arg) bool { return source.HasGuess(arg.String()) }) {
+		return args
+	}
+	settled := slices.Clone(args)
+	for i, arg := range args {
+		key, value, joined := arg.Cut("=")
+		switch name, isFlag := strings.CutPrefix(key.String(), "--"); {
+		case !isFlag:
+		case joined:
+			settled[i].Text = source.Concat(arg.Slice(0, key.Len()+len("=")), j.chosenFlagValue(name, value))
+		case i+1 < len(args) && !strings.HasPrefix(args[i+1].String(), "-"):
+			settled[i+1].Text = j.chosenFlagValue(name, args[i+1].Text)
+		}
+	}
+	return settled
+}
+
+func (j *joiner) chosenFlagValue(name string, value source.Text) source.Text {
+	switch flag := catalog.Flags(j.Name, j.Minor)[name]; {
+	case name == "register-with-taints":
+		// Only the effect, after the colon, is a choice.
+		var taints source.Builder
+		for i, taint := range value.Split(",") {
+			if i > 0 {
+				taints.WritePlain(",")
+			}
+			effect := strings.IndexByte(taint.String(), ':') + 1
+			if effect == 0 {
+				effect = taint.Len()
+			}
+			taints.Write(taint.Slice(0, effect))
+			taints.Write(j.chosen(taint.From(effect), "taint-effect"))
+		}
+		return taints.Text()
+	case flag.Allowed != nil || slices.Contains(choiceFlags, name) || isChoiceField(flag.Field):
+		return j.chosen(value, name)
+	}
+	return value
+}
+
+// chosenFields applies chosen to the fields below a node, which it copies where it changes it.
+func (j *joiner) chosenFields(node *yaml.Node, path string) *yaml.Node {
+	if node == nil {
+		return nil
+	}
+	if source.HasGuess(node.String()) && isChoiceField(path) {
+		changed := *node
+		if changed.Value, changed.Raw = j.chosen(node.Value, path), j.chosen(node.Raw, path); changed.Value.Known() {
+			changed.Kind = yaml.String
+		}
+		return &changed
+	}
+	result := node
+	change := func() {
+		if result == node {
+			changed := *node
+			changed.Entries, changed.Items, result = slices.Clone(node.Entries), slices.Clone(node.Items), &changed
+		}
+	}
+	for i, entry := range node.Entries {
+		if value := j.chosenFields(entry.Value, path+"."+entry.Key.String()); value != entry.Value {
+			change()
+			result.Entries[i].Value = value
+		}
+	}
+	for i, item := range node.Items {
+		if value := j.chosenFields(item, path); value != item {
+			change()
+			result.Items[i] = value
+		}
+	}
+	return result
+}

@@ -1,0 +1,94 @@
+// Package effective joins a command line and the files that it names into the
+// configuration that a component runs with.
+package effective
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/join/cmdline"
+	"github.com/kubevet/kubevet/engine/internal/join/setting"
+	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/model/locate"
+)
+
+// The sections of [Component.Root], named as in the rule input.
+const (
+	Flags       = "flags"
+	Config      = "config"
+	Gates       = "gates"
+	Documents   = "documents"
+	Kubeconfigs = "kubeconfigs"
+	Container   = "container"
+	Env         = "env"
+	Facts       = "facts"
+)
+
+// Component is the effective configuration of one launch on one minor.
+type Component struct {
+	Name   catalog.Component
+	Minor  catalog.Minor
+	Launch *model.Launch
+	// Root holds what is given, by section. Defaults appear only in the input.
+	Root *setting.Setting
+	// Files are all that supply settings, the launch's own among them.
+	Files []*model.File
+	// Named are those of them that its settings name.
+	Named []*model.File
+	// ConfigFile is the file that holds the main configuration document, if the tree has one.
+	ConfigFile *model.File
+	// Why completes "open because ...". It is empty for a closed component.
+	Why string
+	// Unread are the parts of it that are past a limit.
+	Unread []source.Note
+	// Peers are the other components of its machine or kubeadm file.
+	Peers map[catalog.Component]*Component
+	// Target is the whole range of minors that the user set, or zero.
+	Target struct{ From, To catalog.Minor }
+
+	onWindows bool
+	defaults  defaults
+	shared    [views]map[string]any
+}
+
+// joiner holds what the steps of [Join] share.
+type joiner struct {
+	*Component
+	index *locate.Index
+	facts setting.Facts
+	line  cmdline.Line
+	flags *setting.Setting
+}
+
+// Join works out a launch's effective configuration.
+func Join(launch *model.Launch, minor catalog.Minor, index *locate.Index) *Component {
+	c := &Component{Name: launch.Component, Minor: minor, Launch: launch, Root: setting.NewObject(), Files: slices.Clone(launch.Files)}
+	j := joiner{Component: c, index: index, facts: setting.NewFacts()}
+	c.Root.Fields[Facts] = j.facts.Setting
+	j.use(launch.From)
+	j.joinFlags()
+	j.joinConfig()
+	j.joinDocuments()
+	j.joinGates()
+	j.joinFiles()
+	j.noteNames()
+	j.describeLaunch()
+	return c
+}
+
+// Section returns a section of the root, or nil if the component has none.
+func (c *Component) Section(name string) *setting.Setting { return c.Root.Fields[name] }
+
+// Closed reports whether every file that supplies the settings is in the tree.
+func (c *Component) Closed() bool { return c.Why == "" }
+
+func (j *joiner) use(file *model.File) {
+	if file != nil && !slices.Contains(j.Files, file) {
+		j.Files = append(j.Files, file)
+	}
+}
+
+// open records the first reason why the component is not closed.
+func (j *joiner) open(why string) { j.Why = cmp.Or(j.Why, source.Display(why)) }

@@ -1,0 +1,88 @@
+package effective
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/frontend/kubeadm"
+	"github.com/kubevet/kubevet/engine/internal/join/cmdline"
+	"github.com/kubevet/kubevet/engine/internal/join/setting"
+	"github.com/kubevet/kubevet/engine/internal/model"
+)
+
+var extentSights = [...]setting.Sight{model.Whole: setting.Seen, model.Likely: setting.Doubtful, model.Part: setting.Unseen}
+
+// Starts reports whether a launch runs its component, rather than asking it for help or its version.
+func Starts(launch *model.Launch) bool {
+	return !slices.ContainsFunc(launch.Args, func(arg model.Arg) bool {
+		return slices.Contains([]string{"-h", "--help", "--version", "--version=true", "--version=raw"}, arg.String())
+	})
+}
+
+func (j *joiner) joinFlags() {
+	j.line = cmdline.Parse(j.Name, j.Minor, j.chosenArgs(j.boundedArgs()), j.facts)
+	j.flags = j.line.Flags
+	j.Root.Fields[Flags] = j.flags
+	j.defaults.flags = flagDefaults(j.Name, j.Minor)
+
+	if j.flags.Sight = extentSights[j.Launch.Extent]; j.flags.Sight != setting.Seen {
+		j.open(cmp.Or(j.Launch.Why, "the tree holds only a part of its command line"))
+	}
+	if j.line.Hole != "" {
+		j.unseenFlags("the argument " + j.line.Hole + " is not known")
+	}
+	for _, pattern := range j.line.Patterns {
+		j.maskPattern(pattern)
+	}
+	for _, name := range j.Launch.Unseen {
+		j.mask(strings.TrimLeft(name, "-"))
+	}
+	if j.Name == catalog.Etcd && j.flags.Get("config-file") != nil {
+		j.unseenFlags("etcd takes its settings from --config-file")
+	}
+	for _, given := range j.line.Given {
+		j.noteFlag(given)
+	}
+}
+
+func (j *joiner) unseenFlags(why string) {
+	j.flags.Sight = setting.Unseen
+	j.open(why)
+}
+
+// maskPattern makes unknown every flag that a name with holes could stand for.
+func (j *joiner) maskPattern(pattern string) {
+	if strings.Join(source.Literals(pattern), "") == "" || j.Name == catalog.Etcd {
+		j.unseenFlags("the name of the flag --" + pattern + " is not known")
+		return
+	}
+	for name := range catalog.Flags(j.Name, j.Minor) {
+		if source.CouldEqual(pattern, name) {
+			j.mask(name)
+		}
+	}
+}
+
+// mask makes a flag unknown if it is not given. Having no name, it does not count as written.
+func (j *joiner) mask(name string) {
+	if _, exists := catalog.Flags(j.Name, j.Minor)[name]; exists && j.flags.Fields[name] == nil {
+		j.flags.Fields[name] = &setting.Setting{}
+	}
+}
+
+func (j *joiner) noteFlag(given cmdline.Given) {
+	name := given.Flag.Name
+	arg := j.facts.Add("args", given.Origin).With("name", name).WithBool("generated", given.Generated)
+	if given.Value.Known() {
+		arg.With("value", given.Value.String())
+	}
+	if !given.Deprecated || given.Generated || kubeadm.Generates(j.Name, name, j.Minor) {
+		return
+	}
+	removal, _, _ := catalog.FlagHistory(j.Name, name).Removed(catalog.Newest())
+	j.facts.Add("deprecatedFlags", given.KeyOnly()).With("name", name).With("field", given.Field).
+		With("replacement", given.Replacement).WithMinor("removal", removal)
+}

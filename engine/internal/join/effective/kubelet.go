@@ -1,0 +1,75 @@
+package effective
+
+import (
+	"maps"
+	"strconv"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/join/cmdline"
+	"github.com/kubevet/kubevet/engine/internal/join/setting"
+)
+
+// imageInodesSince is when the default hard thresholds began to cover the image file system's inodes.
+const imageInodesSince catalog.Minor = 30
+
+// defaultEviction returns the hard thresholds that the kubelet adds as it loads
+// its file, which the file's type does not know of.
+func defaultEviction(minor catalog.Minor) map[string]string {
+	thresholds := map[string]string{"memory.available": "100Mi", "nodefs.available": "10%", "nodefs.inodesFree": "5%", "imagefs.available": "15%"}
+	if minor >= imageInodesSince {
+		thresholds["imagefs.inodesFree"] = "5%"
+	}
+	return thresholds
+}
+
+// addEvictionDefaults adds the default thresholds where something is merged with them: a
+// drop-in, or a file that asks for it. Otherwise a written map replaces them all.
+func (j *joiner) addEvictionDefaults(config *setting.Setting, hasFile bool) {
+	if !hasFile {
+		return
+	}
+	given := config.Get("evictionHard")
+	merged := given == nil && j.flags.Get("config-dir") != nil && config.Sight != setting.Unseen ||
+		given != nil && given.Kind == setting.Map && config.Get("mergeDefaultEvictionSettings").String() == "true"
+	if !merged {
+		return
+	}
+	thresholds := objectOf(setting.Origin{}, setting.Map, defaultEviction(j.Minor))
+	if given != nil {
+		maps.Copy(thresholds.Fields, given.Fields)
+		thresholds.Origin, thresholds.Open = given.Origin, given.Open
+	}
+	config.Fields["evictionHard"] = thresholds
+}
+
+// addImagePullDefault lets images be pulled in parallel if a limit above one is all that is said.
+func addImagePullDefault(config *setting.Setting) {
+	limit := config.Get("maxParallelImagePulls")
+	if limit == nil || config.Get("serializeImagePulls") != nil {
+		return
+	}
+	serial := &setting.Setting{}
+	if n, err := strconv.Atoi(limit.Text); err == nil {
+		serial.Kind, serial.Text = setting.Bool, strconv.FormatBool(n <= 1)
+	}
+	config.Fields["serializeImagePulls"] = serial
+}
+
+// fixImagePullDefault settles that default by the main file alone, as the kubelet does before it merges drop-ins.
+func fixImagePullDefault(config *setting.Setting) {
+	if addImagePullDefault(config); config.Get("serializeImagePulls") == nil && config.Sight != setting.Unseen && !config.Open {
+		config.Fields["serializeImagePulls"] = &setting.Setting{Kind: setting.Bool, Text: "true"}
+	}
+}
+
+// fixFlagDefaults gives a kubelet without a main file the values in which its
+// flags' defaults differ from a file's. Drop-ins are merged with these, and what they remove gets a file's default.
+func (j *joiner) fixFlagDefaults(config *setting.Setting, kind catalog.Kind) {
+	flags := catalog.Flags(j.Name, j.Minor)
+	for _, name := range []string{"anonymous-auth", "authentication-token-webhook", "authorization-mode", "read-only-port", "eviction-hard"} {
+		path := strings.Split(flags[name].Field, ".")
+		config.Put(path, convert(name, cmdline.Default(flags[name]), typeAt(kind.Root, path)))
+	}
+	j.defaults.config = configDefaults(j.Name, kind, j.Minor, true)
+}

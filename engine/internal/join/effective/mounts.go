@@ -1,0 +1,114 @@
+package effective
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/join/setting"
+	"github.com/kubevet/kubevet/engine/internal/model"
+)
+
+// noteMount records whether the component's container can reach a path.
+func (j *joiner) noteMount(named namedFile, fact setting.Fact) {
+	container, target := j.Launch.Container, named.path
+	if named.use == socket {
+		target = strings.TrimPrefix(target, "unix://")
+	}
+	// A relative path depends on the image's working folder, and an abstract socket is no file.
+	if container == nil || !path.IsAbs(target) && startsLiterally(target) || strings.HasPrefix(target, "/@") {
+		return
+	}
+	mount, sure := mountOf(container, target)
+	if !sure {
+		return
+	}
+	fact.WithBool("mounted", mount != nil)
+	problem := func(kind string) setting.Fact {
+		return j.facts.Add(kind, named.value.Origin).With("setting", named.value.Name).With("path", target).With("use", string(named.use))
+	}
+	if mount == nil {
+		problem("unmountedFiles")
+		return
+	}
+	fact.WithBool("readOnly", mount.ReadOnly)
+	if point := containerPath(mount.Path.String()); mount.HostType.Known() {
+		kind, itself := mount.HostType.String(), point == containerPath(target)
+		if strings.HasPrefix(kind, "Directory") && itself && named.use == read && len(named.kinds) > 0 || strings.HasPrefix(kind, "File") && !itself {
+			problem("mismountedFiles").With("type", kind).Relating(mount.HostType.Span(), "the volume's type")
+		}
+	}
+	if mount.ReadOnly && named.use == write {
+		problem("readOnlyFiles").Relating(mount.Span, "this mount is read-only")
+	}
+}
+
+// noteDisplaced reports whether a path lay in a mount that another of its name has displaced. It records the first such path of each.
+func (j *joiner) noteDisplaced(named namedFile) bool {
+	container := j.Launch.Container
+	if container == nil || len(container.Displaced) == 0 {
+		return false
+	}
+	if mount, sure := mountOf(container, named.path); mount != nil || !sure {
+		return false
+	}
+	for _, lost := range container.Displaced {
+		if !within(containerPath(named.path), containerPath(lost.Path.String())) {
+			continue
+		}
+		if !slices.ContainsFunc(j.facts.Get("displacedMounts").Elements(), func(fact *setting.Setting) bool { return fact.Place() == lost.Span }) {
+			j.facts.Add("displacedMounts", setting.At(lost.Span)).With("mountPath", lost.Path.String()).With("setting", named.name).With("path", named.path)
+		}
+		return true
+	}
+	return false
+}
+
+// mountOf returns the innermost mount that holds a path, or nil. It is not sure
+// if holes, the image or the container runtime could make it otherwise.
+func mountOf(container *model.Container, target string) (found *model.Mount, sure bool) {
+	target = containerPath(target)
+	longest, maybe := -1, container.MountsOpen || !startsLiterally(target) || provided(target, container.InCluster)
+	for i := range container.Mounts {
+		point := containerPath(container.Mounts[i].Path.String())
+		switch {
+		case !within(target, point):
+			maybe = maybe || couldBeWithin(target, point)
+		case len(point) > longest:
+			found, longest = &container.Mounts[i], len(point)
+		}
+	}
+	return found, found != nil || !maybe
+}
+
+// containerPath cleans a path. In every image /var/run is a link to /run.
+func containerPath(p string) string {
+	if p = path.Clean(p); within(p, "/var/run") {
+		return strings.TrimPrefix(p, "/var")
+	}
+	return p
+}
+
+func within(p, folder string) bool {
+	rest, ok := strings.CutPrefix(p, folder)
+	return ok && (rest == "" || rest[0] == '/' || folder == "/")
+}
+
+// couldBeWithin compares what comes before the first hole of each path.
+func couldBeWithin(p, folder string) bool {
+	start := func(s string) string { return source.Literals(s)[0] }
+	return source.HasHole(folder) && strings.HasPrefix(start(p), start(folder)) ||
+		source.HasHole(p) && strings.HasPrefix(start(folder), start(p))
+}
+
+// provided reports whether the image or the runtime supplies a path without a mount.
+func provided(p string, inCluster bool) bool {
+	folders := []string{"/dev", "/proc", "/sys", "/etc/ssl/certs/ca-certificates.crt"}
+	if inCluster {
+		folders = append(folders, "/run/secrets/kubernetes.io/serviceaccount")
+	}
+	return slices.ContainsFunc(folders, func(folder string) bool { return within(p, folder) })
+}
+
+func startsLiterally(p string) bool { return !source.StartsWithHole(p) }

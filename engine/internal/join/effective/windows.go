@@ -1,0 +1,85 @@
+package effective
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+)
+
+// portableFacts are those of reading flags and documents, which goes the same way on every system.
+var portableFacts = []string{
+	"unknownFlags", "removedFlags", "mistypedFlags", "valuelessFlags", "unknownGates", "removedGates", "lockedGates",
+	"mistypedFields", "unknownKinds", "unknownAPIVersions", "unknownNames", "wrongDocuments", "podFaults",
+}
+
+// PlatformDoubt says why a finding that blames a setting may not hold on the
+// component's operating system. It is empty if there is no such reason.
+func (c *Component) PlatformDoubt(blamed []string) string {
+	if !c.onWindows || len(blamed) > 1 && blamed[0] == Facts && slices.Contains(portableFacts, blamed[1]) {
+		return ""
+	}
+	return "this looks like a Windows node, and the catalog describes Linux"
+}
+
+var (
+	// windowsPath matches a named pipe or a drive letter at the start of a value.
+	windowsPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^["']?(npipe:|[A-Za-z]:(\\|/[^/]))`) })
+	// pathSetting matches the names of the flags and fields that take a path.
+	pathSetting = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(dir|file|path|conf|config|endpoint|manifests)$`)
+	})
+)
+
+func isWindowsPath(setting, value string) bool {
+	return strings.Contains(value, ":") && windowsPath().MatchString(value) && pathSetting().MatchString(setting)
+}
+
+func hasWindowsPath(key string, node *yaml.Node) bool {
+	return isWindowsPath(key, node.String()) || slices.ContainsFunc(node.Members(), func(entry yaml.Entry) bool {
+		return hasWindowsPath(entry.Key.String(), entry.Value)
+	})
+}
+
+// isWindowsFlag knows the flags that only Windows builds have, which no Linux binary can tell the catalog.
+func isWindowsFlag(component catalog.Component, arg model.Arg) bool {
+	switch name, _, _ := strings.Cut(arg.String(), "="); name {
+	case "--windows-service", "--windows-priorityclass":
+		return component == catalog.Kubelet || component == catalog.KubeProxy
+	case "--enable-dsr", "--network-name", "--source-vip", "--root-hnsendpoint-name", "--forward-healthcheck-vip":
+		return component == catalog.KubeProxy
+	}
+	return false
+}
+
+// isForLinux reports whether a launch comes from files that only Linux has.
+func isForLinux(launch *model.Launch) bool {
+	folder := path.Dir(launch.From.Install)
+	return launch.Launcher == model.BySystemd || folder == "/etc/default" || folder == "/etc/sysconfig"
+}
+
+// linuxArgs notes whether the launch is for Windows, and returns its arguments with those of Windows explained.
+func (j *joiner) linuxArgs() []model.Arg {
+	if j.Name != catalog.Kubelet && j.Name != catalog.KubeProxy || isForLinux(j.Launch) {
+		return j.Launch.Args
+	}
+	for _, document := range j.Launch.Config {
+		j.onWindows = j.onWindows || hasWindowsPath("", document.Node)
+	}
+	args := slices.Clone(j.Launch.Args)
+	for i, arg := range args {
+		name, value, joined := strings.Cut(arg.String(), "=")
+		if !joined && i+1 < len(args) {
+			value = args[i+1].String()
+		}
+		only := isWindowsFlag(j.Name, arg)
+		j.onWindows = j.onWindows || only || isWindowsPath(name, value)
+		args[i].Explained = args[i].Explained || only
+	}
+	return args
+}

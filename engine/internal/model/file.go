@@ -1,0 +1,149 @@
+// Package fragment describes the pieces that components are joined from:
+// files, command lines and kubeadm configurations. Package extract finds them.
+package model
+
+import (
+	"path"
+
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+)
+
+// Format is what a file's content looks like.
+type Format uint8
+
+// The formats.
+const (
+	Other     Format = iota
+	Unit             // a systemd unit or drop-in
+	Env              // NAME=value lines
+	Documents        // YAML or JSON
+	Flags            // one flag a line
+	Script           // a shell script
+)
+
+// Place says where a file lies in the tree, and where it is installed.
+type Place struct {
+	// Path is the file of the tree that holds the text. For an embedded file it
+	// is the outermost one, and for a rendered file it is the template.
+	Path string
+	// Name is the base name that the file has once installed, as far as is known.
+	Name string
+	// Machine names the file system that the file is installed on: the folder
+	// above etc/, a cloud-init document, a ConfigMap (see [ConfigMapMachine]).
+	// Files of two machines are never joined.
+	Machine string
+	// Install is the absolute path on the machine. It may hold holes. If it is
+	// empty, so is Machine, and the file joins by name.
+	Install string
+	// Component is the program that the file is for, if something besides its
+	// content says so.
+	Component catalog.Component
+	// Embedded says that the text is a part of the file at Path.
+	Embedded bool
+}
+
+// IsManifest reports whether the file is installed in the kubelet's usual folder of static pods.
+func (p Place) IsManifest() bool { return path.Dir(p.Install) == "/etc/kubernetes/manifests" }
+
+// Caveat is a reason why a fault in a file may never reach a component.
+type Caveat uint8
+
+// The caveats, from the weakest to the strongest.
+const (
+	NoCaveat Caveat = iota
+	// Conditional is a file that is used only under a condition, which may be about the version.
+	Conditional
+	// Templated is what is left of a template without the blocks that are not evaluated.
+	Templated
+	// Unused is a text that the program it is given to passes over.
+	Unused
+)
+
+// File is a text that lands on a machine: a file of the tree, a file embedded
+// in another, or a rendered template.
+type File struct {
+	Place
+	Format Format
+	// Text has holes where the file has placeholders. In a Unit or Env file,
+	// references that systemd itself expands are left for it to resolve.
+	Text source.Text
+	// Mark is the byte order mark of a file that is installed as it is.
+	Mark source.Mark
+	// Masked says that the file is a link to /dev/null.
+	Masked bool
+	// Opaque says that the file exists but its content is not known.
+	Opaque bool
+	Caveat Caveat
+	// Ours says that a Documents file, or a damaged one, is known to configure a component, so that
+	// it is at fault if it is broken. Any other is only if a component names it.
+	Ours bool
+	// Patch says that the file is one of kubeadm's patches, for Place.Component.
+	Patch bool
+	// Reader is how the program that a Documents file is for parses it.
+	Reader yaml.Reader
+	// Documents holds a Documents file's documents, empty ones left out.
+	Documents []Document
+	// Broken says why a Documents file does not parse.
+	Broken *source.Error
+	// Damage says what makes a file of any format unreadable, such as conflict markers or encryption.
+	Damage *source.Error
+}
+
+// Document is one YAML or JSON document.
+type Document struct {
+	// APIVersion and Kind are empty if the document has none.
+	APIVersion, Kind string
+	// Group is the API group of a component's configuration as it is meant, even
+	// if the apiVersion is misspelt or missing. Only a file's documents have one.
+	Group string
+	Node  *yaml.Node
+	File  *File
+	// Partial says that the document is a patch, so what it lacks may come from
+	// elsewhere, its apiVersion too.
+	Partial bool
+	// Foreign says that another program owns the schema and converts the document,
+	// as Cluster API does, so field names and types are not held to the catalog.
+	Foreign bool
+}
+
+// ConfigMapMachine is the Machine of a ConfigMap's keys, each installed at /KEY.
+func ConfigMapMachine(name string) string { return "configmap:" + name }
+
+// Bind makes a file or folder of the tree appear on a machine, as kind's
+// extraMounts do.
+type Bind struct {
+	Machine, Install string
+	// Path is as it is written: relative to a working folder that is not known,
+	// or absolute. It may hold holes.
+	Path string
+}
+
+// Set is what was found in some files.
+type Set struct {
+	// Files are the recognised files, embedded ones included.
+	Files    []*File
+	Launches []*Launch
+	Clusters []*Kubeadm
+	Binds    []Bind
+	// Broken lists texts that look like a component's and do not parse, other
+	// than those in File.Broken.
+	Broken []*source.Error
+	// Unchecked lists texts that are past a limit or cannot be read, with the reason.
+	Unchecked []source.Note
+	// Unevaluated lists texts that depend on something that kubevet does not
+	// evaluate, such as a template's control flow, with the reason.
+	Unevaluated []source.Note
+}
+
+// Add appends the content of another set.
+func (s *Set) Add(other Set) {
+	s.Files = append(s.Files, other.Files...)
+	s.Launches = append(s.Launches, other.Launches...)
+	s.Clusters = append(s.Clusters, other.Clusters...)
+	s.Binds = append(s.Binds, other.Binds...)
+	s.Broken = append(s.Broken, other.Broken...)
+	s.Unchecked = append(s.Unchecked, other.Unchecked...)
+	s.Unevaluated = append(s.Unevaluated, other.Unevaluated...)
+}
