@@ -13,9 +13,9 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/cases"
-	"github.com/kubevet/kubevet/engine/internal/check"
 	"github.com/kubevet/kubevet/engine/internal/input/tree"
+	"github.com/kubevet/kubevet/engine/internal/pipeline"
+	"github.com/kubevet/kubevet/engine/internal/pipeline/cases"
 	"github.com/kubevet/kubevet/rules"
 )
 
@@ -83,7 +83,7 @@ func runCase(ctx context.Context, set *rules.Set, fsys fs.FS, name string) (id s
 	if err != nil {
 		return "", nil, err
 	}
-	options := check.Options{Rules: set}
+	options := pipeline.Options{Rules: set}
 	if only := set.Get(cmp.Or(c.Rule, strings.TrimSuffix(path.Base(name), caseSuffix))); only != nil {
 		id, options.Enabled = only.ID, func(rule *rules.Rule, _ string) bool { return rule == only }
 	} else if c.Rule != "" {
@@ -98,7 +98,7 @@ func runCase(ctx context.Context, set *rules.Set, fsys fs.FS, name string) (id s
 	return id, c.Judge(id, findings), nil
 }
 
-func checkCaseTree(ctx context.Context, t *cases.Tree, options check.Options) ([]cases.Finding, error) {
+func checkCaseTree(ctx context.Context, t *cases.Tree, options pipeline.Options) ([]cases.Finding, error) {
 	fsys, err := txtar.FS(&t.Files)
 	if err != nil {
 		return nil, err
@@ -106,8 +106,8 @@ func checkCaseTree(ctx context.Context, t *cases.Tree, options check.Options) ([
 	if options.Tree, err = tree.Open(fsys, tree.Options{}); err != nil {
 		return nil, err
 	}
-	options.Target = func(string) check.Range { return t.Target }
-	result, err := check.Run(ctx, options)
+	options.Target = func(string) pipeline.Range { return t.Target }
+	result, err := pipeline.Run(ctx, options)
 	findings := make([]cases.Finding, len(result.Findings))
 	for i, f := range result.Findings {
 		line, _ := f.Span.File.Position(f.Span.Start)

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/kubevet/kubevet/engine"
-	"github.com/kubevet/kubevet/engine/internal/cases"
+	"github.com/kubevet/kubevet/engine/internal/pipeline/cases"
 	"github.com/kubevet/kubevet/rules"
 )
 

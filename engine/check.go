@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/kubevet/kubevet/engine/internal/check"
-	"github.com/kubevet/kubevet/engine/internal/fix"
+	"github.com/kubevet/kubevet/engine/internal/change/fix"
+	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/rules"
 )
 
@@ -35,11 +35,11 @@ type reported struct {
 	*Result
 	presenter *presenter
 	// raw holds the counterpart of each finding.
-	raw []check.Finding
+	raw []pipeline.Finding
 }
 
 // result applies suppressions, levels and the baseline, and masks what is left.
-func (r *run) result(raw check.Result) reported {
+func (r *run) result(raw pipeline.Result) reported {
 	result := &Result{Findings: []Finding{}, Crashed: raw.Panicked, Summary: Summary{Files: len(raw.Files), Components: raw.Components}}
 	comments := r.findSuppressions(raw)
 	silenced := make([]bool, len(raw.Findings))
@@ -49,9 +49,9 @@ func (r *run) result(raw check.Result) reported {
 	findings := slices.Concat(raw.Findings, r.suppressionFaults(comments, raw.Findings))
 	p := r.newPresenter(raw, findings)
 	unchecked := pathsWith(raw.Findings, UncheckedFile)
-	var kept []check.Finding
+	var kept []pipeline.Finding
 	// report adds a finding unless it is turned off, silenced or accepted.
-	report := func(finding check.Finding, silenced bool) bool {
+	report := func(finding pipeline.Finding, silenced bool) bool {
 		// Every finding gets its fingerprint, so that silencing one does not renumber its twins.
 		shown, fingerprint := finding, p.fingerprint(finding)
 		on, level := r.ruleFor(finding.Rule, finding.Span.File.Path)
@@ -70,12 +70,12 @@ func (r *run) result(raw check.Result) reported {
 		return false
 	}
 	for _, i := range inOrder(findings) {
-		if finding := findings[i]; !report(finding, i < len(silenced) && silenced[i]) && finding.Rule == check.SyntaxError {
+		if finding := findings[i]; !report(finding, i < len(silenced) && silenced[i]) && finding.Rule == pipeline.SyntaxError {
 			unchecked[finding.Span.File.Path] = true
 			report(behindSyntaxError(finding), false)
 		}
 	}
-	unread := pathsWith(raw.Findings, UncheckedFile, check.SyntaxError)
+	unread := pathsWith(raw.Findings, UncheckedFile, pipeline.SyntaxError)
 	result.Summary.Unchecked = len(unchecked)
 	result.Notices = p.notices(append(raw.Notices, r.staleBaseline(p.fingerprints, unread)...))
 	result.Rules = r.describe(namedRules(result.Findings))
@@ -84,8 +84,8 @@ func (r *run) result(raw check.Result) reported {
 }
 
 // behindSyntaxError stands in for a syntax error that is not reported, since any other fault in that file would pass with it.
-func behindSyntaxError(f check.Finding) check.Finding {
-	return check.Finding{
+func behindSyntaxError(f pipeline.Finding) pipeline.Finding {
+	return pipeline.Finding{
 		Rule: UncheckedFile, Level: f.Level, Span: f.Span, Condition: f.Condition,
 		Message: "This file was not checked: it has a syntax error here, which is silenced but hides any other fault. " +
 			"Mend it, or exclude the file. " + f.Message,
@@ -105,7 +105,7 @@ func (r *Result) add(finding Finding) {
 }
 
 // inOrder returns the indexes of findings by path and position.
-func inOrder(findings []check.Finding) []int {
+func inOrder(findings []pipeline.Finding) []int {
 	order := make([]int, len(findings))
 	for i := range order {
 		order[i] = i
@@ -118,7 +118,7 @@ func inOrder(findings []check.Finding) []int {
 }
 
 // pathsWith returns the files in which any of some rules has a finding.
-func pathsWith(findings []check.Finding, ids ...string) map[string]bool {
+func pathsWith(findings []pipeline.Finding, ids ...string) map[string]bool {
 	paths := map[string]bool{}
 	for _, finding := range findings {
 		if slices.Contains(ids, finding.Rule) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/suggest"
-	"github.com/kubevet/kubevet/engine/internal/history"
+	"github.com/kubevet/kubevet/engine/internal/present/history"
 )
 
 // Explanation is what a name stands for.

@@ -5,10 +5,10 @@ import (
 	"io/fs"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/check"
-	"github.com/kubevet/kubevet/engine/internal/fix"
+	"github.com/kubevet/kubevet/engine/internal/change/fix"
 	"github.com/kubevet/kubevet/engine/internal/input/workspace"
 	"github.com/kubevet/kubevet/engine/internal/join/effective"
+	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/rules"
 )
 
@@ -78,12 +78,12 @@ func Fix(ctx context.Context, fsys fs.FS, o Options, unsafe bool) (*Fixes, error
 	return fixes, nil
 }
 
-func (r *run) fix(ctx context.Context, o check.Options, unsafe bool) (*fix.State, *fix.Outcome, error) {
+func (r *run) fix(ctx context.Context, o pipeline.Options, unsafe bool) (*fix.State, *fix.Outcome, error) {
 	start, err := fix.Start(r.tree, r.checker(ctx, o))
 	if err != nil {
 		return nil, nil, err
 	}
-	options := fix.Options{Unsafe: unsafe, Wanted: func(raw check.Result) []check.Finding { return r.result(raw).raw }}
+	options := fix.Options{Unsafe: unsafe, Wanted: func(raw pipeline.Result) []pipeline.Finding { return r.result(raw).raw }}
 	if r.options.ForPatch {
 		options.Objection = r.newPresenter(start.Result, start.Result.Findings).objectToPatch
 	}
@@ -102,8 +102,8 @@ func (w *Workspace) Write(ctx context.Context, files []FixedFile) error {
 }
 
 // checker checks drafts of the tree.
-func (r *run) checker(ctx context.Context, o check.Options) fix.Checker {
-	return func(draft check.Tree, observe func(*effective.Component)) (check.Result, error) {
+func (r *run) checker(ctx context.Context, o pipeline.Options) fix.Checker {
+	return func(draft pipeline.Tree, observe func(*effective.Component)) (pipeline.Result, error) {
 		o.Tree, o.Observe = draft, observe
 		return r.check(ctx, o)
 	}
@@ -111,7 +111,7 @@ func (r *run) checker(ctx context.Context, o check.Options) fix.Checker {
 
 // reportWithFixes presents a check's findings, each with the remedy that [Fix] would try.
 // Most can be judged as they stand. For the others, the components that have them are fixed in memory.
-func (r *run) reportWithFixes(ctx context.Context, raw check.Result, survey *fix.Survey) (*Result, error) {
+func (r *run) reportWithFixes(ctx context.Context, raw pipeline.Result, survey *fix.Survey) (*Result, error) {
 	found := r.result(raw)
 	errorsIn := map[*source.File][]source.Span{}
 	for _, f := range raw.Findings {

@@ -7,15 +7,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubevet/kubevet/engine/internal/check"
 	"github.com/kubevet/kubevet/engine/internal/frontend/extract"
 	"github.com/kubevet/kubevet/engine/internal/input/workspace"
+	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/engine/internal/render/projects"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
 
 // passedOver tells a user that nothing was recognised, at all or in a file that was named.
-func (r *run) passedOver(result check.Result) []string {
+func (r *run) passedOver(result pipeline.Result) []string {
 	if r.named == nil {
 		if len(result.Files) > 0 || len(result.Findings) > 0 {
 			return nil
@@ -58,7 +58,7 @@ func (r *run) unreadSettings() []string {
 }
 
 // ignoredFiles tells of configuration that git ignores, such as a private inventory. A clean result says nothing about it.
-func (r *run) ignoredFiles(result check.Result) []string {
+func (r *run) ignoredFiles(result pipeline.Result) []string {
 	ignored := slices.DeleteFunc(r.tree.Ignored(), func(name string) bool { return !r.selected(name) || extract.IsSourceOrProse(name) })
 	var names []string
 	if result.Components > 0 && len(ignored) > 0 {

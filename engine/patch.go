@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/fix"
+	"github.com/kubevet/kubevet/engine/internal/change/fix"
 )
 
 var errSecretInPatch = errors.New("a patch would show a secret on its line; --fix makes this change")

@@ -6,10 +6,10 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/check"
-	"github.com/kubevet/kubevet/engine/internal/escape"
-	"github.com/kubevet/kubevet/engine/internal/excerpt"
-	"github.com/kubevet/kubevet/engine/internal/secret"
+	"github.com/kubevet/kubevet/engine/internal/pipeline"
+	"github.com/kubevet/kubevet/engine/internal/present/escape"
+	"github.com/kubevet/kubevet/engine/internal/present/excerpt"
+	"github.com/kubevet/kubevet/engine/internal/present/secret"
 )
 
 // maxMessage bounds a message that quotes a long value, in bytes.
@@ -28,7 +28,7 @@ type presenter struct {
 }
 
 // newPresenter knows the secrets of a result's files, and of those that the findings lie in.
-func (s *setup) newPresenter(raw check.Result, findings []check.Finding) *presenter {
+func (s *setup) newPresenter(raw pipeline.Result, findings []pipeline.Finding) *presenter {
 	var files []*source.File
 	if len(findings) > 0 || len(raw.Subjects) > 0 { // a clean run quotes nothing
 		files = slices.Concat(raw.Files, raw.Consulted)
@@ -38,7 +38,7 @@ func (s *setup) newPresenter(raw check.Result, findings []check.Finding) *presen
 	}
 	masker := secret.NewMasker(slices.Concat(files, s.vars.Files), s.vars.Values)
 	for _, finding := range findings {
-		if finding.Rule == check.SyntaxError {
+		if finding.Rule == pipeline.SyntaxError {
 			masker.Distrust(finding.Span)
 		}
 	}
@@ -47,7 +47,7 @@ func (s *setup) newPresenter(raw check.Result, findings []check.Finding) *presen
 	return p
 }
 
-func spansOf(finding check.Finding) []source.Span {
+func spansOf(finding pipeline.Finding) []source.Span {
 	spans := []source.Span{finding.Span}
 	for _, note := range finding.Related {
 		if !note.Span.IsZero() {
@@ -57,7 +57,7 @@ func spansOf(finding check.Finding) []source.Span {
 	return spans
 }
 
-func filesOf(finding check.Finding) []*source.File {
+func filesOf(finding pipeline.Finding) []*source.File {
 	var files []*source.File
 	for _, span := range spansOf(finding) {
 		if !slices.Contains(files, span.File) {
@@ -67,7 +67,7 @@ func filesOf(finding check.Finding) []*source.File {
 	return files
 }
 
-func (p *presenter) finding(f check.Finding, fingerprint string) Finding {
+func (p *presenter) finding(f pipeline.Finding, fingerprint string) Finding {
 	about := spansOf(f)
 	finding := Finding{
 		Rule: f.Rule, Level: f.Level, Message: p.message(f.Message, about), Location: p.location(f.Span),

@@ -3,7 +3,7 @@ package engine
 import (
 	"slices"
 
-	"github.com/kubevet/kubevet/engine/internal/baseline"
+	"github.com/kubevet/kubevet/engine/internal/present/baseline"
 	"github.com/kubevet/kubevet/rules"
 )
 

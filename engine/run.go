@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/check"
 	"github.com/kubevet/kubevet/engine/internal/input/tree"
+	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/rules"
 )
 
@@ -46,8 +46,8 @@ func newRun(fsys fs.FS, o Options) (*run, error) {
 }
 
 // checkOptions gives the options that the user's choices come to.
-func (r *run) checkOptions() check.Options {
-	o := check.Options{
+func (r *run) checkOptions() pipeline.Options {
+	o := pipeline.Options{
 		Tree: r.tree, Rules: r.rules, Target: r.target, Declared: r.settings.Version, Vars: r.vars, Progress: r.options.Progress,
 		Enabled: func(rule *rules.Rule, _ string) bool { return r.settings.OnAnywhere(rule.ID, rule.Profile) },
 	}
@@ -61,8 +61,8 @@ func (r *run) checkOptions() check.Options {
 }
 
 // check runs the stages, and adds what only the tree and the options show.
-func (r *run) check(ctx context.Context, o check.Options) (check.Result, error) {
-	result, err := check.Run(ctx, o)
+func (r *run) check(ctx context.Context, o pipeline.Options) (pipeline.Result, error) {
+	result, err := pipeline.Run(ctx, o)
 	if err != nil {
 		return result, err
 	}
@@ -72,7 +72,7 @@ func (r *run) check(ctx context.Context, o check.Options) (check.Result, error) 
 			if problem.Limit {
 				level = rules.Error
 			}
-			result.Findings = append(result.Findings, check.Finding{
+			result.Findings = append(result.Findings, pipeline.Finding{
 				Rule: UncheckedFile, Level: level, Span: source.Span{File: source.NewFile(problem.Path, nil)},
 				Message: "This folder was not checked: " + problem.Reason + ".",
 			})

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/check"
-	"github.com/kubevet/kubevet/engine/internal/inspect"
+	"github.com/kubevet/kubevet/engine/internal/pipeline"
+	"github.com/kubevet/kubevet/engine/internal/present/inspect"
 	"github.com/kubevet/kubevet/rules"
 )
 
@@ -93,7 +93,7 @@ func Show(ctx context.Context, fsys fs.FS, o Options) (*Inspection, error) {
 	return inspection, nil
 }
 
-func (r *run) component(p *presenter, subject check.Subject) Component {
+func (r *run) component(p *presenter, subject pipeline.Subject) Component {
 	c := subject.Component
 	shown := Component{
 		Name: string(c.Name), KubeVersion: c.Minor.String(), VersionFrom: r.versionFrom(subject),
@@ -117,7 +117,7 @@ func (r *run) component(p *presenter, subject check.Subject) Component {
 	return shown
 }
 
-func (r *run) versionFrom(subject check.Subject) string {
+func (r *run) versionFrom(subject pipeline.Subject) string {
 	switch {
 	case !r.version.IsZero():
 		return "option"

@@ -6,16 +6,16 @@ import (
 	"slices"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/check"
 	"github.com/kubevet/kubevet/engine/internal/input/settings"
-	"github.com/kubevet/kubevet/engine/internal/suppress"
+	"github.com/kubevet/kubevet/engine/internal/pipeline"
+	"github.com/kubevet/kubevet/engine/internal/present/suppress"
 	"github.com/kubevet/kubevet/rules"
 )
 
 // suppressions holds each file's comments, by path.
 type suppressions map[string]*suppress.File
 
-func (r *run) findSuppressions(raw check.Result) suppressions {
+func (r *run) findSuppressions(raw pipeline.Result) suppressions {
 	found := suppressions{}
 	seen := map[*source.File]bool{}
 	add := func(files []*source.File) {
@@ -37,7 +37,7 @@ func (r *run) findSuppressions(raw check.Result) suppressions {
 
 // silence reports whether a comment at any of a finding's places names its rule.
 // A comment is about one statement, so it cannot accept a file that is past a limit or on which a rule failed.
-func (s suppressions) silence(finding check.Finding) bool {
+func (s suppressions) silence(finding pipeline.Finding) bool {
 	if finding.Rule == UncheckedFile && finding.Level == rules.Error {
 		return false
 	}
@@ -52,15 +52,15 @@ func (s suppressions) silence(finding check.Finding) bool {
 }
 
 // suppressionFaults reports the comments that are malformed or silenced nothing.
-func (r *run) suppressionFaults(s suppressions, findings []check.Finding) []check.Finding {
+func (r *run) suppressionFaults(s suppressions, findings []pipeline.Finding) []pipeline.Finding {
 	if len(s) == 0 {
 		return nil
 	}
-	var faults []check.Finding
+	var faults []pipeline.Finding
 	report := func(rule string, span source.Span, format, detail string) {
-		faults = append(faults, check.Finding{Rule: rule, Level: rules.Warning, Span: span, Message: fmt.Sprintf(format, detail)})
+		faults = append(faults, pipeline.Finding{Rule: rule, Level: rules.Warning, Span: span, Message: fmt.Sprintf(format, detail)})
 	}
-	ids, unread := r.ruleIDs(), pathsWith(findings, UncheckedFile, check.SyntaxError)
+	ids, unread := r.ruleIDs(), pathsWith(findings, UncheckedFile, pipeline.SyntaxError)
 	for _, path := range slices.Sorted(maps.Keys(s)) {
 		for _, comment := range s[path].Comments {
 			if comment.Fault != "" {

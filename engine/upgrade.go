@@ -6,9 +6,9 @@ import (
 	"io/fs"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/check"
-	"github.com/kubevet/kubevet/engine/internal/fix"
-	"github.com/kubevet/kubevet/engine/internal/upgrade"
+	"github.com/kubevet/kubevet/engine/internal/change/fix"
+	"github.com/kubevet/kubevet/engine/internal/change/upgrade"
+	"github.com/kubevet/kubevet/engine/internal/pipeline"
 )
 
 // ChangedDefault is the rule of the findings that tell of a new default in a [Plan].
@@ -46,7 +46,7 @@ type Entry struct {
 // starts from [Options.KubeVersion], the settings' version or the one that the
 // files state, and fails if there is none.
 func Upgrade(ctx context.Context, fsys fs.FS, o Options, to string) (*Plan, error) {
-	last, err := check.ParseRange(to)
+	last, err := pipeline.ParseRange(to)
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +57,7 @@ func Upgrade(ctx context.Context, fsys fs.FS, o Options, to string) (*Plan, erro
 	if err != nil {
 		return nil, err
 	}
-	route, err := upgrade.Plan(r.tree, func(change func(*check.Options)) fix.Checker {
+	route, err := upgrade.Plan(r.tree, func(change func(*pipeline.Options)) fix.Checker {
 		options := r.checkOptions()
 		change(&options)
 		return r.checker(ctx, options)

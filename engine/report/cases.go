@@ -5,7 +5,7 @@ import (
 	"io"
 
 	"github.com/kubevet/kubevet/engine"
-	"github.com/kubevet/kubevet/engine/internal/escape"
+	"github.com/kubevet/kubevet/engine/internal/present/escape"
 )
 
 // Cases writes the outcome of a folder's cases, as text.

@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/kubevet/kubevet/engine"
-	"github.com/kubevet/kubevet/engine/internal/escape"
+	"github.com/kubevet/kubevet/engine/internal/present/escape"
 )
 
 // versioned starts every JSON report. Within a version, keys are only added.

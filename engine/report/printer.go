@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/kubevet/kubevet/engine"
-	"github.com/kubevet/kubevet/engine/internal/escape"
+	"github.com/kubevet/kubevet/engine/internal/present/escape"
 	"github.com/kubevet/kubevet/rules"
 )
 

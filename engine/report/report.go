@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine"
-	"github.com/kubevet/kubevet/engine/internal/escape"
+	"github.com/kubevet/kubevet/engine/internal/present/escape"
 )
 
 // Format is a kind of report.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine"
-	"github.com/kubevet/kubevet/engine/internal/escape"
+	"github.com/kubevet/kubevet/engine/internal/present/escape"
 )
 
 // Rules writes a list of rules.

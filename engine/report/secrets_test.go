@@ -20,7 +20,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine"
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/secret"
+	"github.com/kubevet/kubevet/engine/internal/present/secret"
 	"github.com/kubevet/kubevet/rules"
 )
 

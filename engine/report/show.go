@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine"
-	"github.com/kubevet/kubevet/engine/internal/escape"
+	"github.com/kubevet/kubevet/engine/internal/present/escape"
 )
 
 // Inspection writes each component's effective settings.

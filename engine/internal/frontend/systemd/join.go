@@ -1,7 +1,7 @@
-// Package service works out the command lines of the components that run on a
+// Package systemd works out the command lines of the components that run on a
 // host: from systemd units with their drop-ins and environment files, and from
 // environment files, flag files and scripts that stand alone.
-package service
+package systemd
 
 import (
 	"github.com/kubevet/kubevet/engine/internal/base/parallel"

@@ -1,4 +1,4 @@
-package service
+package systemd
 
 import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"

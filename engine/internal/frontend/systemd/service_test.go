@@ -1,4 +1,4 @@
-package service_test
+package systemd_test
 
 import (
 	"fmt"
@@ -170,7 +170,7 @@ func TestJoin(t *testing.T) {
 	for _, c := range joins {
 		t.Run(c.name, func(t *testing.T) {
 			var got []string
-			for _, l := range service.Join(read(c.tree)).Launches {
+			for _, l := range systemd.Join(read(c.tree)).Launches {
 				got = append(got, describe(l))
 			}
 			if got := strings.Join(got, "\n"); got != c.want {
@@ -181,7 +181,7 @@ func TestJoin(t *testing.T) {
 }
 
 func TestExpansionLimit(t *testing.T) {
-	set := service.Join(read(archive("kubelet.service", sets(strings.Repeat("--v=2 ", 10_000))+"\nExecStart=/bin/kubelet"+strings.Repeat(" $A", 10_000))))
+	set := systemd.Join(read(archive("kubelet.service", sets(strings.Repeat("--v=2 ", 10_000))+"\nExecStart=/bin/kubelet"+strings.Repeat(" $A", 10_000))))
 	if len(set.Broken) != 1 || !set.Broken[0].Limit {
 		t.Errorf("got %v, want one limit", set.Broken)
 	}
@@ -192,7 +192,7 @@ func FuzzJoin(f *testing.F) {
 		f.Add(c.tree)
 	}
 	f.Fuzz(func(t *testing.T, tree string) {
-		for _, l := range service.Join(read(tree)).Launches {
+		for _, l := range systemd.Join(read(tree)).Launches {
 			sourcetest.Inside(t, l.Anchor)
 			for _, arg := range l.Args {
 				sourcetest.Inside(t, arg.Span())
@@ -215,7 +215,7 @@ func BenchmarkJoin(b *testing.B) {
 		files, index := read(tree.String())
 		b.Run(fmt.Sprint(nodes), func(b *testing.B) {
 			for b.Loop() {
-				service.Join(files, index)
+				systemd.Join(files, index)
 			}
 		})
 	}

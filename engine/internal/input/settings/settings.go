@@ -10,8 +10,8 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/glob"
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/check"
 	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/rules"
 )
 
@@ -30,7 +30,7 @@ type Settings struct {
 // scope is what holds for some paths.
 type scope struct {
 	paths    glob.Set // nil for all
-	version  check.Range
+	version  pipeline.Range
 	profiles []source.Text
 	rules    []ruleSetting
 }
@@ -67,13 +67,13 @@ func (s *Settings) AddProfile(name string) {
 }
 
 // Version returns the target for a file, which is zero if none is set.
-func (s *Settings) Version(file string) check.Range {
+func (s *Settings) Version(file string) pipeline.Range {
 	for _, scope := range slices.Backward(s.scopes) {
 		if !scope.version.IsZero() && scope.covers(file) {
 			return scope.version
 		}
 	}
-	return check.Range{}
+	return pipeline.Range{}
 }
 
 // Rule reports whether a rule's findings in a file count, and at which level.

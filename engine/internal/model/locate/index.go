@@ -163,7 +163,7 @@ func withPrefix[T any](sorted []T, prefix string, key func(T) string) []T {
 	return sorted[:sort.Search(len(sorted), func(i int) bool { return !strings.HasPrefix(key(sorted[i]), prefix) })]
 }
 
-func itself(s string) string               { return s }
+func itself(s string) string            { return s }
 func pathOf(file *model.File) string    { return file.Path }
 func installOf(file *model.File) string { return file.Install }
 

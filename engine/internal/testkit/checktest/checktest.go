@@ -9,21 +9,21 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/check"
 	"github.com/kubevet/kubevet/engine/internal/input/tree"
 	"github.com/kubevet/kubevet/engine/internal/join/effective"
+	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/policies"
 	"github.com/kubevet/kubevet/rules"
 )
 
 // Options returns the options that check a txtar archive with the built-in rules. The version may be empty.
-func Options(tb testing.TB, version, archive string) check.Options {
+func Options(tb testing.TB, version, archive string) pipeline.Options {
 	tb.Helper()
 	files, err := txtar.FS(txtar.Parse([]byte(archive)))
 	if err != nil {
 		tb.Fatal(err)
 	}
-	options := check.Options{}
+	options := pipeline.Options{}
 	if options.Tree, err = tree.Open(files, tree.Options{}); err != nil {
 		tb.Fatal(err)
 	}
@@ -31,19 +31,19 @@ func Options(tb testing.TB, version, archive string) check.Options {
 		tb.Fatal(err)
 	}
 	if version != "" {
-		target, err := check.ParseRange(version)
+		target, err := pipeline.ParseRange(version)
 		if err != nil {
 			tb.Fatal(err)
 		}
-		options.Target = func(string) check.Range { return target }
+		options.Target = func(string) pipeline.Range { return target }
 	}
 	return options
 }
 
-// Run is [check.Run] for a test.
-func Run(tb testing.TB, options check.Options) check.Result {
+// Run is [pipeline.Run] for a test.
+func Run(tb testing.TB, options pipeline.Options) pipeline.Result {
 	tb.Helper()
-	result, err := check.Run(tb.Context(), options)
+	result, err := pipeline.Run(tb.Context(), options)
 	if err != nil {
 		tb.Fatal(err)
 	}

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"testing/fstest"
 
-	"github.com/kubevet/kubevet/engine/internal/check"
 	"github.com/kubevet/kubevet/engine/internal/input/tree"
+	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/rules"
 )
 
@@ -20,8 +20,8 @@ func Check(ctx context.Context, set *rules.Set, t Trial) ([]Error, error) {
 	if err != nil {
 		return nil, err
 	}
-	target := func(string) check.Range { return check.Range{From: t.Minor, To: t.Minor} }
-	result, err := check.Run(ctx, check.Options{Tree: opened, Rules: set, Target: target})
+	target := func(string) pipeline.Range { return pipeline.Range{From: t.Minor, To: t.Minor} }
+	result, err := pipeline.Run(ctx, pipeline.Options{Tree: opened, Rules: set, Target: target})
 	if err != nil {
 		return nil, err
 	}

@@ -17,8 +17,8 @@ import (
 
 	"github.com/kubevet/kubevet/engine"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/check"
 	"github.com/kubevet/kubevet/engine/internal/input/tree"
+	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/engine/internal/testkit/parity"
 )
 
@@ -52,7 +52,7 @@ func startKubelet(t *testing.T, node fstest.MapFS) parity.Run {
 	t.Helper()
 	files, err := tree.Open(node, tree.Options{})
 	must(t, err)
-	result, err := check.Run(t.Context(), check.Options{Tree: files, Rules: builtInRules(t), Inspect: true})
+	result, err := pipeline.Run(t.Context(), pipeline.Options{Tree: files, Rules: builtInRules(t), Inspect: true})
 	must(t, err)
 	kubelet := result.Subjects[0].Component
 	trial := parity.Trial{Component: catalog.Kubelet, Minor: fixMinor}

@@ -1,0 +1,97 @@
+package fix
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/change/edit"
+	"github.com/kubevet/kubevet/engine/internal/change/mention"
+	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+)
+
+// patchRisk requires that each patch which finds its target by a path finds the same one afterwards.
+func (p *planner) patchRisk() error {
+	if p.Launch.Launcher != model.ByPod && p.Launch.Launcher != model.ByKubeadm && len(p.movedKeys) == 0 {
+		return nil
+	}
+	for _, pointer := range p.survey.pointersInto(p.Launch.From.Path) {
+		if p.misleads(pointer) {
+			return fmt.Errorf("the patch at %s would no longer find the same item", at(pointer.Span))
+		}
+	}
+	return nil
+}
+
+// rewriteRisk requires that no script or task looks for a flag that goes, in order to edit the file at its place.
+func (p *planner) rewriteRisk() error {
+	for _, flag := range p.movedFlags {
+		for _, line := range p.survey.mentions.Rewrites(p.nearby(), "--"+flag) {
+			if !slices.ContainsFunc(p.places(), line.Overlaps) {
+				return fmt.Errorf("%s looks for --%s, to edit a file", at(line), flag)
+			}
+		}
+	}
+	return nil
+}
+
+func (p *planner) misleads(pointer mention.Pointer) bool {
+	switch {
+	case slices.ContainsFunc(p.movedKeys, func(key string) bool { return slices.Contains(pointer.Steps, key) }):
+		return true
+	case p.Launch.Launcher == model.ByKubeadm:
+		return p.misleadsKubeadm(pointer)
+	case p.Launch.Container == nil || p.isForAnother(pointer):
+		return false
+	case strings.Contains(pointer.Span.File.Path, "+json.") && !p.Launch.From.Patch:
+		// kubeadm applies it to what it generates, and not to a pod of the tree.
+		return false
+	}
+	return slices.ContainsFunc([]string{"command", "args"}, func(list string) bool {
+		index, indexed := pointer.Index(list)
+		items := p.Launch.Container.Spec.Get(list).Elements()
+		return indexed && slices.ContainsFunc(items[:min(index+1, len(items))], p.shifts)
+	})
+}
+
+// shifts reports whether the change takes an item out of its list, or puts another before it.
+func (p *planner) shifts(item *yaml.Node) bool {
+	return slices.ContainsFunc(p.change.Splices, func(splice edit.Splice) bool {
+		removes := splice.Span.End-splice.Span.Start-len(splice.Text) >= item.Value.Len() || strings.Contains(splice.Span.String(), "\n")
+		return item.Raw.Uses(splice.Span) && (p.addsFlag || removes)
+	})
+}
+
+// misleadsKubeadm covers patches of kubeadm's configuration, and of the command lines that it makes in an order of its own.
+func (p *planner) misleadsKubeadm(pointer mention.Pointer) bool {
+	if index, indexed := pointer.Index("command"); indexed {
+		return index > 0 && (len(p.movedFlags) > 0 && !p.isForAnother(pointer) || p.migrates)
+	}
+	// Only Cluster API has the configuration inside an object.
+	if slices.Contains(pointer.Steps, "spec") != (p.Launch.Provider == model.ClusterAPI) {
+		return false
+	}
+	for component, section := range extraArgs {
+		list := section[len(section)-1]
+		if !slices.Contains(pointer.Steps, section[0]) || !slices.Contains(pointer.Steps, list) {
+			continue
+		}
+		name, _ := pointer.After(list)
+		_, indexed := pointer.Index(list)
+		return p.migrates || component == p.Name && (indexed && len(p.movedFlags) > 0 || slices.Contains(p.movedFlags, name))
+	}
+	return false
+}
+
+// isForAnother reports whether a patch is named after another component, as kubeadm's are.
+func (p *planner) isForAnother(pointer mention.Pointer) bool {
+	for _, component := range []catalog.Component{catalog.APIServer, catalog.ControllerManager, catalog.Scheduler, catalog.Etcd} {
+		if strings.HasPrefix(path.Base(pointer.Span.File.Path), string(component)) {
+			return component != p.Name
+		}
+	}
+	return false
+}

@@ -1,0 +1,143 @@
+package pipeline
+
+import (
+	"errors"
+	"sync/atomic"
+
+	"github.com/kubevet/kubevet/engine/internal/base/parallel"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/frontend/extract"
+	"github.com/kubevet/kubevet/engine/internal/input/tree"
+	"github.com/kubevet/kubevet/engine/internal/model"
+)
+
+// counter reports a stage's progress.
+type counter struct {
+	report func(stage string, done, total int)
+	stage  string
+	total  int
+	done   atomic.Int64
+}
+
+func (c *counter) step() {
+	if c.report != nil {
+		c.report(c.stage, int(c.done.Add(1)), c.total)
+	}
+}
+
+// sniff lists the files whose content suggests that they are about a component.
+func (r *run) sniff(total *tally) []string {
+	paths := r.Tree.Paths()
+	progress := counter{report: r.Progress, stage: "scanning files", total: len(paths)}
+	type verdict struct {
+		relevant bool
+		err      error
+	}
+	verdicts := parallel.Map(paths, func(path string) verdict {
+		defer progress.step()
+		if r.ctx.Err() != nil {
+			return verdict{}
+		}
+		if r.Hint != nil && r.place(path) != extract.PlaceOf(path) {
+			return verdict{relevant: true}
+		}
+		if extract.IsSourceOrProse(path) {
+			return verdict{}
+		}
+		relevant, err := r.Tree.Sniff(path, extract.Relevant)
+		return verdict{relevant, err}
+	})
+	var relevant []string
+	for i, path := range paths {
+		if err := verdicts[i].err; err != nil && r.selected(path) {
+			total.broken(r.unread(path, err))
+		} else if verdicts[i].relevant {
+			relevant = append(relevant, path)
+		}
+	}
+	return relevant
+}
+
+func (r *run) place(path string) model.Place {
+	if r.Hint == nil {
+		return extract.PlaceOf(path)
+	}
+	return r.Hint(extract.PlaceOf(path))
+}
+
+// read extracts the fragments of plain files.
+func (r *run) read(paths []string, total *tally) model.Set {
+	progress := counter{report: r.Progress, stage: "reading files", total: len(paths)}
+	type reading struct {
+		set   model.Set
+		panic *tally
+	}
+	var set model.Set
+	for _, part := range parallel.Map(paths, func(path string) (part reading) {
+		defer progress.step()
+		var failure tally
+		defer func() {
+			if failure.panicked {
+				part.panic = &failure
+			}
+		}()
+		defer failure.guard(wholeFile(path))
+		if r.ctx.Err() == nil {
+			part.set = r.readPlain(path)
+		}
+		return part
+	}) {
+		set.Add(part.set)
+		if part.panic != nil {
+			total.add(*part.panic)
+		}
+	}
+	return set
+}
+
+func (r *run) readPlain(path string) model.Set {
+	file, err := r.Tree.Read(path)
+	switch {
+	case errors.Is(err, tree.ErrMasked):
+		return model.Set{Files: []*model.File{{Place: r.place(path), Format: model.Unit, Masked: true}}}
+	case err != nil:
+		return model.Set{Files: []*model.File{r.opaque(path, err)}, Broken: []*source.Error{r.unread(path, err)}}
+	default:
+		return extract.Plain(r.place(path), file)
+	}
+}
+
+// load reads a file that did not look relevant, but that a component names.
+func (r *run) load(path string) *model.File {
+	file, err := r.Tree.Read(path)
+	switch {
+	case errors.Is(err, tree.ErrMasked):
+		return &model.File{Place: r.place(path), Masked: true}
+	case err != nil:
+		return r.opaque(path, err)
+	}
+	return extract.Named(r.place(path), file)
+}
+
+// opaque stands for a file that was not read. If a component names it, that is reported.
+func (r *run) opaque(path string, err error) *model.File {
+	return &model.File{Place: r.place(path), Opaque: true, Broken: notRead(path, err, tree.IsFailure(err))}
+}
+
+// unread says why a file that may be a component's was not read. It fails the run only if the file
+// evidently is one, and lies in the tree: a link that leads elsewhere may be as it should be.
+func (r *run) unread(path string, err error) *source.Error {
+	if !tree.IsFailure(err) {
+		return notRead(path, err, false)
+	}
+	hinted := r.place(path) != extract.PlaceOf(path)
+	evident, failure := r.Tree.Sniff(path, extract.Evident)
+	return notRead(path, err, hinted || evident || failure != nil && extract.Relevant(path, nil))
+}
+
+func notRead(path string, err error, failsRun bool) *source.Error {
+	return &source.Error{Span: wholeFile(path), Message: err.Error(), Limit: failsRun, Unevaluated: !failsRun}
+}
+
+// wholeFile is the place of a finding about a file that was not read.
+func wholeFile(path string) source.Span { return source.Span{File: &source.File{Path: path}} }

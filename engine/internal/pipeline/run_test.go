@@ -1,0 +1,147 @@
+package pipeline_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/pipeline"
+	"github.com/kubevet/kubevet/engine/internal/testkit/checktest"
+	"github.com/kubevet/kubevet/rules"
+)
+
+// lines gives each finding as "path level rule: message".
+func lines(result pipeline.Result) []string {
+	var all []string
+	for _, f := range result.Findings {
+		all = append(all, fmt.Sprintf("%s %s %s: %s", f.Span.File.Path, f.Level, f.Rule, f.Message))
+	}
+	return all
+}
+
+// expect compares the findings with patterns of the form "start…end".
+func expect(t *testing.T, result pipeline.Result, want ...string) {
+	t.Helper()
+	if got := lines(result); !slices.EqualFunc(got, want, func(line, pattern string) bool {
+		start, end, _ := strings.Cut(pattern, "…")
+		return strings.HasPrefix(line, start) && strings.HasSuffix(line, end)
+	}) {
+		t.Errorf("got\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+	}
+}
+
+func extraArgs(node, args string) string {
+	return "-- " + node + "/etc/default/kubelet --\nKUBELET_EXTRA_ARGS=" + args + "\n"
+}
+
+func TestAnAssumedVersionKeepsOnlyTimelessErrors(t *testing.T) {
+	for _, version := range []string{"", "1.99"} {
+		result := checktest.Run(t, checktest.Options(t, version, extraArgs("a", "--nonsense --network-plugin=cni")))
+		expect(t, result, "a/etc/default/kubelet error unknown-flag…", "a/etc/default/kubelet warning removed-flag…is only assumed.")
+		if len(result.Notices) != 1 {
+			t.Errorf("version %q gives the notices %q", version, result.Notices)
+		}
+	}
+}
+
+func TestAVersionOlderThanTheCatalogMayHaveAnyName(t *testing.T) {
+	result := checktest.Run(t, checktest.Options(t, "1.7", extraArgs("a", "--require-kubeconfig --api-servers=a --max-pod=1")))
+	expect(t, result, "a/etc/default/kubelet warning removed-flag…may still have it.", "a/etc/default/kubelet warning unknown-flag…", "a/etc/default/kubelet error unknown-flag…")
+}
+
+func TestARangeGivesAFindingOnceWithItsMinors(t *testing.T) {
+	result := checktest.Run(t, checktest.Options(t, "1.22-1.25", extraArgs("a", "--network-plugin=cni")))
+	expect(t, result, "a/etc/default/kubelet error removed-flag…This holds on 1.24-1.25.")
+}
+
+func TestAComponentTakesItsPeersVersion(t *testing.T) {
+	pod := "-- a/etc/kubernetes/manifests/p.yaml --\napiVersion: v1\nkind: Pod\nmetadata: {name: p}\nspec:\n  containers:\n" +
+		"  - name: p\n    image: registry.k8s.io/kube-scheduler:v1.23.1\n    command: [kube-scheduler, --master=https://h]\n"
+	result := checktest.Run(t, checktest.Options(t, "", pod+extraArgs("a", "--network-plugin=cni")+extraArgs("b", "--network-plugin=cni")))
+	expect(t, result, "b/etc/default/kubelet warning removed-flag…")
+}
+
+func TestAPathSelectsTheComponentsThatItTakesPartIn(t *testing.T) {
+	unit := "-- a/etc/systemd/system/kubelet.service --\n[Service]\nEnvironmentFile=/etc/default/kubelet\nExecStart=/usr/bin/kubelet --config=/etc/kubelet.yaml $KUBELET_EXTRA_ARGS\n"
+	options := checktest.Options(t, "1.34", unit+extraArgs("a", "--nonsense")+extraArgs("b", "--nonsense"))
+	options.Selected = func(path string) bool { return strings.HasSuffix(path, ".service") }
+	expect(t, checktest.Run(t, options), "a/etc/default/kubelet error unknown-flag…")
+}
+
+func TestWhatKubeadmRefusesIsNotReportedAgainForItsComponents(t *testing.T) {
+	config := "-- k.yaml --\napiVersion: kubeadm.k8s.io/v1beta3\nkind: ClusterConfiguration\nnetworking:\n  serviceSubnet: 10.0.0.0/8\n"
+	expect(t, checktest.Run(t, checktest.Options(t, "1.30", config)), "k.yaml error kubeadm-subnet…")
+}
+
+func TestWhatIsPastALimitIsUncheckedAndTheRestIsChecked(t *testing.T) {
+	const head = "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n"
+	for archive, want := range map[string]string{
+		extraArgs("a", strings.Repeat("--v=2 ", 10_001)):                                "this command line has more than 10000 values.",
+		"-- a/k.yaml --\n" + head + strings.Repeat("maxPods: 1\n", 10_001):              "this document has more than 10000 values.",
+		"-- a/k.yaml --\n" + strings.Repeat("---\n"+head+"tlsCipherSuites: []\n", 3600): "and only the first were read.",
+	} {
+		options := checktest.Options(t, "1.34", archive+extraArgs("b", "--nonsense"))
+		options.Enabled = func(rule *rules.Rule, _ string) bool { return rule.ID == "unknown-flag" }
+		expect(t, checktest.Run(t, options), "a/…"+want, "b/etc/default/kubelet error unknown-flag…")
+	}
+}
+
+// faultyTree panics when one file is read.
+type faultyTree struct {
+	pipeline.Tree
+	path string
+}
+
+func (t faultyTree) Read(path string) (*source.File, error) {
+	if path == t.path {
+		panic("out of order")
+	}
+	return t.Tree.Read(path)
+}
+
+func TestAPanicCostsOneFile(t *testing.T) {
+	options := checktest.Options(t, "1.34", extraArgs("a", "--nonsense")+extraArgs("b", "--nonsense"))
+	options.Tree = faultyTree{options.Tree, "a/etc/default/kubelet"}
+	result := checktest.Run(t, options)
+	expect(t, result, "a/etc/default/kubelet error unchecked-file…(out of order).", "b/etc/default/kubelet error unknown-flag…")
+	if !result.Panicked {
+		t.Error("the result does not say that kubevet failed")
+	}
+}
+
+func TestTheNumberOfCoresChangesNothing(t *testing.T) {
+	var archive strings.Builder
+	for i := range 60 {
+		archive.WriteString(extraArgs(fmt.Sprint("node", i), fmt.Sprintf("--max-pods=%d --nonsense-%d", i%7-3, i%5)))
+	}
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	alone := lines(checktest.Run(t, checktest.Options(t, "1.34", archive.String())))
+	runtime.GOMAXPROCS(8)
+	if together := lines(checktest.Run(t, checktest.Options(t, "1.34", archive.String()))); len(alone) < 120 || !slices.Equal(alone, together) {
+		t.Errorf("one core finds\n%q\nand eight\n%q", alone, together)
+	}
+}
+
+func TestACancelledRunFails(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := pipeline.Run(ctx, checktest.Options(t, "", extraArgs("a", "--v=2"))); !errors.Is(err, context.Canceled) {
+		t.Errorf("the error is %v", err)
+	}
+}
+
+func TestParseRange(t *testing.T) {
+	for text, want := range map[string]string{
+		"1.34": "1.34", "v1.34.3": "1.34", "v1.34.0-rc.1": "1.34", "v1.30.2+k3s1": "1.30", "1.32-1.34": "1.32-1.34", "1.32 - v1.34.1": "1.32-1.34",
+		"": "", "34": "", "2.0": "", "1.34-1.32": "", "latest": "",
+	} {
+		if got, err := pipeline.ParseRange(text); (err != nil) != (want == "") || err == nil && got.String() != want {
+			t.Errorf("%q gives %v, %v", text, got, err)
+		}
+	}
+}
