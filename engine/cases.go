@@ -13,6 +13,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/input/tree"
 	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/engine/internal/pipeline/cases"
@@ -106,7 +107,7 @@ func checkCaseTree(ctx context.Context, t *cases.Tree, options pipeline.Options)
 	if options.Tree, err = tree.Open(fsys, tree.Options{}); err != nil {
 		return nil, err
 	}
-	options.Target = func(string) pipeline.Range { return t.Target }
+	options.Target = func(string) catalog.Range { return t.Target }
 	result, err := pipeline.Run(ctx, options)
 	findings := make([]cases.Finding, len(result.Findings))
 	for i, f := range result.Findings {

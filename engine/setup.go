@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/input/settings"
 	"github.com/kubevet/kubevet/engine/internal/input/tree"
 	"github.com/kubevet/kubevet/engine/internal/input/workspace"
-	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/engine/internal/present/baseline"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 	"github.com/kubevet/kubevet/policies"
@@ -23,7 +23,7 @@ type setup struct {
 	options  Options
 	settings *settings.Settings
 	rules    *rules.Set
-	version  pipeline.Range
+	version  catalog.Range
 	vars     template.Vars
 	// root is the file system, without any link that leads out of it.
 	root fs.FS
@@ -42,7 +42,7 @@ func newSetup(fsys fs.FS, o Options) (*setup, error) {
 	}
 	var err error
 	if o.KubeVersion != "" {
-		if s.version, err = pipeline.ParseRange(o.KubeVersion); err != nil {
+		if s.version, err = catalog.ParseRange(o.KubeVersion); err != nil {
 			return nil, err
 		}
 	}
@@ -127,7 +127,7 @@ func (s *setup) readVars(root fs.FS) error {
 }
 
 // target gives the version that the user set for a file.
-func (s *setup) target(path string) pipeline.Range {
+func (s *setup) target(path string) catalog.Range {
 	if !s.version.IsZero() {
 		return s.version
 	}

@@ -46,7 +46,7 @@ type Entry struct {
 // starts from [Options.KubeVersion], the settings' version or the one that the
 // files state, and fails if there is none.
 func Upgrade(ctx context.Context, fsys fs.FS, o Options, to string) (*Plan, error) {
-	last, err := pipeline.ParseRange(to)
+	last, err := catalog.ParseRange(to)
 	if err != nil {
 		return nil, err
 	}

@@ -125,7 +125,7 @@ type Set struct {
 	// Files are the recognised files, embedded ones included.
 	Files    []*File
 	Launches []*Launch
-	Clusters []*Kubeadm
+	Plans    []*Plan
 	Binds    []Bind
 	// Broken lists texts that look like a component's and do not parse, other
 	// than those in File.Broken.
@@ -141,7 +141,7 @@ type Set struct {
 func (s *Set) Add(other Set) {
 	s.Files = append(s.Files, other.Files...)
 	s.Launches = append(s.Launches, other.Launches...)
-	s.Clusters = append(s.Clusters, other.Clusters...)
+	s.Plans = append(s.Plans, other.Plans...)
 	s.Binds = append(s.Binds, other.Binds...)
 	s.Broken = append(s.Broken, other.Broken...)
 	s.Unchecked = append(s.Unchecked, other.Unchecked...)

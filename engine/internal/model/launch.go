@@ -33,7 +33,9 @@ const (
 // Launch is one way that the tree starts a component.
 type Launch struct {
 	Component catalog.Component
-	Launcher  Launcher
+	// Node is where it runs. It is nil if the tree says no more of that than the place of From.
+	Node     *Node
+	Launcher Launcher
 	// Provider is the program that runs kubeadm, if kubeadm is the launcher.
 	Provider Provider
 	// From is the file that paths are resolved from.

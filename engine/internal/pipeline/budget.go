@@ -42,8 +42,8 @@ func (b budget) launches(all []*model.Launch) []*model.Launch {
 	})
 }
 
-func (b budget) clusters(all []*model.Kubeadm) []*model.Kubeadm {
-	return slices.DeleteFunc(slices.Clone(all), func(cluster *model.Kubeadm) bool {
+func (b budget) clusters(all []*model.Plan) []*model.Plan {
+	return slices.DeleteFunc(slices.Clone(all), func(cluster *model.Plan) bool {
 		return b.exceeds(cluster.From, componentSize*(clusterComponents+len(cluster.Documents))+effective.Size(nil, cluster.Documents))
 	})
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/frontend/kubeadm"
 	"github.com/kubevet/kubevet/engine/internal/join/effective"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
@@ -21,7 +20,7 @@ type Grounds struct {
 	// VarFiles hold the user's values for its variables.
 	VarFiles []*source.File
 	// Target is the range that the user set, and Declared the one that the settings have. Either may be zero.
-	Target, Declared Range
+	Target, Declared catalog.Range
 	// Assumed says that the component's version is unknown or not in the catalog, or that its text is used under a condition, which may be about the version.
 	Assumed bool
 	// Pin is the version that the component's own files give, and Peers are those of the components beside it.
@@ -61,7 +60,7 @@ func (v *visit) groundsOf(i int, c *effective.Component, version Version) *Groun
 		g.Declared = v.Declared(launch.From.Path)
 	}
 	if v.cluster != nil {
-		g.Pin = kubeadm.Version(v.cluster)
+		g.Pin = v.cluster.Node.StatedVersion()
 	} else if launch.Component != catalog.Etcd {
 		g.Pin = launch.Version
 	}

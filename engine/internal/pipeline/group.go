@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/frontend/kubeadm"
 	"github.com/kubevet/kubevet/engine/internal/join/effective"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/locate"
@@ -19,7 +18,7 @@ type group struct {
 	launches []*model.Launch
 	// bystanders counts the first launches, which are only there as peers.
 	bystanders int
-	cluster    *model.Kubeadm
+	cluster    *model.Plan
 }
 
 // site is a machine or, for files without an install path, a folder.
@@ -32,7 +31,7 @@ func siteOf(file *model.File) site {
 	return site{folder: path.Dir(file.Path)}
 }
 
-func groupLaunches(launches []*model.Launch, clusters []*model.Kubeadm) []*group {
+func groupLaunches(launches []*model.Launch, clusters []*model.Plan) []*group {
 	groups := bySite(slices.DeleteFunc(launches, func(launch *model.Launch) bool { return !effective.Starts(launch) }))
 	for _, cluster := range clusters {
 		groups = append(groups, &group{cluster: cluster})
@@ -82,7 +81,7 @@ func (g *group) from() *model.File {
 // statedVersion returns the version that the group's files agree on.
 func (g *group) statedVersion() Version {
 	if g.cluster != nil {
-		return statedVersion(kubeadm.Version(g.cluster))
+		return statedVersion(g.cluster.Node.StatedVersion())
 	}
 	var agreed Version
 	for _, launch := range g.launches {
@@ -119,7 +118,7 @@ type joined struct {
 func (g *group) on(minor catalog.Minor, index *locate.Index) *joined {
 	j := &joined{minor: minor, index: index, launches: g.launches, only: map[catalog.Component]int{}, manifests: map[catalog.Component]*model.Launch{}}
 	if g.cluster != nil {
-		j.launches = kubeadm.Expand(g.cluster, minor, index)
+		j.launches = g.cluster.Launches(minor, index)
 	}
 	j.components = make([]*effective.Component, len(j.launches))
 	count := map[catalog.Component]int{}

@@ -3,6 +3,7 @@ package pipeline
 
 import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/join/effective"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
@@ -28,9 +29,9 @@ type Options struct {
 	Selected func(path string) bool
 	// Target gives the version that the user set for a file. If it is zero, the
 	// files' own version counts.
-	Target func(path string) Range
+	Target func(path string) catalog.Range
 	// Declared gives the version that the settings have for a file, even where the target overrides it.
-	Declared func(path string) Range
+	Declared func(path string) catalog.Range
 	// Planned says that the files' own version will be raised to the target, so no rule compares the two.
 	Planned bool
 	// Enabled reports whether a rule runs on a component that a file starts. Nil

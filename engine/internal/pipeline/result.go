@@ -141,7 +141,7 @@ func describeMinors(minors []catalog.Minor) string {
 		for end+1 < len(minors) && minors[end+1] == minors[end]+1 {
 			end++
 		}
-		runs = append(runs, Range{From: minors[start], To: minors[end]}.String())
+		runs = append(runs, catalog.Range{From: minors[start], To: minors[end]}.String())
 		start = end + 1
 	}
 	return strings.Join(runs, ", ")

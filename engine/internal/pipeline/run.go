@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kubevet/kubevet/engine/internal/base/parallel"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/join/effective"
 	"github.com/kubevet/kubevet/engine/internal/model/locate"
 	"github.com/kubevet/kubevet/engine/internal/render/projects"
@@ -75,9 +76,9 @@ func (r *run) enabled(rule *rules.Rule, path string) bool {
 	return r.Enabled(rule, path)
 }
 
-func (r *run) target(path string) Range {
+func (r *run) target(path string) catalog.Range {
 	if r.Target == nil {
-		return Range{}
+		return catalog.Range{}
 	}
 	return r.Target(path)
 }

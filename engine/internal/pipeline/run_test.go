@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/engine/internal/testkit/checktest"
 	"github.com/kubevet/kubevet/rules"
@@ -140,7 +141,7 @@ func TestParseRange(t *testing.T) {
 		"1.34": "1.34", "v1.34.3": "1.34", "v1.34.0-rc.1": "1.34", "v1.30.2+k3s1": "1.30", "1.32-1.34": "1.32-1.34", "1.32 - v1.34.1": "1.32-1.34",
 		"": "", "34": "", "2.0": "", "1.34-1.32": "", "latest": "",
 	} {
-		if got, err := pipeline.ParseRange(text); (err != nil) != (want == "") || err == nil && got.String() != want {
+		if got, err := catalog.ParseRange(text); (err != nil) != (want == "") || err == nil && got.String() != want {
 			t.Errorf("%q gives %v, %v", text, got, err)
 		}
 	}

@@ -52,7 +52,7 @@ func (s scene) check() tally {
 	var total tally
 	s.set.Add(s.joinServices(&total))
 	limit := budget{scene: s, total: &total, spent: map[string]int{}}
-	groups := groupLaunches(limit.launches(s.set.Launches), limit.clusters(s.set.Clusters))
+	groups := groupLaunches(limit.launches(s.set.Launches), limit.clusters(s.set.Plans))
 	total.add(s.checkGroups(groups))
 
 	total.add(s.checkGroups(groupLone(limit.launches(s.loneLaunches(total.named)), groups)))
@@ -87,7 +87,7 @@ func (s scene) loneLaunches(named []*model.File) []*model.Launch {
 	claimed := claims{}
 	claimed.add(named...)
 	inCluster := map[*yaml.Node]bool{}
-	for _, cluster := range s.set.Clusters {
+	for _, cluster := range s.set.Plans {
 		for _, document := range cluster.Documents {
 			inCluster[document.Node] = true
 		}

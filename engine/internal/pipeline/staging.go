@@ -162,7 +162,7 @@ func (s *staging) affected(kept, gone, fresh []*product) []*product {
 	machine := added || slices.ContainsFunc(slices.Concat(gone, fresh), (*product).launches) ||
 		slices.ContainsFunc(kept, func(p *product) bool { return p.launches() && isStale(p) })
 	return slices.DeleteFunc(slices.Clone(kept), func(p *product) bool {
-		return !isStale(p) && (!machine || !p.launches()) && (!added || len(p.set.Clusters) == 0)
+		return !isStale(p) && (!machine || !p.launches()) && (!added || len(p.set.Plans) == 0)
 	})
 }
 

@@ -7,7 +7,6 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/frontend/kubeadm"
 	"github.com/kubevet/kubevet/engine/internal/join/effective"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/rules"
@@ -119,7 +118,7 @@ func (v *visit) checkLaunch(i int, version Version) {
 func (v *visit) minorsOf(version Version) []catalog.Minor {
 	var minors []catalog.Minor
 	for minor, last := version.Nearest().From, version.Nearest().To; minor <= last; minor++ {
-		if v.cluster == nil || kubeadm.Applies(v.cluster, minor) {
+		if v.cluster == nil || v.cluster.Applies == nil || v.cluster.Applies(minor) {
 			minors = append(minors, minor)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/model/locate"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
@@ -28,7 +29,7 @@ func (r *run) checkProject(project template.Project, index *locate.Index) (total
 	for minor := minors.From; minor <= minors.To; minor++ {
 		one := version
 		if !version.assumed() {
-			one.Range = Range{From: minor, To: minor}
+			one.Range = catalog.Range{From: minor, To: minor}
 		}
 		rendering := project.Render(minor)
 		part := r.checkRendering(checked, rendering, one, index)

@@ -12,14 +12,14 @@ import (
 
 // Version is the target of one component.
 type Version struct {
-	Range
+	catalog.Range
 	// Stated is where a file states it. It is nowhere if the user set it, or if it is unknown.
 	Stated source.Span
 	// target is the whole range that the user set, of which Range may be a part.
-	target Range
+	target catalog.Range
 }
 
-func userVersion(r Range) Version { return Version{Range: r, target: r} }
+func userVersion(r catalog.Range) Version { return Version{Range: r, target: r} }
 
 var versionPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?:^|[^\d.])1\.([1-9]\d{0,2})(?:$|[-+._])`)
@@ -35,7 +35,7 @@ func statedVersion(text source.Text) Version {
 		return Version{}
 	}
 	number, _ := strconv.Atoi(match[1])
-	return Version{Range: Range{From: catalog.Minor(number), To: catalog.Minor(number)}, Stated: text.Span()}
+	return Version{Range: catalog.Range{From: catalog.Minor(number), To: catalog.Minor(number)}, Stated: text.Span()}
 }
 
 // MinorIn returns the minor that such a text states, or zero.

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/change/fix"
 	"github.com/kubevet/kubevet/engine/internal/input/tree"
 	"github.com/kubevet/kubevet/engine/internal/join/effective"
@@ -34,7 +35,7 @@ func run(t *testing.T, flags, fields, when, edits string) *fix.Outcome {
 		t.Fatal(err)
 	}
 	start, err := fix.Start(files, func(draft pipeline.Tree, observe func(*effective.Component)) (pipeline.Result, error) {
-		target := func(string) pipeline.Range { return pipeline.Range{From: 34, To: 34} }
+		target := func(string) catalog.Range { return catalog.Range{From: 34, To: 34} }
 		return pipeline.Run(t.Context(), pipeline.Options{Tree: draft, Rules: set, Observe: observe, Target: target})
 	})
 	if err != nil {

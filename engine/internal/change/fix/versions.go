@@ -21,20 +21,20 @@ type VersionError struct{ error }
 
 // claim is some minors that the edited files may be used with.
 type claim struct {
-	pipeline.Range
+	catalog.Range
 	// why completes "it could change what kubelet does on 1.22, ...".
 	why string
 }
 
 func stated(minor catalog.Minor, place source.Span) claim {
 	if place.IsZero() {
-		return claim{pipeline.Range{From: minor, To: minor}, "which a variable states"}
+		return claim{catalog.Range{From: minor, To: minor}, "which a variable states"}
 	}
-	return claim{pipeline.Range{From: minor, To: minor}, "which " + at(place) + " states"}
+	return claim{catalog.Range{From: minor, To: minor}, "which " + at(place) + " states"}
 }
 
 func anyMinor(why string) claim {
-	return claim{pipeline.Range{From: catalog.Oldest(), To: catalog.Newest()}, why}
+	return claim{catalog.Range{From: catalog.Oldest(), To: catalog.Newest()}, why}
 }
 
 // versionRisk requires of each minor that the files are for that the rule asks for

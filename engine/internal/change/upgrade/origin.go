@@ -15,13 +15,13 @@ var errNoOrigin = errors.New("no file states the Kubernetes version to upgrade f
 
 // origin is the minors that the components are on today.
 type origin struct {
-	user func(path string) pipeline.Range
+	user func(path string) catalog.Range
 	// stated holds the version that the files give, by the file that starts a component.
 	stated          map[string]catalog.Minor
 	lowest, highest catalog.Minor
 }
 
-func findOrigin(files *tree.Tree, checker Checker, user func(path string) pipeline.Range, to catalog.Minor) (*origin, error) {
+func findOrigin(files *tree.Tree, checker Checker, user func(path string) catalog.Range, to catalog.Minor) (*origin, error) {
 	result, err := checker(func(o *pipeline.Options) {
 		o.Target, o.Inspect, o.Enabled = nil, true, func(*rules.Rule, string) bool { return false }
 	})(files, nil)
@@ -49,10 +49,10 @@ func findOrigin(files *tree.Tree, checker Checker, user func(path string) pipeli
 func (o *origin) start(path string) catalog.Minor { return cmp.Or(o.user(path).From, o.stated[path]) }
 
 // target puts each component on a minor, unless it is beyond that already.
-func (o *origin) target(minor catalog.Minor) func(path string) pipeline.Range {
-	return func(path string) pipeline.Range {
+func (o *origin) target(minor catalog.Minor) func(path string) catalog.Range {
+	return func(path string) catalog.Range {
 		on := max(minor, o.start(path))
-		return pipeline.Range{From: on, To: on}
+		return catalog.Range{From: on, To: on}
 	}
 }
 

@@ -66,7 +66,7 @@ func identify(f pipeline.Finding) identity {
 
 // Plan follows a tree up to a minor. Target gives the version that the user set
 // for a file; where it is zero, the upgrade starts from the one that the files state.
-func Plan(files *tree.Tree, checker Checker, target func(path string) pipeline.Range, to catalog.Minor) (*Route, error) {
+func Plan(files *tree.Tree, checker Checker, target func(path string) catalog.Range, to catalog.Minor) (*Route, error) {
 	origin, err := findOrigin(files, checker, target, to)
 	if err != nil {
 		return nil, err

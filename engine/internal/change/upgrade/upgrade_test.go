@@ -41,7 +41,7 @@ func plan(t *testing.T, from, to catalog.Minor, contents map[string]string) []st
 			change(&o)
 			return pipeline.Run(t.Context(), o)
 		}
-	}, func(string) pipeline.Range { return pipeline.Range{From: from, To: from} }, to)
+	}, func(string) catalog.Range { return catalog.Range{From: from, To: from} }, to)
 	if err != nil {
 		return []string{err.Error()}
 	}

@@ -5,13 +5,13 @@ package command
 import (
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/shell"
 )
@@ -70,10 +70,10 @@ func (c context) line(words []source.Text) []Command {
 		return c.unread(words, &source.Error{Span: words[0].Span(), Message: fmt.Sprintf("a command has more than %d wrappers", MaxWrappers), Limit: true})
 	}
 	program, args := words[0], words[1:]
-	if component := Program(program.String()); component != "" {
+	if component := naming.Program(program.String()); component != "" {
 		return c.run(component, program, args)
 	}
-	switch name := programName(program.String()); name {
+	switch name := naming.ProgramName(program.String()); name {
 	case "sh", "bash", "dash", "ash", "ksh", "zsh":
 		return c.shell(args)
 	case "docker", "podman", "nerdctl":
@@ -97,8 +97,8 @@ func (c context) run(component catalog.Component, program source.Text, args []so
 	c.Component, c.Program, c.Args = component, program, args
 	if component == catalog.Etcd {
 		c.Version = source.Text{}
-	} else if c.Version.Len() == 0 && Program(program.String()) != "" {
-		c.Version = versionIn(program)
+	} else if c.Version.Len() == 0 && naming.Program(program.String()) != "" {
+		c.Version = naming.VersionIn(program)
 	}
 	return []Command{c.Command}
 }
@@ -124,9 +124,9 @@ func (c context) hyperkube(args []source.Text) []Command {
 	if len(args) == 0 {
 		return nil
 	}
-	component := Program(args[0].String())
+	component := naming.Program(args[0].String())
 	if component == "" {
-		component = Program("kube-" + args[0].String())
+		component = naming.Program("kube-" + args[0].String())
 	}
 	if component == "" {
 		return nil
@@ -167,7 +167,7 @@ func (c context) shell(args []source.Text) []Command {
 // unread returns the component that is named among words that cannot be followed, if there is one.
 func (c context) unread(words []source.Text, why *source.Error) []Command {
 	for _, word := range words {
-		if component := Program(word.String()); component != "" {
+		if component := naming.Program(word.String()); component != "" {
 			c.Unread = why
 			return c.run(component, word, []source.Text{source.Hole("arguments", word.Span())})
 		}
@@ -197,15 +197,4 @@ func (c context) with(assignments []shell.Assignment) context {
 	}
 	c.Env = env
 	return c
-}
-
-// programName is the last element of a path, less a hole that stands for its folder.
-func programName(program string) string {
-	name := path.Base(program)
-	if source.StartsWithHole(name) {
-		if parts := source.Literals(name); len(parts) == 2 {
-			return parts[1]
-		}
-	}
-	return name
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
 	"github.com/kubevet/kubevet/engine/internal/frontend/command"
 	"github.com/kubevet/kubevet/engine/internal/syntax/shell"
 	"github.com/kubevet/kubevet/engine/internal/testkit/sourcetest"
@@ -84,7 +85,7 @@ func TestImage(t *testing.T) {
 		"«repo»/kube-scheduler:«version»":                          "kube-scheduler  false",
 		"nginx:1.25.3":                                             "  false",
 	} {
-		component, version, stock := command.Image(sourcetest.Text("pod", image))
+		component, version, stock := naming.Image(sourcetest.Text("pod", image))
 		if got := fmt.Sprintf("%s %s %t", component, version, stock); got != want {
 			t.Errorf("%s: got %q, want %q", image, got, want)
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
 	"github.com/kubevet/kubevet/engine/internal/model"
 )
 
@@ -27,7 +28,7 @@ func (c context) engine(args []source.Text) []Command {
 		return nil
 	}
 	run.Image = args[0]
-	_, c.Version, run.Stock = Image(run.Image)
+	_, c.Version, run.Stock = naming.Image(run.Image)
 	c.Container, c.Env, c.OtherFiles = &run.Container, run.env, false
 	if len(run.entryPoint) > 0 {
 		return c.line(append(run.entryPoint, args[1:]...))
@@ -38,10 +39,10 @@ func (c context) engine(args []source.Text) []Command {
 // entryPoint takes an image that is named after a component to run it, unless
 // the arguments name a program themselves.
 func (c context) entryPoint(image source.Text, args []source.Text) []Command {
-	component, version, _ := Image(image)
+	component, version, _ := naming.Image(image)
 	c.Version = version
 	found := c.line(args)
-	if _, name, _ := splitImage(image); name == "hyperkube" && len(found) == 0 {
+	if _, name, _ := naming.SplitImage(image); name == "hyperkube" && len(found) == 0 {
 		return c.hyperkube(args)
 	}
 	if component == "" || len(found) > 0 || len(args) > 0 && !couldBeFlag(args[0]) {
@@ -78,10 +79,10 @@ func (r *containerRun) options(args []source.Text, hostEnv map[string]source.Tex
 // isImage reports whether a first word that starts with a hole is the image,
 // and not more options.
 func isImage(args []source.Text) bool {
-	if component, _, _ := Image(args[0]); component != "" || strings.ContainsAny(args[0].String(), "/:") {
+	if component, _, _ := naming.Image(args[0]); component != "" || strings.ContainsAny(args[0].String(), "/:") {
 		return true
 	}
-	return len(args) > 1 && (Program(args[1].String()) != "" || programName(args[1].String()) == "hyperkube")
+	return len(args) > 1 && (naming.Program(args[1].String()) != "" || naming.ProgramName(args[1].String()) == "hyperkube")
 }
 
 func takesValue(option string) bool {

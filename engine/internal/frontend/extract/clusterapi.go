@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/frontend/kubeadm"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/placeholder"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
@@ -72,9 +73,9 @@ func (r *reader) kubeadmSpec(spec *yaml.Node, version source.Text, partial bool)
 	m.finish()
 
 	from := m.kubeadmFile("/run/kubeadm/kubeadm.yaml", spec)
-	run := &model.Kubeadm{From: from, Provider: model.ClusterAPI}
+	run := &kubeadm.Config{Node: &model.Node{}, From: from, Provider: model.ClusterAPI}
 	if version.Known() {
-		run.Version = version
+		run.Node.Version = version
 	}
 	for _, kind := range []string{clusterKind, initKind, joinKind} {
 		if node := spec.Get(strings.ToLower(kind[:1]) + kind[1:]); node.Is(yaml.Map) {
@@ -85,7 +86,7 @@ func (r *reader) kubeadmSpec(spec *yaml.Node, version source.Text, partial bool)
 		}
 	}
 	if len(run.Documents) > 0 {
-		r.set.Clusters = append(r.set.Clusters, run)
+		r.set.Plans = append(r.set.Plans, run.Plan())
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/frontend/kubeadm"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/placeholder"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
@@ -193,13 +194,13 @@ func (r *reader) kubeadm() {
 	if !r.ofKubeadm {
 		return
 	}
-	cluster := &model.Kubeadm{From: r.file}
+	cluster := &kubeadm.Config{Node: &model.Node{}, From: r.file}
 	for _, d := range r.file.Documents {
 		if d.Group != "" {
 			cluster.Documents = append(cluster.Documents, d)
 		}
 	}
-	r.set.Clusters = append(r.set.Clusters, cluster)
+	r.set.Plans = append(r.set.Plans, cluster.Plan())
 }
 
 // configMap reads the keys of a ConfigMap, and those of a Secret that are not encoded.

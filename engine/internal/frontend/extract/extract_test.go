@@ -162,8 +162,8 @@ func spansOf(set model.Set) []source.Span {
 			spans = append(spans, file.Broken.Span)
 		}
 	}
-	for _, cluster := range set.Clusters {
-		spans, documents = append(spans, cluster.Version.Span()), append(documents, cluster.Documents...)
+	for _, cluster := range set.Plans {
+		spans, documents = append(spans, cluster.Node.StatedVersion().Span()), append(documents, cluster.Documents...)
 	}
 	for _, document := range documents {
 		spans = append(spans, document.Node.Span())

@@ -8,7 +8,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/frontend/command"
+	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
 	"github.com/kubevet/kubevet/engine/internal/model"
 )
 
@@ -77,7 +77,7 @@ func isNamedAsConfiguration(place model.Place) bool {
 	case ".conf", ".cfg", ".config", ".env", ".service", ".default", ".sysconfig", ".args", ".flags", ".bu":
 		return true
 	case "":
-		return command.Program(place.Name) != "" || strings.HasSuffix(place.Name, "config") || holdsEnvFiles(folderOf(place))
+		return naming.Program(place.Name) != "" || strings.HasSuffix(place.Name, "config") || holdsEnvFiles(folderOf(place))
 	default:
 		return namesDocuments(extension)
 	}
@@ -197,7 +197,7 @@ func quotesUnit(file *model.File) bool {
 // startsComponent guesses whether a unit, env or flag file that cannot be read is a component's.
 func startsComponent(file *model.File) bool {
 	name, _, _ := strings.Cut(file.Name, ".")
-	return isKubernetes(command.Program(name)) || showsLaunch(file.Text.String())
+	return isKubernetes(naming.Program(name)) || showsLaunch(file.Text.String())
 }
 
 // showsLaunch guesses whether a text that cannot be parsed starts a component.
@@ -213,11 +213,11 @@ func shownLaunch(content string) catalog.Component {
 		case strings.Contains(line, "KUBELET_") && strings.Contains(line, "_ARGS="):
 			component = catalog.Kubelet
 		case isKey && key == "image":
-			component, _, _ = command.Image(source.Plain(value))
+			component, _, _ = naming.Image(source.Plain(value))
 		case isKey && (key == "command" || key == "args"):
-			component = command.Program(firstWord(value))
+			component = naming.Program(firstWord(value))
 		case !isKey:
-			component = command.Program(firstWord(line))
+			component = naming.Program(firstWord(line))
 		}
 		if isKubernetes(component) {
 			return component

@@ -2,11 +2,13 @@ package extract
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/frontend/kubeadm"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
@@ -56,7 +58,7 @@ func (r *reader) kindCluster(cluster *yaml.Node) {
 			}
 			// A node that joins downloads the first node's kubelet configuration.
 			config.documents[kubeletKind] = kubelet
-			r.set.Clusters = append(r.set.Clusters, config.run(node, kinds))
+			r.set.Plans = append(r.set.Plans, config.run(node, kinds))
 			unused := []string{clusterKind, initKind, kubeletKind, proxyKind}
 			if i == 0 {
 				unused = []string{joinKind}
@@ -83,7 +85,7 @@ func (r *reader) unusedPatches(node kindNode, patches []kindPatch, apiVersion st
 	config.apply(patches)
 	from := *node.from
 	from.Caveat, node.from = model.Unused, &from
-	r.set.Clusters = append(r.set.Clusters, config.run(node, kinds))
+	r.set.Plans = append(r.set.Plans, config.run(node, kinds))
 }
 
 // kindNodes returns the node that runs kubeadm init, and then those that join.
@@ -200,14 +202,28 @@ func (c kindConfig) apiVersionOf(kind string) string {
 	return c.apiVersion
 }
 
-func (c kindConfig) run(node kindNode, kinds []string) *model.Kubeadm {
-	run := &model.Kubeadm{From: node.from, Provider: model.Kind, OnlyFor: c.apiVersion, Version: nodeImageVersion(node.spec.Get("image").Text())}
+func (c kindConfig) run(node kindNode, kinds []string) *model.Plan {
+	run := &kubeadm.Config{Node: &model.Node{Version: nodeImageVersion(node.spec.Get("image").Text())}, From: node.from, Provider: model.Kind}
 	for _, kind := range kinds {
 		if document := c.documents[kind]; document != nil {
 			run.Documents = append(run.Documents, model.Document{APIVersion: c.apiVersionOf(kind), Kind: kind, Node: document, File: node.from, Partial: true})
 		}
 	}
-	return run
+	plan := run.Plan()
+	plan.Applies = func(minor catalog.Minor) bool { return path.Base(c.apiVersion) == writtenVersion(minor) }
+	return plan
+}
+
+// writtenVersion returns the version of kubeadm's API that kind writes for a minor.
+func writtenVersion(minor catalog.Minor) string {
+	switch {
+	case minor < 23:
+		return "v1beta2"
+	case minor < 36:
+		return "v1beta3"
+	default:
+		return "v1beta4"
+	}
 }
 
 // nodeImageVersion reads the tag of an image such as kindest/node:v1.33.4@sha256:....

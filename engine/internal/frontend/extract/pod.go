@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
 	"github.com/kubevet/kubevet/engine/internal/frontend/command"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/placeholder"
@@ -58,7 +59,7 @@ func (p *pod) container(spec *yaml.Node) {
 	}
 	if len(commands) == 0 && len(words) > 0 && strings.HasPrefix(words[0].String(), "-") && image.Len() == 0 {
 		// A patch adds flags to a container that it knows only by name.
-		if component := cmp.Or(p.file.Component, command.Program(spec.Get("name").String())); component != "" {
+		if component := cmp.Or(p.file.Component, naming.Program(spec.Get("name").String())); component != "" {
 			commands = []command.Command{{Component: component, Program: words[0], Args: words, Env: env}}
 		}
 	}
@@ -75,7 +76,7 @@ func (p *pod) container(spec *yaml.Node) {
 
 func (p *pod) launch(spec *yaml.Node, c command.Command) *model.Launch {
 	image := spec.Get("image").Text()
-	_, version, stock := command.Image(image)
+	_, version, stock := naming.Image(image)
 	container := &model.Container{Image: image, Stock: stock, Spec: spec}
 	container.Mounts, container.MountsOpen = p.mounts(spec)
 	container.InCluster = p.hasServiceAccount(container.Mounts)

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/frontend/command"
+	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
@@ -108,7 +108,7 @@ func (c *shapeCheck) object(node *yaml.Node, object *podObject, at source.Span) 
 
 // program checks that a container of a component's own image has something to run. The image's entry point starts nothing.
 func (c *shapeCheck) program(container *yaml.Node) {
-	component, _, stock := command.Image(container.Get("image").Text())
+	component, _, stock := naming.Image(container.Get("image").Text())
 	list := container.Get("command")
 	if !stock || !isKubernetes(component) || container.Open || list != nil && (list.Open || list.Kind != yaml.List && list.Kind != yaml.Null) {
 		return

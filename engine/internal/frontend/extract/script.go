@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
 	"github.com/kubevet/kubevet/engine/internal/frontend/command"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/placeholder"
@@ -104,7 +105,7 @@ func passesFlags(script string) bool {
 		}
 		words := strings.Fields(code)
 		for i, word := range words[1:] {
-			if (strings.HasPrefix(word, "--") || word == `\`) && command.Program(strings.Trim(words[i], `"'`)) != "" {
+			if (strings.HasPrefix(word, "--") || word == `\`) && naming.Program(strings.Trim(words[i], `"'`)) != "" {
 				return true
 			}
 		}

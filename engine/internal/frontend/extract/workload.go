@@ -9,7 +9,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/frontend/command"
+	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
@@ -115,7 +115,7 @@ func liesAmongPatches(place model.Place) bool {
 // manifestOf returns the component that a static pod's file is named after, if it is one.
 func manifestOf(place model.Place) catalog.Component {
 	if extension := path.Ext(place.Name); place.IsManifest() && (namesDocuments(extension) || extension == ".manifest") {
-		return command.Program(strings.TrimSuffix(place.Name, extension))
+		return naming.Program(strings.TrimSuffix(place.Name, extension))
 	}
 	return ""
 }
@@ -127,7 +127,7 @@ func (r *reader) mayBeStatic(node *yaml.Node) bool {
 		return false
 	}
 	name := node.Get("metadata", "name").String()
-	return r.file.Install != "" || node.Get("spec", "hostNetwork") != nil || name == "" || command.Program(name) != ""
+	return r.file.Install != "" || node.Get("spec", "hostNetwork") != nil || name == "" || naming.Program(name) != ""
 }
 
 // addLostLaunch stands in for the component of a pod whose faults hide its command line, and reports whether there is one.

@@ -3,13 +3,11 @@
 package kubeadm
 
 import (
-	"path"
 	"slices"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/model"
-	"github.com/kubevet/kubevet/engine/internal/model/locate"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
@@ -22,17 +20,34 @@ const (
 	proxyKind   = "KubeProxyConfiguration"
 )
 
-// run is one configuration on one minor.
-type run struct {
-	*model.Kubeadm
-	minor catalog.Minor
-	index *locate.Index
+// Config is the configuration of one run of kubeadm.
+type Config struct {
+	Node *model.Node
+	// From is the file that paths are resolved from.
+	From *model.File
+	// Documents are kubeadm's own kinds, and the KubeletConfiguration and
+	// KubeProxyConfiguration that go with them. Patches of one kind are merged.
+	Documents []model.Document
+	Provider  model.Provider
 }
 
-// Expand returns kubeadm itself and the components that it starts. Their number
-// and order do not depend on the minor.
-func Expand(cluster *model.Kubeadm, minor catalog.Minor, index *locate.Index) []*model.Launch {
-	r := run{Kubeadm: cluster, minor: minor, index: index}
+// Plan returns the plan that starts kubeadm itself, and the components that it starts.
+func (c *Config) Plan() *model.Plan {
+	if c.Node.StatedVersion().Len() == 0 {
+		c.Node.Version = run{Config: c}.field(clusterKind, "kubernetesVersion").node.Text()
+	}
+	return &model.Plan{Node: c.Node, From: c.From, Documents: c.Documents, Launches: c.launches}
+}
+
+// run is one configuration on one minor.
+type run struct {
+	*Config
+	minor   catalog.Minor
+	folders model.Folders
+}
+
+func (c *Config) launches(minor catalog.Minor, folders model.Folders) []*model.Launch {
+	r := run{Config: c, minor: minor, folders: folders}
 	launches := []*model.Launch{r.itself()}
 	if r.has(clusterKind) {
 		launches = append(launches, r.apiServer(), r.controllerManager(), r.scheduler())
@@ -50,31 +65,6 @@ func Expand(cluster *model.Kubeadm, minor catalog.Minor, index *locate.Index) []
 		launches = append(launches, r.proxy())
 	}
 	return launches
-}
-
-// When kind began to write each of kubeadm's API versions.
-const (
-	kindV1beta3 catalog.Minor = 23
-	kindV1beta4 catalog.Minor = 36
-)
-
-// Applies reports whether a provider would use the configuration on a minor.
-func Applies(cluster *model.Kubeadm, minor catalog.Minor) bool {
-	written := "v1beta4"
-	if minor < kindV1beta3 {
-		written = "v1beta2"
-	} else if minor < kindV1beta4 {
-		written = "v1beta3"
-	}
-	return cluster.OnlyFor == "" || path.Base(cluster.OnlyFor) == written
-}
-
-// Version returns the Kubernetes version that the configuration states, or empty text.
-func Version(cluster *model.Kubeadm) source.Text {
-	if cluster.Version.Len() > 0 {
-		return cluster.Version
-	}
-	return run{Kubeadm: cluster}.field(clusterKind, "kubernetesVersion").node.Text()
 }
 
 func (r run) itself() *model.Launch {
@@ -120,7 +110,7 @@ func (r run) unreadDocuments() []model.Remark {
 // launch starts a component whose anchor is the first of the fields that is written.
 func (r run) launch(component catalog.Component, anchors ...field) *model.Launch {
 	launch := &model.Launch{
-		Component: component, Launcher: model.ByKubeadm, Provider: r.Provider,
+		Component: component, Node: r.Node, Launcher: model.ByKubeadm, Provider: r.Provider,
 		From: r.From, Files: []*model.File{r.From},
 	}
 	for _, anchor := range anchors {

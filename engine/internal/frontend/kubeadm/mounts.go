@@ -8,7 +8,6 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/model"
-	"github.com/kubevet/kubevet/engine/internal/model/locate"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
@@ -131,8 +130,8 @@ func (r run) patched(component catalog.Component) bool {
 		if dir == "" {
 			continue
 		}
-		patches := r.index.Under(r.From, dir)
-		targets := func(patch locate.Entry) bool { return strings.HasPrefix(patch.Rel, string(component)) }
+		patches := r.folders.Under(r.From, dir)
+		targets := func(patch model.Entry) bool { return strings.HasPrefix(patch.Rel, string(component)) }
 		if len(patches) == 0 || slices.ContainsFunc(patches, targets) {
 			return true
 		}

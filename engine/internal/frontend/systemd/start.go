@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
 	"github.com/kubevet/kubevet/engine/internal/frontend/command"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/locate"
@@ -130,7 +131,7 @@ func (s *starter) commands() []systemd.Command {
 
 // component returns the one that the unit's name or place stands for.
 func (s *starter) component() catalog.Component {
-	return cmp.Or(command.Program(strings.TrimSuffix(s.name, ".service")), s.files[0].Component)
+	return cmp.Or(naming.Program(strings.TrimSuffix(s.name, ".service")), s.files[0].Component)
 }
 
 func (s *starter) launch(c systemd.Command) {
@@ -182,7 +183,7 @@ func (s *starter) launchVariables() {
 	}
 	component := s.component()
 	if len(s.service.Start) > 0 {
-		component = cmp.Or(command.Program(s.service.Start[0].Program.String()), component)
+		component = cmp.Or(naming.Program(s.service.Start[0].Program.String()), component)
 	}
 	for _, r := range s.remarks {
 		component = cmp.Or(component, ownerOf(r.Name))

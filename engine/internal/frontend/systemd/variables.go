@@ -8,7 +8,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/frontend/command"
+	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/systemd"
 )
@@ -23,7 +23,7 @@ func ownerOf(variable string) catalog.Component {
 		return catalog.APIServer
 	}
 	for n := range min(len(words), 4) {
-		if component := command.Program(strings.Join(words[:n], "-")); component != "" {
+		if component := naming.Program(strings.Join(words[:n], "-")); component != "" {
 			return component
 		}
 	}
@@ -68,9 +68,9 @@ func componentOf(file *model.File) catalog.Component {
 	case ".env", ".conf", ".confd", ".cfg", ".default", ".defaults", ".sysconfig", ".args", ".flags", ".txt":
 		name = strings.TrimSuffix(name, path.Ext(name))
 	}
-	component := command.Program(name)
+	component := naming.Program(name)
 	if component == "" && (name != "proxy" && name != "scheduler" || strings.Contains(file.Text.String(), "KUBE_")) {
-		component = command.Program("kube-" + name)
+		component = naming.Program("kube-" + name)
 	}
 	if component == "" && strings.Contains(file.Text.String(), "KUBE_API_ARGS=") {
 		component = catalog.APIServer

@@ -11,7 +11,6 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/glob"
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/engine/internal/present/secret"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 	"github.com/kubevet/kubevet/rules"
@@ -123,8 +122,8 @@ func (p *parser) rule(entry yaml.Entry) ruleSetting {
 	return setting
 }
 
-func (p *parser) version(node *yaml.Node) pipeline.Range {
-	version, err := pipeline.ParseRange(p.scalar(node).String())
+func (p *parser) version(node *yaml.Node) catalog.Range {
+	version, err := catalog.ParseRange(p.scalar(node).String())
 	if err != nil {
 		p.fail(node.Span(), err.Error())
 	}

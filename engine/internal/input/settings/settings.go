@@ -11,7 +11,6 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/model"
-	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/rules"
 )
 
@@ -30,7 +29,7 @@ type Settings struct {
 // scope is what holds for some paths.
 type scope struct {
 	paths    glob.Set // nil for all
-	version  pipeline.Range
+	version  catalog.Range
 	profiles []source.Text
 	rules    []ruleSetting
 }
@@ -67,13 +66,13 @@ func (s *Settings) AddProfile(name string) {
 }
 
 // Version returns the target for a file, which is zero if none is set.
-func (s *Settings) Version(file string) pipeline.Range {
+func (s *Settings) Version(file string) catalog.Range {
 	for _, scope := range slices.Backward(s.scopes) {
 		if !scope.version.IsZero() && scope.covers(file) {
 			return scope.version
 		}
 	}
-	return pipeline.Range{}
+	return catalog.Range{}
 }
 
 // Rule reports whether a rule's findings in a file count, and at which level.

@@ -9,7 +9,6 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/join/schema"
 	"github.com/kubevet/kubevet/engine/internal/join/setting"
 	"github.com/kubevet/kubevet/engine/internal/model"
-	"github.com/kubevet/kubevet/engine/internal/model/locate"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
@@ -78,7 +77,7 @@ func (j *joiner) readDropIns(config, flag *setting.Setting) (documents []model.D
 		doubt("on " + j.Minor.String() + " a drop-in may set other fields back to their defaults")
 	}
 	// The kubelet walks the folder, so it enters 10-a/ before it reads 10-a.conf.
-	slices.SortFunc(entries, func(a, b locate.Entry) int {
+	slices.SortFunc(entries, func(a, b model.Entry) int {
 		return slices.Compare(strings.Split(a.Rel, "/"), strings.Split(b.Rel, "/"))
 	})
 	kinds := []string{catalog.Kubelet.ConfigKind()}
@@ -98,7 +97,7 @@ func (j *joiner) readDropIns(config, flag *setting.Setting) (documents []model.D
 	return documents
 }
 
-func (j *joiner) dropIns(dir string) []locate.Entry {
+func (j *joiner) dropIns(dir string) []model.Entry {
 	if container := j.Launch.Container; container != nil {
 		mount, _ := mountOf(container, dir)
 		if mount == nil || mount.Host == "" {

@@ -138,7 +138,7 @@ func TestThrough(t *testing.T) {
 	}
 }
 
-func rels(entries []Entry) string {
+func rels(entries []model.Entry) string {
 	var names []string
 	for _, entry := range entries {
 		names = append(names, entry.Rel)

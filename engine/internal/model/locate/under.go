@@ -9,40 +9,33 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/model"
 )
 
-// Entry is a file below a folder.
-type Entry struct {
-	// Rel is the path from the folder.
-	Rel  string
-	File *model.File
-}
-
 // Under returns the files below the folder that a file names, at any depth and
 // sorted. If its machine has no such folder, the nearest one of that name that
 // holds a recognised file stands for it.
-func (x *Index) Under(from *model.File, dir string) []Entry {
+func (x *Index) Under(from *model.File, dir string) []model.Entry {
 	dir = path.Clean(dir)
-	var entries []Entry
+	var entries []model.Entry
 	if from.Machine != "" && !isRelative(dir) {
 		entries = x.underInstall(from, dir)
 	}
 	if len(entries) == 0 {
 		entries = x.underName(from, dir)
 	}
-	slices.SortStableFunc(entries, func(a, b Entry) int { return cmp.Compare(a.Rel, b.Rel) })
-	return slices.CompactFunc(entries, func(a, b Entry) bool { return a.Rel == b.Rel })
+	slices.SortStableFunc(entries, func(a, b model.Entry) int { return cmp.Compare(a.Rel, b.Rel) })
+	return slices.CompactFunc(entries, func(a, b model.Entry) bool { return a.Rel == b.Rel })
 }
 
 // underInstall may list a path more than once, the file that wins first.
-func (x *Index) underInstall(from *model.File, dir string) []Entry {
-	var entries []Entry
+func (x *Index) underInstall(from *model.File, dir string) []model.Entry {
+	var entries []model.Entry
 	for _, l := range x.layers {
 		for _, file := range withPrefix(l.byMachine[from.Machine], prefixOf(dir), installOf) {
-			entries = append(entries, Entry{Rel: file.Install[len(prefixOf(dir)):], File: file})
+			entries = append(entries, model.Entry{Rel: file.Install[len(prefixOf(dir)):], File: file})
 		}
 		for _, bind := range l.binds[from.Machine] {
 			if rel, ok := strings.CutPrefix(bind.Install, prefixOf(dir)); ok {
 				if file := x.onMachine(from, bind.Install, nil).File; file != nil {
-					entries = append(entries, Entry{Rel: rel, File: file})
+					entries = append(entries, model.Entry{Rel: rel, File: file})
 				}
 			}
 		}
@@ -59,17 +52,17 @@ func (x *Index) underInstall(from *model.File, dir string) []Entry {
 	return entries
 }
 
-func (x *Index) underFolder(folder string) []Entry {
-	var entries []Entry
+func (x *Index) underFolder(folder string) []model.Entry {
+	var entries []model.Entry
 	for _, name := range x.tree.below(folder) {
 		if file := x.treeFile(name); file != nil {
-			entries = append(entries, Entry{Rel: name[len(prefixOf(folder)):], File: file})
+			entries = append(entries, model.Entry{Rel: name[len(prefixOf(folder)):], File: file})
 		}
 	}
 	return entries
 }
 
-func (x *Index) underName(from *model.File, dir string) []Entry {
+func (x *Index) underName(from *model.File, dir string) []model.Entry {
 	folders := x.tree.byName()[path.Base(dir)+"/"]
 	// A folder is represented by a recognised file in it, which lends it its place.
 	folderOf := map[*model.File]string{}

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
-	"github.com/kubevet/kubevet/engine/internal/pipeline"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/rules"
 )
 
@@ -33,7 +33,7 @@ type Case struct {
 type Tree struct {
 	Name   string // its top folder, with any version
 	Bad    bool
-	Target pipeline.Range
+	Target catalog.Range
 	Files  txtar.Archive
 	wants  []want
 }
@@ -113,7 +113,7 @@ func (c *Case) addTree(name string) (err error) {
 		return errors.New("a file's top folder is both, or starts with bad or good")
 	}
 	if _, version, ok := strings.Cut(name, "@"); ok {
-		tree.Target, err = pipeline.ParseRange(version)
+		tree.Target, err = catalog.ParseRange(version)
 	}
 	c.Trees = append(c.Trees, tree)
 	return err
@@ -151,7 +151,7 @@ func (c *Case) readHeader(key, value string) error {
 	case key == "rule":
 		c.Rule = value
 	case key == "version":
-		target, err := pipeline.ParseRange(value)
+		target, err := catalog.ParseRange(value)
 		for _, tree := range c.Trees {
 			if tree.Target.IsZero() {
 				tree.Target = target

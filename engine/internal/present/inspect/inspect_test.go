@@ -7,6 +7,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/input/tree"
 	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/rules"
@@ -24,7 +25,7 @@ func TestRows(t *testing.T) {
 		t.Fatal(err)
 	}
 	result, err := pipeline.Run(t.Context(), pipeline.Options{
-		Tree: files, Rules: &rules.Set{}, Inspect: true, Target: func(string) pipeline.Range { return pipeline.Range{From: 34, To: 34} },
+		Tree: files, Rules: &rules.Set{}, Inspect: true, Target: func(string) catalog.Range { return catalog.Range{From: 34, To: 34} },
 	})
 	if err != nil || len(result.Subjects) != 1 {
 		t.Fatalf("got %d components and %v", len(result.Subjects), err)

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/frontend/command"
+	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
 	"github.com/kubevet/kubevet/engine/internal/syntax/placeholder"
 	"github.com/kubevet/kubevet/engine/internal/syntax/shell"
 	"github.com/kubevet/kubevet/engine/internal/syntax/systemd"
@@ -166,5 +166,5 @@ func isUserFlag(word string) bool {
 func isStray(word string) bool {
 	name, _, assigns := strings.Cut(word, "=")
 	return word != "" && !strings.HasPrefix(word, "--") && (!assigns || !isName(name)) && !isPath(word) && !isReference(word) &&
-		!source.StartsWithHole(word) && strings.Trim(word, `&|;\`) != "" && command.Program(word) == ""
+		!source.StartsWithHole(word) && strings.Trim(word, `&|;\`) != "" && naming.Program(word) == ""
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/frontend/command"
+	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 	"github.com/kubevet/kubevet/engine/internal/render/ruby"
 	"github.com/kubevet/kubevet/engine/internal/render/scriptlet"
@@ -100,7 +100,7 @@ func (*job) emit(r *eval.Run, output template.Output) {
 	}
 	for _, document := range documents {
 		for _, process := range document.Get("processes").Elements() {
-			if component := command.Program(process.Get("executable").String()); component != "" {
+			if component := naming.Program(process.Get("executable").String()); component != "" {
 				flags := r.Join(r.FromYAML(process.Get("args"), nil).Items(), source.Plain("\n"))
 				r.Emit(template.Output{ID: output.ID + ":" + process.Get("name").String(), Template: output.Template, Name: template.ExtraFlags, Component: component, Text: flags})
 			}

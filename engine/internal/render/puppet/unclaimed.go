@@ -7,7 +7,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/frontend/command"
+	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 	"github.com/kubevet/kubevet/engine/internal/render/ruby"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
@@ -74,7 +74,7 @@ func flagsOf(key string) catalog.Component {
 // componentNamed returns the component of a word such as kubelet, proxy or controller_manager.
 func componentNamed(word string) catalog.Component {
 	word = strings.ReplaceAll(word, "_", "-")
-	return cmp.Or(command.Program(word), command.Program("kube-"+word))
+	return cmp.Or(naming.Program(word), naming.Program("kube-"+word))
 }
 
 func (u unclaimed) Dir() string { return u.hierarchy.dir }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/frontend/command"
+	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 	"github.com/kubevet/kubevet/engine/internal/render/jinja"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
@@ -162,7 +162,7 @@ func (s state) embedded(r *eval.Run, node *yaml.Node, id string) {
 		return
 	}
 	if items := node.Elements(); len(items) > 1 && strings.HasPrefix(items[1].String(), "-") {
-		if component := command.Program(items[0].String()); component != "" {
+		if component := naming.Program(items[0].String()); component != "" {
 			output.Name, output.Component = template.ExtraFlags, component
 			output.Text = r.Join(r.FromYAML(node, nil).Items()[1:], source.Plain("\n"))
 			r.Emit(output)

@@ -12,7 +12,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/frontend/extract"
-	"github.com/kubevet/kubevet/engine/internal/frontend/systemd"
+	units "github.com/kubevet/kubevet/engine/internal/frontend/systemd"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/locate"
 )
@@ -61,7 +61,7 @@ func join(files map[string]string) []string {
 		}
 	}
 	var args []string
-	for _, l := range service.Join(found.Files, locate.New(paths, found, nil)).Launches {
+	for _, l := range units.Join(found.Files, locate.New(paths, found, nil)).Launches {
 		for _, arg := range l.Args {
 			if !l.Dormant && l.Extent != model.Part {
 				args = append(args, arg.String())

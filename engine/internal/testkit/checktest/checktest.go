@@ -31,11 +31,11 @@ func Options(tb testing.TB, version, archive string) pipeline.Options {
 		tb.Fatal(err)
 	}
 	if version != "" {
-		target, err := pipeline.ParseRange(version)
+		target, err := catalog.ParseRange(version)
 		if err != nil {
 			tb.Fatal(err)
 		}
-		options.Target = func(string) pipeline.Range { return target }
+		options.Target = func(string) catalog.Range { return target }
 	}
 	return options
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"testing/fstest"
 
+	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/input/tree"
 	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/rules"
@@ -20,7 +21,7 @@ func Check(ctx context.Context, set *rules.Set, t Trial) ([]Error, error) {
 	if err != nil {
 		return nil, err
 	}
-	target := func(string) pipeline.Range { return pipeline.Range{From: t.Minor, To: t.Minor} }
+	target := func(string) catalog.Range { return catalog.Range{From: t.Minor, To: t.Minor} }
 	result, err := pipeline.Run(ctx, pipeline.Options{Tree: opened, Rules: set, Target: target})
 	if err != nil {
 		return nil, err

@@ -13,7 +13,6 @@ import (
 	"testing"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/engine/internal/testkit/checktest"
 	"github.com/kubevet/kubevet/engine/internal/testkit/parity"
 )
@@ -89,7 +88,7 @@ func TestDropInsMergeAsOnTheKubelet(t *testing.T) {
 	sandbox, set := newCache(t).Sandbox, builtInRules(t)
 	dump := regexp.MustCompile(`(?s)"KubeletConfiguration" configuration=<(.*?)\n >`)
 	for version := range strings.SplitSeq(*dropInMinors, ",") {
-		target, err := pipeline.ParseRange(version)
+		target, err := catalog.ParseRange(version)
 		must(t, err)
 		minor, random, accepted := target.From, rand.New(rand.NewPCG(*seed, 2)), 0
 		for range *dropInTrials {

@@ -1,17 +1,15 @@
-package pipeline
+package catalog
 
 import (
 	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
-
-	"github.com/kubevet/kubevet/engine/internal/catalog"
 )
 
 // Range is an inclusive run of minors, which need not lie in the catalog. The
 // zero Range is an unknown version.
-type Range struct{ From, To catalog.Minor }
+type Range struct{ From, To Minor }
 
 // IsZero reports whether the version is unknown.
 func (r Range) IsZero() bool { return r == Range{} }
@@ -38,18 +36,18 @@ func ParseRange(text string) (Range, error) {
 	if to < from {
 		return Range{}, fmt.Errorf("the version range %q ends before it starts", text)
 	}
-	return Range{From: catalog.Minor(from), To: catalog.Minor(to)}, nil
+	return Range{From: Minor(from), To: Minor(to)}, nil
 }
 
 // Known reports whether the catalog holds every minor of the range.
-func (r Range) Known() bool { return catalog.Oldest() <= r.From && r.To <= catalog.Newest() }
+func (r Range) Known() bool { return Oldest() <= r.From && r.To <= Newest() }
 
 // Nearest returns the minors of the catalog that stand for the range: the
 // newest, if the version is unknown.
 func (r Range) Nearest() Range {
 	if r.IsZero() {
-		return Range{From: catalog.Newest(), To: catalog.Newest()}
+		return Range{From: Newest(), To: Newest()}
 	}
-	clamp := func(m catalog.Minor) catalog.Minor { return min(max(m, catalog.Oldest()), catalog.Newest()) }
+	clamp := func(m Minor) Minor { return min(max(m, Oldest()), Newest()) }
 	return Range{From: clamp(r.From), To: clamp(r.To)}
 }

@@ -1,4 +1,5 @@
-package command
+// Package naming tells which component a name stands for.
+package naming
 
 import (
 	"path"
@@ -15,7 +16,7 @@ func Program(program string) catalog.Component {
 	if strings.HasPrefix(program, "-") || strings.Contains(program, "=") || strings.HasSuffix(program, "/") {
 		return ""
 	}
-	name := programName(program)
+	name := ProgramName(program)
 	if name == "" {
 		return holeFor(program, "bin", "binary", "path", "cmd", "command", "exe", "executable")
 	}
@@ -23,7 +24,7 @@ func Program(program string) catalog.Component {
 	if name == "kubelet-wrapper" {
 		return catalog.Kubelet
 	}
-	if at := strings.LastIndexAny(name, "-_"); at >= 0 && versionIn(source.Plain(name)).String() == name[at+1:] {
+	if at := strings.LastIndexAny(name, "-_"); at >= 0 && VersionIn(source.Plain(name)).String() == name[at+1:] {
 		name = name[:at]
 	}
 	return named(name)
@@ -57,7 +58,7 @@ func holeFor(hole string, suffixes ...string) catalog.Component {
 // version in its tag, and whether it is Kubernetes' own build. A hyperkube
 // image has a version and no component.
 func Image(image source.Text) (c catalog.Component, version source.Text, stock bool) {
-	registry, name, tag := splitImage(image)
+	registry, name, tag := SplitImage(image)
 	if c = named(name); c == "" {
 		c = holeFor(name, "image", "img")
 	}
@@ -65,7 +66,7 @@ func Image(image source.Text) (c catalog.Component, version source.Text, stock b
 		return "", source.Text{}, false
 	}
 	if c != catalog.Etcd {
-		version = versionIn(tag)
+		version = VersionIn(tag)
 	}
 	switch path.Base(registry) {
 	case "registry.k8s.io", "k8s.gcr.io", "google_containers", "google-containers":
@@ -74,8 +75,8 @@ func Image(image source.Text) (c catalog.Component, version source.Text, stock b
 	return c, version, stock
 }
 
-// splitImage leaves the architecture out of the name, and the digest out of the tag.
-func splitImage(image source.Text) (registry, name string, tag source.Text) {
+// SplitImage leaves the architecture out of the name, and the digest out of the tag.
+func SplitImage(image source.Text) (registry, name string, tag source.Text) {
 	image, _, _ = image.Cut("@")
 	slash := strings.LastIndexByte(image.String(), '/') + 1
 	base, tag, _ := image.From(slash).Cut(":")
@@ -89,9 +90,9 @@ func splitImage(image source.Text) (registry, name string, tag source.Text) {
 	return image.String()[:slash], name, tag
 }
 
-// versionIn finds a Kubernetes version such as v1.30.3. The minor must have two
+// VersionIn finds a Kubernetes version such as v1.30.3. The minor must have two
 // digits, since a custom build's own v1.0.0 says nothing of Kubernetes.
-func versionIn(text source.Text) source.Text {
+func VersionIn(text source.Text) source.Text {
 	s := text.String()
 	for start := 0; start < len(s); start++ {
 		end := start
@@ -105,4 +106,15 @@ func versionIn(text source.Text) source.Text {
 		start = end
 	}
 	return source.Text{}
+}
+
+// ProgramName is the last element of a path, less a hole that stands for its folder.
+func ProgramName(program string) string {
+	name := path.Base(program)
+	if source.StartsWithHole(name) {
+		if parts := source.Literals(name); len(parts) == 2 {
+			return parts[1]
+		}
+	}
+	return name
 }
