@@ -44,8 +44,7 @@ func showCommand() *cobra.Command {
 	f.input.addRootFlags(cmd)
 	f.input.addTreeFlags(cmd)
 	f.output.add(cmd, report.Text, report.JSON)
-	f.component.add(cmd, "component", "show only the component `NAME`", allComponents,
-		"kubeadm", "kubelet", "kube-proxy", "kube-apiserver", "kube-controller-manager", "kube-scheduler", "etcd")
+	f.component.add(cmd, "component", "show only the component `NAME`", append([]string{allComponents}, engine.ComponentNames()...)...)
 	cmd.Flags().BoolVar(&f.noDefaults, "no-defaults", false, "leave out the settings that nothing gives")
 	return cmd
 }

@@ -18,34 +18,6 @@ type Minor int
 // String gives the release as people write it, such as "1.34".
 func (m Minor) String() string { return "1." + strconv.Itoa(int(m)) }
 
-// Component is a program whose configuration is checked.
-type Component string
-
-// The components. Kubeadm has gates and kinds but no flags; there are no facts about Etcd.
-const (
-	Kubelet           Component = "kubelet"
-	KubeProxy         Component = "kube-proxy"
-	APIServer         Component = "kube-apiserver"
-	ControllerManager Component = "kube-controller-manager"
-	Scheduler         Component = "kube-scheduler"
-	Kubeadm           Component = "kubeadm"
-	Etcd              Component = "etcd"
-)
-
-// ConfigKind returns the kind of the document that the component takes with --config, if any.
-func (c Component) ConfigKind() string {
-	switch c {
-	case Kubelet:
-		return "KubeletConfiguration"
-	case KubeProxy:
-		return "KubeProxyConfiguration"
-	case Scheduler:
-		return "KubeSchedulerConfiguration"
-	default:
-		return ""
-	}
-}
-
 var (
 	targets  = sync.OnceValue(func() row { return readTable("releases").rows("target")[0] })
 	releases = sync.OnceValue(func() []row { return readTable("releases").rows("measured") })
@@ -59,11 +31,11 @@ func Newest() Minor { return targets().to }
 
 // Measured reports whether the facts of m come from its own binaries. If not, they are the union of
 // its neighbours' facts, and even the absence of a name proves nothing.
-func Measured(m Minor) bool { return Release(m) != "" }
+func Measured(m Minor) bool { return PatchRelease(m) != "" }
 
-// Release names the patch release that the facts of m come from, such as "1.34.3". It is empty
+// PatchRelease names the patch release that the facts of m come from, such as "1.34.3". It is empty
 // unless m is Measured.
-func Release(m Minor) string {
+func PatchRelease(m Minor) string {
 	r, _ := rowAt(releases(), m)
 	return r.value
 }

@@ -56,18 +56,26 @@ func TestParseAndSkimAgree(t *testing.T) {
 	}
 }
 
-func TestInputKeysAreThoseOfTheSchema(t *testing.T) {
+func TestInputKeysAndComponentsAreThoseOfTheSchema(t *testing.T) {
 	text, err := os.ReadFile("../../../docs/schemas/rule-input.schema.json")
 	if err != nil {
 		t.Fatal(err)
 	}
-	var schema struct{ Properties map[string]json.RawMessage }
+	var schema struct {
+		Properties  map[string]json.RawMessage
+		Definitions struct{ Component struct{ Enum []string } }
+	}
 	if err := json.Unmarshal(text, &schema); err != nil {
 		t.Fatal(err)
 	}
 	got, want := slices.Sorted(strings.FieldsSeq(inputKeys)), slices.Sorted(maps.Keys(schema.Properties))
 	if !slices.Equal(got, want) {
 		t.Errorf("the keys are %v, and the schema's %v", got, want)
+	}
+	// The catalog's tests hold the schema to its table of components.
+	got, want = slices.Sorted(strings.FieldsSeq(components)), slices.Sorted(slices.Values(schema.Definitions.Component.Enum))
+	if !slices.Equal(got, want) {
+		t.Errorf("the components are %v, and the schema's %v", got, want)
 	}
 }
 

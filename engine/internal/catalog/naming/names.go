@@ -20,22 +20,10 @@ func Program(program string) catalog.Component {
 	if name == "" {
 		return holeFor(program, "bin", "binary", "path", "cmd", "command", "exe", "executable")
 	}
-	// Container Linux starts its kubelet through a script that passes every argument on.
-	if name == "kubelet-wrapper" {
-		return catalog.Kubelet
-	}
 	if at := strings.LastIndexAny(name, "-_"); at >= 0 && VersionIn(source.Plain(name)).String() == name[at+1:] {
 		name = name[:at]
 	}
-	return named(name)
-}
-
-func named(name string) catalog.Component {
-	switch c := catalog.Component(name); c {
-	case catalog.Kubelet, catalog.KubeProxy, catalog.APIServer, catalog.ControllerManager, catalog.Scheduler, catalog.Etcd:
-		return c
-	}
-	return ""
+	return catalog.Find(func(d *catalog.Descriptor) bool { return slices.Contains(d.Programs, name) })
 }
 
 // holeFor returns the component of a hole whose name is the component's and one of the suffixes.
@@ -51,7 +39,8 @@ func holeFor(hole string, suffixes ...string) catalog.Component {
 	if end == len(words) {
 		return ""
 	}
-	return named(strings.Join(words[:end], "-"))
+	name := catalog.Component(strings.Join(words[:end], "-"))
+	return catalog.Find(func(d *catalog.Descriptor) bool { return d.Name == name && len(d.Programs) > 0 })
 }
 
 // Image returns the component that an image is named after, the Kubernetes
@@ -59,13 +48,13 @@ func holeFor(hole string, suffixes ...string) catalog.Component {
 // image has a version and no component.
 func Image(image source.Text) (c catalog.Component, version source.Text, stock bool) {
 	registry, name, tag := SplitImage(image)
-	if c = named(name); c == "" {
+	if c = catalog.Find(func(d *catalog.Descriptor) bool { return slices.Contains(d.Images, name) }); c == "" {
 		c = holeFor(name, "image", "img")
 	}
 	if c == "" && name != "hyperkube" {
 		return "", source.Text{}, false
 	}
-	if c != catalog.Etcd {
+	if c == "" || c.HasKubernetesVersion() {
 		version = VersionIn(tag)
 	}
 	switch path.Base(registry) {

@@ -22,7 +22,7 @@ func checkSpelling(fact *setting.Setting, to string) error {
 // realWords holds the words that the components' flags and gates are made of.
 var realWords = sync.OnceValue(func() map[string]bool {
 	words := map[string]bool{}
-	for _, component := range []catalog.Component{catalog.APIServer, catalog.ControllerManager, catalog.Scheduler, catalog.Kubelet, catalog.KubeProxy} {
+	for _, component := range catalog.WithRole(catalog.ControlPlaneDaemon, catalog.NodeDaemon) {
 		for _, names := range [][]string{catalog.FlagNames(component), catalog.GateNames(component)} {
 			for _, word := range suggest.Words(strings.Join(names, " ")) {
 				words[word] = true

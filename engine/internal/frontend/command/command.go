@@ -91,11 +91,11 @@ func (c context) line(words []source.Text) []Command {
 }
 
 func (c context) run(component catalog.Component, program source.Text, args []source.Text) []Command {
-	if slices.ContainsFunc(args, onlyPrints) || len(args) > 0 && isSubcommand(component, args[0].String()) {
+	if slices.ContainsFunc(args, onlyPrints) || !starts(component.Descriptor(), args) {
 		return nil
 	}
 	c.Component, c.Program, c.Args = component, program, args
-	if component == catalog.Etcd {
+	if !component.HasKubernetesVersion() {
 		c.Version = source.Text{}
 	} else if c.Version.Len() == 0 && naming.Program(program.String()) != "" {
 		c.Version = naming.VersionIn(program)
@@ -116,8 +116,14 @@ func onlyPrints(arg source.Text) bool {
 	return false
 }
 
-func isSubcommand(component catalog.Component, word string) bool {
-	return component == catalog.Etcd && (word == "gateway" || word == "grpc-proxy")
+// starts reports whether the subcommand among the arguments, or the lack of one, starts the
+// component. A hole may stand for any subcommand.
+func starts(component *catalog.Descriptor, args []source.Text) bool {
+	if len(component.Subcommands) == 0 {
+		return len(args) == 0 || !slices.Contains(component.OtherSubcommands, args[0].String())
+	}
+	at := slices.IndexFunc(args, func(arg source.Text) bool { return !strings.HasPrefix(arg.String(), "-") })
+	return at >= 0 && (!args[at].Known() || slices.Contains(component.Subcommands, args[at].String()))
 }
 
 func (c context) hyperkube(args []source.Text) []Command {

@@ -45,7 +45,8 @@ func (c context) entryPoint(image source.Text, args []source.Text) []Command {
 	if _, name, _ := naming.SplitImage(image); name == "hyperkube" && len(found) == 0 {
 		return c.hyperkube(args)
 	}
-	if component == "" || len(found) > 0 || len(args) > 0 && !couldBeFlag(args[0]) {
+	namesProgram := len(args) > 0 && !couldBeFlag(args[0]) && !slices.Contains(component.Descriptor().Subcommands, args[0].String())
+	if component == "" || len(found) > 0 || namesProgram {
 		return found
 	}
 	return c.run(component, image, args)

@@ -133,7 +133,7 @@ func (p *parser) version(node *yaml.Node) catalog.Range {
 func (p *parser) component(node *yaml.Node) catalog.Component {
 	name := p.scalar(node).String()
 	var known []string
-	for _, c := range []catalog.Component{catalog.Kubelet, catalog.KubeProxy, catalog.APIServer, catalog.ControllerManager, catalog.Scheduler, catalog.Etcd} {
+	for _, c := range catalog.WithRole(catalog.NodeDaemon, catalog.ControlPlaneDaemon) {
 		known = append(known, string(c))
 	}
 	if !slices.Contains(known, name) {

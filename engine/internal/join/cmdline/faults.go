@@ -63,7 +63,7 @@ func (p *parser) slip(written, name, dashed string) (meant string, cause setting
 // owners lists the other components that take a flag.
 func (p *parser) owners(name string) []string {
 	var owners []string
-	for _, other := range []catalog.Component{catalog.APIServer, catalog.ControllerManager, catalog.Scheduler, catalog.Kubelet, catalog.KubeProxy} {
+	for _, other := range catalog.WithRole(catalog.ControlPlaneDaemon, catalog.NodeDaemon) {
 		if _, ok := catalog.FlagHistory(other, name).At(p.minor); ok {
 			owners = append(owners, string(other))
 		}
@@ -74,7 +74,7 @@ func (p *parser) owners(name string) []string {
 // stray records a word that is neither a flag nor a value. after is the flag
 // before it, if that took no value.
 func (p *parser) stray(arg model.Arg, after *Given) {
-	if p.component == catalog.Etcd {
+	if !p.component.Descriptor().MeasuredFlags {
 		return
 	}
 	origin := setting.Origin{Name: arg.String(), Value: arg.Text, Words: []source.Text{arg.Text}, Generated: arg.Generated}

@@ -95,8 +95,8 @@ func (p *parser) flag(arg model.Arg) {
 			p.detachedValue()
 		}
 		return
-	case p.component == catalog.Etcd:
-		p.etcdFlag(origin, hasValue)
+	case !p.component.Descriptor().MeasuredFlags:
+		p.unmeasuredFlag(origin, hasValue)
 		return
 	}
 	flag, known := p.lookUp(name)

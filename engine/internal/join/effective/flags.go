@@ -55,7 +55,7 @@ func (j *joiner) unseenFlags(why string) {
 
 // maskPattern makes unknown every flag that a name with holes could stand for.
 func (j *joiner) maskPattern(pattern string) {
-	if strings.Join(source.Literals(pattern), "") == "" || j.Name == catalog.Etcd {
+	if strings.Join(source.Literals(pattern), "") == "" || !j.Name.Descriptor().MeasuredFlags {
 		j.unseenFlags("the name of the flag --" + pattern + " is not known")
 		return
 	}

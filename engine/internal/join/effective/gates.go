@@ -13,7 +13,7 @@ import (
 func (j *joiner) joinGates() {
 	gates := setting.NewObject()
 	j.Root.Fields[Gates] = gates
-	if j.Name == catalog.Etcd {
+	if !j.Name.Descriptor().MeasuredGates {
 		return
 	}
 	given, sight := j.givenGates()

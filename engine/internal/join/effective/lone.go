@@ -17,19 +17,20 @@ func Reader(document model.Document) catalog.Component {
 		return ""
 	}
 	if kind != "" && len(catalog.APIVersions(kind)) == 0 {
-		if kind = cmp.Or(schema.MeantKind(group+"/", kind), onlyKinds[group]); kind == "" {
+		if kind = cmp.Or(schema.MeantKind(group+"/", kind), onlyKind(group)); kind == "" {
 			return ""
 		}
 	}
-	for _, component := range []catalog.Component{catalog.Kubelet, catalog.KubeProxy, catalog.Scheduler} {
-		if kind == component.ConfigKind() || kind == "" && group == configGroups[component] && !document.Partial && !document.Node.Open {
-			return component
+	isWhole := !document.Partial && !document.Node.Open
+	for _, component := range catalog.Components() {
+		if kind != "" && kind == component.ConfigKind || kind == "" && group == component.ConfigGroup && isWhole {
+			return component.Name
 		}
 	}
 	switch {
-	case kind == kubeconfigKind || kind == "" && (document.Partial || document.Node.Open || isTracing(document)):
+	case kind == kubeconfigKind || kind == "" && (!isWhole || isTracing(document)):
 		return ""
-	case group == configGroups[catalog.Kubelet]:
+	case group == catalog.Kubelet.Descriptor().ConfigGroup:
 		return catalog.Kubelet
 	case group == "audit.k8s.io", strings.HasPrefix(group, "apiserver."), strings.Contains(group, ".admission."):
 		return catalog.APIServer
@@ -38,12 +39,17 @@ func Reader(document model.Document) catalog.Component {
 	}
 }
 
-var configGroups = map[catalog.Component]string{
-	catalog.Kubelet: "kubelet.config.k8s.io", catalog.KubeProxy: "kubeproxy.config.k8s.io", catalog.Scheduler: "kubescheduler.config.k8s.io",
+// onlyKind returns the kind of a group that has just one kind of file. Any other kind in that group is a misspelling of it.
+func onlyKind(group string) string {
+	switch group {
+	case "audit.k8s.io":
+		return "Policy"
+	case catalog.KubeProxy.Descriptor().ConfigGroup:
+		return catalog.KubeProxy.ConfigKind()
+	default:
+		return ""
+	}
 }
-
-// onlyKinds holds the groups that have one kind of file, which any other kind must be meant for.
-var onlyKinds = map[string]string{"audit.k8s.io": "Policy", configGroups[catalog.KubeProxy]: catalog.KubeProxy.ConfigKind()}
 
 // isTracing reports the one document of the API server's own group that needs no kind.
 func isTracing(document model.Document) bool {

@@ -20,14 +20,10 @@ func FieldNamedLike(flag string, component catalog.Component, minor catalog.Mino
 
 // flagNamedLike returns the flag that has a field's words, of the component that reads a kind, or "".
 func flagNamedLike(field, kind string, minor catalog.Minor) string {
-	for _, component := range []catalog.Component{catalog.Kubelet, catalog.KubeProxy, catalog.Scheduler} {
-		if component.ConfigKind() != kind {
-			continue
-		}
-		flags := catalog.Flags(component, minor)
-		if name := namesake(field, flags); flags[name].Field == "" {
-			return name
-		}
+	component := catalog.Find(func(d *catalog.Descriptor) bool { return kind != "" && d.ConfigKind == kind })
+	flags := catalog.Flags(component, minor)
+	if name := namesake(field, flags); flags[name].Field == "" {
+		return name
 	}
 	return ""
 }

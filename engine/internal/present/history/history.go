@@ -25,15 +25,10 @@ type Era struct {
 	Inferred []catalog.Minor
 }
 
-var (
-	components = []catalog.Component{
-		catalog.Kubelet, catalog.KubeProxy, catalog.APIServer, catalog.ControllerManager, catalog.Scheduler, catalog.Kubeadm,
-	}
-	nameSets = []catalog.NameSet{
-		catalog.AdmissionPlugins, catalog.SchedulerPlugins, catalog.CipherSuites, catalog.TLSVersions,
-		catalog.Controllers, catalog.APIGroupVersions, catalog.CloudProviders,
-	}
-)
+var nameSets = []catalog.NameSet{
+	catalog.AdmissionPlugins, catalog.SchedulerPlugins, catalog.CipherSuites, catalog.TLSVersions,
+	catalog.Controllers, catalog.APIGroupVersions, catalog.CloudProviders,
+}
 
 // Of finds everything that a name may stand for. It takes a flag with or
 // without its dashes, and a field by its path or the end of it.
@@ -41,11 +36,11 @@ func Of(name string) []History {
 	name, _, _ = strings.Cut(name, "=")
 	var all histories
 	flag := strings.ReplaceAll(strings.TrimLeft(strings.TrimPrefix(name, "flags."), "-"), "_", "-")
-	for _, c := range components {
+	for _, c := range catalog.WithRole(catalog.NodeDaemon, catalog.ControlPlaneDaemon, catalog.Tool) {
 		all.add("flag", "--"+flag, string(c), eras(catalog.FlagHistory(c, flag), describeFlag))
 	}
 	gate := name[strings.LastIndexByte(name, '.')+1:]
-	for _, c := range components {
+	for _, c := range catalog.WithRole(catalog.NodeDaemon, catalog.ControlPlaneDaemon, catalog.Tool) {
 		all.add("feature gate", gate, string(c), eras(catalog.GateHistory(c, gate), describeGate))
 	}
 	for _, apiVersion := range catalog.APIVersions(name) {
@@ -63,7 +58,7 @@ func Of(name string) []History {
 // Names lists the flags, gates, kinds and fields of every minor, some more than once.
 func Names() []string {
 	names := catalog.KindNames()
-	for _, c := range components {
+	for _, c := range catalog.WithRole(catalog.NodeDaemon, catalog.ControlPlaneDaemon, catalog.Tool) {
 		for _, flag := range catalog.FlagNames(c) {
 			names = append(names, "--"+flag)
 		}

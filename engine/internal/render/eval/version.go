@@ -17,7 +17,7 @@ func spellVersion(stated source.Text, target catalog.Minor) source.Text {
 	}
 	version := target.String()
 	if !stated.Known() || strings.Count(number, ".") != 1 {
-		version = cmp.Or(catalog.Release(target), version+".0")
+		version = cmp.Or(catalog.PatchRelease(target), version+".0")
 	}
 	if hasV {
 		version = "v" + version

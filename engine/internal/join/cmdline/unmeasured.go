@@ -9,8 +9,9 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/join/setting"
 )
 
-// etcdFlag records a flag of etcd, whose names and types the catalog does not hold.
-func (p *parser) etcdFlag(origin setting.Origin, hasValue bool) {
+// unmeasuredFlag records a flag of a component whose flags the catalog does not hold, such as etcd.
+// It follows Go's own flag package, which takes one dash or two.
+func (p *parser) unmeasuredFlag(origin setting.Origin, hasValue bool) {
 	if !hasValue {
 		origin.Value = source.Plain("true")
 		if value, ok := p.detachedValue(); ok {
@@ -24,10 +25,10 @@ func (p *parser) etcdFlag(origin setting.Origin, hasValue bool) {
 	}
 	origin.Name = "--" + name
 	p.line.Given = append(p.line.Given, Given{Flag: catalog.Flag{Name: name}, Origin: origin})
-	p.line.Flags.Put([]string{name}, etcdValue(origin))
+	p.line.Flags.Put([]string{name}, untypedValue(origin))
 }
 
-func etcdValue(origin setting.Origin) *setting.Setting {
+func untypedValue(origin setting.Origin) *setting.Setting {
 	text := origin.Value.String()
 	if on, err := strconv.ParseBool(text); err == nil && len(text) > 1 {
 		return setting.Scalar(setting.Bool, strconv.FormatBool(on), origin)
