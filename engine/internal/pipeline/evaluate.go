@@ -110,9 +110,9 @@ func (e evaluation) place(rule *rules.Rule, result rules.Result) (found, bool) {
 	for _, blamed := range result.Blame {
 		blame := c.Blame(blamed.Path)
 		switch {
-		case blame.Sight == setting.Unseen:
+		case blame.Certainty == setting.Uncertain:
 			return found{}, false
-		case blame.Sight == setting.Doubtful:
+		case blame.Certainty == setting.Probable:
 			doubts = append(doubts, maySetElsewhere(blame.Why))
 		case blame.Inferred && rule.BuiltIn:
 			finding.inferred = true

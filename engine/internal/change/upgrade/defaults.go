@@ -116,7 +116,7 @@ func differing[T any](was, is map[string]T) []string {
 
 // unset reports whether the tree shows that nothing gives a key below a setting.
 func unset(parent *setting.Setting, key string) bool {
-	return parent == nil || parent.Get(key) == nil && !parent.Open && parent.Sight != setting.Unseen && parent.Kind != setting.Unknown
+	return parent == nil || parent.Get(key) == nil && !parent.Open && parent.Certainty != setting.Uncertain && parent.Kind != setting.Unknown
 }
 
 func (c comparison) fields(prefix string, root, given *setting.Setting, was, is map[string]any) []shift {
@@ -155,7 +155,7 @@ func (c comparison) documents() []shift {
 		version := document.Get("apiVersion").String()
 		was, is := catalog.Defaults(version, kind, c.old.minor), catalog.Defaults(version, kind, c.now.Minor)
 		for _, path := range differing(was, is) {
-			if document.Sight != setting.Unseen && !document.Open && document.Get(strings.Split(path, ".")...) == nil {
+			if document.Certainty != setting.Uncertain && !document.Open && document.Get(strings.Split(path, ".")...) == nil {
 				shifts = append(shifts, c.value(path, document.Place(), was[path], is[path])...)
 			}
 		}

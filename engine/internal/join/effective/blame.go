@@ -19,9 +19,9 @@ type Blame struct {
 	// Span is where it is written, and Near where it would be.
 	Span, Near source.Span
 	Related    []source.Note
-	// Sight is how sure it is that the rule saw its real value.
-	Sight setting.Sight
-	// Why completes "open because ..." when the sight is not Seen.
+	// Certainty is how sure it is that the rule saw its real value.
+	Certainty setting.Certainty
+	// Why completes "open because ..." when the certainty is not Certain.
 	Why string
 	// Inferred says that the catalog's facts about it were not measured.
 	Inferred bool
@@ -52,13 +52,13 @@ func (c *Component) Blame(path []string) Blame {
 		if peer := c.Peers[catalog.Component(path[1])]; peer != nil {
 			return peer.Blame(path[2:])
 		}
-		return Blame{Sight: setting.Unseen}
+		return Blame{Certainty: setting.Uncertain}
 	case len(path) > 1 && path[0] == "written":
 		return c.blamePresence(strings.Join(path[1:], "."))
 	}
 	blame := c.follow(path)
 	if blame.Setting != nil && !blame.Setting.Known() {
-		blame.Sight = setting.Unseen
+		blame.Certainty = setting.Uncertain
 	}
 	return blame
 }
@@ -73,10 +73,10 @@ func (c *Component) blamePresence(name string) Blame {
 	switch given := blame.Setting; {
 	case given == nil:
 	case given.Name == "" && given.Kind == setting.Unknown:
-		blame.Sight = setting.Unseen
+		blame.Certainty = setting.Uncertain
 	case source.HasHole(given.Text) && strings.Join(source.Literals(given.Text), "") == "":
 		// An empty value is often as good as none.
-		blame.Sight, blame.Why = setting.Doubtful, source.Display(given.Text)+" may be empty"
+		blame.Certainty, blame.Why = setting.Probable, source.Display(given.Text)+" may be empty"
 	}
 	return blame
 }
@@ -84,21 +84,21 @@ func (c *Component) blamePresence(name string) Blame {
 // follow walks a path as far as settings are given.
 func (c *Component) follow(path []string) Blame {
 	blame := Blame{Spelling: spell(path), Why: c.Why}
-	at, sight := c.Root, setting.Seen
+	at, certainty := c.Root, setting.Certain
 	for _, step := range path {
 		next := at.Get(step)
 		if next == nil {
 			if at.Open || at.Kind == setting.Unknown {
-				sight = setting.Unseen
+				certainty = setting.Uncertain
 			}
-			blame.Sight, blame.Inferred = c.absentSight(path, sight), blame.Inferred || c.inferred(path)
+			blame.Certainty, blame.Inferred = c.absentCertainty(path, certainty), blame.Inferred || c.inferred(path)
 			return blame
 		}
 		if at.Kind == setting.List && next.Written() {
 			// No file merges into an item of a list, so what the item lacks is missing for sure.
-			sight = setting.Seen
+			certainty = setting.Certain
 		}
-		at, sight = next, max(sight, next.Sight)
+		at, certainty = next, max(certainty, next.Certainty)
 		blame.Inferred = blame.Inferred || at.Inferred
 		if at.Written() {
 			blame.Near = at.Place()
@@ -118,9 +118,9 @@ func (c *Component) follow(path []string) Blame {
 	case path[0] == Facts:
 		blame.Span = blame.Near
 	default:
-		blame.Span, blame.Sight = firstWritten(at), sight
+		blame.Span, blame.Certainty = firstWritten(at), certainty
 		if !blame.Span.IsZero() {
-			blame.Sight = setting.Seen
+			blame.Certainty = setting.Certain
 		}
 	}
 	return blame
@@ -136,12 +136,12 @@ func firstWritten(s *setting.Setting) source.Span {
 	return source.Span{}
 }
 
-// absentSight allows for gates whose value no file can change.
-func (c *Component) absentSight(path []string, sight setting.Sight) setting.Sight {
+// absentCertainty allows for gates whose value no file can change.
+func (c *Component) absentCertainty(path []string, certainty setting.Certainty) setting.Certainty {
 	if len(path) == 2 && path[0] == Gates && c.defaults.gates.locked[path[1]] != nil {
-		return setting.Seen
+		return setting.Certain
 	}
-	return sight
+	return certainty
 }
 
 // inferred reports whether the default of an absent setting was not measured.

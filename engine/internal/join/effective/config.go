@@ -35,8 +35,8 @@ func (j *joiner) joinConfig() {
 	if j.Name == catalog.Kubelet {
 		addImagePullDefault(config)
 	}
-	if config.Sight == setting.Seen && j.flags.Sight != setting.Seen && (j.Name == catalog.Kubelet || !hasFile) {
-		config.Sight = setting.Doubtful
+	if config.Certainty == setting.Certain && j.flags.Certainty != setting.Certain && (j.Name == catalog.Kubelet || !hasFile) {
+		config.Certainty = setting.Probable
 	}
 }
 
@@ -51,7 +51,7 @@ func (j *joiner) mainConfig(kind string) (config *setting.Setting, hasFile bool)
 	config = setting.NewObject()
 	switch {
 	case flag == nil || flag.Known() && flag.Text == "":
-		config.Sight = j.flags.Sight
+		config.Certainty = j.flags.Certainty
 		return config, false
 	case flag.Generated:
 		j.open("its configuration comes from the cluster")
@@ -63,7 +63,7 @@ func (j *joiner) mainConfig(kind string) (config *setting.Setting, hasFile bool)
 		}
 		j.open("its --config file " + flag.Text + " was not read")
 	}
-	config.Sight = setting.Unseen
+	config.Certainty = setting.Uncertain
 	return config, flag.Name != ""
 }
 
@@ -83,7 +83,7 @@ func (j *joiner) ownConfig(kind string) *setting.Setting {
 		}
 	}
 	if config != nil && (j.Launch.Launcher != model.ByKubeadm || j.Launch.Provider != model.NoProvider) {
-		config.Sight = setting.Doubtful
+		config.Certainty = setting.Probable
 	}
 	return config
 }

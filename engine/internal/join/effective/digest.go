@@ -16,7 +16,7 @@ func (c *Component) Digest() uint64 {
 }
 
 func appendSetting(data []byte, s *setting.Setting) []byte {
-	data = append(append(data, s.Text...), 0, byte(s.Kind), byte(s.Sight))
+	data = append(append(data, s.Text...), 0, byte(s.Kind), byte(s.Certainty))
 	if s.Open {
 		data = append(data, 1)
 	}

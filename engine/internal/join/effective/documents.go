@@ -31,7 +31,7 @@ func (j *joiner) joinDocuments() {
 		}
 		value := j.decodeOwn(canonical(document))
 		if document.Partial || document.Foreign {
-			value.Sight = setting.Unseen
+			value.Certainty = setting.Uncertain
 		}
 		j.addDocument(canonical(document).Kind, value)
 	}

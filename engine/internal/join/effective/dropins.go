@@ -24,7 +24,7 @@ func (j *joiner) mergeDropIns(config *setting.Setting, kind catalog.Kind, hasFil
 	if flag == nil || flag.Text == "" {
 		return
 	}
-	if !hasFile && config.Sight == setting.Seen && j.Minor >= schema.VersionedMergeSince {
+	if !hasFile && config.Certainty == setting.Certain && j.Minor >= schema.VersionedMergeSince {
 		j.fixFlagDefaults(config, kind)
 	}
 	documents := j.readDropIns(config, flag)
@@ -67,7 +67,7 @@ func (j *joiner) mergeDropIns(config *setting.Setting, kind catalog.Kind, hasFil
 // readDropIns returns the documents of a folder in the order in which they are merged.
 func (j *joiner) readDropIns(config, flag *setting.Setting) (documents []model.Document) {
 	doubt := func(why string) {
-		config.Sight = max(config.Sight, setting.Doubtful)
+		config.Certainty = max(config.Certainty, setting.Probable)
 		j.open(why)
 	}
 	entries := j.dropIns(flag.Text)

@@ -13,7 +13,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/model"
 )
 
-var extentSights = [...]setting.Sight{model.Whole: setting.Seen, model.Likely: setting.Doubtful, model.Part: setting.Unseen}
+var extentCertainties = [...]setting.Certainty{model.Whole: setting.Certain, model.Likely: setting.Probable, model.Part: setting.Uncertain}
 
 // Starts reports whether a launch runs its component, rather than asking it for help or its version.
 func Starts(launch *model.Launch) bool {
@@ -28,7 +28,7 @@ func (j *joiner) joinFlags() {
 	j.Root.Fields[Flags] = j.flags
 	j.defaults.flags = flagDefaults(j.Name, j.Minor)
 
-	if j.flags.Sight = extentSights[j.Launch.Extent]; j.flags.Sight != setting.Seen {
+	if j.flags.Certainty = extentCertainties[j.Launch.Extent]; j.flags.Certainty != setting.Certain {
 		j.open(cmp.Or(j.Launch.Why, "the tree holds only a part of its command line"))
 	}
 	if j.line.Hole != "" {
@@ -49,7 +49,7 @@ func (j *joiner) joinFlags() {
 }
 
 func (j *joiner) unseenFlags(why string) {
-	j.flags.Sight = setting.Unseen
+	j.flags.Certainty = setting.Uncertain
 	j.open(why)
 }
 

@@ -16,15 +16,15 @@ func (j *joiner) joinGates() {
 	if !j.Name.Descriptor().MeasuredGates {
 		return
 	}
-	given, sight := j.givenGates()
-	gates.Sight = sight
+	given, certainty := j.givenGates()
+	gates.Certainty = certainty
 	if given != nil && (given.Open || given.Kind != setting.Map) {
-		gates.Sight = setting.Unseen
+		gates.Certainty = setting.Uncertain
 	}
 	// An emulated version has other defaults and locks, and gates that this one has lost.
 	emulated := len(j.flags.Get("emulated-version").Elements()) > 0
 	if emulated {
-		gates.Sight = setting.Unseen
+		gates.Certainty = setting.Uncertain
 	} else {
 		j.defaults.gates = gateDefaults(j.Name, j.Minor)
 	}
@@ -50,23 +50,23 @@ func (j *joiner) joinGates() {
 }
 
 // givenGates returns the map of gates that the component acts on, and how sure it is that it sets no others.
-func (j *joiner) givenGates() (*setting.Setting, setting.Sight) {
+func (j *joiner) givenGates() (*setting.Setting, setting.Certainty) {
 	switch j.Name {
 	case catalog.Kubeadm:
 		cluster := j.Root.Get(Documents, "ClusterConfiguration")
 		if cluster == nil || cluster.Open {
-			return cluster.Get("featureGates"), setting.Unseen
+			return cluster.Get("featureGates"), setting.Uncertain
 		}
-		return cluster.Get("featureGates"), cluster.Sight
+		return cluster.Get("featureGates"), cluster.Certainty
 	case catalog.Kubelet, catalog.KubeProxy:
 		config := j.Section(Config)
 		if config.Open && config.Get("featureGates") == nil {
-			return nil, setting.Unseen
+			return nil, setting.Uncertain
 		}
-		return config.Get("featureGates"), config.Sight
+		return config.Get("featureGates"), config.Certainty
 	default:
 		// Gates are rarely set, so even a part of a command line makes their defaults likely.
-		return j.flags.Get("feature-gates"), min(j.flags.Sight, setting.Doubtful)
+		return j.flags.Get("feature-gates"), min(j.flags.Certainty, setting.Probable)
 	}
 }
 

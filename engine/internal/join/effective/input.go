@@ -60,13 +60,13 @@ func (c *Component) settings(v view) map[string]any {
 		if section == nil {
 			return map[string]any{}
 		}
-		if v == certain && section.Sight != setting.Seen {
+		if v == certain && section.Certainty != setting.Certain {
 			defaults = nil
 		}
 		return section.Over(defaults)
 	}
 	gates := over(Gates, c.defaults.gates.all)
-	if sight := c.Section(Gates).Sight; sight == setting.Unseen || v == certain && sight != setting.Seen {
+	if certainty := c.Section(Gates).Certainty; certainty == setting.Uncertain || v == certain && certainty != setting.Certain {
 		maps.Copy(gates, c.defaults.gates.locked)
 	}
 	c.shared[v] = map[string]any{

@@ -86,19 +86,19 @@ func TestBlame(t *testing.T) {
 	lone := file("k.yaml", kubeletHead)
 	for _, test := range []struct {
 		archive, path, spelling, text string
-		sight                         setting.Sight
+		certainty                     setting.Certainty
 	}{
-		{closed, "config.maxPods", "--max-pods", "--max-pods=7", setting.Seen},
-		{closed, "config.logging.format", "logging.format", "format: json", setting.Seen},
-		{closed, "config.port", "port", "", setting.Seen},
-		{templated, "flags.node-ip", "--node-ip", "--node-ip=${IP}", setting.Unseen},
-		{templated, "written.--node-ip", "--node-ip", "--node-ip=${IP}", setting.Doubtful},
-		{lone, "config.port", "port", "", setting.Doubtful},
-		{lone, "flags.kubeconfig", "--kubeconfig", "", setting.Unseen},
+		{closed, "config.maxPods", "--max-pods", "--max-pods=7", setting.Certain},
+		{closed, "config.logging.format", "logging.format", "format: json", setting.Certain},
+		{closed, "config.port", "port", "", setting.Certain},
+		{templated, "flags.node-ip", "--node-ip", "--node-ip=${IP}", setting.Uncertain},
+		{templated, "written.--node-ip", "--node-ip", "--node-ip=${IP}", setting.Probable},
+		{lone, "config.port", "port", "", setting.Probable},
+		{lone, "flags.kubeconfig", "--kubeconfig", "", setting.Uncertain},
 	} {
 		blame := checktest.Component(t, catalog.Kubelet, "1.34", test.archive).Blame(strings.Split(test.path, "."))
-		if blame.Spelling != test.spelling || blame.Span.String() != test.text || blame.Sight != test.sight {
-			t.Errorf("%s is %s at %q with sight %d, want %+v", test.path, blame.Spelling, blame.Span, blame.Sight, test)
+		if blame.Spelling != test.spelling || blame.Span.String() != test.text || blame.Certainty != test.certainty {
+			t.Errorf("%s is %s at %q with certainty %d, want %+v", test.path, blame.Spelling, blame.Span, blame.Certainty, test)
 		}
 	}
 }

@@ -30,7 +30,7 @@ func (j *joiner) addEvictionDefaults(config *setting.Setting, hasFile bool) {
 		return
 	}
 	given := config.Get("evictionHard")
-	merged := given == nil && j.flags.Get("config-dir") != nil && config.Sight != setting.Unseen ||
+	merged := given == nil && j.flags.Get("config-dir") != nil && config.Certainty != setting.Uncertain ||
 		given != nil && given.Kind == setting.Map && config.Get("mergeDefaultEvictionSettings").String() == "true"
 	if !merged {
 		return
@@ -58,7 +58,7 @@ func addImagePullDefault(config *setting.Setting) {
 
 // fixImagePullDefault settles that default by the main file alone, as the kubelet does before it merges drop-ins.
 func fixImagePullDefault(config *setting.Setting) {
-	if addImagePullDefault(config); config.Get("serializeImagePulls") == nil && config.Sight != setting.Unseen && !config.Open {
+	if addImagePullDefault(config); config.Get("serializeImagePulls") == nil && config.Certainty != setting.Uncertain && !config.Open {
 		config.Fields["serializeImagePulls"] = &setting.Setting{Kind: setting.Bool, Text: "true"}
 	}
 }

@@ -12,7 +12,7 @@ import (
 // describeLaunch adds what the launcher knows: the environment, the container and its remarks.
 func (j *joiner) describeLaunch() {
 	env := setting.NewObject()
-	env.Sight = j.flags.Sight
+	env.Certainty = j.flags.Certainty
 	for name, value := range j.Launch.Env {
 		env.Fields[name] = setting.Scalar(setting.String, value.String(), setting.Origin{Name: name, Value: value})
 	}

@@ -33,7 +33,7 @@ func (c *Component) Values() map[Value]bool {
 	for name, gate := range c.Section(Gates).Fields {
 		values.add(GatesField+"."+name, gate, gate.Text == fmt.Sprint(catalog.Gates(c.Name, c.Minor)[name].Default))
 	}
-	if config != nil && config.Sight != setting.Unseen {
+	if config != nil && config.Certainty != setting.Uncertain {
 		values.addFields("", config, c.defaults.config)
 	} else {
 		values.addFields("", config, nil)

@@ -36,7 +36,7 @@ func (s *Setting) Plain() any {
 
 // Over returns the fields as rules see them, laid over defaults, which it does not change.
 func (s *Setting) Over(defaults map[string]any) map[string]any {
-	inherits := defaults != nil && !s.Open && s.Sight != Unseen
+	inherits := defaults != nil && !s.Open && s.Certainty != Uncertain
 	if inherits && len(s.Fields) == 0 {
 		return defaults
 	}
@@ -50,7 +50,7 @@ func (s *Setting) Over(defaults map[string]any) map[string]any {
 		switch {
 		case field.Kind == Unknown:
 			delete(plain, key)
-		case field.Kind == Object && s.Sight != Unseen:
+		case field.Kind == Object && s.Certainty != Uncertain:
 			inner, _ := defaults[key].(map[string]any)
 			plain[key] = field.Over(inner)
 		default:

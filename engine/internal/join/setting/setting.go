@@ -28,17 +28,17 @@ const (
 	Object
 )
 
-// Sight says how sure it is that what the tree does not set is not set.
-type Sight uint8
+// Certainty says how sure it is that what the tree does not set is not set.
+type Certainty uint8
 
-// The sights, from the most to the least certain.
+// The certainties, from the strongest to the weakest, so that max gives the weaker of two.
 const (
-	// Seen means that every file that could set it is in the tree.
-	Seen Sight = iota
-	// Doubtful means that a file outside the tree could set it, but probably does not.
-	Doubtful
-	// Unseen means that it is as likely set as not.
-	Unseen
+	// Certain means that every file that could set it is in the tree.
+	Certain Certainty = iota
+	// Probable means that a file outside the tree could set it, but probably does not.
+	Probable
+	// Uncertain means that it is as likely set as not.
+	Uncertain
 )
 
 // Setting is a value with its origin. Methods that only read accept nil, which
@@ -51,8 +51,8 @@ type Setting struct {
 	Items  []*Setting
 	// Open says that a collection may have more members than it shows.
 	Open bool
-	// Sight holds for whatever is absent at any depth below.
-	Sight Sight
+	// Certainty holds for whatever is absent at any depth below.
+	Certainty Certainty
 	Origin
 	// Overrode holds the values that this one replaced, the latest last.
 	Overrode []*Setting
