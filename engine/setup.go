@@ -13,6 +13,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/input/tree"
 	"github.com/kubevet/kubevet/engine/internal/input/workspace"
 	"github.com/kubevet/kubevet/engine/internal/present/baseline"
+	"github.com/kubevet/kubevet/engine/internal/present/secret"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 	"github.com/kubevet/kubevet/policies"
 	"github.com/kubevet/kubevet/rules"
@@ -54,6 +55,11 @@ func newSetup(fsys fs.FS, o Options) (*setup, error) {
 
 func (f File) decode() *source.File { return source.NewFile(f.Name, f.Data) }
 
+// maskSecrets hides the secrets of a span's file in a message about it.
+func maskSecrets(message string, at source.Span) string {
+	return secret.NewMasker([]*source.File{at.File}, nil).Message(message, at)
+}
+
 func (s *setup) readSettings(root fs.FS) (err error) {
 	var file *source.File
 	if s.options.Settings != nil {
@@ -63,7 +69,7 @@ func (s *setup) readSettings(root fs.FS) (err error) {
 	} else if err != nil {
 		return fmt.Errorf("%s: %w", workspace.SettingsFile, err)
 	}
-	s.settings, err = settings.Parse(file)
+	s.settings, err = settings.Parse(file, maskSecrets)
 	return err
 }
 
@@ -119,7 +125,7 @@ func (s *setup) readVars(root fs.FS) error {
 		s.vars.Files = append(s.vars.Files, file.decode())
 	}
 	for _, file := range s.vars.Files {
-		if err := settings.CheckVars(file); err != nil {
+		if err := settings.CheckVars(file, maskSecrets); err != nil {
 			return err
 		}
 	}

@@ -11,14 +11,16 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/glob"
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/present/secret"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 	"github.com/kubevet/kubevet/rules"
 )
 
+// Mask hides the secrets in a message that may quote the file of a span.
+type Mask func(message string, at source.Span) string
+
 // Parse reads a settings file. An error is the first mistake, with its position.
-func Parse(file *source.File) (*Settings, error) {
-	documents, err := parseYAML(file)
+func Parse(file *source.File, mask Mask) (*Settings, error) {
+	documents, err := parseYAML(file, mask)
 	switch {
 	case err != nil:
 		return nil, err
@@ -32,11 +34,11 @@ func Parse(file *source.File) (*Settings, error) {
 	return s, p.err
 }
 
-func parseYAML(file *source.File) ([]*yaml.Node, error) {
+func parseYAML(file *source.File, mask Mask) ([]*yaml.Node, error) {
 	documents, broken := yaml.Parse(file.Text())
 	if broken != nil {
 		at := broken.Span.Or(source.Span{File: file})
-		return nil, ErrorAt(at, "cannot be read as YAML: "+secret.NewMasker([]*source.File{file}, nil).Message(broken.Message, at))
+		return nil, ErrorAt(at, "cannot be read as YAML: "+mask(broken.Message, at))
 	}
 	return documents, nil
 }
@@ -229,8 +231,8 @@ func (p *parser) scalar(node *yaml.Node) source.Text {
 
 // CheckVars reports a file of variables that is not a YAML map. Templates would
 // go on without its values, and the user would not know.
-func CheckVars(file *source.File) error {
-	documents, err := parseYAML(file)
+func CheckVars(file *source.File, mask Mask) error {
+	documents, err := parseYAML(file, mask)
 	if len(documents) > 0 && !documents[0].Is(yaml.Map) && !documents[0].Is(yaml.Null) {
 		return ErrorAt(documents[0].Span(), "expected a map of variables to values")
 	}

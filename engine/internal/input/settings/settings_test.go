@@ -52,7 +52,9 @@ var mistakes = map[string]string{
 	"hints: [{paths: [a], component: kubelet, machine: m}]": "f:1:9: a hint with a machine needs an installPath",
 }
 
-func parse(content string) (*Settings, error) { return Parse(source.NewFile("f", []byte(content))) }
+func parse(content string) (*Settings, error) {
+	return Parse(source.NewFile("f", []byte(content)), func(message string, _ source.Span) string { return message })
+}
 
 func mustParse(t *testing.T, content string) *Settings {
 	t.Helper()
