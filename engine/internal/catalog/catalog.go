@@ -8,15 +8,8 @@ package catalog
 
 import (
 	"slices"
-	"strconv"
 	"sync"
 )
-
-// Minor is a minor release of Kubernetes 1: 34 is 1.34.
-type Minor int
-
-// String gives the release as people write it, such as "1.34".
-func (m Minor) String() string { return "1." + strconv.Itoa(int(m)) }
 
 var (
 	targets  = sync.OnceValue(func() row { return readTable("releases").rows("target")[0] })

@@ -3,7 +3,6 @@ package catalog
 import (
 	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
 )
 
@@ -21,22 +20,30 @@ func (r Range) String() string {
 	return r.From.String() + "-" + r.To.String()
 }
 
-// ParseRange reads a version, such as 1.34 or v1.34.3, or a range, such as 1.32-1.34.
+// ParseRange reads a version, such as 1.34, v1.34.3 or v1.31.4+k3s1, or a range, such as 1.32-1.34.
 func ParseRange(text string) (Range, error) {
-	const version = `v?1\.([1-9]\d{0,2})(?:\.\d+)?`
-	match := regexp.MustCompile(`^` + version + `(?:\s*-\s*` + version + `|[-+][A-Za-z][\w.+-]*)?$`).FindStringSubmatch(strings.TrimSpace(text))
-	if match == nil {
-		return Range{}, fmt.Errorf("%q is not a Kubernetes version, such as 1.34, v1.34.3 or 1.32-1.34", text)
+	from, rest := cutMinor(text)
+	second, isRange := strings.CutPrefix(strings.TrimSpace(rest), "-")
+	switch to, after := cutMinor(second); {
+	case from == 0:
+	case isRange && to != 0 && after == "":
+		if to < from {
+			return Range{}, fmt.Errorf("the version range %q ends before it starts", text)
+		}
+		return Range{From: from, To: to}, nil
+	case rest == "" || regexp.MustCompile(`^[-+][A-Za-z][\w.+-]*$`).MatchString(rest):
+		return Range{From: from, To: from}, nil
 	}
-	from, _ := strconv.Atoi(match[1])
-	to := from
-	if match[2] != "" {
-		to, _ = strconv.Atoi(match[2])
+	return Range{}, fmt.Errorf("%q is not a Kubernetes version, such as 1.34, v1.34.3 or 1.32-1.34", text)
+}
+
+// cutMinor returns the minor of the version that a text starts with, or zero, and the text after that version.
+func cutMinor(text string) (Minor, string) {
+	text = strings.TrimSpace(text)
+	if version, ok := Kubernetes.LeadingVersion(text); ok && version.Numbers <= 3 {
+		return Minor(version.Release.Minor), text[version.End:]
 	}
-	if to < from {
-		return Range{}, fmt.Errorf("the version range %q ends before it starts", text)
-	}
-	return Range{From: Minor(from), To: Minor(to)}, nil
+	return 0, text
 }
 
 // Known reports whether the catalog holds every minor of the range.

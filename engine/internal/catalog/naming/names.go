@@ -20,10 +20,16 @@ func Program(program string) catalog.Component {
 	if name == "" {
 		return holeFor(program, "bin", "binary", "path", "cmd", "command", "exe", "executable")
 	}
-	if at := strings.LastIndexAny(name, "-_"); at >= 0 && VersionIn(source.Plain(name)).String() == name[at+1:] {
-		name = name[:at]
-	}
+	name = withoutVersion(name)
 	return catalog.Find(func(d *catalog.Descriptor) bool { return slices.Contains(d.Programs, name) })
+}
+
+// withoutVersion takes the version off a name such as kubelet-v1.30.3.
+func withoutVersion(name string) string {
+	if at := strings.LastIndexAny(name, "-_"); at >= 0 && VersionIn(source.Plain(name)).String() == name[at+1:] {
+		return name[:at]
+	}
+	return name
 }
 
 // holeFor returns the component of a hole whose name is the component's and one of the suffixes.
@@ -82,17 +88,10 @@ func SplitImage(image source.Text) (registry, name string, tag source.Text) {
 // VersionIn finds a Kubernetes version such as v1.30.3. The minor must have two
 // digits, since a custom build's own v1.0.0 says nothing of Kubernetes.
 func VersionIn(text source.Text) source.Text {
-	s := text.String()
-	for start := 0; start < len(s); start++ {
-		end := start
-		for end < len(s) && (s[end] == '.' || '0' <= s[end] && s[end] <= '9') {
-			end++
+	for version := range catalog.Kubernetes.VersionsIn(text.String()) {
+		if minor := version.Release.Minor; 10 <= minor && minor < 100 && version.Numbers <= 3 {
+			return text.Slice(version.Start, version.End)
 		}
-		number := strings.TrimRight(s[start:end], ".")
-		if parts := strings.Split(number, "."); len(parts) > 1 && len(parts) <= 3 && parts[0] == "1" && len(parts[1]) == 2 {
-			return text.Slice(len(strings.TrimSuffix(s[:start], "v")), start+len(number))
-		}
-		start = end
 	}
 	return source.Text{}
 }

@@ -130,10 +130,7 @@ func (c context) hyperkube(args []source.Text) []Command {
 	if len(args) == 0 {
 		return nil
 	}
-	component := naming.Program(args[0].String())
-	if component == "" {
-		component = naming.Program("kube-" + args[0].String())
-	}
+	component, _ := naming.Guess(args[0].String())
 	if component == "" {
 		return nil
 	}

@@ -23,7 +23,7 @@ func ownerOf(variable string) catalog.Component {
 		return catalog.APIServer
 	}
 	for n := range min(len(words), 4) {
-		if component := naming.Program(strings.Join(words[:n], "-")); component != "" {
+		if component, byAlias := naming.Guess(words[:n]...); component != "" && !byAlias {
 			return component
 		}
 	}
@@ -68,9 +68,10 @@ func componentOf(file *model.File) catalog.Component {
 	case ".env", ".conf", ".confd", ".cfg", ".default", ".defaults", ".sysconfig", ".args", ".flags", ".txt":
 		name = strings.TrimSuffix(name, path.Ext(name))
 	}
-	component := naming.Program(name)
-	if component == "" && (name != "proxy" && name != "scheduler" || strings.Contains(file.Text.String(), "KUBE_")) {
-		component = naming.Program("kube-" + name)
+	component, _ := naming.Guess(name)
+	// Many programs have a file of one of these names.
+	if (name == "proxy" || name == "scheduler") && !strings.Contains(file.Text.String(), "KUBE_") {
+		component = ""
 	}
 	if component == "" && strings.Contains(file.Text.String(), "KUBE_API_ARGS=") {
 		component = catalog.APIServer
@@ -121,7 +122,7 @@ func flagVariables(env *environment, fallback catalog.Component, bySystemd bool)
 	seen := map[source.Span]bool{}
 	for a := range env.inForce {
 		// etcd takes its settings from the environment too. Its clients have variables of the same prefix.
-		if name := a.Name.String(); name == "ETCD_LISTEN_CLIENT_URLS" || fallback == catalog.Etcd && strings.HasPrefix(name, "ETCD_") {
+		if name := a.Name.String(); name == "ETCD_LISTEN_CLIENT_URLS" || fallback == catalog.Etcd && strings.HasPrefix(name, fallback.Descriptor().EnvPrefix) {
 			of(catalog.Etcd, a.Name)
 		}
 		component, value := a.owner(fallback), env.values[a.Name.String()]

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
@@ -49,20 +50,17 @@ func looseVariable(name string) (catalog.Component, func(*eval.Run, eval.Value) 
 		}
 	}
 	subject = strings.TrimSuffix(strings.TrimSuffix(subject, "_extra"), "_custom")
-	switch ofKubernetes := rest != strings.ToLower(name); {
-	case !found:
-	case subject == "kubelet":
-		return catalog.Kubelet, holds
-	case subject == "apiserver" && ofKubernetes:
-		return catalog.APIServer, holds
-	case (subject == "controller" || subject == "controller_manager") && ofKubernetes:
-		return catalog.ControllerManager, holds
-	case subject == "scheduler" && ofKubernetes:
-		return catalog.Scheduler, holds
-	case subject == "proxy" && strings.HasPrefix(name, "kube_"):
-		return catalog.KubeProxy, holds
+	if subject == "controller" {
+		subject = "controller_manager"
 	}
-	return "", nil
+	component, byAlias := naming.Guess(strings.Split(subject, "_")...)
+	// Only a prefix makes an alias Kubernetes' own, and k8s_proxy_args may still be about an HTTP proxy.
+	hasPrefix := rest != strings.ToLower(name) && (subject != "proxy" || strings.HasPrefix(name, "kube_"))
+	isNamed := subject == string(component) || byAlias && hasPrefix
+	if !found || !isNamed || !component.Descriptor().MeasuredFlags {
+		return "", nil
+	}
+	return component, holds
 }
 
 // flagLines writes a string, a list of flags or a map of flags to values with one flag a line.

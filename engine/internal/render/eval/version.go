@@ -10,6 +10,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 )
 
+// spellVersion writes the target in the style of the stated version: with or without a "v", and a patch.
 func spellVersion(stated source.Text, target catalog.Minor) source.Text {
 	number, hasV := strings.CutPrefix(stated.String(), "v")
 	if stated.Known() && (number == target.String() || strings.HasPrefix(number, target.String()+".")) {
@@ -80,8 +81,8 @@ func NamesVersion(name string, v Value) bool {
 
 // StatesVersion reports whether a text is a version of Kubernetes.
 func StatesVersion(text source.Text) bool {
-	minor, ok := strings.CutPrefix(strings.TrimPrefix(text.String(), "v"), "1.")
-	return ok && minor != "" && unicode.IsDigit(rune(minor[0]))
+	_, ok := catalog.Kubernetes.LeadingVersion(text.String())
+	return ok
 }
 
 // Watching returns a language that binds no version, and notes the first one that is stated.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 	"github.com/kubevet/kubevet/engine/internal/render/ruby"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
@@ -229,7 +230,7 @@ func (i *instance) writeFragments(r *eval.Run) {
 
 // writeLostFlags checks flags whose template is not in the tree, for the component that the class is named after.
 func (i *instance) writeLostFlags(r *eval.Run) {
-	component := componentNamed(i.name[strings.LastIndex(i.name, ":")+1:])
+	component, _ := naming.Guess(strings.Split(i.name[strings.LastIndex(i.name, ":")+1:], "_")...)
 	if !i.lost || component == "" {
 		return
 	}

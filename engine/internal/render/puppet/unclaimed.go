@@ -1,7 +1,6 @@
 package puppet
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -68,13 +67,8 @@ func flagsOf(key string) catalog.Component {
 	if strings.HasSuffix(last, "manager") && strings.Contains(key, "controller") {
 		return catalog.ControllerManager
 	}
-	return componentNamed(last)
-}
-
-// componentNamed returns the component of a word such as kubelet, proxy or controller_manager.
-func componentNamed(word string) catalog.Component {
-	word = strings.ReplaceAll(word, "_", "-")
-	return cmp.Or(naming.Program(word), naming.Program("kube-"+word))
+	component, _ := naming.Guess(last)
+	return component
 }
 
 func (u unclaimed) Dir() string { return u.hierarchy.dir }
