@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubevet/kubevet/engine/internal/base/suggest"
 	"github.com/kubevet/kubevet/engine/internal/present/history"
+	"github.com/kubevet/kubevet/rules/suggest"
 )
 
 // Explanation is what a name stands for.

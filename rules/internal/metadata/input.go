@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubevet/kubevet/rules/internal/helper"
+	"github.com/kubevet/kubevet/rules/suggest"
 )
 
 // The top-level keys of the rule input.
@@ -20,7 +20,7 @@ func CheckInputKey(key string) error {
 	if slices.Contains(keys, key) {
 		return nil
 	}
-	if near, ok := helper.Suggest(key, keys); ok {
+	if near, ok := suggest.Choice(key, keys); ok {
 		return fmt.Errorf("the input has no key %q; did you mean %s?", key, near)
 	}
 	return fmt.Errorf("the input has no key %q; it has %s", key, strings.Join(keys, ", "))

@@ -10,7 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/kubevet/kubevet/rules/internal/helper"
+	"github.com/kubevet/kubevet/rules/suggest"
 )
 
 // File is a rule's file, with LF line ends.
@@ -176,7 +176,7 @@ func (p *parser) oneOf(node *yaml.Node, what, allowed string) string {
 	if slices.Contains(words, word) {
 		return word
 	}
-	if near, ok := helper.Suggest(word, words); ok {
+	if near, ok := suggest.Choice(word, words); ok {
 		p.fail(node, "unknown %s %q; did you mean %s?", what, word, near)
 	}
 	p.fail(node, "unknown %s %q; expected one of %s", what, word, strings.Join(words, ", "))

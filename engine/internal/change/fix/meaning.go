@@ -5,9 +5,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/kubevet/kubevet/engine/internal/base/suggest"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/join/setting"
+	"github.com/kubevet/kubevet/rules/suggest"
 )
 
 // checkSpelling refuses to put a suggestion in the place of a name that may have meant something else.

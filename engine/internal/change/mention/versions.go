@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/base/suggest"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/rules/suggest"
 )
 
 // Version is a place that states a version of Kubernetes.

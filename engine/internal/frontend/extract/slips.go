@@ -9,9 +9,9 @@ import (
 	"sync"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/base/suggest"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/rules/suggest"
 )
 
 // This file tells a slip in a document's apiVersion or kind from the header of another project's document.

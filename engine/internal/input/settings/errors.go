@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/base/suggest"
+	"github.com/kubevet/kubevet/rules/suggest"
 )
 
 // ErrorAt gives a message the file, line and column of a span, if it has any.

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/base/suggest"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/join/setting"
+	"github.com/kubevet/kubevet/rules/suggest"
 )
 
 // MeantKind returns the kind of an API group that an unknown kind misspells or cuts short, or "".

@@ -5,8 +5,8 @@ import (
 	"strconv"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/base/suggest"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/rules/suggest"
 )
 
 // Facts collects what is noticed while reading and joining, as lists by kind.

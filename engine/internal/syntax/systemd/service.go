@@ -5,9 +5,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/agnivade/levenshtein"
-
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/rules/suggest"
 )
 
 // Service is what a unit and its drop-ins say about a service's command line.
@@ -129,7 +128,7 @@ func (s *Service) apply(key, value source.Text) *Fault {
 	case "UnsetEnvironment":
 		s.unsetEnvironment(value)
 	default:
-		if meant := nearKey(name); meant != "" {
+		if meant, _ := suggest.Within(2, name, keys[:]); meant != "" {
 			s.drop(MisspeltKey, key, meant)
 		} else if isName(name) && name == strings.ToUpper(name) {
 			s.drop(BareVariable, key, name)
@@ -146,16 +145,6 @@ func (s *Service) drop(cause Cause, text source.Text, name string) {
 var keys = [...]string{"ExecStart", "Environment", "EnvironmentFile", "UnsetEnvironment"}
 
 func isKey(name string) bool { return slices.Contains(keys[:], name) }
-
-// nearKey returns the setting that a misspelt one was meant to be.
-func nearKey(name string) string {
-	for _, key := range keys {
-		if max(len(key)-len(name), len(name)-len(key)) <= 2 && levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(key)) <= 2 {
-			return key
-		}
-	}
-	return ""
-}
 
 func firstWord(s string) string {
 	if end := strings.IndexAny(s, whitespace); end >= 0 {

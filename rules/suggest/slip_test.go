@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/kubevet/kubevet/engine/internal/base/suggest"
+	"github.com/kubevet/kubevet/rules/suggest"
 )
 
 func TestIsSlip(t *testing.T) {
