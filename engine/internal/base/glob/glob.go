@@ -9,11 +9,11 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// Pattern is a compiled glob. One without a slash matches a name at any depth,
-// one with a slash is anchored, and a final slash asks for a folder.
+// Pattern is a compiled glob. One without a slash matches a name at any depth, one with a slash is anchored at the
+// root, and one that ends in a slash matches only folders.
 type Pattern struct {
 	glob string
-	// prefix and suffix are the literal ends of the glob, which turn most paths away cheaply.
+	// prefix and suffix are the literal ends of the glob, which reject most paths cheaply.
 	prefix, suffix       string
 	anchored, onlyFolder bool
 }

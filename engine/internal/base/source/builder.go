@@ -18,11 +18,11 @@ func (b *Builder) Write(t Text) {
 	b.text.WriteString(t.s)
 }
 
-// WritePlain appends text that no file holds.
+// WritePlain appends text that comes from no file.
 func (b *Builder) WritePlain(s string) { b.text.WriteString(s) }
 
-// WriteFor appends s as what the original stands for, such as the character
-// of an escape sequence.
+// WriteFor appends s and maps it to the span of the original text that it replaces, as when an escape sequence becomes
+// a character.
 func (b *Builder) WriteFor(s string, original Text) { b.Write(Mapped(s, original.Span())) }
 
 // Len returns the number of bytes written.

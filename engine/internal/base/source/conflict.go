@@ -16,16 +16,16 @@ func Conflict(text Text) *Error {
 		return nil
 	}
 	var opening marker
-	parted := false
+	sawDivider := false
 	for _, line := range text.Split("\n") {
 		switch m := markerOf(line); {
 		case m.asGitWrites():
 			return ConflictAt(m.line.Span())
 		case m.character == '<':
-			opening, parted = m, false
+			opening, sawDivider = m, false
 		case m.character == '=' && m.length == opening.length:
-			parted = true
-		case m.character == '>' && m.length == opening.length && parted:
+			sawDivider = true
+		case m.character == '>' && m.length == opening.length && sawDivider:
 			return ConflictAt(opening.line.Span())
 		}
 	}
@@ -48,7 +48,7 @@ func markerOf(line Text) marker {
 	}
 	label := strings.TrimLeft(content.s, content.s[:1])
 	length := content.Len() - len(label)
-	// A banner has its arrows on both sides.
+	// A line with arrows on both sides of its label is a decorative banner, not a marker.
 	if length < markerLength || label != "" && label[0] != ' ' || strings.Contains(label, "<<") || strings.Contains(label, ">>") {
 		return marker{}
 	}

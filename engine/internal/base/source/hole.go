@@ -96,13 +96,13 @@ func IsNumberHole(s string) bool {
 	return start == 0 && end == len(s) && strings.HasSuffix(s, numberClose)
 }
 
-// Guess returns a hole for a word that is probably a placeholder, and may be a value.
+// Guess returns a hole for a word that is probably a placeholder, but could be a literal value.
 func Guess(word string, span Span) Text { return Mapped(holeOpen+word+guessClose, span) }
 
 // HasGuess reports whether s has a hole made by [Guess].
 func HasGuess(s string) bool { return strings.Contains(s, guessClose) }
 
-// WithoutGuesses puts back the guessed words that turn out to be values.
+// WithoutGuesses turns each hole made by [Guess] back into its word, if isValue accepts that word.
 func WithoutGuesses(text Text, isValue func(word string) bool) Text {
 	if !HasGuess(text.s) {
 		return text
@@ -125,7 +125,8 @@ func WithoutGuesses(text Text, isValue func(word string) bool) Text {
 	return b.Text()
 }
 
-// FillInline fills the holes of the lines that do not start with one. A guess is a word already, so it is never left empty.
+// FillInline replaces each hole with the filling, except on lines that start with a hole. A hole made by [Guess] is
+// known to stand for a word, so it gets "x" even if the filling is empty.
 func FillInline(text Text, filling string) Text {
 	var filled Builder
 	for i, line := range text.Split("\n") {

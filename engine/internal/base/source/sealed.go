@@ -11,8 +11,7 @@ var sealedStarts = []string{
 	"-----BEGIN AGE ENCRYPTED", "age-encryption.org/", "version https://git-lfs",
 }
 
-// IsSealed reports whether a checkout holds a file only in a form that says
-// nothing of its content: encrypted as a whole, or as a pointer of Git LFS.
+// IsSealed reports whether a file's real content is hidden, because it is encrypted as a whole or is a Git LFS pointer.
 func IsSealed(content string) bool {
 	content = strings.TrimSpace(content)
 	return slices.ContainsFunc(sealedStarts, func(start string) bool { return strings.HasPrefix(content, start) })

@@ -1,7 +1,7 @@
 package source
 
-// Span is a range of bytes in a file's content. The zero Span is nowhere: it
-// belongs to text that no file holds, such as a flag that kubeadm generates.
+// Span is a range of bytes in a file's content. The zero Span, called "nowhere", belongs to text that comes from no
+// file, such as a flag that kubeadm generates.
 type Span struct {
 	File       *File
 	Start, End int

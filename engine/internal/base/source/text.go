@@ -20,7 +20,7 @@ type piece struct {
 	span    Span
 }
 
-// Plain returns text that no file holds.
+// Plain returns text that comes from no file, and so has no span.
 func Plain(s string) Text { return Text{s: s} }
 
 // Mapped returns text that stands for the characters in a span.
@@ -36,7 +36,7 @@ func (t Text) String() string { return t.s }
 // Len returns the length in bytes.
 func (t Text) Len() int { return len(t.s) }
 
-// Pieces returns the size of the source map, which is what copying the text costs beside its bytes.
+// Pieces returns the number of entries in the source map. Copying a text costs that much in addition to its bytes.
 func (t Text) Pieces() int { return len(t.overlapping()) }
 
 // Slice returns the bytes from start up to end.
@@ -77,9 +77,9 @@ func (t Text) TrimSpace() Text {
 // two pieces that are shown as one span.
 const maxGap = 120
 
-// Span returns where the text is written. Text that was put together from
-// several places gives the first that has more than punctuation, so a flag whose
-// dashes and name come from two files lies where its name does. Empty text gives the point where it stands.
+// Span returns where the text is written. For text that was assembled from several places, it is the first place that
+// contributes more than dashes and quotes: a flag whose dashes and name come from two files is located at its name.
+// Empty text gives an empty span at its position.
 func (t Text) Span() Span {
 	var whole Span
 	for _, p := range t.overlapping() {
@@ -98,8 +98,7 @@ func (t Text) Span() Span {
 	return whole
 }
 
-// Literal reports whether the text stands in its file exactly as it is, so
-// that an edit to the text can be made in the file.
+// Literal reports whether the text appears verbatim in its file, so that an edit to the text can be made there.
 func (t Text) Literal() bool {
 	span := t.Span()
 	return !span.IsZero() && span.String() == t.s
@@ -120,6 +119,7 @@ func (t Text) overlapping() []piece {
 	return t.pieces[first:last]
 }
 
+// exact reports whether the piece maps byte for byte.
 func (p piece) exact() bool { return p.end-p.at == p.span.End-p.span.Start }
 
 // within returns the span of the piece's bytes that lie between start and end.

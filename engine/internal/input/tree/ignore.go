@@ -17,10 +17,10 @@ type IgnoreFile struct {
 	Content string
 }
 
-// ignores is one ignore file, on top of the weaker ones. Nil ignores nothing.
+// ignores is one ignore file, linked to those of lower precedence. Nil ignores nothing.
 type ignores struct {
 	weaker *ignores
-	// A path of the tree becomes relative to the file by losing strip bytes and gaining the prefix.
+	// To make a path of the tree relative to the ignore file, drop its first strip bytes and put prefix in front.
 	strip  int
 	prefix string
 	rules  []ignoreRule
@@ -36,10 +36,10 @@ func outerIgnores(files []IgnoreFile) *ignores {
 	for _, file := range files {
 		all = &ignores{weaker: all, prefix: join(file.ToRoot, ""), rules: parseIgnores(file.Content)}
 	}
-	return all.unlessEmptying(".")
+	return all.unlessIgnoringAllOf(".")
 }
 
-// with adds the ignore file among a folder's entries. Like git, it passes over one that it cannot read.
+// with adds a folder's .gitignore, if its entries include one. Like git, it skips one that it cannot read.
 func (g *ignores) with(fsys fs.FS, folder string, entries []fs.DirEntry) *ignores {
 	if !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ignoreFileName && e.Type().IsRegular() }) {
 		return g
@@ -51,9 +51,9 @@ func (g *ignores) with(fsys fs.FS, folder string, entries []fs.DirEntry) *ignore
 	return &ignores{weaker: g, strip: len(join(folder, "")), rules: parseIgnores(file.Content)}
 }
 
-// unlessEmptying drops the rules if they ignore everything in a folder that the
-// user asked for, as "out/*" does. A name that no pattern spells out tells.
-func (g *ignores) unlessEmptying(folder string) *ignores {
+// unlessIgnoringAllOf returns the rules, or nil if they ignore everything in a folder that the user asked for, as
+// "out/*" does. It tests that with a file name that no pattern would list, and that only a wildcard can match.
+func (g *ignores) unlessIgnoringAllOf(folder string) *ignores {
 	if g.match(join(folder, "\x00"), false) {
 		return nil
 	}

@@ -10,7 +10,7 @@ import (
 // maxIgnoredEntries is how far [Tree.Ignored] looks into one folder, which may hold a build's output.
 const maxIgnoredEntries = 1000
 
-// leftOut is what the walk passed over without the user's asking.
+// leftOut is what the walk skipped although the user did not exclude it.
 type leftOut struct{ drafts, ignoredFiles, ignoredFolders []string }
 
 func (l *leftOut) add(more leftOut) {

@@ -38,7 +38,7 @@ func (t *Tree) addLinks(links []string) {
 		target, mode, err := resolve(t.fsys, path.Dir(link), path.Base(link))
 		switch {
 		case err != nil:
-			t.paths, t.barred[link] = append(t.paths, link), err
+			t.paths, t.readErrors[link] = append(t.paths, link), err
 		case mode.IsDir():
 			folders, folderTargets[link] = append(folders, link), target
 		default:
@@ -53,9 +53,9 @@ func (t *Tree) addLinks(links []string) {
 	slices.Sort(t.paths)
 }
 
-// addLinkedFolder lists a folder's files again below a link, if the link's place
-// tells where they are installed. Otherwise it is enough that they are checked
-// where they lie, and a second listing would only make joins by name ambiguous.
+// addLinkedFolder lists a folder's files a second time, under a link to it, if the link's path shows where they are
+// installed (below etc or var, or in a .d folder). Otherwise they are checked only at their real path, since a second
+// listing would make look-ups by file name ambiguous.
 func (t *Tree) addLinkedFolder(link, target string, direct []string) {
 	within := "/" + link + "/"
 	installed := strings.Contains(within, "/etc/") || strings.Contains(within, "/var/") || strings.HasSuffix(link, ".d")
@@ -91,7 +91,7 @@ func resolve(fsys fs.FS, folder, route string) (target string, mode fs.FileMode,
 		rest = rest[1:]
 		next := path.Join(target, name)
 		if next == ".." || isVersionControl(name) {
-			return leave(strings.Join(rest, "/"))
+			return resolveOutside(strings.Join(rest, "/"))
 		}
 		info, err := fs.Lstat(fsys, next)
 		if err != nil {
@@ -109,7 +109,7 @@ func resolve(fsys fs.FS, folder, route string) (target string, mode fs.FileMode,
 			return "", 0, errBroken
 		}
 		if path.IsAbs(to) {
-			return leave(to)
+			return resolveOutside(to)
 		}
 		rest = append(strings.Split(to, "/"), rest...)
 	}
@@ -119,8 +119,8 @@ func resolve(fsys fs.FS, folder, route string) (target string, mode fs.FileMode,
 	return target, mode, nil
 }
 
-// leave judges a link by the path that remains where it leaves the tree.
-func leave(rest string) (string, fs.FileMode, error) {
+// resolveOutside handles a link that leaves the tree, given the rest of its path. Only /dev/null is accepted.
+func resolveOutside(rest string) (string, fs.FileMode, error) {
 	if path.Join("/", rest) == devNull {
 		return devNull, 0, nil
 	}

@@ -68,10 +68,10 @@ func (t *Tree) target(path string) (string, error) {
 	if target == devNull {
 		return "", ErrMasked
 	}
-	return target, t.barred[target]
+	return target, t.readErrors[target]
 }
 
-// unreadable words a failure to read without the machine's path, so that reports are the same everywhere.
+// unreadable is a read error whose message omits the absolute path, so that reports are the same on every machine.
 type unreadable struct{ err error }
 
 func (u unreadable) Error() string { return "it cannot be read: " + cause(u.err) }

@@ -17,22 +17,24 @@ import (
 const (
 	// BlockSize is how much of a file [Tree.Sniff] shows at a time.
 	BlockSize = 64 << 10
-	// Each block repeats the end of the last, so that no line of a usual length is only seen cut in two.
+	// Each block repeats the end of the one before, so that every line of a usual length is whole in some block.
 	blockOverlap = 1 << 10
 )
 
 var blocks = sync.Pool{New: func() any { return new([BlockSize]byte) }}
 
-// Sniff reports whether any block of a file satisfies a test. A block is decoded, has no byte order mark,
-// and is valid only during the call. A file with a NUL in its first block is likely binary, and only that block is shown.
-// A file that was read before is one block.
-// A link to /dev/null is asked about with no content, and what else cannot be opened is judged by its path.
+// Sniff reports whether any block of a file satisfies a test. A block is decoded, has no byte order mark, and is valid
+// only during the call. A file with a NUL in its first block is likely binary, so only that block is tested. A file
+// that was read before is tested as one block.
+//
+// For a link to /dev/null, the test gets no content. Any other entry that cannot be opened, such as a broken link, is
+// relevant if the user named it or its path suggests configuration.
 func (t *Tree) Sniff(path string, relevant func(path string, block []byte) bool) (bool, error) {
 	target, err := t.target(path)
 	switch {
 	case errors.Is(err, ErrMasked):
 		return relevant(path, nil), nil
-	case t.barred[t.Resolve(path)] != nil:
+	case t.readErrors[t.Resolve(path)] != nil:
 		return holds(t.named, path) || suggestsConfiguration(path), nil
 	case err != nil:
 		return false, err
@@ -94,7 +96,8 @@ func decode(raw []byte) []byte {
 	return bytes.TrimPrefix(raw, []byte(source.UTF8))
 }
 
-// suggestsConfiguration leaves out the links that enable a unit, which say nothing of their own.
+// suggestsConfiguration guesses from a path alone whether it is configuration. Links in .wants and .requires folders
+// are not: they only enable a unit.
 func suggestsConfiguration(name string) bool {
 	if enabling := path.Ext(path.Dir(name)); enabling == ".wants" || enabling == ".requires" {
 		return false

@@ -44,12 +44,12 @@ type Tree struct {
 	exclude glob.Set
 	paths   []string
 	targets map[string]string // for paths that lead through a link
-	// barred says why a listed path cannot be read.
-	barred   map[string]error
-	named    []string // sorted
-	problems []Problem
-	leftOut  leftOut
-	files    sync.Map // *source.File by resolved path
+	// readErrors says why a listed path cannot be read.
+	readErrors map[string]error
+	named      []string // sorted
+	problems   []Problem
+	leftOut    leftOut
+	files      sync.Map // *source.File by resolved path
 }
 
 // Open lists the files of a file system.
@@ -58,7 +58,7 @@ func Open(fsys fs.FS, o Options) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Tree{fsys: fsys, exclude: exclude, targets: map[string]string{}, barred: map[string]error{}, named: slices.Sorted(slices.Values(o.Named))}
+	t := &Tree{fsys: fsys, exclude: exclude, targets: map[string]string{}, readErrors: map[string]error{}, named: slices.Sorted(slices.Values(o.Named))}
 	links, err := walk(t)
 	if err != nil {
 		return nil, err

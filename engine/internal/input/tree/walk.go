@@ -93,7 +93,7 @@ func (w *walker) child(parent folder, entry fs.DirEntry) (child folder, wanted b
 		return child, false
 	}
 	if holds(w.tree.named, child.path) {
-		child.ignores = parent.ignores.unlessEmptying(child.path)
+		child.ignores = parent.ignores.unlessIgnoringAllOf(child.path)
 		return child, true
 	}
 	child.ignored = parent.ignored || parent.ignores.match(child.path, entry.IsDir())

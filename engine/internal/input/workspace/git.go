@@ -16,20 +16,20 @@ const gitEntry = ".git"
 // counts as empty.
 type repository struct {
 	workTree string
-	// private holds the index, and common what linked work trees share.
+	// private is the work tree's own git folder, which holds the index. common is the one that linked work trees share.
 	private, common string
 }
 
 func findRepository(folder string) *repository {
-	workTree, found := above(folder, gitEntry)
+	workTree, found := findUpwards(folder, gitEntry)
 	if !found {
 		return nil
 	}
 	r := &repository{workTree: workTree, private: filepath.Join(workTree, gitEntry)}
 	if link, ok := strings.CutPrefix(string(readRegular(r.private)), "gitdir:"); ok {
-		r.private = from(workTree, link)
+		r.private = resolveGitPath(workTree, link)
 	}
-	r.common = from(r.private, string(readRegular(filepath.Join(r.private, "commondir"))))
+	r.common = resolveGitPath(r.private, string(readRegular(filepath.Join(r.private, "commondir"))))
 	return r
 }
 
@@ -72,8 +72,8 @@ func (r *repository) outerIgnores(root string) []tree.IgnoreFile {
 	return files
 }
 
-// from resolves a path that one of git's files holds.
-func from(folder, content string) string {
+// resolveGitPath resolves a path that one of git's files holds.
+func resolveGitPath(folder, content string) string {
 	path := filepath.FromSlash(strings.TrimSpace(content))
 	if filepath.IsAbs(path) {
 		return path

@@ -28,7 +28,7 @@ type index struct {
 	shared string
 }
 
-// parseIndex reads as much of a git index as is sound.
+// parseIndex reads a git index, up to its first malformed entry.
 func parseIndex(data []byte, hashSize int) index {
 	var x index
 	if len(data) < headerSize || string(data[:4]) != "DIRC" {

@@ -20,7 +20,8 @@ type Output struct {
 	Refuse func(path string, content []byte) error
 }
 
-// Check returns why the output would destroy a file. It is silent on what only a write can show, such as a missing folder.
+// Check returns an error if writing the output would destroy a file. It does not report what only a write can show,
+// such as a missing folder.
 func (o Output) Check() error {
 	if o.IsStream() {
 		return nil
@@ -92,7 +93,7 @@ func (o Output) target() (path string, old fs.FileInfo, err error) {
 	if !exists(o.Name) {
 		return o.Name, nil, nil
 	}
-	if path, err = physical(o.Name); err != nil {
+	if path, err = realPath(o.Name); err != nil {
 		return "", nil, errors.New("it is a link to something that is not there")
 	}
 	if old, err = os.Stat(path); err != nil {

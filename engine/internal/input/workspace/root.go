@@ -34,7 +34,7 @@ type Input struct {
 // unnamedInput is the path of an [Input] that has none.
 const unnamedInput = "stdin"
 
-// place is a named path.
+// place is a path that the user named: as it was given, as an absolute path, and the folder that it is or lies in.
 type place struct{ given, path, folder string }
 
 // Find locates the root, unless one is given, and opens it.
@@ -124,7 +124,7 @@ func locate(given string) (place, error) {
 	if info.IsDir() {
 		folder, name = given, ""
 	}
-	folder, err = physical(folder)
+	folder, err = realPath(folder)
 	return place{given, filepath.Join(folder, name), folder}, err
 }
 
@@ -143,11 +143,11 @@ func locateInput(given string) (place, error) {
 	for !exists(folder) && filepath.Dir(folder) != folder {
 		folder, missing = filepath.Dir(folder), filepath.Join(filepath.Base(folder), missing)
 	}
-	folder, err := physical(folder)
+	folder, err := realPath(folder)
 	return place{given, filepath.Join(folder, missing), folder}, err
 }
 
-func physical(folder string) (string, error) {
+func realPath(folder string) (string, error) {
 	if !filepath.IsAbs(folder) {
 		here, err := os.Getwd()
 		if err != nil {
@@ -159,8 +159,8 @@ func physical(folder string) (string, error) {
 	return filepath.EvalSymlinks(folder)
 }
 
-// rootOf returns the nearest marked folder above all the places. If there is
-// none, it is the folder that they share, and only their own folders are read.
+// rootOf returns the nearest folder above all the places that holds .kubevet.yaml or .git. If there is none, it returns
+// their common parent, with a selection that limits reading to the places' own folders.
 func rootOf(places []place) (root string, only *selection) {
 	shared := places[0].folder
 	for _, p := range places {
@@ -168,7 +168,7 @@ func rootOf(places []place) (root string, only *selection) {
 			shared = filepath.Dir(shared)
 		}
 	}
-	if marked, found := above(shared, SettingsFile, gitEntry); found {
+	if marked, found := findUpwards(shared, SettingsFile, gitEntry); found {
 		return marked, nil
 	}
 	folders := make([]string, len(places))
@@ -178,8 +178,8 @@ func rootOf(places []place) (root string, only *selection) {
 	return shared, selectionOf(folders...)
 }
 
-// above returns the nearest folder, from this one upwards, that holds one of the names.
-func above(folder string, names ...string) (string, bool) {
+// findUpwards returns the nearest folder, from this one upwards, that holds one of the names.
+func findUpwards(folder string, names ...string) (string, bool) {
 	for {
 		if slices.ContainsFunc(names, func(name string) bool { return exists(filepath.Join(folder, name)) }) {
 			return folder, true

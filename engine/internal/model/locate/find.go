@@ -9,20 +9,20 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/model"
 )
 
-// Find returns the file that one file names. The path may hold holes. Fits
-// says whether a file is of the right kind; it is asked only for a join by
-// name, and if it is nil, only a file of the very same name will do.
+// Find returns the file that a path written in another file refers to. The path may hold holes. fits says whether a
+// file is of the right kind, and is asked only when no install path settles the matter. If fits is nil, a file must
+// have exactly the target's name.
 func (x *Index) Find(from *model.File, target string, fits func(*model.File) bool) Match {
 	if target == "" {
 		return Match{}
 	}
 	target = path.Clean(target)
 	if isRelative(target) {
-		if match := x.beside(from, target, fits); match.settled() {
+		if match := x.beside(from, target, fits); match.decided() {
 			return match
 		}
 	} else if from.Machine != "" {
-		if match := x.onMachine(from, target, fits); match.settled() {
+		if match := x.onMachine(from, target, fits); match.decided() {
 			return match
 		}
 	}
@@ -62,7 +62,7 @@ func (x *Index) beside(from *model.File, target string, fits func(*model.File) b
 
 func (x *Index) onMachine(from *model.File, install string, fits func(*model.File) bool) Match {
 	if files := x.installedAt(from.Machine, install); len(files) > 0 {
-		// Machines of one name may be declared in many files, as ConfigMaps are.
+		// Many files may declare a machine of the same name, as with ConfigMaps. Prefer the one in the referring file.
 		if own := withPrefix(files, from.Path, pathOf); len(own) > 0 {
 			files = own
 		}
@@ -83,7 +83,7 @@ func (x *Index) onMachine(from *model.File, install string, fits func(*model.Fil
 	return Match{File: file, Exact: file != nil}
 }
 
-// bound returns the path outside a machine that is bound at a path inside it.
+// bound translates a path inside a machine to the path outside that is bind-mounted there.
 func (x *Index) bound(machine, install string) (string, bool) {
 	for _, l := range x.layers {
 		if bind, rest, ok := innermost(l.binds[machine], install, func(b model.Bind) string { return b.Install }); ok {
@@ -111,7 +111,7 @@ func (x *Index) inConfigMap(from *model.File, name, key string, fits func(*model
 	match := x.nearest(from, func(prefix string) []candidate {
 		return candidatesOf(withPrefix(files, prefix, pathOf))
 	}, func(c candidate) (*model.File, int) { return c.file, 0 })
-	if match.settled() {
+	if match.decided() {
 		match.Exact = match.File != nil
 		return match
 	}

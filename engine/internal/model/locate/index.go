@@ -1,6 +1,6 @@
-// Package locate finds the file of the tree that a path in a configuration
-// stands for. A file at a known install path is found by that path alone; any
-// other by its name, if it is near, of the right kind and without a rival.
+// Package locate finds the file of the tree that a path in a configuration refers to. A file with a known install path
+// is found by that path alone. Any other is found by its name, if it is nearby, is of the right kind, and no other file
+// fits equally well.
 package locate
 
 import (
@@ -33,7 +33,7 @@ type Match struct {
 	Ambiguous bool
 }
 
-func (m Match) settled() bool { return m.File != nil || m.Ambiguous }
+func (m Match) decided() bool { return m.File != nil || m.Ambiguous }
 
 // New indexes a tree. Its paths must be sorted. Load reads one of them that is
 // not among the files found, and may return nil; it is called once for each.
@@ -43,7 +43,7 @@ func New(paths []string, found model.Set, load func(path string) *model.File) *I
 	return (&Index{tree: t, Substitutes: func(string) bool { return false }}).With(found)
 }
 
-// With returns an index that has more files. They replace those of equal place.
+// With returns an index that has more files. Each replaces an existing file that has the same Place.
 func (x *Index) With(more model.Set) *Index {
 	return &Index{tree: x.tree, layers: append([]*layer{newLayer(more)}, x.layers...), Substitutes: x.Substitutes}
 }
@@ -124,7 +124,7 @@ type tree struct {
 	paths  []string
 	load   func(path string) *model.File
 	loaded sync.Map // of func() *model.File, by path
-	// byName is built on first use, since a tidy tree never needs it.
+	// byName is built on first use, since a tree whose files are all found by install path never needs it.
 	byName func() map[string][]string
 }
 

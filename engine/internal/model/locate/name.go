@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// maxDistance is how many folders, up and then down, may lie between two
-	// files that are joined by name. Folders that the install path names are free.
+	// maxDistance is how many folders, up and then down, may lie between two files that are joined by name. Folders
+	// that also appear in the install path do not count.
 	maxDistance = 4
 	// maxCandidates is how many files of one name are weighed against each other.
 	maxCandidates = 64
@@ -35,24 +35,24 @@ func candidatesOf(files []*model.File) []candidate {
 // renamed in a usual way, as kubelet/config.yaml is to kubelet-config.yaml.
 func (x *Index) byName(from *model.File, target string, fits func(*model.File) bool) Match {
 	name := path.Base(target)
-	judge := func(c candidate) (*model.File, int) {
+	weigh := func(c candidate) (*model.File, int) {
 		file := c.file
 		if file == nil {
 			file = x.tree.file(c.path)
 		}
-		if file == nil || file == from || !x.mayStandFor(from, file, target) || fits != nil && !fits(file) {
+		if file == nil || file == from || !x.fitsInstallPath(from, file, target) || fits != nil && !fits(file) {
 			return nil, 0
 		}
 		return file, sharedFolders(file.Path, target)
 	}
-	match := x.nearest(from, func(prefix string) []candidate { return x.named(prefix, name) }, judge)
-	if match.settled() || fits == nil || source.HasHole(name) {
+	match := x.nearest(from, func(prefix string) []candidate { return x.named(prefix, name) }, weigh)
+	if match.decided() || fits == nil || source.HasHole(name) {
 		return match
 	}
 	stems := []string{stem(name), stem(path.Base(path.Dir(target)) + "-" + name)}
 	return x.nearest(from, func(prefix string) []candidate {
 		return x.gather(prefix, func(l *layer) [][]*model.File { return [][]*model.File{l.byStem[stems[0]], l.byStem[stems[1]]} })
-	}, judge)
+	}, weigh)
 }
 
 // named lists the files of a name below a prefix, recognised or not.
@@ -83,8 +83,10 @@ func (x *Index) gather(prefix string, lists func(*layer) [][]*model.File) []cand
 	return all
 }
 
-// mayStandFor keeps machines apart, and holds an installed file to its path.
-func (x *Index) mayStandFor(from, file *model.File, target string) bool {
+// fitsInstallPath reports whether a file's install path, if it has one, allows it to be the target. The two paths must
+// agree, and the file must be on the referring file's machine. A referring file without a machine may use any machine
+// that has no file of its name.
+func (x *Index) fitsInstallPath(from, file *model.File, target string) bool {
 	if file.Install == "" {
 		return true
 	}
@@ -100,15 +102,16 @@ func (x *Index) machineHas(machine, name string) bool {
 	})
 }
 
-// nearest widens the search folder by folder. List gives the candidates below a
-// prefix, and judge the file of one that will do, with how many of its folders
-// the target names too.
-func (x *Index) nearest(from *model.File, list func(prefix string) []candidate, judge func(candidate) (*model.File, int)) Match {
+// nearest searches outwards from the referring file, one parent folder at a time. list gives the candidates below a
+// prefix. weigh gives a candidate's file, or nil if it does not fit, and how many trailing folders its path shares with
+// the target.
+func (x *Index) nearest(from *model.File, list func(prefix string) []candidate, weigh func(candidate) (*model.File, int)) Match {
 	folder := path.Dir(from.Path)
 	for up := range maxDistance + 1 {
 		candidates := list(prefixOf(folder))
 		if len(candidates) > maxCandidates {
-			// Beyond its own machine, so many files are those of its siblings.
+			// There are too many to weigh. Above the referring file's own machine they belong to other machines, so the
+			// result there is "not found" and not "ambiguous".
 			return Match{Ambiguous: !x.isMachine(from.Machine) || strings.HasPrefix(prefixOf(folder), prefixOf(from.Machine))}
 		}
 		var best ranking
@@ -116,13 +119,13 @@ func (x *Index) nearest(from *model.File, list func(prefix string) []candidate, 
 			if x.belongsElsewhere(from, c) {
 				continue
 			}
-			file, shared := judge(c)
+			file, shared := weigh(c)
 			down := strings.Count(c.path[len(prefixOf(folder)):], "/")
 			if file != nil && up+down-shared <= maxDistance {
 				best.add(file, rank(c.path == from.Path, shared, down))
 			}
 		}
-		if best.match.settled() || folder == "." {
+		if best.match.decided() || folder == "." {
 			return best.match
 		}
 		folder = path.Dir(folder)
@@ -155,8 +158,8 @@ func (r *ranking) add(file *model.File, rank int) {
 	}
 }
 
-// belongsElsewhere reports whether a candidate is a sibling's: it lies on another
-// machine, or in a branch that has its own copy of the file that is looking.
+// belongsElsewhere reports whether a candidate is part of another set-up: it lies on another machine, or in a branch of
+// the tree that has its own copy of the referring file.
 func (x *Index) belongsElsewhere(from *model.File, c candidate) bool {
 	branch := ""
 	for dir := path.Dir(c.path); dir != "." && !strings.HasPrefix(from.Path, dir+"/"); dir = path.Dir(dir) {
@@ -168,7 +171,7 @@ func (x *Index) belongsElsewhere(from *model.File, c candidate) bool {
 	return branch != "" && len(withPrefix(x.tree.byName()[path.Base(from.Path)], branch+"/", itself)) > 0
 }
 
-// sharedFolders counts the folders that two paths end with alike.
+// sharedFolders counts the trailing folder names that two paths have in common.
 func sharedFolders(a, b string) int {
 	count := 0
 	for a, b = path.Dir(a), path.Dir(b); a != "." && a != "/" && path.Base(a) == path.Base(b); a, b = path.Dir(a), path.Dir(b) {

@@ -25,7 +25,8 @@ func (x *Index) Under(from *model.File, dir string) []model.Entry {
 	return slices.CompactFunc(entries, func(a, b model.Entry) bool { return a.Rel == b.Rel })
 }
 
-// underInstall may list a path more than once, the file that wins first.
+// underInstall lists the files that are installed below a folder. A path may appear more than once, with the file that
+// takes precedence first.
 func (x *Index) underInstall(from *model.File, dir string) []model.Entry {
 	var entries []model.Entry
 	for _, l := range x.layers {
@@ -64,7 +65,7 @@ func (x *Index) underFolder(folder string) []model.Entry {
 
 func (x *Index) underName(from *model.File, dir string) []model.Entry {
 	folders := x.tree.byName()[path.Base(dir)+"/"]
-	// A folder is represented by a recognised file in it, which lends it its place.
+	// nearest ranks files, so each folder is represented by the first recognised file in it.
 	folderOf := map[*model.File]string{}
 	match := x.nearest(from, func(prefix string) []candidate {
 		var candidates []candidate
@@ -79,7 +80,7 @@ func (x *Index) underName(from *model.File, dir string) []model.Entry {
 		}
 		folderOf[c.file] = c.path
 		inside := path.Join(dir, c.file.Path[len(c.path):])
-		if !x.mayStandFor(from, c.file, inside) {
+		if !x.fitsInstallPath(from, c.file, inside) {
 			return nil, 0
 		}
 		return c.file, sharedFolders(c.path, prefixOf(dir))

@@ -10,11 +10,11 @@ func (s *scanner) action(at int, rest string) token {
 	if found := s.comment(at, rest); found.treatment == fill {
 		return found
 	}
-	if found := first(enclosed(rest, "{{{", "}}}", anything), doubleBraced(rest)); found.treatment == fill {
+	if found := first(enclosed(rest, "{{{", "}}}", isNotBlank), doubleBraced(rest)); found.treatment == fill {
 		found.name = cmp.Or(string(roleOf(found.name)), found.name)
 		return found
 	}
-	if found := enclosed(rest, "{%", "%}", anything); found.treatment == fill {
+	if found := enclosed(rest, "{%", "%}", isNotBlank); found.treatment == fill {
 		return hole(found.length, string(cmp.Or(roleOf(found.name), other)))
 	}
 	return enclosed(rest, "{", "}", func(name string) bool { return isPath(name) && (s.syntax != Shell || isUpper(name)) })
@@ -68,7 +68,7 @@ func actionLength(rest string) int {
 			if end := strings.IndexByte(line, c); end >= 0 && strings.Contains(rest[at+1+end:], "}}") {
 				at += 1 + end
 			}
-		case strings.HasPrefix(rest[at:], "}}") && anything(rest[len("{{"):at]):
+		case strings.HasPrefix(rest[at:], "}}") && isNotBlank(rest[len("{{"):at]):
 			return at + len("}}")
 		}
 	}

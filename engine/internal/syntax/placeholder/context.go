@@ -7,23 +7,23 @@ import (
 	"sync"
 )
 
-// A find is a token that changes the text, with its place.
-type find struct {
+// A match is a token that [Replacer.Replace] fills or drops, with its offset.
+type match struct {
 	token
 	at int
 	// commented says that it stands in a comment.
 	commented bool
 }
 
-func (f find) end() int { return f.at + f.length }
+func (f match) end() int { return f.at + f.length }
 
-// finds lists the placeholders and statements of the text. What stands in a
+// matches lists the placeholders and statements of the text. What stands in a
 // comment is left out, unless it is a template's real control flow.
-func (s *scanner) finds() []find {
-	var finds []find
+func (s *scanner) matches() []match {
+	var matches []match
 	commentEnd := 0
 	for at := 0; at < len(s.text); {
-		found := find{token: s.at(at), at: at}
+		found := match{token: s.at(at), at: at}
 		found.commented = at < commentEnd && found.end() <= commentEnd
 		switch {
 		case found.treatment == keep && at >= commentEnd && s.startsComment(at):
@@ -31,28 +31,28 @@ func (s *scanner) finds() []find {
 		case found.treatment == keep, found.commented && !found.isStatement():
 		case found.isStatement() && s.inFormatOption(at):
 			found.name = "format"
-			finds = append(finds, found)
+			matches = append(matches, found)
 		default:
-			finds = append(finds, found)
+			matches = append(matches, found)
 		}
 		at += max(found.length, 1)
 	}
-	if finds = s.withQuotedBlocksAsHoles(finds); s.isTemplate(finds) {
-		return finds
+	if matches = s.withQuotedBlocksAsHoles(matches); s.isTemplate(matches) {
+		return matches
 	}
-	return slices.DeleteFunc(finds, func(f find) bool { return f.commented })
+	return slices.DeleteFunc(matches, func(f match) bool { return f.commented })
 }
 
-// withQuotedBlocksAsHoles makes one hole of each block that lies within a quoted value
-// and holds no flags. It leaves that value unknown, and has no say in the rest of the document.
-func (s *scanner) withQuotedBlocksAsHoles(finds []find) []find {
+// withQuotedBlocksAsHoles collapses a template block into one hole if it lies within a quoted value and holds no flags.
+// Such a block makes that value unknown, but cannot affect the rest of the document.
+func (s *scanner) withQuotedBlocksAsHoles(matches []match) []match {
 	if s.syntax != Data {
-		return finds
+		return matches
 	}
-	var kept []find
+	var kept []match
 	// open holds the indexes in kept of the statements whose blocks have not ended.
 	var open []int
-	for _, f := range finds {
+	for _, f := range matches {
 		switch kept = append(kept, f); {
 		case role(f.name) == opens:
 			open = append(open, len(kept)-1)
@@ -74,12 +74,12 @@ func (s *scanner) isQuotedValue(start, end int) bool {
 		endsInQuotes(s.lineBefore(start)) && endsInQuotes(s.lineBefore(end))
 }
 
-// isTemplate reports whether the text has control flow that a tool evaluates.
-// Some templates keep all of theirs in comments, so as to stay valid YAML. Each
-// statement then has a comment to itself, and there is content between them.
-func (s *scanner) isTemplate(finds []find) bool {
+// isTemplate reports whether the text has control flow that a tool evaluates. Some templates keep all their statements
+// in comments, so as to stay valid YAML. They are recognised by statements that each have a comment line to themselves,
+// with real content between them.
+func (s *scanner) isTemplate(matches []match) bool {
 	previous := -1
-	for _, f := range finds {
+	for _, f := range matches {
 		switch {
 		case !f.isStatement():
 		case !f.commented:

@@ -13,24 +13,24 @@ import (
 type role string
 
 const (
-	noRole role = ""
-	opens  role = "control flow opens"
-	turns  role = "control flow turns" // an else
-	closes role = "control flow closes"
+	noRole         role = ""
+	opens          role = "control flow opens"
+	switchesBranch role = "control flow turns" // an else
+	closes         role = "control flow closes"
 	// other is a statement whose extent is not known.
 	other role = "control flow"
 )
 
 var rolesByHole = sync.OnceValue(func() map[string]role {
 	roles := map[string]role{}
-	for _, r := range []role{opens, turns, closes, other} {
+	for _, r := range []role{opens, switchesBranch, closes, other} {
 		roles[source.Hole(string(r), source.Span{}).String()] = r
 	}
 	return roles
 })
 
 func (t token) isStatement() bool {
-	return t.treatment == fill && slices.Contains([]role{opens, turns, closes, other}, role(t.name))
+	return t.treatment == fill && slices.Contains([]role{opens, switchesBranch, closes, other}, role(t.name))
 }
 
 // roleOf knows the keywords of Go templates, Terraform and Jinja, and the sections of Mustache.
@@ -40,7 +40,7 @@ func roleOf(action string) role {
 	case "if", "range", "with", "define", "block", "for":
 		return opens
 	case "else", "elif":
-		return turns
+		return switchesBranch
 	case "end", "endif", "endfor":
 		return closes
 	}
@@ -87,15 +87,15 @@ func ControlFlow(text source.Text) (count int, first source.Span) {
 	return count, first
 }
 
-// OutsideBlocks returns what a template writes whatever its variables are, with
-// a hole for each block. A block that holds whole documents and has no else is
-// entered. It reports false if the statements do not pair up.
+// OutsideBlocks returns the text that a template writes regardless of its variables, with a hole in place of each if,
+// range or other block. A block that holds whole documents and has no else keeps its content. It reports false if the
+// statements do not pair up.
 func OutsideBlocks(text source.Text) (source.Text, bool) {
 	var b source.Builder
 	var open statement
 	// depth counts the blocks that are being passed over.
 	copied, depth := 0, 0
-	plain, paired := plainBlocks(text.String())
+	plain, paired := blocksWithoutElse(text.String())
 	if !paired {
 		return text, false
 	}
@@ -120,8 +120,8 @@ func OutsideBlocks(text source.Text) (source.Text, bool) {
 	return b.Text(), true
 }
 
-// plainBlocks returns the starts of the blocks that have no else, and whether all statements pair up.
-func plainBlocks(text string) (plain map[int]bool, paired bool) {
+// blocksWithoutElse returns the starts of the blocks that have no else, and whether all statements pair up.
+func blocksWithoutElse(text string) (plain map[int]bool, paired bool) {
 	plain = map[int]bool{}
 	var open []int
 	for s := range statements(text) {
@@ -130,7 +130,7 @@ func plainBlocks(text string) (plain map[int]bool, paired bool) {
 			plain[s.start], open = true, append(open, s.start)
 		case s.role == other || len(open) == 0:
 			return nil, false
-		case s.role == turns:
+		case s.role == switchesBranch:
 			delete(plain, open[len(open)-1])
 		default:
 			open = open[:len(open)-1]
@@ -139,7 +139,8 @@ func plainBlocks(text string) (plain map[int]bool, paired bool) {
 	return plain, len(open) == 0
 }
 
-// startsDocument looks at the first line after a statement that is not a comment or the template's own.
+// startsDocument reports whether a YAML document starts in the text after a statement. It skips blank lines, comments
+// and lines that start with a hole.
 func startsDocument(after string) bool {
 	for line := range strings.Lines(after[:min(len(after), maxLength)]) {
 		if trimmed := strings.TrimSpace(line); trimmed != "" && trimmed[0] != '#' && !source.StartsWithHole(trimmed) {
@@ -149,7 +150,8 @@ func startsDocument(after string) bool {
 	return false
 }
 
-// holeForBlock keeps a command line going if the block ends in a continuation.
+// holeForBlock returns the hole that replaces a block. If the block's body ends in a backslash, one is added after the
+// hole, so that the command line still continues on the next line.
 func holeForBlock(opener source.Text, body, after string) source.Text {
 	hole := source.Hole("block", opener.Span())
 	body = strings.TrimSpace(strings.Join(source.Literals(body), ""))

@@ -28,8 +28,8 @@ func asksForValue(word string) bool {
 	return false
 }
 
-// isAnswer reports whether a name only says yes or no, as NOT_ENABLED does.
-func isAnswer(name string) bool {
+// isYesOrNo reports whether a name only says yes or no, as NOT_ENABLED does.
+func isYesOrNo(name string) bool {
 	for word := range strings.SplitSeq(name, "_") {
 		switch word {
 		case "NOT", "TRUE", "FALSE", "YES", "NO", "ON", "OFF", "ENABLED", "DISABLED":
@@ -40,9 +40,9 @@ func isAnswer(name string) bool {
 	return true
 }
 
-// NamesSetting reports whether a bare name stands for a setting, and not for one
-// of its values. It does if it ends as the setting's name ends, as
-// KUBE_PROXY_MODE does for mode, or has no word of its own, as CPU_MANAGER for cpuManagerPolicy.
+// NamesSetting reports whether a bare name is named after a setting, and not after one of its values. It is if its last
+// word ends with the setting's last word (KUBE_PROXY_MODE for mode), or if all its words are the setting's or fillers
+// (CPU_MANAGER for cpuManagerPolicy).
 func NamesSetting(name, setting string) bool {
 	given, own := wordsOf(name), wordsOf(setting)
 	if len(given) == 0 || len(own) == 0 {
@@ -54,7 +54,7 @@ func NamesSetting(name, setting string) bool {
 	return !slices.ContainsFunc(given, func(word string) bool { return !slices.Contains(own, word) && !isFiller(word) })
 }
 
-// isFiller knows the words that people add to a setting's own in the name of a variable.
+// isFiller reports whether people commonly add a word to a setting's name when they name a variable after it.
 func isFiller(word string) bool {
 	switch word {
 	case "k8", "kube", "kubernete", "kubelet", "proxy", "api", "apiserver", "server",
@@ -88,14 +88,14 @@ var replacing = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(\bs[/|#@,~!%:+;=?^][^/|#@,~!%+;]*|(?i:replace|regexp?|\bg?sub)\w*(\W{1,6}|\(\w[\w.()"'/ -]*, *\W{1,3})|\$\{\w+//?)$`)
 })
 
-// Substituted yields the names that a file of any language shows to be
-// replaced: those in the pattern of a substitution, and those that it assigns.
+// Substituted yields the bare names that a file of any language supplies values for: those in the pattern of a
+// substitution, as in sed s/NODE_IP/.../, and those that it assigns to.
 func Substituted(content string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		s := scanner{text: content}
 		for at := 0; at < len(content); at++ {
 			word := leadingWord(content[at:])
-			if isBareName(word) || s.namesAddress(at, word) {
+			if isBareName(word) || s.isAddressName(at, word) {
 				before := s.lineBefore(at)
 				assigned := isKey(strings.TrimLeft(content[at+len(word):], `"'`)) && strings.Trim(strings.TrimPrefix(strings.TrimSpace(before), "export"), ` "'`) == ""
 				if (assigned || replacing().MatchString(before)) && !yield(word) {

@@ -6,8 +6,8 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
-// Syntax says which references a text's own reader expands, and which
-// characters mean something to it.
+// Syntax is the format of a text. It decides which references, such as $X, the format expands by itself, and which
+// characters are part of its grammar. Those are not placeholders.
 type Syntax uint8
 
 // The syntaxes.
@@ -32,7 +32,7 @@ func (r *Replacer) Replace(text source.Text, syntax Syntax) source.Text {
 	s := scanner{text: text.String(), syntax: syntax}
 	var b source.Builder
 	copied := 0
-	for _, found := range s.finds() {
+	for _, found := range s.matches() {
 		b.Write(text.Slice(copied, found.at))
 		if found.treatment == fill {
 			b.Write(r.hole(found.token, text.Slice(found.at, found.end())))

@@ -23,7 +23,7 @@ type token struct {
 	treatment treatment
 	length    int
 	name      string
-	// guessed says that it may as well be a value.
+	// guessed says that the token could also be a literal value. See [source.Guess].
 	guessed bool
 }
 
@@ -81,7 +81,8 @@ func (s *scanner) dollar(rest string) token {
 	case strings.HasPrefix(rest, "${"):
 		return s.braced(rest)
 	case strings.HasPrefix(rest, "$(") && s.syntax == Data:
-		// A word in lower case is a command, which nothing here will run.
+		// A name in lower case, as in $(hostname), is a command substitution that nothing will run here, not a
+		// placeholder.
 		return enclosed(rest, "$(", ")", func(name string) bool { return isName(name) && name != strings.ToLower(name) })
 	}
 	name := leadingWord(rest[1:])
@@ -134,7 +135,7 @@ func balanced(rest string) int {
 
 // percent reads Terraform's %{ if }, %X% and the verbs of printf.
 func (s *scanner) percent(at int, rest string) token {
-	if found := enclosed(rest, "%{", "}", anything); found.treatment == fill {
+	if found := enclosed(rest, "%{", "}", isNotBlank); found.treatment == fill {
 		switch leadingWord(strings.TrimLeft(found.name, "~ ")) {
 		case "if", "else", "endif", "for", "endfor":
 			return hole(found.length, string(roleOf(found.name)))
@@ -160,10 +161,10 @@ func inFormatCall(rest string) bool {
 
 // angle reads ERB's tags and <a-name>.
 func (s *scanner) angle(at int, rest string) token {
-	if found := enclosed(rest, "<%=", "%>", anything); found.treatment == fill {
+	if found := enclosed(rest, "<%=", "%>", isNotBlank); found.treatment == fill {
 		return found
 	}
-	if found := enclosed(rest, "<%", "%>", anything); found.treatment == fill {
+	if found := enclosed(rest, "<%", "%>", isNotBlank); found.treatment == fill {
 		return hole(found.length, string(other))
 	}
 	if s.syntax == Shell && s.before(at) != '=' {
@@ -180,7 +181,8 @@ func (s *scanner) bracket(at int, rest string) token {
 	return enclosed(rest, "[", "]", isPhrase)
 }
 
-// omission reads the dots or stars that stand for text left out. At the margin, three dots end a document.
+// omission reads the dots or stars that stand for text left out. At the start of a line, three dots are YAML's end of
+// document instead.
 func (s *scanner) omission(at int, rest string) token {
 	length := len(rest) - len(strings.TrimLeft(rest, ".*…"))
 	if length < len("...") || s.before(at) == '\n' || strings.Contains(rest[:length], ".*") || strings.Contains(rest[:length], "*.") {

@@ -15,10 +15,10 @@ func (s *scanner) word(at int) token {
 	if length := maskedAddress(s.text[at:]); length > 0 {
 		return hole(length, "address")
 	}
-	if length := s.request(at, word); length > 0 {
+	if length := s.changeMeLength(at, word); length > 0 {
 		return hole(length, s.text[at:at+length])
 	}
-	if !isBareName(strings.Trim(word, "_")) && !s.namesAddress(at, word) || isKey(after) {
+	if !isBareName(strings.Trim(word, "_")) && !s.isAddressName(at, word) || isKey(after) {
 		return token{length: len(word)}
 	}
 	if s.syntax == Shell && s.before(at) != '=' || s.syntax == Service && s.assigns(word) {
@@ -27,10 +27,10 @@ func (s *scanner) word(at int) token {
 	return bare(word)
 }
 
-// isBareName tells a name that waits to be replaced from a real value in
-// capitals, such as RBAC, IPVS or the name of a cipher suite.
+// isBareName reports whether a word in capitals looks like a placeholder, such as NODE_IP, and not like a real value,
+// such as RBAC, IPVS or the name of a cipher suite.
 func isBareName(word string) bool {
-	if !isUpper(word) || isCipherSuite(word) || isAnswer(word) {
+	if !isUpper(word) || isCipherSuite(word) || isYesOrNo(word) {
 		return false
 	}
 	if strings.Contains(word, "_") {
@@ -47,8 +47,9 @@ func isBareName(word string) bool {
 	return false
 }
 
-// namesAddress reports whether a value starts with a word such as master_ip, which no address or host name can.
-func (s *scanner) namesAddress(at int, word string) bool {
+// isAddressName reports whether a value starts with a word such as master_ip. No real address or host name looks like
+// that, so it is a placeholder.
+func (s *scanner) isAddressName(at int, word string) bool {
 	separator := strings.LastIndexByte(word, '_')
 	if separator < 1 || !s.startsValue(at) {
 		return false
@@ -61,8 +62,8 @@ func (s *scanner) startsValue(at int) bool {
 	return strings.IndexByte("= \"'[", s.before(at)) >= 0 || strings.HasSuffix(s.text[:at], "://")
 }
 
-// request returns the length of a value that asks to be replaced, such as your-token-here or xxxx, or 0.
-func (s *scanner) request(at int, word string) int {
+// changeMeLength returns the length of a dummy value such as changeme, your-token-here or xxxx, or 0 if there is none.
+func (s *scanner) changeMeLength(at int, word string) int {
 	if len(word) >= len("xxxx") && strings.Trim(word, "x") == "" {
 		return len(word)
 	}
@@ -88,21 +89,21 @@ func isCipherSuite(word string) bool {
 const nameEndings = "IP ADDR ADDRESS CIDR SUBNET RANGE HOST SERVER NAME PORT PODS DRIVER DNS DOMAIN ENDPOINT URL PATH DIR FILE VERSION " +
 	"TOKEN HASH KEY SECRET CHANGEME REPLACEME PLACEHOLDER REDACTED TODO XXX"
 
-// isKey reports whether the word before a text is assigned to.
+// isKey reports whether a word is a key or an assigned variable, judging by the text after it.
 func isKey(after string) bool {
 	return strings.HasPrefix(strings.TrimLeft(after, " +"), "=") || after == ":" ||
 		len(after) > 1 && after[0] == ':' && strings.IndexByte(" \t\r\n", after[1]) >= 0
 }
 
-// assigns reports whether the text sets a variable. Its name without a dollar
-// sign is then a slip, and no placeholder.
+// assigns reports whether the text sets a variable. If so, its bare name is a reference that lacks its dollar sign, and
+// not a placeholder.
 func (s *scanner) assigns(name string) bool {
 	if s.assigned == nil {
 		s.assigned = map[string]bool{}
 		for at := 0; at < len(s.text); at++ {
 			word := leadingWord(s.text[at:])
 			at += len(word)
-			// NODE_IP=NODE_IP is a placeholder all the same.
+			// NODE_IP=NODE_IP does not count: there the value is a placeholder.
 			if value, ok := strings.CutPrefix(s.text[at:], "="); ok && leadingWord(strings.TrimPrefix(value, `"`)) != word {
 				s.assigned[word] = true
 			}
@@ -150,7 +151,7 @@ func leadingWord(s string) string {
 	return s
 }
 
-func anything(s string) bool { return strings.TrimSpace(s) != "" }
+func isNotBlank(s string) bool { return strings.TrimSpace(s) != "" }
 
 func isName(s string) bool { return s != "" && s[0] > '9' && leadingWord(s) == s }
 

@@ -7,11 +7,11 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
-// FirstBlock is the block of the statements that run whenever the script does.
+// FirstBlock is the block of the statements that always run when the script does. See [Script.BlockOf].
 const FirstBlock = 0
 
-// BlockOf finds the statement that writes a place to a file, or runs it. Two
-// statements have the same block only if each runs whenever the other does.
+// BlockOf returns the block of the statement that writes the text at a place to a file, or has it in its command line.
+// A block is a number that two statements share only if each runs whenever the other does.
 func (s Script) BlockOf(place source.Span) (block int, found bool) {
 	for _, doc := range s.Heredocs {
 		if doc.Path.Len() > 0 && doc.Body.Uses(place) {
@@ -26,7 +26,8 @@ func (s Script) BlockOf(place source.Span) (block int, found bool) {
 	return 0, false
 }
 
-// inBlock follows statements that need not run when those round them do.
+// inBlock reads statements that may not run when the surrounding ones do, and gives them a block of their own. If they
+// can exit, the statements after them start a new block too.
 func (r *reader) inBlock(follow func()) {
 	outer, exits := r.block, r.exits
 	r.startBlock()

@@ -154,7 +154,7 @@ func (r *reader) expand(name string, reference source.Text) []source.Text {
 	items, known := r.lookup(name)
 	if known && !r.volatile[name] && r.Err == nil {
 		for _, item := range items {
-			// The charge for each item bounds the number of words too.
+			// Each item also costs a fixed amount, so the limit bounds the number of words too.
 			r.expanded += item.Len() + 16
 		}
 		if r.expanded <= MaxExpansion {

@@ -27,7 +27,7 @@ type stage struct {
 	// emits is the text that the command is given, or echoes.
 	emits  source.Text
 	echoes bool
-	// passes says that the output is the input, but for placeholders.
+	// passes says that the command copies its input to its output, at most filling in placeholders.
 	passes bool
 	// target is the file that the command writes to.
 	target  source.Text
@@ -132,7 +132,7 @@ func (r *reader) body(redirect *syntax.Redirect) source.Text {
 	if redirect.Hdoc == nil {
 		return source.Text{}
 	}
-	// The parser's last part runs on over the delimiter's line.
+	// The last part that the parser gives includes the delimiter's line, which is cut off here.
 	raw := r.slice(redirect.Hdoc)
 	end := strings.LastIndexByte(raw.String(), '\n') + 1
 	body := raw.Slice(0, end)

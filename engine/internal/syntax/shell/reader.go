@@ -22,7 +22,8 @@ type reader struct {
 	functionCalls int
 	conditions    int
 	expanded      int
-	// block is the number of the present block, of which there have been so many. exits counts the statements that leave one.
+	// block is the number of the current block, and blocks is how many have been started. exits counts the statements,
+	// such as exit and break, that leave a block early.
 	block, blocks, exits int
 	// exportsAll says that set -a is in force.
 	exportsAll bool
@@ -38,7 +39,7 @@ func newReader(script source.Text, env map[string]source.Text, statements []*syn
 	var functionEnd uint
 	for _, statement := range statements {
 		for node := range syntax.Preorder(statement) {
-			written(node, func(name string) { r.volatile[name] = true })
+			visitIndirectWrites(node, func(name string) { r.volatile[name] = true })
 			switch node := node.(type) {
 			case *syntax.FuncDecl:
 				if node.Name != nil {

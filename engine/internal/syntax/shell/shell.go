@@ -108,7 +108,7 @@ func parse(script source.Text) ([]*syntax.Stmt, *source.Error) {
 	var statements []*syntax.Stmt
 	var failure error
 	// The parser may yield again after it was told to stop, which a range loop panics at.
-	syntax.NewParser().StmtsSeq(shallowReader{strings.NewReader(asUTF8(script.String()))})(func(statement *syntax.Stmt, err error) bool {
+	syntax.NewParser().StmtsSeq(depthLimitedReader{strings.NewReader(asUTF8(script.String()))})(func(statement *syntax.Stmt, err error) bool {
 		if failure = cmp.Or(failure, err); failure == nil && tooDeep(statement) {
 			failure = errTooDeep
 		}
@@ -141,11 +141,11 @@ func asUTF8(s string) string {
 	return string(valid)
 }
 
-// shallowReader stops the parser, which recurses without a limit of its own,
+// depthLimitedReader stops the parser, which recurses without a limit of its own,
 // before it can exhaust the stack. The parser reads a small block at a time.
-type shallowReader struct{ text *strings.Reader }
+type depthLimitedReader struct{ text *strings.Reader }
 
-func (r shallowReader) Read(block []byte) (int, error) {
+func (r depthLimitedReader) Read(block []byte) (int, error) {
 	const framesPerLevel = 5
 	if runtime.Callers(MaxDepth*framesPerLevel, make([]uintptr, 1)) > 0 {
 		return 0, errTooDeep

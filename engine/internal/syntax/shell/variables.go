@@ -12,7 +12,7 @@ import (
 type variables struct {
 	inherited map[string]source.Text
 	values    map[string]variable
-	// changed lists assigned names, so that a branch's can be forgotten after it.
+	// changed lists the names that were assigned, so that values set in a branch can be forgotten after it.
 	changed []string
 	// sourced says that unseen code ran, which may have changed anything.
 	sourced bool
@@ -56,8 +56,8 @@ func (r *reader) branch(follow func()) {
 	r.vars.changed = outer
 }
 
-// repeated follows code that runs at other times too, so that no value from
-// before it is certain inside it.
+// repeated reads a loop or a function body. Such code runs at other times too, so no value from before it is certain
+// inside it.
 func (r *reader) repeated(follow func()) {
 	outer := r.vars
 	r.vars = variables{}
@@ -110,9 +110,9 @@ func (r *reader) assigned(a *syntax.Assign) []source.Text {
 	return items
 }
 
-// written calls visit with each variable that a node itself may change, other
+// visitIndirectWrites calls visit with each variable that a node itself may change, other
 // than by a plain assignment.
-func written(node syntax.Node, visit func(name string)) {
+func visitIndirectWrites(node syntax.Node, visit func(name string)) {
 	switch node := node.(type) {
 	case *syntax.WordIter:
 		visit(node.Name.Value)

@@ -51,7 +51,8 @@ func (s *Service) commands(list *[]Command, key, value source.Text) *Fault {
 	return nil
 }
 
-// refuse drops a command whose failure is to be ignored, and else stops the file.
+// refuse handles a fault in a command. With the "-" prefix, which ignores failures, only the command is dropped.
+// Otherwise the fault is returned, and stops the reading of the file.
 func (s *Service) refuse(fault *Fault, key source.Text, prefixes string) *Fault {
 	fault.Name = key.String()
 	if !strings.Contains(prefixes, "-") {

@@ -12,7 +12,7 @@ func (s *Service) environment(value source.Text) {
 	if value.Len() == 0 {
 		s.Environment = nil
 	}
-	// previous is the line from its last sound assignment on.
+	// previous is the rest of the line from its last valid assignment on.
 	var previous source.Text
 	reported := false
 	for rest := value; rest.Len() > 0; {
@@ -41,7 +41,7 @@ func (s *Service) environment(value source.Text) {
 	}
 }
 
-// dropWord tells why a word of Environment= is no assignment.
+// dropWord records why a word of Environment= is not an assignment.
 func (s *Service) dropWord(word, previous source.Text) {
 	switch text := word.String(); {
 	case previous.Len() > 0:

@@ -20,19 +20,19 @@ const (
 	WrongSection Cause = "wrong-section"
 	// BadHeader is a line that starts with [ and is no header.
 	BadHeader Cause = "header"
-	// MisspeltKey is a setting that is almost one of those that make the command line.
+	// MisspeltKey is a misspelling of one of the settings that make up the command line.
 	MisspeltKey Cause = "key"
 	// BareVariable is NAME=value in a unit, without Environment=.
 	BareVariable Cause = "bare-variable"
-	// LostFlags is a line of flags that the line above does not continue into.
+	// LostFlags is a line of flags that is cut off, because the line above lacks its backslash.
 	LostFlags Cause = "lost-flags"
-	// Swallowed is a setting that the line above continues into.
+	// Swallowed is a setting that becomes part of the line above, because that ends in a backslash.
 	Swallowed Cause = "swallowed"
 	// SwallowedByComment is an assignment below a comment that ends in a backslash.
 	SwallowedByComment Cause = "comment"
-	// Unquoted is an Environment= value that ends at its first space.
+	// Unquoted is an Environment= value that lacks quotes, and so ends at its first space.
 	Unquoted Cause = "unquoted"
-	// PathAsVariable is Environment= given what EnvironmentFile= takes.
+	// PathAsVariable is a path given to Environment=, where EnvironmentFile= was meant.
 	PathAsVariable Cause = "path"
 	// RelativePath is an EnvironmentFile= that does not start with a slash.
 	RelativePath Cause = "relative"

@@ -81,11 +81,11 @@ func unescape(s string, escapes escaping) (value string, length int, ok bool) {
 			return string([]byte{byte(r)}), len(s) - len(tail), true
 		}
 	}
-	// Filling a hole may complete any sequence.
+	// A hole after the backslash may be filled with a valid escape, so it is accepted.
 	return s[:length], length, escapes == lenientEscapes || source.StartsWithHole(s[1:])
 }
 
-// Split returns the arguments that a variable's value gives as a whole word, $NAME.
+// Split splits a variable's value into arguments, as systemd does where $NAME is a whole word.
 func Split(value source.Text) []source.Text {
 	var words []source.Text
 	for rest := trimLeft(value); rest.Len() > 0; {

@@ -56,7 +56,7 @@ func closingQuote(s string, open int) int {
 	return len(s)
 }
 
-// alignLines maps a literal block, each of whose lines ends a line of the raw text.
+// alignLines maps a literal block (|) onto its raw text. Each line of the value is a suffix of one raw line.
 func alignLines(raw source.Text, value string) (source.Text, int) {
 	if value == "" {
 		return raw.Slice(0, 0), 0
@@ -89,7 +89,7 @@ func alignFolded(raw source.Text, value string, quote byte) (source.Text, int) {
 	var b source.Builder
 	at := 0
 	for value != "" && at < len(s) {
-		used, given := step(s[at:], value, quote)
+		used, given := alignStep(s[at:], value, quote)
 		if part := raw.Slice(at, at+used); part.String() == value[:given] {
 			b.Write(part)
 		} else if given > 0 {
@@ -101,8 +101,9 @@ func alignFolded(raw source.Text, value string, quote byte) (source.Text, int) {
 	return b.Text(), at
 }
 
-// step says how many bytes at the start of the raw text give how many of the value.
-func step(raw, value string, quote byte) (used, given int) {
+// alignStep matches the start of the raw text with the start of the value. It returns how many raw bytes it consumed,
+// and how many bytes of the value they produce.
+func alignStep(raw, value string, quote byte) (used, given int) {
 	_, character := utf8.DecodeRuneInString(value)
 	switch {
 	case quote == '\'' && strings.HasPrefix(raw, "''"):
@@ -134,7 +135,8 @@ func startsEscape(b, quote byte) bool {
 	return quote == '"' && b == '\\' || quote == '\'' && b == '\''
 }
 
-// escapeWidth returns the length of an escape that gives a character of some bytes.
+// escapeWidth returns the length of an escape sequence, given the letter after its backslash and the size in bytes of
+// the character that it produces.
 func escapeWidth(letter byte, character int) int {
 	switch letter {
 	case 'x':

@@ -26,7 +26,7 @@ type converter struct {
 	// end is the offset after the last node that was converted.
 	end     int
 	anchors map[*goyaml.Node]anchor
-	// size counts values, the repeated ones too, and budget is what aliases may still repeat.
+	// size counts values, including those that aliases repeat. budget is how many more values aliases may repeat.
 	size, budget   int
 	depth, deepest int
 	err            *source.Error

@@ -7,10 +7,10 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
-// explain places a syntax fault. It is no fault of the text if a hole may be its cause.
+// explain turns a syntax fault into an error with a position. The error is Unevaluated if a hole may be its cause.
 func (c *converter) explain(fault *syntaxFault) *source.Error {
 	at, message := causeOf(c.src, fault)
-	// No value of a hole mends a character that is not allowed at all, or a tab on a line of its own.
+	// A forbidden character, or a tab on an otherwise empty line, is a fault however the holes are filled.
 	certain := fault.encoding || strings.HasPrefix(c.src[at:], "\t") && IsBlank(c.src[lineStart(c.src, at):lineEnd(c.src, at)])
 	if !certain && (c.holeNear(at) || fault.scanner && c.holeNear(fault.tokenStart)) {
 		return &source.Error{Span: c.spanAt(at), Message: "it is not valid YAML until its placeholders are filled in (" + message + ")", Unevaluated: true}
@@ -18,8 +18,8 @@ func (c *converter) explain(fault *syntaxFault) *source.Error {
 	return &source.Error{Span: c.spanAt(at), Message: message, Limit: fault.limit}
 }
 
-// causeOf returns the place to change and the words for a fault. Where the
-// parser's own words would leave a user guessing, it adds the cause.
+// causeOf returns the offset to blame for a fault, and the message. Where the parser's own message would leave a user
+// guessing, it adds the cause.
 func causeOf(src string, fault *syntaxFault) (at int, message string) {
 	at = fault.at
 	if fault.scanner && (at == len(src) || fault.is("could not find expected ':'") || fault.is("unexpected document indicator")) {

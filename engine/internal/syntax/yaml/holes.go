@@ -61,7 +61,7 @@ func (c *converter) gapAfter(member *Node, column int) bool {
 	return hole.indent <= column || !member.Open && member.Raw.String() != hole.text.String()
 }
 
-// columnOf returns the indentation of a map or list, where that matters.
+// columnOf returns the indentation of a block map or list. Only gaps need it, so it is 0 if there are none.
 func (c *converter) columnOf(start int, flow bool) int {
 	if flow || len(c.gaps) == 0 {
 		return 0
@@ -105,7 +105,7 @@ func (h *holeLines) inBlock(line string) bool {
 	return h.parent >= 0 && indentOf(line) > h.parent && indentOf(line) >= h.content
 }
 
-// write adds a line of content, which settles what the pending lines are.
+// write adds a line of content. Only now is it clear whether the pending lines are inside a block scalar or form a gap.
 func (h *holeLines) write(line source.Text) {
 	s := line.String()
 	inside := h.inBlock(s)
@@ -129,8 +129,8 @@ func (h *holeLines) write(line source.Text) {
 	}
 }
 
-// flush writes a pending line, and reports false if it leaves a gap. A hole at
-// the margin after a block may belong to the block or not, so it counts as both.
+// flush writes a pending line, and reports false if the line becomes a gap. An unindented hole after a block scalar may
+// or may not belong to the block, so it is both written into the block and reported as a gap.
 func (h *holeLines) flush(line source.Text, inside bool) bool {
 	s, indent := line.String(), indentOf(line.String())
 	if IsBlank(s) {

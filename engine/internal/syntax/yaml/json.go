@@ -111,7 +111,7 @@ func (p *jsonParser) literal() *Node {
 // jsonFault says why a text is not JSON, or gives nil if a hole may be the reason.
 func jsonFault(text source.Text) *source.Error {
 	src := text.String()
-	// Digits pass for a hole both inside a string and in place of a value.
+	// Holes are filled with digits, which are valid JSON both inside a string and as a whole value.
 	filled := []byte(src)
 	for at := 0; ; {
 		start, end := source.FindHole(src[at:])

@@ -15,24 +15,25 @@ type syntaxFault struct {
 	problem string
 	// at is the offset at which the parser stopped, and tokenStart that of the token which the scanner was reading.
 	at, tokenStart int
-	// encoding and scanner say which stage found the fault: the one that reads characters, or tokens.
+	// encoding is set if the fault was found while decoding characters, and scanner if it was found while reading
+	// tokens.
 	encoding, scanner bool
-	// limit says that the text may be valid.
+	// limit says that the parser hit a limit of its own, so the text may still be valid.
 	limit bool
 }
 
 func (f *syntaxFault) is(words string) bool { return strings.Contains(f.problem, words) }
 
-// unread takes the place of a document whose syntax alone is of interest.
-type unread struct{}
+// syntaxOnly is a decoding target that discards the document, so that only its syntax is checked.
+type syntaxOnly struct{}
 
-func (*unread) UnmarshalYAML(func(any) error) error { return nil }
+func (*syntaxOnly) UnmarshalYAML(func(any) error) error { return nil }
 
-// judge gives a text to yaml/v2, the parser under sigs.k8s.io/yaml. It returns
-// how many bytes that read for the first document, or else its fault.
-func judge(src string) (read int, fault *syntaxFault) {
+// checkWithV2 parses a text with yaml/v2, the parser under sigs.k8s.io/yaml. It returns how many bytes the parser
+// consumed for the first document, or else the syntax fault.
+func checkWithV2(src string) (read int, fault *syntaxFault) {
 	decoder := yamlv2.NewDecoder(strings.NewReader(src))
-	err := decoder.Decode(new(unread))
+	err := decoder.Decode(new(syntaxOnly))
 	// The library's errors have no column and often the wrong line, so the
 	// places are read from its state. TestErrorPlaces guards these names.
 	composer := reflect.ValueOf(decoder).Elem().FieldByName("parser").Elem()
@@ -46,7 +47,7 @@ func judge(src string) (read int, fault *syntaxFault) {
 	fault = &syntaxFault{problem: parser.FieldByName("problem").String(), encoding: stage == readerError, scanner: stage == scannerError}
 	switch {
 	case err != nil && strings.Contains(err.Error(), "unknown anchor"):
-		// The library's words hold the alias, which may be a password that lacks its quotes.
+		// The library's message quotes the alias, which may really be an unquoted password that starts with *.
 		fault.problem = "this alias has no anchor above it, and a value that starts with * needs quotes"
 		fault.at = offset(composer.FieldByName("event"), "start_mark")
 	case err == nil || errors.Is(err, io.EOF) || stage == noError:

@@ -2,19 +2,19 @@ package yaml
 
 import "slices"
 
-// indexFrom is the size from which a map's keys are worth an index.
-const indexFrom = 32
+// minIndexedKeys is the size from which a map's keys are worth an index.
+const minIndexedKeys = 32
 
 // members collects the entries of a map, one for each key.
 type members struct {
 	entries []Entry
 	index   map[string]int
-	// inherited marks the entries that come from a merge. To override one is no duplicate.
+	// inherited marks the entries that come from a merge key (<<). Overriding one does not count as a duplicate key.
 	inherited map[int]bool
 }
 
 func (m *members) find(key string) int {
-	if len(m.entries) < indexFrom {
+	if len(m.entries) < minIndexedKeys {
 		return slices.IndexFunc(m.entries, func(e Entry) bool { return e.Key.String() == key })
 	}
 	if m.index == nil {

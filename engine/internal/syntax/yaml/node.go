@@ -1,5 +1,5 @@
-// Package yaml reads YAML and JSON into positioned values. A [Reader] accepts,
-// types and merges them as the program does that the text is for.
+// Package yaml reads YAML and JSON into values that know their positions. Programs differ in what they accept and in
+// how they type and merge values, so each [Reader] imitates one family of them.
 package yaml
 
 import "github.com/kubevet/kubevet/engine/internal/base/source"
@@ -42,8 +42,8 @@ type Node struct {
 	Entries []Entry
 	// Items are a list's members.
 	Items []*Node
-	// Ignored is set on a document's root if text follows it that starts no other
-	// document, and that the reader passes over. It is the first word of that text.
+	// Ignored is set on a document's root if the reader silently skips text after the document, other than a further
+	// document. It is the span of the first word of that text.
 	Ignored *source.Span
 }
 

@@ -29,7 +29,7 @@ func Parse(text source.Text) ([]*Node, *source.Error) { return Libyaml.Parse(tex
 // ParseDocument is [Reader.ParseDocument] for a text that Kubernetes does not read.
 func ParseDocument(text source.Text) (*Node, *source.Error) { return Libyaml.ParseDocument(text) }
 
-// Split is [Reader.Split] for a text whose reader is not known yet. It cuts wherever any of them does.
+// Split is [Reader.Split] for a text whose reader is not known yet. It cuts wherever any of the readers would.
 func Split(text source.Text) []source.Text { return Kubectl.Split(text) }
 
 // Parse reads every document of a text, and leaves out the empty ones. If some
@@ -100,7 +100,7 @@ func (c *converter) parse() (*Node, *source.Error) {
 		c.err = c.notJSON
 	}
 	if c.err == nil && root != nil {
-		c.noteRest(root)
+		c.checkTrailingText(root)
 	}
 	if c.err != nil {
 		return nil, c.err
@@ -108,8 +108,9 @@ func (c *converter) parse() (*Node, *source.Error) {
 	return root, nil
 }
 
-// noteRest looks at what follows a document. A program that reads on refuses anything but another document.
-func (c *converter) noteRest(root *Node) {
+// checkTrailingText checks what follows a document. A program that reads past the first document accepts only another
+// document there. For one that stops early, the text is recorded in [Node.Ignored].
+func (c *converter) checkTrailingText(root *Node) {
 	at := skipBlank(c.src, c.end)
 	for strings.HasPrefix(c.src[at:], "...") {
 		at = skipBlank(c.src, at+len("..."))
@@ -134,7 +135,7 @@ func compose(src string) (*goyaml.Node, *syntaxFault) {
 	if err == nil && !strings.Contains(src, "\t") {
 		return &document, nil
 	}
-	read, fault := judge(src)
+	read, fault := checkWithV2(src)
 	if fault == nil && err != nil {
 		if err = goyaml.Unmarshal([]byte(src[:read]), &document); err != nil {
 			fault = &syntaxFault{problem: err.Error(), limit: true}

@@ -89,7 +89,7 @@ func compareWithKubernetes(t *testing.T, content string) bool {
 		return false
 	}
 	want, refusal := kubernetesValue(content)
-	if _, fault := judge(content); fault != nil && fault.encoding && err == nil && refusal != nil {
+	if _, fault := checkWithV2(content); fault != nil && fault.encoding && err == nil && refusal != nil {
 		// Kubernetes decodes characters a block at a time, so it may meet a bad one in a later document.
 		node = nil
 		_, err = reader.Parse(text)

@@ -49,7 +49,7 @@ func (c *converter) scalar(from *goyaml.Node, start int) *Node {
 			node.Kind = Unknown
 		}
 	case tagged && from.Tag != "!!str":
-		c.askReference(node, withTag(from), start)
+		c.resolveAsKubernetes(node, withTag(from), start)
 	case plain && !tagged:
 		c.resolve(node, start)
 	}
@@ -65,12 +65,14 @@ func hasBareTag(src string, start int, from *goyaml.Node) bool {
 	if !ok || from.Value != "" || from.Style != 0 {
 		return ok
 	}
-	// An empty value may be placed at the start of the next key, whose tag this is if more follows.
+	// The library may position an empty value at the start of the next key. If more text follows the "!", the tag is
+	// that key's.
 	rest = strings.TrimLeft(rest, " \t")
 	return rest == "" || strings.IndexByte("\r\n#,]}&!", rest[0]) >= 0
 }
 
-// empty gives the value of a key that has none, which a line of holes may supply.
+// empty returns the value of a key that has none written: null, or Unknown if a line of holes follows and may supply
+// it.
 func (c *converter) empty(at int) *Node {
 	c.end = at
 	if hole := c.gapFrom(at); hole != nil {
@@ -80,8 +82,8 @@ func (c *converter) empty(at int) *Node {
 	return &Node{Kind: Null, Value: nothing, Raw: nothing}
 }
 
-// resolve types a plain scalar. The common spellings are settled here, and the
-// rest by the library that Kubernetes uses.
+// resolve gives a plain scalar its type. The common spellings are handled here, and the rest by the library that
+// Kubernetes uses.
 func (c *converter) resolve(node *Node, start int) {
 	switch s := node.Value.String(); s {
 	case "true", "false":
@@ -92,12 +94,12 @@ func (c *converter) resolve(node *Node, start int) {
 		if isDecimal(s) {
 			node.Kind = Int
 		} else if mayBeNumber(s) || mayBeBool(s) {
-			c.askReference(node, s, start)
+			c.resolveAsKubernetes(node, s, start)
 		}
 	}
 }
 
-func (c *converter) askReference(node *Node, scalar string, start int) {
+func (c *converter) resolveAsKubernetes(node *Node, scalar string, start int) {
 	data, err := reference.YAMLToJSON([]byte(scalar))
 	if err != nil {
 		c.noteNotJSON(start, "the value cannot be converted to JSON, as Kubernetes must do")
@@ -121,8 +123,8 @@ func (c *converter) askReference(node *Node, scalar string, start int) {
 	}
 }
 
-// keyName returns the string that a key becomes in JSON. Kubernetes spells a
-// number in a key otherwise than in a value, and has no spelling for null.
+// keyName returns the string that a key becomes in JSON. Kubernetes formats a number differently as a key than as a
+// value, and refuses a null key.
 func (c *converter) keyName(from *goyaml.Node, key *Node, start int) source.Text {
 	if !c.kubernetes || key.Kind == String && from.Tag != "!!float" || key.Kind == Bool {
 		return key.Value

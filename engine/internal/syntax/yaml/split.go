@@ -89,7 +89,8 @@ func emptyFirstDocument(parts []source.Text) *source.Error {
 	}
 }
 
-// refusedByKubeadm cuts a text as kubeadm does, for which even a blank line between two cuts is a document.
+// refusedByKubeadm splits a text as kubeadm does, and returns why kubeadm would refuse it, or nil. To kubeadm, even a
+// blank line between two separators is a document.
 func refusedByKubeadm(text source.Text) *source.Error {
 	fault := func(at int, message string) *source.Error {
 		return &source.Error{Span: text.Slice(at, at+len(separator)).Span(), Message: message}

@@ -6,9 +6,8 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
-// withTrailingHolesApart gives a line of its own to each hole that can only be
-// filled with more lines, because it follows a closing quote or a bare colon,
-// or stands between a key and the members below it.
+// withTrailingHolesApart moves a hole at the end of a line onto a line of its own, if it can only stand for further
+// lines. That is so when it follows a closing quote or a bare colon, or stands between a key and that key's members.
 func withTrailingHolesApart(text source.Text) source.Text {
 	var b source.Builder
 	lines := text.Split("\n")

@@ -133,7 +133,7 @@ func TestEmbeddedDocumentMapsToTheOuterFile(t *testing.T) {
 
 func TestDuplicateKeys(t *testing.T) {
 	var many strings.Builder
-	for i := range 2 * indexFrom {
+	for i := range 2 * minIndexedKeys {
 		fmt.Fprintf(&many, "k%d: 0\n", i)
 	}
 	root := mustParse(t, "a: 1\n"+many.String()+"a: 2\na: 3\nm: {<<: {b: 1}, b: 2}")
