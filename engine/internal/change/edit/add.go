@@ -67,7 +67,7 @@ func (c scanner) add(at int, text string, m member) ([]Splice, error) {
 	return []Splice{splice}, nil
 }
 
-// Values are those of a rule's input, which neither encoder can fail on.
+// The values that block and flow get come from a rule's input, so neither encoder can fail on them.
 
 // block writes a value as lines of YAML, without the last line end.
 func block(value any) string {

@@ -13,7 +13,7 @@ func (c scanner) dashBefore(at int) int {
 	return -1
 }
 
-// flowEnd returns the end of the member between brackets that goes on at an offset.
+// flowEnd returns the end of the flow-style member that contains an offset.
 func (c scanner) flowEnd(at int) int {
 	for depth := 0; ; {
 		next := c.after(at)
@@ -29,7 +29,7 @@ func (c scanner) flowEnd(at int) int {
 	}
 }
 
-// blockEnd returns the end of the block member that starts in a column and goes on at an offset.
+// blockEnd returns the end of the block-style member that starts in a column and contains an offset.
 func (c scanner) blockEnd(column, at int) int {
 	// A key's list need not be indented.
 	listFollows := c.is(at-1, ":") && (c.endsLine(at) || c.is(c.skip(at, blanks), "&"))
@@ -81,7 +81,7 @@ func (c scanner) removeBlock(start, end int, empty string) ([]Splice, error) {
 	if c.is(colon, ":") && !sibling && (c.isDash(start) || len(c.indent(colon)) < c.column(start)) {
 		splices = append(splices, c.insert(colon+1, " "+empty))
 	}
-	return literal(splices...)
+	return unlessTemplateSyntax(splices...)
 }
 
 // removeFlow removes a member between brackets, and one of the commas beside it.
@@ -94,16 +94,16 @@ func (c scanner) removeFlow(start, end int) ([]Splice, error) {
 	case c.is(after, ","):
 		splices = append(splices, c.remove(after, after+1))
 	case c.is(before, ",") && c.skip(before+1, " \t\r\n") == start:
-		return literal(c.remove(before, end))
+		return unlessTemplateSyntax(c.remove(before, end))
 	case c.is(before, ","):
 		splices = append(splices, c.remove(before, before+1))
 	}
 	switch {
 	case !c.endsLine(end):
-		return literal(append(splices, c.remove(start, c.skip(end, blanks)))...)
+		return unlessTemplateSyntax(append(splices, c.remove(start, c.skip(end, blanks)))...)
 	case c.startsLine(start):
-		return literal(append(splices, c.removeLines(start, end))...)
+		return unlessTemplateSyntax(append(splices, c.removeLines(start, end))...)
 	default:
-		return literal(append(splices, c.remove(c.skipBack(start, blanks), end))...)
+		return unlessTemplateSyntax(append(splices, c.remove(c.skipBack(start, blanks), end))...)
 	}
 }

@@ -68,9 +68,9 @@ func (e Entry) Remove() ([]Splice, error) {
 		return e.removeBlock(e.start, end, "{}")
 	case next < len(e.s) && e.column(next) == e.column(e.start):
 		// The next entry takes over the item's dash.
-		return literal(e.insert(e.lineStart(e.start), e.comments(e.start, next)), e.remove(e.start, next))
+		return unlessTemplateSyntax(e.insert(e.lineStart(e.start), e.comments(e.start, next)), e.remove(e.start, next))
 	default:
-		return literal(e.replace(e.start, end, "{}"))
+		return unlessTemplateSyntax(e.replace(e.start, end, "{}"))
 	}
 }
 
@@ -109,13 +109,13 @@ func (e Entry) Set(value any) ([]Splice, error) {
 	text, isString := value.(string)
 	switch {
 	case isString && e.is(start, "'") && !strings.ContainsAny(text, "'\n"):
-		return literal(e.replace(start, end, "'"+text+"'"))
+		return unlessTemplateSyntax(e.replace(start, end, "'"+text+"'"))
 	case start < end && (e.flow || isString && e.is(start, `"`)):
-		return literal(e.replace(start, end, flow(value)))
+		return unlessTemplateSyntax(e.replace(start, end, flow(value)))
 	case e.flow:
-		return literal(e.insert(e.value, " "+flow(value)))
+		return unlessTemplateSyntax(e.insert(e.value, " "+flow(value)))
 	}
-	return literal(
+	return unlessTemplateSyntax(
 		e.insert(e.lineStart(e.start), e.comments(e.start, end)),
 		e.replace(e.value, end, e.indented(strings.TrimPrefix(block(map[string]any{"k": value}), "k:"))),
 	)

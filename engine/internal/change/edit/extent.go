@@ -11,26 +11,27 @@ import (
 const reference = `\$+(?:\{\w+\}|\(\w+\)|\w+)`
 
 var (
-	// wordGap is what may stand inside a word and give none of its own characters.
+	// wordGap matches what may be written inside a word without adding characters of its own: continuations, quotes,
+	// backslashes and variable references.
 	wordGap = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?:\\+\r?\n[ \t]*|["'\\]|` + reference + `)*$`)
 	})
-	// wordTail is what may end a word in the same way.
+	// wordTail matches the same at the end of a word: references, and an empty pair of quotes.
 	wordTail = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:` + reference + `)*(?:""|'')?`) })
 )
 
 // maxWordGap bounds the search for a word's next character.
 const maxWordGap = 200
 
-// extent returns all the characters that make a word, with its own quotes and
-// the variables that it mentions. The word's source map has neither.
+// extent returns the span in which a word is written, including its own quotes and the variable references in it. The
+// word's source map covers neither.
 func extent(word source.Text) (source.Span, error) {
 	if word.Len() == 0 || !word.Slice(0, 1).Literal() {
 		return source.Span{}, ErrNotLiteral
 	}
 	span := word.Slice(0, 1).Span()
 	c := scan(span)
-	gaps, borrowed := "", false
+	gaps, partlyElsewhere := "", false
 	for i := 1; i < word.Len(); i++ {
 		switch next := word.Slice(i, i+1).Span(); {
 		case next.File == span.File && span.Start <= next.Start && next.Start <= span.End:
@@ -38,10 +39,10 @@ func extent(word source.Text) (source.Span, error) {
 		case next.File == span.File && span.End < next.Start && next.Start < span.End+maxWordGap && wordGap().MatchString(c.s[span.End:next.Start]):
 			gaps, span.End = gaps+c.s[span.End:next.Start], next.End
 		default:
-			borrowed = true
+			partlyElsewhere = true
 		}
 	}
-	if borrowed && c.is(span.End, `"'`) && c.is(span.End+1, "$") {
+	if partlyElsewhere && c.is(span.End, `"'`) && c.is(span.End+1, "$") {
 		gaps, span.End = gaps+c.s[span.End:span.End+1], span.End+1
 	}
 	if c.is(span.End, `$"'`) {
@@ -49,7 +50,7 @@ func extent(word source.Text) (source.Span, error) {
 	}
 	span = c.withQuotes(span, gaps)
 	end := c.skip(span.End, `"'`)
-	if borrowed && !strings.Contains(span.String(), "$") || HasTags(span.String()) || end < len(c.s) && !c.is(end, " \t\r\n\\,])};") && !c.startsStatement(end) {
+	if partlyElsewhere && !strings.Contains(span.String(), "$") || HasTags(span.String()) || end < len(c.s) && !c.is(end, " \t\r\n\\,])};") && !c.startsStatement(end) {
 		return source.Span{}, ErrNotLiteral
 	}
 	return span, nil
@@ -88,7 +89,7 @@ func (c scanner) startsValue(at int) bool {
 	if !c.is(before-1, "=:>") {
 		return false
 	}
-	// In --flag= "--other", the sign ends a word of its own.
+	// In --flag= "--other", the = is the end of the previous word, and does not start a value.
 	start := strings.LastIndexAny(c.s[:before-1], " \t\n\"'=") + 1
 	return before == at || !c.is(start, "-")
 }

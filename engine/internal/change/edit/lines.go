@@ -7,7 +7,8 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
-// Edited returns what becomes of a span under some tidy splices of its file. What is inserted at its ends counts, unless it is on other lines.
+// Edited returns the text of a span after some splices of its file, which must have been through [Tidy]. Text inserted
+// at either end is included, unless it is on other lines.
 func Edited(span source.Span, splices []Splice) string {
 	var text strings.Builder
 	done := span.Start
@@ -34,7 +35,8 @@ func Erases(splices []Splice, span source.Span) bool {
 	})
 }
 
-// WithoutLine adds to some splices that the line of a comment goes, also where one of them meant to keep it.
+// WithoutLine extends some splices so that they also remove a comment's line, even if one of them was written to keep
+// it.
 func WithoutLine(splices []Splice, comment source.Span) []Splice {
 	c := scan(comment)
 	line := c.remove(c.lineStart(comment.Start), c.nextLine(comment.End))

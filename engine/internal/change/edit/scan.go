@@ -179,8 +179,8 @@ func (c scanner) startsTag(at int) bool {
 	return slices.ContainsFunc(templateTags, func(tag string) bool { return strings.HasPrefix(c.s[at:], tag) })
 }
 
-// literal returns the splices, unless they would take away some of a template's syntax.
-func literal(splices ...Splice) ([]Splice, error) {
+// unlessTemplateSyntax returns the splices, unless they would take away some of a template's syntax.
+func unlessTemplateSyntax(splices ...Splice) ([]Splice, error) {
 	if slices.ContainsFunc(splices, func(s Splice) bool { return HasTags(s.Span.String()) }) {
 		return nil, ErrNotLiteral
 	}

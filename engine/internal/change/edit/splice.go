@@ -30,7 +30,7 @@ type Splice struct {
 	member member
 }
 
-// member tells apart the additions that are made at one place.
+// member identifies an added member, so that several additions at one offset can be told apart and ordered.
 type member struct {
 	column int
 	name   string
@@ -109,8 +109,8 @@ func (b *Batch) Apply() []*source.File {
 	return files
 }
 
-// Replace puts one text in the place of another. If it only adds to the old
-// text, the old characters are left alone, whatever they stand for.
+// Replace changes the text at a span from was to now. If now only adds a prefix or a suffix, those are inserted and the
+// old characters are left alone, so it works even if they are not literally was.
 func Replace(old source.Span, was, now string) ([]Splice, error) {
 	if old.IsZero() {
 		return nil, ErrNotLiteral

@@ -29,7 +29,7 @@ func RemoveWords(words []source.Text) ([]Splice, error) {
 	}
 	switch item := c.isItem(run); {
 	case len(words) > 1 && c.comments(run.Start, run.End) != "" && (!item || c.inFlow(run.Start)):
-		// Only where whole lines go can a comment between the words stay.
+		// A comment between the words can be kept only if whole lines are removed.
 		return nil, ErrLayout
 	case item:
 		return c.removeItem(run.Start, run.End)
@@ -89,13 +89,14 @@ func (c scanner) endsTag(at int) bool {
 	return strings.HasSuffix(c.s[:at], "%}") || strings.HasSuffix(c.s[:at], "%>")
 }
 
-// removeLastLine removes a line that nothing continues from, and the continuation that leads to it.
+// removeLastLine removes the last line of a continued command, and the backslash on the line before.
 func (c scanner) removeLastLine(start, end int) []Splice {
 	switch above := c.before(start) + 1; {
 	case c.is(above-1, `\`):
 		return []Splice{c.remove(c.skipBack(above, " \t\\"), above), c.removeLines(start, end)}
 	case c.endsTag(above):
-		// Which line comes before is up to the template. An empty line ends any.
+		// The template decides which line comes before this one. Leaving an empty line ends the command whichever it
+		// is.
 		return []Splice{c.remove(c.lineStart(start), end)}
 	default:
 		return []Splice{c.removeLines(start, end)}
@@ -113,9 +114,9 @@ func RemovePart(part source.Text) ([]Splice, error) {
 	const gap = " \t\r\n\\"
 	switch before := c.skipBack(span.Start, gap); {
 	case c.is(span.End, ","):
-		return literal(c.remove(span.Start, c.skipToPart(span.End+1)))
+		return unlessTemplateSyntax(c.remove(span.Start, c.skipToPart(span.End+1)))
 	case c.is(before-1, ","):
-		return literal(c.remove(before-1, span.End))
+		return unlessTemplateSyntax(c.remove(before-1, span.End))
 	}
 	// A template may have joined the items of a list.
 	if item, err := extent(part); err == nil && c.isItem(item) {
@@ -166,7 +167,8 @@ func InsertWord(word string, before source.Text) ([]Splice, error) {
 	return []Splice{c.insert(at, word)}, nil
 }
 
-// separator returns the white space that lays out a neighbour like what stands at an offset.
+// separator returns the white space to put before a new neighbour of what is at an offset: a new line with the same
+// indentation if that starts its line, and otherwise a space.
 func (c scanner) separator(at int) string {
 	if c.startsLine(at) {
 		return c.newline(at) + c.indent(at)
@@ -184,11 +186,11 @@ func ReplaceValue(old source.Text, value string) ([]Splice, error) {
 	switch before := c.skipBack(span.Start, blanks); {
 	case before < span.Start && c.is(before-1, ":") || c.isItem(span) && c.is(span.Start-1, " \t[\n"):
 		// It is a YAML scalar of its own, which has to stay a string.
-		return literal(c.replace(span.Start, span.End, scalar(value, c.inFlow(span.Start))))
+		return unlessTemplateSyntax(c.replace(span.Start, span.End, scalar(value, c.inFlow(span.Start))))
 	case !needsNoQuotes(value):
 		return nil, errQuoting
 	}
-	return literal(c.replace(span.Start, span.End, value))
+	return unlessTemplateSyntax(c.replace(span.Start, span.End, value))
 }
 
 // AttachValue writes =value after a flag's name.

@@ -14,7 +14,8 @@ var (
 	errMovedComment = errors.New("a kubevet:ignore comment covers it, and would not cover its new place")
 )
 
-// keepComments removes each suppression comment whose lines all go, and requires that the others cover what they did.
+// keepComments removes each suppression comment whose covered lines are all removed. It fails if any other would no
+// longer cover the same code.
 func (p *planner) keepComments() error {
 	for _, file := range p.editedFiles() {
 		old := p.survey.suppressions(file)

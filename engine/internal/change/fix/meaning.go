@@ -32,9 +32,10 @@ var realWords = sync.OnceValue(func() map[string]bool {
 	return words
 })
 
-// choices lists the removed flags that chose what a component does or allows, and whose choice is lost with
-// them. Each has the value, if any, that asks for what the component does without it. The catalog's other
-// removed flags were renamed, have a field, or tuned something that went with them, such as dockershim or log files.
+// choices lists the removed flags that selected a behaviour, so that deleting one may silently change what the
+// component does or allows. Each maps to the value, if any, that matches what the component does without the flag. The
+// catalog's other removed flags were renamed, have a field, or tuned a feature that was removed with them, such as
+// dockershim or log files.
 var choices = map[catalog.Component]map[string]string{
 	catalog.APIServer: {
 		"audit-dynamic-configuration": "false", "authorization-rbac-super-user": "", "basic-auth-file": "", "cloud-provider": "external",

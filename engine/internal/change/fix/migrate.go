@@ -23,8 +23,8 @@ var (
 	errMerged   = errors.New("its extraArgs have a merge key or a repeated key")
 )
 
-// retired lists the fields that later API versions lack, with the timeout that took over from each, or else
-// the value that nothing stands in for.
+// retired lists the fields that later API versions lack. timeout names the entry of "timeouts" that replaces a field.
+// lost is a value of the field that the later versions cannot express.
 var retired = []struct{ kind, path, timeout, lost string }{
 	{kind: clusterKind, path: "dns.type", lost: "kube-dns"},
 	{kind: clusterKind, path: "useHyperKubeImage", lost: "true"},
@@ -43,7 +43,7 @@ func (p *planner) migrate(apiVersion string) error {
 	if p.Launch.Provider != model.NoProvider {
 		return errProvider
 	}
-	// Only the spelling changes, so no component may get anything else.
+	// A migration only changes how settings are written, so no component's values may change.
 	p.change.reach = reach{renamed: []string{"timeouts"}}
 	m := migration{planner: p, apiVersion: apiVersion}
 	for _, document := range p.Launch.Config {
@@ -159,7 +159,7 @@ func (m migration) toList(args yaml.Entry) error {
 	return m.take(edit.MapToList(entries))
 }
 
-// keepTimeout gives a timeout to the documents of the nodes that it held for.
+// keepTimeout moves a retired timeout into "timeouts", in the document of each node that it applied to.
 func (m migration) keepTimeout(from model.Document, name string, value *yaml.Node) error {
 	if name == "" || value.Is(yaml.Null) {
 		return nil

@@ -13,20 +13,20 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
-// patchRisk requires that each patch which finds its target by a path finds the same one afterwards.
+// patchRisk returns an error if a patch that finds its target by a path would find something else after the change.
 func (p *planner) patchRisk() error {
 	if p.Launch.Launcher != model.ByPod && p.Launch.Launcher != model.ByKubeadm && len(p.movedKeys) == 0 {
 		return nil
 	}
 	for _, pointer := range p.survey.pointersInto(p.Launch.From.Path) {
-		if p.misleads(pointer) {
+		if p.breaksPointer(pointer) {
 			return fmt.Errorf("the patch at %s would no longer find the same item", at(pointer.Span))
 		}
 	}
 	return nil
 }
 
-// rewriteRisk requires that no script or task looks for a flag that goes, in order to edit the file at its place.
+// rewriteRisk returns an error if a script or task edits a file by searching for a flag that the change takes away.
 func (p *planner) rewriteRisk() error {
 	for _, flag := range p.movedFlags {
 		for _, line := range p.survey.mentions.Rewrites(p.nearby(), "--"+flag) {
@@ -38,12 +38,12 @@ func (p *planner) rewriteRisk() error {
 	return nil
 }
 
-func (p *planner) misleads(pointer mention.Pointer) bool {
+func (p *planner) breaksPointer(pointer mention.Pointer) bool {
 	switch {
 	case slices.ContainsFunc(p.movedKeys, func(key string) bool { return slices.Contains(pointer.Steps, key) }):
 		return true
 	case p.Launch.Launcher == model.ByKubeadm:
-		return p.misleadsKubeadm(pointer)
+		return p.breaksKubeadmPointer(pointer)
 	case p.Launch.Container == nil || p.isForAnother(pointer):
 		return false
 	case strings.Contains(pointer.Span.File.Path, "+json.") && !p.Launch.From.Patch:
@@ -65,8 +65,9 @@ func (p *planner) shifts(item *yaml.Node) bool {
 	})
 }
 
-// misleadsKubeadm covers patches of kubeadm's configuration, and of the command lines that it makes in an order of its own.
-func (p *planner) misleadsKubeadm(pointer mention.Pointer) bool {
+// breaksKubeadmPointer is breaksPointer for patches of kubeadm's configuration, and of the command lines that kubeadm
+// generates, whose flags it orders itself.
+func (p *planner) breaksKubeadmPointer(pointer mention.Pointer) bool {
 	if index, indexed := pointer.Index("command"); indexed {
 		return index > 0 && (len(p.movedFlags) > 0 && !p.isForAnother(pointer) || p.migrates)
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/join/setting"
 )
 
-// reach is what a change is meant to do to the values of components.
+// reach lists the values that a change is allowed to alter. A trial rejects the change if any other value differs.
 type reach struct {
 	// names may change in the component that the finding is about, on the minors where it holds.
 	names []string
@@ -17,9 +17,9 @@ type reach struct {
 	renamed []string
 	// kept are the names that the change is about, and that must not change.
 	kept []string
-	// adds lets that component gain other values too, as it does when it starts to read a file.
+	// adds lets that component gain other values too, as when the change makes it read a new file.
 	adds bool
-	// everything lets any value of any component change, as it does when a whole line starts to count.
+	// everything lets any value of any component change, as when the change repairs a line that was being ignored.
 	everything bool
 }
 
@@ -52,15 +52,15 @@ func (p *planner) mayChangeFlag(name string) {
 	}
 }
 
-// difference is a value that a component has on one side of a trial only.
+// difference is a value that a component has only before, or only after, the changes of a trial.
 type difference struct {
 	launch
 	name   string
 	gained bool
 }
 
-// explains reports whether a change is meant to make a difference. Unless
-// anyMinor is set, it is meant to only on the minors where its finding holds.
+// explains reports whether a difference is one that the change is meant to make. Unless anyMinor is set, that holds
+// only on the minors where its finding does.
 func (c *Change) explains(d difference, anyMinor bool) bool {
 	own := d.component == c.Finding.Component
 	switch r := c.reach; {
@@ -73,7 +73,7 @@ func (c *Change) explains(d difference, anyMinor bool) bool {
 	}
 }
 
-// covers reports whether a name is one of some, or lies above or below one.
+// covers reports whether a dotted name equals one of the names, or is a parent or a child of one.
 func covers(names []string, name string) bool {
 	return slices.ContainsFunc(names, func(other string) bool {
 		return strings.HasPrefix(name+".", other+".") || strings.HasPrefix(other, name+".")

@@ -16,11 +16,12 @@ import (
 // Safe reports whether the rule calls its fix safe, and nothing in the tree speaks against that.
 func (c *Change) Safe() bool { return c.Finding.Fix.Safe && c.Risk() == nil }
 
-// Risk says why the change could alter what some cluster, node or other program
-// does. A rule sees one component on one minor, so it cannot know.
+// Risk says why the change could alter what some cluster, node or other program does, or is nil. The rule that offers a
+// fix cannot know that, since it sees one component on one minor.
 func (c *Change) Risk() error { return c.risk() }
 
-// assess returns the first risk. That of the version comes last, since it alone passes with an upgrade.
+// assess returns the first risk. The version risk is checked last, since it is the only one that goes away with an
+// upgrade.
 func (p *planner) assess() error {
 	if doubt := p.change.Finding.Doubt; doubt != "" {
 		return errors.New(doubt)
@@ -46,7 +47,7 @@ func (p *planner) edits(text source.Text) bool {
 	return slices.ContainsFunc(p.change.Splices, func(splice edit.Splice) bool { return text.Uses(splice.Span) })
 }
 
-// places returns where each splice starts, but for the white space that it takes along.
+// places returns the span of each splice, without its leading white space.
 func (p *planner) places() []source.Span {
 	places := make([]source.Span, len(p.change.Splices))
 	for i, splice := range p.change.Splices {

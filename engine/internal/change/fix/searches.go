@@ -13,16 +13,16 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/syntax/shell"
 )
 
-// searches remembers what many changes ask of a tree once its check has ended.
+// searches caches look-ups in the tree that many changes repeat. It is used only after the tree's check has ended.
 type searches struct {
-	mentions *mention.Index
-	scripts  memo.Map[*source.File, shell.Script]
-	comments memo.Map[*source.File, *suppress.File]
-	pointers memo.Map[string, []mention.Pointer]
-	includes memo.Map[textQuery, []source.Span]
-	uses     memo.Map[*source.File, [2]stretches]
-	callees  memo.Map[textQuery, []*source.File]
-	rivals   memo.Map[catalog.Component, []*reader]
+	mentions           *mention.Index
+	scripts            memo.Map[*source.File, shell.Script]
+	comments           memo.Map[*source.File, *suppress.File]
+	pointers           memo.Map[string, []mention.Pointer]
+	includes           memo.Map[textQuery, []source.Span]
+	uses               memo.Map[*source.File, [2]usedSpans]
+	callees            memo.Map[textQuery, []*source.File]
+	sortedUnconfigured memo.Map[catalog.Component, []*reader]
 }
 
 type textQuery struct {
@@ -61,7 +61,7 @@ func (s *Survey) foreignIncludes(scope mention.Scope, stem string) []source.Span
 }
 
 func (s *Survey) unconfiguredInOrder(component catalog.Component) []*reader {
-	return s.rivals.Get(component, func() []*reader {
+	return s.sortedUnconfigured.Get(component, func() []*reader {
 		return slices.SortedStableFunc(slices.Values(s.unconfigured[component]), compareReaders)
 	})
 }

@@ -17,12 +17,12 @@ type sharer struct {
 	inArgs bool
 }
 
-// findSharers lists them in a fixed order. The component's own is among them.
+// findSharers lists the change's sharers in a fixed order. The component's own command line is among them.
 func (p *planner) findSharers() []sharer {
 	var found []sharer
 	seen := map[sharer]bool{}
 	for _, splice := range p.change.Splices {
-		for _, layer := range p.survey.stretchesOf(splice.Span.File) {
+		for _, layer := range p.survey.usedSpansOf(splice.Span.File) {
 			for other := range layer.overlapping(splice.Span) {
 				if !seen[other] {
 					found, seen[other] = append(found, other), true
@@ -34,20 +34,21 @@ func (p *planner) findSharers() []sharer {
 	return found
 }
 
-// stretches are the parts of one file that command lines use, in order of their starts.
-type stretches []stretch
+// usedSpans are the parts of one file that command lines use, in order of their starts.
+type usedSpans []usedSpan
 
-type stretch struct {
+type usedSpan struct {
 	source.Span
 	sharer
-	// reach is the furthest end of this stretch and those before it.
-	reach int
+	// maxEnd is the furthest end of this span and those before it.
+	maxEnd int
 }
 
-// stretchesOf returns the stretches of a file that are words of command lines, and those that are files which they name.
-func (s *Survey) stretchesOf(file *source.File) [2]stretches {
-	return s.uses.Get(file, func() [2]stretches {
-		var words, files stretches
+// usedSpansOf returns two lists for a file: the spans that are words of command lines, and those that are files named
+// by command lines.
+func (s *Survey) usedSpansOf(file *source.File) [2]usedSpans {
+	return s.uses.Get(file, func() [2]usedSpans {
+		var words, files usedSpans
 		for _, r := range s.takers[file] {
 			for _, arg := range r.Args {
 				words.add(file, arg.Text, sharer{r, true})
@@ -56,31 +57,31 @@ func (s *Survey) stretchesOf(file *source.File) [2]stretches {
 				files.add(file, named.Text, sharer{r, false})
 			}
 		}
-		return [2]stretches{words.sorted(), files.sorted()}
+		return [2]usedSpans{words.sorted(), files.sorted()}
 	})
 }
 
-func (s *stretches) add(file *source.File, text source.Text, user sharer) {
+func (s *usedSpans) add(file *source.File, text source.Text, user sharer) {
 	for span := range text.Sources {
 		if span.File == file {
-			*s = append(*s, stretch{Span: span, sharer: user})
+			*s = append(*s, usedSpan{Span: span, sharer: user})
 		}
 	}
 }
 
-func (s stretches) sorted() stretches {
-	slices.SortFunc(s, func(a, b stretch) int { return a.Start - b.Start })
-	reach := 0
+func (s usedSpans) sorted() usedSpans {
+	slices.SortFunc(s, func(a, b usedSpan) int { return a.Start - b.Start })
+	maxEnd := 0
 	for i := range s {
-		reach = max(reach, s[i].End)
-		s[i].reach = reach
+		maxEnd = max(maxEnd, s[i].End)
+		s[i].maxEnd = maxEnd
 	}
 	return s
 }
 
-func (s stretches) overlapping(span source.Span) iter.Seq[sharer] {
+func (s usedSpans) overlapping(span source.Span) iter.Seq[sharer] {
 	return func(yield func(sharer) bool) {
-		for i := sort.Search(len(s), func(i int) bool { return s[i].reach >= span.Start }); i < len(s) && s[i].Start <= span.End; i++ {
+		for i := sort.Search(len(s), func(i int) bool { return s[i].maxEnd >= span.Start }); i < len(s) && s[i].Start <= span.End; i++ {
 			if s[i].Overlaps(span) && !yield(s[i].sharer) {
 				return
 			}
@@ -92,7 +93,7 @@ func compareReaders(a, b *reader) int {
 	return cmp.Or(cmp.Compare(a.From.Path, b.From.Path), cmp.Compare(a.Component, b.Component), a.Anchor.Start-b.Anchor.Start)
 }
 
-// sharingRisk requires that each component that is given the edited text has the same fault.
+// sharingRisk returns an error unless each component that is given the edited text has the same fault.
 func (p *planner) sharingRisk() error {
 	if p.Name == catalog.Kubeadm {
 		// It is meant to change what kubeadm gives to the others.
@@ -125,7 +126,8 @@ func (p *planner) startsSharing() int {
 	return max(1, len(starts))
 }
 
-// aliasRisk requires that no YAML alias takes the edited text to anything but those components.
+// aliasRisk returns an error if YAML aliases repeat the edited text in more places than the components that share it
+// account for.
 func (p *planner) aliasRisk() error {
 	for _, place := range p.places() {
 		if aliases := p.survey.mentions.Aliases(place); len(aliases) >= p.startsSharing() {

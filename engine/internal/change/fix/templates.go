@@ -9,7 +9,8 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/model"
 )
 
-// templateRisk requires that a project's variable which holds the edited text is put out for components only.
+// templateRisk returns an error if the edited text is in a template variable that is also rendered into something other
+// than the components.
 func (p *planner) templateRisk() error {
 	project := p.change.Finding.Grounds.Project
 	if project == nil {
@@ -36,7 +37,7 @@ type variableSearch struct {
 	*planner
 	scope mention.Scope
 	seen  map[string]bool
-	// lines are those of the components' templates that put the value out.
+	// lines are the lines of the components' templates that print the value.
 	lines map[string]bool
 }
 
@@ -78,7 +79,8 @@ func (s variableSearch) check(use source.Span, name string) error {
 	return fmt.Errorf("%s uses %s too", at(use), name)
 }
 
-// lowerLevelRisk requires that no other level of a project's values would take the place of a gate that is removed.
+// lowerLevelRisk returns an error if another file of the project's values, such as its defaults, gives a removed gate
+// the opposite value. That value could take effect once the gate is removed here.
 func (p *planner) lowerLevelRisk(scope mention.Scope, place source.Span) error {
 	for gate, value := range p.removedGates {
 		for _, file := range p.survey.mentions.Holding(scope, gate) {

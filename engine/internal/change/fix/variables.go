@@ -17,7 +17,8 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
-// variableRisk requires that only components read the variables of a shell, a unit or a pod that hold the edited text.
+// variableRisk returns an error if the edited text is in a variable of a shell, a unit or a pod, and anything but a
+// component reads that variable.
 func (p *planner) variableRisk() error {
 	assigned, err := p.scriptVariables()
 	if err := cmp.Or(err, p.environmentRisk()); err != nil {
@@ -38,7 +39,8 @@ func (p *planner) variableRisk() error {
 	return nil
 }
 
-// scriptVariables lists those that a script gives the edited text, and fails if any program may read one.
+// scriptVariables lists the variables to which a script assigns the edited text. It fails if one is exported and not
+// named after the component, since any program may then read it.
 func (p *planner) scriptVariables() (names []string, err error) {
 	for _, place := range p.places() {
 		extension := path.Ext(place.File.Path)
@@ -66,7 +68,8 @@ func (p *planner) scriptVariables() (names []string, err error) {
 	return names, nil
 }
 
-// followVariable lists the variables that one is copied to, and fails if anything but those and the components reads it.
+// followVariable lists the variables that a variable is copied to. It fails if the variable is used for anything but
+// those copies and the components' command lines.
 func (p *planner) followVariable(name string) (copies []string, err error) {
 	for _, file := range p.inReachOf(name) {
 		for _, reference := range p.survey.mentions.References(file, name) {
@@ -86,7 +89,7 @@ func (p *planner) followVariable(name string) (copies []string, err error) {
 
 func isYAML(name string) bool { return path.Ext(name) == ".yaml" || path.Ext(name) == ".yml" }
 
-// holdingVariables lists those of the component's environment that hold the edited text.
+// holdingVariables lists the variables of the component's environment that hold the edited text.
 func (p *planner) holdingVariables() []string {
 	var names []string
 	for name, value := range p.Launch.Env {
@@ -155,7 +158,8 @@ func (p *planner) includes(variable string) []source.Span {
 	return found
 }
 
-// environmentRisk requires that no other unit or container has the edited file for its environment, where its program may look for itself.
+// environmentRisk returns an error if another unit or container takes its environment from the edited file, since its
+// program may read the variable directly.
 func (p *planner) environmentRisk() error {
 	for _, name := range p.holdingVariables() {
 		for _, include := range p.includes(name) {

@@ -16,7 +16,8 @@ var includePattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(EnvironmentFile\s*=|--env-file|env_file)|(?:^|[\s;&'"])(?:source|\.)\s`)
 })
 
-// GivesEnvironment reports whether such a line hands all the variables to a program, which a shell that sources them does not.
+// GivesEnvironment reports whether a line found by [Index.Includes] passes all the file's variables to a program, as
+// EnvironmentFile= does. A shell that sources the file does not.
 func GivesEnvironment(include source.Span) bool {
 	match := includePattern().FindStringSubmatch(include.String())
 	return match != nil && match[1] != ""

@@ -1,8 +1,7 @@
-// Package mention searches the text of a tree for what bears on an edit, also in
-// files that no check reads: versions, patches, and uses of variables.
+// Package mention searches the text of a tree for anything that an edit could affect: versions, patches, and uses of
+// variables. It also looks in files that no check reads.
 //
-// It serves to hold fixes back, and never to make a finding, so it would rather
-// see too much than too little.
+// Its results only hold fixes back, and never make a finding, so it prefers false matches to missed ones.
 package mention
 
 import (
@@ -60,7 +59,8 @@ type query struct {
 	text  string
 }
 
-// fewFiles is how many a scope may have for all of them to be kept in memory, as a node's are searched several times.
+// fewFiles is the size up to which a scope's files are kept in memory. Small scopes, such as one node's files, are
+// searched several times.
 const fewFiles = 32
 
 func (x *Index) search(scope Scope, test func(content []byte) bool) []*source.File {
@@ -90,7 +90,8 @@ func (x *Index) readIf(name string, test func(content []byte) bool) *source.File
 	return file
 }
 
-// isProse reports whether a file only tells of the configuration, or is a copy of it that nothing reads.
+// isProse reports whether a file only describes configuration, as documentation and logs do, or is a backup that
+// nothing reads.
 func isProse(name string) bool {
 	switch strings.ToLower(path.Ext(name)) {
 	case ".md", ".mdx", ".mdc", ".markdown", ".rst", ".adoc", ".html", ".svg", ".log", ".sarif", ".diff", ".orig", ".bak", ".rej":

@@ -68,8 +68,8 @@ func (x *Index) Overlays(name string) []Scope {
 	return scopes
 }
 
-// mayPatch reports whether a patch may be applied to a file. One that kustomize is given reaches
-// only what is built with it, unless it is for Flux or Argo CD to apply to another build.
+// mayPatch reports whether a patch may be applied to a file. A patch that a kustomization lists applies only to files
+// in the same build, unless it is for Flux or Argo CD to apply to another build.
 func (k kustomizations) mayPatch(patch *source.File, target string) bool {
 	builds := k.users(patch.Path)
 	forOthers := strings.Contains(patch.Content, ".fluxcd.io/") || strings.Contains(patch.Content, "argoproj.io/")

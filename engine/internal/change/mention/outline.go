@@ -62,8 +62,8 @@ func (x *Index) lines(file *source.File) []line {
 	})
 }
 
-// leadUp returns the lines that a place is indented under, and then its own line up to the place.
-func (x *Index) leadUp(place source.Span) []source.Span {
+// enclosingLines returns the lines that a place is indented under, and then its own line up to the place.
+func (x *Index) enclosingLines(place source.Span) []source.Span {
 	lines := x.lines(place.File)
 	at := sort.Search(len(lines), func(i int) bool { return place.Start <= lines[i].End })
 	if at == len(lines) {
@@ -82,7 +82,7 @@ var (
 // Definitions returns the keys and variables whose values a place lies in, the innermost first.
 func (x *Index) Definitions(place source.Span) []string {
 	var names []string
-	for _, l := range x.leadUp(place) {
+	for _, l := range x.enclosingLines(place) {
 		line, _ := l.File.Position(l.Start)
 		for _, name := range x.defined.Get(l.File.Line(line), func() []source.Span { return definedOn(l.File.Line(line)) }) {
 			if name.End <= l.End {
@@ -112,7 +112,7 @@ func (x *Index) Aliases(place source.Span) []source.Span {
 	}
 	var aliases []source.Span
 	for places := []source.Span{place}; len(places) > 0; places = places[1:] {
-		for _, l := range x.leadUp(places[0]) {
+		for _, l := range x.enclosingLines(places[0]) {
 			for _, match := range anchorName().FindAllStringSubmatch(l.String(), -1) {
 				for _, alias := range x.occurrences(place.File, "*"+match[1]) {
 					if !slices.Contains(aliases, alias) {

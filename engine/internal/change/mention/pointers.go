@@ -55,7 +55,8 @@ func (x *Index) findPointers() []Pointer {
 			for _, match := range pointerPattern().FindAllStringSubmatch(l.String(), -1) {
 				steps := strings.Split(match[1], "/")
 				if match[1] == "" {
-					// A template's expression only reads values of its own.
+					// In a template expression, a dotted path reads the template's own values, and points into no
+					// document.
 					if strings.Contains(l.String(), "{{") && !strings.Contains(l.String(), "yq") {
 						continue
 					}

@@ -41,8 +41,9 @@ func Project(project Owner) Scope {
 	return Scope{kind: ofProject, path: path.Clean(project.Dir()), project: project}
 }
 
-// Around lists the scopes of the files that may speak for those in a folder: all below it, and those
-// directly in the folders above it or in their usual folders of values. Any other may be another cluster's.
+// Around lists the scopes whose files may hold values for those in a folder: everything below it, the files directly in
+// each folder above it, and those folders' usual value folders, such as group_vars. Any other file may belong to
+// another cluster.
 func Around(folder string) []Scope {
 	scopes := []Scope{Below(folder)}
 	for folder != "." && folder != "/" {
@@ -67,11 +68,11 @@ func (x *Index) paths(scope Scope) []string {
 	others := map[string]bool{}
 	for _, name := range x.tree.Paths() {
 		if isProjectCode(name) {
-			others[branchOff(scope.path, name)] = true
+			others[divergingFolder(scope.path, name)] = true
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(x.tree.Paths()), func(name string) bool {
-		branch := branchOff(scope.path, name)
+		branch := divergingFolder(scope.path, name)
 		return branch != "" && others[branch] && !scope.project.Owns(name)
 	})
 }
@@ -86,9 +87,9 @@ func (x *Index) below(folder string) []string {
 	return paths[first:end]
 }
 
-// branchOff returns the highest folder that holds a file and not a given folder.
+// divergingFolder returns the highest folder that holds a file and not a given folder.
 // It is empty for a file within that folder, or directly in one above it.
-func branchOff(folder, name string) (branch string) {
+func divergingFolder(folder, name string) (branch string) {
 	if Contains(folder, name) {
 		return ""
 	}

@@ -59,7 +59,7 @@ func inTag(before string) bool {
 }
 
 var (
-	// assignment matches a command that has not yet got past the value that it gives to a variable.
+	// assignment matches a command that ends inside the value of an assignment.
 	assignment = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^\s*(?:(?:export|local|readonly|declare(?: -\w+)*) +|(Environment="?))?(\w+)\+?=(?:(")[^"]*|(')[^']*|(\()[^)]*|\S*)$`)
 	})
@@ -67,7 +67,8 @@ var (
 	furtherWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[^\s;&|]*[ \t]+[^\s#;&|]`) })
 )
 
-// CopiedTo returns the variable that a reference is assigned to, unless that is done only for a program that follows.
+// CopiedTo returns the variable that a reference is assigned to. It reports false for an assignment that only sets the
+// environment of a command, as in A=$B program.
 func CopiedTo(reference source.Span) (name string, found bool) {
 	match := assignment().FindStringSubmatch(Command(reference).String())
 	if match == nil || strings.HasPrefix(match[2], "Exec") {
@@ -78,7 +79,8 @@ func CopiedTo(reference source.Span) (name string, found bool) {
 	return match[2], match[1] != "" || !furtherWord().MatchString(rest)
 }
 
-// Interpolations finds where a file's templates put out a variable's value, or hand it on. A test of it does not count.
+// Interpolations finds where a file's templates print a variable's value, or pass it on. A use in a condition does not
+// count.
 func (x *Index) Interpolations(file *source.File, name string) []source.Span {
 	return slices.DeleteFunc(x.occurrences(file, name), func(span source.Span) bool {
 		before, after := file.Content[:span.Start], strings.TrimLeft(file.Content[span.End:], " ")
@@ -96,7 +98,7 @@ func (x *Index) Interpolations(file *source.File, name string) []source.Span {
 	})
 }
 
-// openTag returns what a text has of a template's tag that it does not close.
+// openTag reports whether a text ends inside a template's tag, and returns the tag's content so far.
 func openTag(text string) (inside string, found bool) {
 	for _, tag := range [][2]string{{"{{", "}}"}, {"{%", "%}"}, {"<%", "%>"}} {
 		if at := strings.LastIndex(text, tag[0]); at >= 0 && !strings.Contains(text[at:], tag[1]) {

@@ -18,21 +18,22 @@ type Version struct {
 	// Minor is zero if the version is left to something that the tree does not show.
 	Minor catalog.Minor
 	Span  source.Span
-	// Passed says that such a version is only that of another variable for it.
+	// Passed says that the value is only passed on from another variable that is named like the Kubernetes version.
 	Passed bool
 }
 
 // version is a value that may be the cluster's version.
 type version struct {
 	Version
-	// name is that of its key or variable, and ofCluster says that the name is one for the cluster's version.
+	// name is the value's key or variable. ofCluster says that this name denotes the version of Kubernetes.
 	name      string
 	ofCluster bool
 	// reads are the names in an expression that stands in place of a number.
 	reads []string
 }
 
-// Versions returns what some scopes state. Names are further variables that are known to hold the version.
+// Versions returns the Kubernetes versions that the files of some scopes state. names are further variables that are
+// known to hold the version.
 func (x *Index) Versions(scopes []Scope, names ...string) []Version {
 	var all []version
 	for _, scope := range scopes {
@@ -142,8 +143,9 @@ func versionsIn(file *source.File) []version {
 func expression(name, text string, span source.Span) version {
 	v := version{Version: Version{Span: span}, name: name, ofCluster: true}
 	for _, read := range identifier().FindAllString(text, -1) {
-		// A name that is looked up under itself comes from outside.
-		v.Passed = v.Passed || (endsInCluster(read) || read == "version") && !strings.Contains(text, "env")
+		// A value that is read from the environment comes from outside the tree, even if its name is that of the
+		// version.
+		v.Passed = v.Passed || (endsInKubernetesName(read) || read == "version") && !strings.Contains(text, "env")
 		v.reads = append(v.reads, read[strings.LastIndexAny(read, ":.")+1:])
 	}
 	return v
@@ -160,14 +162,16 @@ func (l line) namesCluster(lead string) bool {
 	if open, comma := strings.LastIndexAny(lead, "{("), strings.LastIndexByte(lead, ','); 0 <= open && open < comma {
 		alone = lead[:open] + lead[comma:]
 	}
-	return endsInCluster(outer.String()+lead) || alone != lead && endsInCluster(outer.String()+alone)
+	return endsInKubernetesName(outer.String()+lead) || alone != lead && endsInKubernetesName(outer.String()+alone)
 }
 
-// endsInCluster reports whether a text ends in a name of Kubernetes, followed only by words that make it no other
-// product: kube_version, k8s::node::version and kube-scheduler, but not kube_vip_version or kubernetes.cni.version.
-func endsInCluster(text string) bool {
+// endsInKubernetesName reports whether a text ends in a name of Kubernetes, followed only by words that do not turn it
+// into another product: kube_version, k8s::node::version and kube-scheduler, but not kube_vip_version or
+// kubernetes.cni.version.
+func endsInKubernetesName(text string) bool {
 	words := suggest.Words(text)
-	// A word or two may say whose version it is, as in kube_version_prod, unless they make it a bound.
+	// Up to two words may follow "version", as in kube_version_prod, unless they make it a limit, as in
+	// kube_version_min.
 	for i := max(0, len(words)-3); i < len(words); i++ {
 		if strings.HasPrefix(words[i], "version") && !slices.ContainsFunc(words[i:], isBound) && namesKubernetes(words[:i]) {
 			return true

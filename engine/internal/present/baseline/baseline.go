@@ -54,7 +54,8 @@ func Parse(content string) ([]Entry, error) {
 	return doc.Findings, nil
 }
 
-// Is reports whether a file is a baseline and holds nothing else, as a JSON report does.
+// Is reports whether a file is a baseline and nothing more. A JSON report also parses as a baseline, but has further
+// keys.
 func Is(content string) bool {
 	var keys map[string]json.RawMessage
 	_, err := Parse(content)
@@ -70,7 +71,7 @@ func New(entries []Entry) Baseline {
 	return accepted
 }
 
-// Accepts reports whether a finding is old. One that has become graver is new.
+// Accepts reports whether the baseline has a finding, at this level or a higher one.
 func (b Baseline) Accepts(fingerprint string, level rules.Level) bool { return level <= b[fingerprint] }
 
 // Marshal writes a baseline file, in an order that moving lines does not change.

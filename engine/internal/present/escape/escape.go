@@ -1,4 +1,5 @@
-// Package escape keeps text from checked files from acting on whatever shows it.
+// Package escape makes text from checked files safe to print, so that it cannot control a terminal or issue commands to
+// a CI runner.
 package escape
 
 import (
@@ -11,8 +12,8 @@ import (
 // legacyCommand starts a workflow command anywhere in a line of a GitHub or Azure log.
 const legacyCommand = "##"
 
-// Active reports whether a character does more than show: it is a control, a
-// line break, or an invisible mark such as those that reorder text.
+// Active reports whether printing a character has side effects: it is a control, a line break, or an invisible mark
+// such as those that reorder text.
 func Active(r rune) bool {
 	if r < utf8.RuneSelf {
 		return r < ' ' || r == '\x7f'

@@ -54,7 +54,7 @@ func (m *Maker) charactersBefore(file *source.File, offset int) int {
 	return counts[offset/countEvery] + characters(file.Content[offset-offset%countEvery:offset])
 }
 
-// characters counts first bytes, so that text may be cut anywhere and counted in parts.
+// characters counts the bytes that start a UTF-8 sequence, so that a text may be cut anywhere and counted in parts.
 func characters(text string) int {
 	count := 0
 	for i := range len(text) {
@@ -65,7 +65,7 @@ func characters(text string) int {
 	return count
 }
 
-// Trim drops the line ends that a span finishes with, so that it ends on a line that it has text in.
+// Trim drops the line ends at the end of a span, so that its last line is one with text.
 func Trim(span source.Span) source.Span {
 	span.End = span.Start + len(strings.TrimRight(span.String(), "\r\n"))
 	return span
@@ -93,7 +93,7 @@ func (m *Maker) Snippet(span source.Span) (before, text, after string) {
 	if text = m.show(middle); text == secret.Mask {
 		before, after = strings.TrimSuffix(before, secret.Mask), strings.TrimPrefix(after, secret.Mask)
 	}
-	// The parts are printed together, and must not make a command together either.
+	// The three parts are printed side by side, so they are escaped together: a CI command could straddle two of them.
 	return before, escape.Line(before + text)[len(before):], escape.Line(before + text + after)[len(escape.Line(before+text)):]
 }
 

@@ -8,17 +8,17 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
-// GitHub knows a line by a polynomial hash of the UTF-16 units from its start
-// on, blanks left out, with a mark and then zeros after the end of the file.
+// GitHub identifies a line by a polynomial hash of the hashWindow UTF-16 units from its start on, leaving out blanks.
+// After the end of the file come an end mark and then zeros.
 const (
 	hashWindow = 100
 	hashBase   = 37
 	endOfFile  = 0xffff
 )
 
-// LineHash returns what GitHub computes as a line's primaryLocationLineHash,
-// which it warns about if a report differs. Secrets are masked first, so the
-// two do differ within 100 characters before one.
+// LineHash returns what GitHub computes as a line's primaryLocationLineHash. GitHub warns if a report has another
+// value. Secrets are masked before hashing, so the two do differ for lines that start within 100 characters before a
+// secret.
 func (m *Maker) LineHash(file *source.File, line int) string {
 	hashes := m.hashes[file]
 	if hashes == nil {

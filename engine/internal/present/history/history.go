@@ -85,8 +85,8 @@ func (all *histories) add(kind, name, owner string, eras []Era) {
 	}
 }
 
-// eras describes each minor, and joins neighbours that read alike. Of the minors
-// before the oldest target, only a removal is told.
+// eras describes each minor, and merges neighbours that have the same description. Minors before the oldest target are
+// left out, except to say when a name was removed.
 func eras[T any](h catalog.History[T], describe func(T, catalog.Minor) description) []Era {
 	if len(h) == 0 {
 		return nil

@@ -7,16 +7,17 @@ import (
 )
 
 var (
-	// rubyVariable precedes an @ that starts a variable, or stands for a shell's arguments.
+	// rubyVariable matches the text before an @ that starts a Ruby variable, or is a shell's $@.
 	rubyVariable = regexp.MustCompile(`(?:%=|[#$]\{\w*\[?|<%[^>]*[([]| |"\$|^)$`)
 	// nextWord starts another flag or assignment, and so cannot be part of a password.
 	nextWord = regexp.MustCompile(` (?:--|"?\w+=)`)
-	// userPrefixes start a user's name that has a colon and an @ in it.
+	// userPrefixes start user names that contain a colon and an @, such as oidc:jane@example.com, and so hold no
+	// password.
 	userPrefixes = []string{"system", "oidc", "mailto", "arn", "user", "group", "serviceAccount"}
 )
 
-// addresses hides the credentials in scheme://user:password@host, and in user:password@host.
-// A URL's parser cannot say where they end: a password with / # or @ in it makes another URL, or none.
+// addresses hides the credentials in scheme://user:password@host, and in user:password@host. A URL parser is of no use
+// here: a password that contains / # or @ parses as a different URL, or not at all.
 func (f *finder) addresses() {
 	text := f.file.Content
 	for at := 0; ; {
@@ -26,8 +27,8 @@ func (f *finder) addresses() {
 		}
 		sign := at + next
 		at = sign + 1
-		lead := leadOf(text, sign)
-		rest := restOf(text, at)
+		lead := lineBefore(text, sign)
+		rest := lineFrom(text, at)
 		if rest == "" || strings.HasPrefix(rest, "sha256:") || rubyVariable.MatchString(lead[max(len(lead)-longestName, 0):]) {
 			continue
 		}
@@ -54,15 +55,15 @@ func passwordBefore(lead, rest string) (start int, found bool) {
 	end := wordEnd(lead, user, " \t")
 	// A password may have spaces in it, but not once an @ has ended it.
 	unbroken := end == len(lead) || !strings.Contains(lead[user:end], "@") && !nextWord.MatchString(lead[colon:])
-	if lead[colon] == ':' && unbroken && (isProxy(lead[:scheme]) && end == len(lead) || !isSoundAddress(lead, user, colon)) {
+	if lead[colon] == ':' && unbroken && (isProxy(lead[:scheme]) && end == len(lead) || !isPortColon(lead, user, colon)) {
 		return colon + 1, true
 	}
 	start, found = bareAddress(lead[end:], rest)
 	return end + start, found
 }
 
-// isSoundAddress reports whether the colon after the start of a URL's authority is that of a port.
-func isSoundAddress(lead string, authority, colon int) bool {
+// isPortColon reports whether the first colon in a URL's authority starts a port, and not a password.
+func isPortColon(lead string, authority, colon int) bool {
 	end := wordEnd(lead, colon+1, "/, \t"+quotes)
 	if end == len(lead) {
 		return false
@@ -88,7 +89,7 @@ func bareAddress(lead, rest string) (start int, found bool) {
 	return colon + 1, hasPort || isProxy(lead[:colon]) || isAlnum(rest[0]) && (!slices.Contains(userPrefixes, user) || looksLikePassword(lead[colon+1:]))
 }
 
-// isProxy reports whether a text ends in the name of a proxy's address, and perhaps the start of that.
+// isProxy reports whether a text ends in a setting such as https_proxy=, perhaps followed by the start of its value.
 func isProxy(text string) bool {
 	name := text[:max(strings.LastIndexAny(text, "=:"), 0)]
 	return strings.HasSuffix(strings.ToLower(strings.TrimRight(name, quotes+" ")), "proxy")

@@ -47,8 +47,8 @@ func (f *finder) assignments(text source.Text) shell.Script {
 	return script
 }
 
-// lines reads a unit, an env file, an inventory or a command line. systemd and
-// a shell end some values at different places, and whatever either takes is hidden.
+// lines reads a unit, an env file, an inventory or a command line. systemd and a shell disagree on where some values
+// end, so the text is read both ways, and what either takes for the secret is hidden.
 func (f *finder) lines(text source.Text) {
 	filled := f.placeholders.Replace(text, placeholder.Service)
 	if f.depth == 1 || strings.Contains(text.String(), "\n") {
@@ -77,7 +77,7 @@ func (f *finder) isUnitSetting(line string) bool {
 func (f *finder) variable(name, value source.Text) bool {
 	level := f.suspect(f.placeholders.Restore(name).String())
 	if level != harmless && value.Len() > 0 {
-		f.delimit(name)
+		f.markHandled(name)
 	}
 	if f.assign(level, value) {
 		return true
@@ -86,8 +86,8 @@ func (f *finder) variable(name, value source.Text) bool {
 	return false
 }
 
-// words reads a command's arguments or a line's assignments. If they were split
-// at spaces, the stray words after a secret are taken for the rest of it.
+// words reads a command's arguments or a line's assignments. split says that they were split at spaces; stray words
+// after a secret are then treated as the rest of that secret.
 func (f *finder) words(words []source.Text, split bool) {
 	var inSecret, inComment, logsIn bool
 	for i := 0; i < len(words); i++ {
@@ -100,7 +100,7 @@ func (f *finder) words(words []source.Text, split bool) {
 			if inComment {
 				f.hide(words[i])
 			} else {
-				f.overrun(words[i])
+				f.hideContinuation(words[i])
 			}
 		case hasNext && isUserFlag(word):
 			_, password, _ := words[i+1].Cut(":")
@@ -128,7 +128,7 @@ func (f *finder) word(word source.Text) bool {
 		_, password, _ := value.Cut(":")
 		return f.assign(likely, password)
 	case strings.Contains(text, " --") || strings.Contains(text, "\n") || isListEntry(name.String(), text):
-		// There is more in it than one value.
+		// The word holds more than one value, so it is parsed further below.
 	default:
 		return f.variable(name, value) || text == "" && f.suspect(name.String()) == certain
 	}
@@ -162,7 +162,8 @@ func isUserFlag(word string) bool {
 	return slices.Contains([]string{"-u", "-U", "--user", "--proxy-user"}, word)
 }
 
-// isStray reports whether a word is none of those that follow a value on a sound line.
+// isStray reports whether a word is out of place after a value: it is no flag, assignment, path, reference, shell
+// operator or program name.
 func isStray(word string) bool {
 	name, _, assigns := strings.Cut(word, "=")
 	return word != "" && !strings.HasPrefix(word, "--") && (!assigns || !isName(name)) && !isPath(word) && !isReference(word) &&

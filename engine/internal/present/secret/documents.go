@@ -64,18 +64,18 @@ func (f *finder) members(least suspicion, node *yaml.Node) {
 		if isValueKey(key) && labelled != harmless {
 			level = max(level, labelled)
 			if len(entry.Shadowed) == 0 {
-				f.delimit(label)
+				f.markHandled(label)
 			}
 		}
 		if cut && value.Is(yaml.Null) {
-			f.overrun(entry.Key) // the rest of a password with a comma in it
+			f.hideContinuation(entry.Key) // the rest of a password with a comma in it
 			continue
 		}
 		f.lacksColon(entry.Key)
 		cut = node.Flow && isScalar(value) && level.hides(value.String())
 		// A password that starts with # & or ! is taken for a comment, an anchor or a tag.
 		if level != harmless && value != nil && !value.Is(yaml.Null) && !value.Tagged && value.Raw.Len() > 0 {
-			f.delimit(entry.Key)
+			f.markHandled(entry.Key)
 		}
 		switch {
 		case value.Is(yaml.Map) && holdsPasswords(key):

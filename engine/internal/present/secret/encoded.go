@@ -15,13 +15,15 @@ import (
 
 var dataURL = regexp.MustCompile(`data:[\w/;=+.-]*,([^\s"]+)`)
 
-// encoded reads the files that lie in this one as base64 or as data URLs, since messages quote them decoded.
+// encoded searches the files that are embedded in this one as base64 or as data URLs, since messages quote them
+// decoded.
 func (f *finder) encoded() {
 	f.base64Files()
 	f.dataURLs()
 }
 
-// base64Files hides the whole of each file that holds a secret, since none of it can be read anyway.
+// base64Files hides the whole of each base64 file that holds a secret. That costs a reader nothing, as base64 is not
+// readable anyway.
 func (f *finder) base64Files() {
 	text := f.file.Content
 	for at := 0; at < len(text); at++ {
@@ -30,18 +32,18 @@ func (f *finder) base64Files() {
 			at = first
 			continue
 		}
-		// Wrapped text goes on while its lines are whole groups of four.
+		// Base64 that is wrapped continues on the next line as long as each line's length is a multiple of four.
 		end := first
 		for line := at; (end-line)%4 == 0 && strings.IndexAny(text[end:min(end+1, len(text))], "\r\n") == 0; {
 			line = skip(text, end, oneOf(spaces))
 			next := skip(text, line, inBase64)
-			if next == line || strings.Trim(restOf(text, next), "= "+quotes) != "" {
+			if next == line || strings.Trim(lineFrom(text, next), "= "+quotes) != "" {
 				break
 			}
 			end = next
 		}
 		if data, err := base64.RawStdEncoding.DecodeString(strings.Join(strings.Fields(text[at:end]), "")); err == nil && len(f.embedded(data)) > 0 {
-			f.hidden = append(f.hidden, stretch{at, end})
+			f.hidden = append(f.hidden, byteRange{at, end})
 		}
 		at = end
 	}
@@ -53,7 +55,7 @@ func (f *finder) dataURLs() {
 		return
 	}
 	for _, match := range dataURL.FindAllStringSubmatchIndex(text, -1) {
-		payload := stretch{match[2], match[3]}
+		payload := byteRange{match[2], match[3]}
 		data, err := url.PathUnescape(payload.of(text))
 		if err != nil || data == payload.of(text) {
 			continue
@@ -67,13 +69,13 @@ func (f *finder) dataURLs() {
 		}
 		offsets = append(offsets, payload.end)
 		for _, s := range f.embedded([]byte(data)) {
-			f.hidden = append(f.hidden, stretch{offsets[min(s.start, len(data))], offsets[min(s.end, len(data))]})
+			f.hidden = append(f.hidden, byteRange{offsets[min(s.start, len(data))], offsets[min(s.end, len(data))]})
 		}
 	}
 }
 
 // embedded notes the secrets of a decoded file, and returns where they lie in it.
-func (f *finder) embedded(data []byte) []stretch {
+func (f *finder) embedded(data []byte) []byteRange {
 	if reader, err := gzip.NewReader(bytes.NewReader(data)); err == nil {
 		// What a damaged stream gives before its fault is still searched.
 		data, _ = io.ReadAll(io.LimitReader(reader, int64(min(source.MaxFileSize, *f.budget))))

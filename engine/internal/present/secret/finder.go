@@ -20,7 +20,7 @@ type finder struct {
 	// flows holds the variables that are known to flow into a secret.
 	flows map[string]bool
 
-	hidden []stretch
+	hidden []byteRange
 	// values are the secrets as a program gets them, to be masked wherever they are quoted.
 	values []string
 	// sources are the variables that the file's secrets are made from.
@@ -28,8 +28,8 @@ type finder struct {
 
 	placeholders placeholder.Replacer
 	suspicions   map[string]suspicion
-	// delimited holds the offsets at which the names end whose values are dealt with.
-	delimited map[int]bool
+	// handled holds the end offsets of the names whose values are already dealt with.
+	handled map[int]bool
 	// visited holds the texts that were read, since several parsers may give the same.
 	visited map[visit]bool
 	depth   int
@@ -47,15 +47,16 @@ type visit struct {
 func newFinder(file *source.File, flows map[string]bool) *finder {
 	return &finder{
 		file: file, flows: flows, budget: new(extract.MaxEmbedded),
-		suspicions: map[string]suspicion{}, delimited: map[int]bool{}, visited: map[visit]bool{},
+		suspicions: map[string]suspicion{}, handled: map[int]bool{}, visited: map[visit]bool{},
 	}
 }
 
-// search is find for a file that may have made a parser fail already. If one fails again, all of the file is hidden.
+// search is find, guarded against a panic in a parser, since the file may have caused one during the check. After a
+// panic, the whole file is hidden.
 func (f *finder) search() (same *finder) {
 	defer func() {
 		if recover() != nil {
-			f.hidden, same = byLine(f.file.Content, []stretch{{0, len(f.file.Content)}}), f
+			f.hidden, same = byLine(f.file.Content, []byteRange{{0, len(f.file.Content)}}), f
 		}
 	}()
 	return f.find()
@@ -69,7 +70,7 @@ func (f *finder) find() *finder {
 	for _, s := range byShape(f.file.Content) {
 		f.hidden, f.values = append(f.hidden, s), append(f.values, s.of(f.file.Content))
 	}
-	f.hidden = joined(f.file.Content, merged(byLine(f.file.Content, f.hidden)))
+	f.hidden = mergedAcrossBlanks(f.file.Content, merged(byLine(f.file.Content, f.hidden)))
 	return f
 }
 
@@ -94,7 +95,7 @@ func (f *finder) read(text source.Text) {
 
 // worthParsing reports whether a name in a text could have a secret for its value. In most files none can.
 func (f *finder) worthParsing(text string) (worth bool) {
-	runs(text, inName, func(name stretch) {
+	runs(text, inName, func(name byteRange) {
 		if worth {
 			return
 		}
@@ -102,8 +103,8 @@ func (f *finder) worthParsing(text string) (worth bool) {
 		case isUserFlag(word), slices.Contains(loginCommands, word), f.suspect(word) >= likely:
 			worth = true
 		case f.suspect(word) == possible:
-			after := text[name.end:min(len(text), name.end+reach)]
-			runs(after, noneOf(spaces+quotes+"=:,&[]{}"), func(s stretch) { worth = worth || looksLikePassword(s.of(after)) })
+			after := text[name.end:min(len(text), name.end+searchWindow)]
+			runs(after, noneOf(spaces+quotes+"=:,&[]{}"), func(s byteRange) { worth = worth || looksLikePassword(s.of(after)) })
 		}
 	})
 	return worth
@@ -111,7 +112,7 @@ func (f *finder) worthParsing(text string) (worth bool) {
 
 // mentions reports whether a text has a name of at least some suspicion.
 func (f *finder) mentions(least suspicion, text string) (mentions bool) {
-	runs(text, inName, func(name stretch) {
+	runs(text, inName, func(name byteRange) {
 		mentions = mentions || f.suspect(name.of(text)) >= least
 	})
 	return mentions
@@ -129,8 +130,8 @@ func (f *finder) suspect(name string) suspicion {
 	return level
 }
 
-// delimit notes that a name's value is dealt with.
-func (f *finder) delimit(name source.Text) { f.delimited[endOf(name)] = true }
+// markHandled notes that a name's value is dealt with.
+func (f *finder) markHandled(name source.Text) { f.handled[endOf(name)] = true }
 
 func endOf(name source.Text) int { return name.From(max(name.Len()-1, 0)).Span().End }
 
@@ -166,8 +167,8 @@ func (f *finder) endsInSecret(word source.Text) bool {
 	return len(f.hidden) > 0 && word.Len() > 0 && f.hidden[len(f.hidden)-1].end == endOf(word)
 }
 
-// overrun hides a word that may be the rest of the secret before it.
-func (f *finder) overrun(word source.Text) {
+// hideContinuation hides a word that may be the rest of the secret before it.
+func (f *finder) hideContinuation(word source.Text) {
 	f.hide(word)
 	f.values = append(f.values, word.String())
 }
@@ -184,7 +185,7 @@ func (f *finder) hide(text source.Text) {
 			skip(f.file.Content[:span.Start], f.hidden[last].end, oneOf(quotes+`\ `)) >= span.Start {
 			f.hidden[last].end = max(f.hidden[last].end, span.End)
 		} else {
-			f.hidden = append(f.hidden, stretch{span.Start, span.End})
+			f.hidden = append(f.hidden, byteRange{span.Start, span.End})
 		}
 	}
 }

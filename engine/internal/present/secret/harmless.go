@@ -14,7 +14,8 @@ const (
 	passwordSymbols = "!#%&*+^~"
 )
 
-// numberedWords drops the words of the trade that have a digit in them.
+// numberedWords removes common technical terms that contain a digit, so that they do not make a word look like a
+// password.
 var numberedWords = strings.NewReplacer("k8s", "", "K8s", "", "k3s", "", "IPv4", "", "IPv6", "", "ipv4", "", "ipv6", "")
 
 var keyFileEndings = []string{".key", ".pem", ".crt", ".pub", ".csv", ".conf", ".json", ".yaml", ".yml"}
@@ -58,7 +59,8 @@ func isMeasure(value string) bool {
 	return notDuration == nil || notAddress == nil || strings.Trim(value, digits+"-") == ""
 }
 
-// looksLikePassword reports whether a word mixes its characters as the names, sizes and addresses of a configuration do not.
+// looksLikePassword reports whether a word mixes letters with digits or symbols in a way that names, sizes and
+// addresses do not.
 func looksLikePassword(word string) bool {
 	hasCapitals := word != strings.ToLower(word)
 	switch {

@@ -13,8 +13,8 @@ const nearLines = 3
 // leadingKey is what a malformed line can be trusted to start with: its indentation and its key, or a conflict marker.
 var leadingKey = regexp.MustCompile(`^(?:[<=>|]{7}.*|[ \t{\[-]*(?:["']?[\w./-]+["']?[ \t]*[:=][ \t]*)?)`)
 
-// Distrust masks all but the key of a line that does not parse, if a secret is named near it.
-// Nothing says whose value stands there. Call it before anything is masked.
+// Distrust masks all but the key of a line that does not parse, if a secret's name is near it, since there is no
+// telling which name the line's value belongs to. Call it before anything is masked.
 func (m *Masker) Distrust(at source.Span) {
 	file := at.File
 	number, _ := file.Position(at.Start)
@@ -27,6 +27,6 @@ func (m *Masker) Distrust(at source.Span) {
 	}
 	if value := strings.TrimSpace(file.Content[start:line.End]); f.mentions(likely, near) && likely.hides(value) {
 		found := m.of(file)
-		found.hidden = merged(append(found.hidden, stretch{start, line.End}))
+		found.hidden = merged(append(found.hidden, byteRange{start, line.End}))
 	}
 }

@@ -13,26 +13,27 @@ const (
 	maxSecrets = 6
 )
 
-// Maskings yields the texts that another opinion on a span's secrets would give:
-// each of them masked, shown or masked up to its first space, and any one stretch masked.
-// It yields none for a span that has nothing to do with secrets.
+// Maskings yields the ways in which another release, or a run on other files, might have masked a span. They serve to
+// match a finding to a baseline entry that was written then. Each secret is masked, shown, or masked up to its first
+// space, in every combination; then each single range is masked by itself. It yields nothing for a span that has
+// nothing to do with secrets.
 func (m *Masker) Maskings(span source.Span) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		content, whole := span.File.Content, stretch{span.Start, span.End}
+		content, whole := span.File.Content, byteRange{span.Start, span.End}
 		hidden := overlapping(m.hidden(span.File), whole)
-		if len(hidden) == 0 && !newFinder(span.File, m.flows).mentions(possible, leadOf(content, span.Start)+span.String()) {
+		if len(hidden) == 0 && !newFinder(span.File, m.flows).mentions(possible, lineBefore(content, span.Start)+span.String()) {
 			return
 		}
-		choices := [][]stretch{nil}
+		choices := [][]byteRange{nil}
 		for i, s := range hidden {
-			options := []stretch{s, {s.start, s.start}, {s.start, min(skip(content, s.start, noneOf(spaces+quotes)), s.end)}}
+			options := []byteRange{s, {s.start, s.start}, {s.start, min(skip(content, s.start, noneOf(spaces+quotes)), s.end)}}
 			if i >= maxSecrets {
 				options = options[:1]
 			}
-			var longer [][]stretch
+			var longer [][]byteRange
 			for _, chosen := range choices {
 				for _, option := range options {
-					longer = append(longer, merged(append([]stretch{option}, chosen...)))
+					longer = append(longer, merged(append([]byteRange{option}, chosen...)))
 				}
 			}
 			choices = longer
@@ -40,11 +41,11 @@ func (m *Masker) Maskings(span source.Span) iter.Seq[string] {
 		cuts := cutsOf(span)
 		for i, start := range cuts {
 			for _, end := range cuts[i+1:] {
-				choices = append(choices, []stretch{{start, end}})
+				choices = append(choices, []byteRange{{start, end}})
 			}
 		}
 		for _, chosen := range choices {
-			if !yield(blank(content, chosen, whole)) {
+			if !yield(maskRanges(content, chosen, whole)) {
 				return
 			}
 		}

@@ -23,7 +23,7 @@ const (
 const longestName = 80
 
 var (
-	// secretEndings end a name however it is divided, as in PGPASSWORD.
+	// secretEndings mark a name as a secret's even without a word break before them, as in PGPASSWORD.
 	secretEndings = []string{
 		"token", "password", "passwd", "pswd", "passphrase", "passcode", "pass", "pwd", "pw", "psk", "secret", "keydata", "apikey",
 		"accesskey", "secretkey", "privatekey", "certificatekey", "certkey", "encryptionkey", "accountkey", "authkey",
@@ -31,7 +31,7 @@ var (
 	secretParts   = []string{"token", "passw", "secret", "credential"}
 	secretWords   = []string{"pass", "pw", "pwd", "cred", "creds", "pat", "jwt"}
 	possibleWords = []string{"key", "auth", "authorization", "bearer", "cookie", "login", "salt", "sas", "sig", "signature", "code"}
-	// harmlessEndings end the name of something that belongs to a secret, such as its file.
+	// harmlessEndings end names that are about a secret without holding it, such as token-file.
 	harmlessEndings = []string{
 		"file", "path", "dir", "name", "names", "ref", "url", "config", "type", "strategy", "policy", "provider", "providers",
 		"audience", "audiences", "namespace", "version", "mode", "bypass", "compass",
@@ -88,7 +88,7 @@ func hasSecretWord(words []string) bool {
 // wordsOf splits a name into its words, in lower case and without digits.
 func wordsOf(name string) []string {
 	var words []string
-	runs(name, isLetter, func(s stretch) {
+	runs(name, isLetter, func(s byteRange) {
 		for at := s.start + 1; at < s.end; at++ {
 			if isLower(name[at-1]) && isUpper(name[at]) {
 				words, s.start = append(words, strings.ToLower(name[s.start:at])), at
@@ -99,7 +99,8 @@ func wordsOf(name string) []string {
 	return words
 }
 
-// isMisspelt reports whether a word is a secret's name with a slip in it, which is just when a finding shows its line.
+// isMisspelt reports whether a word is a misspelling of token, password or secret. That matters because a misspelt name
+// causes a finding, which shows its line.
 func isMisspelt(word string) bool {
 	return slices.ContainsFunc([]string{"token", "password", "secret"}, func(right string) bool { return resembles(word, right) })
 }

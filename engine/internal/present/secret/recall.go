@@ -11,46 +11,47 @@ import (
 const (
 	// distinctiveLength is the length from which a secret with a digit or a symbol cannot be an ordinary word.
 	distinctiveLength = 8
-	// shortestRecalled is the length below which a secret is masked only where it is written.
-	shortestRecalled = 3
-	// pieceLength is the length of the longest word that is looked for whole.
+	// shortestSearched is the length of the shortest secret that is searched for in other text. A shorter one is masked
+	// only where it is written.
+	shortestSearched = 3
+	// pieceLength is the length of the longest word that is searched for whole. Longer ones are split into pieces.
 	pieceLength = 64
 )
 
 // wordSet finds any of its words in a text, at a cost that does not grow with their number.
 type wordSet struct {
 	words map[string]bool
-	// lengths holds the lengths of the words that start with some bytes.
+	// lengths maps the first shortestSearched bytes of the words to the lengths of the words that start so.
 	lengths map[string][]int
 }
 
 func (w *wordSet) add(word string) {
-	if len(word) < shortestRecalled || w.words[word] {
+	if len(word) < shortestSearched || w.words[word] {
 		return
 	}
 	if w.words == nil {
 		w.words, w.lengths = map[string]bool{}, map[string][]int{}
 	}
 	w.words[word] = true
-	if start := word[:shortestRecalled]; !slices.Contains(w.lengths[start], len(word)) {
+	if start := word[:shortestSearched]; !slices.Contains(w.lengths[start], len(word)) {
 		w.lengths[start] = append(w.lengths[start], len(word))
 	}
 }
 
-// addParts adds what is left of a secret if it is split at its spaces, or at its punctuation.
+// addParts adds the parts that a secret falls into if it is split at its spaces, or at its punctuation.
 func (w *wordSet) addParts(secret string) {
 	for _, test := range []func(byte) bool{noneOf(spaces), inName} {
-		runs(secret, test, func(part stretch) { w.addPieces(part.of(secret)) })
+		runs(secret, test, func(part byteRange) { w.addPieces(part.of(secret)) })
 	}
 }
 
 // anywhere finds the words in a text.
-func (w *wordSet) anywhere(text string) []stretch {
-	var found []stretch
-	for at := 0; w.words != nil && at+shortestRecalled <= len(text); at++ {
-		for _, length := range w.lengths[text[at:at+shortestRecalled]] {
+func (w *wordSet) anywhere(text string) []byteRange {
+	var found []byteRange
+	for at := 0; w.words != nil && at+shortestSearched <= len(text); at++ {
+		for _, length := range w.lengths[text[at:at+shortestSearched]] {
 			if at+length <= len(text) && w.words[text[at:at+length]] {
-				found = append(found, stretch{at, at + length})
+				found = append(found, byteRange{at, at + length})
 			}
 		}
 	}
@@ -58,16 +59,16 @@ func (w *wordSet) anywhere(text string) []stretch {
 }
 
 // alone finds the words where they are not part of a name or a path.
-func (w *wordSet) alone(text string) []stretch {
-	return slices.DeleteFunc(w.anywhere(text), func(s stretch) bool {
+func (w *wordSet) alone(text string) []byteRange {
+	return slices.DeleteFunc(w.anywhere(text), func(s byteRange) bool {
 		before, after := strings.TrimSuffix(text[:s.start], "."), strings.TrimPrefix(text[s.end:], ".")
 		return before != "" && inPath(before[len(before)-1]) || after != "" && inPath(after[0])
 	})
 }
 
-// apart finds the words where no letter or digit joins them.
-func (w *wordSet) apart(text string) []stretch {
-	return slices.DeleteFunc(w.anywhere(text), func(s stretch) bool {
+// apart finds the words where no letter or digit is next to them.
+func (w *wordSet) apart(text string) []byteRange {
+	return slices.DeleteFunc(w.anywhere(text), func(s byteRange) bool {
 		return s.start > 0 && isAlnum(text[s.start-1]) || s.end < len(text) && isAlnum(text[s.end])
 	})
 }

@@ -16,12 +16,13 @@ var (
 	// variable is the first variable of an expression, with its attributes and keys, or the name that a look-up is given.
 	variable = regexp.MustCompile(`^[^\w'"]*(?:[\w.\[\]'"]*?(?:lookup|hiera|alias|get|\bp)['"\]]*\((?:['"](?:env|vars)['"], *)?['"])?` +
 		`(\w+(?:(?:\.|::?|\[['":]|['"]?\]\[['":])\w+)*)(\(?)`)
-	// literal is a quoted text, with what says that it is a name: it is a key, or the first argument of a look-up.
+	// literal matches a quoted string. Its first group matches if the string is a name and not a value: a key in
+	// brackets, or the first argument of a look-up.
 	literal = regexp.MustCompile(`(\[|\]\(|(?:lookup|hiera|alias|get|\bp)['"\]]*\((?:['"]\w+['"], *)?)?(?:'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)")`)
 	// shellFallback is what ${NAME:-value} gives if NAME is not set.
 	shellFallback = regexp.MustCompile(`\$\{\w+:?[-=]([^}]+)\}`)
 
-	// everydayNames stand for too many values to be followed.
+	// everydayNames are variable names too common to trace: treating one as a secret would mask unrelated values.
 	everydayNames = []string{"item", "value", "name", "key", "data", "content", "stdout", "stdout_lines", "hostvars", "inventory_hostname"}
 )
 
@@ -96,15 +97,15 @@ func lastPart(name string) string {
 }
 
 // literalsIn finds the values that an expression spells out, such as its fallbacks.
-func literalsIn(expression string) []stretch {
-	var found []stretch
+func literalsIn(expression string) []byteRange {
+	var found []byteRange
 	for _, match := range literal.FindAllStringSubmatchIndex(expression, -1) {
-		if s := (stretch{max(match[4], match[6]), max(match[5], match[7])}); match[2] < 0 && s.start < s.end {
+		if s := (byteRange{max(match[4], match[6]), max(match[5], match[7])}); match[2] < 0 && s.start < s.end {
 			found = append(found, s)
 		}
 	}
 	for _, match := range shellFallback.FindAllStringSubmatchIndex(expression, -1) {
-		found = append(found, stretch{match[2], match[3]})
+		found = append(found, byteRange{match[2], match[3]})
 	}
 	return found
 }

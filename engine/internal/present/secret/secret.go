@@ -18,22 +18,22 @@ const Mask = "***"
 // It is not safe for concurrent use.
 type Masker struct {
 	files map[*source.File]*secrets
-	// given are the named values, each as a file.
+	// given are the named values that were passed to [NewMasker], each wrapped in a file.
 	given []*source.File
-	// flows holds the variables whose values flow into a secret, whatever their names.
+	// flows holds the variables whose values end up in a secret, and so are secret whatever their names.
 	flows map[string]bool
 	// distinctive holds the secrets that are masked wherever they stand.
 	distinctive wordSet
 	// words holds the others, which are masked where they stand alone, unless they are ordinary words.
 	words wordSet
-	// ordinary says of some words whether a file has them in the open, as it would "kubelet".
+	// ordinary caches the answers of isOrdinary, which is true for a word such as "kubelet".
 	ordinary map[string]bool
 }
 
 // secrets are those of one file.
 type secrets struct {
 	// hidden is where they are written, sorted and apart.
-	hidden []stretch
+	hidden []byteRange
 	// complete says that hidden holds the distinctive secrets of the other files too.
 	complete bool
 	// words are those that are masked in a message about the file even if they are ordinary words.
@@ -109,7 +109,7 @@ func (m *Masker) of(file *source.File) *secrets {
 }
 
 // hidden returns where a file holds secrets, its own or those of other files.
-func (m *Masker) hidden(file *source.File) []stretch {
+func (m *Masker) hidden(file *source.File) []byteRange {
 	found := m.of(file)
 	if !found.complete {
 		found.hidden, found.complete = merged(append(found.hidden, byLine(file.Content, m.distinctive.anywhere(file.Content))...)), true
@@ -123,10 +123,10 @@ func (m *Masker) Span(span source.Span) string {
 	if span.Start == span.End {
 		return ""
 	}
-	return blank(span.File.Content, m.hidden(span.File), stretch{span.Start, span.End})
+	return maskRanges(span.File.Content, m.hidden(span.File), byteRange{span.Start, span.End})
 }
 
 // Holds reports whether a span has some of a secret in it.
 func (m *Masker) Holds(span source.Span) bool {
-	return len(overlapping(m.hidden(span.File), stretch{span.Start, span.End})) > 0
+	return len(overlapping(m.hidden(span.File), byteRange{span.Start, span.End})) > 0
 }

@@ -18,27 +18,27 @@ const (
 var authorizationSchemes = []string{"basic", "bearer", "token", "apikey", "digest", "negotiate", "ntlm"}
 
 // byShape finds what looks like a secret under any name, a misspelt one included.
-func byShape(text string) []stretch {
+func byShape(text string) []byteRange {
 	found := slices.Concat(privateKeys(text), authorizations(text))
-	runs(text, func(c byte) bool { return inName(c) || c == '.' }, func(s stretch) {
+	runs(text, func(c byte) bool { return inName(c) || c == '.' }, func(s byteRange) {
 		word := text[s.start:s.end]
 		isJWT := strings.HasPrefix(word, "eyJ") && strings.Count(word, ".") >= 2
 		if isJWT || strings.HasSuffix(text[:s.start], "Bearer ") && len(word) >= distinctiveLength {
 			found = append(found, s)
 		}
 	})
-	runs(text, isAlnum, func(s stretch) {
+	runs(text, isAlnum, func(s byteRange) {
 		word := text[s.start:s.end]
 		if id := s.start - 1 - tokenIDLength; len(word) == tokenSecretLength && id >= 0 && isTokenID(text, id) {
-			found = append(found, stretch{id, s.end})
+			found = append(found, byteRange{id, s.end})
 		} else if isHexKey(word) && !strings.HasSuffix(text[:s.start], "sha256:") {
 			found = append(found, s)
 		}
 	})
-	runs(text, inBase64, func(s stretch) {
+	runs(text, inBase64, func(s byteRange) {
 		word := text[s.start:s.end]
 		if len(word) >= shortestKey && (isRandom(word) || encodesText(word)) && !strings.HasSuffix(text[:s.start], "sha256:") {
-			found = append(found, stretch{s.start, skip(text, s.end, func(c byte) bool { return c == '=' })})
+			found = append(found, byteRange{s.start, skip(text, s.end, func(c byte) bool { return c == '=' })})
 		}
 	})
 	return found
@@ -58,8 +58,8 @@ func isHexKey(word string) bool {
 	return len(word) >= shortestHexKey && strings.Trim(word, digits+"abcdefABCDEF") == ""
 }
 
-// isRandom tells base64 from names and paths, which seldom change between
-// capitals, small letters and digits except to start a word.
+// isRandom reports whether a word looks like base64. Names and paths, by contrast, seldom switch between capitals,
+// small letters and digits except to start a word.
 func isRandom(word string) bool {
 	changes := 0
 	for i := 1; i < len(word); i++ {
@@ -81,9 +81,9 @@ func encodesText(word string) bool {
 }
 
 // privateKeys finds what stands between the first and last lines of a private key in PEM.
-func privateKeys(text string) []stretch {
+func privateKeys(text string) []byteRange {
 	const header, footer = "PRIVATE KEY-----", "-----END"
-	var found []stretch
+	var found []byteRange
 	for at := 0; ; {
 		next := strings.Index(text[at:], header)
 		if next < 0 {
@@ -96,18 +96,18 @@ func privateKeys(text string) []stretch {
 		body, _, _ := strings.Cut(text[at:], footer)
 		for line := range strings.Lines(body) {
 			start := skip(text, at, isBlank)
-			found = append(found, stretch{start, start + len(strings.TrimSpace(line))})
+			found = append(found, byteRange{start, start + len(strings.TrimSpace(line))})
 			at += len(line)
 		}
 	}
 }
 
 // authorizations finds the credentials in an HTTP header, as a flag, a map or a list gives it.
-func authorizations(text string) []stretch {
+func authorizations(text string) []byteRange {
 	const header = "Authorization"
-	var found []stretch
+	var found []byteRange
 	done := 0
-	runs(text, isAlnum, func(name stretch) {
+	runs(text, isAlnum, func(name byteRange) {
 		at := skip(text, name.end, oneOf(quotes))
 		if !strings.EqualFold(name.of(text), header) || name.start < done || strings.IndexAny(text[at:min(at+1, len(text))], ":=") != 0 {
 			return
@@ -120,7 +120,7 @@ func authorizations(text string) []stretch {
 			return // the kubelet's field of that name
 		}
 		if done = wordEnd(text, at, spaces+quotes+",]}"); !isPlain(text[at:done]) {
-			found = append(found, stretch{at, done})
+			found = append(found, byteRange{at, done})
 		}
 	})
 	return found

@@ -6,16 +6,16 @@ import (
 	"strings"
 )
 
-// stretch is a range of bytes.
-type stretch struct{ start, end int }
+// byteRange is a range of offsets in a text.
+type byteRange struct{ start, end int }
 
-func (s stretch) of(text string) string { return text[s.start:s.end] }
+func (s byteRange) of(text string) string { return text[s.start:s.end] }
 
-// merged returns stretches sorted and apart.
-func merged(stretches []stretch) []stretch {
-	slices.SortFunc(stretches, func(a, b stretch) int { return a.start - b.start })
-	var apart []stretch
-	for _, s := range stretches {
+// merged sorts ranges, and merges those that overlap or touch.
+func merged(ranges []byteRange) []byteRange {
+	slices.SortFunc(ranges, func(a, b byteRange) int { return a.start - b.start })
+	var apart []byteRange
+	for _, s := range ranges {
 		if last := len(apart) - 1; last >= 0 && s.start <= apart[last].end {
 			apart[last].end = max(apart[last].end, s.end)
 		} else if s.start < s.end {
@@ -25,43 +25,44 @@ func merged(stretches []stretch) []stretch {
 	return apart
 }
 
-// joined makes one of the merged stretches that only blanks keep apart, so that a passphrase does not show how many words it has.
-func joined(text string, stretches []stretch) []stretch {
-	for i := 1; i < len(stretches); i++ {
-		if skip(text, stretches[i-1].end, isBlank) >= stretches[i].start {
-			stretches[i-1].end = stretches[i].start
+// mergedAcrossBlanks also merges ranges that only blanks separate, so that a masked passphrase does not show how many
+// words it has.
+func mergedAcrossBlanks(text string, ranges []byteRange) []byteRange {
+	for i := 1; i < len(ranges); i++ {
+		if skip(text, ranges[i-1].end, isBlank) >= ranges[i].start {
+			ranges[i-1].end = ranges[i].start
 		}
 	}
-	return merged(stretches)
+	return merged(ranges)
 }
 
-// overlapping returns those of some merged stretches that share bytes with a part.
-func overlapping(stretches []stretch, part stretch) []stretch {
-	first := sort.Search(len(stretches), func(i int) bool { return stretches[i].end > part.start })
-	last := sort.Search(len(stretches), func(i int) bool { return stretches[i].start >= part.end })
-	return stretches[first:max(first, last):max(first, last)]
+// overlapping returns those of some merged ranges that share bytes with a part.
+func overlapping(ranges []byteRange, part byteRange) []byteRange {
+	first := sort.Search(len(ranges), func(i int) bool { return ranges[i].end > part.start })
+	last := sort.Search(len(ranges), func(i int) bool { return ranges[i].start >= part.end })
+	return ranges[first:max(first, last):max(first, last)]
 }
 
-// byLine cuts stretches at line ends and drops their indentation, so that masking keeps a text's lines.
-func byLine(text string, stretches []stretch) []stretch {
-	var lines []stretch
-	for _, s := range stretches {
-		runs(s.of(text), func(c byte) bool { return c != '\n' && c != '\r' }, func(line stretch) {
+// byLine cuts ranges at line ends and drops their indentation, so that masking keeps a text's lines.
+func byLine(text string, ranges []byteRange) []byteRange {
+	var lines []byteRange
+	for _, s := range ranges {
+		runs(s.of(text), func(c byte) bool { return c != '\n' && c != '\r' }, func(line byteRange) {
 			if start, end := skip(text, s.start+line.start, isBlank), s.start+line.end; start < end {
-				lines = append(lines, stretch{start, end})
+				lines = append(lines, byteRange{start, end})
 			}
 		})
 	}
 	return lines
 }
 
-// blank returns a part of the text with some merged stretches masked.
-func blank(text string, stretches []stretch, part stretch) string {
+// maskRanges returns a part of the text with some merged ranges masked.
+func maskRanges(text string, ranges []byteRange, part byteRange) string {
 	if part.start == part.end {
 		return ""
 	}
 	var b strings.Builder
-	for _, s := range overlapping(stretches, part) {
+	for _, s := range overlapping(ranges, part) {
 		b.WriteString(text[part.start:max(s.start, part.start)])
 		b.WriteString(Mask)
 		part.start = min(s.end, part.end)
@@ -73,8 +74,9 @@ const (
 	digits = "0123456789"
 	quotes = `"'`
 	spaces = " \t\r\n"
-	// reach is how many bytes are searched for what belongs to a name, so that a long line costs no more than many short ones.
-	reach = 300
+	// searchWindow is how many bytes are searched for what belongs to a name, so that a long line costs no more than
+	// many short ones.
+	searchWindow = 300
 )
 
 func isDigit(c byte) bool    { return '0' <= c && c <= '9' }
@@ -105,23 +107,23 @@ func skip(text string, at int, test func(byte) bool) int {
 }
 
 // runs calls visit with each longest run of bytes that pass the test.
-func runs(text string, test func(byte) bool, visit func(stretch)) {
+func runs(text string, test func(byte) bool, visit func(byteRange)) {
 	for at := 0; at < len(text); at++ {
 		if end := skip(text, at, test); end > at {
-			visit(stretch{at, end})
+			visit(byteRange{at, end})
 			at = end
 		}
 	}
 }
 
-// leadOf returns what stands before an offset on its line, within reach.
-func leadOf(text string, at int) string {
-	lead := text[max(at-reach, 0):at]
+// lineBefore returns what precedes an offset on its line, up to searchWindow bytes.
+func lineBefore(text string, at int) string {
+	lead := text[max(at-searchWindow, 0):at]
 	return lead[strings.LastIndexAny(lead, "\r\n")+1:]
 }
 
-// restOf returns what stands from an offset to the end of its line, within reach.
-func restOf(text string, at int) string {
-	rest := text[at:min(len(text), at+reach)]
+// lineFrom returns the text from an offset to the end of its line, up to searchWindow bytes.
+func lineFrom(text string, at int) string {
+	rest := text[at:min(len(text), at+searchWindow)]
 	return rest[:skip(rest, 0, noneOf("\r\n"))]
 }

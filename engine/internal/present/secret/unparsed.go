@@ -22,41 +22,46 @@ var (
 	pairKey = regexp.MustCompile(`\b(name|value)['"]?[ \t]*(?::|=>?)?`)
 )
 
-// unparsed hides all that could be the value of each suspect name that no parser has dealt with.
+// unparsed is the fallback for each suspect name that no parser has handled. It hides everything that could be the
+// name's value.
 func (f *finder) unparsed(text source.Text) {
 	s, done := text.String(), 0
-	runs(s, inName, func(name stretch) {
+	runs(s, inName, func(name byteRange) {
 		level := f.suspect(name.of(s))
-		if name.start < done || level == harmless || f.delimited[endOf(text.Slice(name.start, name.end))] {
+		if name.start < done || level == harmless || f.handled[endOf(text.Slice(name.start, name.end))] {
 			return
 		}
-		value, assigned := f.assignedTo(within(level, s, name), name)
+		value, assigned := f.assignedTo(valueWindow(level, s, name), name)
 		if !assigned {
-			done = f.beside(level, text, name)
+			done = f.hideNearName(level, text, name)
 			return
 		}
-		// A key that lacks the space after its colon has the rest of its line for a value, and not only this text.
+		// If a key lacks the space after its colon, its value is the rest of its line in the file, which may be longer
+		// than this text. So it is not marked as handled.
 		written := text.Slice(name.start, name.end)
-		if value.start < value.end && (s[name.end] != ':' || !startsLine(leadOf(f.file.Content, written.Span().Start))) {
-			f.delimit(written)
+		if value.start < value.end && (s[name.end] != ':' || !startsLine(lineBefore(f.file.Content, written.Span().Start))) {
+			f.markHandled(written)
 		}
-		// A long value that is no secret is a path, and holds none.
-		if hidden := f.guess(level, text, name, value); level != possible && (hidden || value.end-value.start > reach) {
+		// Skip the names inside a hidden value. Do the same for a long one that was not hidden: it is a path, and holds
+		// no secret.
+		if hidden := f.guess(level, text, name, value); level != possible && (hidden || value.end-value.start > searchWindow) {
 			done = value.end
 		}
 	})
 }
 
-// within returns as much of a text as can hold a name's value. That of a name such as key is one word.
-func within(level suspicion, s string, name stretch) string {
+// valueWindow cuts a text to the part that can hold a name's value. A weakly suspect name, such as key, has a value of
+// one word, so searchWindow bytes are enough.
+func valueWindow(level suspicion, s string, name byteRange) string {
 	if level == possible {
-		return s[:min(len(s), name.end+reach)]
+		return s[:min(len(s), name.end+searchWindow)]
 	}
 	return s
 }
 
-// guess hides what may be a name's value. A comment's is not looked for elsewhere, as it is mostly prose.
-func (f *finder) guess(level suspicion, text source.Text, name, value stretch) bool {
+// guess hides what may be a name's value. A value in a comment is mostly prose, so it is masked in other text only if
+// it looks like a password.
+func (f *finder) guess(level suspicion, text source.Text, name, value byteRange) bool {
 	s, known := text.String(), len(f.values)
 	if level == possible {
 		value.end = wordEnd(s[:value.end], value.start, spaces+",&")
@@ -65,7 +70,7 @@ func (f *finder) guess(level suspicion, text source.Text, name, value stretch) b
 		return false
 	}
 	f.values = append(f.values, s[value.start:wordEnd(s[:value.end], value.start, spaces)])
-	if isComment(leadOf(s, name.start)) {
+	if isComment(lineBefore(s, name.start)) {
 		f.values = append(f.values[:known], slices.DeleteFunc(f.values[known:], func(v string) bool { return !looksLikePassword(v) })...)
 	}
 	return true
@@ -80,13 +85,13 @@ func isComment(lead string) bool {
 }
 
 // assignedTo finds the value after a name and its separator, if one follows it.
-func (f *finder) assignedTo(s string, name stretch) (value stretch, assigned bool) {
+func (f *finder) assignedTo(s string, name byteRange) (value byteRange, assigned bool) {
 	closed := skip(s, name.end, oneOf(quotes+`\]`))
 	at := skip(s, closed, isBlank)
 	rest := s[at:]
 	switch {
 	case strings.HasSuffix(s[:name.start], "${") && (strings.HasPrefix(rest, ":-") || strings.HasPrefix(rest, ":=")):
-		return stretch{at + 2, wordEnd(s, at+2, "}\r\n")}, true
+		return byteRange{at + 2, wordEnd(s, at+2, "}\r\n")}, true
 	case strings.HasPrefix(rest, "=="), strings.HasPrefix(rest, "::"), strings.HasPrefix(rest, "://"):
 		return value, false
 	case strings.HasPrefix(rest, "=>"), strings.HasPrefix(rest, "+="):
@@ -97,25 +102,26 @@ func (f *finder) assignedTo(s string, name stretch) (value stretch, assigned boo
 		return value, false
 	}
 	if f.prose && at == name.end+1 && strings.IndexAny(s[at:], quotes) != 0 {
-		return stretch{at, entryEnd(s, name, at, wordEnd(s, at, spaces+quotes))}, true
+		return byteRange{at, entryEnd(s, name, at, wordEnd(s, at, spaces+quotes))}, true
 	}
 	return valueAt(s, name, skip(s, at, isBlank)), true
 }
 
-// valueAt returns what stands in sound quotes, or else the rest of the line with the lines that continue it.
-func valueAt(s string, name stretch, at int) stretch {
+// valueAt returns the value at an offset: what is between its quotes if they are well formed, and otherwise the rest of
+// the line with the lines that continue it.
+func valueAt(s string, name byteRange, at int) byteRange {
 	if value, sound := quoted(s, at); sound {
 		return value
 	}
-	near := at + len(restOf(s, at))
+	near := at + len(lineFrom(s, at))
 	if first := wordEnd(s[:near], at, spaces+quotes+",})"); first > at && isPlain(s[at:first]) && endsValue(s, first) {
-		return stretch{at, first}
+		return byteRange{at, first}
 	}
 	if entry := entryEnd(s, name, at, near); entry < near {
-		return stretch{at, entry}
+		return byteRange{at, entry}
 	}
 	end := skip(s, near, noneOf("\r\n"))
-	written, indent := strings.TrimSpace(s[at:end]), len(leadOf(s, name.start))
+	written, indent := strings.TrimSpace(s[at:end]), len(lineBefore(s, name.start))
 	if strings.Trim(written, "|>+-"+digits) == "" && strings.IndexAny(written, "|>") == 0 {
 		at = end // a block's text starts on the next line
 	}
@@ -123,23 +129,23 @@ func valueAt(s string, name stretch, at int) stretch {
 		start := skip(s, end, oneOf(spaces))
 		line := s[start:skip(s, start, noneOf("\r\n"))]
 		nested := written == "" && (strings.Contains(line+" ", ": ") || strings.HasPrefix(line, "{%"))
-		continues := strings.HasSuffix(s[:end], `\`) || len(leadOf(s, start)) > indent && !nested || strings.HasPrefix(s[name.end:], ":") && isAstray(line)
+		continues := strings.HasSuffix(s[:end], `\`) || len(lineBefore(s, start)) > indent && !nested || strings.HasPrefix(s[name.end:], ":") && isOrphanLine(line)
 		if line == "" || !continues {
 			break
 		}
 		end = start + len(line)
 	}
 	at = skip(s[:end], at, oneOf(spaces))
-	return stretch{at, at + len(strings.TrimRight(s[at:end], spaces))}
+	return byteRange{at, at + len(strings.TrimRight(s[at:end], spaces))}
 }
 
-// isAstray reports whether a line has no place in YAML but as part of the value above it.
-func isAstray(line string) bool {
+// isOrphanLine reports whether a line is a bare word, which in YAML can only be the rest of the value above it.
+func isOrphanLine(line string) bool {
 	return line != "" && isAlnum(line[0]) && !strings.ContainsAny(strings.TrimRight(line, "="), ":= ")
 }
 
 // entryEnd shortens a value that is an entry of a URL's query or of a list such as a=1,b=2.
-func entryEnd(s string, name stretch, at, end int) int {
+func entryEnd(s string, name byteRange, at, end int) int {
 	switch {
 	case strings.HasSuffix(s[:name.start], "?") || strings.HasSuffix(s[:name.start], "&"):
 		return wordEnd(s[:end], at, "& \t"+quotes)
@@ -150,7 +156,7 @@ func entryEnd(s string, name stretch, at, end int) int {
 }
 
 // quoted returns what stands between the quote at an offset and its partner, if that ends the value.
-func quoted(s string, at int) (value stretch, sound bool) {
+func quoted(s string, at int) (value byteRange, sound bool) {
 	if at == len(s) || s[at] != '"' && s[at] != '\'' {
 		return value, false
 	}
@@ -158,26 +164,26 @@ func quoted(s string, at int) (value stretch, sound bool) {
 	for end = wordEnd(s, end, s[at:at+1]+"\\\n"); end+1 < len(s) && s[end] == '\\'; {
 		end = wordEnd(s, end+2, s[at:at+1]+"\\\n")
 	}
-	return stretch{at + 1, end}, end < len(s) && s[end] == s[at] && endsValue(s, end+1)
+	return byteRange{at + 1, end}, end < len(s) && s[end] == s[at] && endsValue(s, end+1)
 }
 
 // endsValue reports whether what stands at an offset cannot be more of the value before it.
 func endsValue(s string, at int) bool {
-	rest := restOf(s, at)
+	rest := lineFrom(s, at)
 	next := strings.TrimLeft(rest, " \t")
 	return next == "" || strings.IndexAny(next, ",;})]%") == 0 || len(next) < len(rest) && strings.IndexAny(next, `#-\`) == 0 ||
 		strings.Trim(next, quotes+",.") == ""
 }
 
-// beside hides the secrets near a name that no separator follows. It returns the offset up to which all is hidden.
-func (f *finder) beside(level suspicion, text source.Text, name stretch) (done int) {
+// hideNearName hides the secrets near a name that no separator follows. It returns the offset up to which all is hidden.
+func (f *finder) hideNearName(level suspicion, text source.Text, name byteRange) (done int) {
 	s := text.String()
 	at := skip(s, skip(s, name.end, oneOf(quotes+"]")), isBlank)
-	lead, rest := leadOf(s, name.start), restOf(s, at)
-	guess := func(key stretch, at int) {
+	lead, rest := lineBefore(s, name.start), lineFrom(s, at)
+	guess := func(key byteRange, at int) {
 		// A long value is not searched again for each name in it.
-		value := valueAt(within(level, s, stretch{at, at}), key, at)
-		if f.guess(level, text, key, value) && level != possible && value.end-value.start > reach {
+		value := valueAt(valueWindow(level, s, byteRange{at, at}), key, at)
+		if f.guess(level, text, key, value) && level != possible && value.end-value.start > searchWindow {
 			done = value.end
 		}
 	}
@@ -204,19 +210,19 @@ func (f *finder) beside(level suspicion, text source.Text, name stretch) (done i
 	case level == certain && at > name.end && name.start > 0 && startsLine(lead) && !strings.HasPrefix(rest, "--"):
 		f.hide(text.Slice(at, max(valueAt(s, name, at).end, at))) // its colon is missing
 	case level >= likely:
-		runs(rest, noneOf(" \t=,{}"+quotes), func(word stretch) { f.assign(possible, text.Slice(at+word.start, at+word.end)) })
+		runs(rest, noneOf(" \t=,{}"+quotes), func(word byteRange) { f.assign(possible, text.Slice(at+word.start, at+word.end)) })
 	}
 	return done
 }
 
 // valueKeyNear finds the value key of the pair that a name is in: one before it in its item, or the next.
-func valueKeyNear(s string, name stretch) (key stretch, found bool) {
-	start := max(name.start-reach, 0)
+func valueKeyNear(s string, name byteRange) (key byteRange, found bool) {
+	start := max(name.start-searchWindow, 0)
 	before := s[start:name.start]
 	start += max(strings.LastIndex(before, "- "), strings.LastIndex(before, `{"`), strings.LastIndex(before, "{v"), strings.LastIndex(before, "{\n"), 0)
-	window := s[start:min(len(s), name.end+reach)]
+	window := s[start:min(len(s), name.end+searchWindow)]
 	for _, match := range pairKey.FindAllStringSubmatchIndex(window, -1) {
-		if key = (stretch{start + match[2], start + match[3]}); key.of(s) == "value" {
+		if key = (byteRange{start + match[2], start + match[3]}); key.of(s) == "value" {
 			return key, true
 		} else if key.start > name.start {
 			break

@@ -39,11 +39,11 @@ func (m *Masker) Value(name string, value any, from ...*source.File) any {
 	return value
 }
 
-// Derived masks a text that is made of the words of some files, and so may hold any part of their secrets.
+// Derived masks a text that was assembled from the words of some files, and so may hold any part of their secrets.
 func (m *Masker) Derived(text string, from ...*source.File) string {
 	found := m.inText(text, from)
 	for _, file := range from {
-		found = append(found, m.unlessOpen(text, m.of(file).parts.alone(text), file)...)
+		found = append(found, m.withoutPublicWords(text, m.of(file).parts.alone(text), file)...)
 	}
-	return blank(text, merged(found), stretch{0, len(text)})
+	return maskRanges(text, merged(found), byteRange{0, len(text)})
 }

@@ -10,13 +10,13 @@ import (
 type File struct {
 	Comments []Comment
 	// byRule holds the lines that each rule is silenced on, in order.
-	byRule map[string][]stretch
+	byRule map[string][]lineRange
 	used   map[use]bool
 }
 
-type stretch struct {
+type lineRange struct {
 	first, last int
-	// outer is the index of the nearest stretch that starts no later and ends later, or -1.
+	// outer is the index of the nearest range that starts no later and ends later, or -1.
 	outer int
 }
 
@@ -32,7 +32,7 @@ func Read(file *source.File) *File {
 	if comments == nil {
 		return nil
 	}
-	f := &File{Comments: comments, byRule: map[string][]stretch{}, used: map[use]bool{}}
+	f := &File{Comments: comments, byRule: map[string][]lineRange{}, used: map[use]bool{}}
 	for _, comment := range comments {
 		if comment.Fault != "" || comment.First == 0 {
 			continue
@@ -40,7 +40,7 @@ func Read(file *source.File) *File {
 		for _, rule := range comment.Rules {
 			earlier := f.byRule[rule.String()]
 			outer := innermost(earlier, len(earlier)-1, comment.Last+1)
-			f.byRule[rule.String()] = append(earlier, stretch{comment.First, comment.Last, outer})
+			f.byRule[rule.String()] = append(earlier, lineRange{comment.First, comment.Last, outer})
 		}
 	}
 	return f
@@ -48,19 +48,20 @@ func Read(file *source.File) *File {
 
 // Use reports whether a rule is silenced on a line, and marks the comment as used.
 func (f *File) Use(rule string, line int) bool {
-	stretches := f.byRule[rule]
-	started := sort.Search(len(stretches), func(i int) bool { return stretches[i].first > line })
-	at := innermost(stretches, started-1, line)
+	ranges := f.byRule[rule]
+	started := sort.Search(len(ranges), func(i int) bool { return ranges[i].first > line })
+	at := innermost(ranges, started-1, line)
 	if at >= 0 {
-		f.used[use{rule, stretches[at].first}] = true
+		f.used[use{rule, ranges[at].first}] = true
 	}
 	return at >= 0
 }
 
-// innermost goes outwards from an index to a stretch that reaches a line, or to -1.
-func innermost(stretches []stretch, at, line int) int {
-	for at >= 0 && stretches[at].last < line {
-		at = stretches[at].outer
+// innermost follows the outer links from an index to the first range that extends to a line. It returns -1 if none
+// does.
+func innermost(ranges []lineRange, at, line int) int {
+	for at >= 0 && ranges[at].last < line {
+		at = ranges[at].outer
 	}
 	return at
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
-// statementEnd returns the index of the last line of the statement that starts
-// on a line. A line within a continued statement stands for itself.
+// statementEnd returns the index of the last line of the statement that starts on a line. If the line is within a
+// continued statement, only that line is covered.
 func statementEnd(lines []source.Text, first int, within bool) int {
 	text := strings.TrimSpace(lines[first].String())
 	switch {
