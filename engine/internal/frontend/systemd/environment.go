@@ -18,10 +18,11 @@ type environment struct {
 	history []assignment
 	// last is the index in history of each variable's last assignment.
 	last map[string]int
-	// assigned holds the variables that are given more than a placeholder for themselves.
+	// assigned holds the variables that get a real value, and not just a placeholder of their own name as in A=${A}.
 	assigned map[string]bool
 	values   map[string]source.Text
-	// unset holds the variables that UnsetEnvironment= takes away, or may. Those that it may have a hole for a value.
+	// unset holds the variables that UnsetEnvironment= removes or may remove. One that it only may remove keeps a hole
+	// as its value.
 	unset map[string]bool
 
 	files []*model.File
@@ -40,7 +41,8 @@ type assignment struct {
 	at systemd.Origin
 }
 
-// environmentOf applies Environment=, and then the files, which win wherever they are named, and then UnsetEnvironment=.
+// environmentOf applies Environment=, then the environment files, then UnsetEnvironment=. The files override
+// Environment= whatever the order of the settings.
 func environmentOf(s *systemd.Service, unitFiles []*model.File, index *locate.Index) *environment {
 	e := &environment{open: s.Open}
 	for _, v := range s.Environment {
@@ -60,7 +62,8 @@ func environmentOf(s *systemd.Service, unitFiles []*model.File, index *locate.In
 	return e
 }
 
-// findEnvFiles also says whether a file that it does not return is not in the tree.
+// findEnvFiles returns the files that an EnvironmentFile= path names. certain is false if the result may be incomplete:
+// a file is unreadable or ambiguous, or the path has a hole, a wildcard folder or lies under /run.
 func findEnvFiles(index *locate.Index, from *model.File, target string) (files []*model.File, certain bool) {
 	if strings.ContainsAny(path.Dir(target), "*?[") {
 		return nil, false
@@ -159,7 +162,7 @@ func (e *environment) inForce(yield func(assignment) bool) {
 	}
 }
 
-// withHoles takes a reference to a variable that nothing assigns for a placeholder.
+// withHoles replaces each reference to a variable that nothing assigns with a hole, taking it for a placeholder.
 func (e *environment) withHoles(text source.Text) source.Text {
 	return holesFor(text, func(name string) bool { return !e.assigned[name] })
 }

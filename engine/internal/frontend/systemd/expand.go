@@ -22,7 +22,7 @@ type commandLine struct {
 	varies bool
 	// undefined is the first variable whose value is not known.
 	undefined string
-	// joined maps each word that a whole ${NAME} gave to that reference.
+	// joined maps each word that came from a whole ${NAME}, which systemd does not split, to that reference.
 	joined map[string]systemd.Reference
 }
 
@@ -56,8 +56,8 @@ func (s *starter) program(word source.Text) source.Text {
 	return holesFor(word, func(string) bool { return true })
 }
 
-// unescaped prepares a word that is no script. There, $${NAME} is a template's
-// way to write ${NAME}, and the $DIR of $DIR/file is a placeholder.
+// unescaped rewrites a word that is not an inline script. In such a word, $${NAME} is a template's way to write
+// ${NAME}, and the $DIR of $DIR/file is a placeholder.
 func (s *starter) unescaped(word source.Text) source.Text {
 	if parts := word.Split("$$"); len(parts) > 1 {
 		var b source.Builder
@@ -92,7 +92,7 @@ func (s *starter) value(r systemd.Reference, line *commandLine) source.Text {
 		s.remarks.add(misreadWords, "command", "", r.Text)
 	case !r.Braced && strings.ContainsAny(r.Name, "/:,=."):
 		s.remarks.add(misreadWords, "variable", "", r.Text)
-	case !r.Braced && s.showsEnvironment():
+	case !r.Braced && s.environmentIsComplete():
 		return source.Text{}
 	}
 	if line.undefined == "" {
@@ -101,28 +101,28 @@ func (s *starter) value(r systemd.Reference, line *commandLine) source.Text {
 	return source.Hole(r.Name, r.Span())
 }
 
-// showsEnvironment reports whether a variable that no file sets is empty. It is
-// if the unit is installed and names its files, and the tree lacks none that must exist.
-func (s *starter) showsEnvironment() bool {
-	return s.installed() && !s.rivalled && !s.env.open && len(s.service.EnvironmentFiles) > 0 &&
+// environmentIsComplete reports whether a variable that no file sets can be taken as empty. It can if the unit is
+// installed and names its environment files, and the tree has all that are not optional.
+func (s *starter) environmentIsComplete() bool {
+	return s.installed() && !s.uncertainDropIns && !s.env.open && len(s.service.EnvironmentFiles) > 0 &&
 		!slices.ContainsFunc(s.env.absent, func(f systemd.EnvironmentFile) bool { return !f.Optional })
 }
 
-// judgeExtent says how much of a component's command line the tree shows.
-func (s *starter) judgeExtent(l *model.Launch, line *commandLine) {
+// setExtent records how much of a component's command line the tree shows.
+func (s *starter) setExtent(l *model.Launch, line *commandLine) {
 	varies := line.varies || l.Component == catalog.Etcd
 	switch {
 	case s.mask != nil:
 		l.Extent, l.Why = model.Part, "its unit is masked"
 	case s.dormant:
 		l.Extent, l.Why = model.Part, "systemd does not read this file"
-	case varies && len(s.env.absent) > 0 && !s.showsEnvironment():
+	case varies && len(s.env.absent) > 0 && !s.environmentIsComplete():
 		l.Extent, l.Why = model.Part, source.Display(s.env.absent[0].Path.String())+" is not in the tree"
 	case line.undefined != "":
 		l.Extent, l.Why = model.Part, "no file in the tree sets "+source.Display(line.undefined)
 	case s.service.Open || varies && s.env.open:
 		l.Extent, l.Why = model.Part, "part of its unit or environment is not known"
-	case s.rivalled:
+	case s.uncertainDropIns:
 		l.Extent, l.Why = model.Likely, "a drop-in beside its unit may change it"
 	case s.base == nil && (l.From.Install == "" || l.Component == catalog.Etcd):
 		l.Extent, l.Why = model.Likely, "the tree has only a drop-in of its unit"

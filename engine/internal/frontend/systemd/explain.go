@@ -15,16 +15,16 @@ const (
 	typographicDashes = "–—−"
 )
 
-// misreading is a run of words that a shell, or a person, reads otherwise than systemd.
+// misreading is a run of words that systemd does not read as a shell, or its author, would.
 type misreading struct {
 	cause, name string
 	length      int
-	// fatal says that the run gives a stray argument, whatever stands before it.
+	// fatal says that the run always produces a stray argument, whatever comes before it.
 	fatal bool
 }
 
-// explain turns the words that systemd passes into arguments, and remarks on
-// those that were surely not meant so.
+// explain turns the words that systemd passes into arguments, and adds a remark for each that is surely a mistake, such
+// as a comment or a shell operator.
 func explain(words []source.Text, env *environment, component catalog.Component, joined map[string]systemd.Reference) ([]model.Arg, remarks) {
 	args := model.Args(words)
 	for i := range args {
@@ -70,7 +70,7 @@ func isStray(args []model.Arg, i int) bool {
 	return !source.StartsWithHole(before) && (!isFlag(args[i-1].Text) || strings.Contains(before, "="))
 }
 
-// misread looks at the first of some words.
+// misread returns the misreading that starts at the first word. Its cause is empty if there is none.
 func misread(args []model.Arg) misreading {
 	word := args[0].String()
 	switch {
@@ -106,7 +106,8 @@ func substitution(args []model.Arg, closed bool, closer string) misreading {
 	if last < 0 {
 		return misreading{cause: "command", length: len(args)}
 	}
-	// No flag has the closing character in its name, and a value needs its flag before it.
+	// The word that closes the substitution cannot be a flag's name, and it can be a value only if a flag comes right
+	// before it.
 	return misreading{cause: "command", length: last + 2, fatal: last == 0 && args[1].Known() && !strings.Contains(args[1].String(), "=") && strings.Contains(args[0].String(), "=") ||
 		last > 0 && isStray(args, 1)}
 }

@@ -17,10 +17,10 @@ func isPackaged(file *model.File) bool {
 	return file.Name == kubeadmDropIn || strings.HasPrefix(strings.TrimPrefix(file.Install, "/usr"), "/lib/")
 }
 
-// findReplaced notes flags of the machine's own command that a package's drop-in throws away.
-// The other way round, replacing a command is meant.
+// findReplaced notes flags that are lost because a package's drop-in replaces the user's own command. The reverse, a
+// user's drop-in that replaces a packaged command, is intended.
 func (s *starter) findReplaced(l *model.Launch) {
-	if s.service.Open || s.rivalled || len(s.service.Start) == 0 || !isPackaged(s.files[s.service.Start[0].File]) {
+	if s.service.Open || s.uncertainDropIns || len(s.service.Start) == 0 || !isPackaged(s.files[s.service.Start[0].File]) {
 		return
 	}
 	passed := map[string]bool{}
@@ -35,7 +35,8 @@ func (s *starter) findReplaced(l *model.Launch) {
 	}
 }
 
-// findIgnoredCommand makes a refusal of an ignored ExecStart= that was the service's only one.
+// findIgnoredCommand handles a service whose only ExecStart= line is ignored. systemd then refuses the unit, so the
+// remark is raised to a refusal.
 func (s *starter) findIgnoredCommand() {
 	// A kubelet's unit without flags is the packaged one, whose command comes from a drop-in.
 	if s.base == nil || s.component() == catalog.Kubelet && !strings.Contains(s.base.Text.String(), " --") {
@@ -50,7 +51,7 @@ func (s *starter) findIgnoredCommand() {
 
 // findMasked notes a drop-in that hides the one with the command, and so leaves the bare program.
 func (s *starter) findMasked() {
-	if s.service.Open || s.rivalled || len(s.service.Start) != 1 || len(s.service.Start[0].Args) > 0 {
+	if s.service.Open || s.uncertainDropIns || len(s.service.Start) != 1 || len(s.service.Start[0].Args) > 0 {
 		return
 	}
 	for _, hidden := range s.masked {
@@ -63,7 +64,7 @@ func (s *starter) findMasked() {
 
 // findOverriddenUnit notes a unit file that has no command, and takes the place of one that has.
 func (s *starter) findOverriddenUnit() {
-	if s.service.Open || s.rivalled || s.overridden == nil || len(s.service.Start) > 0 || s.service.Reset.Len() > 0 {
+	if s.service.Open || s.uncertainDropIns || s.overridden == nil || len(s.service.Start) > 0 || s.service.Reset.Len() > 0 {
 		return
 	}
 	if strings.Contains(s.overridden.Text.String(), "\nExecStart=") {

@@ -30,7 +30,7 @@ type outcome struct {
 	whole bool
 }
 
-// starter follows systemd through one unit.
+// starter works out what systemd would start for one unit.
 type starter struct {
 	*unit
 	outcome
@@ -89,7 +89,7 @@ func (s *starter) read() {
 		} else if fault != nil {
 			s.remarks.addAs(unreadFiles, *fault)
 		}
-		// What follows a fault counts again once that is mended.
+		// The lines after a fault take effect once it is fixed, so the service may have more settings than were read.
 		s.service.Open = s.service.Open || file.Opaque || fault != nil
 	}
 	s.remarks.addFaults(s.service.Faults)
@@ -99,7 +99,7 @@ func (s *starter) read() {
 // countCommands notes a service that has not exactly one ExecStart=.
 func (s *starter) countCommands() {
 	start := s.service.Start
-	if s.service.Open || s.rivalled || s.service.Type == "oneshot" || strings.Contains(source.Display(s.service.Type), "$") {
+	if s.service.Open || s.uncertainDropIns || s.service.Type == "oneshot" || strings.Contains(source.Display(s.service.Type), "$") {
 		return
 	}
 	switch wasReset := s.service.Reset.Len() > 0; {
@@ -145,14 +145,15 @@ func (s *starter) launch(c systemd.Command) {
 		l.Conditional = !l.Dormant && found.Conditional
 		l.Dormant = l.Dormant || found.Conditional
 		l.Args, l.Remarks = explain(found.Args, s.env, found.Component, line.joined)
-		s.judgeExtent(l, line)
+		s.setExtent(l, line)
 		if found.Unread != nil {
 			s.Broken = append(s.Broken, found.Unread)
 		}
 	}
 }
 
-// recognise lets the unit's name tell what an unknown program is.
+// recognise finds the components in a command. If the program is a placeholder, the unit's name says which component it
+// is.
 func (s *starter) recognise(words []source.Text, env map[string]source.Text) []command.Command {
 	found := command.Recognise(words, env)
 	unknown := strings.Join(source.Literals(path.Base(words[0].String())), "") == ""
@@ -198,7 +199,7 @@ func (s *starter) launchVariables() {
 func (s *starter) launchReplaced() {
 	replaced := s.service.Replaced
 	// Of several commands, only the last was launched. What the tree does not show may choose another.
-	if start := s.service.Start; len(start) > 1 && s.service.Type != "oneshot" && (s.service.Open || s.rivalled) {
+	if start := s.service.Start; len(start) > 1 && s.service.Type != "oneshot" && (s.service.Open || s.uncertainDropIns) {
 		replaced = slices.Concat(replaced, start[:len(start)-1])
 	}
 	for _, c := range replaced {

@@ -27,8 +27,8 @@ type unit struct {
 	dormant bool
 	// misnamed says that the name looks like a mistake, and not like a backup.
 	misnamed bool
-	// rivalled says that there are more drop-ins, which may or may not apply.
-	rivalled bool
+	// uncertainDropIns says that there are more drop-ins, which may or may not apply.
+	uncertainDropIns bool
 }
 
 func (u *unit) files() []*model.File {
@@ -165,7 +165,7 @@ func isTemplate(name string) bool {
 
 // service returns the unit in force under a name, and one for each file that it hides.
 func (s *site) service(name string) []*unit {
-	inForce := unit{name: name, rivalled: s.loose}
+	inForce := unit{name: name, uncertainDropIns: s.loose}
 	var hidden []*unit
 	var last entry
 	for _, e := range s.dropInsOf(name) {
@@ -174,17 +174,17 @@ func (s *site) service(name string) []*unit {
 			continue
 		}
 		// Two texts for one path are alternatives, as when a script writes either.
-		rival := e.rank == last.rank && e.unit == last.unit
-		inForce.rivalled = inForce.rivalled || rival
+		alternative := e.rank == last.rank && e.unit == last.unit
+		inForce.uncertainDropIns = inForce.uncertainDropIns || alternative
 		inForce.masked = append(inForce.masked, e.File)
-		hidden = append(hidden, e.alone(!rival))
+		hidden = append(hidden, e.alone(!alternative))
 	}
 	bases := s.bases[name]
 	if len(bases) == 0 {
 		return append(hidden, &inForce)
 	}
-	if isMask(bases[0].File) && len(bases) > 1 && bases[1].rank != bases[0].rank {
-		// What the mask hides is joined as it would be without it.
+	if isMaskingFile(bases[0].File) && len(bases) > 1 && bases[1].rank != bases[0].rank {
+		// The masked unit is still joined, as if the mask were not there.
 		inForce.mask, bases = bases[0].File, bases[1:]
 	}
 	if last := bases[len(bases)-1]; last.rank != bases[0].rank {
@@ -193,7 +193,7 @@ func (s *site) service(name string) []*unit {
 	var units []*unit
 	for _, e := range bases {
 		u := inForce
-		if u.base = e.File; u.mask == nil && isMask(e.File) {
+		if u.base = e.File; u.mask == nil && isMaskingFile(e.File) {
 			u.mask = e.File
 		}
 		if u.dormant = u.mask != nil; e.rank != bases[0].rank {
@@ -204,8 +204,8 @@ func (s *site) service(name string) []*unit {
 	return append(units, hidden...)
 }
 
-// isMask reports whether a unit file is a link to /dev/null or has no bytes. A blank line makes it a unit.
-func isMask(file *model.File) bool {
+// isMaskingFile reports whether a unit file is a link to /dev/null or has no bytes. A blank line makes it a unit.
+func isMaskingFile(file *model.File) bool {
 	return file.Masked || !file.Opaque && file.Caveat != model.Templated && file.Text.Len() == 0 && file.Mark == source.NoMark
 }
 

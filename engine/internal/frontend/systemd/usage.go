@@ -14,7 +14,7 @@ var asVariableName = strings.NewReplacer("$", "", "{", "", "}", "", "-", "_")
 
 // findUnused notes the variables that hold the component's flags and that no command mentions.
 func (s *starter) findUnused(component catalog.Component) {
-	if s.service.Open || s.rivalled || len(s.service.Start) == 0 {
+	if s.service.Open || s.uncertainDropIns || len(s.service.Start) == 0 {
 		return
 	}
 	used := map[string]bool{}
@@ -73,7 +73,8 @@ func (e *environment) overridden() remarks {
 	return found
 }
 
-// overrideCause is empty where overriding is the usual way to replace a default.
+// overrideCause returns the cause to report for an overridden assignment, or "" if overriding is the usual way to
+// replace a default there.
 func overrideCause(lost, winner assignment) string {
 	switch {
 	case lost.file == nil && winner.file != nil:

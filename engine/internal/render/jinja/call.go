@@ -45,7 +45,7 @@ func (o operation) operands() []eval.Value {
 	return operands
 }
 
-// unknown is the result when the operation or its operands are beyond us.
+// unknown is the result when the operation is not supported, or its operands are not known.
 func (o operation) unknown() eval.Value { return o.Opaque(o.name, o.Span, o.operands()...) }
 
 func (o operation) arg(position int, name string) eval.Value {

@@ -5,8 +5,8 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 )
 
-// needed is an operand that Ansible and Salt refuse if it is undefined. So an
-// input that the repository leaves undefined must come from the user, and is unknown.
+// needed is an operand that must be defined, or Ansible and Salt fail. If the repository leaves it undefined, the user
+// must be supplying it, so it is treated as unknown.
 type needed struct{ value eval.Node }
 
 func (n needed) Eval(r *eval.Run, s *eval.Scope) eval.Value { return Needed(r, r.Eval(n.value, s)) }

@@ -148,7 +148,7 @@ func (o operation) dataFilter() (eval.Value, bool) {
 	return eval.Value{}, false
 }
 
-// toYAML writes a value without nested collections between brackets, as PyYAML does by default.
+// toYAML imitates PyYAML's default: flow style for a value without nested collections, and block style otherwise.
 func (o operation) toYAML(sorted bool) eval.Value {
 	style := eval.Style{SortKeys: sorted}
 	for _, entry := range o.Entries(o.subject.Bare(), o.Span) {

@@ -9,13 +9,14 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 )
 
-// textFilter applies the filters that can work around holes.
+// textFilter applies the string filters that also work on text with holes.
 func (o operation) textFilter() (eval.Value, bool) {
 	v := o.subject
 	switch o.name {
 	case "string", "lower", "upper", "trim":
 		if v.Kind == eval.Unknown {
-			// The same hole is close enough, and keeps comparisons about the input itself.
+			// Returning the unknown value itself is close enough, and a later comparison then still refers to the
+			// input.
 			return v, true
 		}
 	}

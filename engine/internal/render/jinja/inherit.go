@@ -5,9 +5,9 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 )
 
-// lineage is a template and those that it extends, while it is rendered.
-type lineage struct {
-	// templates start with the youngest, whose blocks win.
+// extendsChain is a template and those that it extends, while it is rendered.
+type extendsChain struct {
+	// templates start with the most derived one, whose blocks win.
 	templates []*Template
 	// extended says that the latest template has run its extends tag, so it writes nothing more.
 	extended bool
@@ -17,7 +17,7 @@ type lineage struct {
 }
 
 // inherit renders a template or, if it extends another, that one with its blocks.
-func (t *Template) inherit(r *eval.Run, s *eval.Scope, l *lineage) source.Text {
+func (t *Template) inherit(r *eval.Run, s *eval.Scope, l *extendsChain) source.Text {
 	l.templates, l.extended, s.Host = append(l.templates, t), false, l
 	text := r.Capture(func() { r.Eval(t.body, s) })
 	if !l.extended {
@@ -32,7 +32,7 @@ func (t *Template) inherit(r *eval.Run, s *eval.Scope, l *lineage) source.Text {
 type extension struct{ file inclusion }
 
 func (n extension) Eval(r *eval.Run, s *eval.Scope) eval.Value {
-	l := eval.HostOf[*lineage](s)
+	l := eval.HostOf[*extendsChain](s)
 	if l == nil {
 		return eval.Value{}
 	}
@@ -48,14 +48,14 @@ func (n extension) Eval(r *eval.Run, s *eval.Scope) eval.Value {
 	return eval.Value{}
 }
 
-// namedBlock is a block tag, which a younger template may replace.
+// namedBlock is a block tag, which a template that extends this one may override.
 type namedBlock struct {
 	name string
 	body eval.Block
 }
 
 func (n namedBlock) Eval(r *eval.Run, s *eval.Scope) eval.Value {
-	switch l := eval.HostOf[*lineage](s); {
+	switch l := eval.HostOf[*extendsChain](s); {
 	case l == nil:
 		r.Eval(n.body, s.Child())
 	case !l.extended:
@@ -65,7 +65,7 @@ func (n namedBlock) Eval(r *eval.Run, s *eval.Scope) eval.Value {
 }
 
 // block renders the first block of a name, among the templates from an index on.
-func (l *lineage) block(r *eval.Run, s *eval.Scope, name string, from int) source.Text {
+func (l *extendsChain) block(r *eval.Run, s *eval.Scope, name string, from int) source.Text {
 	defer r.Enter(source.Span{})()
 	for i := from; i < len(l.templates); i++ {
 		if body, found := l.templates[i].blocks[name]; found {

@@ -54,7 +54,7 @@ func (t *Template) Render(r *eval.Run, s *eval.Scope) source.Text { return t.run
 
 func (t *Template) run(r *eval.Run, s *eval.Scope) source.Text {
 	defer r.Enter(t.span)()
-	text := t.inherit(r, s, &lineage{})
+	text := t.inherit(r, s, &extendsChain{})
 	r.Jump = eval.NoJump
 	return text
 }
@@ -79,10 +79,10 @@ func (t *Template) Value(r *eval.Run, s *eval.Scope) eval.Value {
 	return eval.NewString(t.Render(r, s))
 }
 
-// Language returns Python's ways with truth and printing.
+// Language returns Python's rules for truth values and for printing.
 func Language() *eval.Language { return &eval.Language{EmptyIsFalse: true, Format: format} }
 
-// The refinements of lists.
+// tupleTag marks a list as a Python tuple.
 const tupleTag = 1
 
 func tuple(at source.Span, items ...eval.Value) eval.Value {

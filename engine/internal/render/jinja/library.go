@@ -35,8 +35,8 @@ type stringKey struct {
 	bare bool
 }
 
-// MayConfigure reports whether a file is worth rendering, by its name or its
-// source. One that cannot be read is, so that it is reported.
+// MayConfigure reports whether a file is worth rendering, by its name or its source. It is true for a file that cannot
+// be read, so that the failure gets reported.
 func (l *Library) MayConfigure(name string) bool {
 	return l.worthy.Get(name, func() bool {
 		file, err := l.Tree.Read(name)
@@ -61,8 +61,8 @@ func (l *Library) parse(r *eval.Run, name string) (*Template, *source.Error) {
 	return l.files.Get(l.Tree, name, func(text source.Text) (*Template, *source.Error) { return Parse(header(text, l.Options)) })
 }
 
-// Lone is File for a template that nothing is known to render. Another program
-// may, with another syntax, so a fault counts only if the file is evidently Jinja.
+// Lone is File for a template that no known task or state renders. Some other program may render it with another
+// syntax, so a parse error counts as a fault only if the file shows no sign of such a syntax.
 func (l *Library) Lone(r *eval.Run, name string) *Template {
 	if file, fault := template.Read(l.Tree, name); fault != nil || !HasForeignSyntax(file.Content) {
 		return l.File(r, name)
@@ -79,7 +79,7 @@ var foreignSyntax = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\{\{-?\s*(\(?[.$#/^]|(if|range|with|define|template|include|end)\b)|\{\{[^}'"]*\s\.[A-Za-z]|[#<\[]%|#\{`)
 })
 
-// Perhaps is File for a template that may never be rendered.
+// Perhaps is File for a template that may never be rendered, so a parse error in it is not a certain fault.
 func (l *Library) Perhaps(r *eval.Run, name string) *Template {
 	t, fault := l.parse(r, name)
 	if fault != nil {
@@ -140,8 +140,9 @@ func (l *Library) value(r *eval.Run, s *eval.Scope, text source.Text, bare bool)
 		return parsed.template.Value(r, s)
 	}
 	reason := template.Unreadable("value", "Jinja", parsed.fault)
-	// Ansible evaluates only the members of a map that are used, and one in another syntax is
-	// meant for another program. It also takes the escapes out of name="value" before Jinja sees them.
+	// The fault is not certain in two cases. A value in another syntax is meant for another program, and Ansible
+	// evaluates only the members of a map that are used. And Ansible removes the escapes from name="value" before Jinja
+	// sees them.
 	if s := text.String(); HasForeignSyntax(s) || strings.Contains(s, `\"`) || strings.Contains(s, `\'`) {
 		reason = template.Doubtful(reason)
 	}

@@ -129,7 +129,7 @@ func (o operation) stringMethod() (eval.Value, bool) {
 		o.Positional = []eval.Value{o.subject}
 		return o.then("join", first, 0).filter(), true
 	case "format":
-		return o.braces()
+		return o.strFormat()
 	case "startswith", "endswith":
 		if first.Kind != eval.String || !first.Known() {
 			return eval.Value{}, false
@@ -149,8 +149,8 @@ func (o operation) stringMethod() (eval.Value, bool) {
 	return eval.Value{}, false
 }
 
-// braces is Python's str.format, without conversions and format specifications.
-func (o operation) braces() (eval.Value, bool) {
+// strFormat is Python's str.format, without conversions and format specifications.
+func (o operation) strFormat() (eval.Value, bool) {
 	var b source.Builder
 	for rest, next := o.subject.Text, 0; o.subject.Kind == eval.String; next++ {
 		before, after, found := rest.Cut("{")

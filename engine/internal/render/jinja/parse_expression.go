@@ -18,7 +18,7 @@ func (p *parser) tuple(item func() eval.Node) eval.Node {
 	for p.accept(",") && p.peek(0).kind != closeTag && !p.sees(0, ")") {
 		items = append(items, item())
 	}
-	return tupleOf{items, p.stretch(first)}
+	return tupleOf{items, p.spanSince(first)}
 }
 
 func (p *parser) expression() eval.Node {
@@ -28,15 +28,15 @@ func (p *parser) expression() eval.Node {
 	for p.sees(0, "if") {
 		p.deepen()
 		n := &eval.If{Then: value, Else: eval.Literal{Value: eval.Value{Kind: eval.Undefined}}}
-		n.Fork.Then = p.stretch(first)
+		n.Fork.Then = p.spanSince(first)
 		p.take()
 		condition := p.next
 		n.Condition = needed{p.or()}
-		n.Fork.At = p.stretch(condition)
+		n.Fork.At = p.spanSince(condition)
 		if p.accept("else") {
 			other := p.next
 			n.Else = p.expression()
-			n.Fork.Else = p.stretch(other)
+			n.Fork.Else = p.spanSince(other)
 		}
 		value = n
 	}
@@ -52,7 +52,7 @@ func (p *parser) chain(operand func() eval.Node, operators ...string) eval.Node 
 		p.deepen()
 		operator := p.take().String()
 		right := operand()
-		switch span := p.stretch(first); operator {
+		switch span := p.spanSince(first); operator {
 		case "and", "or":
 			left = eval.Logic{Left: needed{left}, Right: needed{right}, Either: operator == "or", Span: span}
 		case "~":
@@ -77,7 +77,7 @@ func (p *parser) not() eval.Node {
 		return p.comparison()
 	}
 	defer p.restore(p.deepen())
-	return eval.Not{Operand: needed{p.not()}, Span: p.stretch(first)}
+	return eval.Not{Operand: needed{p.not()}, Span: p.spanSince(first)}
 }
 
 func (p *parser) comparison() eval.Node {
@@ -89,7 +89,7 @@ func (p *parser) comparison() eval.Node {
 		negated := p.accept("not")
 		operator := p.take().String()
 		right := p.sum()
-		span := p.stretch(first)
+		span := p.spanSince(first)
 		var link eval.Node = comparison{needed{left}, needed{right}, operator, span}
 		if negated {
 			link = eval.Not{Operand: link, Span: span}
@@ -126,7 +126,7 @@ func (p *parser) signed() eval.Node {
 	first := p.next
 	sign := p.take()
 	factor, _ := strconv.ParseInt(sign.String()+"1", 10, 64)
-	return arithmetic{eval.Literal{Value: eval.NewInt(factor, sign.Span())}, p.signed(), "*", p.stretch(first)}
+	return arithmetic{eval.Literal{Value: eval.NewInt(factor, sign.Span())}, p.signed(), "*", p.spanSince(first)}
 }
 
 // lastName reads a dotted name, and drops the collection that it starts with.
@@ -149,7 +149,7 @@ func (p *parser) test(subject eval.Node) eval.Node {
 	n := &predicate{subject: subject, name: p.lastName()}
 	kind := p.peek(0).kind
 	if (kind == word || kind == number || kind == quoted || p.sees(0, "[", "{")) && !p.sees(0, "else", "or", "and", "if", "is") {
-		n.arguments = arguments{positional: []eval.Node{p.postfix()}, span: p.stretch(first)}
+		n.arguments = arguments{positional: []eval.Node{p.postfix()}, span: p.spanSince(first)}
 	} else {
 		n.arguments = p.arguments(first)
 	}
@@ -177,7 +177,7 @@ func (p *parser) arguments(first int) (a arguments) {
 			}
 		})
 	}
-	a.span = p.stretch(first)
+	a.span = p.spanSince(first)
 	return a
 }
 
@@ -193,13 +193,13 @@ func (p *parser) postfix() eval.Node {
 		case !p.accept("."):
 			value = &call{function: value, arguments: p.arguments(first)}
 		case p.peek(0).kind == number:
-			value = member{value, p.number(), p.stretch(first)}
+			value = member{value, p.number(), p.spanSince(first)}
 		default:
 			name := p.name()
 			if p.sees(0, "(") {
 				value = &methodCall{receiver: value, name: name, arguments: p.arguments(first)}
 			} else {
-				value = member{value, eval.Literal{Value: eval.NewString(name)}, p.stretch(first)}
+				value = member{value, eval.Literal{Value: eval.NewString(name)}, p.spanSince(first)}
 			}
 		}
 	}
@@ -223,9 +223,9 @@ func (p *parser) subscript(container eval.Node, first int) eval.Node {
 	}
 	p.expect("]")
 	if colons == 0 {
-		return member{container, bounds[0], p.stretch(first)}
+		return member{container, bounds[0], p.spanSince(first)}
 	}
-	return slicing{container, bounds[:], p.stretch(first)}
+	return slicing{container, bounds[:], p.spanSince(first)}
 }
 
 func (p *parser) primary() eval.Node {
@@ -259,20 +259,20 @@ func (p *parser) bracketed() eval.Node {
 	switch {
 	case p.accept("("):
 		if p.accept(")") {
-			return tupleOf{span: p.stretch(first)}
+			return tupleOf{span: p.spanSince(first)}
 		}
 		defer p.expect(")")
 		return p.tuple(p.expression)
 	case p.accept("["):
 		p.commas("]", func() { values = append(values, p.expression()) })
-		return eval.ListOf{Items: values, Span: p.stretch(first)}
+		return eval.ListOf{Items: values, Span: p.spanSince(first)}
 	case p.accept("{"):
 		p.commas("}", func() {
 			keys = append(keys, p.expression())
 			p.expect(":")
 			values = append(values, p.expression())
 		})
-		return eval.MapOf{Keys: keys, Values: values, Span: p.stretch(first)}
+		return eval.MapOf{Keys: keys, Values: values, Span: p.spanSince(first)}
 	}
 	p.fail("expected an expression")
 	return nil

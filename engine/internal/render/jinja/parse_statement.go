@@ -8,7 +8,7 @@ import (
 )
 
 // block reads up to a block tag that starts with one of the enders, or else to the end of the file.
-func (p *parser) block(enders ...string) (nodes eval.Block, stretch source.Span) {
+func (p *parser) block(enders ...string) (nodes eval.Block, bodySpan source.Span) {
 	defer p.restore(p.deepen())
 	for first, opening := p.next, p.latestKeyword(); ; {
 		switch t := p.peek(0); {
@@ -23,9 +23,9 @@ func (p *parser) block(enders ...string) (nodes eval.Block, stretch source.Span)
 			if t.kind == endOfFile && len(enders) > 0 {
 				p.failAt(opening, "this block is never closed: expected {% "+enders[len(enders)-1]+" %}")
 			}
-			stretch = p.stretch(first)
+			bodySpan = p.spanSince(first)
 			p.take()
-			return nodes, stretch
+			return nodes, bodySpan
 		}
 	}
 }
@@ -59,7 +59,7 @@ func (p *parser) print() eval.Node {
 	if p.options.BlankNone {
 		value = blankNone{value}
 	}
-	return eval.Print{Value: value, Span: p.stretch(first)}
+	return eval.Print{Value: value, Span: p.spanSince(first)}
 }
 
 func (p *parser) statement() eval.Node {
@@ -149,7 +149,7 @@ func (p *parser) header() {
 func (p *parser) conditional() *eval.If {
 	first := p.next
 	n := &eval.If{Condition: needed{p.expression()}}
-	n.Fork.At = p.stretch(first)
+	n.Fork.At = p.spanSince(first)
 	p.header()
 	n.Then, n.Fork.Then = p.block("elif", "else", "endif")
 	first = p.next
@@ -159,7 +159,7 @@ func (p *parser) conditional() *eval.If {
 		next := p.conditional()
 		// A chain without an else lists the cases that can occur, so the last holds if no other does.
 		next.Fork.Likely = next.Else == nil
-		n.Else, n.Fork.Else = next, p.stretch(first)
+		n.Else, n.Fork.Else = next, p.spanSince(first)
 		return n
 	case "else":
 		p.header()
@@ -195,10 +195,10 @@ func (p *parser) loop() eval.Node {
 	if p.accept("if") {
 		n.filter = needed{p.expression()}
 	}
-	n.header = p.stretch(first)
+	n.header = p.spanSince(first)
 	n.recursive = p.accept("recursive")
 	p.header()
-	n.body, n.stretch = p.block("else", "endfor")
+	n.body, n.bodySpan = p.block("else", "endfor")
 	if p.take().String() == "else" {
 		n.otherwise = p.body("endfor")
 	} else {

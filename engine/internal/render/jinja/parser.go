@@ -59,7 +59,8 @@ func (p *parser) name() source.Text {
 
 func (p *parser) close() {
 	if p.peek(0).kind != closeTag && p.failure == nil {
-		// What stands on a later line is sound, and was never meant to be in the tag.
+		// If the next token is on a later line, the tag was left unclosed, so blame its last token and not the text
+		// after it.
 		blamed, last := p.peek(0), p.tokens[max(p.next-1, 0)]
 		if strings.Contains(p.text.String()[min(last.end, blamed.start):blamed.start], "\n") {
 			blamed = last
@@ -102,8 +103,8 @@ func (p *parser) since(first int) source.Text {
 	return p.text.Slice(start, max(start, p.tokens[max(p.next-1, 0)].end))
 }
 
-// stretch is like since, but is nowhere if no token was taken.
-func (p *parser) stretch(first int) source.Span {
+// spanSince is the span of since, or the zero span if no token was taken.
+func (p *parser) spanSince(first int) source.Span {
 	if p.next <= first {
 		return source.Span{}
 	}

@@ -8,9 +8,9 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
 
-// indentedDump is to_nice_yaml as the last filter of a tag that starts an
-// indented line. Only the first line that it writes gets that indentation. A
-// known value shows the damage in the output; an unknown one is a single hole.
+// indentedDump is to_nice_yaml as the last filter of a tag that starts an indented line. Only the first line of its
+// output gets that indentation, which is usually a bug. With a known value, the bug shows in the rendered text. An
+// unknown value renders as one hole and would hide it, so this node warns.
 type indentedDump struct {
 	*filtering
 }

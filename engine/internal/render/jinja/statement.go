@@ -45,11 +45,11 @@ func unpack(r *eval.Run, s *eval.Scope, names []string, v eval.Value) {
 }
 
 type loop struct {
-	names           []string
-	items, filter   eval.Node
-	body, otherwise eval.Block
-	header, stretch source.Span
-	recursive       bool
+	names            []string
+	items, filter    eval.Node
+	body, otherwise  eval.Block
+	header, bodySpan source.Span
+	recursive        bool
 }
 
 func (n *loop) Eval(r *eval.Run, s *eval.Scope) eval.Value {
@@ -63,7 +63,7 @@ func (n *loop) run(r *eval.Run, s *eval.Scope, items eval.Value, depth int64) {
 		items = n.chosen(r, s, items)
 	}
 	ran := false
-	r.Each(items, n.stretch.Or(n.header), func(index, item eval.Value) {
+	r.Each(items, n.bodySpan.Or(n.header), func(index, item eval.Value) {
 		ran = true
 		inner := s.Child()
 		unpack(r, inner, n.names, item)
@@ -75,7 +75,7 @@ func (n *loop) run(r *eval.Run, s *eval.Scope, items eval.Value, depth int64) {
 			state.Map.Set(eval.Plain("depth"), eval.NewInt(depth, at))
 			state.Map.Set(eval.Plain("depth0"), eval.NewInt(depth-1, at))
 			if n.recursive {
-				state.Call = n.again(s, depth+1)
+				state.Call = n.recursiveCall(s, depth+1)
 			}
 			return state, true
 		}
@@ -86,8 +86,9 @@ func (n *loop) run(r *eval.Run, s *eval.Scope, items eval.Value, depth int64) {
 	}
 }
 
-// again returns what a recursive loop does when it is called. Items that are not known would never end, so they give a hole.
-func (n *loop) again(s *eval.Scope, depth int64) func(*eval.Run, eval.Args) eval.Value {
+// recursiveCall returns the loop() function of a recursive loop. Recursing over unknown items would never end, so they
+// give a hole.
+func (n *loop) recursiveCall(s *eval.Scope, depth int64) func(*eval.Run, eval.Args) eval.Value {
 	return func(r *eval.Run, args eval.Args) eval.Value {
 		defer r.Enter(args.Span)()
 		items := args.Or(0, "", eval.Value{})
@@ -103,7 +104,7 @@ func (n *loop) chosen(r *eval.Run, s *eval.Scope, items eval.Value) eval.Value {
 	for _, item := range items.Items() {
 		inner := s.Child()
 		unpack(r, inner, n.names, item)
-		if r.Decide(eval.Fork{At: n.header, Then: n.stretch, Likely: true}, r.Eval(n.filter, inner)) {
+		if r.Decide(eval.Fork{At: n.header, Then: n.bodySpan, Likely: true}, r.Eval(n.filter, inner)) {
 			kept.List.Values = append(kept.List.Values, item)
 		}
 	}

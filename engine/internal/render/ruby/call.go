@@ -54,11 +54,11 @@ func (c Call) Send() eval.Value {
 	case c.Self.Tag == rangeTag:
 		c.Self = c.count(c.Self.Items()[0], c.Self.Items()[1])
 	}
-	if v, ok := c.anything(); ok {
+	if v, ok := c.objectMethod(); ok {
 		return v
 	}
 	if c.Self.Kind == eval.Null {
-		// Ruby would raise, so whoever uses the template has set the value.
+		// Calling this on nil would raise, so whoever uses the template must have set the value. Treat it as unknown.
 		c.Self = c.Unknown(cmp.Or(c.Self.Name(), "nil")+"'s value", c.At)
 	}
 	if changes(c.Name) && (c.Self.Kind == eval.List || c.Self.Kind == eval.Map) {
@@ -84,8 +84,8 @@ func (c Call) Foreign(operands ...eval.Value) eval.Value {
 	return result
 }
 
-// anything has the methods of every value, nil included.
-func (c Call) anything() (eval.Value, bool) {
+// objectMethod implements the methods that every value has, nil included.
+func (c Call) objectMethod() (eval.Value, bool) {
 	switch c.Name {
 	case "nil?":
 		return c.Not(c.NotNull(c.Self, c.At), c.At), true
@@ -181,7 +181,7 @@ func (c Call) classMethod() (eval.Value, bool) {
 	return eval.Value{}, false
 }
 
-// query has the questions that strings, lists, maps and unknown values answer alike.
+// query implements the methods, such as empty?, size and [], that strings, lists, maps and unknown values share.
 func (c Call) query() (eval.Value, bool) {
 	if kind := c.Self.Kind; c.Block != nil || kind != eval.Unknown && (kind < eval.String || kind > eval.Map) {
 		return eval.Value{}, false
@@ -214,7 +214,8 @@ func (c Call) query() (eval.Value, bool) {
 	return eval.Value{}, false
 }
 
-// member returns a member, or nil. It stays an input that can be set.
+// member returns a member, or nil. The nil still remembers which input it is, so that it can be treated as set in
+// another rendering.
 func (c Call) member(container, key eval.Value) eval.Value {
 	v := c.Member(container, key, c.At)
 	if v.Kind == eval.Undefined {

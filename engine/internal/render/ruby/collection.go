@@ -48,13 +48,13 @@ func (c Call) list() (eval.Value, bool) {
 	case "uniq":
 		list.List.Values = c.unique(items)
 	default:
-		return c.summarise()
+		return c.nonListResult()
 	}
 	return list, true
 }
 
-// summarise has the methods of a list that give something other than a list of its items.
-func (c Call) summarise() (eval.Value, bool) {
+// nonListResult implements the methods of a list that give something other than a list of its items.
+func (c Call) nonListResult() (eval.Value, bool) {
 	zero := eval.NewInt(0, c.At)
 	switch c.Name {
 	case "first", "take":
@@ -165,7 +165,7 @@ func (c Call) hash() (eval.Value, bool) {
 	case "any?":
 		return c.Filled(c.Self, c.At), true
 	case "compact":
-		return c.without(func(e eval.Entry) bool { offer(c.Run, e); return e.Value.Kind == eval.Null }), true
+		return c.without(func(e eval.Entry) bool { branchOnOptional(c.Run, e); return e.Value.Kind == eval.Null }), true
 	case "except":
 		return c.without(func(e eval.Entry) bool { return c.among(c.Args, e.Key) }), allKnown(c.Args)
 	}
@@ -210,9 +210,9 @@ func (c Call) change() eval.Value {
 	case list != nil && name == "concat":
 		list.Extend(c.Run, c.Arg(0))
 	case list != nil && (name == "unshift" || name == "prepend"):
-		c.become(c.On(eval.NewList(c.Args, c.At), "+", c.Self))
+		c.replaceMembers(c.On(eval.NewList(c.Args, c.At), "+", c.Self))
 	case list != nil && name == "delete":
-		c.become(c.On(c.Self, "-", eval.NewList(c.Args, c.At)))
+		c.replaceMembers(c.On(c.Self, "-", eval.NewList(c.Args, c.At)))
 	case list != nil && !list.Open && len(list.Values) > 0 && len(c.Args) == 0 && (name == "pop" || name == "shift"):
 		return c.takeEnd()
 	case hash != nil && (name == "[]=" || name == "store"):
@@ -222,7 +222,7 @@ func (c Call) change() eval.Value {
 		hash.Delete(c.Run, c.Arg(0).String())
 		return v
 	default:
-		c.become(c.changed())
+		c.replaceMembers(c.changed())
 	}
 	return c.Self
 }
@@ -237,7 +237,7 @@ func (c Call) takeEnd() (v eval.Value) {
 	return v
 }
 
-// changed returns what the receiver becomes, by the method's twin that makes a copy.
+// changed returns the receiver's new value, computed by the non-mutating form of the method.
 func (c Call) changed() eval.Value {
 	switch c.Name {
 	case "update":
@@ -255,8 +255,8 @@ func (c Call) changed() eval.Value {
 	return c.Send()
 }
 
-// become replaces the receiver's members. If v is not of its kind, they are no longer known.
-func (c Call) become(v eval.Value) {
+// replaceMembers replaces the receiver's members. If v is not of its kind, they are no longer known.
+func (c Call) replaceMembers(v eval.Value) {
 	if v.Kind != c.Self.Kind {
 		v = c.Opaque(c.Name, c.At, c.Self)
 	}

@@ -101,7 +101,7 @@ func (c Call) filter(want bool) eval.Value {
 	kept := c.emptied()
 	c.each(func(key, item eval.Value) {
 		if c.Self.Kind == eval.Map {
-			offer(c.Run, eval.Entry{Key: key, Value: item})
+			branchOnOptional(c.Run, eval.Entry{Key: key, Value: item})
 		}
 		answer := c.yield(key, Settled(c.Run, item))
 		undecided := c.Truth(answer) == eval.Maybe && (!key.Known() || !item.Known())

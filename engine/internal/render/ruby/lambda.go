@@ -70,7 +70,8 @@ func (l *Lambda) Invoke(r *eval.Run, s *eval.Scope, args []eval.Value) eval.Valu
 	return v
 }
 
-// Bind gives parameters their arguments. Several parameters share out the items of a sole argument.
+// Bind gives parameters their arguments. If there are several parameters and one argument, the argument is
+// destructured.
 func Bind(r *eval.Run, s *eval.Scope, parameters []Parameter, args []eval.Value, set func(string, eval.Value)) {
 	if len(parameters) > 1 && len(args) == 1 {
 		switch whole := args[0]; {
@@ -139,7 +140,8 @@ func (n *send) Eval(r *eval.Run, s *eval.Scope) eval.Value {
 		return c.function(s)
 	}
 	v := c.Send()
-	// Strings are values here, so a change shows only through the name that it was made by.
+	// Strings are immutable here, so a mutating method assigns its result back to the receiver. Other references to the
+	// string do not see the change.
 	if c.Self.Kind != eval.List && c.Self.Kind != eval.Map && c.Self.Kind != eval.Int && changes(n.name) {
 		store(r, s, n.receiver, v)
 	}

@@ -86,7 +86,7 @@ func (l *lexer) symbol(length int) {
 	l.AddSince(start, scriptlet.Symbol, []scriptlet.Part{{Text: name}})
 }
 
-// startsValue tells a / or % that opens a literal from one that divides.
+// startsValue reports whether a / or % here opens a literal, and is not an operator.
 func (l *lexer) startsValue() bool {
 	switch last := l.Last(); last.Kind {
 	case scriptlet.Newline, scriptlet.Label, scriptlet.Print:

@@ -7,7 +7,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 )
 
-// local reads a variable. One whose assignment was passed over is nil.
+// local reads a variable. It is nil if its assignment did not run.
 type local struct {
 	name string
 	at   source.Span
@@ -17,8 +17,8 @@ func (n local) Eval(r *eval.Run, s *eval.Scope) eval.Value {
 	return Used(r.Lookup(s, n.name, n.at), n.at)
 }
 
-// Used returns the value of a variable that is read at a place. What is not
-// known is written nowhere else, so findings about it belong there.
+// Used returns the value of a variable that is read at a place. A nil or unknown value is not written anywhere else, so
+// it is mapped to that place, and findings about it point there.
 func Used(v eval.Value, at source.Span) eval.Value {
 	switch v.Kind {
 	case eval.Undefined:
@@ -67,20 +67,20 @@ func store(r *eval.Run, s *eval.Scope, target eval.Node, v eval.Value) {
 		assign(s, target.name, v)
 	case *send:
 		if target.name == "[]" && len(target.args) == 1 {
-			Call{Run: r, Name: "[]=", Self: holder(r, s, target.receiver), Args: []eval.Value{r.Eval(target.args[0], s), v}, At: target.at}.Send()
+			Call{Run: r, Name: "[]=", Self: assignmentContainer(r, s, target.receiver), Args: []eval.Value{r.Eval(target.args[0], s), v}, At: target.at}.Send()
 		}
 	}
 }
 
-// holder returns what a member is assigned in. Ruby would raise if that were an
-// absent member of a hash, so this must be a hash that makes its own, as Chef's do.
-func holder(r *eval.Run, s *eval.Scope, node eval.Node) eval.Value {
+// assignmentContainer evaluates the a[b] of a[b][c] = v, and creates missing hashes on the way. Plain Ruby would raise
+// on a missing one, so the code must be using a hash that creates them itself, as Chef's attributes do.
+func assignmentContainer(r *eval.Run, s *eval.Scope, node eval.Node) eval.Value {
 	index, ok := node.(*send)
 	if !ok || index.name != "[]" || len(index.args) != 1 {
 		return r.Eval(node, s)
 	}
 	defer r.Enter(index.at)()
-	outer, key := holder(r, s, index.receiver), r.Eval(index.args[0], s)
+	outer, key := assignmentContainer(r, s, index.receiver), r.Eval(index.args[0], s)
 	if _, found := outer.Map.Get(key.String()); outer.Kind == eval.Map && !found {
 		made := eval.NewMap(index.at)
 		made.Map.Open = outer.Open()
@@ -193,15 +193,15 @@ func (n When) Eval(r *eval.Run, s *eval.Scope) eval.Value {
 type forLoop struct {
 	names      []Parameter
 	over, body eval.Node
-	stretch    source.Span
+	bodySpan   source.Span
 }
 
 func (n forLoop) Eval(r *eval.Run, s *eval.Scope) eval.Value {
-	block := &Block{Span: n.stretch, run: func(args []eval.Value) eval.Value {
+	block := &Block{Span: n.bodySpan, run: func(args []eval.Value) eval.Value {
 		Bind(r, s, n.names, args, func(name string, v eval.Value) { assign(s, name, v) })
 		return r.Eval(n.body, s)
 	}}
-	return Call{Run: r, Name: "each", Self: r.Eval(n.over, s), Block: block, At: n.stretch}.Send()
+	return Call{Run: r, Name: "each", Self: r.Eval(n.over, s), Block: block, At: n.bodySpan}.Send()
 }
 
 // whileLoop runs at most once if its condition is not known.

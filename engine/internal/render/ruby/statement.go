@@ -35,7 +35,8 @@ var unsupported = sync.OnceValue(func() *regexp.Regexp {
 	}, "|"))
 })
 
-// misreads reports whether any code in a text has syntax that makes a fault in it uncertain.
+// misreads reports whether a text's code has syntax that this parser gets wrong. A parse error in such a text may not
+// be a real fault.
 func misreads(text string) bool {
 	if !strings.Contains(text, "<%") {
 		return unsupported().MatchString(text)
@@ -119,12 +120,12 @@ func (p *parser) statement() eval.Node {
 		node = scriptlet.Guard(p.condition())
 	}
 	for p.Peek().Is("if", "unless", "rescue") {
-		stretch := p.Since(start)
+		bodySpan := p.Since(start)
 		if keyword := p.Next(); keyword.Is("rescue") {
 			p.expression()
 		} else {
 			arm := p.test(keyword.Is("unless"))
-			arm.Body, arm.Stretch = node, stretch
+			arm.Body, arm.Stretch = node, bodySpan
 			node = scriptlet.Chain([]scriptlet.Arm{arm})
 		}
 	}
@@ -242,8 +243,8 @@ func (p *parser) loopHead() eval.Node {
 func (p *parser) forLoop() eval.Node {
 	names := p.parameters("in")
 	over := p.loopHead()
-	body, stretch := p.closedBody()
-	return forLoop{names, over, body, stretch}
+	body, bodySpan := p.closedBody()
+	return forLoop{names, over, body, bodySpan}
 }
 
 func (p *parser) whileLoop(negated bool) eval.Node {
@@ -257,7 +258,7 @@ func (p *parser) whileLoop(negated bool) eval.Node {
 // closedBody parses a body and its "end". Nothing raises here, so handlers are dropped.
 func (p *parser) closedBody() (eval.Node, source.Span) {
 	opening := p.At - 1
-	body, stretch := p.body()
+	body, bodySpan := p.body()
 	for p.Accept("rescue", "ensure") {
 		for p.Peek().Kind != scriptlet.Newline {
 			p.Next()
@@ -265,7 +266,7 @@ func (p *parser) closedBody() (eval.Node, source.Span) {
 		p.body()
 	}
 	p.Close("end", opening)
-	return body, stretch
+	return body, bodySpan
 }
 
 func (p *parser) definition() eval.Node {

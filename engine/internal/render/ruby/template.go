@@ -19,7 +19,7 @@ func IsTemplate(name string) bool {
 // InstalledName returns the name of a template without its suffix.
 func InstalledName(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
 
-// Alone returns the output of a template that nothing is known to install.
+// Alone returns the output of a template for which no resource says where it is installed.
 func Alone(name string, text source.Text) template.Output {
 	return template.Output{ID: name, Template: name, Name: InstalledName(name), Text: text}
 }

@@ -45,13 +45,13 @@ func (c Call) text() (eval.Value, bool) {
 	case "*":
 		return c.repeat()
 	default:
-		return c.examine()
+		return c.nonStringResult()
 	}
 	return eval.NewString(text), true
 }
 
-// examine has the methods of a string that give something other than a string.
-func (c Call) examine() (eval.Value, bool) {
+// nonStringResult implements the methods of a string that give something other than a string.
+func (c Call) nonStringResult() (eval.Value, bool) {
 	s := c.Self.String()
 	switch c.Name {
 	case "start_with?":

@@ -8,7 +8,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 )
 
-// The refinements of the evaluator's kinds.
+// Tags that tell apart the Ruby types which share one of the evaluator's kinds.
 const (
 	symbolTag  uint8 = iota + 1 // a String
 	regexpTag                   // a String
@@ -35,7 +35,8 @@ func Class(name source.Text, has func(r *eval.Run, v eval.Value) eval.Truth) eva
 	class := eval.NewFunction(func(r *eval.Run, args eval.Args) eval.Value {
 		v := args.Positional[0]
 		truth := has(r, v)
-		// A type that has all but nil, or nothing else, asks the question that nil? does.
+		// A type that matches everything but nil, or only nil, is treated as a nil? test, so that both give the same
+		// condition.
 		switch null, other := has(r, eval.Value{}), has(r, eval.Value{Kind: eval.Unknown}.Like(eval.Unknown)); {
 		case null == eval.No && other == eval.Yes:
 			return r.NotNull(v, args.Span)
@@ -123,7 +124,7 @@ func Matches(r *eval.Run, v, pattern eval.Value, at source.Span) eval.Value {
 	return Equal(r, v, pattern, at)
 }
 
-// Equal is [eval.Run.Equal], but a comparison with nil asks the question that nil? does.
+// Equal is [eval.Run.Equal], except that a comparison with nil gives the same condition as nil? does.
 func Equal(r *eval.Run, a, b eval.Value, at source.Span) eval.Value {
 	if b.Kind == eval.Null && b.Fixed() {
 		return r.Not(r.NotNull(a, at), at)
@@ -153,29 +154,29 @@ func AsList(v eval.Value) eval.Value {
 	return eval.NewList([]eval.Value{v}, v.Span())
 }
 
-// Settled returns a copy of a value for a general helper, such as one that
-// formats flags. The helper's branches say nothing of how the inputs may be
-// set, so none of them is forced.
+// Settled returns a copy of a value that no longer tracks its inputs, to pass to a general helper such as one that
+// formats flags. The helper's branches say nothing about how users may set the inputs, so they must not be explored as
+// alternatives.
 func Settled(r *eval.Run, v eval.Value) eval.Value {
 	defer r.Enter(source.Span{})()
 	v = r.Copy(v.Bare().Like(v.Type()))
 	for i, item := range v.Items() {
 		if item.Kind == eval.Null && item.Name() != "" {
-			// A parameter that is put in a list regardless is one that users are meant to set.
+			// A nil parameter that is put in a list without a check is one that users are meant to set.
 			item = eval.Value{Kind: eval.Unknown, Text: FormatScalar(item)}
 		}
 		v.List.Values[i] = Settled(r, item)
 	}
 	for _, entry := range v.Map.Entries() {
-		offer(r, entry)
+		branchOnOptional(r, entry)
 		v.Map.Set(entry.Key, Settled(r, entry.Value))
 	}
 	return v
 }
 
-// offer makes a branch of a member that is nil unless users set it, because
-// helpers drop such members, and its key would never be checked.
-func offer(r *eval.Run, member eval.Entry) {
+// branchOnOptional records a branch for a member that is nil unless users set it, so that it is also rendered as set.
+// Helpers drop nil members, so its key would otherwise never be checked.
+func branchOnOptional(r *eval.Run, member eval.Entry) {
 	v, at := member.Value, member.Key.Span()
 	if at.IsZero() || v.Name() == "" || r.Truth(r.NotNull(v, at)) == eval.Maybe {
 		return
@@ -197,8 +198,8 @@ func Language() *eval.Language {
 	}}
 }
 
-// FormatScalar prints nil, a Boolean or a class. A parameter that is nil and is
-// printed regardless is one that users are meant to set, so it is not known.
+// FormatScalar prints nil, a Boolean or a class. A nil parameter that is printed without a check is one that users are
+// meant to set, so it becomes a hole.
 func FormatScalar(v eval.Value) source.Text {
 	if v.Kind == eval.Null && v.Name() != "" {
 		return source.Hole(v.Name(), v.Span())

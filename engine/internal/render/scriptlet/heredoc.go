@@ -44,7 +44,7 @@ func (s *Scanner) AddHeredoc(h Heredoc) {
 	Fail(opening.Span(), "this heredoc is never closed")
 }
 
-// EndLine follows the consuming of a line end. It skips the heredocs that the line opened.
+// EndLine must be called after a line end is consumed. It skips the bodies of the heredocs that the line opened.
 func (s *Scanner) EndLine() { s.At, s.heredocsEnd = max(s.At, s.heredocsEnd), 0 }
 
 // Dedent joins lines without a margin. A line that lacks it is kept whole.

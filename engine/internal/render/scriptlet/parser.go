@@ -15,8 +15,8 @@ import (
 type Parser struct {
 	Tokens []Token
 	At     int
-	// Refuses reports whether a token that this parser cannot take is one that the
-	// language cannot take either. Otherwise the parser may only lack some syntax.
+	// Refuses reports whether an unexpected token is surely a syntax error in the real language too. If not, this
+	// parser may just lack support for the syntax.
 	Refuses func(found Token) bool
 	// reach is the furthest byte that a consumed token covers. A heredoc's text
 	// lies after the tokens that follow it.
@@ -202,7 +202,8 @@ func (p *Parser) Output(expression func() eval.Node) (eval.Node, bool) {
 			p.ExpectKind(Close)
 		})
 		if fault != nil {
-			// Parsing the tags that it ran into once more would take exponential time.
+			// Pass on a real fault. Also give up if the expression ran into later tags, since parsing those again would
+			// take exponential time.
 			if !fault.Unevaluated || slices.ContainsFunc(p.Tokens[start:p.At], func(t Token) bool { return t.Kind == Close }) {
 				panic(fault)
 			}

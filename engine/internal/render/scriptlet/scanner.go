@@ -176,7 +176,7 @@ func (s *Scanner) Braced() []Token {
 	for open := 0; open > 0 || !strings.HasPrefix(s.Rest(), "}"); s.Next() {
 		switch rest := s.Rest(); {
 		case rest == "":
-			// Puppet lets that pass in a heredoc.
+			// Puppet accepts this in a heredoc, so it is not a certain fault.
 			panic(&source.Error{Span: start, Message: "this interpolation is never closed", Unevaluated: true})
 		case rest[0] == '{':
 			open++

@@ -19,7 +19,7 @@ const (
 	Dashes Trim = iota
 	// Lines is how Chef renders: a statement alone on its line leaves no line.
 	Lines
-	// EPP is Dashes, but eats blanks that do not start or end their line too.
+	// EPP is like Dashes, but <%- and -%> also remove the blanks beside them in the middle of a line.
 	EPP
 )
 
@@ -124,7 +124,7 @@ func (t tag) extent(s string, from int, trim Trim) (start, end int) {
 		}
 		return start, end
 	}
-	// ERB takes the end of the previous tag for the start of a line.
+	// ERB treats the end of the previous tag as the start of a line.
 	if t.dashBefore && (trim == EPP || startsLine || indent == from) {
 		start = indent
 	}
