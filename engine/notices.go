@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubevet/kubevet/engine/internal/frontend/extract"
+	"github.com/kubevet/kubevet/engine/internal/frontend/all"
 	"github.com/kubevet/kubevet/engine/internal/input/workspace"
+	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/engine/internal/render/projects"
-	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
 
 // passedOver tells a user that nothing was recognised, at all or in a file that was named.
@@ -59,14 +59,14 @@ func (r *run) unreadSettings() []string {
 
 // ignoredFiles tells of configuration that git ignores, such as a private inventory. A clean result says nothing about it.
 func (r *run) ignoredFiles(result pipeline.Result) []string {
-	ignored := slices.DeleteFunc(r.tree.Ignored(), func(name string) bool { return !r.selected(name) || extract.IsSourceOrProse(name) })
+	ignored := slices.DeleteFunc(r.tree.Ignored(), func(name string) bool { return !r.selected(name) || signs.IsSourceOrProse(name) })
 	var names []string
 	if result.Components > 0 && len(ignored) > 0 {
 		names = projects.ValueFiles(r.tree.Paths(), ignored)
 	}
 	for _, name := range ignored {
 		// Without an extension, a component's name is likely its program.
-		if place := extract.PlaceOf(name); place.Install != "" || template.NamesComponent(place.Name) && path.Ext(place.Name) != "" {
+		if place := all.FrontEnds().PlaceOf(name); place.Install != "" || all.FrontEnds().NamesComponent(place.Name) && path.Ext(place.Name) != "" {
 			names = append(names, name)
 		}
 	}

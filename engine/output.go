@@ -6,7 +6,7 @@ import (
 	"path"
 	"path/filepath"
 
-	"github.com/kubevet/kubevet/engine/internal/frontend/extract"
+	"github.com/kubevet/kubevet/engine/internal/frontend/all"
 	"github.com/kubevet/kubevet/engine/internal/input/workspace"
 )
 
@@ -31,8 +31,8 @@ func (w *Workspace) Output(name, sort string, isEarlier func(content []byte) boo
 // an empty list of tasks, or an empty unit, which masks its service.
 func isBlankConfiguration(name string, content []byte) bool {
 	extension := path.Ext(name)
-	return len(content) <= len("[]\n") && (extract.PlaceOf(name).Install != "" || extension == ".yaml" || extension == ".yml" ||
-		extension != ".json" && extension != ".txt" && extract.Relevant(name, nil))
+	return len(content) <= len("[]\n") && (all.FrontEnds().PlaceOf(name).Install != "" || extension == ".yaml" || extension == ".yml" ||
+		extension != ".json" && extension != ".txt" && all.FrontEnds().Relevant(name, nil))
 }
 
 // Check returns an error if writing would destroy something, so that a run can stop before it starts.

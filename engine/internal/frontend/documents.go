@@ -1,124 +1,186 @@
-package extract
+package frontend
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/frontend/kubeadm"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/placeholder"
+	"github.com/kubevet/kubevet/engine/internal/syntax/skim"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
-// documents reads a file of YAML or JSON, and reports whether it is recognised.
-func (e *extractor) documents(file *model.File) bool {
-	if target := patchTarget(file.Place); target != "" {
-		return e.kubeadmPatch(file, target)
-	}
-	r := reader{extractor: e, file: file}
-	file.Reader = readerOf(file, yaml.Libyaml)
-	parts := file.Reader.Split(file.Text)
-	if slices.ContainsFunc(parts, r.hidesConfiguration) {
-		file.Ours = true
-		withoutBlocks(file)
-		parts = file.Reader.Split(file.Text)
-	}
-	// Every document of a configuration file counts, whatever it holds.
-	everything := slices.ContainsFunc(parts, func(part source.Text) bool { return skim(part.String()).shape() == configuration })
-	for _, part := range parts {
-		r.parse(part, everything)
-	}
-	r.markPartial()
-	r.checkInstalled()
-	e.under(file.Caveat, r.objects)
-	e.checkWhole(file)
-	file.Opaque = r.incomplete && len(file.Documents) == 0
-	return file.Ours || r.kubeconfig
-}
-
-// reader holds what the documents of one file share.
-type reader struct {
-	*extractor
-	file *model.File
+// Documents is a file of YAML or JSON that is being read.
+type Documents struct {
+	*Reader
+	File *model.File
 	// incomplete says that a document was left out because it is a template.
 	incomplete bool
-	kubeconfig bool
-	// ofKubeadm says that one of the documents so far is of kubeadm's own kinds.
-	ofKubeadm bool
-	tasks     *machine
-	// versions are the Kubernetes versions of Cluster API's templates, by name.
-	versions map[string]source.Text
+	// auxiliary says that a document has that use, and readsAll that one so far has a shape with ReadsAll.
+	auxiliary, readsAll bool
+	// installed says that the place of the file shows it to be ours.
+	installed bool
+	machine   *Machine
+	indexes   map[string]map[string]*yaml.Node
 }
 
-// hidesConfiguration reports a document of ours that has control flow.
-func (r *reader) hidesConfiguration(part source.Text) bool {
-	count, first := placeholder.ControlFlow(part)
-	if count == 0 || !skim(part.String()).mayHideOurs(part.String()) || !shapedByTemplate(part) {
+// ReadDocuments reads a file of YAML or JSON, and reports whether it is recognised.
+// If the file is marked as ours already, each of its documents is parsed, whatever it holds.
+func (r *Reader) ReadDocuments(file *model.File) bool {
+	r.MakeHoles(file)
+	d := Documents{Reader: r, File: file, installed: file.Ours}
+	file.Reader = r.parserOf(file, yaml.Libyaml)
+	parts := file.Reader.Split(file.Text)
+	if slices.ContainsFunc(parts, d.hidesConfiguration) {
+		file.Ours = true
+		WithoutBlocks(file)
+		parts = file.Reader.Split(file.Text)
+	}
+	everything := d.installed || slices.ContainsFunc(parts, func(part source.Text) bool { return r.ShapeOf(Skim(part.String())).Use == Configuration })
+	for _, part := range parts {
+		d.parse(part, everything)
+	}
+	d.markPartial()
+	d.checkInstalled()
+	r.Under(file.Caveat, d.readObjects)
+	r.checkWhole(file)
+	file.Opaque = d.incomplete && len(file.Documents) == 0
+	if !file.Ours && !d.auxiliary {
 		return false
 	}
-	r.noteControlFlow(first)
+	r.Keep(file)
 	return true
 }
 
-func (r *reader) parse(part source.Text, always bool) {
+// hidesConfiguration reports a document of ours that has control flow.
+func (d *Documents) hidesConfiguration(part source.Text) bool {
+	count, first := placeholder.ControlFlow(part)
+	if count == 0 || !d.installed && !d.mayHideOurs(part.String()) || !d.shapedByTemplate(part) {
+		return false
+	}
+	d.NoteControlFlow(first)
+	return true
+}
+
+// mayHideOurs is looksOurs for a template, where any document may turn out to hold one of ours.
+func (d *Documents) mayHideOurs(content string) bool {
+	h := Skim(content)
+	return d.looksOurs(h, content) || d.MayNest(h.Kind, content) && (d.ShowsConfiguration(content) || strings.Contains(content, "containers:"))
+}
+
+func (d *Documents) parse(part source.Text, always bool) {
 	content := part.String()
 	h := headerOfText(part)
-	if !always && !r.file.IsManifest() && !worthParsing(h, content) && !r.looksMangled(h, content) {
+	if !always && !d.File.IsManifest() && !d.worthParsing(h, content) && !d.looksMangled(h, content) {
 		return
 	}
-	if shapedByTemplate(part) {
-		r.incomplete = true
+	if d.shapedByTemplate(part) {
+		d.incomplete = true
 		return
 	}
-	node, err := r.parseChecked(part, h)
+	node, err := d.parseChecked(part, h)
 	switch {
-	case err != nil && r.file.Caveat == model.Templated:
-		r.incomplete = true
+	case err != nil && d.File.Caveat == model.Templated:
+		d.incomplete = true
 	case err != nil:
-		r.fail(err, content)
+		d.fail(err, content)
 	case node != nil:
-		document := documentOf(node, r.file)
-		r.file.Documents, r.ofKubeadm = append(r.file.Documents, document), r.ofKubeadm || document.Group == kubeadmGroup
+		d.File.Documents = append(d.File.Documents, documentOf(node, d.File))
+		d.readsAll = d.readsAll || d.ShapeOf(HeaderOf(node)).ReadsAll
 	}
 }
 
-// objects extracts from the documents that were parsed.
-func (r *reader) objects() {
-	r.tasks = r.newMachine(r.file)
-	r.versions = clusterAPIVersions(r.file.Documents)
-	for _, document := range r.file.Documents {
-		r.file.Ours = r.object(document.Node) || r.file.Ours
+func (d *Documents) worthParsing(h Header, content string) bool {
+	shape := d.ShapeOf(h)
+	if shape != noShape {
+		return shape.Use != General || d.Mentions(content)
 	}
-	r.file.Ours = r.tasks.finish() || r.file.Ours
-	r.kubeadm()
+	// A document in brackets may have its keys anywhere on a line.
+	bracketed := strings.HasPrefix(strings.TrimLeft(skim.FirstLine(content), "- "), "{")
+	return bracketed && (strings.Contains(content, "apiVersion") || strings.Contains(content, "ignition")) || d.MayNest(h.Kind, content)
 }
 
-func worthParsing(h header, content string) bool {
-	switch h.shape() {
-	case unrelated:
-		// A document in brackets may have its keys anywhere on a line.
-		return strings.HasPrefix(strings.TrimLeft(firstLine(content), "- "), "{") && (strings.Contains(content, "apiVersion") || strings.Contains(content, "ignition")) || mayNest(h, content)
-	case workload, objectList, configMap:
-		return mentionsComponent(content)
+func (d *Documents) readObjects() {
+	for _, document := range d.File.Documents {
+		d.File.Ours = d.ReadObject(document.Node) || d.File.Ours
+	}
+	if d.machine != nil {
+		d.File.Ours = d.machine.Finish() || d.File.Ours
+	}
+	for _, f := range d.frontEnds {
+		if f.AfterDocuments != nil {
+			f.AfterDocuments(d)
+		}
+	}
+}
+
+// ReadObject hands a document, or an item of a list, to its front end. It reports whether the object is about a component.
+func (d *Documents) ReadObject(node *yaml.Node) bool {
+	switch shape := d.ShapeOf(HeaderOf(node)); {
+	case shape == noShape:
+		return slices.ContainsFunc(d.frontEnds, func(f *FrontEnd) bool { return f.ReadOther != nil && f.ReadOther(d, node) })
+	case shape.Use == Auxiliary:
+		d.auxiliary = true
+		return false
 	default:
-		return true
+		return shape.Read == nil || shape.Read(d, node)
 	}
+}
+
+// ReadPatch offers a JSON patch to the front ends, and reports whether it is about a component.
+func (d *Documents) ReadPatch(operations *yaml.Node) bool {
+	return slices.ContainsFunc(d.frontEnds, func(f *FrontEnd) bool { return f.ReadPatch != nil && f.ReadPatch(d, operations) })
+}
+
+// SharedMachine returns the one machine of a file whose documents each describe a part of it.
+func (d *Documents) SharedMachine() *Machine {
+	if d.machine == nil {
+		d.machine = d.NewMachine(d.File)
+	}
+	return d.machine
+}
+
+// Find returns the file's last document that has a value at a path of keys, or nil.
+func (d *Documents) Find(value string, keys ...string) *yaml.Node { return d.index(keys)[value] }
+
+// OnlyValue returns the value that the file's documents have at a path of keys, or "" unless they have just one.
+func (d *Documents) OnlyValue(keys ...string) string {
+	if index := d.index(keys); len(index) == 1 {
+		for value := range index {
+			return value
+		}
+	}
+	return ""
+}
+
+func (d *Documents) index(keys []string) map[string]*yaml.Node {
+	at := strings.Join(keys, ".")
+	if d.indexes[at] == nil {
+		if d.indexes == nil {
+			d.indexes = map[string]map[string]*yaml.Node{}
+		}
+		d.indexes[at] = map[string]*yaml.Node{}
+		for _, document := range d.File.Documents {
+			d.indexes[at][document.Node.Get(keys...).String()] = document.Node
+		}
+		delete(d.indexes[at], "")
+	}
+	return d.indexes[at]
 }
 
 func documentOf(node *yaml.Node, file *model.File) model.Document {
 	// SOPS takes its own key out when it decrypts the file.
 	if node.Get("sops", "mac") != nil {
-		node = withEntry(node, source.Plain("sops"), nil)
+		node = yaml.WithEntry(node, source.Plain("sops"), nil)
 	}
-	h := headerOf(node)
-	return model.Document{APIVersion: h.apiVersion, Kind: h.kind, Group: h.configurationGroup(), Node: node, File: file}
+	h := HeaderOf(node)
+	return model.Document{APIVersion: h.APIVersion, Kind: h.Kind, Group: h.ConfigurationGroup(), Node: node, File: file}
 }
 
-func parseAll(file *model.File) {
+func (r *Reader) parseAll(file *model.File) {
 	var nodes []*yaml.Node
-	file.Reader = readerOf(file, yaml.Component)
+	file.Reader = r.parserOf(file, yaml.Component)
 	nodes, file.Broken = file.Reader.Parse(file.Text)
 	for _, node := range nodes {
 		file.Documents = append(file.Documents, documentOf(node, file))
@@ -128,93 +190,24 @@ func parseAll(file *model.File) {
 // markPartial marks documents that are not the whole story: those beside one
 // that was not read, and those of a file that has no apiVersion at all and lies
 // where a patch for kind or kustomize would.
-func (r *reader) markPartial() {
-	documents := r.file.Documents
-	versioned := slices.ContainsFunc(documents, func(d model.Document) bool { return !misspeltKey(d.Node, "apiVersion").IsZero() })
-	partial := r.incomplete || r.file.Caveat == model.Templated || r.file.Broken != nil || !versioned && r.mayBePatch()
+func (d *Documents) markPartial() {
+	documents := d.File.Documents
+	versioned := slices.ContainsFunc(documents, func(document model.Document) bool { return !misspeltKey(document.Node, "apiVersion").IsZero() })
+	partial := d.incomplete || d.File.Caveat == model.Templated || d.File.Broken != nil || !versioned && d.mayBePatch()
 	for i, document := range documents {
 		// Its apiVersion may be among the lines that are not known.
 		documents[i].Partial = partial || document.APIVersion == "" && document.Node.Open
 	}
 }
 
-func (r *reader) mayBePatch() bool {
-	where := strings.ToLower(r.file.Path)
+func (d *Documents) mayBePatch() bool {
+	where := strings.ToLower(d.File.Path)
 	named := slices.ContainsFunc([]string{"kind", "extra", "override", "fragment", "snippet", "partial"}, func(word string) bool { return strings.Contains(where, word) })
-	return r.file.Install == "" && (r.file.Embedded || named || liesAmongPatches(r.file.Place))
+	return d.File.Install == "" && (d.File.Embedded || named || LiesAmongPatches(d.File.Place))
 }
 
-// object extracts from one document or list item, and reports whether it is about a component.
-func (r *reader) object(node *yaml.Node) bool {
-	switch h := headerOf(node); h.shape() {
-	case configuration:
-		return true
-	case kubeconfig:
-		r.kubeconfig = true
-	case workload:
-		return r.workload(node)
-	case objectList:
-		found := false
-		for _, item := range cmp.Or(node.Get("items"), node.Get("objects")).Elements() {
-			found = headerOf(item).shape() != configuration && r.object(item) || found
-		}
-		return found
-	case configMap:
-		found := r.configMap(node)
-		if found && r.caveat == model.NoCaveat {
-			r.checkObjectHeader(node, "Kubernetes", cmp.Or(resembles(h.kind, "Secret"), "ConfigMap"), !liesAmongPatches(r.file.Place), "v1")
-		}
-		return found
-	case kindCluster:
-		r.checkKindHeader(node)
-		r.kindCluster(node)
-		return true
-	case clusterAPI:
-		if !r.checkClusterAPIHeader(node) {
-			r.clusterAPI(node)
-		}
-		return true
-	case clusterClass:
-		return r.clusterClass(node)
-	case nodeSetup:
-		m := r.newMachine(r.file)
-		m.nodeSetup(node)
-		return m.finish()
-	case fileTask:
-		r.tasks.fileTask(node)
-	case unrelated:
-		return r.file.IsManifest() && r.workload(node) || r.nested(node)
-	case machineDeployment:
-	}
-	return false
+// LiesAmongPatches reports whether a file's path says that it is merged into another.
+func LiesAmongPatches(place model.Place) bool {
+	where := strings.ReplaceAll(strings.ToLower(place.Path), "dispatch", "")
+	return strings.Contains(where, "patch") || strings.Contains(where, "overlay")
 }
-
-// kubeadm makes one run of kubeadm from a file that holds any of its kinds.
-func (r *reader) kubeadm() {
-	if !r.ofKubeadm {
-		return
-	}
-	cluster := &kubeadm.Config{Node: &model.Node{}, From: r.file}
-	for _, d := range r.file.Documents {
-		if d.Group != "" {
-			cluster.Documents = append(cluster.Documents, d)
-		}
-	}
-	r.set.Plans = append(r.set.Plans, cluster.Plan())
-}
-
-// configMap reads the keys of a ConfigMap, and those of a Secret that are not encoded.
-func (r *reader) configMap(node *yaml.Node) bool {
-	name, data := node.Get("metadata", "name").String(), node.Get("data")
-	if node.Get("kind").String() == "Secret" {
-		name, data = secretName(name), node.Get("stringData")
-	}
-	m := &machine{extractor: r.extractor, outer: r.file, name: model.ConfigMapMachine(name)}
-	for _, entry := range data.Members() {
-		m.add("/"+entry.Key.String(), entry.Value.Text())
-	}
-	return m.finish()
-}
-
-// secretName tells a Secret from a ConfigMap of the same name.
-func secretName(name string) string { return "secret/" + name }

@@ -1,4 +1,4 @@
-package extract
+package frontend
 
 import (
 	"fmt"
@@ -7,77 +7,98 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/model/signs"
+	"github.com/kubevet/kubevet/engine/internal/syntax/shell"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
-// A machine collects the files that one document installs.
-type machine struct {
-	*extractor
-	outer *model.File
-	name  string
-	// others are the files that are not recognised, and found says that some are.
+// Machine collects the files that one document or script installs.
+type Machine struct {
+	*Reader
+	// Outer is the file that holds them.
+	Outer *model.File
+	// Name is their [model.Place.Machine].
+	Name string
+	// Found says that the machine has to do with a component.
+	Found bool
+	// others are the files that are not recognised.
 	others []*model.File
-	found  bool
 }
 
-func (e *extractor) newMachine(outer *model.File) *machine {
-	e.machines++
-	return &machine{extractor: e, outer: outer, name: fmt.Sprintf("%s#%s#%d", outer.Path, outer.Install, e.machines)}
+// NewMachine starts a machine that no other file is installed on.
+func (r *Reader) NewMachine(outer *model.File) *Machine {
+	r.machines++
+	return &Machine{Reader: r, Outer: outer, Name: fmt.Sprintf("%s#%s#%d", outer.Path, outer.Install, r.machines)}
 }
 
-// file makes an empty file on the machine. One without an absolute path joins by name.
-func (m *machine) file(install string) *model.File {
-	file := &model.File{Place: model.Place{Path: m.outer.Path, Embedded: true}, Caveat: m.caveat}
+// File makes an empty file on the machine. One without an absolute path joins by name.
+func (m *Machine) File(install string) *model.File {
+	file := &model.File{Place: model.Place{Path: m.Outer.Path, Embedded: true}, Caveat: m.Caveat}
 	if install != "" {
 		file.Name = path.Base(install)
 	}
 	if path.IsAbs(install) || source.StartsWithHole(install) && strings.Contains(install, "/") {
-		file.Machine, file.Install = m.name, path.Clean(install)
+		file.Machine, file.Install = m.Name, path.Clean(install)
 	}
 	return file
 }
 
-// add reads an embedded file.
-func (m *machine) add(install string, written source.Text) {
-	text := m.placeholders.Restore(written)
-	if !m.spend(text.Len(), text.Span()) || onlyPlaceholders(written) {
-		m.addOpaque(install)
+// Add reads an embedded file.
+func (m *Machine) Add(install string, written source.Text) {
+	text := m.Placeholders.Restore(written)
+	if !m.Spend(Embedded, text.Len(), text.Span()) || onlyPlaceholders(written) {
+		m.AddOpaque(install)
 		return
 	}
-	file, recognised := m.file(install), false
-	if file.Text = text; mentionsComponent(install) || mentionsComponent(text.String()) {
-		m.deeper(text.Span(), func() { recognised = m.read(file) })
+	file, recognised := m.File(install), false
+	if file.Text = text; m.Mentions(install) || m.Mentions(text.String()) {
+		m.Deeper(text.Span(), func() { recognised = m.read(file) })
 	}
-	m.found = m.found || recognised
-	if other := m.file(install); !recognised && other.Name != "" {
+	m.Found = m.Found || recognised
+	if other := m.File(install); !recognised && other.Name != "" {
 		other.Text, m.others = text, append(m.others, other)
 	}
 }
 
-// addOpaque records a file whose content comes from elsewhere.
-func (m *machine) addOpaque(install string) {
-	if file := m.file(install); file.Install != "" {
+// AddOpaque records a file whose content comes from elsewhere.
+func (m *Machine) AddOpaque(install string) {
+	if file := m.File(install); file.Install != "" {
 		file.Opaque, m.others = true, append(m.others, file)
 	}
 }
 
-// kubeadmFile makes the file that a provider writes kubeadm's configuration to.
-func (m *machine) kubeadmFile(install string, settings *yaml.Node) *model.File {
-	file := m.file(install)
+// AddMasked records a link to /dev/null.
+func (m *Machine) AddMasked(install string) {
+	file := m.File(install)
+	file.Masked, m.others = true, append(m.others, file)
+}
+
+// Generated makes the file that a provider writes some settings to, for the tool that it runs.
+func (m *Machine) Generated(install string, settings *yaml.Node) *model.File {
+	file := m.File(install)
 	file.Format, file.Text = model.Documents, settings.Raw
 	return file
 }
 
-// finish reports whether the machine has to do with a component. Only then are
+// OfferScript shows a script that runs on the machine to the front ends whose commands it has.
+func (m *Machine) OfferScript(text string, script shell.Script) {
+	for _, f := range m.frontEnds {
+		if signs.ContainsAny(text, f.Signs.Commands) {
+			m.Found = f.ReadScript(m, script) || m.Found
+		}
+	}
+}
+
+// Finish reports whether the machine has to do with a component. Only then are
 // its other files kept, since only then can anything name them.
-func (m *machine) finish() bool {
-	if !m.found {
+func (m *Machine) Finish() bool {
+	if !m.Found {
 		return false
 	}
 	for _, file := range m.others {
 		m.readAny(file)
+		m.Keep(file)
 	}
-	m.set.Files = append(m.set.Files, m.others...)
 	return true
 }
 

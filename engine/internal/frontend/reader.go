@@ -1,11 +1,7 @@
-// Package extract recognises files by their content and takes out the fragments
-// that components are joined from. A document that holds other files, such as a
-// ConfigMap or a cloud-init script, hands them back to the same pipeline.
-package extract
+package frontend
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/model"
@@ -18,182 +14,175 @@ const (
 	MaxDepth = 8
 	// MaxEmbedded is how many bytes its embedded files may hold in all.
 	MaxEmbedded = 4 * source.MaxFileSize
-	// MaxExpanded is how many bytes the variables of its pods may expand to in all.
-	// It is lower because each byte may have a place of its own.
-	MaxExpanded = 256 << 10
-	// MaxPatches is how many patches and patch operations are applied.
-	MaxPatches = 1000
 )
 
+// Limit bounds something that one file of the tree makes kubevet do.
+type Limit struct {
+	Max int
+	// Reason completes "not checked: ...", and has a verb for Max.
+	Reason string
+}
+
+// Embedded counts the bytes of embedded files.
+var Embedded = &Limit{Max: MaxEmbedded, Reason: "its embedded files hold more than %d bytes"}
+
 // Plain reads a file of the tree. The set is empty for an unrelated file.
-func Plain(place model.Place, file *source.File) model.Set {
-	e := extractor{}
-	e.read(&model.File{Place: place, Text: file.Text(), Mark: file.Mark})
-	return e.set
+func (l *List) Plain(place model.Place, file *source.File) model.Set {
+	r := Reader{List: l}
+	r.read(&model.File{Place: place, Text: file.Text(), Mark: file.Mark})
+	return r.Set
 }
 
 // Rendered reads the output of a template. What is installed as YAML is kept
 // even if it is not recognised, since a component may name it.
-func Rendered(place model.Place, text source.Text) model.Set {
-	e := extractor{}
+func (l *List) Rendered(place model.Place, text source.Text) model.Set {
+	r := Reader{List: l}
 	file := &model.File{Place: place, Text: text}
-	if place.Install != "" && !text.Known() && strings.TrimSpace(strings.Join(source.Literals(text.String()), "")) == "" {
+	if place.Install != "" && onlyPlaceholders(text) {
 		// Nothing is known of the file but that it exists.
 		return model.Set{Files: []*model.File{{Place: place, Opaque: true}}}
 	}
-	if !e.read(file) && place.Install != "" && file.Format == model.Documents {
+	if !r.read(file) && place.Install != "" && file.Format == model.Documents {
 		file = &model.File{Place: place, Text: text}
-		e.readAny(file)
-		e.set.Files = append(e.set.Files, file)
+		r.readAny(file)
+		r.Keep(file)
 	}
-	return e.set
+	return r.Set
 }
 
 // Named reads a file that a component names, whether it is recognised or not.
-func Named(place model.Place, file *source.File) *model.File {
+func (l *List) Named(place model.Place, file *source.File) *model.File {
 	named := &model.File{Place: place, Text: file.Text(), Mark: file.Mark}
-	new(extractor).readAny(named)
+	(&Reader{List: l}).readAny(named)
 	return named
 }
 
-// extractor collects what one file of the tree holds.
-type extractor struct {
-	set          model.Set
-	placeholders placeholder.Replacer
-	// depth and caveat hold for the text that is being read.
+// Reader collects what one file of the tree holds, in the files inside it too.
+type Reader struct {
+	*List
+	Set          model.Set
+	Placeholders placeholder.Replacer
+	// Caveat holds for the text that is being read, and depth is how deeply that is embedded.
+	Caveat model.Caveat
 	depth  int
-	caveat model.Caveat
 	// templated says that control flow has been reported.
 	templated bool
-	// These count towards the limits.
-	embedded, expanded, patches int
-	machines                    int
+	spent     map[*Limit]int
+	machines  int
 }
 
-// read fills in a file from its text, and keeps it if it is recognised.
-func (e *extractor) read(file *model.File) bool {
-	if readDamaged(file) {
-		e.set.Files = append(e.set.Files, file)
+// read fills in a file from its text, and reports whether it is recognised. Only then is it kept.
+func (r *Reader) read(file *model.File) bool {
+	if r.readDamaged(file) {
+		r.Keep(file)
 		return true
 	}
-	if boundary := boundaryOf(file.Text.String()); boundary != "" {
-		return e.multipart(file, boundary)
+	file.Format = r.formatOf(file)
+	if taker := r.takerOf(file); taker != nil {
+		return taker.ReadFile(r, file)
 	}
-	if file.Format = formatOf(file); file.Format == model.Other {
-		if quotesUnit(file) {
-			e.unevaluated(file.Text.Slice(0, 0).Span(), "it holds a unit among other text")
-		}
-		return false
+	if file.Format == model.Documents {
+		return r.ReadDocuments(file)
 	}
-	file.Text = e.placeholders.Replace(file.Text, syntaxOf(file.Format))
-	switch file.Format {
-	case model.Documents:
-		if !e.documents(file) {
-			return false
-		}
-	case model.Script:
-		e.script(file)
-	default:
-		if count, first := placeholder.ControlFlow(file.Text); count > 0 {
-			if startsComponent(file) {
-				e.noteControlFlow(first)
-			}
-			withoutBlocks(file)
-		}
+	if quotesUnit(file) {
+		r.Unevaluated(file.Text.Slice(0, 0).Span(), "it holds a unit among other text")
 	}
-	e.set.Files = append(e.set.Files, file)
-	return true
+	return false
 }
 
 // readAny fills in a file without looking for anything inside it.
-func (e *extractor) readAny(file *model.File) {
-	if readDamaged(file) {
+func (r *Reader) readAny(file *model.File) {
+	if r.readDamaged(file) {
 		return
 	}
-	file.Format = formatOf(file)
-	file.Text = e.placeholders.Replace(file.Text, syntaxOf(file.Format))
+	file.Format = r.formatOf(file)
+	r.MakeHoles(file)
 	count, _ := placeholder.ControlFlow(file.Text)
 	if file.Opaque = file.Opaque || count > 0; !file.Opaque && file.Format == model.Documents {
-		parseAll(file)
+		r.parseAll(file)
 	}
 }
 
-func syntaxOf(format model.Format) placeholder.Syntax {
-	switch format {
+// Keep adds a recognised file to the set.
+func (r *Reader) Keep(file *model.File) { r.Set.Files = append(r.Set.Files, file) }
+
+// MakeHoles replaces a file's placeholders with holes.
+func (r *Reader) MakeHoles(file *model.File) {
+	syntax := placeholder.Service
+	switch file.Format {
 	case model.Documents, model.Flags:
-		return placeholder.Data
+		syntax = placeholder.Data
 	case model.Script:
-		return placeholder.Shell
-	default:
-		return placeholder.Service
+		syntax = placeholder.Shell
 	}
+	file.Text = r.Placeholders.Replace(file.Text, syntax)
 }
 
-// unchecked reports a text that is past a limit.
-func (e *extractor) unchecked(span source.Span, reason string) {
-	e.set.Unchecked = append(e.set.Unchecked, source.Note{Span: span, Message: reason})
+// Unchecked reports a text that is past a limit.
+func (r *Reader) Unchecked(span source.Span, reason string) {
+	r.Set.Unchecked = append(r.Set.Unchecked, source.Note{Span: span, Message: reason})
 }
 
-// unevaluated reports a text that depends on something that is not evaluated.
-func (e *extractor) unevaluated(span source.Span, reason string) {
-	e.set.Unevaluated = append(e.set.Unevaluated, source.Note{Span: span, Message: reason})
+// Unevaluated reports a text that depends on something that is not evaluated.
+func (r *Reader) Unevaluated(span source.Span, reason string) {
+	r.Set.Unevaluated = append(r.Set.Unevaluated, source.Note{Span: span, Message: reason})
 }
 
-// unread reports a text that was not read, for any cause.
-func (e *extractor) unread(err *source.Error) {
+// Unread reports a text that was not read, for any cause.
+func (r *Reader) Unread(err *source.Error) {
 	switch {
 	case err.Limit:
-		e.unchecked(err.Span, err.Message)
+		r.Unchecked(err.Span, err.Message)
 	case err.Unevaluated:
-		e.unevaluated(err.Span, err.Message)
+		r.Unevaluated(err.Span, err.Message)
 	default:
-		e.broken(err.Span, err.Message)
+		r.Broken(err.Span, err.Message)
 	}
 }
 
-// broken reports a text that its own tool refuses.
-func (e *extractor) broken(span source.Span, message string) {
-	if e.caveat != model.Templated {
-		e.set.Broken = append(e.set.Broken, &source.Error{Span: span, Message: message})
+// Broken reports a text that its own tool refuses.
+func (r *Reader) Broken(span source.Span, message string) {
+	if r.Caveat != model.Templated {
+		r.Set.Broken = append(r.Set.Broken, &source.Error{Span: span, Message: message})
 	}
 }
 
-// under reads with a caveat on all that is found.
-func (e *extractor) under(caveat model.Caveat, read func()) {
-	outer := e.caveat
-	e.caveat = max(outer, caveat)
+// Under reads with a caveat on all that is found.
+func (r *Reader) Under(caveat model.Caveat, read func()) {
+	outer := r.Caveat
+	r.Caveat = max(outer, caveat)
 	read()
-	e.caveat = outer
+	r.Caveat = outer
 }
 
-func caveatIf(conditional bool) model.Caveat {
+// CaveatIf returns the caveat of a text that may be used only under a condition.
+func CaveatIf(conditional bool) model.Caveat {
 	if conditional {
 		return model.Conditional
 	}
 	return model.NoCaveat
 }
 
-// deeper reads an embedded text, unless that passes MaxDepth.
-func (e *extractor) deeper(at source.Span, read func()) {
-	if e.depth == MaxDepth {
-		e.unchecked(at, fmt.Sprintf("files are embedded more than %d deep", MaxDepth))
+// Deeper reads an embedded text, unless that passes MaxDepth.
+func (r *Reader) Deeper(at source.Span, read func()) {
+	if r.depth == MaxDepth {
+		r.Unchecked(at, fmt.Sprintf("files are embedded more than %d deep", MaxDepth))
 		return
 	}
-	e.depth++
+	r.depth++
 	read()
-	e.depth--
+	r.depth--
 }
 
-// spend counts an embedded text towards MaxEmbedded, and reports whether it may be used.
-func (e *extractor) spend(size int, at source.Span) bool {
-	return e.within(&e.embedded, size, MaxEmbedded, at, "its embedded files hold more than %d bytes")
-}
-
-// within adds to a count, and reports once that it has passed its limit.
-func (e *extractor) within(count *int, more, limit int, at source.Span, reason string) bool {
-	if *count <= limit && *count+more > limit {
-		e.unchecked(at, fmt.Sprintf(reason, limit))
+// Spend counts something towards a limit, and reports whether it is within it. Passing the limit is reported once.
+func (r *Reader) Spend(limit *Limit, amount int, at source.Span) bool {
+	if r.spent == nil {
+		r.spent = map[*Limit]int{}
 	}
-	*count += more
-	return *count <= limit
+	before := r.spent[limit]
+	r.spent[limit] += amount
+	if before <= limit.Max && before+amount > limit.Max {
+		r.Unchecked(at, fmt.Sprintf(limit.Reason, limit.Max))
+	}
+	return before+amount <= limit.Max
 }

@@ -1,4 +1,4 @@
-package extract
+package frontend
 
 import (
 	"cmp"
@@ -7,24 +7,28 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
 	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/model/signs"
+	"github.com/kubevet/kubevet/engine/internal/syntax/skim"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
 // This file decides whether a document that does not parse as it was meant is a component's, and at fault.
 
 // parseChecked parses a document whose header was skimmed. It is also an error if YAML reads something else in it.
-func (r *reader) parseChecked(part source.Text, skimmed header) (*yaml.Node, *source.Error) {
-	node, err := r.file.Reader.ParseDocument(part)
+func (d *Documents) parseChecked(part source.Text, skimmed Header) (*yaml.Node, *source.Error) {
+	node, err := d.File.Reader.ParseDocument(part)
 	if err != nil && err.Unevaluated {
-		err = cmp.Or(r.faultWhateverFills(part), err)
+		err = cmp.Or(d.faultWhateverFills(part), err)
 	}
 	switch {
 	case err != nil && err.IsFault():
 		return nil, cmp.Or(strayNoBreakSpace(part), err)
 	case err != nil:
 		return nil, err
-	case headerOf(node).shape() != skimmed.shape(), node.Is(yaml.String) && r.looksMangled(skimmed, part.String()):
+	case d.ShapeOf(HeaderOf(node)) != d.ShapeOf(skimmed), node.Is(yaml.String) && d.looksMangled(skimmed, part.String()):
 		return node, cmp.Or(strayNoBreakSpace(part), whyMisread(node))
 	}
 	return node, nil
@@ -32,31 +36,31 @@ func (r *reader) parseChecked(part source.Text, skimmed header) (*yaml.Node, *so
 
 // faultWhateverFills returns a syntax error that the placeholders near it have no part in:
 // the document has it if they stand for a word, and does not parse if they stand for nothing.
-func (r *reader) faultWhateverFills(part source.Text) *source.Error {
-	if _, err := r.file.Reader.ParseDocument(source.FillInline(part, "")); err == nil || !err.IsFault() {
+func (d *Documents) faultWhateverFills(part source.Text) *source.Error {
+	if _, err := d.File.Reader.ParseDocument(source.FillInline(part, "")); err == nil || !err.IsFault() {
 		return nil
 	}
-	if _, err := r.file.Reader.ParseDocument(source.FillInline(part, "x")); err != nil && err.IsFault() {
+	if _, err := d.File.Reader.ParseDocument(source.FillInline(part, "x")); err != nil && err.IsFault() {
 		return err
 	}
 	return nil
 }
 
 // looksMangled reports a document of ours whose header no line shows as a key.
-func (r *reader) looksMangled(h header, content string) bool {
-	if h.shape() != unrelated || !strings.Contains(content, "apiVersion") {
+func (d *Documents) looksMangled(h Header, content string) bool {
+	if d.ShapeOf(h) != noShape || !strings.Contains(content, "apiVersion") {
 		return false
 	}
-	return skimBroken(r.file, content).looksOurs(content) ||
-		len(h.keys) == 0 && namesDocuments(path.Ext(r.file.Name)) && strings.HasPrefix(firstLine(content), "apiVersion") && mentionsComponent(content)
+	return d.looksOurs(d.skimBroken(d.File, content), content) ||
+		len(h.Keys) == 0 && signs.NamesDocuments(path.Ext(d.File.Name)) && strings.HasPrefix(skim.FirstLine(content), "apiVersion") && d.Mentions(content)
 }
 
 func strayNoBreakSpace(part source.Text) *source.Error {
-	at := strings.Index(part.String(), noBreakSpace)
+	at := strings.Index(part.String(), skim.NoBreakSpace)
 	if at < 0 {
 		return nil
 	}
-	return &source.Error{Span: part.Slice(at, at+len(noBreakSpace)).Span(), Message: "it has a no-break space, which YAML takes for a letter"}
+	return &source.Error{Span: part.Slice(at, at+len(skim.NoBreakSpace)).Span(), Message: "it has a no-break space, which YAML takes for a letter"}
 }
 
 // whyMisread reports why a document that parses lacks the header that its lines show.
@@ -74,18 +78,18 @@ func whyMisread(node *yaml.Node) *source.Error {
 }
 
 // fail records the first document that does not parse, if it matters.
-func (r *reader) fail(err *source.Error, content string) {
-	h := skim(content)
-	ours := (h.looksOurs(content) || r.looksMangled(h, content)) && !r.mayBeProse() || manifestOf(r.file.Place) != ""
-	r.kubeconfig = r.kubeconfig || h.shape() == kubeconfig
+func (d *Documents) fail(err *source.Error, content string) {
+	h := Skim(content)
+	ours := d.installed || (d.looksOurs(h, content) || d.looksMangled(h, content)) && !d.mayBeProse() || ManifestOf(d.File.Place) != ""
+	d.auxiliary = d.auxiliary || d.ShapeOf(h).Use == Auxiliary
 	if err.IsFault() && hasLongTag(content) {
 		err.Unevaluated = true
 	}
 	// kubeadm refuses a file for any of its documents; a component reads only the first.
-	if r.file.Broken == nil && (ours || r.ofKubeadm || h.shape() == kubeconfig) {
-		r.file.Broken = err
+	if d.File.Broken == nil && (ours || d.readsAll || d.ShapeOf(h).Use == Auxiliary) {
+		d.File.Broken = err
 	}
-	r.file.Ours = r.file.Ours || ours
+	d.File.Ours = d.File.Ours || ours
 }
 
 // hasLongTag reports whether a template's tag is left in a text, as one is that is too long to be a placeholder.
@@ -109,27 +113,35 @@ func hasLongTag(content string) bool {
 }
 
 // mayBeProse reports whether the file could be notes that quote a configuration.
-func (r *reader) mayBeProse() bool {
-	if path.Ext(r.file.Name) == ".txt" {
+func (d *Documents) mayBeProse() bool {
+	if path.Ext(d.File.Name) == ".txt" {
 		return true
 	}
-	key, _, _ := keyOf(firstLine(strings.TrimPrefix(r.file.Text.String(), "---")))
-	return !isNamedAsConfiguration(r.file.Place) && r.file.Install == "" && !r.file.Embedded && key != "apiVersion" && key != "kind"
+	key, _, _ := skim.KeyOf(skim.FirstLine(strings.TrimPrefix(d.File.Text.String(), "---")))
+	return !signs.IsNamedAsConfiguration(d.File.Place) && d.File.Install == "" && !d.File.Embedded && key != "apiVersion" && key != "kind"
 }
 
 // checkInstalled reports a file that lies where a component's is read from, and has neither apiVersion nor kind.
-func (r *reader) checkInstalled() {
-	file := r.file
-	if file.Install != "/var/lib/kubelet/config.yaml" && manifestOf(file.Place) == "" || !strings.HasSuffix(file.Path, file.Install[1:]) {
+func (d *Documents) checkInstalled() {
+	file := d.File
+	if file.Install != "/var/lib/kubelet/config.yaml" && ManifestOf(file.Place) == "" || !strings.HasSuffix(file.Path, file.Install[1:]) {
 		return
 	}
 	// A manifest that has any key is judged as a pod.
-	hasKeys := slices.ContainsFunc(file.Documents, func(d model.Document) bool { return len(d.Node.Members()) > 0 })
-	if file.Broken != nil || r.incomplete || !file.Text.Known() || file.IsManifest() && hasKeys {
+	hasKeys := slices.ContainsFunc(file.Documents, func(document model.Document) bool { return len(document.Node.Members()) > 0 })
+	if file.Broken != nil || d.incomplete || !file.Text.Known() || file.IsManifest() && hasKeys {
 		return
 	}
-	if !slices.ContainsFunc(file.Documents, func(d model.Document) bool { return d.APIVersion != "" || d.Kind != "" }) {
+	if !slices.ContainsFunc(file.Documents, func(document model.Document) bool { return document.APIVersion != "" || document.Kind != "" }) {
 		file.Ours = true
-		r.broken(file.Text.Slice(0, min(1, file.Text.Len())).Span(), "the file has no apiVersion and no kind: the kubelet refuses it")
+		d.Broken(file.Text.Slice(0, min(1, file.Text.Len())).Span(), "the file has no apiVersion and no kind: the kubelet refuses it")
 	}
+}
+
+// ManifestOf returns the component that a static pod's file is named after, if it is one.
+func ManifestOf(place model.Place) catalog.Component {
+	if extension := path.Ext(place.Name); place.IsManifest() && (signs.NamesDocuments(extension) || extension == ".manifest") {
+		return naming.Program(strings.TrimSuffix(place.Name, extension))
+	}
+	return ""
 }

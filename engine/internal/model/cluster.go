@@ -1,6 +1,8 @@
 package model
 
 import (
+	"cmp"
+
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 )
@@ -13,6 +15,19 @@ type Cluster struct {
 	Path string
 	// Version is the text that states its Kubernetes version, and so the evidence for it. It may be empty.
 	Version source.Text
+}
+
+// NewCluster returns the cluster that the file or folder at a path describes. Its name may be empty or unknown.
+func NewCluster(name source.Text, path string) *Cluster {
+	return &Cluster{Name: cmp.Or(NameIn(name), path), Path: path}
+}
+
+// NameIn returns a text as the name of a cluster or node, or "" if a part of it is not known.
+func NameIn(text source.Text) string {
+	if !text.Known() {
+		return ""
+	}
+	return text.String()
 }
 
 // Node is a host, or a group of hosts that get the same files.

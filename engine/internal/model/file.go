@@ -47,6 +47,14 @@ type Place struct {
 // IsManifest reports whether the file is installed in the kubelet's usual folder of static pods.
 func (p Place) IsManifest() bool { return path.Dir(p.Install) == "/etc/kubernetes/manifests" }
 
+// Folder returns the folder that the file lies in, once installed if that is known.
+func (p Place) Folder() string {
+	if p.Embedded || p.Install != "" {
+		return path.Dir(p.Install)
+	}
+	return path.Dir(p.Path)
+}
+
 // Caveat is a reason why a fault in a file may never reach a component.
 type Caveat uint8
 
@@ -110,6 +118,9 @@ type Document struct {
 
 // ConfigMapMachine is the Machine of a ConfigMap's keys, each installed at /KEY.
 func ConfigMapMachine(name string) string { return "configmap:" + name }
+
+// SecretName is the name under which a Secret stands among the ConfigMaps.
+func SecretName(name string) string { return "secret/" + name }
 
 // Bind makes a file or folder of the tree appear on a machine, as kind's
 // extraMounts do.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/frontend/extract"
+	"github.com/kubevet/kubevet/engine/internal/frontend/all"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
@@ -21,7 +21,7 @@ type product struct {
 
 func produce(output template.Output) *product {
 	place := model.Place{Path: output.Template, Name: output.Name, Machine: output.Machine, Install: output.Install, Component: output.Component}
-	p := &product{Output: output, set: extract.Rendered(place, output.Text)}
+	p := &product{Output: output, set: all.FrontEnds().Rendered(place, output.Text)}
 	for _, file := range p.set.Files {
 		if file.Broken != nil {
 			file.Broken = p.atPaste(p.despiteHoles(file))

@@ -6,9 +6,10 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/parallel"
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/frontend/extract"
+	"github.com/kubevet/kubevet/engine/internal/frontend/all"
 	"github.com/kubevet/kubevet/engine/internal/input/tree"
 	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/model/signs"
 )
 
 // counter reports a stage's progress.
@@ -38,13 +39,13 @@ func (r *run) sniff(total *tally) []string {
 		if r.ctx.Err() != nil {
 			return verdict{}
 		}
-		if r.Hint != nil && r.place(path) != extract.PlaceOf(path) {
+		if r.Hint != nil && r.place(path) != all.FrontEnds().PlaceOf(path) {
 			return verdict{relevant: true}
 		}
-		if extract.IsSourceOrProse(path) {
+		if signs.IsSourceOrProse(path) {
 			return verdict{}
 		}
-		relevant, err := r.Tree.Sniff(path, extract.Relevant)
+		relevant, err := r.Tree.Sniff(path, all.FrontEnds().Relevant)
 		return verdict{relevant, err}
 	})
 	var relevant []string
@@ -60,9 +61,9 @@ func (r *run) sniff(total *tally) []string {
 
 func (r *run) place(path string) model.Place {
 	if r.Hint == nil {
-		return extract.PlaceOf(path)
+		return all.FrontEnds().PlaceOf(path)
 	}
-	return r.Hint(extract.PlaceOf(path))
+	return r.Hint(all.FrontEnds().PlaceOf(path))
 }
 
 // read extracts the fragments of plain files.
@@ -103,7 +104,7 @@ func (r *run) readPlain(path string) model.Set {
 	case err != nil:
 		return model.Set{Files: []*model.File{r.opaque(path, err)}, Broken: []*source.Error{r.unread(path, err)}}
 	default:
-		return extract.Plain(r.place(path), file)
+		return all.FrontEnds().Plain(r.place(path), file)
 	}
 }
 
@@ -116,7 +117,7 @@ func (r *run) load(path string) *model.File {
 	case err != nil:
 		return r.opaque(path, err)
 	}
-	return extract.Named(r.place(path), file)
+	return all.FrontEnds().Named(r.place(path), file)
 }
 
 // opaque stands for a file that was not read. If a component names it, that is reported.
@@ -130,9 +131,9 @@ func (r *run) unread(path string, err error) *source.Error {
 	if !tree.IsFailure(err) {
 		return notRead(path, err, false)
 	}
-	hinted := r.place(path) != extract.PlaceOf(path)
-	evident, failure := r.Tree.Sniff(path, extract.Evident)
-	return notRead(path, err, hinted || evident || failure != nil && extract.Relevant(path, nil))
+	hinted := r.place(path) != all.FrontEnds().PlaceOf(path)
+	evident, failure := r.Tree.Sniff(path, all.FrontEnds().Evident)
+	return notRead(path, err, hinted || evident || failure != nil && all.FrontEnds().Relevant(path, nil))
 }
 
 func notRead(path string, err error, failsRun bool) *source.Error {

@@ -6,8 +6,10 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/parallel"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/frontend/all"
 	"github.com/kubevet/kubevet/engine/internal/join/effective"
 	"github.com/kubevet/kubevet/engine/internal/model/locate"
+	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/render/projects"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 	"github.com/kubevet/kubevet/rules"
@@ -55,6 +57,8 @@ type templateTree struct {
 	Tree
 	relevant []string
 }
+
+func (templateTree) Signs() *signs.Filter { return all.FrontEnds().Filter }
 
 func (t templateTree) Relevant(path string) bool {
 	_, found := slices.BinarySearch(t.relevant, path)

@@ -2,7 +2,8 @@ package pipeline
 
 import (
 	"github.com/kubevet/kubevet/engine/internal/base/parallel"
-	"github.com/kubevet/kubevet/engine/internal/frontend/systemd"
+	"github.com/kubevet/kubevet/engine/internal/frontend"
+	"github.com/kubevet/kubevet/engine/internal/frontend/all"
 	"github.com/kubevet/kubevet/engine/internal/join/effective"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/locate"
@@ -50,7 +51,7 @@ func (s scene) wants(file *model.File) bool {
 // check joins and checks the launches, and then the documents that none of them read.
 func (s scene) check() tally {
 	var total tally
-	s.set.Add(s.joinServices(&total))
+	s.set = s.plan(&total)
 	limit := budget{scene: s, total: &total, spent: map[string]int{}}
 	groups := groupLaunches(limit.launches(s.set.Launches), limit.clusters(s.set.Plans))
 	total.add(s.checkGroups(groups))
@@ -60,11 +61,12 @@ func (s scene) check() tally {
 	return total
 }
 
-func (s scene) joinServices(total *tally) model.Set {
+func (s scene) plan(total *tally) (planned model.Set) {
+	planned = s.set
 	if len(s.set.Files) > 0 {
 		defer total.guard(wholeFile(s.set.Files[0].Path))
 	}
-	return systemd.Join(s.set.Files, s.index)
+	return all.FrontEnds().Plan(frontend.Site{Set: s.set, Index: s.index, Claimed: func(file *model.File) bool { return s.claimed[file] }})
 }
 
 func (s scene) checkGroups(groups []*group) tally {

@@ -1,4 +1,4 @@
-package extract_test
+package all_test
 
 import (
 	"fmt"

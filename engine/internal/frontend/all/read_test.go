@@ -1,4 +1,4 @@
-package extract
+package all
 
 import (
 	"bytes"
@@ -13,6 +13,8 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/frontend"
+	"github.com/kubevet/kubevet/engine/internal/frontend/patch"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/testkit/sourcetest"
 )
@@ -20,7 +22,7 @@ import (
 const kubeletConfig = "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n"
 
 func setOf(name, content string) model.Set {
-	return Plain(PlaceOf(name), source.NewFile(name, []byte(content)))
+	return FrontEnds().Plain(FrontEnds().PlaceOf(name), source.NewFile(name, []byte(content)))
 }
 
 func TestPlaceOf(t *testing.T) {
@@ -32,7 +34,7 @@ func TestPlaceOf(t *testing.T) {
 		"myetc/default/kubelet":                     {Name: "kubelet"},
 	} {
 		want.Path = name
-		if got := PlaceOf(name); got != want {
+		if got := FrontEnds().PlaceOf(name); got != want {
 			t.Errorf("%s is at %+v, want %+v", name, got, want)
 		}
 	}
@@ -54,28 +56,8 @@ func TestRelevant(t *testing.T) {
 		{"kubelet.go", kubeletConfig, false},
 		{"README", kubeletConfig, false},
 	} {
-		if got := Relevant(test.name, []byte(test.head)); got != test.want {
+		if got := FrontEnds().Relevant(test.name, []byte(test.head)); got != test.want {
 			t.Errorf("%s: got %t", test.name, got)
-		}
-	}
-}
-
-func TestFormatGoesByContent(t *testing.T) {
-	for _, test := range []struct {
-		name, content string
-		want          model.Format
-	}{
-		{"kubelet.conf", kubeletConfig, model.Documents},
-		{"kubelet.env", "# drop-in\n[Service]\nEnvironment=A=b\n", model.Unit},
-		{"kubelet.yaml", "export KUBELET_ARGS=\n", model.Env},
-		{"kubelet", "--v=2\n", model.Flags},
-		{"kubelet", "#!/bin/sh\nA=b\n", model.Script},
-		{"kubelet", "#!/usr/bin/python3\nA=b\n", model.Other},
-		{"kubelet.timer", "[Unit]\nDescription=x\n", model.Other},
-		{"kubelet", "How to run the kubelet: read on\n", model.Other},
-	} {
-		if got := formatOf(&model.File{Place: PlaceOf(test.name), Text: source.Plain(test.content)}); got != test.want {
-			t.Errorf("%s with %q has format %d, want %d", test.name, test.content, got, test.want)
 		}
 	}
 }
@@ -94,8 +76,8 @@ func embeddedAt(depth int) string {
 }
 
 func TestEmbeddingUpToTheLimit(t *testing.T) {
-	set := setOf("user-data", embeddedAt(MaxDepth))
-	if got := set.Files[0].Documents[0].Node.Get("kind").Span().String(); got != kubeletKind || len(set.Unchecked) > 0 {
+	set := setOf("user-data", embeddedAt(frontend.MaxDepth))
+	if got := set.Files[0].Documents[0].Node.Get("kind").Span().String(); got != "KubeletConfiguration" || len(set.Unchecked) > 0 {
 		t.Errorf("the innermost kind is at %q, and %v is unchecked", got, set.Unchecked)
 	}
 }
@@ -122,10 +104,10 @@ func doublingVariables() string {
 func TestLimits(t *testing.T) {
 	const kind = "kind: Cluster\napiVersion: kind.x-k8s.io/v1alpha4\nkubeadmConfigPatches:\n"
 	for _, test := range []struct{ content, want string }{
-		{embeddedAt(MaxDepth + 1), "embedded more than"},
+		{embeddedAt(frontend.MaxDepth + 1), "embedded more than"},
 		{gzipped(strings.Repeat("\x00", source.MaxFileSize+1), 20), "hold more than"},
 		{doublingVariables(), "expand to more than"},
-		{kind + strings.Repeat("- 'kind: InitConfiguration'\n", MaxPatches+1), "patches"},
+		{kind + strings.Repeat("- 'kind: InitConfiguration'\n", patch.MaxPatches+1), "patches"},
 		{kind + "- 'kind: InitConfiguration'\nkubeadmConfigPatchesJSON6902:\n- {group: kubeadm.k8s.io, version: v1beta3, kind: InitConfiguration, patch: '[{op: add, path: " + strings.Repeat("/a", 101) + "}]'}\n", "levels"},
 		{"kind: Pod\nspec:\n  containers:\n  - command: [" + strings.Repeat("env, ", 17) + "kube-proxy]\n", "wrappers"},
 		{gzipped(kubeletConfig+strings.Repeat("\n", source.MaxFileSize), 1), "larger than"},

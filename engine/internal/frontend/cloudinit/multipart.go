@@ -1,15 +1,17 @@
-package extract
+package cloudinit
 
 import (
 	"mime"
 	"strings"
 
+	"github.com/kubevet/kubevet/engine/internal/frontend"
 	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/syntax/skim"
 )
 
 // boundaryOf returns what separates the parts of MIME user data. It is empty for any other text.
 func boundaryOf(content string) string {
-	for line := range contentLines(content) {
+	for line := range skim.ContentLines(content) {
 		switch key, value, _ := strings.Cut(line, ":"); key {
 		case "MIME-Version":
 		case "Content-Type":
@@ -22,17 +24,18 @@ func boundaryOf(content string) string {
 	return ""
 }
 
-// multipart reads each part of a machine's user data. The library's reader would lose their places.
-func (e *extractor) multipart(file *model.File, boundary string) bool {
-	m := e.newMachine(file)
-	for _, part := range file.Text.Split("\n--" + boundary)[1:] {
+// readMultipart reads each part of a machine's user data. The library's reader would lose their places.
+func readMultipart(r *frontend.Reader, file *model.File) bool {
+	file.Format = model.Other
+	m := r.NewMachine(file)
+	for _, part := range file.Text.Split("\n--" + boundaryOf(file.Text.String()))[1:] {
 		at := 0
 		for line := range strings.Lines(part.String()) {
 			if at += len(line); at > len(line) && strings.TrimSpace(line) == "" {
-				m.add("", part.From(at))
+				m.Add("", part.From(at))
 				break
 			}
 		}
 	}
-	return m.finish()
+	return m.Finish()
 }

@@ -1,29 +1,39 @@
-package extract
+// Package kind is the front end for kind, which writes a kubeadm configuration for each node.
+package kind
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/frontend"
 	"github.com/kubevet/kubevet/engine/internal/frontend/kubeadm"
+	"github.com/kubevet/kubevet/engine/internal/frontend/patch"
 	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
-const (
-	clusterKind = "ClusterConfiguration"
-	initKind    = "InitConfiguration"
-	joinKind    = "JoinConfiguration"
-	kubeletKind = "KubeletConfiguration"
-	proxyKind   = "KubeProxyConfiguration"
+const group = "kind.x-k8s.io"
 
-	kindGroup         = "kind.x-k8s.io"
-	kubeletAPIVersion = "kubelet.config.k8s.io/v1beta1"
-	proxyAPIVersion   = "kubeproxy.config.k8s.io/v1alpha1"
-)
+// FrontEnd reads kind's Cluster.
+var FrontEnd = &frontend.FrontEnd{
+	Signs: signs.Signs{
+		Words:  []string{"kind.x-k8", "kind.sigs.k8", "kind.k8", "- role: control-plane"},
+		Groups: []string{group + "/"},
+		Keys:   []string{"kubeadmConfigPatches"},
+		Nested: []string{group},
+	},
+	Shapes: []*frontend.Shape{{Match: isCluster, Read: readCluster, ReadNested: readCluster, LooksOurs: frontend.Always}},
+	Parser: func(_ *model.File, headers []frontend.Header) (yaml.Reader, bool) {
+		return yaml.Libyaml, isCluster(headers[0])
+	},
+}
 
 // kindPatch is a merge patch, or a list of operations, for one kind of document.
 type kindPatch struct {
@@ -33,18 +43,20 @@ type kindPatch struct {
 
 // kindNode is a node of a kind cluster.
 type kindNode struct {
+	*model.Node
 	spec    *yaml.Node
 	from    *model.File
 	patches []kindPatch
 }
 
-// kindCluster gives a run of kubeadm for each node and each of kubeadm's API
+// readCluster gives a run of kubeadm for each node and each of kubeadm's API
 // versions. Which of those kind writes depends on the target, and a patch that
 // names another is ignored.
-func (r *reader) kindCluster(cluster *yaml.Node) {
-	nodes := r.kindNodes(cluster)
-	patches := r.kindPatches(cluster)
-	for _, apiVersion := range catalog.APIVersions(clusterKind) {
+func readCluster(d *frontend.Documents, cluster *yaml.Node) bool {
+	checkHeader(d, cluster)
+	nodes := nodesOf(d, cluster)
+	patches := patchesOf(d, cluster)
+	for _, apiVersion := range catalog.APIVersions(kubeadm.ClusterKind) {
 		shared := kindDefaults(cluster, apiVersion)
 		shared.apply(patches)
 		var kubelet *yaml.Node
@@ -52,27 +64,28 @@ func (r *reader) kindCluster(cluster *yaml.Node) {
 			config := kindConfig{apiVersion: apiVersion, documents: maps.Clone(shared.documents)}
 			config.addLabels(node.spec.Get("labels"))
 			config.apply(node.patches)
-			kinds := []string{joinKind, kubeletKind}
+			kinds := []string{kubeadm.JoinKind, kubeadm.KubeletKind}
 			if i == 0 {
-				kinds, kubelet = []string{clusterKind, initKind, kubeletKind, proxyKind}, config.documents[kubeletKind]
+				kinds, kubelet = []string{kubeadm.ClusterKind, kubeadm.InitKind, kubeadm.KubeletKind, kubeadm.ProxyKind}, config.documents[kubeadm.KubeletKind]
 			}
 			// A node that joins downloads the first node's kubelet configuration.
-			config.documents[kubeletKind] = kubelet
-			r.set.Plans = append(r.set.Plans, config.run(node, kinds))
-			unused := []string{clusterKind, initKind, kubeletKind, proxyKind}
+			config.documents[kubeadm.KubeletKind] = kubelet
+			d.Set.Plans = append(d.Set.Plans, config.run(node, kinds))
+			unused := []string{kubeadm.ClusterKind, kubeadm.InitKind, kubeadm.KubeletKind, kubeadm.ProxyKind}
 			if i == 0 {
-				unused = []string{joinKind}
+				unused = []string{kubeadm.JoinKind}
 			}
-			r.unusedPatches(node, node.patches, apiVersion, unused)
+			unusedPatches(d, node, node.patches, apiVersion, unused)
 			if len(nodes) == 1 {
-				r.unusedPatches(node, patches, apiVersion, unused)
+				unusedPatches(d, node, patches, apiVersion, unused)
 			}
 		}
 	}
+	return true
 }
 
 // unusedPatches makes a run of those patches that are of a kind the node does not use, so that their names are checked.
-func (r *reader) unusedPatches(node kindNode, patches []kindPatch, apiVersion string, kinds []string) {
+func unusedPatches(d *frontend.Documents, node kindNode, patches []kindPatch, apiVersion string, kinds []string) {
 	config := kindConfig{apiVersion: apiVersion, documents: map[string]*yaml.Node{}}
 	for _, patch := range patches {
 		if slices.Contains(kinds, patch.kind) {
@@ -85,12 +98,12 @@ func (r *reader) unusedPatches(node kindNode, patches []kindPatch, apiVersion st
 	config.apply(patches)
 	from := *node.from
 	from.Caveat, node.from = model.Unused, &from
-	r.set.Plans = append(r.set.Plans, config.run(node, kinds))
+	d.Set.Plans = append(d.Set.Plans, config.run(node, kinds))
 }
 
-// kindNodes returns the node that runs kubeadm init, and then those that join.
+// nodesOf returns the node that runs kubeadm init, and then those that join.
 // Of the nodes that state nothing but their role, one stands for all.
-func (r *reader) kindNodes(cluster *yaml.Node) []kindNode {
+func nodesOf(d *frontend.Documents, cluster *yaml.Node) []kindNode {
 	specs := slices.Clone(cluster.Get("nodes").Elements())
 	first := slices.IndexFunc(specs, func(spec *yaml.Node) bool { return spec.Get("role").String() != "worker" })
 	if first < 0 {
@@ -100,41 +113,49 @@ func (r *reader) kindNodes(cluster *yaml.Node) []kindNode {
 	}
 	var nodes []kindNode
 	plain := false
+	described := &model.Cluster{Name: cmp.Or(model.NameIn(cluster.Get("name").Text()), "kind"), Path: d.File.Path}
+	roles := map[string]int{}
 	for i, spec := range specs {
+		// As kind does, number the nodes of a role from the second on.
+		name := cmp.Or(model.NameIn(spec.Get("role").Text()), "control-plane")
+		if roles[name]++; roles[name] > 1 {
+			name += strconv.Itoa(roles[name])
+		}
 		if i > 0 && len(spec.Members()) <= 1 {
 			if plain {
 				continue
 			}
 			plain = true
 		}
-		if !r.mayPatch(spec.Span()) {
+		if !patch.Count(d.Reader, spec.Span()) {
 			break
 		}
-		m := r.newMachine(r.file)
+		m := d.NewMachine(d.File)
 		for _, mount := range spec.Get("extraMounts").Elements() {
 			if install, host := mount.Get("containerPath").String(), mount.Get("hostPath").String(); install != "" && host != "" {
-				r.set.Binds = append(r.set.Binds, model.Bind{Machine: m.name, Install: install, Path: host})
+				d.Set.Binds = append(d.Set.Binds, model.Bind{Machine: m.Name, Install: install, Path: host})
 			}
 		}
-		from := m.kubeadmFile("/kind/kubeadm.conf", cluster)
-		nodes = append(nodes, kindNode{spec: spec, from: from, patches: r.kindPatches(spec)})
+		from := m.Generated("/kind/kubeadm.conf", cluster)
+		node := &model.Node{Cluster: described, Name: name, Version: nodeImageVersion(spec.Get("image").Text())}
+		nodes = append(nodes, kindNode{Node: node, spec: spec, from: from, patches: patchesOf(d, spec)})
 	}
 	return nodes
 }
 
-// kindPatches parses the patches of a cluster or node, in the order that kind applies them.
-func (r *reader) kindPatches(owner *yaml.Node) []kindPatch {
+// patchesOf parses the patches of a cluster or node, in the order that kind applies them.
+func patchesOf(d *frontend.Documents, owner *yaml.Node) []kindPatch {
 	var patches []kindPatch
 	for _, item := range owner.Get("kubeadmConfigPatches").Elements() {
-		nodes, read := r.parsePatch(item)
+		nodes, read := patch.Parse(d, item)
 		for _, node := range nodes {
-			h := headerOf(node)
+			h := frontend.HeaderOf(node)
 			// Early releases of kind matched patches by a name that kubeadm never sees.
 			for _, key := range []string{"metadata", "apiVersion"} {
-				node = withEntry(node, source.Plain(key), nil)
+				node = yaml.WithEntry(node, source.Plain(key), nil)
 			}
-			if r.mayPatch(node.Span()) {
-				patches = append(patches, kindPatch{apiVersion: h.apiVersion, kind: h.kind, node: node})
+			if patch.Count(d.Reader, node.Span()) {
+				patches = append(patches, kindPatch{apiVersion: h.APIVersion, kind: h.Kind, node: node})
 			}
 		}
 		if !read {
@@ -144,9 +165,9 @@ func (r *reader) kindPatches(owner *yaml.Node) []kindPatch {
 	operations := slices.Concat(owner.Get("kubeadmConfigPatchesJSON6902").Elements(), owner.Get("kubeadmConfigPatchesJson6902").Elements())
 	for _, item := range operations {
 		apiVersion := strings.TrimPrefix(item.Get("group").String()+"/"+item.Get("version").String(), "/")
-		nodes, read := r.parsePatch(item.Get("patch"))
+		nodes, read := patch.Parse(d, item.Get("patch"))
 		for _, node := range nodes {
-			if node.Kind == yaml.List && !slices.ContainsFunc(node.Items, func(op *yaml.Node) bool { return !r.mayApply(op) }) {
+			if node.Kind == yaml.List && !slices.ContainsFunc(node.Items, func(op *yaml.Node) bool { return !patch.CountOperation(d.Reader, op) }) {
 				patches = append(patches, kindPatch{apiVersion: apiVersion, kind: item.Get("kind").String(), node: node})
 			}
 		}
@@ -168,42 +189,42 @@ type kindConfig struct {
 
 // apply merges patches. One without a node is unknown, and may set anything.
 func (c kindConfig) apply(patches []kindPatch) {
-	for _, patch := range patches {
-		if patch.node == nil {
+	for _, p := range patches {
+		if p.node == nil {
 			for kind, document := range c.documents {
 				c.documents[kind] = yaml.Merge(document, &yaml.Node{Kind: yaml.Map, Open: true})
 			}
 			continue
 		}
-		document, exists := c.documents[patch.kind]
-		if !exists || patch.apiVersion != "" && !source.CouldEqual(patch.apiVersion, c.apiVersionOf(patch.kind)) {
+		document, exists := c.documents[p.kind]
+		if !exists || p.apiVersion != "" && !source.CouldEqual(p.apiVersion, c.apiVersionOf(p.kind)) {
 			continue
 		}
-		if patch.node.Kind != yaml.List {
-			c.merge(patch.kind, patch.node, patch.apiVersion == "")
+		if p.node.Kind != yaml.List {
+			c.merge(p.kind, p.node, p.apiVersion == "")
 			continue
 		}
-		for _, operation := range patch.node.Items {
-			document = applyOperation(document, operation.Get("op").String(), pointerOf(operation.Get("path").Text()), operation.Get("value"))
+		for _, operation := range p.node.Items {
+			document = patch.ApplyOne(document, operation, operation.Get("value"))
 		}
 		if document.Is(yaml.Map) {
-			c.documents[patch.kind] = document
+			c.documents[p.kind] = document
 		}
 	}
 }
 
 func (c kindConfig) apiVersionOf(kind string) string {
 	switch kind {
-	case kubeletKind:
-		return kubeletAPIVersion
-	case proxyKind:
-		return proxyAPIVersion
+	case kubeadm.KubeletKind:
+		return kubeadm.KubeletAPIVersion
+	case kubeadm.ProxyKind:
+		return kubeadm.ProxyAPIVersion
 	}
 	return c.apiVersion
 }
 
 func (c kindConfig) run(node kindNode, kinds []string) *model.Plan {
-	run := &kubeadm.Config{Node: &model.Node{Version: nodeImageVersion(node.spec.Get("image").Text())}, From: node.from, Provider: model.Kind}
+	run := &kubeadm.Config{Node: node.Node, From: node.from, Provider: model.Kind}
 	for _, kind := range kinds {
 		if document := c.documents[kind]; document != nil {
 			run.Documents = append(run.Documents, model.Document{APIVersion: c.apiVersionOf(kind), Kind: kind, Node: document, File: node.from, Partial: true})

@@ -1,4 +1,4 @@
-package extract
+package kind
 
 import (
 	"cmp"
@@ -6,63 +6,45 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/model"
-	"github.com/kubevet/kubevet/engine/internal/syntax/placeholder"
+	"github.com/kubevet/kubevet/engine/internal/frontend/kubeadm"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
-
-// parsePatch parses a patch that is written as a string, and reports whether all of it was read.
-func (r *reader) parsePatch(item *yaml.Node) ([]*yaml.Node, bool) {
-	if count, first := placeholder.ControlFlow(item.Text()); count > 0 {
-		r.noteControlFlow(first)
-		return nil, false
-	}
-	if !r.spend(item.Text().Len(), item.Span()) {
-		return nil, false
-	}
-	nodes, err := yaml.Kubectl.Parse(item.Text())
-	if err != nil && r.caveat != model.Templated {
-		r.set.Broken = append(r.set.Broken, err)
-	}
-	read := err == nil && !slices.ContainsFunc(nodes, func(node *yaml.Node) bool { return node.Kind == yaml.Unknown })
-	return slices.DeleteFunc(nodes, func(node *yaml.Node) bool { return node.Kind != yaml.Map && node.Kind != yaml.List }), read
-}
 
 // kindDefaults holds what kind derives from its own fields, and those of its
 // fixed settings that a patch's validity can depend on.
 func kindDefaults(cluster *yaml.Node, apiVersion string) kindConfig {
 	c := kindConfig{apiVersion: apiVersion, documents: map[string]*yaml.Node{}}
-	for _, kind := range []string{clusterKind, initKind, joinKind, kubeletKind, proxyKind} {
+	for _, kind := range []string{kubeadm.ClusterKind, kubeadm.InitKind, kubeadm.JoinKind, kubeadm.KubeletKind, kubeadm.ProxyKind} {
 		c.documents[kind] = &yaml.Node{Kind: yaml.Map, Raw: cmp.Or(cluster.Get("kind"), cluster).Raw}
 	}
-	c.set(kubeletKind, &yaml.Node{Kind: yaml.Bool, Value: source.Plain("false")}, "failSwapOn")
-	c.set(kubeletKind, &yaml.Node{Kind: yaml.Int, Value: source.Plain("100")}, "imageGCHighThresholdPercent")
+	c.set(kubeadm.KubeletKind, &yaml.Node{Kind: yaml.Bool, Value: source.Plain("false")}, "failSwapOn")
+	c.set(kubeadm.KubeletKind, &yaml.Node{Kind: yaml.Int, Value: source.Plain("100")}, "imageGCHighThresholdPercent")
 
 	networking := cluster.Get("networking")
 	pods, services := defaultSubnets(networking.Get("ipFamily"))
-	c.set(clusterKind, orElse(networking.Get("podSubnet"), pods), "networking", "podSubnet")
-	c.set(clusterKind, orElse(networking.Get("serviceSubnet"), services), "networking", "serviceSubnet")
+	c.set(kubeadm.ClusterKind, orElse(networking.Get("podSubnet"), pods), "networking", "podSubnet")
+	c.set(kubeadm.ClusterKind, orElse(networking.Get("serviceSubnet"), services), "networking", "serviceSubnet")
 
 	if gates := cluster.Get("featureGates"); len(gates.Members()) > 0 {
 		for _, component := range []string{"apiServer", "controllerManager", "scheduler"} {
-			c.set(clusterKind, pairs(gates), component, "extraArgs", "feature-gates")
+			c.set(kubeadm.ClusterKind, pairs(gates), component, "extraArgs", "feature-gates")
 		}
-		c.set(kubeletKind, gates, "featureGates")
-		c.set(proxyKind, gates, "featureGates")
+		c.set(kubeadm.KubeletKind, gates, "featureGates")
+		c.set(kubeadm.ProxyKind, gates, "featureGates")
 	}
 	if apis := cluster.Get("runtimeConfig"); len(apis.Members()) > 0 {
-		c.set(clusterKind, pairs(apis), "apiServer", "extraArgs", "runtime-config")
+		c.set(kubeadm.ClusterKind, pairs(apis), "apiServer", "extraArgs", "runtime-config")
 	}
 	if mode := networking.Get("kubeProxyMode"); mode.String() == "none" {
-		delete(c.documents, proxyKind)
+		delete(c.documents, kubeadm.ProxyKind)
 	} else if mode.String() != "" {
-		c.set(proxyKind, mode, "mode")
+		c.set(kubeadm.ProxyKind, mode, "mode")
 	}
 	return c
 }
 
 func defaultSubnets(family *yaml.Node) (pods, services *yaml.Node) {
-	plain := func(s string) *yaml.Node { return stringNode(source.Plain(s)) }
+	plain := func(s string) *yaml.Node { return yaml.NewString(source.Plain(s)) }
 	switch strings.ToLower(family.String()) {
 	case "", "ipv4":
 		return plain("10.244.0.0/16"), plain("10.96.0.0/16")
@@ -71,7 +53,7 @@ func defaultSubnets(family *yaml.Node) (pods, services *yaml.Node) {
 	case "dual", "dualstack":
 		return plain("10.244.0.0/16,fd00:10:244::/56"), plain("10.96.0.0/16,fd00:10:96::/112")
 	}
-	return unknown(family.Span()), unknown(family.Span())
+	return yaml.NewUnknown(family.Span()), yaml.NewUnknown(family.Span())
 }
 
 func orElse(node, fallback *yaml.Node) *yaml.Node {
@@ -93,12 +75,12 @@ func pairs(node *yaml.Node) *yaml.Node {
 	if node.Open {
 		b.Write(source.Concat(source.Plain(","), source.Hole("more", node.Span())))
 	}
-	return stringNode(b.Text())
+	return yaml.NewString(b.Text())
 }
 
 func (c kindConfig) addLabels(labels *yaml.Node) {
 	if len(labels.Members()) > 0 {
-		for _, kind := range []string{initKind, joinKind} {
+		for _, kind := range []string{kubeadm.InitKind, kubeadm.JoinKind} {
 			c.set(kind, pairs(labels), "nodeRegistration", "kubeletExtraArgs", "node-labels")
 		}
 	}
@@ -107,8 +89,8 @@ func (c kindConfig) addLabels(labels *yaml.Node) {
 // set writes a value at a path. Its last key is shown where the value is written.
 func (c kindConfig) set(kind string, value *yaml.Node, keys ...string) {
 	last := len(keys) - 1
-	leaf := withEntry(&yaml.Node{Kind: yaml.Map}, source.Mapped(keys[last], value.Span()), value)
-	c.merge(kind, nested(leaf, keys[:last]...), true)
+	leaf := yaml.WithEntry(&yaml.Node{Kind: yaml.Map}, source.Mapped(keys[last], value.Span()), value)
+	c.merge(kind, yaml.Nest(leaf, keys[:last]...), true)
 }
 
 // merge applies a merge patch. Where arguments are lists, kind merges them by
@@ -121,7 +103,7 @@ func (c kindConfig) merge(kind string, patch *yaml.Node, convert bool) {
 }
 
 func argumentsAreLists(apiVersion string) bool {
-	version := strings.TrimPrefix(apiVersion, kubeadmGroup+"/")
+	version := strings.TrimPrefix(apiVersion, kubeadm.Group+"/")
 	return !strings.HasPrefix(version, "v1alpha") && !slices.Contains([]string{"v1beta1", "v1beta2", "v1beta3"}, version)
 }
 
@@ -147,7 +129,7 @@ func mergeArguments(base, patch *yaml.Node, convert bool) *yaml.Node {
 	switch {
 	case patch.Kind == yaml.Map && convert:
 		for _, entry := range patch.Entries {
-			item := yaml.Merge(nested(stringNode(entry.Key), "name"), nested(entry.Value, "value"))
+			item := yaml.Merge(yaml.Nest(yaml.NewString(entry.Key), "name"), yaml.Nest(entry.Value, "value"))
 			item.Raw = entry.Key
 			added = append(added, item)
 		}

@@ -90,9 +90,9 @@ func extraArgs(args field) line {
 func (r run) namelessArgs() []model.Remark {
 	var remarks []model.Remark
 	for _, args := range []field{
-		r.field(clusterKind, "apiServer", "extraArgs"), r.field(clusterKind, "controllerManager", "extraArgs"),
-		r.field(clusterKind, "scheduler", "extraArgs"), r.field(clusterKind, "etcd", "local", "extraArgs"),
-		r.field(initKind, "nodeRegistration", "kubeletExtraArgs"), r.field(joinKind, "nodeRegistration", "kubeletExtraArgs"),
+		r.field(ClusterKind, "apiServer", "extraArgs"), r.field(ClusterKind, "controllerManager", "extraArgs"),
+		r.field(ClusterKind, "scheduler", "extraArgs"), r.field(ClusterKind, "etcd", "local", "extraArgs"),
+		r.field(InitKind, "nodeRegistration", "kubeletExtraArgs"), r.field(JoinKind, "nodeRegistration", "kubeletExtraArgs"),
 	} {
 		for _, item := range args.node.Elements() {
 			if item.Is(yaml.Map) && !item.Open && item.Get("name").String() == "" {

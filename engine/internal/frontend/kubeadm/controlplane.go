@@ -25,7 +25,7 @@ const (
 )
 
 func (r run) certificates() source.Text {
-	dir := r.field(clusterKind, "certificatesDir")
+	dir := r.field(ClusterKind, "certificatesDir")
 	// No provider moves the certificates.
 	dir.foreign = false
 	return dir.or("/etc/kubernetes/pki")
@@ -33,19 +33,19 @@ func (r run) certificates() source.Text {
 
 // endpoint returns the field that holds this node's address and port.
 func (r run) endpoint() field {
-	if !r.has(initKind) && r.has(joinKind) {
-		return r.field(joinKind, "controlPlane", "localAPIEndpoint")
+	if !r.has(InitKind) && r.has(JoinKind) {
+		return r.field(JoinKind, "controlPlane", "localAPIEndpoint")
 	}
-	return r.field(initKind, "localAPIEndpoint")
+	return r.field(InitKind, "localAPIEndpoint")
 }
 
 func (r run) serviceSubnet() source.Text {
-	return r.field(clusterKind, "networking", "serviceSubnet").or("10.96.0.0/12")
+	return r.field(ClusterKind, "networking", "serviceSubnet").or("10.96.0.0/12")
 }
 
 // pod completes a static pod from its generated flags and its section of the cluster's configuration.
 func (r run) pod(component catalog.Component, section field, generated line) *model.Launch {
-	launch := r.launch(component, section.get("extraArgs"), section, r.field(clusterKind))
+	launch := r.launch(component, section.get("extraArgs"), section, r.field(ClusterKind))
 	extra := extraArgs(section.get("extraArgs"))
 	if component == catalog.APIServer && r.minor <= lastFilteredModes {
 		extra = filterModes(extra, launch)
@@ -63,7 +63,7 @@ func (r run) pod(component catalog.Component, section field, generated line) *mo
 }
 
 func (r run) apiServer() *model.Launch {
-	section, certificates := r.field(clusterKind, "apiServer"), r.certificates()
+	section, certificates := r.field(ClusterKind, "apiServer"), r.certificates()
 	var flags line
 	flags.add("advertise-address", r.endpoint().get("advertiseAddress").orDetected())
 	flags.add("secure-port", r.bindPort())
@@ -102,13 +102,13 @@ func (r run) bindPort() source.Text {
 }
 
 func (r run) dnsDomain() source.Text {
-	return r.field(clusterKind, "networking", "dnsDomain").or("cluster.local")
+	return r.field(ClusterKind, "networking", "dnsDomain").or("cluster.local")
 }
 
 // etcdClient returns the API server's flags for reaching etcd.
 func (r run) etcdClient() line {
 	var flags line
-	external := r.field(clusterKind, "etcd", "external")
+	external := r.field(ClusterKind, "etcd", "external")
 	if !external.given() {
 		flags.fixed("etcd-servers=https://127.0.0.1:2379")
 		flags.under(r.certificates(), "etcd-cafile=etcd/ca.crt", "etcd-certfile=apiserver-etcd-client.crt", "etcd-keyfile=apiserver-etcd-client.key")
@@ -161,16 +161,16 @@ func (r run) controllerManager() *model.Launch {
 		"client-ca-file=ca.crt", "root-ca-file=ca.crt", "cluster-signing-cert-file=ca.crt", "cluster-signing-key-file=ca.key",
 		"requestheader-client-ca-file=front-proxy-ca.crt", "service-account-private-key-file=sa.key",
 	)
-	if pods := r.field(clusterKind, "networking", "podSubnet").or(""); pods.Len() > 0 {
+	if pods := r.field(ClusterKind, "networking", "podSubnet").or(""); pods.Len() > 0 {
 		flags.fixed("allocate-node-cidrs=true")
 		flags.add("cluster-cidr", pods)
 		flags.add("service-cluster-ip-range", r.serviceSubnet())
 	}
-	return r.pod(catalog.ControllerManager, r.field(clusterKind, "controllerManager"), flags)
+	return r.pod(catalog.ControllerManager, r.field(ClusterKind, "controllerManager"), flags)
 }
 
 func (r run) scheduler() *model.Launch {
-	return r.pod(catalog.Scheduler, r.field(clusterKind, "scheduler"), r.leader(schedulerConf))
+	return r.pod(catalog.Scheduler, r.field(ClusterKind, "scheduler"), r.leader(schedulerConf))
 }
 
 // leader returns the flags that the controller manager and the scheduler share.
@@ -192,5 +192,5 @@ func (r run) etcd() *model.Launch {
 		"cert-file=etcd/server.crt", "key-file=etcd/server.key", "trusted-ca-file=etcd/ca.crt",
 		"peer-cert-file=etcd/peer.crt", "peer-key-file=etcd/peer.key", "peer-trusted-ca-file=etcd/ca.crt",
 	)
-	return r.pod(catalog.Etcd, r.field(clusterKind, "etcd", "local"), flags)
+	return r.pod(catalog.Etcd, r.field(ClusterKind, "etcd", "local"), flags)
 }

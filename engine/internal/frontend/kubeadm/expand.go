@@ -1,8 +1,9 @@
-// Package kubeadm works out the command lines, mounts and configuration that
+// Package kubeadm is the front end for kubeadm. It works out the command lines, mounts and configuration that
 // kubeadm generates from its own configuration.
 package kubeadm
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
@@ -11,13 +12,19 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
+// The API versions of the components' documents that kubeadm reads.
+const (
+	KubeletAPIVersion = "kubelet.config.k8s.io/v1beta1"
+	ProxyAPIVersion   = "kubeproxy.config.k8s.io/v1alpha1"
+)
+
 // The kinds of document that kubeadm reads.
 const (
-	initKind    = "InitConfiguration"
-	joinKind    = "JoinConfiguration"
-	clusterKind = "ClusterConfiguration"
-	kubeletKind = "KubeletConfiguration"
-	proxyKind   = "KubeProxyConfiguration"
+	InitKind    = "InitConfiguration"
+	JoinKind    = "JoinConfiguration"
+	ClusterKind = "ClusterConfiguration"
+	KubeletKind = "KubeletConfiguration"
+	ProxyKind   = "KubeProxyConfiguration"
 )
 
 // Config is the configuration of one run of kubeadm.
@@ -29,12 +36,14 @@ type Config struct {
 	// KubeProxyConfiguration that go with them. Patches of one kind are merged.
 	Documents []model.Document
 	Provider  model.Provider
+	// joining is the node of the JoinConfiguration, if that is another than Node.
+	joining *model.Node
 }
 
 // Plan returns the plan that starts kubeadm itself, and the components that it starts.
 func (c *Config) Plan() *model.Plan {
 	if c.Node.StatedVersion().Len() == 0 {
-		c.Node.Version = run{Config: c}.field(clusterKind, "kubernetesVersion").node.Text()
+		c.Node.Version = run{Config: c}.field(ClusterKind, "kubernetesVersion").node.Text()
 	}
 	return &model.Plan{Node: c.Node, From: c.From, Documents: c.Documents, Launches: c.launches}
 }
@@ -49,26 +58,28 @@ type run struct {
 func (c *Config) launches(minor catalog.Minor, folders model.Folders) []*model.Launch {
 	r := run{Config: c, minor: minor, folders: folders}
 	launches := []*model.Launch{r.itself()}
-	if r.has(clusterKind) {
+	if r.has(ClusterKind) {
 		launches = append(launches, r.apiServer(), r.controllerManager(), r.scheduler())
-		if !r.field(clusterKind, "etcd", "external").given() {
+		if !r.field(ClusterKind, "etcd", "external").given() {
 			launches = append(launches, r.etcd())
 		}
 	}
-	if r.has(initKind) || r.has(kubeletKind) || r.has(clusterKind) && !r.has(joinKind) {
-		launches = append(launches, r.kubelet(initKind))
+	if r.has(InitKind) || r.has(KubeletKind) || r.has(ClusterKind) && !r.has(JoinKind) {
+		launches = append(launches, r.kubelet(InitKind))
 	}
-	if r.has(joinKind) {
-		launches = append(launches, r.kubelet(joinKind))
+	if r.has(JoinKind) {
+		kubelet := r.kubelet(JoinKind)
+		kubelet.Node = cmp.Or(c.joining, c.Node)
+		launches = append(launches, kubelet)
 	}
-	if r.has(proxyKind) {
+	if r.has(ProxyKind) {
 		launches = append(launches, r.proxy())
 	}
 	return launches
 }
 
 func (r run) itself() *model.Launch {
-	launch := r.launch(catalog.Kubeadm, r.field(clusterKind), r.field(initKind), r.field(joinKind))
+	launch := r.launch(catalog.Kubeadm, r.field(ClusterKind), r.field(InitKind), r.field(JoinKind))
 	first := map[string]model.Document{}
 	for _, document := range r.Documents {
 		kind := document.Node.Get("kind")
@@ -80,7 +91,7 @@ func (r run) itself() *model.Launch {
 			continue
 		}
 		first[document.Kind] = document
-		if document.Kind != kubeletKind && document.Kind != proxyKind {
+		if document.Kind != KubeletKind && document.Kind != ProxyKind {
 			launch.Config = append(launch.Config, document)
 		}
 	}
@@ -94,13 +105,13 @@ func (r run) unreadDocuments() []model.Remark {
 		return nil
 	}
 	var remarks []model.Remark
-	joinOnly := r.has(joinKind) && !r.has(initKind) && !r.has(clusterKind)
+	joinOnly := r.has(JoinKind) && !r.has(InitKind) && !r.has(ClusterKind)
 	for _, document := range r.From.Documents {
 		switch members := document.Node.Members(); {
 		case document.Partial || document.Node.Open || len(members) == 0:
 		case document.Kind == "":
 			remarks = append(remarks, model.Remark{Kind: "kindlessDocuments", Span: members[0].Key.Span()})
-		case joinOnly && (document.Kind == kubeletKind || document.Kind == proxyKind):
+		case joinOnly && (document.Kind == KubeletKind || document.Kind == ProxyKind):
 			remarks = append(remarks, model.Remark{Kind: "unjoinedDocuments", Name: document.Kind, Span: document.Node.Get("kind").Span()})
 		}
 	}

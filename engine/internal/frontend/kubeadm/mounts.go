@@ -87,7 +87,7 @@ func (r run) builtInVolumes(component catalog.Component) []volume {
 		return []volume{hostVolume("kubeconfig", source.Plain(schedulerConf), true)}
 	default:
 		return []volume{
-			hostVolume("etcd-data", r.field(clusterKind, "etcd", "local", "dataDir").or("/var/lib/etcd"), false),
+			hostVolume("etcd-data", r.field(ClusterKind, "etcd", "local", "dataDir").or("/var/lib/etcd"), false),
 			hostVolume("etcd-certs", source.Concat(r.certificates(), source.Plain("/etcd")), false),
 		}
 	}
@@ -112,7 +112,7 @@ func (r run) certificateVolumes() []volume {
 func (r run) etcdVolumes() []volume {
 	var volumes []volume
 	for _, key := range []string{"caFile", "certFile", "keyFile"} {
-		file := r.field(clusterKind, "etcd", "external", key).node.String()
+		file := r.field(ClusterKind, "etcd", "external", key).node.String()
 		if dir := path.Dir(file); dir != "." {
 			volumes = append(volumes, optional(hostVolume("etcd-"+key, source.Plain(dir), true)))
 		} else if source.HasHole(file) {
@@ -125,7 +125,7 @@ func (r run) etcdVolumes() []volume {
 // patched reports whether kubeadm may apply a patch to a component: the patch
 // folder has one for it, or is not in the tree.
 func (r run) patched(component catalog.Component) bool {
-	for _, kind := range []string{initKind, joinKind} {
+	for _, kind := range []string{InitKind, JoinKind} {
 		dir := r.field(kind, "patches", "directory").node.String()
 		if dir == "" {
 			continue

@@ -44,7 +44,7 @@ func generatesForKubelet(flag string, minor catalog.Minor) bool {
 func (r run) kubelet(kind string) *model.Launch {
 	node := r.field(kind, "nodeRegistration")
 	extra := node.get("kubeletExtraArgs")
-	launch := r.launch(catalog.Kubelet, r.field(kubeletKind), extra, r.field(kind))
+	launch := r.launch(catalog.Kubelet, r.field(KubeletKind), extra, r.field(kind))
 	launch.Extent, launch.Why = model.Likely, "the node's unit and env file may add flags"
 
 	var flags line
@@ -67,7 +67,7 @@ func (r run) kubelet(kind string) *model.Launch {
 		launch.Args = append(launch.Args, splitAsSystemd(arg)...)
 	}
 	// A joining node gets its configuration from the cluster.
-	if kind == initKind {
+	if kind == InitKind {
 		launch.Config = r.kubeletConfig(socket)
 	}
 	return launch
@@ -124,19 +124,19 @@ func (r run) kubeletConfig(socket source.Text) []model.Document {
 	if r.minor > lastEndpointFlag {
 		forced["containerRuntimeEndpoint"] = scalar(socket)
 	}
-	return r.around(kubeletKind, filled, forced)
+	return r.around(KubeletKind, filled, forced)
 }
 
 func (r run) proxy() *model.Launch {
-	launch := r.launch(catalog.KubeProxy, r.field(proxyKind))
+	launch := r.launch(catalog.KubeProxy, r.field(ProxyKind))
 	var flags line
 	flags.fixed("config=/var/lib/kube-proxy/config.conf")
 	flags.add("hostname-override", source.Hole("NODE_NAME", source.Span{}))
 	launch.Args = flags.words()
 	launch.Container = &model.Container{Image: source.Hole("image", source.Span{}), Stock: true, InCluster: true, MountsOpen: true}
-	launch.Config = r.around(proxyKind, values{
+	launch.Config = r.around(ProxyKind, values{
 		"bindAddress":                 scalar(source.Hole("bindAddress", source.Span{})),
-		"clusterCIDR":                 scalar(r.field(clusterKind, "networking", "podSubnet").or("")),
+		"clusterCIDR":                 scalar(r.field(ClusterKind, "networking", "podSubnet").or("")),
 		"clientConnection.kubeconfig": text("/var/lib/kube-proxy/kubeconfig.conf"),
 	}, nil)
 	return launch

@@ -1,4 +1,5 @@
-package extract
+// Package nested is the front end for the documents of other programs, which may hold ours.
+package nested
 
 import (
 	"cmp"
@@ -6,28 +7,29 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/frontend"
+	"github.com/kubevet/kubevet/engine/internal/frontend/patch"
+	"github.com/kubevet/kubevet/engine/internal/frontend/script"
 	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/syntax/skim"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
-// mayNest guesses whether another program's document is worth searching.
-func mayNest(h header, content string) bool {
-	return h.kind != "CustomResourceDefinition" && mentionsComponent(content) &&
-		(showsConfiguration(content) || showsLaunch(content) || strings.Contains(content, kindGroup) || strings.Contains(content, "Configuration/"))
-}
+// FrontEnd comes last, as it is offered every document that has no shape.
+var FrontEnd = &frontend.FrontEnd{ReadOther: read}
 
-// nested searches the document of a program that has no extractor, such as a CI
+// read searches the document of a program that has no front end, such as a CI
 // workflow or a custom resource, for objects, scripts and files that say what
 // they are. It is not known when the program uses them.
-func (r *reader) nested(root *yaml.Node) bool {
-	s := search{reader: r, machine: r.newMachine(r.file)}
-	r.under(model.Conditional, func() { s.node("", root) })
-	return s.machine.finish() || s.objects
+func read(d *frontend.Documents, root *yaml.Node) bool {
+	s := search{Documents: d, machine: d.NewMachine(d.File)}
+	d.Under(model.Conditional, func() { s.node("", root) })
+	return s.machine.Finish() || s.objects
 }
 
 type search struct {
-	*reader
-	machine *machine
+	*frontend.Documents
+	machine *frontend.Machine
 	objects bool
 }
 
@@ -36,10 +38,10 @@ func (s *search) node(key string, node *yaml.Node) {
 	switch {
 	case node.Is(yaml.String):
 		s.text(key, node.Value)
-	case node.Is(yaml.Map) && s.known(node), isJSONPatch(node) && s.clusterAPIPatch(node):
+	case node.Is(yaml.Map) && s.known(node), patch.IsJSON(node) && s.ReadPatch(node):
 		s.objects = true
 	case install != nil && content.Is(yaml.String):
-		s.machine.add(install.String(), content.Text())
+		s.machine.Add(install.String(), content.Text())
 	default:
 		for _, entry := range node.Members() {
 			s.node(entry.Key.String(), entry.Value)
@@ -50,31 +52,24 @@ func (s *search) node(key string, node *yaml.Node) {
 	}
 }
 
-// known reads an object that has an extractor, and reports whether it is about a component.
-func (s *search) known(node *yaml.Node) bool {
-	switch headerOf(node).shape() {
-	case workload:
-		// Whatever creates it may add to it.
-		return (&pod{extractor: s.extractor, file: s.file, spec: node.Get(podSpecPath(node.Get("kind").String())...), patch: true}).containers()
-	case configMap, kindCluster, clusterAPI:
-		return s.object(node)
-	default:
-		return false
-	}
-}
-
 func (s *search) text(key string, text source.Text) {
 	content := text.String()
 	if !strings.Contains(content, "\n") {
 		return
 	}
-	first, _, _ := keyOf(firstLine(strings.TrimPrefix(content, "---")))
+	first, _, _ := skim.KeyOf(skim.FirstLine(strings.TrimPrefix(content, "---")))
 	switch {
 	case strings.HasPrefix(content, "#!"), strings.HasPrefix(content, "#cloud-config"):
-		s.machine.add(key, text)
+		s.machine.Add(key, text)
 	case slices.Contains([]string{"run", "script", "before_script", "shell", "cmd", "cmds", "command", "commands"}, key):
-		s.machine.inlineScript(text)
-	case (first == "apiVersion" || first == "kind") && skim(content).apiVersion != "", key == "patch":
-		s.machine.add(key+".yaml", text)
+		script.ReadInline(s.machine, text)
+	case (first == "apiVersion" || first == "kind") && frontend.Skim(content).APIVersion != "", key == "patch":
+		s.machine.Add(key+".yaml", text)
 	}
+}
+
+// known reads an object that a front end knows, and reports whether it is about a component.
+func (s *search) known(node *yaml.Node) bool {
+	read := s.ShapeOf(frontend.HeaderOf(node)).ReadNested
+	return read != nil && read(s.Documents, node)
 }

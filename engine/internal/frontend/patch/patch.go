@@ -1,97 +1,56 @@
-package extract
+// Package patch reads and applies the patches that several front ends meet.
+package patch
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/frontend"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/placeholder"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
-// patchTarget returns the component that a file patches, if it is named as
-// kubeadm's patches are: TARGET[SUFFIX][+TYPE].yaml. Without the type that is a
-// manifest's name too, and then the folder decides.
-func patchTarget(place model.Place) catalog.Component {
-	extension := path.Ext(place.Name)
-	name, patchType, _ := strings.Cut(strings.TrimSuffix(place.Name, extension), "+")
-	typed := patchType == "strategic" || patchType == "merge" || patchType == "json"
-	if extension != ".yaml" && extension != ".json" || !typed && !strings.Contains(path.Base(folderOf(place)), "patch") {
-		return ""
-	}
-	if strings.HasPrefix(name, "kubeletconfiguration") {
-		return catalog.Kubelet
-	}
-	for _, target := range []catalog.Component{catalog.APIServer, catalog.ControllerManager, catalog.Scheduler, catalog.Etcd} {
-		if strings.HasPrefix(name, string(target)) {
-			return target
-		}
-	}
-	return ""
+// MaxPatches is how many patches and patch operations of one file are applied.
+const MaxPatches = 1000
+
+var patches = &frontend.Limit{Max: MaxPatches, Reason: "it has more than %d patches"}
+
+// Count counts a patch towards MaxPatches, and reports whether it may be applied.
+func Count(r *frontend.Reader, at source.Span) bool {
+	return r.Spend(patches, 1, at)
 }
 
-// kubeadmPatch reads what a patch sets, as an open fragment of its target.
-func (e *extractor) kubeadmPatch(file *model.File, target catalog.Component) bool {
-	file.Component, file.Patch, file.Ours = target, true, true
-	if count, first := placeholder.ControlFlow(file.Text); count > 0 {
-		file.Opaque = true
-		e.noteControlFlow(first)
-		return true
-	}
-	var nodes []*yaml.Node
-	nodes, file.Broken = yaml.Kubectl.Parse(file.Text)
-	for _, node := range nodes {
-		if node.Kind == yaml.List {
-			node = e.applyOperations(nil, node)
-		}
-		document := model.Document{Kind: "Pod", Node: node, File: file, Partial: true}
-		if target == catalog.Kubelet {
-			document.APIVersion, document.Group, document.Kind = kubeletAPIVersion, groupOf(kubeletAPIVersion), kubeletKind
-		} else {
-			spec := node.Get("spec")
-			if template := spec.Get("template", "spec"); template != nil {
-				spec = template
-			}
-			(&pod{extractor: e, file: file, spec: spec, patch: true}).containers()
-		}
-		if node.Is(yaml.Map) {
-			file.Documents = append(file.Documents, document)
-		}
-	}
-	return true
-}
-
-// mayPatch counts a patch towards MaxPatches, and reports whether it may be applied.
-func (e *extractor) mayPatch(at source.Span) bool {
-	return e.within(&e.patches, 1, MaxPatches, at, "it has more than %d patches")
-}
-
-// mayApply is mayPatch for an operation of a JSON patch, whose path makes a document as deep as it is long.
-func (e *extractor) mayApply(operation *yaml.Node) bool {
+// CountOperation is Count for an operation of a JSON patch, whose path makes a document as deep as it is long.
+func CountOperation(r *frontend.Reader, operation *yaml.Node) bool {
 	if pointer := operation.Get("path"); strings.Count(pointer.String(), "/") > yaml.MaxDepth {
-		e.unchecked(pointer.Span(), fmt.Sprintf("a patch's path has more than %d levels", yaml.MaxDepth))
+		r.Unchecked(pointer.Span(), fmt.Sprintf("a patch's path has more than %d levels", yaml.MaxDepth))
 		return false
 	}
-	return e.mayPatch(operation.Span())
+	return Count(r, operation.Span())
 }
 
-func isJSONPatch(node *yaml.Node) bool {
+// IsJSON reports whether a node is a list of operations.
+func IsJSON(node *yaml.Node) bool {
 	return len(node.Elements()) > 0 && node.Items[0].Get("op") != nil && node.Items[0].Get("path") != nil
 }
 
-// applyOperations applies a JSON patch (RFC 6902) to as much of its target as is known.
-func (e *extractor) applyOperations(target, operations *yaml.Node) *yaml.Node {
+// Apply applies a JSON patch (RFC 6902) to as much of its target as is known.
+func Apply(r *frontend.Reader, target, operations *yaml.Node) *yaml.Node {
 	for _, operation := range operations.Elements() {
-		if e.mayApply(operation) {
-			target = applyOperation(target, operation.Get("op").String(), pointerOf(operation.Get("path").Text()), operation.Get("value"))
+		if CountOperation(r, operation) {
+			target = ApplyOne(target, operation, operation.Get("value"))
 		}
 	}
 	return target
+}
+
+// ApplyOne applies one operation, with the value that it writes.
+func ApplyOne(target, operation, value *yaml.Node) *yaml.Node {
+	return applyOperation(target, operation.Get("op").String(), pointerOf(operation.Get("path").Text()), value)
 }
 
 // pointerOf splits a JSON pointer.
@@ -115,7 +74,7 @@ func applyOperation(node *yaml.Node, op string, pointer []source.Text, value *ya
 		return nil
 	case len(pointer) == 0 && value == nil:
 		// A move or a copy.
-		return unknown(source.Span{})
+		return yaml.NewUnknown(source.Span{})
 	case len(pointer) == 0:
 		return value
 	}
@@ -130,7 +89,7 @@ func applyOperation(node *yaml.Node, op string, pointer []source.Text, value *ya
 		changed = *node
 	}
 	if kind == yaml.Map {
-		return withEntry(&changed, step, applyOperation(changed.Get(step.String()), op, pointer[1:], value))
+		return yaml.WithEntry(&changed, step, applyOperation(changed.Get(step.String()), op, pointer[1:], value))
 	}
 	changed.Items = slices.Clone(changed.Items)
 	// The indexes of an open list are not those of the real one.
@@ -143,31 +102,19 @@ func applyOperation(node *yaml.Node, op string, pointer []source.Text, value *ya
 	return &changed
 }
 
-// withEntry returns a copy of a map in which a key has another value, or none.
-func withEntry(node *yaml.Node, key source.Text, value *yaml.Node) *yaml.Node {
-	changed := *node
-	changed.Entries = slices.DeleteFunc(slices.Clone(node.Entries), func(e yaml.Entry) bool { return e.Key.String() == key.String() })
-	if !key.Known() {
-		changed.Open = true
-	} else if value != nil {
-		changed.Entries = append(changed.Entries, yaml.Entry{Key: key, Value: value})
+// Parse parses a patch that is written as a string, and reports whether all of it was read.
+func Parse(r *frontend.Documents, item *yaml.Node) ([]*yaml.Node, bool) {
+	if count, first := placeholder.ControlFlow(item.Text()); count > 0 {
+		r.NoteControlFlow(first)
+		return nil, false
 	}
-	return &changed
-}
-
-// nested wraps a value in maps that no file holds.
-func nested(value *yaml.Node, keys ...string) *yaml.Node {
-	for _, key := range slices.Backward(keys) {
-		value = withEntry(&yaml.Node{Kind: yaml.Map}, source.Plain(key), value)
+	if !r.Spend(frontend.Embedded, item.Text().Len(), item.Span()) {
+		return nil, false
 	}
-	return value
-}
-
-func stringNode(text source.Text) *yaml.Node {
-	return &yaml.Node{Kind: yaml.String, Value: text, Raw: text}
-}
-
-func unknown(at source.Span) *yaml.Node {
-	hole := source.Hole("value", at)
-	return &yaml.Node{Kind: yaml.Unknown, Value: hole, Raw: hole}
+	nodes, err := yaml.Kubectl.Parse(item.Text())
+	if err != nil && r.Caveat != model.Templated {
+		r.Set.Broken = append(r.Set.Broken, err)
+	}
+	read := err == nil && !slices.ContainsFunc(nodes, func(node *yaml.Node) bool { return node.Kind == yaml.Unknown })
+	return slices.DeleteFunc(nodes, func(node *yaml.Node) bool { return node.Kind != yaml.Map && node.Kind != yaml.List }), read
 }

@@ -1,9 +1,10 @@
-package extract
+package pod
 
 import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/frontend"
 	"github.com/kubevet/kubevet/engine/internal/syntax/placeholder"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
@@ -12,7 +13,7 @@ import (
 func (p *pod) environment(spec *yaml.Node) map[string]source.Text {
 	env := map[string]source.Text{}
 	for _, variable := range spec.Get("env").Elements() {
-		name := p.placeholders.Restore(variable.Get("name").Text()).String()
+		name := p.Placeholders.Restore(variable.Get("name").Text()).String()
 		if variable.Get("valueFrom") != nil || variable.Open {
 			env[name] = source.Hole(name, variable.Span())
 		} else {
@@ -27,13 +28,13 @@ func (p *pod) expand(word source.Text, env map[string]source.Text, syntax placeh
 	if word.Known() && !strings.Contains(word.String(), "$") {
 		return word
 	}
-	word = p.placeholders.Restore(word)
+	word = p.Placeholders.Restore(word)
 	var b source.Builder
 	for {
 		before, after, found := word.Cut("$")
 		b.Write(before)
 		if !found {
-			return p.placeholders.Replace(b.Text(), syntax)
+			return p.Placeholders.Replace(b.Text(), syntax)
 		}
 		name, length := reference(after.String())
 		written := word.Slice(before.Len(), before.Len()+1+length)
@@ -52,8 +53,12 @@ func (p *pod) expand(word source.Text, env map[string]source.Text, syntax placeh
 	}
 }
 
+// expanded bounds what the variables of a file's pods expand to. It is lower than
+// the limit on embedded files, because each byte may have a place of its own.
+var expanded = &frontend.Limit{Max: 256 << 10, Reason: "its variables expand to more than %d bytes"}
+
 func (p *pod) mayExpand(value, reference source.Text) bool {
-	return p.within(&p.expanded, value.Len(), MaxExpanded, reference.Span(), "its variables expand to more than %d bytes")
+	return p.Spend(expanded, value.Len(), reference.Span())
 }
 
 // reference reads what follows a dollar sign: a second one, which escapes it, or (NAME).

@@ -1,4 +1,4 @@
-package extract
+package pod
 
 import (
 	"regexp"
@@ -81,7 +81,7 @@ var shellReference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCo
 func (p *pod) unexpanded(spec *yaml.Node) []model.Remark {
 	fromCluster := map[string]bool{}
 	for _, variable := range spec.Get("env").Elements() {
-		fromCluster[p.placeholders.Restore(variable.Get("name").Text()).String()] = variable.Get("valueFrom") != nil
+		fromCluster[p.Placeholders.Restore(variable.Get("name").Text()).String()] = variable.Get("valueFrom") != nil
 	}
 	items := slices.Concat(spec.Get("command").Elements(), spec.Get("args").Elements())
 	if len(fromCluster) == 0 || slices.ContainsFunc(items, func(item *yaml.Node) bool { return takesScript(item.String()) }) {
@@ -89,7 +89,7 @@ func (p *pod) unexpanded(spec *yaml.Node) []model.Remark {
 	}
 	var remarks []model.Remark
 	for _, item := range items {
-		word := p.placeholders.Restore(wordOf(item))
+		word := p.Placeholders.Restore(wordOf(item))
 		for _, match := range shellReference().FindAllStringSubmatchIndex(word.String(), -1) {
 			name, written := word.String()[max(match[4], match[6]):max(match[5], match[7])], word.Slice(match[2], match[3])
 			if fromCluster[name] {

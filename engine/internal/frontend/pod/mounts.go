@@ -1,4 +1,4 @@
-package extract
+package pod
 
 import (
 	"cmp"
@@ -79,7 +79,7 @@ func volumeMounts(mount model.Mount, volume *yaml.Node, subPath string) []model.
 // keysOf returns the ConfigMap or Secret behind a volume, and the keys that it picks.
 func keysOf(volume *yaml.Node) (name string, items []*yaml.Node) {
 	if secret := volume.Get("secret"); secret != nil {
-		return secretName(cmp.Or(secret.Get("secretName"), secret.Get("name")).String()), secret.Get("items").Elements()
+		return model.SecretName(cmp.Or(secret.Get("secretName"), secret.Get("name")).String()), secret.Get("items").Elements()
 	}
 	return volume.Get("configMap", "name").String(), volume.Get("configMap", "items").Elements()
 }

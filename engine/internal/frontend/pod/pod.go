@@ -1,4 +1,4 @@
-package extract
+package pod
 
 import (
 	"cmp"
@@ -9,15 +9,17 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
+	"github.com/kubevet/kubevet/engine/internal/frontend"
 	"github.com/kubevet/kubevet/engine/internal/frontend/command"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/placeholder"
+	"github.com/kubevet/kubevet/engine/internal/syntax/skim"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
 // pod is a pod's specification, with what its surroundings say about it.
 type pod struct {
-	*extractor
+	*frontend.Reader
 	file *model.File
 	spec *yaml.Node
 	// static says that the kubelet may run the pod from a file, without a service account.
@@ -33,14 +35,14 @@ type pod struct {
 
 // containers adds a launch for each component that the pod runs.
 func (p *pod) containers() bool {
-	before := len(p.set.Launches)
+	before := len(p.Set.Launches)
 	for _, container := range slices.Concat(p.spec.Get("initContainers").Elements(), p.spec.Get("containers").Elements()) {
 		p.container(container)
 	}
-	if len(p.set.Launches) == before {
+	if len(p.Set.Launches) == before {
 		return false
 	}
-	if first := p.set.Launches[before]; p.static && first.Extent != model.Part {
+	if first := p.Set.Launches[before]; p.static && first.Extent != model.Part {
 		first.Remarks = append(first.Remarks, p.volumeFaults()...)
 	}
 	return true
@@ -64,9 +66,9 @@ func (p *pod) container(spec *yaml.Node) {
 		}
 	}
 	for _, c := range commands {
-		p.set.Launches = append(p.set.Launches, p.launch(spec, c))
+		p.Set.Launches = append(p.Set.Launches, p.launch(spec, c))
 		if c.Unread != nil {
-			p.unread(c.Unread)
+			p.Unread(c.Unread)
 		}
 	}
 	if len(commands) > 0 {
@@ -128,7 +130,7 @@ func hidesWords(list *yaml.Node) bool {
 			return false
 		}
 		glued := parts[len(parts)-2]
-		return parts[len(parts)-1] == "" && glued != "" && isIdentifier(glued[len(glued)-1:])
+		return parts[len(parts)-1] == "" && glued != "" && skim.IsIdentifier(glued[len(glued)-1:])
 	})
 }
 
@@ -163,7 +165,7 @@ func (p *pod) words(spec *yaml.Node, env map[string]source.Text) []source.Text {
 
 func takesScript(option string) bool {
 	letters, ok := strings.CutPrefix(option, "-")
-	return ok && isIdentifier(letters) && strings.Contains(letters, "c")
+	return ok && skim.IsIdentifier(letters) && strings.Contains(letters, "c")
 }
 
 // wordOf takes an item that YAML misreads as its author meant it, so that the slip is reported once.
@@ -179,7 +181,7 @@ func (p *pod) checkStrings(spec *yaml.Node) {
 	for _, key := range []string{"command", "args"} {
 		list := spec.Get(key)
 		if list != nil && list.Kind != yaml.List && list.Kind != yaml.Null && list.Kind != yaml.Unknown {
-			p.broken(list.Span(), key+" must be a list of strings")
+			p.Broken(list.Span(), key+" must be a list of strings")
 		}
 		for _, item := range list.Elements() {
 			name, _, _ := strings.Cut(item.Raw.String(), "=")
@@ -190,7 +192,7 @@ func (p *pod) checkStrings(spec *yaml.Node) {
 		}
 	}
 	for _, variable := range spec.Get("env").Elements() {
-		p.checkString(variable.Get("value"), "the value of "+p.placeholders.Restore(variable.Get("name").Text()).String())
+		p.checkString(variable.Get("value"), "the value of "+p.Placeholders.Restore(variable.Get("name").Text()).String())
 	}
 }
 
@@ -201,5 +203,5 @@ func (p *pod) checkString(node *yaml.Node, what string) {
 	if node.Kind == yaml.String || kindNouns[node.Kind] == "" {
 		return
 	}
-	p.broken(node.Span(), fmt.Sprintf("%s must be a string, but YAML reads it as %s; put it in quotes", what, kindNouns[node.Kind]))
+	p.Broken(node.Span(), fmt.Sprintf("%s must be a string, but YAML reads it as %s; put it in quotes", what, kindNouns[node.Kind]))
 }

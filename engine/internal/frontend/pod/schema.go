@@ -1,4 +1,4 @@
-package extract
+package pod
 
 import (
 	"strings"
@@ -38,7 +38,7 @@ func (o *podObject) with(kind yaml.Kind, object *podObject, names string) *podOb
 type podSchema struct{ pod, spec, container, volume, mount *podObject }
 
 // podObjects has the fields of core/v1 as of 1.34, from Kubernetes' API reference.
-// A later field does no harm, since a key is at fault only if it resembles one of these.
+// A later field does no harm, since a key is at fault only if it frontend.Resembles one of these.
 var podObjects = sync.OnceValue(func() podSchema {
 	probe := newPodObject("a probe").
 		with(yaml.Map, nil, "exec grpc httpGet tcpSocket").

@@ -1,4 +1,4 @@
-package extract
+package pod
 
 import (
 	"maps"
@@ -8,7 +8,10 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
+	"github.com/kubevet/kubevet/engine/internal/frontend"
 	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/model/signs"
+	"github.com/kubevet/kubevet/engine/internal/syntax/skim"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
@@ -110,7 +113,7 @@ func (c *shapeCheck) object(node *yaml.Node, object *podObject, at source.Span) 
 func (c *shapeCheck) program(container *yaml.Node) {
 	component, _, stock := naming.Image(container.Get("image").Text())
 	list := container.Get("command")
-	if !stock || !isKubernetes(component) || container.Open || list != nil && (list.Open || list.Kind != yaml.List && list.Kind != yaml.Null) {
+	if !stock || !signs.IsKubernetes(component) || container.Open || list != nil && (list.Open || list.Kind != yaml.List && list.Kind != yaml.Null) {
 		return
 	}
 	if len(list.Elements()) == 0 {
@@ -121,7 +124,7 @@ func (c *shapeCheck) program(container *yaml.Node) {
 	}
 	program := list.Items[0].Text()
 	name, _, joined := strings.Cut(program.String(), " ")
-	misspelt := path.Base(name) != string(component) && resembles(path.Base(name), string(component)) != ""
+	misspelt := path.Base(name) != string(component) && frontend.Resembles(path.Base(name), string(component)) != ""
 	if program.Known() && (misspelt || strings.HasPrefix(name, "--") || joined && path.Base(name) == string(component)) {
 		c.add(noProgram, program, string(component))
 	}
@@ -163,7 +166,7 @@ func (o *podObject) meaningOf(key string) (meant string, home *podObject) {
 			return key, other
 		}
 	}
-	return resembles(key, slices.Sorted(maps.Keys(o.fields))...), nil
+	return frontend.Resembles(key, slices.Sorted(maps.Keys(o.fields))...), nil
 }
 
 // accountsFor reports whether a required key is absent because this one has gone astray.
@@ -176,7 +179,7 @@ func (s strayKey) holdsCommandLine() bool {
 	hasFlags := func(list *yaml.Node) bool { return list != nil && strings.Contains(list.Raw.String(), "--") }
 	switch s.meant {
 	case "command":
-		return s.holder.Get("command") == nil && showsLaunch("command: "+firstLine(s.Value.Raw.String()))
+		return s.holder.Get("command") == nil && signs.ShowsLaunch("command: "+skim.FirstLine(s.Value.Raw.String()))
 	case "args":
 		return hasFlags(s.Value) && !hasFlags(s.holder.Get("command")) && !hasFlags(s.holder.Get("args"))
 	}

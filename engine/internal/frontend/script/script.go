@@ -1,4 +1,5 @@
-package extract
+// Package script is the front end for shell scripts, as files and as strings of other documents.
+package script
 
 import (
 	"path"
@@ -7,24 +8,36 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
+	"github.com/kubevet/kubevet/engine/internal/frontend"
 	"github.com/kubevet/kubevet/engine/internal/frontend/command"
 	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/syntax/placeholder"
 	"github.com/kubevet/kubevet/engine/internal/syntax/shell"
+	"github.com/kubevet/kubevet/engine/internal/syntax/skim"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
-// script reads the files that a shell script writes. An embedded script runs on the machine that it lies on.
-func (e *extractor) script(file *model.File) {
-	m := e.newMachine(file)
+// FrontEnd hands the files that a script writes back to the reader, and shows its commands to the other front ends.
+var FrontEnd = &frontend.FrontEnd{
+	Takes:    func(file *model.File) bool { return file.Format == model.Script },
+	ReadFile: readFile,
+}
+
+// readFile reads the files that a shell script writes. An embedded script runs on the machine that it lies on.
+func readFile(r *frontend.Reader, file *model.File) bool {
+	r.MakeHoles(file)
+	m := r.NewMachine(file)
 	if file.Embedded && file.Machine != "" && !strings.HasPrefix(file.Machine, model.ConfigMapMachine("")) {
-		m.name = file.Machine
+		m.Name = file.Machine
 	}
 	if hasOwnControlFlow(file.Text) {
 		file.Caveat = max(file.Caveat, model.Conditional)
 	}
-	m.under(file.Caveat, func() { m.heredocs(file.Text, runsInBash(file)) })
-	m.finish()
+	m.Under(file.Caveat, func() { follow(m, file.Text, runsInBash(file)) })
+	m.Finish()
+	r.Keep(file)
+	return true
 }
 
 // hasOwnControlFlow reports whether a script is a template, and does not only write templates.
@@ -46,53 +59,54 @@ func hasOwnControlFlow(script source.Text) bool {
 func runsInBash(file *model.File) bool {
 	interpreter, _, _ := strings.Cut(file.Text.String(), "\n")
 	words := strings.Fields(interpreter)
-	return strings.HasPrefix(firstLine(file.Text.String()), "set -") && !strings.HasPrefix(interpreter, "#!") ||
+	return strings.HasPrefix(skim.FirstLine(file.Text.String()), "set -") && !strings.HasPrefix(interpreter, "#!") ||
 		strings.HasPrefix(interpreter, "#!") && slices.ContainsFunc(words, func(word string) bool {
 			return slices.Contains([]string{"sh", "bash", "dash", "ash"}, path.Base(word))
 		})
 }
 
-// commands reads a list of shell commands, which run as one script.
-func (m *machine) commands(list *yaml.Node) {
+// ReadCommands reads a list of shell commands, which run as one script.
+func ReadCommands(m *frontend.Machine, list *yaml.Node) {
 	var script source.Builder
 	for _, item := range list.Elements() {
 		script.Write(item.Text())
 		script.WritePlain("\n")
 	}
-	m.inlineScript(script.Text())
+	ReadInline(m, script.Text())
 }
 
-// inlineScript reads a script that is a string of a document or of another script.
-func (m *machine) inlineScript(text source.Text) {
-	text = m.placeholders.Restore(text)
-	if mentionsComponent(text.String()) && m.spend(text.Len(), text.Span()) {
-		m.deeper(text.Span(), func() { m.heredocs(m.placeholders.Replace(text, placeholder.Shell), false) })
+// ReadInline reads a script that is a string of a document or of another script.
+func ReadInline(m *frontend.Machine, text source.Text) {
+	text = m.Placeholders.Restore(text)
+	if m.Mentions(text.String()) && m.Spend(frontend.Embedded, text.Len(), text.Span()) {
+		m.Deeper(text.Span(), func() { follow(m, m.Placeholders.Replace(text, placeholder.Shell), false) })
 	}
 }
 
-// heredocs reads the files that a script writes. Runnable says that a shell surely gets the text as it is.
-func (m *machine) heredocs(text source.Text, runnable bool) {
-	launches := showsLaunch(text.String()) || passesFlags(text.String())
-	if !writesFiles(text.String()) && !launches {
+// follow reads the files that a script writes. Runnable says that a shell surely gets the text as it is.
+func follow(m *frontend.Machine, text source.Text, runnable bool) {
+	launches := signs.ShowsLaunch(text.String()) || passesFlags(text.String())
+	if !writesFiles(text.String()) && !launches && !m.ShowsCommand(text.String()) {
 		return
 	}
 	script := shell.Read(text, nil)
 	for _, heredoc := range script.Heredocs {
-		m.under(caveatIf(heredoc.Conditional), func() {
-			if heredoc.Path.Len() == 0 && strings.Contains(heredoc.Body.String(), "<<") && formatOfLine(firstLine(heredoc.Body.String())) != model.Documents {
-				m.inlineScript(heredoc.Body)
+		m.Under(frontend.CaveatIf(heredoc.Conditional), func() {
+			if heredoc.Path.Len() == 0 && strings.Contains(heredoc.Body.String(), "<<") && frontend.FormatOfLine(skim.FirstLine(heredoc.Body.String())) != model.Documents {
+				ReadInline(m, heredoc.Body)
 			} else {
-				m.add(heredoc.Path.String(), heredoc.Body)
+				m.Add(heredoc.Path.String(), heredoc.Body)
 			}
 		})
 	}
 	for _, call := range script.Calls {
 		if last := call.Words[len(call.Words)-1]; writesFiles(last.String()) && slices.ContainsFunc(call.Words, runsScript) {
-			m.under(caveatIf(call.Conditional), func() { m.inlineScript(last) })
+			m.Under(frontend.CaveatIf(call.Conditional), func() { ReadInline(m, last) })
 		}
 	}
-	if script.Err != nil && (m.found || launches || showsConfiguration(text.String())) {
-		m.unread(command.ScriptError(script.Err, text, runnable))
+	m.OfferScript(text.String(), script)
+	if script.Err != nil && (m.Found || launches || m.ShowsConfiguration(text.String())) {
+		m.Unread(command.ScriptError(script.Err, text, runnable))
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/frontend/extract"
+	"github.com/kubevet/kubevet/engine/internal/frontend/all"
 	"github.com/kubevet/kubevet/engine/internal/frontend/systemd"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/locate"
@@ -24,13 +24,15 @@ func read(archive string) ([]*model.File, *locate.Index) {
 	for _, f := range txtar.Parse([]byte(archive)).Files {
 		paths, files[f.Name] = append(paths, f.Name), source.NewFile(f.Name, f.Data)
 		if string(f.Data) == "/dev/null\n" {
-			found.Files = append(found.Files, &model.File{Place: extract.PlaceOf(f.Name), Masked: true})
+			found.Files = append(found.Files, &model.File{Place: all.FrontEnds().PlaceOf(f.Name), Masked: true})
 		} else {
-			found.Add(extract.Plain(extract.PlaceOf(f.Name), files[f.Name]))
+			found.Add(all.FrontEnds().Plain(all.FrontEnds().PlaceOf(f.Name), files[f.Name]))
 		}
 	}
 	slices.Sort(paths)
-	return found.Files, locate.New(paths, found, func(path string) *model.File { return extract.Named(extract.PlaceOf(path), files[path]) })
+	return found.Files, locate.New(paths, found, func(path string) *model.File {
+		return all.FrontEnds().Named(all.FrontEnds().PlaceOf(path), files[path])
+	})
 }
 
 func describe(l *model.Launch) string {

@@ -1,65 +1,36 @@
-package template
+package signs
 
 import (
+	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
+	"unicode"
+
+	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
+	"github.com/kubevet/kubevet/engine/internal/syntax/skim"
 )
 
-var (
-	// header matches the start of a component's own document, or of one that embeds such documents.
-	header = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(kubeadm|config|audit|apiserver|admission)\.k8s\.io/|(kind|cluster)\.x-k8s\.io/|kind\W+\w*(Config|Configuration)\W*$`)
-	})
-	// mentions matches a component's name in any spelling, or the prefix of their variables.
-	mentions = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i:hyperkube|kubelet|kubeadm|kubeconfig|etcd|apiserver|kube.?(proxy|controller|scheduler))|KUBE_|clusters:`)
-	})
-	// program matches a component's name as a whole word, or as the end of a path.
-	program = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(^|[\s/"'\[])(hyperkube|kubelet|etcd|kube-(proxy|apiserver|controller-manager|scheduler))($|[\s"':,\]])`)
-	})
-)
+// configurationKind matches a line with the kind of a component's document, whose apiVersion may be computed.
+var configurationKind = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^["' ]*kind\W+\w*(Config|Configuration)\W*$`) })
 
 // MayConfigure reports whether any branch of a template could configure a
 // component, judging by its source. Most templates that mention one only mount
 // its folder or wait for its service, and are not worth exploring.
-func MayConfigure(content string) bool {
+func (f *Filter) MayConfigure(content string) bool {
 	objects := strings.Contains(content, "apiVersion:")
 	settings, mention := false, false
 	for line := range strings.Lines(content) {
 		switch line = strings.TrimSpace(line); {
 		case line == "" || line[0] == '#':
-		case (strings.Contains(line, "k8s.io/") || strings.HasPrefix(strings.TrimLeft(line, `"' `), "kind")) && header().MatchString(line) && !strings.Contains(line, "Webhook"):
-			return true
-		case objects && startsProgram(line):
+		case f.startsDocument(line), f.hasKey(line), objects && f.startsProgram(line):
 			return true
 		case !objects:
-			settings, mention = settings || passesSettings(line), mention || mentions().MatchString(line)
+			settings, mention = settings || passesSettings(line), mention || f.isOnTopic(line)
 		}
 	}
 	return settings && mention
-}
-
-// Configures reports whether a file may configure a component, by its text or
-// by the name that it is installed under. One that cannot be read may.
-func Configures(tree Tree, name, installed string) bool {
-	if !tree.Relevant(name) {
-		return false
-	}
-	file, err := tree.Read(name)
-	return err != nil || NamesComponent(installed) || MayConfigure(file.Content)
-}
-
-// startsProgram reports whether a line of a Kubernetes object could run a component.
-func startsProgram(line string) bool {
-	line = strings.TrimLeft(line, "- ")
-	if key, value, isKey := strings.Cut(line, ": "); isKey && !strings.Contains(key, " ") {
-		if line = value; key != "command" && key != "args" && key != "image" {
-			return false
-		}
-	}
-	return (strings.Contains(line, "kube") || strings.Contains(line, "etcd")) && program().MatchString(line)
 }
 
 // passesSettings reports whether a line could be part of a unit, an env file or a command line.
@@ -69,16 +40,45 @@ func passesSettings(line string) bool {
 		strings.Contains(line, " include ") || strings.Contains(line, "clusters:")
 }
 
-// NamesComponent reports whether the name of an installed file says that it
-// configures a component, whatever its template looks like.
-func NamesComponent(name string) bool {
-	for _, prefix := range []string{
-		"kubeadm", "kubelet", "kubeproxy", "kube-proxy", "kube-apiserver", "kube-controller", "kubescheduler", "kube-scheduler",
-		"apiserver", "controller-manager", "scheduler.", "etcd.", "audit-policy", "encryption", "admission",
-	} {
-		if strings.HasPrefix(name, prefix) {
-			return true
+// startsDocument reports whether a line is from the header of a component's document, or of one that embeds such documents.
+func (f *Filter) startsDocument(line string) bool {
+	return !strings.Contains(line, "Webhook") &&
+		(strings.Contains(line, "/") && ContainsAny(line, f.all.Groups) || strings.Contains(line, "kind") && configurationKind().MatchString(line))
+}
+
+func (f *Filter) hasKey(line string) bool {
+	key, _, _ := skim.KeyOf(line)
+	return slices.Contains(f.all.Keys, key)
+}
+
+// isOnTopic is [Filter.Mentions] in any case, and with the topics.
+func (f *Filter) isOnTopic(line string) bool {
+	lower := strings.ToLower(line)
+	return f.Mentions(line) || f.Mentions(lower) || ContainsAny(lower, f.all.Topics)
+}
+
+// startsProgram reports whether a line of a Kubernetes object could run a component.
+func (f *Filter) startsProgram(line string) bool {
+	line = strings.TrimLeft(line, "- ")
+	if key, value, isKey := strings.Cut(line, ": "); isKey && !strings.Contains(key, " ") {
+		if line = value; key != "command" && key != "args" && key != "image" {
+			return false
 		}
 	}
-	return false
+	if !f.Mentions(line) {
+		return false
+	}
+	words := strings.FieldsFunc(line, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`"'[]:,`, r) })
+	return slices.ContainsFunc(words, func(word string) bool {
+		return path.Base(word) == "hyperkube" || naming.Program(word[strings.LastIndexByte(word, '/')+1:]) != ""
+	})
+}
+
+// NamesComponent reports whether the path or the name of an installed file says
+// that it configures a component, whatever its template looks like.
+func (f *Filter) NamesComponent(installed string) bool {
+	name := path.Base(installed)
+	return slices.ContainsFunc(f.all.Names, func(sign string) bool {
+		return strings.HasPrefix(name, sign) || strings.Contains(sign, "/") && strings.Contains(installed, sign)
+	})
 }

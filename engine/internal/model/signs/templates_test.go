@@ -1,9 +1,9 @@
-package template_test
+package signs_test
 
 import (
 	"testing"
 
-	"github.com/kubevet/kubevet/engine/internal/render/template"
+	"github.com/kubevet/kubevet/engine/internal/frontend/all"
 )
 
 func TestMayConfigure(t *testing.T) {
@@ -19,15 +19,8 @@ func TestMayConfigure(t *testing.T) {
 		pod + "args:\n- --kubelet-registration-path=/a\n":   false,
 		"# Used by the kubelet --config\nserver = \"a\"\n":  false,
 	} {
-		if got := template.MayConfigure(content); got != want {
+		if got := all.FrontEnds().MayConfigure(content); got != want {
 			t.Errorf("%q gives %v", content, got)
 		}
-	}
-}
-
-func TestASingleValueIsReadAsYAML(t *testing.T) {
-	nodes := template.Vars{Values: map[string]string{"list": "[a, b]", "version": "1.30", "text": "a: b"}}.Nodes()
-	if len(nodes["list"].Items) != 2 || nodes["version"].String() != "1.30" || nodes["text"].String() != "a: b" {
-		t.Errorf("got %+v", nodes)
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/frontend/extract"
+	"github.com/kubevet/kubevet/engine/internal/frontend"
 	"github.com/kubevet/kubevet/engine/internal/syntax/placeholder"
 )
 
@@ -46,8 +46,8 @@ type visit struct {
 
 func newFinder(file *source.File, flows map[string]bool) *finder {
 	return &finder{
-		file: file, flows: flows, budget: new(extract.MaxEmbedded),
 		suspicions: map[string]suspicion{}, handled: map[int]bool{}, visited: map[visit]bool{},
+		file: file, flows: flows, budget: new(frontend.MaxEmbedded),
 	}
 }
 

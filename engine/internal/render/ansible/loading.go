@@ -62,7 +62,7 @@ func (b brokenFile) guessReferences() (references []reference) {
 func (p *project) mayWrite(b brokenFile) bool {
 	for line := range strings.Lines(b.text) {
 		_, dest, _ := strings.Cut(line, "dest")
-		if strings.Contains(dest, "/") && template.NamesComponent(path.Base(dest)) || strings.Contains(line, "KUBELET_") {
+		if strings.Contains(dest, "/") && p.tree.Signs().NamesComponent(dest) || strings.Contains(line, "KUBELET_") {
 			return true
 		}
 	}

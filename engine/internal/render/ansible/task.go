@@ -7,7 +7,6 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/render/jinja"
-	"github.com/kubevet/kubevet/engine/internal/render/template"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
@@ -162,17 +161,17 @@ func (p *project) matters(t *task) bool {
 	src := t.args.Get("src").String()
 	switch {
 	case t.module == "template" && jinja.HasTags(src):
-		return slices.ContainsFunc(p.templates, t.couldUse) || t.namesComponent()
+		return slices.ContainsFunc(p.templates, t.couldUse) || p.namesComponent(t)
 	case t.module == "template":
 		found, ok := p.locate(src, t.file.path, "templates")
-		return ok && (p.configures(found) || t.namesComponent())
+		return ok && (p.configures(found) || p.namesComponent(t))
 	case t.module != "copy":
 		return strings.Contains(t.args.Get("line").String()+t.args.Get("block").String(), "KUBELET_")
 	case src == "":
 		content := t.args.Get("content")
-		return content != nil && (t.namesComponent() || mentionsKubernetes(t.node.Raw.String()) && p.mayHoldSettings(content))
+		return content != nil && (p.namesComponent(t) || p.mentionsKubernetes(t.node.Raw.String()) && p.mayHoldSettings(content))
 	case jinja.HasTags(src):
-		return t.args.Get("remote_src") == nil && mentionsKubernetes(t.node.Raw.String())
+		return t.args.Get("remote_src") == nil && p.mentionsKubernetes(t.node.Raw.String())
 	}
 	found, ok := p.locate(src, t.file.path, "files")
 	return ok && p.configures(found)
@@ -181,15 +180,15 @@ func (p *project) matters(t *task) bool {
 // mayHoldSettings reports whether a content argument may configure a component, itself or through a variable.
 func (p *project) mayHoldSettings(content *yaml.Node) bool {
 	written := content.Raw.String()
-	return template.MayConfigure(written) || jinja.HasTags(written) && !strings.Contains(written, "b64decode")
+	return p.tree.Signs().MayConfigure(written) || jinja.HasTags(written) && !strings.Contains(written, "b64decode")
 }
 
 // namesComponent reports whether a task says that its file is for a component, though the template itself may not.
-func (t *task) namesComponent() bool {
+func (p *project) namesComponent(t *task) bool {
 	dest := t.args.Get("dest").String()
-	return template.NamesComponent(path.Base(dest)) || strings.Contains(dest, "/kubelet/") || strings.Contains(dest, "/kubelet.")
+	return p.tree.Signs().NamesComponent(dest) || strings.Contains(dest, "/kubelet/") || strings.Contains(dest, "/kubelet.")
 }
 
-func mentionsKubernetes(s string) bool {
-	return strings.Contains(s, "kube") || strings.Contains(s, "k8s")
+func (p *project) mentionsKubernetes(s string) bool {
+	return p.tree.Signs().Mentions(s) || strings.Contains(s, "kube") || strings.Contains(s, "k8s")
 }

@@ -108,7 +108,7 @@ func (w writer) writeTemplate(r *eval.Run) {
 		name = strings.TrimPrefix(name, source.Hole(folder, source.Span{}).String()+"/")
 	}
 	if found, ok := w.locate(name, w.task.file.path, "templates"); ok {
-		if w.configures(found) || w.task.namesComponent() || template.NamesComponent(path.Base(dest)) {
+		if w.configures(found) || w.namesComponent(w.task) || w.tree.Signs().NamesComponent(dest) {
 			w.install(r, found, w.output(dest, found))
 		}
 		return

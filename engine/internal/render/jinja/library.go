@@ -40,7 +40,7 @@ type stringKey struct {
 func (l *Library) MayConfigure(name string) bool {
 	return l.worthy.Get(name, func() bool {
 		file, err := l.Tree.Read(name)
-		return err != nil || template.NamesComponent(InstalledName(name)) || template.MayConfigure(file.Content)
+		return err != nil || l.Tree.Signs().NamesComponent(InstalledName(name)) || l.Tree.Signs().MayConfigure(file.Content)
 	})
 }
 

@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 	"github.com/kubevet/kubevet/engine/internal/render/ruby"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
@@ -72,10 +73,8 @@ func (t withoutEtcdClients) Relevant(name string) bool {
 		return false
 	}
 	file, err := t.Read(name)
-	return err != nil || !strings.Contains(file.Content, "etcd") || strings.Contains(name, "etcd") ||
-		slices.ContainsFunc([]string{"kube", "Kube", "KUBE", "k8s", "ETCD_", "bin/etcd", "etcd.service"}, func(word string) bool {
-			return strings.Contains(file.Content, word) || strings.Contains(name, word)
-		})
+	return err != nil || !strings.Contains(file.Content, "etcd") || t.Signs().Mentions(name) || signs.ContainsAny(file.Content, []string{"bin/etcd", "etcd.service"}) ||
+		t.Signs().Mentions(strings.ReplaceAll(file.Content, "etcd", ""))
 }
 
 func isTemplate(name string) bool { return ruby.IsTemplate(name) || strings.HasSuffix(name, ".epp") }

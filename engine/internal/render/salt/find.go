@@ -86,7 +86,7 @@ func isStray(tree template.Tree, name string) bool {
 		return false
 	}
 	file, err := tree.Read(name)
-	return err == nil && template.MayConfigure(file.Content)
+	return err == nil && tree.Signs().MayConfigure(file.Content)
 }
 
 // hasStatements reports whether a line starts with a Jinja statement, or Salt's data is printed.

@@ -137,11 +137,11 @@ func (p *project) matters(name string) bool {
 			return true
 		}
 		// The name of a state, or its name argument.
-		if installed := strings.TrimRight(line, ":\"' \r\n"); strings.Contains(installed, "/") && !sourced && template.NamesComponent(path.Base(installed)) && writesFiles(file.Content) {
+		if installed := strings.TrimRight(line, ":\"' \r\n"); strings.Contains(installed, "/") && !sourced && p.tree.Signs().NamesComponent(path.Base(installed)) && writesFiles(file.Content) {
 			return true
 		}
 	}
-	return p.tree.Relevant(name) && template.MayConfigure(file.Content) && (writesFiles(file.Content) || strings.Contains(file.Content, "apiVersion") || strings.Contains(file.Content, "command"))
+	return p.tree.Relevant(name) && p.tree.Signs().MayConfigure(file.Content) && (writesFiles(file.Content) || strings.Contains(file.Content, "apiVersion") || strings.Contains(file.Content, "command"))
 }
 
 func writesFiles(states string) bool {

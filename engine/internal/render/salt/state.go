@@ -1,6 +1,7 @@
 package salt
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -101,7 +102,7 @@ func (s state) fromSource(r *eval.Run, output template.Output) bool {
 		if !ours || !ok {
 			continue
 		}
-		if output.Template = found; slices.Contains(s.sources, found) || template.NamesComponent(output.Name) {
+		if output.Template = found; slices.Contains(s.sources, found) || s.tree.Signs().NamesComponent(cmp.Or(output.Install, output.Name)) {
 			s.install(r, output)
 		}
 		return true

@@ -86,3 +86,13 @@ func Reachable(from []string, edges map[string][]string) map[string]bool {
 	}
 	return reached
 }
+
+// Configures reports whether a file may configure a component, by its text or
+// by the name that it is installed under. One that cannot be read may.
+func Configures(tree Tree, name, installed string) bool {
+	if !tree.Relevant(name) {
+		return false
+	}
+	file, err := tree.Read(name)
+	return err != nil || tree.Signs().NamesComponent(installed) || tree.Signs().MayConfigure(file.Content)
+}

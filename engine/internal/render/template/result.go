@@ -6,6 +6,7 @@ package template
 import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/model/signs"
 )
 
 // Tree is the checked tree. It is safe for concurrent use.
@@ -16,6 +17,8 @@ type Tree interface {
 	Read(path string) (*source.File, error)
 	// Relevant reports whether a file's start suggests that it is about a Kubernetes component.
 	Relevant(path string) bool
+	// Signs returns the filter of the front ends that will read what is rendered.
+	Signs() *signs.Filter
 }
 
 // Vars are the user's values, which win over the repository's.

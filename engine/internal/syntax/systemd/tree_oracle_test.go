@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/frontend/extract"
+	"github.com/kubevet/kubevet/engine/internal/frontend/all"
 	units "github.com/kubevet/kubevet/engine/internal/frontend/systemd"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/locate"
@@ -55,9 +55,9 @@ func join(files map[string]string) []string {
 	paths := slices.Sorted(maps.Keys(files))
 	for _, path := range paths {
 		if files[path] == nullLink {
-			found.Files = append(found.Files, &model.File{Place: extract.PlaceOf(path), Format: model.Unit, Masked: true})
-		} else if extract.Relevant(path, []byte(files[path])) {
-			found.Add(extract.Plain(extract.PlaceOf(path), source.NewFile(path, []byte(files[path]))))
+			found.Files = append(found.Files, &model.File{Place: all.FrontEnds().PlaceOf(path), Format: model.Unit, Masked: true})
+		} else if all.FrontEnds().Relevant(path, []byte(files[path])) {
+			found.Add(all.FrontEnds().Plain(all.FrontEnds().PlaceOf(path), source.NewFile(path, []byte(files[path]))))
 		}
 	}
 	var args []string

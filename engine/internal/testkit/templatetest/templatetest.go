@@ -21,6 +21,8 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/frontend/all"
+	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 	"github.com/kubevet/kubevet/engine/internal/testkit/sourcetest"
 )
@@ -230,3 +232,6 @@ func QuotedNames(tb testing.TB) (names []string) {
 	}
 	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
+
+// Signs returns the filter of all front ends.
+func (*Tree) Signs() *signs.Filter { return all.FrontEnds().Filter }

@@ -1,0 +1,35 @@
+// Package all lists the front ends.
+package all
+
+import (
+	"sync"
+
+	"github.com/kubevet/kubevet/engine/internal/frontend"
+	"github.com/kubevet/kubevet/engine/internal/frontend/cloudinit"
+	"github.com/kubevet/kubevet/engine/internal/frontend/clusterapi"
+	"github.com/kubevet/kubevet/engine/internal/frontend/component"
+	"github.com/kubevet/kubevet/engine/internal/frontend/kind"
+	"github.com/kubevet/kubevet/engine/internal/frontend/kubeadm"
+	"github.com/kubevet/kubevet/engine/internal/frontend/nested"
+	"github.com/kubevet/kubevet/engine/internal/frontend/object"
+	"github.com/kubevet/kubevet/engine/internal/frontend/pod"
+	"github.com/kubevet/kubevet/engine/internal/frontend/script"
+	"github.com/kubevet/kubevet/engine/internal/frontend/systemd"
+)
+
+// FrontEnds returns the list. Where two would take the same file or document the earlier
+// one does, and each plans with what those before it have added.
+var FrontEnds = sync.OnceValue(func() *frontend.List {
+	return frontend.NewList(
+		systemd.FrontEnd,
+		kubeadm.FrontEnd,
+		component.FrontEnd,
+		object.FrontEnd,
+		pod.FrontEnd,
+		kind.FrontEnd,
+		clusterapi.FrontEnd,
+		cloudinit.FrontEnd,
+		script.FrontEnd,
+		nested.FrontEnd,
+	)
+})

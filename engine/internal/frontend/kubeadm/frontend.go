@@ -1,0 +1,64 @@
+package kubeadm
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/kubevet/kubevet/engine/internal/frontend"
+	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/model/signs"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+)
+
+// Group is the API group of kubeadm's own kinds.
+const Group = "kubeadm.k8s.io"
+
+// FrontEnd makes a plan of each file that holds any of kubeadm's kinds, and reads kubeadm's patches.
+var FrontEnd = &frontend.FrontEnd{
+	Signs: signs.Signs{
+		Words:  []string{"kubeadm", "Kubeadm", "InitConfig", "JoinConfig", "ClusterConfig"},
+		Names:  []string{"kubeadm"},
+		Groups: []string{Group + "/"},
+		Keys:   []string{"kubeletExtraArgs"},
+	},
+	Takes:    func(file *model.File) bool { return file.Format == model.Documents && patchTarget(file.Place) != "" },
+	ReadFile: readPatch,
+	Shapes:   []*frontend.Shape{{Match: isOwn, Use: frontend.Configuration, LooksOurs: frontend.Always, ReadsAll: true}},
+	Parser: func(_ *model.File, headers []frontend.Header) (yaml.Reader, bool) {
+		return yaml.Kubeadm, slices.ContainsFunc(headers, isOwn)
+	},
+	AfterDocuments: planFile,
+}
+
+func isOwn(h frontend.Header) bool { return h.ConfigurationGroup() == Group }
+
+func planFile(d *frontend.Documents) {
+	if !slices.ContainsFunc(d.File.Documents, func(document model.Document) bool { return document.Group == Group }) {
+		return
+	}
+	config := &Config{From: d.File}
+	for _, document := range d.File.Documents {
+		if document.Group != "" {
+			config.Documents = append(config.Documents, document)
+		}
+	}
+	r := run{Config: config}
+	// A file that only joins a node says nothing of the cluster.
+	if config.Node = (&model.Node{Name: cmp.Or(r.nodeName(JoinKind), d.File.Path)}); r.has(ClusterKind) || r.has(InitKind) {
+		cluster := model.NewCluster(r.field(ClusterKind, "clusterName").node.Text(), d.File.Path)
+		cluster.Version = r.field(ClusterKind, "kubernetesVersion").node.Text()
+		config.Node = &model.Node{Cluster: cluster, Name: cmp.Or(r.nodeName(InitKind), "control-plane")}
+		if r.has(JoinKind) {
+			config.joining = &model.Node{Cluster: cluster, Name: "joining"}
+			if name := r.nodeName(JoinKind); name != "" && name != config.Node.Name {
+				config.joining.Name = name
+			}
+		}
+	}
+	d.Set.Plans = append(d.Set.Plans, config.Plan())
+}
+
+// nodeName returns the name that a document gives its node, if that is known.
+func (r run) nodeName(kind string) string {
+	return model.NameIn(r.field(kind, "nodeRegistration", "name").node.Text())
+}

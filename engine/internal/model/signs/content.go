@@ -1,0 +1,73 @@
+package signs
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
+	"github.com/kubevet/kubevet/engine/internal/syntax/skim"
+)
+
+// ShowsConfiguration reports whether a text holds a component's document or one of the keys, at any depth.
+func (f *Filter) ShowsConfiguration(content string) bool {
+	for line := range skim.ContentLines(content) {
+		key, value, _ := skim.KeyOf(line)
+		if key == "apiVersion" && KindsOf(GroupOf(value)) != nil || slices.Contains(f.all.Keys, key) {
+			return true
+		}
+	}
+	return false
+}
+
+// MayNest guesses whether another program's document, of some kind, is worth searching.
+func (f *Filter) MayNest(kind, content string) bool {
+	return kind != "CustomResourceDefinition" && f.Mentions(content) &&
+		(f.ShowsConfiguration(content) || ShowsLaunch(content) || ContainsAny(content, f.all.Nested) || f.ShowsCommand(content))
+}
+
+// ShowsCommand reports whether a script holds one of the commands.
+func (f *Filter) ShowsCommand(script string) bool { return ContainsAny(script, f.all.Commands) }
+
+// ShowsLaunch guesses whether a text that cannot be parsed starts a component.
+func ShowsLaunch(content string) bool { return ShownLaunch(content) != "" }
+
+// ShownLaunch returns the component whose name a text has where a command
+// stands, or whose image or variables it has.
+func ShownLaunch(content string) catalog.Component {
+	for line := range skim.ContentLines(content) {
+		line = strings.TrimSpace(line)
+		var component catalog.Component
+		switch key, value, isKey := skim.KeyOf(strings.TrimPrefix(line, "- ")); {
+		case strings.Contains(line, "KUBELET_") && strings.Contains(line, "_ARGS="):
+			component = catalog.Kubelet
+		case isKey && key == "image":
+			component, _, _ = naming.Image(source.Plain(value))
+		case isKey && (key == "command" || key == "args"):
+			component = naming.Program(firstWord(value))
+		case !isKey:
+			component = naming.Program(firstWord(line))
+		}
+		if IsKubernetes(component) {
+			return component
+		}
+	}
+	return ""
+}
+
+func firstWord(line string) string {
+	line = strings.TrimLeft(strings.TrimPrefix(line, "ExecStart="), `-["' `)
+	for _, wrapper := range []string{"exec ", "sudo ", "nohup "} {
+		line = strings.TrimPrefix(line, wrapper)
+	}
+	if end := strings.IndexAny(line, `]"', `); end >= 0 {
+		return line[:end]
+	}
+	return line
+}
+
+// IsKubernetes leaves out etcd, which many charts run for programs of their own.
+func IsKubernetes(component catalog.Component) bool {
+	return component != "" && component != catalog.Etcd
+}

@@ -1,0 +1,101 @@
+package signs
+
+import (
+	"path"
+	"strings"
+	"unicode"
+
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
+	"github.com/kubevet/kubevet/engine/internal/model"
+)
+
+// Relevant reports cheaply whether a file may be about a component, judging by
+// its path and a block of its bytes. It errs towards yes.
+func (f *Filter) Relevant(name string, head []byte) bool {
+	if IsSourceOrProse(name) {
+		return false
+	}
+	start := string(head)
+	if strings.Contains(start, "\x00") && !source.IsSealed(start) {
+		// Only a text file with stray NULs, or in a wide encoding, is worth a finding.
+		if start = strings.ReplaceAll(start, "\x00", ""); !IsNamedAsConfiguration(f.PlaceOf(name)) || strings.ContainsFunc(start, isBinary) {
+			return false
+		}
+	}
+	return f.Mentions(name) || ContainsAny("/"+name, f.all.Paths) || f.Mentions(start)
+}
+
+func isBinary(r rune) bool { return r < ' ' && !unicode.IsSpace(r) }
+
+// IsSourceOrProse reports whether a path alone shows that a file is not [Filter.Relevant].
+func IsSourceOrProse(name string) bool {
+	// The kubelet runs a backup that is left among its static pods.
+	backupsRun := strings.HasSuffix(path.Dir(name), "etc/kubernetes/manifests")
+	name = path.Base(name)
+	switch strings.ToLower(path.Ext(name)) {
+	case ".orig", ".bak":
+		return !backupsRun
+	case ".go", ".py", ".rb", ".rs", ".c", ".h", ".cc", ".cpp", ".cs", ".java", ".kt", ".scala", ".groovy", ".php", ".pl", ".lua",
+		".js", ".jsx", ".mjs", ".ts", ".tsx", ".vue", ".css", ".proto", ".sql", ".ps1", ".psm1", ".bat", ".bats",
+		".tf", ".tfvars", ".tfstate", ".hcl", ".nix", ".cue", ".jsonnet", ".libsonnet", ".rego", ".bzl", ".bazel", ".mk", ".toml", ".spec",
+		".md", ".mdx", ".markdown", ".rst", ".adoc", ".org", ".tex", ".html", ".htm", ".xml", ".svg", ".csv", ".tsv", ".ipynb", ".po",
+		".pem", ".crt", ".csr", ".key", ".pub",
+		".log", ".lock", ".sum", ".mod", ".diff", ".txtar", ".sarif", ".snap", ".rej":
+		return true
+	}
+	stem, _, _ := strings.Cut(name, ".")
+	switch stem {
+	case "Makefile", "Dockerfile", "dockerfile", "Containerfile", "Vagrantfile", "Jenkinsfile", "Tiltfile", "BUILD", "README", "CHANGELOG", "OWNERS":
+		return true
+	}
+	return strings.HasSuffix(name, "~") && !backupsRun
+}
+
+// PlaceOf says where a file of the tree is installed, if its path ends in a
+// place where components keep their files.
+func (f *Filter) PlaceOf(name string) model.Place {
+	place := model.Place{Path: name, Name: installedName(path.Base(name))}
+	rooted := "/" + path.Dir(name) + "/"
+	at := -1
+	for _, folder := range f.all.Folders {
+		if at = strings.LastIndex(rooted, folder); at >= 0 {
+			break
+		}
+	}
+	if at >= 0 {
+		place.Machine, place.Install = path.Clean("./"+rooted[:at]), rooted[at:]+place.Name
+	}
+	return place
+}
+
+// installedName drops the suffix that marks a file with placeholders.
+func installedName(name string) string {
+	switch extension := path.Ext(name); extension {
+	case ".tpl", ".tmpl", ".tftpl", ".template", ".in", ".envsubst", ".gotmpl", ".j2", ".jinja", ".erb", ".epp":
+		if extension != name {
+			return strings.TrimSuffix(name, extension)
+		}
+	}
+	return name
+}
+
+// IsNamedAsConfiguration reports whether a file's name is one that a program would read.
+func IsNamedAsConfiguration(place model.Place) bool {
+	switch extension := path.Ext(place.Name); extension {
+	case ".conf", ".cfg", ".config", ".env", ".service", ".default", ".sysconfig", ".args", ".flags", ".bu":
+		return true
+	case "":
+		return naming.Program(place.Name) != "" || strings.HasSuffix(place.Name, "config") || HoldsEnvFiles(place.Folder())
+	default:
+		return NamesDocuments(extension)
+	}
+}
+
+// NamesDocuments reports whether an extension is that of YAML or JSON.
+func NamesDocuments(extension string) bool {
+	return extension == ".yaml" || extension == ".yml" || extension == ".json"
+}
+
+// HoldsEnvFiles reports whether a folder is where packages keep the variables of their services.
+func HoldsEnvFiles(folder string) bool { return folder == "/etc/default" || folder == "/etc/sysconfig" }
