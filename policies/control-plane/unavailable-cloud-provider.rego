@@ -7,20 +7,20 @@
 # custom:
 #   level: error
 #   components: [kube-apiserver, kube-controller-manager, kubelet]
-#   triggers: [--cloud-provider]
+#   triggers: [facts.cloudProviders]
 package rules.unavailable_cloud_provider
 
 import data.lib.startup
 
-last_minor := {"openstack": 25, "aws": 26, "azure": 29, "vsphere": 29, "gce": 30}
+provider := input.facts.cloudProviders[0].name if not ignored
 
 # Before 1.29 the API server reads the flag only for a deprecated admission plugin.
-provider := input.flags["cloud-provider"] if {
-	not input.flags["cloud-provider"] in {"", "external"}
-	true in {input.component != "kube-apiserver", input.minor >= 29}
+ignored if {
+	input.component == "kube-apiserver"
+	input.minor < 29
 }
 
-built_in if input.minor <= last_minor[provider]
+built_in if input.facts.cloudProviders[0].builtIn
 
 gates contains "DisableCloudProviders"
 

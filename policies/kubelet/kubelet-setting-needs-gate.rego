@@ -6,78 +6,37 @@
 # custom:
 #   level: error
 #   components: [kubelet]
-#   triggers:
-#     - --dynamic-config-dir
-#     - --seccomp-default
-#     - config.cpuCFSQuotaPeriod
-#     - config.cpuManagerPolicyOptions
-#     - config.crashLoopBackOff.maxContainerRestartPeriod
-#     - config.defaultPodSysctls
-#     - config.enableSystemLogQuery
-#     - config.imageMaximumGCAge
-#     - config.imagePullCredentialsVerificationPolicy
-#     - config.memoryReservationPolicy
-#     - config.memorySwap.swapBehavior
-#     - config.preloadedImagesVerificationAllowlist
-#     - config.rotateCertificates
-#     - config.seccompDefault
-#     - config.serverTLSBootstrap
-#     - config.shutdownGracePeriod*
-#     - config.topologyManager*
-#     - config.tracing
+#   triggers: [facts.gatedSettings]
 package rules.kubelet_setting_needs_gate
 
 import data.lib.node
 import data.lib.startup
 
-findings contains node.needs_gate(setting, gate) if some setting, gate in needs
-
-needs["--seccomp-default"] := "SeccompDefault" if input.flags["seccomp-default"]
-
-needs["--dynamic-config-dir"] := "DynamicKubeletConfig" if input.flags["dynamic-config-dir"] != ""
-
-needs["config.cpuCFSQuotaPeriod"] := "CustomCPUCFSQuotaPeriod" if {
-	input.minor >= 20
-	kube.duration(input.config.cpuCFSQuotaPeriod) != 0.1
+findings contains node.needs_gate(gated.setting, gated.gate) if {
+	some gated in input.facts.gatedSettings
+	in_use(gated.setting, json.unmarshal(gated.idle))
 }
 
-needs[$"config.{field}"] := gate if {
-	some field, gate in {
-		"imageMaximumGCAge": "ImageMaximumGCAge",
-		"shutdownGracePeriod": "GracefulNodeShutdown",
-		"shutdownGracePeriodCriticalPods": "GracefulNodeShutdown",
-	}
-	kube.duration(input.config[field]) > 0
+in_use(setting, idle) if {
+	not is_number(idle)
+	value(setting) != idle
 }
 
-needs[$"config.{field}"] := gate if {
-	some field, [gate, unused] in gated
-	startup.field(field) != unused
+# The idle value of a duration is a number of seconds.
+in_use(setting, 0) if kube.duration(value(setting)) > 0
+
+in_use(setting, idle) if {
+	is_number(idle)
+	idle > 0
+	kube.duration(value(setting)) != idle
 }
 
-# Even an empty map counts, unless the merging of drop-ins removes it.
-needs[$"config.{field}"] := gate if {
+# Even an empty map of a manager's options counts, unless the merging of drop-ins removes it.
+in_use(setting, _) if {
+	endswith(setting, "ManagerPolicyOptions")
 	not input.written["--config-dir"]
-	some field in ["cpuManagerPolicyOptions", "topologyManagerPolicyOptions"]
-	[gate, _] := gated[field]
 }
 
-# Each field's gate, and the value with which it asks nothing of the feature.
-gated := {
-	"cpuManagerPolicyOptions": ["CPUManagerPolicyOptions", {}],
-	"crashLoopBackOff.maxContainerRestartPeriod": ["KubeletCrashLoopBackOffMax", null],
-	"defaultPodSysctls": ["DefaultPodSysctls", {}],
-	"enableSystemLogQuery": ["NodeLogQuery", false],
-	"imagePullCredentialsVerificationPolicy": ["KubeletEnsureSecretPulledImages", ""],
-	"memoryReservationPolicy": ["MemoryQoS", "None"],
-	"memorySwap.swapBehavior": ["NodeSwap", ""],
-	"preloadedImagesVerificationAllowlist": ["KubeletEnsureSecretPulledImages", []],
-	"rotateCertificates": ["RotateKubeletClientCertificate", false],
-	"seccompDefault": ["SeccompDefault", false],
-	"serverTLSBootstrap": ["RotateKubeletServerCertificate", false],
-	"shutdownGracePeriodByPodPriority": ["GracefulNodeShutdownBasedOnPodPriority", []],
-	"topologyManagerPolicy": ["TopologyManager", "none"],
-	"topologyManagerPolicyOptions": ["TopologyManagerPolicyOptions", {}],
-	"topologyManagerScope": ["TopologyManager", "container"],
-	"tracing": ["KubeletTracing", null],
-}
+value(setting) := startup.value(setting) if {
+	startswith(setting, "--")
+} else := startup.field(trim_prefix(setting, "config."))

@@ -6,48 +6,24 @@
 # custom:
 #   level: error
 #   components: [kubelet]
-#   triggers:
-#     - config.configMapAndSecretChangeDetectionStrategy
-#     - config.cpuManagerPolicy
-#     - config.hairpinMode
-#     - config.imagePullCredentialsVerificationPolicy
-#     - config.memoryManagerPolicy
-#     - config.memoryReservationPolicy
-#     - config.memorySwap.swapBehavior
-#     - config.topologyManagerPolicy
-#     - config.topologyManagerScope
+#   triggers: [facts.disallowedFields]
 package rules.kubelet_unknown_choice
 
 import data.lib.choices
 
 findings contains finding if some finding in choices.findings(allowed)
 
-allowed["hairpinMode"] := ["promiscuous-bridge", "hairpin-veth", "none"]
-
-allowed["topologyManagerPolicy"] := ["none", "best-effort", "restricted", "single-numa-node"]
-
-allowed["topologyManagerScope"] := ["container", "pod"]
-
-allowed["configMapAndSecretChangeDetectionStrategy"] := ["Get", "Cache", "Watch"] if input.written["--kubeconfig"]
-
-allowed["cpuManagerPolicy"] := ["none", "static"] if not input.gates.CPUManager == false
-
-# BestEffort is the policy of Windows nodes.
-allowed["memoryManagerPolicy"] := ["None", "Static"] if {
-	not input.gates.MemoryManager == false
-	not input.gates.WindowsCPUAndMemoryAffinity == true
+allowed[field] := fact.allowed if {
+	some fact in input.facts.disallowedFields
+	field := trim_prefix(fact.setting, "config.")
+	not unchecked(field)
 }
 
-allowed["memoryReservationPolicy"] := ["", "None", "TieredReservation"]
+unchecked("configMapAndSecretChangeDetectionStrategy") if not input.written["--kubeconfig"]
 
-allowed["memorySwap.swapBehavior"] := ["", "LimitedSwap", "UnlimitedSwap"] if input.minor < 30
+unchecked("cpuManagerPolicy") if input.gates.CPUManager == false
 
-allowed["memorySwap.swapBehavior"] := ["", "LimitedSwap", "NoSwap"] if input.minor >= 30
+unchecked("memoryManagerPolicy") if input.gates.MemoryManager == false
 
-allowed["imagePullCredentialsVerificationPolicy"] := [
-	"",
-	"NeverVerify",
-	"NeverVerifyPreloadedImages",
-	"NeverVerifyAllowlistedImages",
-	"AlwaysVerify",
-]
+# Windows nodes have a policy of their own, BestEffort.
+unchecked("memoryManagerPolicy") if input.gates.WindowsCPUAndMemoryAffinity == true

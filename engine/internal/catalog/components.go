@@ -58,7 +58,13 @@ type Descriptor struct {
 // IsDaemon reports whether the component is one of a cluster's own daemons, and no tool or distribution.
 func (d *Descriptor) IsDaemon() bool { return d.Role == NodeDaemon || d.Role == ControlPlaneDaemon }
 
-var descriptors = sync.OnceValue(func() []*Descriptor { return readCurated("components", decodeDescriptor) })
+var descriptors = sync.OnceValue(func() []*Descriptor {
+	var all []*Descriptor
+	for _, r := range curatedTable("components")() {
+		all = append(all, decodeDescriptor(r))
+	}
+	return all
+})
 
 func decodeDescriptor(r row) *Descriptor {
 	return &Descriptor{

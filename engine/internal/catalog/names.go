@@ -1,5 +1,7 @@
 package catalog
 
+import "slices"
+
 // NameSet is a family of names that a flag or a field chooses from.
 type NameSet string
 
@@ -13,8 +15,6 @@ const (
 	SchedulerPlugins NameSet = "scheduler-plugins"
 	// CipherSuites is all that --tls-cipher-suites takes, the insecure ones too.
 	CipherSuites NameSet = "cipher-suites"
-	// InsecureCipherSuites are those that the release itself calls insecure.
-	InsecureCipherSuites NameSet = "insecure-cipher-suites"
 	// TLSVersions is what --tls-min-version takes.
 	TLSVersions NameSet = "tls-versions"
 	// Controllers are the names and aliases that --controllers takes.
@@ -33,14 +33,32 @@ type Name struct{ Inferred bool }
 func Names(s NameSet, m Minor) []string {
 	var names []string
 	for r := range readTable(nameTable(s)).at(m) {
-		names = append(names, r.key)
+		if m <= lastMinor(s, r.key) {
+			names = append(names, r.key)
+		}
 	}
 	return names
 }
 
 // NameHistory gives the eras in which name is a member of s.
 func NameHistory(s NameSet, name string) History[Name] {
-	return history(readTable(nameTable(s)), name, func(r row) Name { return Name{Inferred: r.inferred} })
+	eras, last := history(readTable(nameTable(s)), name, func(r row) Name { return Name{Inferred: r.inferred} }), lastMinor(s, name)
+	for i := range eras {
+		eras[i].To = min(eras[i].To, last)
+	}
+	return slices.DeleteFunc(eras, func(era Era[Name]) bool { return era.From > era.To })
+}
+
+var nameRemovals = curatedTable("name-removals")
+
+// lastMinor bounds the history of a name whose removal is known better than it was measured.
+func lastMinor(s NameSet, name string) Minor {
+	for _, r := range nameRemovals() {
+		if r.key == name && r.text("set") == string(s) {
+			return r.to
+		}
+	}
+	return Newest()
 }
 
 func nameTable(s NameSet) string { return "names/" + string(s) }

@@ -15,15 +15,12 @@ type helpList struct {
 	set, component, flag string
 	// lead matches what comes before each of the lists.
 	lead string
-	// since is the first minor on which the list must be found.
-	since int
 }
 
 var helpLists = []helpList{
 	{set: "admission-plugins", component: inspect.APIServer, flag: "admission-control", lead: `list of: `},
 	{set: "default-admission-plugins", component: inspect.APIServer, flag: "enable-admission-plugins", lead: `ones \(`},
 	{set: "cipher-suites", component: inspect.APIServer, flag: "tls-cipher-suites", lead: `values: `},
-	{set: "insecure-cipher-suites", component: inspect.APIServer, flag: "tls-cipher-suites", lead: `Insecure values: `, since: 19},
 	{set: "tls-versions", component: inspect.APIServer, flag: "tls-min-version", lead: `values: `},
 	{set: inspect.Controllers, component: inspect.ControllerManager, flag: "controllers", lead: `All controllers: `},
 }
@@ -49,7 +46,7 @@ func (m *measurement) addNames(component string, report inspect.Report) {
 			continue
 		}
 		names := list.find(report.Flags)
-		if len(names) == 0 && m.minor >= max(list.since, tables.OldestTarget) {
+		if len(names) == 0 && m.minor >= tables.OldestTarget {
 			m.fail(fmt.Errorf("the help of --%s lists no %s", list.flag, list.set))
 		}
 		m.addNameSet(list.set, names)

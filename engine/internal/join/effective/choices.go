@@ -11,38 +11,8 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
-// choiceFlags are the flags that take one of a few words, or a list of such, other
-// than those whose words the catalog has and those that set one of the choiceFields.
-var choiceFlags = []string{
-	"admission-control", "audit-log-format", "audit-log-mode", "audit-webhook-mode", "authentication-token-webhook-version",
-	"authorization-mode", "authorization-webhook-version", "cidr-allocator-type", "cloud-provider", "container-runtime", "controllers",
-	"disable-admission-plugins", "enable-admission-plugins", "endpoint-reconciler-type", "kubelet-preferred-address-types",
-	"leader-elect-resource-lock", "logging-format", "oidc-signing-algs", "stderrthreshold", "tls-cipher-suites", "tls-min-version",
-}
-
-// choiceFields are the ends of the paths of such fields, in any kind of document. A path has no indexes.
-var choiceFields = []string{
-	// The kubelet and kube-proxy.
-	"cacheType", "cgroupDriver", "configMapAndSecretChangeDetectionStrategy", "cpuManagerPolicy", "detectLocalMode", "effect",
-	"enforceNodeAllocatable", "hairpinMode", "imagePullCredentialsVerificationPolicy", "ipvs.scheduler", "logging.format",
-	"memoryManagerPolicy", "memoryReservationPolicy", "mode", "swapBehavior", "tlsCipherSuites", "tlsMinVersion",
-	"topologyManagerPolicy", "topologyManagerScope",
-	// The scheduler.
-	"defaultingType", "enabled.name", "operator", "resourceLock", "whenUnsatisfiable",
-	// kubeadm.
-	"encryptionAlgorithm", "imagePullPolicy", "pathType", "skipPhases", "usages",
-	// The API server's documents.
-	"audienceMatchPolicy", "defaults.audit", "defaults.enforce", "defaults.warn", "egressSelections.name", "egressSelectorType",
-	"failurePolicy", "interactiveMode", "kms.apiVersion", "level", "omitStages", "proxyProtocol", "type",
-	"matchConditionSubjectAccessReviewVersion", "subjectAccessReviewVersion",
-}
-
-func isChoiceField(path string) bool {
-	return slices.ContainsFunc(choiceFields, func(end string) bool { return strings.HasSuffix("."+path, "."+end) })
-}
-
-// chosen takes the bare names in the value of a setting with fixed choices for
-// what they say, unless they name the setting or the tree replaces them.
+// chosen reads the value of a setting that takes keywords. A bare name there, which elsewhere would be
+// guessed to be a placeholder, is literal text, unless it is named after the setting or the tree substitutes it.
 func (j *joiner) chosen(value source.Text, setting string) source.Text {
 	return source.WithoutGuesses(value, func(name string) bool {
 		return !placeholder.NamesSetting(name, setting) && !j.index.Substitutes(name)
@@ -85,7 +55,7 @@ func (j *joiner) chosenFlagValue(name string, value source.Text) source.Text {
 			taints.Write(j.chosen(taint.From(effect), "taint-effect"))
 		}
 		return taints.Text()
-	case flag.Allowed != nil || slices.Contains(choiceFlags, name) || isChoiceField(flag.Field):
+	case flag.Allowed != nil || catalog.TakesKeyword("--"+name) || catalog.TakesKeyword(flag.Field):
 		return j.chosen(value, name)
 	}
 	return value
@@ -96,7 +66,7 @@ func (j *joiner) chosenFields(node *yaml.Node, path string) *yaml.Node {
 	if node == nil {
 		return nil
 	}
-	if source.HasGuess(node.String()) && isChoiceField(path) {
+	if source.HasGuess(node.String()) && catalog.TakesKeyword(path) {
 		changed := *node
 		if changed.Value, changed.Raw = j.chosen(node.Value, path), j.chosen(node.Raw, path); changed.Value.Known() {
 			changed.Kind = yaml.String

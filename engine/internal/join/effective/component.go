@@ -74,6 +74,9 @@ func Join(launch *model.Launch, minor catalog.Minor, index *locate.Index) *Compo
 	j.joinGates()
 	j.joinFiles()
 	j.noteNames()
+	j.noteGatedSettings()
+	j.noteDisallowedFields()
+	j.noteCloudProvider()
 	j.describeLaunch()
 	return c
 }

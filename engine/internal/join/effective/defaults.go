@@ -76,7 +76,7 @@ func configDefaults(component catalog.Component, kind catalog.Kind, minor catalo
 		values["apiVersion"], values["kind"] = kind.APIVersion, kind.Name
 		// Later kubelets add the thresholds only as they load a file.
 		if component == catalog.Kubelet && (hasFile || catalog.Flags(component, minor)["eviction-hard"].Default != "") {
-			values["evictionHard"] = objectOf(setting.Origin{}, setting.Map, defaultEviction(minor)).Plain()
+			values["evictionHard"] = objectOf(setting.Origin{}, setting.Map, catalog.EvictionDefaults(minor)).Plain()
 		}
 		if hasFile {
 			return values

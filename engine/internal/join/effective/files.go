@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubevet/kubevet/engine/internal/base/memo"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/join/schema"
 	"github.com/kubevet/kubevet/engine/internal/join/setting"
@@ -19,19 +18,19 @@ type namedFile struct {
 	value *setting.Setting
 	path  string
 	kinds []string
-	use   use
+	use   catalog.FileUse
 }
 
-var fileTables memo.Map[catalog.Component, []fileSetting]
+const admissionKind = "AdmissionConfiguration"
 
 // joinFiles reads the documents that the settings name, and checks that a container can see every named file.
 func (j *joiner) joinFiles() {
-	for _, entry := range fileTables.Get(j.Name, func() []fileSetting { return fileSettings(j.Name) }) {
-		if needed := j.flags.Get(entry.needs); entry.needs != "" && (needed == nil || needed.Text == "" || needed.Text == "false") {
+	for _, entry := range catalog.FileSettings(j.Name, j.Minor) {
+		if needed := j.flags.Get(entry.Needs); entry.Needs != "" && (needed == nil || needed.Text == "" || needed.Text == "false") {
 			continue
 		}
-		j.Root.Each(entry.pattern, func(at []string, value *setting.Setting) {
-			j.joinFile(namedFile{name: settingName(at), value: value, path: value.Text, kinds: entry.kinds, use: entry.use})
+		j.Root.Each(entry.Path, func(at []string, value *setting.Setting) {
+			j.joinFile(namedFile{name: settingName(at), value: value, path: value.Text, kinds: entry.Kinds, use: entry.Use})
 		})
 	}
 	j.joinPluginFiles()
@@ -67,7 +66,7 @@ func (j *joiner) joinFile(named namedFile) {
 
 // readNamed notes whether the component can reach a file, and returns its document if the tree has it.
 func (j *joiner) readNamed(named namedFile) (model.Document, bool) {
-	named.use = cmp.Or(named.use, read)
+	named.use = cmp.Or(named.use, catalog.ReadsFile)
 	fact := j.facts.Add("files", named.value.Origin).With("setting", named.name).With("path", named.path).
 		With("use", string(named.use)).WithList("expected", named.kinds)
 	j.noteMount(named, fact)
@@ -94,7 +93,7 @@ func (j *joiner) joinPluginFiles() {
 			return
 		}
 		j.joinFile(namedFile{
-			name: settingName(append(at, "path")), value: file, kinds: pluginKinds(name),
+			name: settingName(append(at, "path")), value: file, kinds: catalog.AdmissionFileKinds(name),
 			path: beside(j.flags.Get("admission-control-config-file").String(), file.Text),
 		})
 	})

@@ -10,19 +10,6 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/join/setting"
 )
 
-// imageInodesSince is when the default hard thresholds began to cover the image file system's inodes.
-const imageInodesSince catalog.Minor = 30
-
-// defaultEviction returns the hard thresholds that the kubelet adds as it loads
-// its file, which the file's type does not know of.
-func defaultEviction(minor catalog.Minor) map[string]string {
-	thresholds := map[string]string{"memory.available": "100Mi", "nodefs.available": "10%", "nodefs.inodesFree": "5%", "imagefs.available": "15%"}
-	if minor >= imageInodesSince {
-		thresholds["imagefs.inodesFree"] = "5%"
-	}
-	return thresholds
-}
-
 // addEvictionDefaults adds the default thresholds where something is merged with them: a
 // drop-in, or a file that asks for it. Otherwise a written map replaces them all.
 func (j *joiner) addEvictionDefaults(config *setting.Setting, hasFile bool) {
@@ -35,7 +22,7 @@ func (j *joiner) addEvictionDefaults(config *setting.Setting, hasFile bool) {
 	if !merged {
 		return
 	}
-	thresholds := objectOf(setting.Origin{}, setting.Map, defaultEviction(j.Minor))
+	thresholds := objectOf(setting.Origin{}, setting.Map, catalog.EvictionDefaults(j.Minor))
 	if given != nil {
 		maps.Copy(thresholds.Fields, given.Fields)
 		thresholds.Origin, thresholds.Open = given.Origin, given.Open
@@ -67,7 +54,7 @@ func fixImagePullDefault(config *setting.Setting) {
 // flags' defaults differ from a file's. Drop-ins are merged with these, and what they remove gets a file's default.
 func (j *joiner) fixFlagDefaults(config *setting.Setting, kind catalog.Kind) {
 	flags := catalog.Flags(j.Name, j.Minor)
-	for _, name := range []string{"anonymous-auth", "authentication-token-webhook", "authorization-mode", "read-only-port", "eviction-hard"} {
+	for _, name := range catalog.LegacyDefaultFlags(j.Name, j.Minor) {
 		path := strings.Split(flags[name].Field, ".")
 		config.Put(path, convert(name, cmdline.Default(flags[name]), typeAt(kind.Root, path)))
 	}

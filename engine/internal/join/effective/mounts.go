@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/join/setting"
 	"github.com/kubevet/kubevet/engine/internal/model"
 )
@@ -13,7 +14,7 @@ import (
 // noteMount records whether the component's container can reach a path.
 func (j *joiner) noteMount(named namedFile, fact setting.Fact) {
 	container, target := j.Launch.Container, named.path
-	if named.use == socket {
+	if named.use == catalog.DialsSocket {
 		target = strings.TrimPrefix(target, "unix://")
 	}
 	// A relative path depends on the image's working folder, and an abstract socket is no file.
@@ -35,11 +36,11 @@ func (j *joiner) noteMount(named namedFile, fact setting.Fact) {
 	fact.WithBool("readOnly", mount.ReadOnly)
 	if point := containerPath(mount.Path.String()); mount.HostType.Known() {
 		kind, itself := mount.HostType.String(), point == containerPath(target)
-		if strings.HasPrefix(kind, "Directory") && itself && named.use == read && len(named.kinds) > 0 || strings.HasPrefix(kind, "File") && !itself {
+		if strings.HasPrefix(kind, "Directory") && itself && named.use == catalog.ReadsFile && len(named.kinds) > 0 || strings.HasPrefix(kind, "File") && !itself {
 			problem("mismountedFiles").With("type", kind).Relating(mount.HostType.Span(), "the volume's type")
 		}
 	}
-	if mount.ReadOnly && named.use == write {
+	if mount.ReadOnly && named.use == catalog.WritesFile {
 		problem("readOnlyFiles").Relating(mount.Span, "this mount is read-only")
 	}
 }

@@ -9,42 +9,18 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/join/setting"
 )
 
-// nameLists are the settings whose values come from one of the catalog's sets of names.
-var nameLists = [...]struct {
-	pattern string
-	set     catalog.NameSet
-}{
-	{"flags.enable-admission-plugins.*", catalog.AdmissionPlugins},
-	{"flags.disable-admission-plugins.*", catalog.AdmissionPlugins},
-	{"flags.admission-control.*", catalog.AdmissionPlugins},
-	{"flags.controllers.*", catalog.Controllers},
-	{"flags.runtime-config.*", catalog.APIGroupVersions},
-	{"flags.tls-cipher-suites.*", catalog.CipherSuites},
-	{"flags.tls-min-version", catalog.TLSVersions},
-	{"config.tlsCipherSuites.*", catalog.CipherSuites},
-	{"config.tlsMinVersion", catalog.TLSVersions},
-	{"config.profiles.*.plugins.*.enabled.*.name", catalog.SchedulerPlugins},
-}
-
 // noteNames records the plugins, ciphers and the like that the minor does not have.
 func (j *joiner) noteNames() {
-	if j.Name == catalog.Etcd {
-		return
-	}
-	for _, list := range nameLists {
-		// The kubelet's flags are its fields too, and are judged there.
-		if j.Name == catalog.Kubelet && strings.HasPrefix(list.pattern, Flags) {
-			continue
-		}
-		j.Root.Each(list.pattern, func(path []string, value *setting.Setting) {
+	for _, list := range catalog.NameSettings(j.Name, j.Minor) {
+		j.Root.Each(list.Path, func(path []string, value *setting.Setting) {
 			name, origin := value.Text, value.Origin
-			if list.set == catalog.APIGroupVersions {
+			if list.Set == catalog.APIGroupVersions {
 				name, origin = path[len(path)-1], origin.KeyOnly()
 			} else if !value.Known() {
 				return
 			}
-			if name, ok := memberName(list.set, name); ok {
-				j.noteName(list.set, name, origin)
+			if name, ok := memberName(list.Set, name); ok {
+				j.noteName(list.Set, name, origin)
 			}
 		})
 	}

@@ -46,17 +46,6 @@ func hasWindowsPath(key string, node *yaml.Node) bool {
 	})
 }
 
-// isWindowsFlag knows the flags that only Windows builds have, which no Linux binary can tell the catalog.
-func isWindowsFlag(component catalog.Component, arg model.Arg) bool {
-	switch name, _, _ := strings.Cut(arg.String(), "="); name {
-	case "--windows-service", "--windows-priorityclass":
-		return component == catalog.Kubelet || component == catalog.KubeProxy
-	case "--enable-dsr", "--network-name", "--source-vip", "--root-hnsendpoint-name", "--forward-healthcheck-vip":
-		return component == catalog.KubeProxy
-	}
-	return false
-}
-
 // isForLinux reports whether a launch comes from files that only Linux has.
 func isForLinux(launch *model.Launch) bool {
 	folder := path.Dir(launch.From.Install)
@@ -65,7 +54,7 @@ func isForLinux(launch *model.Launch) bool {
 
 // linuxArgs notes whether the launch is for Windows, and returns its arguments with those of Windows explained.
 func (j *joiner) linuxArgs() []model.Arg {
-	if j.Name != catalog.Kubelet && j.Name != catalog.KubeProxy || isForLinux(j.Launch) {
+	if j.Name.Descriptor().Role != catalog.NodeDaemon || isForLinux(j.Launch) {
 		return j.Launch.Args
 	}
 	for _, document := range j.Launch.Config {
@@ -77,7 +66,8 @@ func (j *joiner) linuxArgs() []model.Arg {
 		if !joined && i+1 < len(args) {
 			value = args[i+1].String()
 		}
-		only := isWindowsFlag(j.Name, arg)
+		flag, isFlag := strings.CutPrefix(name, "--")
+		only := isFlag && slices.Contains(catalog.WindowsFlags(j.Name, j.Minor), flag)
 		j.onWindows = j.onWindows || only || isWindowsPath(name, value)
 		args[i].Explained = args[i].Explained || only
 	}
