@@ -16,7 +16,7 @@ findings contains finding if {
 	at := ["facts.repeatedFlags", i]
 	finding := {
 		"message": $"--{flag.name} is given again later, so this value is not used. Remove one of them.",
-		"level": {true: "warning", false: "note"}[flag.sameFile],
+		"level": level(flag),
 		"blame": [at],
 		"fix": names.removing(at, false),
 	}
@@ -33,3 +33,7 @@ findings contains finding if {
 		"fix": names.removing(at, false),
 	}
 }
+
+level(flag) := "warning" if {
+	flag.sameFile
+} else := "note"

@@ -43,5 +43,9 @@ remedy(gate) := $"Remove it while you run {input.version}." if {
 } else := "Remove it."
 
 fix(gate, at) := names.removing(at, false) if {
-	true in {gate.cause == "future", count(gate.owners) > 0}
+	spelt_right(gate)
 } else := object.union(names.respelling(gate, at, ""), {"safe": true})
+
+spelt_right(gate) if gate.cause == "future"
+
+spelt_right(gate) if count(gate.owners) > 0

@@ -56,5 +56,9 @@ fix(flag, at) := names.removing(at, false) if {
 		regex.match(`^--\S+ [^-\s]\S*$`, flag.written)
 	]
 } else := {"safe": false, "edits": []} if {
-	true in {count(flag.owners) > 0, object.get(flag, "field", "") != ""}
+	misplaced(flag)
 } else := object.union(names.respelling(flag, at, "--"), {"safe": true})
+
+misplaced(flag) if count(flag.owners) > 0
+
+misplaced(flag) if flag.field != ""

@@ -28,5 +28,9 @@ findings contains startup.refusal(
 	"Use 1 or more.",
 ) if {
 	client := input.config.clientConnection
-	true in {client.burst < 0, [client.burst, client.qps > 0] == [0, true]}
+	too_small(client.burst, client.qps)
 }
+
+too_small(burst, _) if burst < 0
+
+too_small(0, qps) if qps > 0

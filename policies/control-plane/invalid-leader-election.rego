@@ -61,7 +61,7 @@ findings contains refusal(
 	$"is not longer than {shown("renewDeadline")}",
 	"Lengthen the lease, or shorten the deadline.",
 ) if {
-	true in {seconds("leaseDuration") > 0, input.component == "kube-apiserver"}
+	compares_lease
 	seconds("leaseDuration") <= seconds("renewDeadline")
 }
 
@@ -109,3 +109,7 @@ refusal(fields, problem, remedy) := startup.refusal(
 	$"{shown(fields[0])} {problem}",
 	remedy,
 )
+
+compares_lease if seconds("leaseDuration") > 0
+
+compares_lease if input.component == "kube-apiserver"

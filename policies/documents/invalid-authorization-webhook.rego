@@ -45,8 +45,7 @@ findings contains document.one_of(at, webhook, key, allowed) if {
 
 findings contains startup.refusal([[at, "timeout"]], $"timeout is {webhook.timeout}", "Use up to 30s, but not 0.") if {
 	some at, webhook in webhooks
-	seconds := kube.duration(webhook.timeout)
-	true in {seconds <= 0, seconds > 30}
+	refused_timeout(kube.duration(webhook.timeout))
 }
 
 findings contains startup.refusal([[at, key]], $"{key} is negative", "Give a positive duration.") if {
@@ -87,3 +86,7 @@ findings contains document.required(at, condition, "expression", "A match condit
 findings contains expression.fault(at, condition, "expression", "request", "bool") if {
 	some at, condition in conditions
 }
+
+refused_timeout(seconds) if seconds <= 0
+
+refused_timeout(seconds) if seconds > 30

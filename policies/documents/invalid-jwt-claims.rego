@@ -115,8 +115,12 @@ lacks_source(at, item, owner) := startup.refusal(blame, $"{owner} has no claim o
 key_fault(key) := "has capitals" if {
 	lower(key) != key
 } else := "is not a domain followed by a path" if {
-	false in {kube.is_dns_subdomain(split(key, "/")[0]), regex.match(`/.*[-a-z0-9/._~%!$&'()*+,;=:]`, key)}
+	no_domain_and_path(key)
 } else := "is below a domain that Kubernetes reserves" if {
 	input.minor >= 32
 	regex.match(`^([^/]*\.)?(k8s|kubernetes)\.io/`, key)
 }
+
+no_domain_and_path(key) if kube.is_dns_subdomain(split(key, "/")[0]) == false
+
+no_domain_and_path(key) if regex.match(`/.*[-a-z0-9/._~%!$&'()*+,;=:]`, key) == false

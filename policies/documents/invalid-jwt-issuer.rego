@@ -21,7 +21,7 @@ issuers[[root, "jwt", i, "issuer"]] := authenticator.issuer if some i, authentic
 
 findings contains document.required(root, config, "jwt", "The AuthenticationConfiguration") if input.minor == 29
 
-findings contains document.at_most(root, config, "jwt", {true: 1, false: 64}[input.minor == 29])
+findings contains document.at_most(root, config, "jwt", most_authenticators)
 
 findings contains document.at_most(at, issuer, "audiences", 1) if {
 	input.minor == 29
@@ -124,3 +124,7 @@ findings contains startup.refusal(
 	some at, issuer in issuers
 	issuer.egressSelectorType != ""
 }
+
+most_authenticators := 1 if {
+	input.minor == 29
+} else := 64

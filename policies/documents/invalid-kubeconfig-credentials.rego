@@ -40,7 +40,7 @@ faults contains [file, startup.refusal([[part.at, key]], $"{key} is encoded twic
 	kubeconfig.secure(file)
 	some key in ["certificate-authority-data", "client-certificate-data", "client-key-data"]
 	startswith(part.value[key], "TFMwdExT")
-	true in {input.minor >= 21, key != "certificate-authority-data"}
+	must_be_pem(key)
 }
 
 faults contains [file, document.excludes(user.at, user.value, key, $"{key}-data")] if {
@@ -119,3 +119,7 @@ exec_versions := [name |
 	input.minor <= until
 	name := $"client.authentication.k8s.io/{version}"
 ]
+
+must_be_pem(_) if input.minor >= 21
+
+must_be_pem(key) if key != "certificate-authority-data"

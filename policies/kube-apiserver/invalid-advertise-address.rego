@@ -33,5 +33,6 @@ findings contains {
 		"kubernetes service, and pods cannot reach kube-apiserver. Use an address that other machines can reach.",
 	]),
 } if {
-	true in {address.loopback, address.linkLocal}
+	some kind in ["loopback", "linkLocal"]
+	address[kind]
 }

@@ -9,6 +9,7 @@
 #   triggers: [--service-node-port-range, --kubernetes-service-node-port]
 package rules.invalid_node_port_range
 
+import data.lib.bounds
 import data.lib.startup
 
 text := trim_space(input.flags["service-node-port-range"])
@@ -47,5 +48,5 @@ findings contains startup.refusal(
 	sound
 	port := input.flags["kubernetes-service-node-port"]
 	port != 0
-	true in {port < first, port > last}
+	bounds.outside(port, first, last)
 }

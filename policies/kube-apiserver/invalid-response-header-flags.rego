@@ -36,5 +36,6 @@ origin_fault(origin) := "is not a regular expression" if {
 	not regex.is_valid(origin)
 } else := "does not mark both ends of the host" if {
 	input.minor >= 31
-	false in {regex.match(`\^|//`, origin), regex.match(`[$:]`, origin)}
+	some mark in [`\^|//`, `[$:]`]
+	regex.match(mark, origin) == false
 }

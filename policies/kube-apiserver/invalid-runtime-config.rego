@@ -50,7 +50,7 @@ findings contains startup.refusal(
 ) if {
 	items != {"api/all": "false"}
 	input.flags["enable-priority-and-fairness"]
-	true in {input.minor >= 29, object.get(input.gates, "APIPriorityAndFairness", false)}
+	has_priority_and_fairness
 	key := [key | some key in flow_control; items[key] in {"true", "false"}][0]
 	items[key] == "false"
 }
@@ -71,3 +71,7 @@ flow_control := ["flowcontrol.apiserver.k8s.io/v1", "api/ga", "api/all"] if {
 }
 
 refusal(key, problem, remedy) := startup.refusal([["--runtime-config", key]], $"--runtime-config {problem}", remedy)
+
+has_priority_and_fairness if input.minor >= 29
+
+has_priority_and_fairness if input.gates.APIPriorityAndFairness

@@ -12,6 +12,7 @@
 #     ]
 package rules.invalid_service_account_flags
 
+import data.lib.bounds
 import data.lib.startup
 
 # The flag became repeatable in 1.22.
@@ -63,7 +64,7 @@ findings contains startup.refusal([flag], $"{flag} is {lifetime}", "Use 1h or mo
 	lifetime := startup.value(flag)
 	seconds := kube.duration(lifetime)
 	seconds != 0
-	true in {seconds < 3600, seconds > 4294967296}
+	bounds.outside(seconds, 3600, 4294967296)
 }
 
 findings contains startup.refusal(

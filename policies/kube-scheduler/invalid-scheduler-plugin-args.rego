@@ -119,7 +119,7 @@ findings contains startup.refusal([[at, key, i]], $"{key} cannot have \"{name}\"
 		"ignoredResourceGroups": "Write it like example.com.",
 	}
 	some i, name in args[key]
-	true in {kube.is_qualified_name(name) == false, [key, contains(name, "/")] == ["ignoredResourceGroups", true]}
+	refused_resource(key, name)
 }
 
 findings contains startup.refusal([[at, "resources", i, "weight"]], problem, "Use 1.") if {
@@ -189,3 +189,7 @@ constraint_fault("topologyKey", key) := ["has a topologyKey that is not a label"
 	key != ""
 	kube.is_qualified_name(key) == false
 }
+
+refused_resource(_, name) if kube.is_qualified_name(name) == false
+
+refused_resource("ignoredResourceGroups", name) if contains(name, "/")

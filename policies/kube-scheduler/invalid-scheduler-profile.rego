@@ -31,7 +31,7 @@ only_scores := {"ImageLocality", "NodeResourcesBalancedAllocation"}
 
 findings contains document.required(at, profile, "schedulerName", "A profile") if {
 	some at, profile in profiles
-	true in {count(profiles) > 1, object.get(profile, "schedulerName", null) == ""}
+	needs_name(profile)
 }
 
 findings contains finding if {
@@ -112,3 +112,8 @@ restored(profile, point, disabling) if {
 	not regex.match(`^(Node|Volume|ImageLocality$|InterPodAffinity$|PodTopologySpread$|TaintToleration$)`, plugin.name)
 	not plugin.name in {name | some other, name in essential; other != point}
 }
+
+# A single profile gets the default name if it has none at all.
+needs_name(_) if count(profiles) > 1
+
+needs_name(profile) if profile.schedulerName == ""

@@ -12,6 +12,7 @@
 #     - documents.JoinConfiguration.controlPlane.localAPIEndpoint
 package rules.kubeadm_endpoint
 
+import data.lib.bounds
 import data.lib.kubeadm
 
 local(key) := kubeadm.fields([
@@ -33,7 +34,8 @@ findings contains kubeadm.invalid(field, "Give an IP address.") if {
 findings contains kubeadm.invalid(field, "Give an address that is neither link-local nor multicast.") if {
 	some field in local("advertiseAddress")
 	address := kube.ip(field.value)
-	true in {address.linkLocal, address.multicast}
+	some kind in ["linkLocal", "multicast"]
+	address[kind]
 }
 
 findings contains {"level": "warning", "message": message, "blame": [field.at]} if {
@@ -45,7 +47,7 @@ findings contains {"level": "warning", "message": message, "blame": [field.at]} 
 
 findings contains kubeadm.invalid(field, "Give a port from 1 to 65535.") if {
 	some field in local("bindPort")
-	true in {field.value < 0, field.value > 65535}
+	bounds.outside(field.value, 0, 65535)
 }
 
 is_endpoint(text) if kubeadm.is_host(text)

@@ -44,12 +44,12 @@ findings contains kubeadm.refusal([field.at], $"The etcd endpoint \"{field.value
 }
 
 endpoint_fault(text) := ["is not a URL", "Write https://HOST:PORT."] if {
-	true in {kube.is_url(text) == false, not_absolute(text)}
+	no_absolute_url(text)
 } else := ["is not https, though certificates are given", "Use https."] if {
 	count(files) > 0
 	kube.url(text).scheme != "https"
 }
 
-not_absolute(text) if {
-	kube.url(text).scheme == ""
-} else := false
+no_absolute_url(text) if kube.is_url(text) == false
+
+no_absolute_url(text) if kube.url(text).scheme == ""

@@ -41,13 +41,15 @@ tolerated(taint) if {
 
 tolerated_text(text) if {
 	input.minor < 23
-	true in {kube.is_qualified_name(text), well_formed(text)}
+	well_formed(text)
 } else := false
+
+well_formed(text) if kube.is_qualified_name(text)
 
 well_formed(text) if {
 	taint := parsed(text)
 	not fault(taint, [])
-} else := false
+}
 
 removal(text) if {
 	input.minor >= 23

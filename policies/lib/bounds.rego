@@ -13,6 +13,10 @@ findings(limits) := {finding |
 	finding := startup.refusal([$"config.{field}"], problem, $"Make it {_wanted(limit)}.")
 }
 
+outside(number, low, _) if number < low
+
+outside(number, _, high) if number > high
+
 _amount(value) := value if is_number(value)
 
 _amount(value) := kube.duration(value)

@@ -1,6 +1,7 @@
 # Checks on an object of a document. `at` is the object's setting, and a key that is absent counts as empty.
 package lib.document
 
+import data.lib.bounds
 import data.lib.startup
 
 filled(item, key) if not object.get(item, key, null) in {null, "", []}
@@ -26,7 +27,7 @@ one_of(at, item, key, allowed) := choice([at, key], key, item[key], allowed) if 
 within(at, item, key, [low, high]) := startup.refusal([[at, key]], $"{key} is {value}", remedy) if {
 	value := item[key]
 	is_number(value)
-	true in {value < low, value > high}
+	bounds.outside(value, low, high)
 	remedy := $"Use a value from {low} to {high}."
 }
 

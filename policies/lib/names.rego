@@ -36,8 +36,8 @@ removing(at, safe) := {"safe": safe, "edits": [{"op": "remove", "setting": at}]}
 # The flag that is the same setting as an old one, under a name with fewer words.
 # Another replacement takes other values.
 successor(flag) := name if {
-	some name in ({flag.replacement, trim_prefix(flag.name, "experimental-")} - {flag.name})
-	true in {name == flag.replacement, name in object.keys(input.flags)}
+	graduated := {trim_prefix(flag.name, "experimental-")} & object.keys(input.flags)
+	some name in (({flag.replacement} | graduated) - {flag.name})
 	[old, new] := [split(flag.name, "-"), split(name, "-")]
 	count(new) > 1
 	new[count(new) - 1] == old[count(old) - 1]
