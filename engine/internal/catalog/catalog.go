@@ -1,9 +1,22 @@
-// Package catalog holds facts about each minor release of Kubernetes: the flags, feature gates,
-// configuration kinds, defaults and plugin names of its components.
+// Package catalog is what kubevet knows about components and their releases, apart from any tree.
 //
-// The facts are generated from real binaries by cmd/catalog-gen and embedded. A file is decoded
-// when it is first needed. Every function is safe for concurrent use; the maps, slices and types
-// that they return are shared, and must not be changed.
+// It has two kinds of table, both embedded:
+//
+//   - The measured tables in data/ hold each minor's flags, feature gates, configuration kinds,
+//     defaults and plugin names. cmd/catalog-gen writes them from real binaries, and nobody edits them.
+//   - The curated tables in curated/ hold what no binary tells: which components there are, which
+//     settings name files or need a gate, and the like. They are kept by hand, each with its source,
+//     and tests check their names against the measured tables.
+//
+// A component is a [Descriptor]. Code asks that for a trait, such as whether the flags are measured,
+// and tests for a name only where it models that one program.
+//
+// A [Release] is a product and a minor. The tables are all about Kubernetes, and are indexed by its
+// [Minor]. [Product.VersionsIn] is the one parser of version numbers, and every stricter reading,
+// such as [ParseRange], filters what it finds.
+//
+// A table is decoded when it is first needed. Every function is safe for concurrent use; the maps,
+// slices and pointers that they return are shared, and must not be changed.
 package catalog
 
 import (

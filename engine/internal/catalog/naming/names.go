@@ -1,4 +1,5 @@
-// Package naming tells which component a name stands for.
+// Package naming tells which component a name stands for: exactly for a program or an image, and
+// by a guess for a part of some other name. The names are those of the catalog's descriptors.
 package naming
 
 import (
@@ -32,7 +33,8 @@ func withoutVersion(name string) string {
 	return name
 }
 
-// holeFor returns the component of a hole whose name is the component's and one of the suffixes.
+// holeFor returns the component that a placeholder such as ${KUBE_PROXY_BIN} is named after. The
+// name must end in at least one of the suffixes.
 func holeFor(hole string, suffixes ...string) catalog.Component {
 	if !source.StartsWithHole(hole) {
 		return ""

@@ -23,7 +23,7 @@ func Starts(launch *model.Launch) bool {
 }
 
 func (j *joiner) joinFlags() {
-	j.line = cmdline.Parse(j.Name, j.Minor, j.chosenArgs(j.boundedArgs()), j.facts)
+	j.line = cmdline.Parse(j.Name, j.Minor, j.argsWithKeywords(j.boundedArgs()), j.facts)
 	j.flags = j.line.Flags
 	j.Root.Fields[Flags] = j.flags
 	j.defaults.flags = flagDefaults(j.Name, j.Minor)

@@ -30,7 +30,7 @@ func (j *joiner) addEvictionDefaults(config *setting.Setting, hasFile bool) {
 	config.Fields["evictionHard"] = thresholds
 }
 
-// addImagePullDefault lets images be pulled in parallel if a limit above one is all that is said.
+// addImagePullDefault defaults serializeImagePulls from maxParallelImagePulls: it is false if that is above one.
 func addImagePullDefault(config *setting.Setting) {
 	limit := config.Get("maxParallelImagePulls")
 	if limit == nil || config.Get("serializeImagePulls") != nil {
@@ -43,15 +43,17 @@ func addImagePullDefault(config *setting.Setting) {
 	config.Fields["serializeImagePulls"] = serial
 }
 
-// fixImagePullDefault settles that default by the main file alone, as the kubelet does before it merges drop-ins.
+// fixImagePullDefault sets serializeImagePulls from the main file alone, because the kubelet defaults
+// that file before it merges drop-ins.
 func fixImagePullDefault(config *setting.Setting) {
 	if addImagePullDefault(config); config.Get("serializeImagePulls") == nil && config.Certainty != setting.Uncertain && !config.Open {
 		config.Fields["serializeImagePulls"] = &setting.Setting{Kind: setting.Bool, Text: "true"}
 	}
 }
 
-// fixFlagDefaults gives a kubelet without a main file the values in which its
-// flags' defaults differ from a file's. Drop-ins are merged with these, and what they remove gets a file's default.
+// fixFlagDefaults prepares a kubelet that has drop-ins but no main file. It starts from its flags'
+// defaults, so those that differ from a file's are set here for the drop-ins to merge with. Any field
+// that is absent after the merge has a file's default.
 func (j *joiner) fixFlagDefaults(config *setting.Setting, kind catalog.Kind) {
 	flags := catalog.Flags(j.Name, j.Minor)
 	for _, name := range catalog.LegacyDefaultFlags(j.Name, j.Minor) {

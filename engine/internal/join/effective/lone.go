@@ -10,7 +10,7 @@ import (
 )
 
 // Reader returns the component that reads a document, or "" if it is none's.
-// A kubeconfig says nothing of its reader, and kubeadm's kinds are a cluster's.
+// A kubeconfig has none, as any component may read it. Nor have kubeadm's kinds, which describe a cluster.
 func Reader(document model.Document) catalog.Component {
 	group, kind := document.Group, canonical(document).Kind
 	if group == "" {

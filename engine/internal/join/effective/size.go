@@ -64,7 +64,7 @@ func (j *joiner) boundedArgs() []model.Arg {
 // decode returns a document's settings, all of them unknown if they are too many.
 func (j *joiner) decode(reader schema.Reader, document model.Document) *setting.Setting {
 	if nodeSize(document.Node) <= MaxSettings {
-		document.Node = j.chosenFields(document.Node, "")
+		document.Node = j.fieldsWithKeywords(document.Node, "")
 		return reader.Decode(document)
 	}
 	head := headOf(document.Node)

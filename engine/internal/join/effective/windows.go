@@ -12,7 +12,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
-// portableFacts are those of reading flags and documents, which goes the same way on every system.
+// portableFacts are the kinds of fact that hold on Windows too, since flags and documents are parsed alike there.
 var portableFacts = []string{
 	"unknownFlags", "removedFlags", "mistypedFlags", "valuelessFlags", "unknownGates", "removedGates", "lockedGates",
 	"mistypedFields", "unknownKinds", "unknownAPIVersions", "unknownNames", "wrongDocuments", "podFaults",
@@ -52,7 +52,8 @@ func isForLinux(launch *model.Launch) bool {
 	return launch.Launcher == model.BySystemd || folder == "/etc/default" || folder == "/etc/sysconfig"
 }
 
-// linuxArgs notes whether the launch is for Windows, and returns its arguments with those of Windows explained.
+// linuxArgs notes whether the launch is for Windows, and returns its arguments. Flags that only
+// Windows has are marked as explained, so that they are not reported as unknown.
 func (j *joiner) linuxArgs() []model.Arg {
 	if j.Name.Descriptor().Role != catalog.NodeDaemon || isForLinux(j.Launch) {
 		return j.Launch.Args

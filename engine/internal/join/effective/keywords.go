@@ -11,16 +11,16 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
-// chosen reads the value of a setting that takes keywords. A bare name there, which elsewhere would be
+// asKeywords reads the value of a setting that takes keywords. A bare name there, which elsewhere would be
 // guessed to be a placeholder, is literal text, unless it is named after the setting or the tree substitutes it.
-func (j *joiner) chosen(value source.Text, setting string) source.Text {
+func (j *joiner) asKeywords(value source.Text, setting string) source.Text {
 	return source.WithoutGuesses(value, func(name string) bool {
 		return !placeholder.NamesSetting(name, setting) && !j.index.Substitutes(name)
 	})
 }
 
-// chosenArgs applies chosen to the values of flags.
-func (j *joiner) chosenArgs(args []model.Arg) []model.Arg {
+// argsWithKeywords applies asKeywords to the values of flags.
+func (j *joiner) argsWithKeywords(args []model.Arg) []model.Arg {
 	if !slices.ContainsFunc(args, func(arg model.Arg) bool { return source.HasGuess(arg.String()) }) {
 		return args
 	}
@@ -30,15 +30,15 @@ func (j *joiner) chosenArgs(args []model.Arg) []model.Arg {
 		switch name, isFlag := strings.CutPrefix(key.String(), "--"); {
 		case !isFlag:
 		case joined:
-			settled[i].Text = source.Concat(arg.Slice(0, key.Len()+len("=")), j.chosenFlagValue(name, value))
+			settled[i].Text = source.Concat(arg.Slice(0, key.Len()+len("=")), j.flagKeywords(name, value))
 		case i+1 < len(args) && !strings.HasPrefix(args[i+1].String(), "-"):
-			settled[i+1].Text = j.chosenFlagValue(name, args[i+1].Text)
+			settled[i+1].Text = j.flagKeywords(name, args[i+1].Text)
 		}
 	}
 	return settled
 }
 
-func (j *joiner) chosenFlagValue(name string, value source.Text) source.Text {
+func (j *joiner) flagKeywords(name string, value source.Text) source.Text {
 	switch flag := catalog.Flags(j.Name, j.Minor)[name]; {
 	case name == "register-with-taints":
 		// Only the effect, after the colon, is a choice.
@@ -52,23 +52,23 @@ func (j *joiner) chosenFlagValue(name string, value source.Text) source.Text {
 				effect = taint.Len()
 			}
 			taints.Write(taint.Slice(0, effect))
-			taints.Write(j.chosen(taint.From(effect), "taint-effect"))
+			taints.Write(j.asKeywords(taint.From(effect), "taint-effect"))
 		}
 		return taints.Text()
 	case flag.Allowed != nil || catalog.TakesKeyword("--"+name) || catalog.TakesKeyword(flag.Field):
-		return j.chosen(value, name)
+		return j.asKeywords(value, name)
 	}
 	return value
 }
 
-// chosenFields applies chosen to the fields below a node, which it copies where it changes it.
-func (j *joiner) chosenFields(node *yaml.Node, path string) *yaml.Node {
+// fieldsWithKeywords applies asKeywords to the fields below a node, which it copies where it changes it.
+func (j *joiner) fieldsWithKeywords(node *yaml.Node, path string) *yaml.Node {
 	if node == nil {
 		return nil
 	}
 	if source.HasGuess(node.String()) && catalog.TakesKeyword(path) {
 		changed := *node
-		if changed.Value, changed.Raw = j.chosen(node.Value, path), j.chosen(node.Raw, path); changed.Value.Known() {
+		if changed.Value, changed.Raw = j.asKeywords(node.Value, path), j.asKeywords(node.Raw, path); changed.Value.Known() {
 			changed.Kind = yaml.String
 		}
 		return &changed
@@ -81,13 +81,13 @@ func (j *joiner) chosenFields(node *yaml.Node, path string) *yaml.Node {
 		}
 	}
 	for i, entry := range node.Entries {
-		if value := j.chosenFields(entry.Value, path+"."+entry.Key.String()); value != entry.Value {
+		if value := j.fieldsWithKeywords(entry.Value, path+"."+entry.Key.String()); value != entry.Value {
 			change()
 			result.Entries[i].Value = value
 		}
 	}
 	for i, item := range node.Items {
-		if value := j.chosenFields(item, path); value != item {
+		if value := j.fieldsWithKeywords(item, path); value != item {
 			change()
 			result.Items[i] = value
 		}
