@@ -5,7 +5,7 @@ import (
 	"io/fs"
 	"slices"
 
-	"github.com/kubevet/kubevet/engine/internal/pipeline"
+	"github.com/kubevet/kubevet/engine/internal/judge"
 	"github.com/kubevet/kubevet/engine/internal/present/baseline"
 )
 
@@ -28,7 +28,7 @@ func (r *Result) Baseline() ([]byte, error) {
 
 // HidesOthers reports whether the finding says that a file was not checked or does not parse.
 // To accept it would be to accept whatever is written in that file later.
-func (f Finding) HidesOthers() bool { return f.Rule == UncheckedFile || f.Rule == pipeline.SyntaxError }
+func (f Finding) HidesOthers() bool { return f.Rule == UncheckedFile || f.Rule == judge.SyntaxError }
 
 func (s *setup) readBaselines() (err error) {
 	read := func(file File) ([]baseline.Entry, error) {
@@ -71,7 +71,7 @@ func (r *run) judged(entry baseline.Entry, unread map[string]bool) bool {
 // carried returns the entries of the earlier baselines that a new one has to keep.
 func (r *run) carried(unread map[string]bool) []baseline.Entry {
 	return slices.DeleteFunc(slices.Clone(r.earlier), func(entry baseline.Entry) bool {
-		return entry.Rule == pipeline.SyntaxError || r.judged(entry, unread)
+		return entry.Rule == judge.SyntaxError || r.judged(entry, unread)
 	})
 }
 

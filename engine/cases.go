@@ -17,6 +17,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/input/tree"
 	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/engine/internal/pipeline/cases"
+	"github.com/kubevet/kubevet/engine/internal/present/wording"
 	"github.com/kubevet/kubevet/rules"
 )
 
@@ -112,7 +113,7 @@ func checkCaseTree(ctx context.Context, t *cases.Tree, options pipeline.Options)
 	findings := make([]cases.Finding, len(result.Findings))
 	for i, f := range result.Findings {
 		line, _ := f.Span.File.Position(f.Span.Start)
-		findings[i] = cases.Finding{Rule: f.Rule, Level: f.Level, Path: f.Span.File.Path, Line: line, Message: f.Message}
+		findings[i] = cases.Finding{Rule: f.Rule, Level: f.Level(), Path: f.Span.File.Path, Line: line, Message: wording.Message(f)}
 	}
 	return findings, err
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/kubevet/kubevet/engine/internal/change/fix"
+	"github.com/kubevet/kubevet/engine/internal/judge"
 	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/rules"
 )
@@ -35,7 +36,7 @@ type reported struct {
 	*Result
 	presenter *presenter
 	// raw holds the counterpart of each finding.
-	raw []pipeline.Finding
+	raw []judge.Finding
 }
 
 // result applies suppressions, levels and the baseline, and masks what is left.
@@ -49,33 +50,35 @@ func (r *run) result(raw pipeline.Result) reported {
 	findings := slices.Concat(raw.Findings, r.suppressionFaults(comments, raw.Findings))
 	p := r.newPresenter(raw, findings)
 	unchecked := pathsWith(raw.Findings, UncheckedFile)
-	var kept []pipeline.Finding
+	var kept []judge.Finding
 	// report adds a finding unless it is turned off, silenced or accepted.
-	report := func(finding pipeline.Finding, silenced bool) bool {
+	report := func(finding judge.Finding, silenced bool) bool {
 		// Every finding gets its fingerprint, so that silencing one does not renumber its twins.
-		shown, fingerprint := finding, p.fingerprint(finding)
+		fingerprint := p.fingerprint(finding)
 		on, level := r.ruleFor(finding.Rule, finding.Span.File.Path)
-		shown.Level = cmp.Or(level, finding.Level)
+		level = cmp.Or(level, finding.Level())
 		switch {
 		case !on:
 		case silenced:
 			result.Summary.Suppressed++
-		case finding.Rule != UncheckedFile && r.baseline.Accepts(p.stored(fingerprint), shown.Level):
+		case finding.Rule != UncheckedFile && r.baseline.Accepts(p.stored(fingerprint), level):
 			result.Summary.Baselined++
 		default:
-			result.add(p.finding(shown, fingerprint))
+			shown := p.finding(finding, fingerprint)
+			shown.Level = level
+			result.add(shown)
 			kept = append(kept, finding)
 			return true
 		}
 		return false
 	}
 	for _, i := range inOrder(findings) {
-		if finding := findings[i]; !report(finding, i < len(silenced) && silenced[i]) && finding.Rule == pipeline.SyntaxError {
+		if finding := findings[i]; !report(finding, i < len(silenced) && silenced[i]) && finding.Rule == judge.SyntaxError {
 			unchecked[finding.Span.File.Path] = true
 			report(behindSyntaxError(finding), false)
 		}
 	}
-	unread := pathsWith(raw.Findings, UncheckedFile, pipeline.SyntaxError)
+	unread := pathsWith(raw.Findings, UncheckedFile, judge.SyntaxError)
 	result.Summary.Unchecked = len(unchecked)
 	result.Notices = p.notices(append(raw.Notices, r.staleBaseline(p.fingerprints, unread)...))
 	result.Rules = r.describe(namedRules(result.Findings))
@@ -84,9 +87,9 @@ func (r *run) result(raw pipeline.Result) reported {
 }
 
 // behindSyntaxError stands in for a syntax error that is not reported, since any other fault in that file would pass with it.
-func behindSyntaxError(f pipeline.Finding) pipeline.Finding {
-	return pipeline.Finding{
-		Rule: UncheckedFile, Level: f.Level, Span: f.Span, Condition: f.Condition,
+func behindSyntaxError(f judge.Finding) judge.Finding {
+	return judge.Finding{
+		Rule: UncheckedFile, Severity: f.Severity, Span: f.Span, Condition: f.Condition,
 		Message: "This file was not checked: it has a syntax error here, which is silenced but hides any other fault. " +
 			"Mend it, or exclude the file. " + f.Message,
 	}
@@ -105,7 +108,7 @@ func (r *Result) add(finding Finding) {
 }
 
 // inOrder returns the indexes of findings by path and position.
-func inOrder(findings []pipeline.Finding) []int {
+func inOrder(findings []judge.Finding) []int {
 	order := make([]int, len(findings))
 	for i := range order {
 		order[i] = i
@@ -118,7 +121,7 @@ func inOrder(findings []pipeline.Finding) []int {
 }
 
 // pathsWith returns the files in which any of some rules has a finding.
-func pathsWith(findings []pipeline.Finding, ids ...string) map[string]bool {
+func pathsWith(findings []judge.Finding, ids ...string) map[string]bool {
 	paths := map[string]bool{}
 	for _, finding := range findings {
 		if slices.Contains(ids, finding.Rule) {

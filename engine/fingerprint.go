@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/pipeline"
+	"github.com/kubevet/kubevet/engine/internal/judge"
 	"github.com/kubevet/kubevet/engine/internal/present/baseline"
 )
 
@@ -23,7 +23,7 @@ const (
 // fingerprint hashes what a finding is about, and not where on a line or in a
 // file it stands. Baselines store it, so what enters it must never change.
 // Call it once for each finding, in order of position.
-func (p *presenter) fingerprint(f pipeline.Finding) string {
+func (p *presenter) fingerprint(f judge.Finding) string {
 	identity := p.identity(f)
 	p.twins[identity]++
 	fingerprint := hash(identity, p.twins[identity])
@@ -41,12 +41,12 @@ func (p *presenter) stored(fingerprint string) string {
 
 // formerFingerprints finds, for the findings that a baseline lacks, the entries
 // that differ only in what was masked. Which text is a secret depends on the release and on the other files.
-func (p *presenter) formerFingerprints(findings []pipeline.Finding, accepted baseline.Baseline) map[string]string {
+func (p *presenter) formerFingerprints(findings []judge.Finding, accepted baseline.Baseline) map[string]string {
 	if len(accepted) == 0 {
 		return nil
 	}
 	type lacking struct {
-		pipeline.Finding
+		judge.Finding
 		fingerprint string
 	}
 	var lacked []lacking
@@ -89,11 +89,11 @@ func (p *presenter) formerFingerprints(findings []pipeline.Finding, accepted bas
 	return former
 }
 
-func (p *presenter) identity(f pipeline.Finding) string {
+func (p *presenter) identity(f judge.Finding) string {
 	return identityOf(f, p.masker.Span(fingerprinted(f)), p.maskedSettings(f))
 }
 
-func identityOf(f pipeline.Finding, text string, settings []string) string {
+func identityOf(f judge.Finding, text string, settings []string) string {
 	text = strings.Join(strings.Fields(text), " ")
 	return strings.Join(append([]string{f.Rule, f.Span.File.Path, string(f.Component), text}, settings...), "\x00")
 }
@@ -103,13 +103,13 @@ func hash(identity string, twin int) string {
 	return fmt.Sprintf("%x", sum[:fingerprintBytes])
 }
 
-func fingerprinted(f pipeline.Finding) source.Span {
+func fingerprinted(f judge.Finding) source.Span {
 	span := f.Span
 	span.End = min(span.End, span.Start+maxFingerprinted)
 	return span
 }
 
-func (p *presenter) maskedSettings(f pipeline.Finding) []string {
+func (p *presenter) maskedSettings(f judge.Finding) []string {
 	names := settingsOf(f)
 	for i, name := range names {
 		names[i] = p.masker.Message(name, f.Span)
@@ -118,7 +118,7 @@ func (p *presenter) maskedSettings(f pipeline.Finding) []string {
 }
 
 // settingsOf drops the numbers from the names of a finding's settings, as they shift when a list grows.
-func settingsOf(f pipeline.Finding) []string {
+func settingsOf(f judge.Finding) []string {
 	names := make([]string, len(f.Settings))
 	for i, name := range f.Settings {
 		parts := strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '[' || r == ']' })

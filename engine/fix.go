@@ -8,6 +8,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/change/fix"
 	"github.com/kubevet/kubevet/engine/internal/input/workspace"
 	"github.com/kubevet/kubevet/engine/internal/join/effective"
+	"github.com/kubevet/kubevet/engine/internal/judge"
 	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/rules"
 )
@@ -83,7 +84,7 @@ func (r *run) fix(ctx context.Context, o pipeline.Options, unsafe bool) (*fix.St
 	if err != nil {
 		return nil, nil, err
 	}
-	options := fix.Options{Unsafe: unsafe, Wanted: func(raw pipeline.Result) []pipeline.Finding { return r.result(raw).raw }}
+	options := fix.Options{Unsafe: unsafe, Wanted: func(raw pipeline.Result) []judge.Finding { return r.result(raw).raw }}
 	if r.options.ForPatch {
 		options.Objection = r.newPresenter(start.Result, start.Result.Findings).objectToPatch
 	}
@@ -115,7 +116,7 @@ func (r *run) reportWithFixes(ctx context.Context, raw pipeline.Result, survey *
 	found := r.result(raw)
 	errorsIn := map[*source.File][]source.Span{}
 	for _, f := range raw.Findings {
-		if f.Level == rules.Error {
+		if f.Level() == rules.Error {
 			errorsIn[f.Span.File] = append(errorsIn[f.Span.File], f.Span)
 		}
 	}

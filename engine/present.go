@@ -6,10 +6,12 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/judge"
 	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/engine/internal/present/escape"
 	"github.com/kubevet/kubevet/engine/internal/present/excerpt"
 	"github.com/kubevet/kubevet/engine/internal/present/secret"
+	"github.com/kubevet/kubevet/engine/internal/present/wording"
 )
 
 // maxMessage bounds a message that quotes a long value, in bytes.
@@ -28,7 +30,7 @@ type presenter struct {
 }
 
 // newPresenter knows the secrets of a result's files, and of those that the findings lie in.
-func (s *setup) newPresenter(raw pipeline.Result, findings []pipeline.Finding) *presenter {
+func (s *setup) newPresenter(raw pipeline.Result, findings []judge.Finding) *presenter {
 	var files []*source.File
 	if len(findings) > 0 || len(raw.Subjects) > 0 { // a clean run quotes nothing
 		files = slices.Concat(raw.Files, raw.Consulted)
@@ -38,7 +40,7 @@ func (s *setup) newPresenter(raw pipeline.Result, findings []pipeline.Finding) *
 	}
 	masker := secret.NewMasker(slices.Concat(files, s.vars.Files), s.vars.Values)
 	for _, finding := range findings {
-		if finding.Rule == pipeline.SyntaxError {
+		if finding.Rule == judge.SyntaxError {
 			masker.Distrust(finding.Span)
 		}
 	}
@@ -47,7 +49,7 @@ func (s *setup) newPresenter(raw pipeline.Result, findings []pipeline.Finding) *
 	return p
 }
 
-func spansOf(finding pipeline.Finding) []source.Span {
+func spansOf(finding judge.Finding) []source.Span {
 	spans := []source.Span{finding.Span}
 	for _, note := range finding.Related {
 		if !note.Span.IsZero() {
@@ -57,7 +59,7 @@ func spansOf(finding pipeline.Finding) []source.Span {
 	return spans
 }
 
-func filesOf(finding pipeline.Finding) []*source.File {
+func filesOf(finding judge.Finding) []*source.File {
 	var files []*source.File
 	for _, span := range spansOf(finding) {
 		if !slices.Contains(files, span.File) {
@@ -67,11 +69,11 @@ func filesOf(finding pipeline.Finding) []*source.File {
 	return files
 }
 
-func (p *presenter) finding(f pipeline.Finding, fingerprint string) Finding {
+func (p *presenter) finding(f judge.Finding, fingerprint string) Finding {
 	about := spansOf(f)
 	finding := Finding{
-		Rule: f.Rule, Level: f.Level, Message: p.message(f.Message, about), Location: p.location(f.Span),
-		Component: string(f.Component), KubeVersions: minorNames(f.Minors), Condition: p.message(f.Condition, about), Fingerprint: fingerprint,
+		Rule: f.Rule, Level: f.Level(), Message: p.message(wording.Message(f), about), Location: p.location(f.Span),
+		Component: string(f.Component), KubeVersions: minorNames(f.Minors), Condition: p.message(f.Condition.String(), about), Fingerprint: fingerprint,
 	}
 	finding.LineHash = p.excerpts.LineHash(f.Span.File, finding.Location.Line)
 	for _, note := range f.Related {

@@ -7,12 +7,12 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/change/upgrade"
-	"github.com/kubevet/kubevet/engine/internal/pipeline"
+	"github.com/kubevet/kubevet/engine/internal/judge"
 	"github.com/kubevet/kubevet/rules"
 )
 
 // UncheckedFile is the rule of the findings that say what was not checked.
-const UncheckedFile = pipeline.UncheckedFile
+const UncheckedFile = judge.UncheckedFile
 
 const (
 	unusedSuppression  = "unused-suppression"
@@ -54,7 +54,7 @@ func Rules(fsys fs.FS, o Options) ([]Rule, error) {
 // ownRules are about files and not about components, so the engine applies them itself.
 func ownRules() []Rule {
 	return []Rule{{
-		ID: pipeline.SyntaxError, Level: rules.Error,
+		ID: judge.SyntaxError, Level: rules.Error,
 		Title: "A component's file does not parse",
 		Description: "The file looks like a component's configuration, and the component or systemd could not read it. " +
 			"Mend the syntax at the place shown. Until then, the settings in it are not checked.",

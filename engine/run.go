@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/input/tree"
+	"github.com/kubevet/kubevet/engine/internal/judge"
 	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/rules"
 )
@@ -72,8 +73,8 @@ func (r *run) check(ctx context.Context, o pipeline.Options) (pipeline.Result, e
 			if problem.Limit {
 				level = rules.Error
 			}
-			result.Findings = append(result.Findings, pipeline.Finding{
-				Rule: UncheckedFile, Level: level, Span: source.Span{File: source.NewFile(problem.Path, nil)},
+			result.Findings = append(result.Findings, judge.Finding{
+				Rule: UncheckedFile, Severity: level, Span: source.Span{File: source.NewFile(problem.Path, nil)},
 				Message: "This folder was not checked: " + problem.Reason + ".",
 			})
 		}

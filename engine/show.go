@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/engine/internal/present/inspect"
 	"github.com/kubevet/kubevet/rules"
@@ -123,7 +124,7 @@ func (r *run) versionFrom(subject pipeline.Subject) string {
 		return "option"
 	case !subject.Version.Stated.IsZero():
 		return "file"
-	case subject.Version.IsZero():
+	case subject.Version.Origin == model.AssumedVersion:
 		return "assumed"
 	}
 	return "settings"

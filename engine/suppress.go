@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/input/settings"
+	"github.com/kubevet/kubevet/engine/internal/judge"
 	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/engine/internal/present/suppress"
 	"github.com/kubevet/kubevet/rules"
@@ -37,8 +38,8 @@ func (r *run) findSuppressions(raw pipeline.Result) suppressions {
 
 // silence reports whether a comment at any of a finding's places names its rule.
 // A comment is about one statement, so it cannot accept a file that is past a limit or on which a rule failed.
-func (s suppressions) silence(finding pipeline.Finding) bool {
-	if finding.Rule == UncheckedFile && finding.Level == rules.Error {
+func (s suppressions) silence(finding judge.Finding) bool {
+	if finding.Rule == UncheckedFile && finding.Level() == rules.Error {
 		return false
 	}
 	silenced := false
@@ -52,15 +53,15 @@ func (s suppressions) silence(finding pipeline.Finding) bool {
 }
 
 // suppressionFaults reports the comments that are malformed or silenced nothing.
-func (r *run) suppressionFaults(s suppressions, findings []pipeline.Finding) []pipeline.Finding {
+func (r *run) suppressionFaults(s suppressions, findings []judge.Finding) []judge.Finding {
 	if len(s) == 0 {
 		return nil
 	}
-	var faults []pipeline.Finding
+	var faults []judge.Finding
 	report := func(rule string, span source.Span, format, detail string) {
-		faults = append(faults, pipeline.Finding{Rule: rule, Level: rules.Warning, Span: span, Message: fmt.Sprintf(format, detail)})
+		faults = append(faults, judge.Finding{Rule: rule, Severity: rules.Warning, Span: span, Message: fmt.Sprintf(format, detail)})
 	}
-	ids, unread := r.ruleIDs(), pathsWith(findings, UncheckedFile, pipeline.SyntaxError)
+	ids, unread := r.ruleIDs(), pathsWith(findings, UncheckedFile, judge.SyntaxError)
 	for _, path := range slices.Sorted(maps.Keys(s)) {
 		for _, comment := range s[path].Comments {
 			if comment.Fault != "" {

@@ -1,4 +1,3 @@
-// Package pipeline runs the stages in order, from a tree's files to findings.
 package pipeline
 
 import (

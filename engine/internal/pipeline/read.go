@@ -6,10 +6,13 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/parallel"
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/frontend"
 	"github.com/kubevet/kubevet/engine/internal/frontend/all"
 	"github.com/kubevet/kubevet/engine/internal/input/tree"
+	"github.com/kubevet/kubevet/engine/internal/judge"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/signs"
+	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
 
 // counter reports a stage's progress.
@@ -27,9 +30,9 @@ func (c *counter) step() {
 }
 
 // sniff lists the files whose content suggests that they are about a component.
-func (r *run) sniff(total *tally) []string {
-	paths := r.Tree.Paths()
-	progress := counter{report: r.Progress, stage: "scanning files", total: len(paths)}
+func (r *run) sniff(total *partial) []string {
+	paths := r.options.Tree.Paths()
+	progress := counter{report: r.options.Progress, stage: "scanning files", total: len(paths)}
 	type verdict struct {
 		relevant bool
 		err      error
@@ -39,19 +42,19 @@ func (r *run) sniff(total *tally) []string {
 		if r.ctx.Err() != nil {
 			return verdict{}
 		}
-		if r.Hint != nil && r.place(path) != all.FrontEnds().PlaceOf(path) {
+		if r.options.Hint != nil && r.place(path) != all.FrontEnds().PlaceOf(path) {
 			return verdict{relevant: true}
 		}
 		if signs.IsSourceOrProse(path) {
 			return verdict{}
 		}
-		relevant, err := r.Tree.Sniff(path, all.FrontEnds().Relevant)
+		relevant, err := r.options.Tree.Sniff(path, all.FrontEnds().Relevant)
 		return verdict{relevant, err}
 	})
 	var relevant []string
 	for i, path := range paths {
 		if err := verdicts[i].err; err != nil && r.selected(path) {
-			total.broken(r.unread(path, err))
+			total.report(judge.Unread(r.unread(path, err)))
 		} else if verdicts[i].relevant {
 			relevant = append(relevant, path)
 		}
@@ -60,29 +63,29 @@ func (r *run) sniff(total *tally) []string {
 }
 
 func (r *run) place(path string) model.Place {
-	if r.Hint == nil {
+	if r.options.Hint == nil {
 		return all.FrontEnds().PlaceOf(path)
 	}
-	return r.Hint(all.FrontEnds().PlaceOf(path))
+	return r.options.Hint(all.FrontEnds().PlaceOf(path))
 }
 
-// read extracts the fragments of plain files.
-func (r *run) read(paths []string, total *tally) model.Set {
-	progress := counter{report: r.Progress, stage: "reading files", total: len(paths)}
+// read hands plain files to the front ends.
+func (r *run) read(paths []string, total *partial) model.Set {
+	progress := counter{report: r.options.Progress, stage: "reading files", total: len(paths)}
 	type reading struct {
 		set   model.Set
-		panic *tally
+		panic *partial
 	}
 	var set model.Set
 	for _, part := range parallel.Map(paths, func(path string) (part reading) {
 		defer progress.step()
-		var failure tally
+		var failure partial
 		defer func() {
 			if failure.panicked {
 				part.panic = &failure
 			}
 		}()
-		defer failure.guard(wholeFile(path))
+		defer failure.recoverAt(path)
 		if r.ctx.Err() == nil {
 			part.set = r.readPlain(path)
 		}
@@ -97,7 +100,7 @@ func (r *run) read(paths []string, total *tally) model.Set {
 }
 
 func (r *run) readPlain(path string) model.Set {
-	file, err := r.Tree.Read(path)
+	file, err := r.options.Tree.Read(path)
 	switch {
 	case errors.Is(err, tree.ErrMasked):
 		return model.Set{Files: []*model.File{{Place: r.place(path), Format: model.Unit, Masked: true}}}
@@ -110,7 +113,7 @@ func (r *run) readPlain(path string) model.Set {
 
 // load reads a file that did not look relevant, but that a component names.
 func (r *run) load(path string) *model.File {
-	file, err := r.Tree.Read(path)
+	file, err := r.options.Tree.Read(path)
 	switch {
 	case errors.Is(err, tree.ErrMasked):
 		return &model.File{Place: r.place(path), Masked: true}
@@ -132,13 +135,25 @@ func (r *run) unread(path string, err error) *source.Error {
 		return notRead(path, err, false)
 	}
 	hinted := r.place(path) != all.FrontEnds().PlaceOf(path)
-	evident, failure := r.Tree.Sniff(path, all.FrontEnds().Evident)
+	evident, failure := r.options.Tree.Sniff(path, all.FrontEnds().Evident)
 	return notRead(path, err, hinted || evident || failure != nil && all.FrontEnds().Relevant(path, nil))
 }
 
 func notRead(path string, err error, failsRun bool) *source.Error {
-	return &source.Error{Span: wholeFile(path), Message: err.Error(), Limit: failsRun, Unevaluated: !failsRun}
+	return &source.Error{Span: judge.WholeFile(path), Message: err.Error(), Limit: failsRun, Unevaluated: !failsRun}
 }
 
-// wholeFile is the place of a finding about a file that was not read.
-func wholeFile(path string) source.Span { return source.Span{File: &source.File{Path: path}} }
+// readOutput reads the file that a template gives.
+func readOutput(output template.Output) *rendered {
+	place := model.Place{Path: output.Template, Name: output.Name, Machine: output.Machine, Install: output.Install, Component: output.Component}
+	return newRendered(output, all.FrontEnds().Rendered(place, output.Text))
+}
+
+// plan returns the set's contents with the launches and plans that the front ends make of its files together.
+func (s *fileSet) plan(total *partial) (planned model.Set) {
+	planned = s.contents
+	if len(s.contents.Files) > 0 {
+		defer total.recoverAt(s.contents.Files[0].Path)
+	}
+	return all.FrontEnds().Plan(frontend.Site{Set: s.contents, Index: s.index, Claimed: func(file *model.File) bool { return s.readElsewhere[file] }})
+}

@@ -5,51 +5,52 @@ import (
 	"slices"
 
 	"github.com/kubevet/kubevet/engine/internal/base/parallel"
-	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/frontend/all"
 	"github.com/kubevet/kubevet/engine/internal/join/effective"
+	"github.com/kubevet/kubevet/engine/internal/judge"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/locate"
 	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/render/projects"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
-	"github.com/kubevet/kubevet/rules"
 )
 
 // run is one check of a tree.
 type run struct {
-	Options
-	ctx context.Context
+	ctx     context.Context
+	options Options
+	judge   *judge.Judge
 }
 
 // Run checks a tree. It fails only if the context ends.
 func Run(ctx context.Context, options Options) (Result, error) {
-	r := &run{Options: options, ctx: ctx}
-	var total tally
+	r := &run{ctx: ctx, options: options, judge: judge.New(ctx, options.Rules, options.Enabled)}
+	var total partial
 	relevant := r.sniff(&total)
 	found := r.findProjects(relevant, &total)
 	plain := r.read(slices.DeleteFunc(slices.Clone(relevant), func(path string) bool {
 		return slices.ContainsFunc(found, func(project template.Project) bool { return project.Owns(path) })
 	}), &total)
-	index := locate.New(r.Tree.Paths(), plain, r.load)
+	index := locate.New(options.Tree.Paths(), plain, r.load)
 	index.Substitutes = r.substitutes()
 
-	claimed := claims{}
-	for _, part := range parallel.Map(found, func(project template.Project) tally { return r.checkProject(project, index) }) {
+	for _, part := range parallel.Map(found, func(project template.Project) partial { return r.checkProject(project, index) }) {
 		total.add(part)
-		claimed.add(part.named...)
 	}
-	total.add(scene{run: r, set: plain, index: index, claimed: claimed, shown: true}.check())
+	total.add(r.checkFileSet(&fileSet{
+		contents: plain, index: index, readElsewhere: setOf(total.named), wants: r.selected, progress: options.Progress,
+	}))
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
 	}
-	return r.result(total), nil
+	return total.result(options.Tree), nil
 }
 
-func (r *run) findProjects(relevant []string, total *tally) (found []template.Project) {
+func (r *run) findProjects(relevant []string, total *partial) (found []template.Project) {
 	if len(relevant) > 0 {
-		defer total.guard(wholeFile(relevant[0]))
+		defer total.recoverAt(relevant[0])
 	}
-	return projects.Find(templateTree{Tree: r.Tree, relevant: relevant}, r.Vars)
+	return projects.Find(templateTree{Tree: r.options.Tree, relevant: relevant}, r.options.Vars)
 }
 
 // templateTree is the tree, with the files that looked relevant.
@@ -66,23 +67,21 @@ func (t templateTree) Relevant(path string) bool {
 }
 
 func (r *run) observe(c *effective.Component) {
-	if r.Observe != nil {
-		r.Observe(c)
+	if r.options.Observe != nil {
+		r.options.Observe(c)
 	}
 }
 
-func (r *run) selected(path string) bool { return r.Selected == nil || r.Selected(path) }
-
-func (r *run) enabled(rule *rules.Rule, path string) bool {
-	if r.Enabled == nil {
-		return rule.Profile == ""
-	}
-	return r.Enabled(rule, path)
+func (r *run) selected(path string) bool {
+	return r.options.Selected == nil || r.options.Selected(path)
 }
 
-func (r *run) target(path string) catalog.Range {
-	if r.Target == nil {
-		return catalog.Range{}
+// chosenVersion returns the version that the user set for a path, or the zero Version.
+func (r *run) chosenVersion(path string) model.Version {
+	if r.options.Target != nil {
+		if target := r.options.Target(path); !target.IsZero() {
+			return model.ChosenVersion(target)
+		}
 	}
-	return r.Target(path)
+	return model.Version{}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/pipeline"
+	"github.com/kubevet/kubevet/engine/internal/present/wording"
 	"github.com/kubevet/kubevet/engine/internal/testkit/checktest"
 	"github.com/kubevet/kubevet/rules"
 )
@@ -20,7 +21,7 @@ import (
 func lines(result pipeline.Result) []string {
 	var all []string
 	for _, f := range result.Findings {
-		all = append(all, fmt.Sprintf("%s %s %s: %s", f.Span.File.Path, f.Level, f.Rule, f.Message))
+		all = append(all, fmt.Sprintf("%s %s %s: %s", f.Span.File.Path, f.Level(), f.Rule, wording.Message(f)))
 	}
 	return all
 }

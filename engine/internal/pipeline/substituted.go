@@ -13,7 +13,7 @@ import (
 func (r *run) substitutes() func(name string) bool {
 	all := sync.OnceValue(func() map[string]bool {
 		substituted := map[string]bool{}
-		for _, names := range parallel.Map(r.Tree.Paths(), r.substitutedIn) {
+		for _, names := range parallel.Map(r.options.Tree.Paths(), r.substitutedIn) {
 			for _, name := range names {
 				substituted[name] = true
 			}
@@ -25,7 +25,7 @@ func (r *run) substitutes() func(name string) bool {
 
 func (r *run) substitutedIn(path string) (names []string) {
 	// A file that cannot be read is reported when it is scanned for components.
-	_, _ = r.Tree.Sniff(path, func(_ string, content []byte) bool {
+	_, _ = r.options.Tree.Sniff(path, func(_ string, content []byte) bool {
 		names = slices.AppendSeq(names, placeholder.Substituted(string(content)))
 		return r.ctx.Err() != nil
 	})

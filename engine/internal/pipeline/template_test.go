@@ -34,6 +34,10 @@ func TestTheLevelOfAFindingInATemplate(t *testing.T) {
 		"in a guessed branch of a forced one": {
 			"a: x", "{% if a == 'x' %}{% elif a == 'y' %}--nonsense{% endif %}", []string{envTemplate + " warning unknown-flag…This holds when a == 'y'."},
 		},
+		"under a value that reads like a condition": {
+			"", "{% if a == 'a and b and b and c' %}--v=1{% else %}--nonsense{% endif %}",
+			[]string{envTemplate + " warning unknown-flag…This holds when a != 'a and b and b and c'."},
+		},
 		"in a blank":  {"port: ''", "--v={{ port }}", []string{envTemplate + " warning invalid-flag-value…This holds when port is left empty."}},
 		"in a value":  {"a: {nonsense: 1}", "{% for k, v in a.items() %}--{{ k }}={{ v }}{% endfor %}", []string{defaults + " error unknown-flag…"}},
 		"ruled out":   {"kube_version: 1.20.0", "{% if kube_version is version('1.24', '<') %}--network-plugin=cni{% endif %}", nil},

@@ -10,6 +10,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/change/fix"
 	"github.com/kubevet/kubevet/engine/internal/input/tree"
 	"github.com/kubevet/kubevet/engine/internal/join/effective"
+	"github.com/kubevet/kubevet/engine/internal/judge"
 	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/rules"
 )
@@ -41,7 +42,7 @@ func run(t *testing.T, flags, fields, when, edits string) *fix.Outcome {
 	if err != nil {
 		t.Fatal(err)
 	}
-	outcome, err := fix.Run(start, fix.Options{Wanted: func(result pipeline.Result) []pipeline.Finding { return result.Findings }})
+	outcome, err := fix.Run(start, fix.Options{Wanted: func(result pipeline.Result) []judge.Finding { return result.Findings }})
 	if err != nil {
 		t.Fatal(err)
 	}

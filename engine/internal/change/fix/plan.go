@@ -13,7 +13,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/change/edit"
 	"github.com/kubevet/kubevet/engine/internal/join/effective"
 	"github.com/kubevet/kubevet/engine/internal/join/setting"
-	"github.com/kubevet/kubevet/engine/internal/pipeline"
+	"github.com/kubevet/kubevet/engine/internal/judge"
 	"github.com/kubevet/kubevet/rules"
 )
 
@@ -26,7 +26,7 @@ var (
 
 // Change is the splices that mend one finding.
 type Change struct {
-	Finding pipeline.Finding
+	Finding judge.Finding
 	// Splices are in order of path and position.
 	Splices []edit.Splice
 	// receivers are the files that a value moves to.
@@ -46,7 +46,7 @@ func (c *Change) NeedsTrial(errorsIn map[*source.File][]source.Span) bool {
 }
 
 // Plan works out the change that a finding's fix asks for. It does not try it.
-func (s *Survey) Plan(finding pipeline.Finding) (*Change, error) {
+func (s *Survey) Plan(finding judge.Finding) (*Change, error) {
 	p := &planner{Component: finding.Subject, survey: s, change: &Change{Finding: finding}}
 	for _, e := range finding.Fix.Edits {
 		if err := p.edit(e); err != nil {

@@ -62,7 +62,7 @@ type difference struct {
 // explains reports whether a difference is one that the change is meant to make. Unless anyMinor is set, that holds
 // only on the minors where its finding does.
 func (c *Change) explains(d difference, anyMinor bool) bool {
-	own := d.component == c.Finding.Component
+	own := d.Component == c.Finding.Component
 	switch r := c.reach; {
 	case own && covers(r.renamed, d.name):
 		return true

@@ -11,6 +11,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/change/edit"
 	"github.com/kubevet/kubevet/engine/internal/change/mention"
 	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/present/wording"
 )
 
 // Safe reports whether the rule calls its fix safe, and nothing in the tree speaks against that.
@@ -23,8 +24,8 @@ func (c *Change) Risk() error { return c.risk() }
 // assess returns the first risk. The version risk is checked last, since it is the only one that goes away with an
 // upgrade.
 func (p *planner) assess() error {
-	if doubt := p.change.Finding.Doubt; doubt != "" {
-		return errors.New(doubt)
+	if !p.change.Finding.Certain() {
+		return errors.New(wording.Uncertainty(p.change.Finding))
 	}
 	noted := func() error { return p.risk }
 	for _, risk := range []func() error{p.spreadRisk, noted, p.sharingRisk, p.aliasRisk, p.variableRisk, p.templateRisk, p.patchRisk, p.rewriteRisk, p.versionRisk} {

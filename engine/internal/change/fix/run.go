@@ -5,9 +5,9 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/judge"
 	"github.com/kubevet/kubevet/engine/internal/pipeline"
 )
 
@@ -19,7 +19,7 @@ var errRestless = errors.New("the rule's fixes do not settle: it asks for anothe
 // Options says which findings to fix.
 type Options struct {
 	// Wanted picks them from a result, unsafe ones included.
-	Wanted func(pipeline.Result) []pipeline.Finding
+	Wanted func(pipeline.Result) []judge.Finding
 	// Objection, if set, may give a reason to leave a fix.
 	Objection func(*Change) error
 	// Unsafe also applies the fixes that could change behaviour.
@@ -43,7 +43,7 @@ type File struct {
 }
 
 // Refusal says why a finding of the outcome was not fixed, if that was tried.
-func (o *Outcome) Refusal(f pipeline.Finding) error { return o.refusals[identify(f)] }
+func (o *Outcome) Refusal(f judge.Finding) error { return o.refusals[identify(f)] }
 
 // riskError is the reason to leave a fix that other [Options] would have tried.
 type riskError struct{ error }
@@ -56,13 +56,11 @@ func IsRisk(refusal error) bool {
 
 // identity is the same for a finding as long as its own text is not edited.
 type identity struct {
-	errorKind
-	settings, text string
+	judge.Topic
+	text string
 }
 
-func identify(f pipeline.Finding) identity {
-	return identity{kindOf(f), strings.Join(f.Settings, " "), f.Span.String()}
-}
+func identify(f judge.Finding) identity { return identity{f.ID().Topic, f.Span.String()} }
 
 // Run applies fixes in memory, in rounds, until none is left that does no harm.
 //
@@ -70,11 +68,11 @@ func identify(f pipeline.Finding) identity {
 // are let pass. If one is left in the end, or a rule never comes to rest, all
 // starts again with less trust.
 func Run(start *State, o Options) (*Outcome, error) {
-	distrusted, restless := map[errorKind]bool{}, map[string]bool{}
+	distrusted, restless := map[judge.Kind]bool{}, map[string]bool{}
 	for {
 		a := &attempt{
 			Options: o, restless: restless, distrusted: distrusted, state: start,
-			refusals: map[identity]error{}, rounds: map[errorKind]int{}, uncovered: map[errorKind]bool{},
+			refusals: map[identity]error{}, rounds: map[judge.Kind]int{}, uncovered: map[judge.Kind]bool{},
 			rules: map[string][]string{}, receivers: map[string]bool{},
 		}
 		switch err := a.settle(); {
@@ -93,12 +91,12 @@ type attempt struct {
 	// restless holds the rules whose fixes are not tried.
 	restless map[string]bool
 	// distrusted holds the kinds of new error that are not let pass.
-	distrusted map[errorKind]bool
+	distrusted map[judge.Kind]bool
 
 	state     *State
 	refusals  map[identity]error
-	rounds    map[errorKind]int
-	uncovered map[errorKind]bool
+	rounds    map[judge.Kind]int
+	uncovered map[judge.Kind]bool
 	rules     map[string][]string
 	receivers map[string]bool
 }
@@ -131,15 +129,15 @@ func (a *attempt) settle() error {
 	}
 }
 
-func (a *attempt) applies(f pipeline.Finding) bool { return f.Fix != nil && (f.Fix.Safe || a.Unsafe) }
+func (a *attempt) applies(f judge.Finding) bool { return f.Fix != nil && (f.Fix.Safe || a.Unsafe) }
 
-func (a *attempt) tolerates(f pipeline.Finding) bool { return a.applies(f) && !a.distrusted[kindOf(f)] }
+func (a *attempt) tolerates(f judge.Finding) bool { return a.applies(f) && !a.distrusted[f.Kind()] }
 
 // leavesUncovered reports whether errors that were let pass are still there, and distrusts them if so.
 func (a *attempt) leavesUncovered() (left bool) {
 	for _, f := range a.state.Findings {
-		if isGrave(f) && a.uncovered[kindOf(f)] {
-			a.distrusted[kindOf(f)], left = true, true
+		if isGrave(f) && a.uncovered[f.Kind()] {
+			a.distrusted[f.Kind()], left = true, true
 		}
 	}
 	return left
@@ -165,7 +163,7 @@ func (a *attempt) plan() []*Change {
 			changes = append(changes, change)
 		}
 	}
-	slices.SortStableFunc(changes, func(a, b *Change) int { return cmp.Compare(b.Finding.Level, a.Finding.Level) })
+	slices.SortStableFunc(changes, func(a, b *Change) int { return cmp.Compare(b.Finding.Level(), a.Finding.Level()) })
 	return changes
 }
 
@@ -174,9 +172,9 @@ func (a *attempt) accept(v verdict) (err error) {
 	for _, kind := range v.tolerated {
 		a.uncovered[kind] = true
 	}
-	kinds := map[errorKind]bool{}
+	kinds := map[judge.Kind]bool{}
 	for _, change := range v.kept {
-		kinds[kindOf(change.Finding)] = true
+		kinds[change.Finding.Kind()] = true
 		for i, splice := range change.Splices {
 			if file := splice.Span.File; i == 0 || change.Splices[i-1].Span.File != file {
 				a.rules[file.Path] = append(a.rules[file.Path], change.Finding.Rule)
@@ -188,7 +186,7 @@ func (a *attempt) accept(v verdict) (err error) {
 	}
 	for kind := range kinds {
 		if a.rounds[kind]++; a.rounds[kind] > MaxRounds {
-			a.restless[kind.rule], err = true, errRestless
+			a.restless[kind.Rule], err = true, errRestless
 		}
 	}
 	return err

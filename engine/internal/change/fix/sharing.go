@@ -9,6 +9,8 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/present/wording"
 )
 
 // sharer is a command line that holds the edited text, or names its file.
@@ -104,8 +106,8 @@ func (p *planner) sharingRisk() error {
 		case other.Dormant:
 		case other.Component != p.Name && !slices.Contains(p.change.Finding.Fellows, other.Component):
 			return fmt.Errorf("the %s of %s is given the same text", other.Component, other.From.Path)
-		case other.doubt != "":
-			return fmt.Errorf("the %s of %s is given the same text, and %s", other.Component, other.From.Path, other.doubt)
+		case other.doubt.Kind != model.NoDoubt:
+			return fmt.Errorf("the %s of %s is given the same text, and %s", other.Component, other.From.Path, wording.Doubt(other.doubt))
 		}
 	}
 	return nil

@@ -34,17 +34,15 @@ type Survey struct {
 type reader struct {
 	*model.Launch
 	config source.Span
-	doubt  string
+	doubt  model.Doubt
 	// named are the files that its settings name.
 	named []*model.File
 }
 
-// launch identifies a component before and after an edit. The variants of a
-// template, and several components of one name in one file, count as one.
+// launch is a launch on one minor, before and after an edit. The variants of a template count as one.
 type launch struct {
-	path      string
-	component catalog.Component
-	minor     catalog.Minor
+	model.LaunchID
+	minor catalog.Minor
 }
 
 type observed struct {
@@ -93,7 +91,7 @@ func (s *Survey) Observe(c *effective.Component) {
 	if s.launches == nil {
 		return
 	}
-	key := launch{c.Launch.From.Path, c.Name, c.Minor}
+	key := launch{c.ID, c.Minor}
 	if s.launches[key] == nil {
 		s.launches[key] = &observed{values: values, lone: c.Launch.Launcher == model.Unlaunched && len(c.Launch.Config) > 0}
 	}
@@ -162,7 +160,10 @@ func (s *Survey) holds(file *source.File) bool {
 func (s *Survey) differences(earlier *Survey) []difference {
 	found := append(earlier.lackedBy(s, false), s.lackedBy(earlier, true)...)
 	slices.SortStableFunc(found, func(a, b difference) int {
-		return cmp.Or(cmp.Compare(a.path, b.path), cmp.Compare(a.component, b.component), cmp.Compare(a.minor, b.minor), cmp.Compare(a.name, b.name))
+		return cmp.Or(
+			cmp.Compare(a.Path, b.Path), cmp.Compare(a.Component, b.Component), cmp.Compare(a.minor, b.minor),
+			cmp.Compare(a.name, b.name), a.Compare(b.LaunchID),
+		)
 	})
 	return found
 }

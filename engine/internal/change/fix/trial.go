@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/change/edit"
-	"github.com/kubevet/kubevet/engine/internal/pipeline"
+	"github.com/kubevet/kubevet/engine/internal/judge"
+	"github.com/kubevet/kubevet/engine/internal/present/wording"
 	"github.com/kubevet/kubevet/rules"
 )
 
@@ -17,7 +17,7 @@ type trial struct {
 	// anyMinor lets a change alter its setting on the minors where its finding does not hold.
 	anyMinor bool
 	// tolerates, if set, lets a new error pass.
-	tolerates func(pipeline.Finding) bool
+	tolerates func(judge.Finding) bool
 }
 
 // verdict is the outcome of a trial. A change that is in neither list has to wait for another.
@@ -27,7 +27,7 @@ type verdict struct {
 	// next is the state with the kept changes.
 	next *State
 	// tolerated are the kinds of new error that it has.
-	tolerated []errorKind
+	tolerated []judge.Kind
 }
 
 // harm is something that the changes should not have done.
@@ -123,37 +123,29 @@ func (l lineup) near(paths ...string) []*Change {
 	return found
 }
 
-// errorKind is what stays the same of an error when the text round it is edited.
-type errorKind struct {
-	rule, path string
-	component  catalog.Component
-}
-
-func kindOf(f pipeline.Finding) errorKind { return errorKind{f.Rule, f.Span.File.Path, f.Component} }
-
 // isGrave reports whether a finding is an error, or says that a file could not be read.
-func isGrave(f pipeline.Finding) bool {
-	return f.Level == rules.Error || f.Rule == pipeline.SyntaxError || f.Rule == pipeline.UncheckedFile
+func isGrave(f judge.Finding) bool {
+	return f.Level() == rules.Error || f.Rule == judge.SyntaxError || f.Rule == judge.UncheckedFile
 }
 
 // newErrors finds the errors that are left beyond those that no change was meant to mend.
-func (t trial) newErrors(next *State, line lineup) (harms []harm, tolerated []errorKind) {
+func (t trial) newErrors(next *State, line lineup) (harms []harm, tolerated []judge.Kind) {
 	type fault struct {
-		errorKind
+		judge.Kind
 		span source.Span
 	}
 	mended := map[fault]bool{}
 	for _, change := range line.all {
-		mended[fault{kindOf(change.Finding), change.Finding.Span}] = true
+		mended[fault{change.Finding.Kind(), change.Finding.Span}] = true
 	}
-	room := map[errorKind]int{}
+	room := map[judge.Kind]int{}
 	for _, f := range t.base.Findings {
-		if isGrave(f) && !mended[fault{kindOf(f), f.Span}] {
-			room[kindOf(f)]++
+		if isGrave(f) && !mended[fault{f.Kind(), f.Span}] {
+			room[f.Kind()]++
 		}
 	}
 	for _, f := range next.Findings {
-		kind := kindOf(f)
+		kind := f.Kind()
 		if !isGrave(f) {
 			continue
 		}
@@ -161,10 +153,10 @@ func (t trial) newErrors(next *State, line lineup) (harms []harm, tolerated []er
 		case room[kind] >= 0:
 		case t.tolerates != nil && t.tolerates(f):
 			tolerated = append(tolerated, kind)
-		case f.Rule == pipeline.SyntaxError || f.Rule == pipeline.UncheckedFile:
-			harms = append(harms, harm{fmt.Errorf("%s would no longer parse", kind.path), line.near(kind.path)})
+		case f.Rule == judge.SyntaxError || f.Rule == judge.UncheckedFile:
+			harms = append(harms, harm{fmt.Errorf("%s would no longer parse", kind.Path), line.near(kind.Path)})
 		default:
-			harms = append(harms, harm{fmt.Errorf("it would bring an error of %s: %s", f.Rule, f.Message), line.near(kind.path)})
+			harms = append(harms, harm{fmt.Errorf("it would bring an error of %s: %s", f.Rule, wording.Message(f)), line.near(kind.Path)})
 		}
 	}
 	return harms, tolerated
@@ -189,7 +181,7 @@ func (t trial) otherValues(next *State, line lineup) []harm {
 		if about := slices.DeleteFunc(slices.Clone(suspects), func(c *Change) bool { return !covers(c.reach.names, d.name) }); len(about) > 0 {
 			suspects = about
 		}
-		harms = append(harms, harm{fmt.Errorf("it would change %s for the %s of %s, on %s", d.name, d.component, d.path, d.minor), suspects})
+		harms = append(harms, harm{fmt.Errorf("it would change %s for the %s of %s, on %s", d.name, d.Component, d.Path, d.minor), suspects})
 	}
 	return harms
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/change/mention"
 	"github.com/kubevet/kubevet/engine/internal/join/effective"
 	"github.com/kubevet/kubevet/engine/internal/join/setting"
+	"github.com/kubevet/kubevet/engine/internal/judge"
 	"github.com/kubevet/kubevet/engine/internal/model"
-	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/rules"
 )
 
@@ -67,7 +67,7 @@ func (p *planner) holdsOn(minor catalog.Minor) bool {
 		}
 	}
 	other, holds := f.Grounds.Again(f, minor)
-	return holds && other.Doubt == "" && pipeline.SameFix(other.Fix, f.Fix)
+	return holds && other.Certain() && judge.SameFix(other.Fix, f.Fix)
 }
 
 // claims lists the versions of the user, of the component's files, and of whatever else may speak for those.
@@ -81,11 +81,11 @@ func (p *planner) claims() []claim {
 		claims = append(claims, claim{f.Grounds.Declared, "which the settings give"})
 	}
 	// An error is left at its level only if it holds on every minor.
-	if f.Grounds.Assumed && f.Level < rules.Error {
+	if f.Grounds.Assumed && f.Level() < rules.Error {
 		claims = append(claims, anyMinor("and the version is not known"))
 	}
 	for _, pin := range p.pins() {
-		if minor := pipeline.MinorIn(pin); minor != 0 {
+		if minor := catalog.MinorIn(pin.String()); minor != 0 {
 			claims = append(claims, stated(minor, pin.Span()))
 		}
 	}
@@ -102,7 +102,7 @@ func (p *planner) claims() []claim {
 	if tag := p.imageTag(); !tag.Known() && !tag.Span().IsZero() && !numbered && f.Grounds.Project == nil {
 		claims = append(claims, anyMinor("and "+at(tag.Span())+" leaves the version open"))
 	}
-	if !numbered && f.Grounds.Project == nil && pipeline.MinorIn(f.Grounds.Pin) == 0 {
+	if !numbered && f.Grounds.Project == nil && catalog.MinorIn(f.Grounds.Pin.String()) == 0 {
 		for _, v := range p.neighbouringVersions() {
 			claims = append(claims, stated(v.Minor, v.Span))
 		}
@@ -130,14 +130,14 @@ func hasNumber(versions []mention.Version) bool {
 func (p *planner) pins() []source.Text {
 	grounds := p.change.Finding.Grounds
 	pins := []source.Text{grounds.Pin}
-	if pipeline.MinorIn(grounds.Pin) == 0 {
+	if catalog.MinorIn(grounds.Pin.String()) == 0 {
 		pins = append(pins, grounds.Peers...)
 	}
 	if grounds.Project != nil {
 		pins = append(pins, grounds.Project.Stated)
 	}
 	for _, other := range p.sharers() {
-		if other.Component != catalog.Etcd {
+		if other.Component.HasKubernetesVersion() {
 			pins = append(pins, other.Version)
 		}
 	}
@@ -163,7 +163,7 @@ func (p *planner) mentionedVersions() []mention.Version {
 		for _, file := range index.Holding(mention.Below("."), "cluster.x-k8s.io/") {
 			scopes = append(scopes, mention.File(file.Path))
 		}
-	case pipeline.MinorIn(grounds.Pin) == 0:
+	case catalog.MinorIn(grounds.Pin.String()) == 0:
 		scopes = append(scopes, mention.Around(p.home())...)
 		for _, other := range p.sharers() {
 			scopes = append(scopes, mention.Below(siteOf(other.From)))

@@ -14,6 +14,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/join/effective"
 	"github.com/kubevet/kubevet/engine/internal/join/setting"
+	"github.com/kubevet/kubevet/engine/internal/judge"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/rules"
@@ -30,14 +31,15 @@ type shift struct {
 
 // changedDefaults compares the same components on two minors. A change that
 // several have in common is one finding, with the others as related places.
-func changedDefaults(before map[launch]past, after []pipeline.Subject) []pipeline.Finding {
-	var findings []pipeline.Finding
+func changedDefaults(before map[model.LaunchID]past, after []pipeline.Subject) []judge.Finding {
+	var findings []judge.Finding
 	index := map[string]int{}
 	pairs := pair(before, after)
 	for _, c := range pairs {
 		for _, s := range c.shifts() {
 			if i, seen := index[s.message]; seen {
 				findings[i].Related = append(findings[i].Related, source.Note{Span: s.place, Message: "also for this " + string(c.now.Name)})
+				findings[i].Launches = append(findings[i].Launches, c.now.ID)
 			} else {
 				index[s.message], findings = len(findings), append(findings, c.finding(s))
 			}
@@ -46,23 +48,17 @@ func changedDefaults(before map[launch]past, after []pipeline.Subject) []pipelin
 	return slices.Concat(findings, turnedGates(pairs, true), turnedGates(pairs, false))
 }
 
-// launch identifies a component on each minor.
-type launch struct {
-	name   catalog.Component
-	anchor source.Span
-}
-
 // past is the little that is kept of a component from the minor before.
 type past struct {
 	minor    catalog.Minor
 	defaults map[string]map[string]any
 }
 
-func remember(subjects []pipeline.Subject) map[launch]past {
-	known := map[launch]past{}
+func remember(subjects []pipeline.Subject) map[model.LaunchID]past {
+	known := map[model.LaunchID]past{}
 	for _, subject := range subjects {
 		c := subject.Component
-		known[launch{c.Name, c.Launch.Anchor}] = past{c.Minor, c.Defaults()}
+		known[c.ID] = past{c.Minor, c.Defaults()}
 	}
 	return known
 }
@@ -74,11 +70,11 @@ type comparison struct {
 }
 
 // pair puts first the components whose command lines are in the tree, as they make the better place for a finding.
-func pair(before map[launch]past, after []pipeline.Subject) []comparison {
+func pair(before map[model.LaunchID]past, after []pipeline.Subject) []comparison {
 	var launched, others []comparison
 	for _, subject := range after {
 		c := subject.Component
-		switch old, known := before[launch{c.Name, c.Launch.Anchor}]; {
+		switch old, known := before[c.ID]; {
 		case !known || old.minor == c.Minor || c.Launch.Dormant || c.Launch.Anchor.IsZero():
 		case c.Launch.Launcher == model.Unlaunched:
 			others = append(others, comparison{old, c})
@@ -99,10 +95,10 @@ func (c comparison) shifts() []shift {
 	)
 }
 
-func (c comparison) finding(s shift) pipeline.Finding {
-	return pipeline.Finding{
-		Rule: ChangedDefault, Level: rules.Note, Message: s.message, Span: s.place,
-		Component: c.now.Name, Settings: []string{s.setting}, Minors: []catalog.Minor{c.now.Minor},
+func (c comparison) finding(s shift) judge.Finding {
+	return judge.Finding{
+		Rule: ChangedDefault, Severity: rules.Note, Message: s.message, Span: s.place,
+		Component: c.now.Name, Launches: []model.LaunchID{c.now.ID}, Settings: []string{s.setting}, Minors: []catalog.Minor{c.now.Minor},
 	}
 }
 
@@ -199,14 +195,18 @@ func namesOnlyIn(text, other string) string {
 
 // turnedGates gives one finding for all the gates that turn on, or off, in any
 // component. The components share their gates, and dozens turn in each minor.
-func turnedGates(pairs []comparison, on bool) []pipeline.Finding {
+func turnedGates(pairs []comparison, on bool) []judge.Finding {
 	var first *comparison
+	var launches []model.LaunchID
 	turned := map[string]bool{}
 	for i, c := range pairs {
 		is := c.now.Defaults()[effective.Gates]
 		for _, name := range differing(c.old.defaults[effective.Gates], is) {
 			if is[name] == on && unset(c.now.Section(effective.Gates), name) {
 				first, turned[name] = cmp.Or(first, &pairs[i]), true
+				if len(launches) == 0 || launches[len(launches)-1] != c.now.ID {
+					launches = append(launches, c.now.ID)
+				}
 			}
 		}
 	}
@@ -216,7 +216,9 @@ func turnedGates(pairs []comparison, on bool) []pipeline.Finding {
 	state := map[bool]string{true: "on", false: "off"}[on]
 	message := fmt.Sprintf("Feature gates that are not set turn %s %s: %s. To hold back one that is not locked, set it to %t.",
 		state, first.when(), strings.Join(slices.Sorted(maps.Keys(turned)), ", "), !on)
-	return []pipeline.Finding{first.finding(shift{"gates " + state, message, first.now.Launch.Anchor})}
+	finding := first.finding(shift{"gates " + state, message, first.now.Launch.Anchor})
+	finding.Launches = launches
+	return []judge.Finding{finding}
 }
 
 // when dates a change, as closely as the measured minors allow.

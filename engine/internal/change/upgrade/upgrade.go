@@ -7,10 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/change/fix"
 	"github.com/kubevet/kubevet/engine/internal/input/tree"
+	"github.com/kubevet/kubevet/engine/internal/judge"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/rules"
 )
@@ -41,23 +42,20 @@ type Note struct {
 }
 
 // Note returns what is known of one of the route's findings.
-func (r *Route) Note(f pipeline.Finding) Note { return r.notes[identify(f)] }
+func (r *Route) Note(f judge.Finding) Note { return r.notes[identify(f)] }
 
 // identity is the same for one fault on each minor where it is equally grave.
 type identity struct {
-	rule, settings string
-	span           source.Span
-	path           string
-	level          rules.Level
-	component      catalog.Component
+	fault judge.ID
+	level rules.Level
 	// step tells apart the changes to one default.
 	step catalog.Minor
 }
 
-func identify(f pipeline.Finding) identity {
-	id := identity{rule: f.Rule, settings: strings.Join(f.Settings, " "), span: f.Span, path: f.Span.File.Path, level: f.Level, component: f.Component}
-	// A file that was not read is a new object in each check.
-	id.span.File = nil
+func identify(f judge.Finding) identity {
+	id := identity{fault: f.ID(), level: f.Level()}
+	// How many findings a rule has at one place may differ from minor to minor.
+	id.fault.Ordinal = 0
 	if f.Rule == ChangedDefault {
 		id.step = f.Minors[0]
 	}
@@ -130,18 +128,17 @@ func unmeasured(from, to catalog.Minor) []string {
 	return []string{"The facts for " + strings.Join(minors, ", ") + " are inferred, so what is listed for the minor after them may come earlier."}
 }
 
-// mayCome turns the errors of the next measured minor into warnings for the last one of the route.
-func (r *Route) mayCome(ahead, present []pipeline.Finding, last catalog.Minor) []pipeline.Finding {
+// mayCome returns the errors of the next measured minor, each with a doubt, as findings of the last one of the route.
+func (r *Route) mayCome(ahead, present []judge.Finding, last catalog.Minor) []judge.Finding {
 	known := map[identity]bool{}
 	for _, f := range slices.Concat(r.Findings, present) {
 		known[identify(f)] = true
 	}
-	var findings []pipeline.Finding
+	var findings []judge.Finding
 	for _, f := range ahead {
-		if f.Level == rules.Error && !known[identify(f)] {
-			f.Level, f.Minors = rules.Warning, []catalog.Minor{last}
-			f.Doubt = "the facts for " + last.String() + " are inferred, and it may come later"
-			f.Message += " Only a warning: " + f.Doubt + "."
+		if f.Level() == rules.Error && !known[identify(f)] {
+			f.Minors = []catalog.Minor{last}
+			f.AddDoubt(model.Doubt{Kind: model.MayComeLater, Detail: last.String()})
 			findings = append(findings, f)
 		}
 	}
@@ -149,7 +146,7 @@ func (r *Route) mayCome(ahead, present []pipeline.Finding, last catalog.Minor) [
 }
 
 // add takes the findings that were not there before, or were less grave, and returns them.
-func (r *Route) add(findings []pipeline.Finding, step catalog.Minor) []pipeline.Finding {
+func (r *Route) add(findings []judge.Finding, step catalog.Minor) []judge.Finding {
 	before := len(r.Findings)
 	for _, f := range findings {
 		id, isNew := identify(f), true
@@ -168,7 +165,7 @@ func (r *Route) add(findings []pipeline.Finding, step catalog.Minor) []pipeline.
 }
 
 // time tries the fixes for a step today and just before the step, since a default may change between the two.
-func (r *Route) time(findings []pipeline.Finding, today, previous *fix.State) (err error) {
+func (r *Route) time(findings []judge.Finding, today, previous *fix.State) (err error) {
 	var changes []*fix.Change
 	for _, f := range findings {
 		if f.Fix == nil {

@@ -48,7 +48,7 @@ func plan(t *testing.T, from, to catalog.Minor, contents map[string]string) []st
 	var lines []string
 	for _, f := range route.Findings {
 		note := route.Note(f)
-		lines = append(lines, fmt.Sprintf("%d %s %s %s now=%t", note.Step, f.Level, f.Rule, strings.Join(f.Settings, " "), note.Now))
+		lines = append(lines, fmt.Sprintf("%d %s %s %s now=%t", note.Step, f.Level(), f.Rule, strings.Join(f.Settings, " "), note.Now))
 	}
 	return lines
 }

@@ -14,16 +14,16 @@ func (c *Component) Caveat() model.Caveat {
 	return caveat
 }
 
-// Doubt says why no finding about the component is certain. It is empty if there is no such reason.
-func (c *Component) Doubt() string {
+// Doubt returns the reason why no finding about the component is certain, or the zero Doubt.
+func (c *Component) Doubt() model.Doubt {
 	switch {
 	case c.Launch.Dormant && !c.Launch.Conditional:
-		return "this command line is not in force"
+		return model.Doubt{Kind: model.NotInForce, Span: c.Launch.Anchor}
 	case c.Caveat() == model.Unused:
-		return "nothing uses this text"
+		return model.Doubt{Kind: model.UnusedText, Span: c.Launch.Anchor}
 	case c.Caveat() == model.Templated:
-		return "the template's control flow is not evaluated"
+		return model.Doubt{Kind: model.UnevaluatedTemplate, Span: c.Launch.Anchor}
 	default:
-		return ""
+		return model.Doubt{}
 	}
 }

@@ -31,6 +31,8 @@ type Component struct {
 	Name   catalog.Component
 	Minor  catalog.Minor
 	Launch *model.Launch
+	// ID is the launch's, and is set by the pipeline.
+	ID model.LaunchID
 	// Root holds what is given, by section. Defaults appear only in the input.
 	Root *setting.Setting
 	// Files are all that supply settings, the launch's own among them.
@@ -43,7 +45,7 @@ type Component struct {
 	Why string
 	// Unread are the parts of it that are past a limit.
 	Unread []source.Note
-	// Peers are the other components of its machine or kubeadm file.
+	// Peers are the other components of its machine or plan.
 	Peers map[catalog.Component]*Component
 	// Target is the whole range of minors that the user set, or zero.
 	Target struct{ From, To catalog.Minor }

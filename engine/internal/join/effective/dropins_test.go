@@ -80,7 +80,7 @@ func TestDropInRefusals(t *testing.T) {
 		for version, want := range map[string]string{"1.31": test.on31, "1.34": test.on34} {
 			var got []string
 			for _, finding := range checktest.Run(t, checktest.Options(t, version, withDropIns("", test.dropIns...))).Findings {
-				if finding.Level == rules.Error {
+				if finding.Level() == rules.Error {
 					got = append(got, finding.Rule)
 				}
 			}

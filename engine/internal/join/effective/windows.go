@@ -19,12 +19,12 @@ var portableFacts = []string{
 }
 
 // PlatformDoubt says why a finding that blames a setting may not hold on the
-// component's operating system. It is empty if there is no such reason.
-func (c *Component) PlatformDoubt(blamed []string) string {
+// component's operating system. It is zero if there is no such reason.
+func (c *Component) PlatformDoubt(blamed []string) model.Doubt {
 	if !c.onWindows || len(blamed) > 1 && blamed[0] == Facts && slices.Contains(portableFacts, blamed[1]) {
-		return ""
+		return model.Doubt{}
 	}
-	return "this looks like a Windows node, and the catalog describes Linux"
+	return model.Doubt{Kind: model.OnWindows, Span: c.Launch.Anchor}
 }
 
 var (

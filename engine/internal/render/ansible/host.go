@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 	"github.com/kubevet/kubevet/engine/internal/render/jinja"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
@@ -122,7 +123,7 @@ func (h *host) defined(r *eval.Run, name string, at source.Span) eval.Value {
 	}
 	if cores, milli := strings.CutSuffix(d.node.String(), "m"); milli && strings.Contains(name, "cpu") && strings.Trim(cores, "0123456789") == "" {
 		// Unlike 100m, a number of whole cores is no string once it is pasted into YAML.
-		r.Try(name, eval.NewInt(1, source.Span{}), name+" is a whole number", d.node.Span())
+		r.Try(name, eval.NewInt(1, source.Span{}), model.Atom{Subject: name, Relation: "is a whole number"}, d.node.Span())
 	}
 	return r.Setting(name, func() eval.Value { return h.merged(r, chosen, known) })
 }
@@ -131,7 +132,7 @@ func (h *host) defined(r *eval.Run, name string, at source.Span) eval.Value {
 func (h *host) undefined(r *eval.Run, name string, at source.Span) eval.Value {
 	v := r.Input(name, eval.NewUndefined(name, at))
 	if e, ok := h.examples[name]; ok && v.Kind != eval.Undefined {
-		r.Try(name, e.value, name+" is "+e.value.String()+", as in "+e.at.File.Path, e.at)
+		r.Try(name, e.value, model.Atom{Subject: name, Relation: "is", Object: e.value.String() + ", as in " + e.at.File.Path}, e.at)
 	}
 	return v
 }

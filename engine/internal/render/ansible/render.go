@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 	"github.com/kubevet/kubevet/engine/internal/render/jinja"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
@@ -44,7 +45,8 @@ func (p *project) strays(seen *progress) (jobs []eval.Job) {
 			output := template.Output{ID: f.path, Name: jinja.InstalledName(f.path)}
 			if len(users) > 0 || slices.ContainsFunc(p.writers, func(t *task) bool { return t.module == "template" && t.file.owner == f.owner }) {
 				// Its role does install templates, so this one may be a leftover.
-				r.Supposing("a task installs "+path.Base(f.path), func() { h.render(r, p.library.Perhaps(r, f.path), f.path, output) })
+				installed := model.Atom{Subject: "a task", Relation: "installs", Object: path.Base(f.path)}
+				r.Supposing(installed, func() { h.render(r, p.library.Perhaps(r, f.path), f.path, output) })
 			} else {
 				h.render(r, p.library.Lone(r, f.path), f.path, output)
 			}

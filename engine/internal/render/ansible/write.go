@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 	"github.com/kubevet/kubevet/engine/internal/render/jinja"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
@@ -123,7 +124,7 @@ func (w writer) writeTemplate(r *eval.Run) {
 		if base := path.Base(f.path); f.owner == w.role && source.CouldEqual(path.Base(name), base) && !w.namedElsewhere(f) {
 			output := w.output(strings.ReplaceAll(dest, hole, base[len(parts[0]):len(base)-len(parts[1])]), f.path)
 			output.ID += base
-			r.Supposing("the task installs "+base, func() { w.install(r, f.path, output) })
+			r.Supposing(model.Atom{Subject: "the task", Relation: "installs", Object: base}, func() { w.install(r, f.path, output) })
 		}
 	}
 }

@@ -1,6 +1,9 @@
 package eval
 
-import "github.com/kubevet/kubevet/engine/internal/base/source"
+import (
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/model"
+)
 
 // Alternative is a file or folder of values that applies to some hosts only, such as an inventory.
 type Alternative struct {
@@ -9,7 +12,8 @@ type Alternative struct {
 	At source.Span
 }
 
-func (a Alternative) condition() string { return a.Name + " applies" }
+// Applies is the condition that a file or folder of values is used.
+func Applies(name string) model.Atom { return model.Atom{Subject: name, Relation: "applies"} }
 
 // Alternatives each give one variable a value. There may be thousands, so a
 // variant finds its own without going through the others.
@@ -22,7 +26,7 @@ type Alternatives struct {
 func NewAlternatives(all []Alternative) *Alternatives {
 	set := &Alternatives{all: all, byCondition: make(map[string]int, len(all))}
 	for i, a := range all {
-		set.byCondition[a.condition()] = i
+		set.byCondition[Applies(a.Name).String()] = i
 	}
 	return set
 }
@@ -62,11 +66,12 @@ func (e *explorer) offer(job int, r *Run) {
 		}
 		e.offered[jobOffer{job, set}] = true
 		for _, a := range set.all {
-			condition := a.condition()
-			r.consulted[condition] = true
+			applies := Applies(a.Name)
+			key := applies.String()
+			r.consulted[key] = true
 			r.missed = append(r.missed, proposal{
-				arm: arm{a.At, true}, bindings: []binding{{key: condition, value: NewBool(true, a.At), phrase: condition}},
-				undecided: true, instead: a.Name + " does not apply", alternative: true,
+				arm: arm{a.At, true}, bindings: []binding{{key: key, value: NewBool(true, a.At), atom: applies}},
+				undecided: true, guess: model.Condition{{Subject: a.Name, Relation: "does not apply"}}, alternative: true,
 			})
 		}
 	}
@@ -75,12 +80,13 @@ func (e *explorer) offer(job int, r *Run) {
 // Choice is a fork that no template spells out, such as whether a data file
 // applies to a host. It is false in the baseline, and true in a variant that
 // has the condition. at identifies it.
-func (r *Run) Choice(condition string, at source.Span) bool {
-	r.consulted[condition] = true
-	_, chosen := r.world.forced[condition]
+func (r *Run) Choice(condition model.Atom, at source.Span) bool {
+	key := condition.String()
+	r.consulted[key] = true
+	_, chosen := r.world.forced[key]
 	r.taken[arm{at, chosen}] = true
 	if !chosen {
-		choose := binding{key: condition, value: NewBool(true, at), phrase: condition}
+		choose := binding{key: key, value: NewBool(true, at), atom: condition}
 		r.missed = append(r.missed, proposal{arm: arm{at, true}, bindings: []binding{choose}, alternative: true})
 	}
 	return chosen

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/model"
 )
 
 // An empty default is often a blank for the user to fill in, such as an address
@@ -28,8 +29,9 @@ func (r *Run) blank(v Value) source.Text {
 	case r.awaitsValue(v):
 		return source.Hole(name, v.Span())
 	case len(r.world.forced) == 0:
-		filled := binding{key: name, value: something(), phrase: name + " is filled in"}
-		r.missed = append(r.missed, proposal{bindings: []binding{filled}, undecided: true, witness: true, instead: name + " is left empty"})
+		filled := binding{key: name, value: something(), atom: model.Atom{Subject: name, Relation: "is filled in"}}
+		empty := model.Condition{{Subject: name, Relation: "is left empty"}}
+		r.missed = append(r.missed, proposal{bindings: []binding{filled}, undecided: true, onlyTestsGuess: true, guess: empty})
 	}
 	return v.Text
 }

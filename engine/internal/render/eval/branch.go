@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
 
@@ -34,10 +35,10 @@ type proposal struct {
 	arm       arm
 	bindings  []binding
 	undecided bool
-	// witness says that the arm has no text, so that reaching it only tests what the guess led to.
-	witness bool
-	// instead words the guess that the proposal overturns.
-	instead string
+	// onlyTestsGuess says that the arm has no text, so that reaching it only tests what the guess led to.
+	onlyTestsGuess bool
+	// guess is the one that the proposal overturns.
+	guess model.Condition
 	// alternative says that the arm is a file of values, and no branch of a template.
 	alternative bool
 }
@@ -83,29 +84,31 @@ func (r *Run) branch(fork Fork, f *formula, take func(holds bool)) {
 }
 
 func (r *Run) noteDoubt(branch template.Branch) {
-	if branch.Condition != "" && !slices.Contains(r.doubts, branch) {
+	if len(branch.Condition) > 0 && !slices.ContainsFunc(r.doubts, func(known template.Branch) bool {
+		return known.Span == branch.Span && slices.Equal(known.Condition, branch.Condition)
+	}) {
 		r.Spend(len(r.doubts) / bytesPerStep)
 		r.doubts = append(r.doubts, branch)
 	}
 }
 
-// doubt words the guesses that a decision rests on. It is empty if there are none.
-func (r *Run) doubt(d decision) string {
+// doubt states the guesses that a decision rests on. It is empty if there are none.
+func (r *Run) doubt(d decision) model.Condition {
 	if d.formula.fixed() {
-		return d.fork.quote(false)
+		return model.Condition{d.fork.quote(false)}
 	}
-	return word(d.fork.reword(r.explain(d.formula, d.holds), d.holds))
+	return conditionOf(d.fork.reword(r.explain(d.formula, d.holds), d.holds))
 }
 
 // propose notes how to reach the arm that a decision left out.
 func (r *Run) propose(d decision, other source.Span) {
 	doubt := r.doubt(d)
-	if other.IsZero() && (doubt == "" || d.fork.loop) {
+	if other.IsZero() && (len(doubt) == 0 || d.fork.loop) {
 		return
 	}
 	if bindings, ok := r.solve(d.formula, !d.holds); ok {
 		r.missed = append(r.missed, proposal{
-			arm: arm{d.fork.At, !d.holds}, bindings: d.fork.reword(bindings, !d.holds), undecided: doubt != "", witness: other.IsZero(), instead: doubt,
+			arm: arm{d.fork.At, !d.holds}, bindings: d.fork.reword(bindings, !d.holds), undecided: len(doubt) > 0, onlyTestsGuess: other.IsZero(), guess: doubt,
 		})
 	}
 }
@@ -113,26 +116,26 @@ func (r *Run) propose(d decision, other source.Span) {
 // reword lets the template's own condition speak for assumptions about
 // computed values, whose names mean nothing to a reader.
 func (f Fork) reword(bindings []binding, holds bool) []binding {
-	if f.loop || f.At.IsZero() || !slices.ContainsFunc(bindings, func(b binding) bool { return strings.ContainsAny(b.phrase, "({") }) {
+	if f.loop || f.At.IsZero() || !slices.ContainsFunc(bindings, func(b binding) bool { return strings.ContainsAny(b.atom.String(), "({") }) {
 		return bindings
 	}
 	for i := range bindings {
-		bindings[i].phrase = ""
+		bindings[i].atom = model.Atom{}
 	}
-	bindings[len(bindings)-1].phrase, bindings[len(bindings)-1].quoted = f.quote(holds), true
+	bindings[len(bindings)-1].atom, bindings[len(bindings)-1].quoted = f.quote(holds), true
 	return bindings
 }
 
-func (f Fork) quote(holds bool) string {
+func (f Fork) quote(holds bool) model.Atom {
 	const maxQuote = 120
 	condition := strings.Join(strings.Fields(f.At.String()[:min(len(f.At.String()), 4*maxQuote)]), " ")
 	if len(condition) > maxQuote {
 		condition = strings.ToValidUTF8(condition[:maxQuote], "") + "..."
 	}
 	if holds {
-		return "`" + condition + "` holds"
+		return model.Atom{Subject: "`" + condition + "`", Relation: "holds"}
 	}
-	return "`" + condition + "` fails"
+	return model.Atom{Subject: "`" + condition + "`", Relation: "fails"}
 }
 
 // suggest asks for a variant in which a loop's stand-in item is the candidate
@@ -150,8 +153,8 @@ func (r *Run) suggest(same *formula, item Value, at source.Span) {
 }
 
 // Supposing marks the files that do emits as resting on a condition.
-func (r *Run) Supposing(condition string, do func()) {
-	r.within = append(r.within, template.Branch{Condition: condition})
+func (r *Run) Supposing(condition model.Atom, do func()) {
+	r.within = append(r.within, template.Branch{Condition: model.Condition{condition}})
 	do()
 	r.within = r.within[:len(r.within)-1]
 }

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/model"
 )
 
 // Same returns whether two values are equal, with no memory of inputs.
@@ -66,8 +67,7 @@ func (r *Run) equal(a, b Value) *formula {
 		}
 		return a.test.not()
 	}
-	other := b.describe(0)
-	return r.ask(question{subject: a, truth: r.Same(a, b), yes: " == " + other, no: " != " + other,
+	return r.ask(question{subject: a, truth: r.Same(a, b), yes: model.Equal, no: model.NotEqual, object: b.describe(0),
 		satisfy: func(want bool) (Value, bool) {
 			if !want && b.Kind == Bool {
 				return NewBool(!b.True(), a.Span()), true
@@ -124,7 +124,7 @@ func (r *Run) Ordered(a Value, operator string, b Value, order int, ok bool, at 
 		if operator != asked && operator != negated {
 			continue
 		}
-		q := question{subject: a, truth: Maybe, yes: " " + asked + " " + b.describe(0), no: " " + negated + " " + b.describe(0)}
+		q := question{subject: a, truth: Maybe, yes: model.Relation(asked), no: model.Relation(negated), object: b.describe(0)}
 		if ok {
 			q.truth = truthOf(Satisfies(order, asked))
 		}
@@ -152,8 +152,7 @@ func (r *Run) Contains(container, item Value, at source.Span) Value {
 		}
 		return r.answer(f, at)
 	}
-	name := item.describe(0)
-	return r.answer(r.ask(question{subject: container, truth: r.has(container, item), yes: " contains " + name, no: " does not contain " + name,
+	return r.answer(r.ask(question{subject: container, truth: r.has(container, item), yes: "contains", no: "does not contain", object: item.describe(0),
 		satisfy: func(want bool) (Value, bool) {
 			items := slices.DeleteFunc(slices.Clone(container.Items()), func(v Value) bool { return v.String() == item.String() })
 			if want {

@@ -4,14 +4,16 @@ import (
 	"slices"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/model"
 )
 
 // question is something that a template asks about a value.
 type question struct {
 	subject Value
 	truth   Truth
-	// yes and no follow the subject's name to word each answer.
-	yes, no string
+	// yes and no state each answer, with the object if there is one. A language's own test has only a yes.
+	yes, no model.Relation
+	object  string
 	// satisfy returns a value of the subject that gives the wanted answer, if it knows one.
 	satisfy func(want bool) (Value, bool)
 }
@@ -23,31 +25,38 @@ func (r *Run) ask(q question) *formula {
 	}
 	f := &formula{truth: q.truth, guessed: from != nil && from.guessed}
 	if q.truth == Maybe {
-		f.question = q.subject.describe(0) + q.yes
+		f.question = q.atom(q.subject.describe(0), true).String()
 	}
 	f.assume = func(want bool) []binding {
 		if q.truth != Maybe && from.computed {
 			// Once the input is unknown, so is the subject, and the question can be answered at will.
-			return []binding{{key: from.key, value: something(), phrase: from.key + " is changed", vague: true}}
+			return []binding{{key: from.key, value: something(), atom: model.Atom{Subject: from.key, Relation: model.Changed}, vague: true}}
 		}
 		return q.assume(want)
 	}
 	return f
 }
 
+func (q question) atom(name string, answer bool) model.Atom {
+	switch {
+	case answer:
+		return model.Atom{Subject: name, Relation: q.yes, Object: q.object}
+	case q.no == "":
+		return model.Atom{Subject: name, Relation: "fails the test", Object: `"` + string(q.yes) + `"`}
+	}
+	return model.Atom{Subject: name, Relation: q.no, Object: q.object}
+}
+
 func (q question) assume(want bool) []binding {
 	name := q.subject.describe(0)
-	answer := binding{key: name + q.yes, about: name, value: NewBool(want, source.Span{}), phrase: name + q.no}
-	if want {
-		answer.phrase = name + q.yes
-	}
+	answer := binding{key: q.atom(name, true).String(), about: name, value: NewBool(want, source.Span{}), atom: q.atom(name, want)}
 	if q.subject.Name() == "" {
 		return []binding{answer}
 	}
 	subject := binding{key: name, value: something()}
 	if q.satisfy != nil {
 		if v, ok := q.satisfy(want); ok {
-			subject.value, subject.phrase, answer.phrase = v, answer.phrase, ""
+			subject.value, subject.atom, answer.atom = v, answer.atom, model.Atom{}
 			return []binding{subject, answer}
 		}
 	}
@@ -63,7 +72,7 @@ func something() Value { return Value{Kind: Unknown, present: true} }
 // value matches a pattern. predicate follows the subject's name in conditions:
 // "matches 'a.*'".
 func (r *Run) Ask(subject Value, predicate string, truth Truth, at source.Span) Value {
-	return r.answer(r.ask(question{subject: subject, truth: truth, yes: " " + predicate, no: " fails the test \"" + predicate + "\""}), at)
+	return r.answer(r.ask(question{subject: subject, truth: truth, yes: model.Relation(predicate)}), at)
 }
 
 // Answer is Ask for a question that can be answered if the subject is known.
@@ -98,7 +107,7 @@ func (r *Run) Switch(v Value, on bool, at source.Span) Value {
 }
 
 func toggle(v Value, on bool) question {
-	return question{subject: v, truth: truthOf(on), yes: " is true", no: " is false",
+	return question{subject: v, truth: truthOf(on), yes: "is true", no: "is false",
 		satisfy: func(want bool) (Value, bool) { return NewBool(want, v.Span()), true }}
 }
 
@@ -120,7 +129,7 @@ func (r *Run) truthy(v Value) *formula {
 		q.truth = Maybe
 		return r.ask(q)
 	}
-	q := question{subject: v, truth: truthOf(v.Kind != Null && v.Kind != Undefined), yes: " is set", no: " is not set"}
+	q := question{subject: v, truth: truthOf(v.Kind != Null && v.Kind != Undefined), yes: "is set", no: "is not set"}
 	if v.Kind == Unknown {
 		q.truth = Maybe
 	}
@@ -144,9 +153,9 @@ func (v Value) example() (Value, bool) {
 func (r *Run) Filled(v Value, at source.Span) Value { return r.answer(r.filled(r.settle(v)), at) }
 
 func (r *Run) filled(v Value) *formula {
-	q := question{subject: v, yes: " is set", no: " is not set"}
+	q := question{subject: v, yes: "is set", no: "is not set"}
 	if !r.Language.EmptyIsFalse {
-		q.yes, q.no = " is not empty", " is empty"
+		q.yes, q.no = "is not empty", "is empty"
 	}
 	empty := Value{}
 	switch v.Kind {
@@ -192,7 +201,7 @@ func (r *Run) NotNull(v Value, at source.Span) Value { return r.exists(v, Null, 
 
 func (r *Run) exists(v Value, absent Kind, at source.Span) Value {
 	v = r.settle(v)
-	q := question{subject: v, truth: truthOf(v.Kind != absent), yes: " is defined", no: " is not defined"}
+	q := question{subject: v, truth: truthOf(v.Kind != absent), yes: "is defined", no: "is not defined"}
 	switch {
 	case v.Kind == Unknown && !v.present:
 		q.truth = Maybe

@@ -30,7 +30,7 @@ func compare(variant *template.Variant, baseline, outputs []template.Output) {
 // fingerprint is equal for variants that make the same changes.
 func fingerprint(variant template.Variant) string {
 	sum := sha256.New()
-	fmt.Fprintln(sum, variant.Undecided, variant.Witness, variant.Removed)
+	fmt.Fprintln(sum, variant.Undecided, variant.OnlyTestsGuess, variant.Removed)
 	for _, output := range variant.Outputs {
 		fmt.Fprintln(sum, output.ID, output.Install, output.Text.Len(), output.Text.String())
 	}

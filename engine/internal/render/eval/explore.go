@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -176,7 +175,7 @@ func (e *explorer) exceed(job int) {
 // doubt queues a variant for each guess that the baseline made. An error stands only if they all have it.
 func (e *explorer) doubt(job int, r *Run) {
 	for _, p := range r.missed {
-		if condition := word(p.bindings); p.undecided && !e.doubted[condition] {
+		if condition := conditionOf(p.bindings).String(); p.undecided && !e.doubted[condition] {
 			e.doubted[condition] = true
 			e.queue = append(e.queue, goal{job: job, proposal: p, always: true})
 		}
@@ -196,7 +195,7 @@ func (e *explorer) learn(job int, r *Run, path proposal) {
 		e.covered[jobArm{job, taken}] = true
 	}
 	for _, p := range r.missed {
-		if key := (jobArm{job, p.arm}); !p.witness && !e.covered[key] && e.starts[key] < maxStarts {
+		if key := (jobArm{job, p.arm}); !p.onlyTestsGuess && !e.covered[key] && e.starts[key] < maxStarts {
 			e.starts[key]++
 			e.queue = append(e.queue, goal{job: job, proposal: path.extend(p)})
 		}
@@ -204,7 +203,11 @@ func (e *explorer) learn(job int, r *Run, path proposal) {
 }
 
 func (p proposal) extend(next proposal) proposal {
-	return proposal{next.arm, slices.Concat(p.bindings, next.bindings), p.undecided && next.undecided, next.witness, cmp.Or(p.instead, next.instead), next.alternative}
+	next.bindings, next.undecided = slices.Concat(p.bindings, next.bindings), p.undecided && next.undecided
+	if len(p.guess) > 0 {
+		next.guess = p.guess
+	}
+	return next
 }
 
 // pursue adds assumptions until a run takes the goal's arm. A condition shows
@@ -232,8 +235,8 @@ func (e *explorer) vary(g goal, w *world, reached *Run) {
 		jobs = append(jobs, e.users[key]...)
 	}
 	slices.Sort(jobs)
-	variant := template.Variant{Condition: word(g.bindings), Undecided: g.undecided, Witness: g.witness, Instead: g.instead}
-	variant.Gives = gives(g.bindings)
+	variant := template.Variant{Condition: conditionOf(g.bindings), Undecided: g.undecided, OnlyTestsGuess: g.onlyTestsGuess, Guess: g.guess}
+	variant.SetsOptional = setsOptional(g.bindings)
 	refused := false
 	for _, job := range slices.Compact(jobs) {
 		r := reached
@@ -246,7 +249,7 @@ func (e *explorer) vary(g goal, w *world, reached *Run) {
 		// Another job that refuses may be meant for other hosts, or get past its guard with
 		// goals of its own. It only loses its outputs.
 		if job == g.job || !r.refused {
-			if !g.witness {
+			if !g.onlyTestsGuess {
 				e.learn(job, r, g.proposal)
 			}
 			refused = refused || r.abandoned && !e.baseline[job].abandoned
@@ -254,7 +257,7 @@ func (e *explorer) vary(g goal, w *world, reached *Run) {
 		e.doubtRendered(e.baseline[job], r)
 		earlier := len(variant.Outputs)
 		compare(&variant, e.baseline[job].outputs, r.outputs)
-		if !g.witness && !g.joint {
+		if !g.onlyTestsGuess && !g.joint {
 			e.pair(g, job, variant.Outputs[earlier:])
 		}
 	}

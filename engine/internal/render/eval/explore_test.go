@@ -82,12 +82,12 @@ func TestTheTargetDecidesVersionTests(t *testing.T) {
 
 func TestAGuessIsMarkedAndOverturned(t *testing.T) {
 	rendering := explore(t, "{% if u %}a{% else %}b{% endif %}{% if v != 1 %}c{% endif %}")
-	if got := fmt.Sprint(rendering.Baseline[0].Condition); got != "[{u is not set b} {v != 1 c}]" {
+	if got := fmt.Sprint(rendering.Baseline[0].Branches); got != "[{u is not set b} {v != 1 c}]" {
 		t.Errorf("the baseline's doubts are %s", got)
 	}
 	var got []string
 	for _, variant := range rendering.Variants {
-		got = append(got, fmt.Sprintln(variant.Condition, variant.Undecided, variant.Instead, variant.Witness))
+		got = append(got, fmt.Sprintln(variant.Condition, variant.Undecided, variant.Guess, variant.OnlyTestsGuess))
 	}
 	if want := "u is set true u is not set false\nv == 1 true v != 1 true\n"; strings.Join(got, "") != want {
 		t.Errorf("the variants are %q", got)

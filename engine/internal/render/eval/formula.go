@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/model"
 )
 
 // Truth is the answer to a condition.
@@ -28,13 +29,13 @@ func truthOf(b bool) Truth {
 type binding struct {
 	key   string
 	value Value
-	// phrase words the assumption. It is empty if another binding does.
-	phrase string
+	// atom states the assumption. It is zero if another binding does.
+	atom model.Atom
 	// about is the input that a question is about.
 	about string
-	// vague says that any later phrase about the key is better.
+	// vague says that any later atom about the key is better.
 	vague bool
-	// quoted says that the phrase is a whole condition, as the template has it.
+	// quoted says that the atom is a whole condition, as the template has it.
 	quoted bool
 }
 
@@ -140,7 +141,7 @@ func (r *Run) solve(f *formula, want bool) (bindings []binding, ok bool) {
 	return left, true
 }
 
-// explain words why a formula has the answer that it has.
+// explain gives the assumptions that tell why a formula has the answer that it has.
 func (r *Run) explain(f *formula, answer bool) []binding {
 	switch {
 	case f.fixed() || r.holds(f) != truthOf(answer):
@@ -155,8 +156,8 @@ func (r *Run) explain(f *formula, answer bool) []binding {
 	return slices.Concat(r.explain(f.left, answer), r.explain(f.right, answer))
 }
 
-// gives reports whether the last input that is assumed gets a value that is not known.
-func gives(bindings []binding) bool {
+// setsOptional reports whether the last input that is assumed gets a value that is not known.
+func setsOptional(bindings []binding) bool {
 	for _, b := range slices.Backward(bindings) {
 		if b.about == "" {
 			return b.value.Kind == Unknown
@@ -165,22 +166,21 @@ func gives(bindings []binding) bool {
 	return false
 }
 
-// word joins the phrases of some assumptions.
-func word(bindings []binding) string {
-	var phrases []string
+// conditionOf states some assumptions, without those that later ones supersede.
+func conditionOf(bindings []binding) (condition model.Condition) {
 	for i, b := range bindings {
 		superseded := slices.ContainsFunc(bindings[i+1:], func(later binding) bool {
-			return later.phrase != "" && (later.key == b.key || later.key == b.about && later.value.Known() || b.vague && (later.quoted || strings.Contains(later.phrase, b.key)))
+			return !later.atom.IsZero() && (later.key == b.key || later.key == b.about && later.value.Known() || b.vague && (later.quoted || later.atom.Mentions(b.key)))
 		})
 		// To speak of a list's item is to say that it has one.
 		superseded = superseded || slices.ContainsFunc(bindings[i+1:], func(later binding) bool {
-			return b.about != "" && strings.HasPrefix(later.phrase, standInPrefix+b.about)
+			return b.about != "" && strings.HasPrefix(later.atom.Subject, standInPrefix+b.about)
 		})
-		if b.phrase != "" && !superseded && !slices.Contains(phrases, b.phrase) {
-			phrases = append(phrases, b.phrase)
+		if !b.atom.IsZero() && !superseded && !slices.Contains(condition, b.atom) {
+			condition = append(condition, b.atom)
 		}
 	}
-	return strings.Join(phrases, " and ")
+	return condition
 }
 
 // answer returns a formula as a value: a Boolean, or unknown.

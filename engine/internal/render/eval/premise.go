@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/model"
 )
 
 // decision is a condition with the answer that it was given.
@@ -41,12 +42,12 @@ func (e *explorer) runPastGuards(g *goal) (*world, *Run) {
 	for {
 		w := e.base.with(g.bindings)
 		r := e.run(g.job, w)
-		undoes := slices.ContainsFunc(r.wants, func(b binding) bool { _, forced := w.forced[b.key]; return forced && b.phrase != "" })
+		undoes := slices.ContainsFunc(r.wants, func(b binding) bool { _, forced := w.forced[b.key]; return forced && !b.atom.IsZero() })
 		if undoes || assumed(g.bindings, r.wants) || e.exhausted(g.job) {
 			return w, r
 		}
 		for _, b := range r.wants {
-			b.phrase = ""
+			b.atom = model.Atom{}
 			g.bindings = append(slices.Clip(g.bindings), b)
 		}
 	}
@@ -93,10 +94,10 @@ func (r *Run) Presume(name string, v Value) {
 }
 
 // Try asks for a variant in which an input has another value that its users are
-// likely to give it. The phrase words that, and at is where the input is defined.
-func (r *Run) Try(name string, v Value, phrase string, at source.Span) {
-	tried := r.world.forced[name].phrase == phrase
+// likely to give it. The atom states that, and at is where the input is defined.
+func (r *Run) Try(name string, v Value, atom model.Atom, at source.Span) {
+	tried := r.world.forced[name].atom == atom
 	if r.taken[arm{at, tried}] = true; !tried {
-		r.missed = append(r.missed, proposal{arm: arm{at, true}, bindings: []binding{{key: name, value: v, phrase: phrase}}})
+		r.missed = append(r.missed, proposal{arm: arm{at, true}, bindings: []binding{{key: name, value: v, atom: atom}}})
 	}
 }

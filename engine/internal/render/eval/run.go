@@ -206,16 +206,16 @@ func (r *Run) ReadAt(at source.Span) {
 // Reads returns the files that the job has used so far.
 func (r *Run) Reads() []string { return r.reads }
 
-// Emit hands over a file that the job produces. It fills in Condition, Hazards and Reads.
+// Emit hands over a file that the job produces. It fills in Branches, Hazards and Reads.
 func (r *Run) Emit(output template.Output) {
 	r.Reserve(output.Text.Len())
-	output.Condition = slices.Clone(r.within)
+	output.Branches = slices.Clone(r.within)
 	for _, d := range r.enclosing {
-		if doubt := r.doubt(d); doubt != "" {
-			output.Condition = append(output.Condition, template.Branch{Condition: doubt})
+		if doubt := r.doubt(d); len(doubt) > 0 {
+			output.Branches = append(output.Branches, template.Branch{Condition: doubt})
 		}
 	}
-	output.Condition = append(output.Condition, r.doubts...)
+	output.Branches = append(output.Branches, r.doubts...)
 	output.Hazards, r.hazards = r.hazards, nil
 	output.Reads = slices.Clone(r.reads)
 	r.outputs = append(r.outputs, output)

@@ -58,7 +58,7 @@ func (e *explorer) noteUnchecked(r *Run, bindings []binding) {
 			continue
 		}
 		if len(bindings) > 0 && (u.rendered || !u.IsFault()) {
-			u.Message += ", when " + word(bindings)
+			u.Message += ", when " + conditionOf(bindings).String()
 			u.Unevaluated = !u.Limit
 		}
 		e.skip(u.Error)

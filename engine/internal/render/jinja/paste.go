@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
@@ -23,7 +24,7 @@ func (n indentedDump) Eval(r *eval.Run, s *eval.Scope) eval.Value {
 				Span:    n.arguments.span,
 				Message: "only the first line of " + n.name + " is indented, so the others land outside their parent. Add the indent filter",
 			},
-			Condition: strings.Trim(source.Display(subject.String()), "${}") + " has several members",
+			Condition: model.Condition{{Subject: strings.Trim(source.Display(subject.String()), "${}"), Relation: "has several members"}},
 		})
 	}
 	return operation{r, n.arguments.evaluate(r, s), n.name, subject}.filter()

@@ -68,8 +68,8 @@ func TestDefaultsAndOverrides(t *testing.T) {
 	expect(t, 34, class("Systemd::Dropin_file { unit => 'a.service' } systemd::dropin_file { 'b.conf': content => 'c' }"), "/etc/systemd/system/a.service.d/b.conf: c")
 	for _, override := range []string{"File['/a']", "File <| title == '/a' |>"} {
 		outputs := templatetest.Render(t, find(class("file { ['/a']: content => 'old' } file { '/b': content => 'b' }\n"+override+" { content => 'new' }")), 34).Baseline
-		if len(outputs) != 3 || outputs[2].Text.String() != "new" || len(outputs[1].Condition)+len(outputs[2].Condition) > 0 ||
-			len(outputs[0].Condition) != 1 || outputs[0].Condition[0].Condition != "manifests/init.pp:3 does not override it" {
+		if len(outputs) != 3 || outputs[2].Text.String() != "new" || len(outputs[1].Branches)+len(outputs[2].Branches) > 0 ||
+			len(outputs[0].Branches) != 1 || outputs[0].Branches[0].Condition.String() != "manifests/init.pp:3 does not override it" {
 			t.Errorf("%s gives %+v", override, outputs)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 	"github.com/kubevet/kubevet/engine/internal/render/ruby"
 )
@@ -145,7 +146,7 @@ func (i *instance) findDeclaration(r *eval.Run) {
 		})
 		args, found := caller.declared[i.name]
 		reached = reached || found
-		if args != nil && args != i.arguments && (i.arguments == nil || r.Choice(cmp.Or(caller.name, caller.path())+" declares "+i.name, args.at)) {
+		if args != nil && args != i.arguments && (i.arguments == nil || r.Choice(model.Atom{Subject: cmp.Or(caller.name, caller.path()), Relation: "declares", Object: i.name}, args.at)) {
 			i.arguments = args
 		}
 	}

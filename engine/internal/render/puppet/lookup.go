@@ -72,7 +72,7 @@ func (i *instance) lookup(r *eval.Run, key, merge string) (v eval.Value, found b
 		for _, file := range h.mentions.of(key) {
 			root := i.module.data(r, h, file)
 			node := root.Get(key)
-			if node == nil || !file.common && !r.Choice(file.path+" applies", root.Span()) {
+			if node == nil || !file.common && !r.Choice(eval.Applies(file.path), root.Span()) {
 				continue
 			}
 			r.Read(file.path)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 )
 
@@ -79,13 +80,13 @@ func (i *instance) unlessOverridden(r *eval.Run, kind string, title eval.Value, 
 	}
 	place := overrides[at].at
 	line, _ := place.File.Position(place.Start)
-	r.Supposing(fmt.Sprintf("%s:%d does not override it", place.File.Path, line), declare)
+	r.Supposing(model.Atom{Subject: fmt.Sprintf("%s:%d", place.File.Path, line), Relation: "does not override it"}, declare)
 }
 
 // exported is a resource that is written on the nodes that collect it.
 type exported struct{ eval.Node }
 
 func (n exported) Eval(r *eval.Run, s *eval.Scope) eval.Value {
-	r.Supposing("a node collects the exported resource", func() { r.Eval(n.Node, s) })
+	r.Supposing(model.Atom{Subject: "a node", Relation: "collects the exported resource"}, func() { r.Eval(n.Node, s) })
 	return eval.Value{}
 }

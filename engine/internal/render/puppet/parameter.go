@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 )
 
@@ -123,7 +124,7 @@ func (t typing) input(name string, p parameter, v eval.Value, hasValue bool) eva
 	case !v.Fixed() || v.Pinned():
 	case v.Kind == eval.Null || v.Kind == eval.Unknown:
 		v = t.Optional(name, v, example)
-	case v.Kind == eval.String && slices.Equal(t.kinds(p.dataType), []eval.Kind{eval.String, eval.List}) && t.Choice(name+" is a list", p.name.Span()):
+	case v.Kind == eval.String && slices.Equal(t.kinds(p.dataType), []eval.Kind{eval.String, eval.List}) && t.Choice(model.Atom{Subject: name, Relation: "is a list"}, p.name.Span()):
 		v = eval.NewList([]eval.Value{t.Unknown(name+"[0]", source.Span{}).Like(eval.String)}, source.Span{})
 	default:
 		v = t.Input(name, v)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 	"github.com/kubevet/kubevet/engine/internal/render/ruby"
 	"github.com/kubevet/kubevet/engine/internal/render/scriptlet"
@@ -74,7 +75,7 @@ func (i *instance) findTemplate(r *eval.Run, name string) (string, bool) {
 		if !source.CouldEqual(wanted, candidate) {
 			continue
 		}
-		if file, err := i.module.tree.Read(candidate); err == nil && r.Choice("the template is "+candidate, source.Span{File: file}) {
+		if file, err := i.module.tree.Read(candidate); err == nil && r.Choice(model.Atom{Subject: "the template", Relation: "is", Object: candidate}, source.Span{File: file}) {
 			return candidate, true
 		}
 	}

@@ -47,7 +47,7 @@ func (m *minion) pillar(r *eval.Run) eval.Value {
 	for i, name := range m.pillars {
 		entries := files[i].Map.Entries()
 		at := slices.IndexFunc(entries, func(e eval.Entry) bool { return contested[e.Key.String()] })
-		if at >= 0 && r.Choice(name+" applies", entries[at].Key.Span()) {
+		if at >= 0 && r.Choice(eval.Applies(name), entries[at].Key.Span()) {
 			stated = r.Merge(stated, files[i], true)
 		}
 	}

@@ -1,11 +1,11 @@
-// Package template evaluates Jinja, ERB and Puppet as far as the repository's
-// own values allow, and gives the files that they produce: a baseline, and one
-// variant for each branch that the baseline leaves out. Nothing is executed.
+// Package template holds what the renderers give to the pipeline: projects, and their baselines and variants.
+// It also has the helpers with which they read their files.
 package template
 
 import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/signs"
 )
 
@@ -60,9 +60,8 @@ type Output struct {
 	// Component is the program that the text is for, if only its context says so.
 	Component catalog.Component
 	Text      source.Text
-	// Condition is set when the text rests on a branch that the values neither
-	// choose nor rule out, and says which.
-	Condition []Branch
+	// Branches are those that the text rests on, and that the values neither choose nor rule out.
+	Branches []Branch
 	// Hazards are places where the text is sound as rendered, but not for every value of a hole.
 	Hazards []Hazard
 	// Reads lists the other files whose values or text were used.
@@ -72,37 +71,34 @@ type Output struct {
 // Hazard is a place where a template breaks its own syntax under a condition.
 type Hazard struct {
 	source.Note
-	// Condition completes "when ...".
-	Condition string
+	Condition model.Condition
 }
 
 // Branch is a stretch of a template that holds under a condition.
 type Branch struct {
-	// Condition completes "when ...".
-	Condition string
+	Condition model.Condition
 	// Span is the stretch, or nowhere if the whole output depends on the condition.
 	Span source.Span
 }
 
 // Variant is what a project produces when one more branch is taken.
 type Variant struct {
-	// Condition completes "when ...".
-	Condition string
+	Condition model.Condition
 	// Outputs replace the baseline's outputs of the same ID, or add to them.
 	Outputs []Output
 	// Removed lists the IDs of the baseline's outputs that are not produced.
 	Removed []string
 	// Undecided says that the repository's values allow this variant as much as
 	// the baseline, which had to guess. What holds in the baseline but not here
-	// holds only under the condition Instead.
+	// holds only if the Guess is right.
 	Undecided bool
-	Instead   string
-	// Witness says that the variant takes no branch with text of its own. It
-	// only shows which findings rest on the guess, and has none to add.
-	Witness bool
-	// Gives says that the variant only gives a value to an optional setting. Its
+	Guess     model.Condition
+	// OnlyTestsGuess says that the variant takes no branch with text of its own. It
+	// shows which findings rest on the guess, and has none to add.
+	OnlyTestsGuess bool
+	// SetsOptional says that the variant only gives a value to an optional setting. Its
 	// companions are optional too, and are given by variants of their own.
-	Gives bool
+	SetsOptional bool
 }
 
 // Rendering is all that a project can produce for one target.

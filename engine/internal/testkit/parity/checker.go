@@ -8,6 +8,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/input/tree"
 	"github.com/kubevet/kubevet/engine/internal/pipeline"
+	"github.com/kubevet/kubevet/engine/internal/present/wording"
 	"github.com/kubevet/kubevet/rules"
 )
 
@@ -31,8 +32,8 @@ func Check(ctx context.Context, set *rules.Set, t Trial) ([]Error, error) {
 	}
 	var found []Error
 	for _, f := range result.Findings {
-		if f.Level == rules.Error {
-			found = append(found, Error{Rule: f.Rule, Message: f.Message, Component: f.Component})
+		if f.Level() == rules.Error {
+			found = append(found, Error{Rule: f.Rule, Message: wording.Message(f), Component: f.Component})
 		}
 	}
 	return found, nil

@@ -87,7 +87,7 @@ func Render(tb testing.TB, projects []template.Project, target catalog.Minor) (a
 		for i := range min(output.Text.Len(), 1000) {
 			sourcetest.Inside(tb, output.Text.Slice(i, i+1).Span())
 		}
-		for _, branch := range output.Condition {
+		for _, branch := range output.Branches {
 			sourcetest.Inside(tb, branch.Span)
 		}
 	}
@@ -109,7 +109,7 @@ func Describe(rendering template.Rendering) (lines []string) {
 	}
 	describe("", rendering.Baseline)
 	for _, variant := range rendering.Variants {
-		describe("when "+variant.Condition+": ", variant.Outputs)
+		describe("when "+variant.Condition.String()+": ", variant.Outputs)
 	}
 	for _, note := range rendering.Unchecked {
 		lines = append(lines, "unchecked "+note.Span.File.Path+": "+note.Message)

@@ -1,6 +1,7 @@
-package pipeline
+package judge
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"sync"
@@ -10,14 +11,15 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/join/effective"
 	"github.com/kubevet/kubevet/engine/internal/join/setting"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/rules"
 )
 
 // triggered lists the rules that can fire on a component.
-func (r *run) triggered(c *effective.Component) []*rules.Rule {
+func (j *Judge) triggered(c *effective.Component) []*rules.Rule {
 	var triggered []*rules.Rule
-	for _, rule := range r.Rules.For(string(c.Name), int(c.Minor)) {
-		if (len(rule.Triggers) == 0 || slices.ContainsFunc(rule.Triggers, c.Triggers)) && r.enabled(rule, c.Launch.From.Path) {
+	for _, rule := range j.rules.For(string(c.Name), int(c.Minor)) {
+		if (len(rule.Triggers) == 0 || slices.ContainsFunc(rule.Triggers, c.Triggers)) && j.enabled(rule, c.Launch.From.Path) {
 			triggered = append(triggered, rule)
 		}
 	}
@@ -26,57 +28,65 @@ func (r *run) triggered(c *effective.Component) []*rules.Rule {
 
 // evaluation is the judging of one component.
 type evaluation struct {
-	*run
+	ctx       context.Context
 	component *effective.Component
 	input     *rules.Input
-	certain   func() *rules.Input
+	// certain gives the input without the defaults that a file outside the tree could override.
+	certain func() *rules.Input
 }
 
-func (r *run) evaluate(c *effective.Component, triggered []*rules.Rule) []found {
+func (j *Judge) evaluate(c *effective.Component, triggered []*rules.Rule) []Finding {
 	if len(triggered) == 0 {
 		return nil
 	}
-	e := evaluation{run: r, component: c, input: rules.NewInput(c.Input())}
+	e := evaluation{ctx: j.ctx, component: c, input: rules.NewInput(c.Input())}
 	e.certain = sync.OnceValue(func() *rules.Input { return rules.NewInput(c.CertainInput()) })
 	return slices.Concat(parallel.Map(triggered, e.apply)...)
 }
 
-func (e evaluation) apply(rule *rules.Rule) []found {
+// evaluateOnly evaluates the rules that have some ids.
+func (j *Judge) evaluateOnly(c *effective.Component, ids ...string) []Finding {
+	return j.evaluate(c, slices.DeleteFunc(j.triggered(c), func(rule *rules.Rule) bool { return !slices.Contains(ids, rule.ID) }))
+}
+
+func (e evaluation) apply(rule *rules.Rule) []Finding {
+	c := e.component
 	results, err := rule.Evaluate(e.ctx, e.input)
 	if err != nil {
-		return []found{{Finding: Finding{
-			Rule: UncheckedFile, Level: rules.Error, Span: e.anchor(), Component: e.component.Name, Settings: []string{rule.ID},
-			Message: "This " + string(e.component.Name) + " was not fully checked: " + sentenceEnd(err.Error()),
-		}}}
+		return []Finding{{
+			Rule: UncheckedFile, Severity: rules.Error, Span: e.anchor(), Settings: []string{rule.ID},
+			Component: c.Name, Launches: []model.LaunchID{c.ID}, Subject: c,
+			Message: "This " + string(c.Name) + " was not fully checked: " + withFullStop(err.Error()),
+		}}
 	}
-	var findings []found
+	var findings []Finding
 	var sure map[string]bool
-	repeats := map[identity]int{}
+	earlier := map[ID]int{}
 	for _, result := range results {
 		finding, ok := e.place(rule, result)
 		if !ok {
 			continue
 		}
-		if finding.Level == rules.Error && !e.component.Closed() {
+		if finding.Level() == rules.Error && !c.Closed() {
 			if sure == nil {
 				sure = e.sureErrors(rule)
 			}
 			if !sure[blamedBy(result)] {
-				finding.doubt(maySetElsewhere(e.component.Why))
+				finding.AddDoubt(model.Doubt{Kind: model.NeedsDefaults, Span: c.Launch.Anchor, Detail: c.Why})
 			}
 		}
-		id := finding.identity()
-		finding.repeat = repeats[id]
-		repeats[id]++
+		id := finding.ID()
+		finding.ordinal = earlier[id]
+		earlier[id]++
 		findings = append(findings, finding)
 	}
 	return findings
 }
 
-// sureErrors returns what a rule blames for errors without the defaults of an open
-// component, in case it read one that it does not blame. Its words may differ without them.
+// sureErrors evaluates a rule without the defaults of an open component, in case it read one that it does not
+// blame. The errors are keyed by what they blame, since their messages may quote a default.
 func (e evaluation) sureErrors(rule *rules.Rule) map[string]bool {
-	// A rule that fails here has just succeeded on more, and proves nothing.
+	// If the rule fails without the defaults, none of its errors is confirmed.
 	results, _ := rule.Evaluate(e.ctx, e.certain())
 	sure := make(map[string]bool, len(results))
 	for _, result := range results {
@@ -95,31 +105,26 @@ func blamedBy(result rules.Result) string {
 	return strings.Join(paths, " ")
 }
 
-func maySetElsewhere(why string) string { return "other files may change this, as " + why }
-
 // place turns a rule's result into a finding, unless it rests on something unknown.
-func (e evaluation) place(rule *rules.Rule, result rules.Result) (found, bool) {
-	// Rego goes on with this word where a template string reads an unknown value.
-	if strings.Contains(result.Message, "<undefined>") {
-		return found{}, false
-	}
+func (e evaluation) place(rule *rules.Rule, result rules.Result) (Finding, bool) {
 	c := e.component
-	finding := found{Finding: Finding{Rule: rule.ID, Level: result.Level, Component: c.Name, Minors: []catalog.Minor{c.Minor}}}
+	finding := Finding{
+		Rule: rule.ID, Severity: result.Level, Minors: []catalog.Minor{c.Minor}, Fix: result.Fix,
+		Component: c.Name, Launches: []model.LaunchID{c.ID}, Subject: c,
+	}
 	var near source.Span
-	var spellings, doubts []string
+	var spellings []string
 	for _, blamed := range result.Blame {
 		blame := c.Blame(blamed.Path)
 		switch {
 		case blame.Certainty == setting.Uncertain:
-			return found{}, false
+			return Finding{}, false
 		case blame.Certainty == setting.Probable:
-			doubts = append(doubts, maySetElsewhere(blame.Why))
+			finding.AddDoubt(model.Doubt{Kind: model.SetElsewhere, Span: c.Launch.Anchor, Detail: blame.Why})
 		case blame.Inferred && rule.BuiltIn:
 			finding.inferred = true
 		}
-		if doubt := c.PlatformDoubt(blamed.Path); doubt != "" {
-			doubts = append(doubts, doubt)
-		}
+		finding.AddDoubt(c.PlatformDoubt(blamed.Path))
 		finding.addPlace(blame)
 		finding.goneBy = max(finding.goneBy, blame.GoneBy())
 		near = near.Or(blame.Near)
@@ -127,15 +132,7 @@ func (e evaluation) place(rule *rules.Rule, result rules.Result) (found, bool) {
 	}
 	finding.Span = finding.Span.Or(near).Or(e.anchor())
 	finding.Message = source.Display(strings.NewReplacer(spellings...).Replace(result.Message))
-	if doubt := c.Doubt(); doubt != "" {
-		doubts = append(doubts, doubt)
-	}
-	if len(doubts) > 0 {
-		finding.question(doubts[0])
-	}
-	if result.Fix != nil {
-		finding.Fix, finding.Subject = result.Fix, c
-	}
+	finding.AddDoubt(c.Doubt())
 	return finding, true
 }
 
@@ -151,11 +148,11 @@ func (e evaluation) spellings(blamed rules.Setting, message string) []string {
 	return pairs
 }
 
-func (f *found) addPlace(blame effective.Blame) {
+func (f *Finding) addPlace(blame effective.Blame) {
 	f.Settings = append(f.Settings, blame.Spelling)
 	notes := blame.Related
 	if f.Span.IsZero() {
-		f.Span, f.derived = blame.Span, blame.Setting != nil && blame.Setting.Generated
+		f.Span, f.generated = blame.Span, blame.Setting != nil && blame.Setting.Generated
 	} else {
 		notes = append([]source.Note{{Span: blame.Span, Message: blame.Spelling + " is set here"}}, notes...)
 	}
@@ -167,5 +164,5 @@ func (f *found) addPlace(blame effective.Blame) {
 }
 
 func (e evaluation) anchor() source.Span {
-	return e.component.Launch.Anchor.Or(wholeFile(e.component.Launch.From.Path))
+	return e.component.Launch.Anchor.Or(WholeFile(e.component.Launch.From.Path))
 }

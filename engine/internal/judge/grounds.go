@@ -1,4 +1,4 @@
-package pipeline
+package judge
 
 import (
 	"reflect"
@@ -6,8 +6,6 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/join/effective"
-	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 	"github.com/kubevet/kubevet/rules"
 )
@@ -27,9 +25,11 @@ type Grounds struct {
 	Pin   source.Text
 	Peers []source.Text
 
-	visit  *visit
-	launch int
-	found  map[recheck][]found
+	Judge *Judge
+	// On is not safe for concurrent use.
+	On OnMinor
+
+	rechecked map[recheck][]Finding
 }
 
 // Project is a set of templates, with the version that it states for itself.
@@ -43,59 +43,21 @@ type recheck struct {
 	rule  string
 }
 
-func (v *visit) groundsOf(i int, c *effective.Component, version Version) *Grounds {
-	launch := c.Launch
-	if v.later == nil {
-		// A visit of its own, so that the components of this one can be freed.
-		v.later = &visit{scene: v.scene, group: v.group, minors: map[catalog.Minor]*joined{}}
-		for _, peer := range v.launches {
-			if !launchVersion(peer).IsZero() && !slices.ContainsFunc(v.pins, func(pin source.Text) bool { return pin.String() == peer.Version.String() }) {
-				v.pins = append(v.pins, peer.Version)
-			}
-		}
-	}
-	g := &Grounds{Project: v.project, VarFiles: v.Vars.Files, Target: version.target, Peers: v.pins, visit: v.later, launch: i}
-	g.Assumed = version.assumed() || c.Caveat() == model.Conditional
-	if v.Declared != nil {
-		g.Declared = v.Declared(launch.From.Path)
-	}
-	if v.cluster != nil {
-		g.Pin = v.cluster.Node.StatedVersion()
-	} else if launch.Component != catalog.Etcd {
-		g.Pin = launch.Version
-	}
-	return g
-}
-
-// On returns the component as it is on a minor of the catalog. It is not safe for concurrent use.
-func (g *Grounds) On(minor catalog.Minor) *effective.Component {
-	return g.visit.on(minor).withPeers(g.launch)
-}
-
 // Again returns a finding as it is on a minor of the catalog, if it holds there. It is not safe for concurrent use.
 func (g *Grounds) Again(f Finding, minor catalog.Minor) (Finding, bool) {
 	key := recheck{minor, f.Rule}
-	if _, known := g.found[key]; !known {
-		if g.found == nil {
-			g.found = map[recheck][]found{}
+	if _, known := g.rechecked[key]; !known {
+		if g.rechecked == nil {
+			g.rechecked = map[recheck][]Finding{}
 		}
-		c := g.On(minor)
-		g.found[key] = g.visit.evaluate(c, slices.DeleteFunc(g.visit.triggered(c), func(rule *rules.Rule) bool { return rule.ID != f.Rule }))
+		g.rechecked[key] = g.Judge.evaluateOnly(g.On(minor), f.Rule)
 	}
-	for _, other := range g.found[key] {
+	for _, other := range g.rechecked[key] {
 		if other.Rule == f.Rule && other.Span == f.Span && slices.Equal(other.Settings, f.Settings) {
-			return other.Finding, true
+			return other, true
 		}
 	}
 	return Finding{}, false
-}
-
-// question lowers an error to a warning, and takes the safety from the fix of a finding of any level.
-func (f *found) question(reason string) {
-	f.doubt(reason)
-	if f.Doubt == "" {
-		f.Doubt = reason
-	}
 }
 
 // SameFix reports whether two findings of one rule, at one place, ask for the same edits with the same safety.

@@ -1,0 +1,57 @@
+package model
+
+import (
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+)
+
+// Doubt is a reason why a finding, or its fix, may not be right for the real component.
+type Doubt struct {
+	Kind DoubtKind
+	// Span is the evidence: the command line, or the statement of a version. It may be nowhere.
+	Span source.Span
+	// Detail is the part that varies. Each kind says what it holds, if anything.
+	Detail string
+}
+
+// DoubtKind is the cause of a doubt.
+type DoubtKind uint8
+
+// The kinds of doubt. The zero Doubt is none.
+const (
+	NoDoubt DoubtKind = iota
+
+	// SetElsewhere is a blamed setting that a file outside the tree may change. Detail completes "open because ...".
+	SetElsewhere
+	// OnWindows is a node that the catalog, which describes Linux, may not fit.
+	OnWindows
+	// NotInForce is a command line that starts nothing, as in a masked drop-in.
+	NotInForce
+	// UnusedText is a text that the program it is given to passes over.
+	UnusedText
+	// UnevaluatedTemplate is a template that was read without its control flow.
+	UnevaluatedTemplate
+
+	// InferredFacts is a minor, in Detail, whose facts were not measured.
+	InferredFacts
+	// MayComeLater is an error of the next measured minor, which the inferred one in Detail may not have yet.
+	MayComeLater
+	// BeforeCatalog is a version, in Detail, that is older than the catalog, and may have a name that the catalog lacks.
+	BeforeCatalog
+	// AdviceForAssumedMinor is a fix that is right for the assumed minor in Detail, and may harm on the real one.
+	AdviceForAssumedMinor
+
+	// NeedsDefaults is an error that goes away without the defaults of an open component. Detail is as for SetElsewhere.
+	NeedsDefaults
+	// NeedsAssumedMinor is an error that holds on the assumed minor in Detail, but not on every minor.
+	NeedsAssumedMinor
+	// NeedsMinorOfCondition is an error that does not hold on every minor, in a text whose condition may be about the version.
+	NeedsMinorOfCondition
+
+	// FixesDiffer is a fault that is certain, but whose fix is not the same on all its minors and nodes.
+	FixesDiffer
+)
+
+// Unconfirmed reports whether the doubt says only that a second evaluation did not repeat an error.
+func (k DoubtKind) Unconfirmed() bool {
+	return k == NeedsDefaults || k == NeedsAssumedMinor || k == NeedsMinorOfCondition
+}

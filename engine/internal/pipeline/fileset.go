@@ -1,0 +1,82 @@
+package pipeline
+
+import (
+	"slices"
+
+	"github.com/kubevet/kubevet/engine/internal/base/parallel"
+	"github.com/kubevet/kubevet/engine/internal/join/effective"
+	"github.com/kubevet/kubevet/engine/internal/judge"
+	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/model/locate"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+)
+
+// fileSet is files that exist together: the plain files of the tree, or one variant of what a project's templates give.
+type fileSet struct {
+	contents model.Set
+	index    *locate.Index
+	// project is nil for the plain files.
+	project *judge.Project
+	// readElsewhere holds the files that components outside the set have read.
+	readElsewhere map[*model.File]bool
+	// version is that of every component, unless it is unknown.
+	version model.Version
+	// usesTarget says that the templates were given the version that is checked, so what their files state is no evidence.
+	usesTarget bool
+	// wants picks the files whose components are judged.
+	wants func(path string) bool
+	// isNew, if set, is shown each of those components, and reports whether it still has to be judged.
+	isNew func(*effective.Component) bool
+	// progress may be nil.
+	progress func(stage string, done, total int)
+}
+
+// checkFileSet joins and judges the launches, and then the documents that none of them has read.
+func (r *run) checkFileSet(files *fileSet) partial {
+	var total partial
+	files.contents = files.plan(&total)
+	limit, ids := sizeLimit{wants: files.wants, total: &total, spent: map[string]int{}}, numbering{}
+	launches := slices.DeleteFunc(limit.launches(files.contents.Launches), func(launch *model.Launch) bool { return !effective.Starts(launch) })
+	groups := bySite(ids.members(launches, files.project))
+	total.add(r.checkGroups(files, slices.Concat(groups, byPlan(limit.plans(files.contents.Plans)))))
+
+	lone := bySite(ids.members(limit.launches(files.loneLaunches(setOf(total.named))), files.project))
+	addPeers(lone, groups)
+	total.add(r.checkGroups(files, lone))
+	files.reportUnread(&total)
+	return total
+}
+
+func (r *run) checkGroups(files *fileSet, groups []*group) partial {
+	progress := counter{report: files.progress, stage: "checking machines", total: len(groups)}
+	var total partial
+	for _, part := range parallel.Map(groups, func(g *group) partial {
+		defer progress.step()
+		return r.checkGroup(files, g)
+	}) {
+		total.add(part)
+	}
+	return total
+}
+
+// loneLaunches returns a launch for each document that is a component's, and that no launch names and no plan has read.
+func (s *fileSet) loneLaunches(named map[*model.File]bool) []*model.Launch {
+	inPlan := map[*yaml.Node]bool{}
+	for _, plan := range s.contents.Plans {
+		for _, document := range plan.Documents {
+			inPlan[document.Node] = true
+		}
+	}
+	var launches []*model.Launch
+	for _, file := range s.contents.Files {
+		if !file.Ours || named[file] || s.readElsewhere[file] || !s.wants(file.Path) {
+			continue
+		}
+		for _, document := range file.Documents {
+			if launch := effective.Lone(document); launch != nil && !inPlan[document.Node] {
+				launches = append(launches, launch)
+			}
+		}
+	}
+	return launches
+}

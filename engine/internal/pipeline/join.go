@@ -1,0 +1,83 @@
+package pipeline
+
+import (
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/join/effective"
+	"github.com/kubevet/kubevet/engine/internal/judge"
+	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/model/locate"
+)
+
+// joiner joins the components of a group, each when it is first needed on a minor. It is not safe for concurrent use.
+type joiner struct {
+	group  *group
+	index  *locate.Index
+	minors map[catalog.Minor]*joined
+}
+
+func newJoiner(g *group, index *locate.Index) *joiner {
+	return &joiner{group: g, index: index, minors: map[catalog.Minor]*joined{}}
+}
+
+// joined is a group on one minor.
+type joined struct {
+	members    []member
+	components []*effective.Component
+	// peers holds the position of each component that the group starts in one way only.
+	peers map[catalog.Component]int
+	// manifests holds the first static pod of each component.
+	manifests map[catalog.Component]*model.Launch
+}
+
+func (j *joiner) on(minor catalog.Minor) *joined {
+	if known := j.minors[minor]; known != nil {
+		return known
+	}
+	on := &joined{members: j.group.membersOn(minor, j.index), peers: map[catalog.Component]int{}, manifests: map[catalog.Component]*model.Launch{}}
+	on.components = make([]*effective.Component, len(on.members))
+	count := map[catalog.Component]int{}
+	for i, m := range on.members {
+		name := m.launch.Component
+		// If a plan starts a component twice, the first is the one with a configuration.
+		if m.launch.Dormant || j.group.plan != nil && count[name] > 0 {
+			continue
+		}
+		if m.launch.IsManifest() && on.manifests[name] == nil {
+			on.manifests[name] = m.launch
+		}
+		on.peers[name] = i
+		if count[name]++; count[name] > 1 {
+			delete(on.peers, name)
+		}
+	}
+	j.minors[minor] = on
+	return on
+}
+
+// component returns the component of the member at a position, without its peers.
+func (j *joiner) component(i int, minor catalog.Minor) *effective.Component {
+	on := j.on(minor)
+	if on.components[i] == nil {
+		launch := on.members[i].launch
+		c := effective.Join(launch, minor, j.index)
+		c.ID, on.components[i] = on.members[i].id, c
+		if first := on.manifests[launch.Component]; first != nil && launch.IsManifest() && first.From.Name != launch.From.Name {
+			c.NoteRival(first)
+		}
+	}
+	return on.components[i]
+}
+
+// withPeers gives the component of the member at a position, ready for its rules.
+func (j *joiner) withPeers(i int) judge.OnMinor {
+	return func(minor catalog.Minor) *effective.Component {
+		c, peers := j.component(i, minor), j.on(minor).peers
+		c.Peers = make(map[catalog.Component]*effective.Component, len(peers))
+		for name, other := range peers {
+			if name != c.Name {
+				c.Peers[name] = j.component(other, minor)
+			}
+		}
+		return c
+	}
+}

@@ -1,0 +1,119 @@
+package pipeline
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/join/effective"
+	"github.com/kubevet/kubevet/engine/internal/judge"
+	"github.com/kubevet/kubevet/engine/internal/model"
+)
+
+// checkGroup joins each launch of a group, and judges those that are wanted.
+func (r *run) checkGroup(files *fileSet, g *group) (total partial) {
+	if r.ctx.Err() != nil {
+		return total
+	}
+	defer total.recoverAt(g.from().Path)
+	stated, joins := g.statedVersion(), newJoiner(g, files.index)
+	// Fixes get a joiner of their own, so that they do not keep all the components of this one in memory.
+	forFixes, peerVersions := newJoiner(g, files.index), sync.OnceValue(g.versionTexts)
+	members := joins.on(r.versionOf(files, g.from(), stated).Nearest().From).members
+	for i := g.peersOnly; i < len(members); i++ {
+		launch := members[i].launch
+		own := launch.KubernetesVersion()
+		version := r.versionOf(files, launch.From, cmp.Or(own, stated))
+		minors := g.minorsOf(version)
+		if len(minors) == 0 {
+			continue
+		}
+		first := joins.component(i, minors[0])
+		total.named = append(total.named, first.Named...)
+		r.observe(first)
+		wanted := slices.ContainsFunc(first.Files, func(file *model.File) bool { return files.wants(file.Path) })
+		if !wanted || files.isNew != nil && !files.isNew(first) {
+			continue
+		}
+		r.record(&total, first, version, own, stated)
+		var grounds *judge.Grounds
+		for _, finding := range r.judgeOn(minors, joins.withPeers(i), version) {
+			if finding.Fix != nil {
+				if grounds == nil {
+					grounds = r.groundsOf(files, g, first, version)
+					grounds.On, grounds.Peers = forFixes.withPeers(i), peerVersions()
+				}
+				finding.Grounds = grounds
+			}
+			finding.OfTool = g.plan != nil && i == 0
+			total.report(finding)
+		}
+	}
+	return total
+}
+
+// versionOf picks the version for what a file starts: that of its whole set, else the user's, else the stated one.
+func (r *run) versionOf(files *fileSet, from *model.File, stated model.Version) model.Version {
+	if !files.version.IsZero() {
+		return files.version
+	}
+	if chosen := r.chosenVersion(from.Path); !chosen.IsZero() || files.usesTarget {
+		return chosen
+	}
+	return stated
+}
+
+// judgeOn judges a launch on some minors. It has been observed on the first.
+func (r *run) judgeOn(minors []catalog.Minor, on judge.OnMinor, version model.Version) (findings []judge.Finding) {
+	for _, minor := range minors {
+		c := on(minor)
+		if !r.options.Planned {
+			c.Target = version.Target
+		}
+		if minor != minors[0] {
+			r.observe(c)
+		}
+		findings = append(findings, r.judge.Findings(c, version, on)...)
+	}
+	return findings
+}
+
+// record notes that a component is checked, with its files and the versions that they state.
+func (r *run) record(total *partial, c *effective.Component, version model.Version, stated ...model.Version) {
+	total.components++
+	for _, file := range c.Files {
+		total.addFile(file)
+	}
+	for _, note := range c.Unread {
+		total.report(judge.Unchecked(note.Span.Or(judge.WholeFile(c.Launch.From.Path)), note.Message))
+	}
+	if c.Name.HasKubernetesVersion() {
+		total.noteVersion(version)
+	}
+	for _, v := range stated {
+		if !v.IsZero() {
+			total.stated = append(total.stated, v.From)
+		}
+	}
+	if r.options.Inspect {
+		total.subjects = append(total.subjects, Subject{Component: c, Version: version})
+	}
+}
+
+// groundsOf gathers what the user and a component's own files say of its version.
+func (r *run) groundsOf(files *fileSet, g *group, c *effective.Component, version model.Version) *judge.Grounds {
+	grounds := &judge.Grounds{
+		Judge: r.judge, Project: files.project, VarFiles: r.options.Vars.Files, Target: version.Target,
+		Assumed: version.OutsideCatalog() || c.Caveat() == model.Conditional,
+	}
+	if r.options.Declared != nil {
+		grounds.Declared = r.options.Declared(c.Launch.From.Path)
+	}
+	if g.plan != nil {
+		grounds.Pin = g.plan.Node.StatedVersion()
+	} else if c.Name.HasKubernetesVersion() {
+		grounds.Pin = c.Launch.Version
+	}
+	return grounds
+}

@@ -1,0 +1,213 @@
+package pipeline
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/kubevet/kubevet/engine/internal/base/memo"
+	"github.com/kubevet/kubevet/engine/internal/base/parallel"
+	"github.com/kubevet/kubevet/engine/internal/join/effective"
+	"github.com/kubevet/kubevet/engine/internal/judge"
+	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/model/locate"
+	"github.com/kubevet/kubevet/engine/internal/render/template"
+)
+
+// renderingCheck checks one rendering: its baseline in full, and of each
+// variant only the components that differ from the baseline's.
+type renderingCheck struct {
+	run *run
+	// shared holds what the file sets of the baseline and the variants have in common.
+	shared fileSet
+
+	baseline []*rendered
+	// inputs and digests are those of the baseline's components.
+	inputs  []*inputs
+	digests map[uint64]bool
+
+	// Variants often change a file in the same way, so each text is read once, and each set of changes is checked once.
+	files    memo.Map[renderedKey, *rendered]
+	serials  atomic.Int64
+	outcomes memo.Map[string, outcome]
+}
+
+type renderedKey struct{ id, install, text string }
+
+// outcome is what the baseline or one variant gave.
+type outcome struct {
+	total partial
+	plans []*model.Plan
+	// joined holds each wanted component, whether it was judged or not.
+	joined map[model.LaunchID]digested
+	// touched are the baseline's files that the variant changes or joins anew.
+	touched []*rendered
+	// changed are the files that the variant adds, or has in place of the baseline's.
+	changed []*rendered
+}
+
+type digested struct {
+	component *effective.Component
+	digest    uint64
+}
+
+func (r *run) checkRendering(project *judge.Project, rendering template.Rendering, version model.Version, index *locate.Index) partial {
+	c := &renderingCheck{
+		run: r, shared: fileSet{project: project, version: version, usesTarget: rendering.UsesTarget, index: index},
+		baseline: parallel.Map(rendering.Baseline, readOutput),
+	}
+	base := c.checkBaseline()
+	inBaseline := idsOf(base.total.findings)
+	var others partial
+	for i, result := range parallel.Map(rendering.Variants, c.checkVariant) {
+		variant := rendering.Variants[i]
+		if variant.Undecided {
+			base.restrictToGuess(result, variant.Guess)
+		}
+		for _, finding := range result.total.findings {
+			if variant.OnlyTestsGuess || inBaseline[finding.ID()] || variant.SetsOptional && c.lacksCompanion(&finding, rendering.Variants) {
+				continue
+			}
+			if len(finding.Condition) == 0 {
+				finding.HoldsWhen(variant.Condition.And(branchOf(&finding, result.changed)))
+			}
+			others.report(finding)
+		}
+		result.total.findings, result.total.components, result.total.subjects = nil, 0, nil
+		if base.total.components == 0 {
+			// All the project's components lie in branches, so the variant with the most gives the count.
+			others.components = max(others.components, len(result.joined))
+		}
+		others.add(result.total)
+	}
+	for _, note := range rendering.Unchecked {
+		if r.selected(note.Span.File.Path) {
+			base.total.report(judge.Unread(&note))
+		}
+	}
+	base.total.add(others)
+	return base.total
+}
+
+func idsOf(findings []judge.Finding) map[judge.ID]bool {
+	ids := make(map[judge.ID]bool, len(findings))
+	for i := range findings {
+		ids[findings[i].ID()] = true
+	}
+	return ids
+}
+
+// lacksCompanion reports whether a finding blames an absent flag that another optional setting writes.
+// Whoever gives one of two settings that need each other is meant to give both.
+func (c *renderingCheck) lacksCompanion(finding *judge.Finding, variants []template.Variant) bool {
+	return finding.Subject != nil && slices.ContainsFunc(finding.Settings, func(setting string) bool {
+		name, isFlag := strings.CutPrefix(setting, "--")
+		if !isFlag || slices.ContainsFunc(finding.Subject.Files, func(file *model.File) bool { return strings.Contains(file.Text.String(), name) }) {
+			return false
+		}
+		writes := func(output template.Output) bool { return strings.Contains(output.Text.String(), name) }
+		inBaseline := slices.ContainsFunc(c.baseline, func(f *rendered) bool { return writes(f.Output) })
+		return !inBaseline && slices.ContainsFunc(variants, func(v template.Variant) bool { return v.SetsOptional && slices.ContainsFunc(v.Outputs, writes) })
+	})
+}
+
+func (c *renderingCheck) checkBaseline() outcome {
+	base := c.check(c.baseline, c.baseline)
+	for i := range base.total.findings {
+		if condition := branchOf(&base.total.findings[i], c.baseline); len(condition) > 0 {
+			base.total.findings[i].HoldsWhen(condition)
+		}
+	}
+	c.digests, c.shared.readElsewhere = map[uint64]bool{}, setOf(base.total.named)
+	for _, joined := range base.joined {
+		c.digests[joined.digest] = true
+	}
+	c.inputs = inputsOf(base.plans, base.joined)
+	return base
+}
+
+func (c *renderingCheck) checkVariant(variant template.Variant) outcome {
+	var changed, kept, gone []*rendered
+	// The key lists the changes, other than to files in which the front ends found nothing.
+	key := slices.Clone(variant.Removed)
+	for _, output := range variant.Outputs {
+		f := c.files.Get(renderedKey{output.ID, output.Install, output.Text.String()}, func() *rendered {
+			f := readOutput(output)
+			f.serial = c.serials.Add(1)
+			return f
+		})
+		if changed = append(changed, f); len(f.contents.Files) > 0 {
+			key = append(key, "+"+strconv.FormatInt(f.serial, 10))
+		}
+	}
+	for _, f := range c.baseline {
+		if !slices.Contains(variant.Removed, f.ID) && !slices.ContainsFunc(changed, func(other *rendered) bool { return other.ID == f.ID }) {
+			kept = append(kept, f)
+		} else if gone = append(gone, f); len(f.contents.Files) > 0 {
+			key = append(key, f.ID)
+		}
+	}
+	return c.outcomes.Get(strings.Join(key, "\n"), func() outcome {
+		again := affected(c.inputs, kept, gone, changed)
+		result := c.check(slices.Concat(kept, changed), slices.Concat(again, changed))
+		result.touched, result.changed = slices.Concat(again, gone), changed
+		return result
+	})
+}
+
+// check joins and judges some of the files that exist together. They can name any of the others.
+func (c *renderingCheck) check(existing, examined []*rendered) outcome {
+	var all model.Set
+	wanted := map[string]bool{}
+	for _, f := range existing {
+		all.Add(f.contents)
+		if c.run.selected(f.Template) || slices.ContainsFunc(f.Reads, c.run.selected) {
+			for _, file := range append(slices.Clip(f.Reads), f.Template) {
+				wanted[file] = true
+			}
+		}
+	}
+	files := c.shared
+	for _, f := range examined {
+		files.contents.Add(f.contents)
+	}
+	result := outcome{joined: map[model.LaunchID]digested{}}
+	var lock sync.Mutex
+	files.index = files.index.With(all)
+	files.wants = func(path string) bool { return wanted[path] || c.run.selected(path) }
+	files.isNew = func(component *effective.Component) bool {
+		digest := component.Digest()
+		lock.Lock()
+		defer lock.Unlock()
+		result.joined[component.ID] = digested{component, digest}
+		return !c.digests[digest]
+	}
+	result.total = c.run.checkFileSet(&files)
+	result.plans = files.contents.Plans
+	for _, f := range examined {
+		if wanted[f.Template] {
+			result.total.findings = append(result.total.findings, f.hazards()...)
+		}
+	}
+	return result
+}
+
+// restrictToGuess makes the baseline's guess the condition of the findings that an equally likely variant lacks.
+func (o outcome) restrictToGuess(variant outcome, guess model.Condition) {
+	same := map[uint64]bool{}
+	for _, joined := range variant.joined {
+		same[joined.digest] = true
+	}
+	shared := idsOf(variant.total.findings)
+	for i := range o.total.findings {
+		finding := &o.total.findings[i]
+		if len(finding.Condition) > 0 || shared[finding.ID()] || finding.Subject != nil && same[o.joined[finding.Subject.ID].digest] {
+			continue
+		}
+		if slices.ContainsFunc(variant.touched, func(f *rendered) bool { return f.underlies(finding) }) {
+			finding.HoldsWhen(guess)
+		}
+	}
+}
