@@ -18,7 +18,8 @@ type Version struct {
 // VersionsIn yields each run of dotted numbers in a text that can be a version of the product.
 func (p Product) VersionsIn(text string) iter.Seq[Version] {
 	return func(yield func(Version) bool) {
-		for start, end := 0, 0; start < len(text); start = end + 1 {
+		var end int
+		for start := 0; start < len(text); start = end + 1 {
 			end = len(text) - len(strings.TrimLeft(text[start:], "0123456789."))
 			run := strings.TrimRight(text[start:end], ".")
 			major, rest, _ := strings.Cut(run, ".")

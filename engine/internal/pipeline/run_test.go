@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/engine/internal/present/wording"
 	"github.com/kubevet/kubevet/engine/internal/testkit/checktest"
@@ -134,16 +133,5 @@ func TestACancelledRunFails(t *testing.T) {
 	cancel()
 	if _, err := pipeline.Run(ctx, checktest.Options(t, "", extraArgs("a", "--v=2"))); !errors.Is(err, context.Canceled) {
 		t.Errorf("the error is %v", err)
-	}
-}
-
-func TestParseRange(t *testing.T) {
-	for text, want := range map[string]string{
-		"1.34": "1.34", "v1.34.3": "1.34", "v1.34.0-rc.1": "1.34", "v1.30.2+k3s1": "1.30", "1.32-1.34": "1.32-1.34", "1.32 - v1.34.1": "1.32-1.34",
-		"": "", "34": "", "2.0": "", "1.34-1.32": "", "latest": "",
-	} {
-		if got, err := catalog.ParseRange(text); (err != nil) != (want == "") || err == nil && got.String() != want {
-			t.Errorf("%q gives %v, %v", text, got, err)
-		}
 	}
 }

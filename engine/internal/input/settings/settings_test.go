@@ -148,6 +148,17 @@ func TestSchemaAgrees(t *testing.T) {
 	}
 }
 
+func TestSyntaxErrorsAreMasked(t *testing.T) {
+	file := source.NewFile("f", []byte("vars: [\n"))
+	mask := func(_ string, at source.Span) string { return "masked for " + at.File.Path }
+	_, parseErr := Parse(file, mask)
+	for _, err := range []error{parseErr, CheckVars(file, mask)} {
+		if err == nil || !strings.HasSuffix(err.Error(), "cannot be read as YAML: masked for f") {
+			t.Errorf("the error is %v", err)
+		}
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add(everyKey)
 	for content := range mistakes {
