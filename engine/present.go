@@ -7,6 +7,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/judge"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/engine/internal/present/escape"
 	"github.com/kubevet/kubevet/engine/internal/present/excerpt"
@@ -26,7 +27,8 @@ type presenter struct {
 	twins        map[string]int
 	fingerprints map[string]bool
 	// former gives, by a finding's fingerprint, another one that the baseline has it under.
-	former map[string]string
+	former    map[string]string
+	nodeNames map[model.NodeID]NodeName
 }
 
 // newPresenter knows the secrets of a result's files, and of those that the findings lie in.
@@ -44,7 +46,10 @@ func (s *setup) newPresenter(raw pipeline.Result, findings []judge.Finding) *pre
 			masker.Distrust(finding.Span)
 		}
 	}
-	p := &presenter{masker: masker, excerpts: excerpt.NewMaker(masker), twins: map[string]int{}, fingerprints: map[string]bool{}}
+	p := &presenter{
+		masker: masker, excerpts: excerpt.NewMaker(masker),
+		twins: map[string]int{}, fingerprints: map[string]bool{}, nodeNames: map[model.NodeID]NodeName{},
+	}
 	p.former = p.formerFingerprints(findings, s.baseline)
 	return p
 }
@@ -75,6 +80,7 @@ func (p *presenter) finding(f judge.Finding, fingerprint string) Finding {
 		Rule: f.Rule, Level: f.Level(), Message: p.message(wording.Message(f), about), Location: p.location(f.Span),
 		Component: string(f.Component), KubeVersions: minorNames(f.Minors), Condition: p.message(f.Condition.String(), about), Fingerprint: fingerprint,
 	}
+	p.nameNodes(&finding, f.Launches)
 	finding.LineHash = p.excerpts.LineHash(f.Span.File, finding.Location.Line)
 	for _, note := range f.Related {
 		if !note.Span.IsZero() {

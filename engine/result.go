@@ -51,6 +51,11 @@ type Finding struct {
 	Related []Related `json:"related,omitempty"`
 	// Component is empty for a finding about a file.
 	Component string `json:"component,omitempty"`
+	// Cluster is set if all the nodes that have the fault are in one cluster, and Node if only one node has it.
+	Cluster string `json:"cluster,omitempty"`
+	Node    string `json:"node,omitempty"`
+	// Nodes lists the nodes that have the fault at this level, if there are several.
+	Nodes []NodeName `json:"nodes,omitempty"`
 	// KubeVersions are the minors of the target on which the finding holds.
 	KubeVersions []string `json:"kubeVersions,omitempty"`
 	// Condition is what leads to the branch of a template that holds the fault.

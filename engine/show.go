@@ -26,6 +26,9 @@ type Inspection struct {
 // Component is the effective configuration of one component.
 type Component struct {
 	Name string `json:"name"`
+	// Cluster and Node say where it runs. A name that the files do not give is empty.
+	Cluster string `json:"cluster,omitempty"`
+	Node    string `json:"node,omitempty"`
 	// Location is its command line, or the document that stands for it.
 	Location Location `json:"location"`
 	// Files are all that supply its settings.
@@ -96,8 +99,9 @@ func Show(ctx context.Context, fsys fs.FS, o Options) (*Inspection, error) {
 
 func (r *run) component(p *presenter, subject pipeline.Subject) Component {
 	c := subject.Component
+	on := p.nodeName(c.ID.Node)
 	shown := Component{
-		Name: string(c.Name), KubeVersion: c.Minor.String(), VersionFrom: r.versionFrom(subject),
+		Name: string(c.Name), Cluster: on.Cluster, Node: on.Node, KubeVersion: c.Minor.String(), VersionFrom: r.versionFrom(subject),
 		VersionLocation: p.optionalLocation(subject.Version.Stated), Settings: []Setting{},
 		Location: p.location(c.Launch.Anchor.Or(source.Span{File: source.NewFile(c.Launch.From.Path, nil)})),
 	}

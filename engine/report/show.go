@@ -62,10 +62,12 @@ func (o Options) locationWithPath(l *engine.Location) *engine.Location {
 
 func (p printer) component(c engine.Component) {
 	p.line("%s at %s", p.paint(bold, c.Name), p.fileLine(c.Location))
-	facts := [][]string{{"version", c.KubeVersion + ", " + p.versionSource(c)}, {"closed", "every file that supplies its settings is here"}}
+	extent := []string{"closed", "every file that supplies its settings is here"}
 	if c.OpenBecause != "" {
-		facts[1] = []string{"open", "because " + c.OpenBecause}
+		extent = []string{"open", "because " + c.OpenBecause}
 	}
+	facts := [][]string{{"cluster", c.Cluster}, {"node", c.Node}, {"version", c.KubeVersion + ", " + p.versionSource(c)}, extent}
+	facts = slices.DeleteFunc(facts, func(fact []string) bool { return fact[1] == "" })
 	label := "files"
 	for _, file := range c.Files {
 		facts, label = append(facts, []string{label, p.file(file)}), ""
