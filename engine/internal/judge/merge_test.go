@@ -1,8 +1,8 @@
 package judge
 
 import (
-	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
@@ -33,11 +33,11 @@ func TestMerge(t *testing.T) {
 	} {
 		var got []string
 		for _, f := range Merge(c.findings) {
-			line := fmt.Sprint(f.Level())
+			words := []string{f.Level().String()}
 			for _, launch := range f.Launches {
-				line += " " + launch.Node.Name
+				words = append(words, launch.Node.Name)
 			}
-			got = append(got, line)
+			got = append(got, strings.Join(words, " "))
 		}
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)

@@ -34,7 +34,7 @@ type fileSet struct {
 // checkFileSet joins and judges the launches, and then the documents that none of them has read.
 func (r *run) checkFileSet(files *fileSet) partial {
 	var total partial
-	files.contents = files.plan(&total)
+	files.plan(&total)
 	limit, ids := sizeLimit{wants: files.wants, total: &total, spent: map[string]int{}}, numbering{}
 	launches := slices.DeleteFunc(limit.launches(files.contents.Launches), func(launch *model.Launch) bool { return !effective.Starts(launch) })
 	groups := bySite(ids.members(launches, files.project))

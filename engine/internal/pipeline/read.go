@@ -149,11 +149,10 @@ func readOutput(output template.Output) *rendered {
 	return newRendered(output, all.FrontEnds().Rendered(place, output.Text))
 }
 
-// plan returns the set's contents with the launches and plans that the front ends make of its files together.
-func (s *fileSet) plan(total *partial) (planned model.Set) {
-	planned = s.contents
+// plan adds the launches and plans that the front ends make of the set's files together.
+func (s *fileSet) plan(total *partial) {
 	if len(s.contents.Files) > 0 {
 		defer total.recoverAt(s.contents.Files[0].Path)
 	}
-	return all.FrontEnds().Plan(frontend.Site{Set: s.contents, Index: s.index, Claimed: func(file *model.File) bool { return s.readElsewhere[file] }})
+	s.contents = all.FrontEnds().Plan(frontend.Site{Set: s.contents, Index: s.index, Claimed: func(file *model.File) bool { return s.readElsewhere[file] }})
 }

@@ -24,6 +24,7 @@
 //   - baseline reads and writes the file of accepted findings.
 //   - secret finds and masks secrets.
 //   - escape neutralises control characters and CI commands.
+//   - wording puts a finding's doubts, condition and minors into words.
 //   - excerpt turns a span into a position, a masked snippet and a line hash.
 //   - inspect lists a component's effective settings, each with its origin.
 //   - history describes how a flag, gate or field changed over the minors.

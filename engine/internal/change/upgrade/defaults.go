@@ -31,7 +31,7 @@ type shift struct {
 
 // changedDefaults compares the same components on two minors. A change that
 // several have in common is one finding, with the others as related places.
-func changedDefaults(before map[model.LaunchID]past, after []pipeline.Subject) []judge.Finding {
+func changedDefaults(before map[launch]past, after []pipeline.Subject) []judge.Finding {
 	var findings []judge.Finding
 	index := map[string]int{}
 	pairs := pair(before, after)
@@ -48,17 +48,24 @@ func changedDefaults(before map[model.LaunchID]past, after []pipeline.Subject) [
 	return slices.Concat(findings, turnedGates(pairs, true), turnedGates(pairs, false))
 }
 
+// launch is a component at its place. Unlike a [model.LaunchID], it differs between two minors
+// on which the component comes from different text, so those are not compared.
+type launch struct {
+	name   catalog.Component
+	anchor source.Span
+}
+
 // past is the little that is kept of a component from the minor before.
 type past struct {
 	minor    catalog.Minor
 	defaults map[string]map[string]any
 }
 
-func remember(subjects []pipeline.Subject) map[model.LaunchID]past {
-	known := map[model.LaunchID]past{}
+func remember(subjects []pipeline.Subject) map[launch]past {
+	known := map[launch]past{}
 	for _, subject := range subjects {
 		c := subject.Component
-		known[c.ID] = past{c.Minor, c.Defaults()}
+		known[launch{c.Name, c.Launch.Anchor}] = past{c.Minor, c.Defaults()}
 	}
 	return known
 }
@@ -70,11 +77,11 @@ type comparison struct {
 }
 
 // pair puts first the components whose command lines are in the tree, as they make the better place for a finding.
-func pair(before map[model.LaunchID]past, after []pipeline.Subject) []comparison {
+func pair(before map[launch]past, after []pipeline.Subject) []comparison {
 	var launched, others []comparison
 	for _, subject := range after {
 		c := subject.Component
-		switch old, known := before[c.ID]; {
+		switch old, known := before[launch{c.Name, c.Launch.Anchor}]; {
 		case !known || old.minor == c.Minor || c.Launch.Dormant || c.Launch.Anchor.IsZero():
 		case c.Launch.Launcher == model.Unlaunched:
 			others = append(others, comparison{old, c})
