@@ -1,6 +1,8 @@
 package kubeadm
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
@@ -29,8 +31,8 @@ func (r run) around(kind string, filled, forced values) []model.Document {
 
 func (v values) document(kind string) model.Document {
 	root := &yaml.Node{Kind: yaml.Map}
-	for path, value := range v {
-		keys := strings.Split(path, ".")
+	for _, path := range slices.Sorted(maps.Keys(v)) {
+		keys, value := strings.Split(path, "."), v[path]
 		for i := len(keys) - 1; i > 0; i-- {
 			value = &yaml.Node{Kind: yaml.Map, Entries: []yaml.Entry{{Key: source.Plain(keys[i]), Value: value}}}
 		}
