@@ -78,6 +78,9 @@ func (c scanner) removeBlock(start, end int, empty string) ([]Splice, error) {
 	splices := []Splice{c.removeLines(start, end)}
 	next, colon := c.after(end), c.before(start)
 	sibling := next < len(c.s) && (c.startsTag(next) || c.column(next) == c.column(start) && c.isDash(next) == c.isDash(start))
+	// The colon may also end the item before.
+	holder := c.skip(c.lineStart(max(colon, 0)), blanks)
+	sibling = sibling || c.isDash(start) && c.isDash(holder) && c.column(holder) == c.column(start)
 	if c.is(colon, ":") && !sibling && (c.isDash(start) || len(c.indent(colon)) < c.column(start)) {
 		splices = append(splices, c.insert(colon+1, " "+empty))
 	}

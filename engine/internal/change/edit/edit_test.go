@@ -46,6 +46,7 @@ const refused = "refused"
 // Each text has the operation's argument between ‹ and ›.
 var cases = []struct{ operation, text, want string }{
 	{"word", "k ‹--a› --b", "k --b"},
+	{"item", "a:\n- b:\n- ‹c›\n", "a:\n- b:\n"},
 	{"word", `k --b "‹--a›"`, "k --b"},
 	{"word", `A="‹--a›"`, `A=""`},
 	{"word", `A = '‹--a›'`, `A = ''`},
