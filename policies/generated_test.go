@@ -69,6 +69,7 @@ var sections = [][2]string{
 	{"common", "All components"},
 	{"systemd", "systemd"},
 	{"kubeadm", "kubeadm"},
+	{"k3s", "k3s and RKE2"},
 	{"kubelet", "kubelet"},
 	{"kube-proxy", "kube-proxy"},
 	{"control-plane", "The control plane"},

@@ -32,7 +32,7 @@ mend(flag, at) := [$"Use --{name}.", names.succeeding(at, name)] if {
 
 rehousing(flag, at) := {"safe": true, "edits": [{"op": "move", "setting": at, "to": $"config.{flag.field}"}]} if {
 	input.component == "kubelet"
-	input.launcher != "kubeadm"
+	not input.traits.ownsConfigFile
 	some file in input.facts.files
 	[file.setting, file.found] == ["--config", true]
 } else := names.removing(at, false)

@@ -26,10 +26,10 @@ findings contains finding if {
 
 words(flag) := [$"\"{flag.written}\" is one argument, so all of it is taken for a flag's name", remedy] if {
 	flag.cause == "space"
-	remedy := "Join the flag and its value with =, or make them two arguments."
-} else := [$"kubeadm puts two dashes before each name, which makes {flag.written}", remedy] if {
+	remedy := $"Join the flag and its value with ={or_split}."
+} else := [$"{input.launcher} puts two dashes before each name, which makes {flag.written}", remedy] if {
 	flag.cause == "dashes"
-	input.launcher == "kubeadm"
+	input.traits.addsDashes
 	remedy := $"Write {flag.suggestion}."
 } else := [$"{flag.written} has the wrong number of dashes", $"Write --{flag.suggestion}."] if {
 	flag.cause == "dashes"
@@ -38,7 +38,7 @@ words(flag) := [$"\"{flag.written}\" is one argument, so all of it is taken for 
 	remedy := $"Write --{flag.suggestion}."
 } else := [$"{flag.written} {names.absence(flag)}", $"Remove it while you run {input.version}."] if {
 	flag.cause == "future"
-} else := [$"There is no flag {flag.written}", $"Set {flag.field} in the --config file instead."] if {
+} else := [$"There is no flag {flag.written}", $"Set {flag.field} in {input.traits.configPlace} instead."] if {
 	flag.field != ""
 } else := [$"{flag.written} is a flag of {concat(" and ", flag.owners)}, not of this component", remedy] if {
 	count(flag.owners) > 0
@@ -46,6 +46,10 @@ words(flag) := [$"\"{flag.written}\" is one argument, so all of it is taken for 
 } else := [$"There is no flag {flag.written}", $"Did you mean --{flag.suggestion}?"] if {
 	flag.suggestion != ""
 } else := [$"There is no flag {flag.written}", "Remove it."]
+
+or_split := "" if {
+	input.traits.addsDashes
+} else := ", or make them two arguments"
 
 fix(flag, at) := names.removing(at, false) if {
 	flag.cause == "future"

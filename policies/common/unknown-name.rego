@@ -39,7 +39,7 @@ may_be_added(item) if {
 	item.set == "scheduler-plugins"
 	item.cause == "unknown"
 	not image.mirrored
-	not input.launcher in {"systemd", "kubeadm"}
+	not input.traits.stockBinary
 }
 
 plausible(item) if {

@@ -47,6 +47,6 @@ verdict(file) := ["warning", "it is written inside the container, and lost with 
 	file.use == "socket"
 } else := ["error", names.refused, ""]
 
-remedy := "Add its folder to extraVolumes." if {
-	input.launcher == "kubeadm"
+remedy := $"Add its folder to {input.traits.mountKey}." if {
+	input.traits.mountKey != ""
 } else := "Mount its folder into the container."

@@ -46,5 +46,5 @@ modes contains "nftables" if input.minor >= 29
 
 maybe_windows if {
 	input.config.mode == "kernelspace"
-	not input.launcher in {"systemd", "kubeadm"}
+	not input.traits.linux
 }

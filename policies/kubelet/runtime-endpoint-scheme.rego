@@ -71,5 +71,5 @@ docker if {
 
 maybe_windows(scheme) if {
 	scheme in {"tcp", "npipe"}
-	input.launcher != "systemd"
+	not input.traits.linux
 }

@@ -128,9 +128,9 @@ func (d *Documents) ReadObject(node *yaml.Node) bool {
 	}
 }
 
-// ReadPatch offers a JSON patch to the front ends, and reports whether it is about a component.
-func (d *Documents) ReadPatch(operations *yaml.Node) bool {
-	return slices.ContainsFunc(d.frontEnds, func(f *FrontEnd) bool { return f.ReadPatch != nil && f.ReadPatch(d, operations) })
+// ReadInner offers a map or a JSON patch to the front ends, and reports whether it is about a component.
+func (d *Documents) ReadInner(node *yaml.Node) bool {
+	return slices.ContainsFunc(d.frontEnds, func(f *FrontEnd) bool { return f.ReadInner != nil && f.ReadInner(d, node) })
 }
 
 // SharedMachine returns the one machine of a file whose documents each describe a part of it.

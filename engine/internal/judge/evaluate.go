@@ -132,6 +132,9 @@ func (e evaluation) place(rule *rules.Rule, result rules.Result) (Finding, bool)
 	}
 	finding.Span = finding.Span.Or(near).Or(e.anchor())
 	finding.Message = source.Display(strings.NewReplacer(spellings...).Replace(result.Message))
+	if rule.BuiltIn {
+		finding.Message = c.Respell(finding.Message)
+	}
 	finding.AddDoubt(c.Doubt())
 	return finding, true
 }

@@ -1,5 +1,3 @@
-// Package fragment describes the pieces that components are joined from:
-// files, command lines and kubeadm configurations. Package extract finds them.
 package model
 
 import (

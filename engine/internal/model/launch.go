@@ -36,8 +36,11 @@ type Launch struct {
 	// Node is where it runs. It is nil if the tree says no more of that than the place of From.
 	Node     *Node
 	Launcher Launcher
-	// Provider is the program that runs kubeadm, if kubeadm is the launcher.
+	// Provider is the program that runs the launcher, as kind runs kubeadm.
 	Provider Provider
+	Traits   Traits
+	// Spelling is nil if flags are written as the component takes them, or in a way that messages need not follow.
+	Spelling *Spelling
 	// From is the file that paths are resolved from.
 	From *File
 	// Files are all the files that supplied the command line, From among them.
@@ -53,6 +56,8 @@ type Launch struct {
 	// Unseen names flags that may be given although Args lacks them, such as
 	// those that kubeadm writes to kubeadm-flags.env at run time.
 	Unseen []string
+	// Stock names the flags that the launcher passes by itself. The user can only change those by giving them too, deprecated or not.
+	Stock []string
 	// Dormant says that the command line is not in force, as in a masked drop-in.
 	// It gives no error.
 	Dormant bool
@@ -64,6 +69,8 @@ type Launch struct {
 	// Config holds configuration that reaches the component without a file of
 	// its own, as kubeadm's does. Later documents override earlier ones.
 	Config []Document
+	// DropIns are added to those that the tree has in the kubelet's --config-dir.
+	DropIns []DropIn
 	// Container is nil for a component that runs on the host.
 	Container *Container
 	// Version is the Kubernetes version that the files state, as in an image tag.
@@ -79,6 +86,8 @@ type Arg struct {
 	// Explained says that a remark accounts for the word, so it is not to be
 	// reported again as a stray argument or an unknown flag.
 	Explained bool
+	// Item is set if the user wrote the word as an item of a launcher's list.
+	Item *Item
 }
 
 // Args turns words that a person wrote into arguments.
@@ -134,5 +143,7 @@ type Remark struct {
 	// Name and Value are what the remark is about, and Cause is a word that
 	// tells its cases apart.
 	Name, Value, Cause string
-	Related            []source.Note
+	// Suggestion is what was probably meant, if the kind has such a thing.
+	Suggestion string
+	Related    []source.Note
 }

@@ -32,7 +32,7 @@ func Run(ctx context.Context, options Options) (Result, error) {
 		return slices.ContainsFunc(found, func(project template.Project) bool { return project.Owns(path) })
 	}), &total)
 	index := locate.New(options.Tree.Paths(), plain, r.load)
-	index.Substitutes = r.substitutes()
+	index.Substitutes, index.Versions = r.substitutes(), r.statedVersions(relevant)
 
 	for _, part := range parallel.Map(found, func(project template.Project) partial { return r.checkProject(project, index) }) {
 		total.add(part)

@@ -74,6 +74,9 @@ func (p *planner) usesOf(name string) []use {
 
 func (p *planner) removeUse(u use) error {
 	p.movedFlags = append(p.movedFlags, u.name())
+	if item := p.itemOf(u); item != nil {
+		return p.removeItem(item)
+	}
 	if entry, ok := edit.EntryOf(u.written()); ok {
 		return p.take(entry.Remove())
 	}
@@ -143,6 +146,9 @@ func (p *planner) addFlag(name string, value any) error {
 	p.movedFlags, p.addsFlag = append(p.movedFlags, name), true
 	if p.Launch.Launcher == model.ByKubeadm {
 		return p.addExtraArg(name, text)
+	}
+	if p.Launch.Spelling != nil {
+		return p.addItem(name, text)
 	}
 	// Before a flag, a new one cannot be taken for another's value.
 	for _, arg := range slices.Backward(p.Root.Get(effective.Facts, "args").Elements()) {

@@ -91,7 +91,7 @@ func (p *planner) moveFlag(u use, field []string) error {
 func (p *planner) ownsConfig(u use) error {
 	config := p.Section(effective.Config)
 	switch {
-	case p.Launch.Launcher == model.ByKubeadm && len(p.Launch.Config) > 0:
+	case p.Launch.Traits.OwnsConfigFile && len(p.Launch.Config) > 0:
 		return errClusterWide
 	case p.ConfigFile == nil || !config.Written():
 		return errNoConfig

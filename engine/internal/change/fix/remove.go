@@ -58,7 +58,7 @@ func (p *planner) removeFlag(name string) error {
 	p.mayChangeFlag(name)
 	p.movedFlags = append(p.movedFlags, name)
 	uses := p.usesOf(name)
-	if len(uses) > 1 && p.take(edit.RemoveWords(slices.Concat(uses...))) == nil {
+	if len(uses) > 1 && p.itemOf(uses[0]) == nil && p.take(edit.RemoveWords(slices.Concat(uses...))) == nil {
 		return nil
 	}
 	for _, u := range uses {

@@ -8,6 +8,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/frontend/cloudinit"
 	"github.com/kubevet/kubevet/engine/internal/frontend/clusterapi"
 	"github.com/kubevet/kubevet/engine/internal/frontend/component"
+	"github.com/kubevet/kubevet/engine/internal/frontend/k3s"
 	"github.com/kubevet/kubevet/engine/internal/frontend/kind"
 	"github.com/kubevet/kubevet/engine/internal/frontend/kubeadm"
 	"github.com/kubevet/kubevet/engine/internal/frontend/nested"
@@ -30,6 +31,7 @@ var FrontEnds = sync.OnceValue(func() *frontend.List {
 		clusterapi.FrontEnd,
 		cloudinit.FrontEnd,
 		script.FrontEnd,
+		k3s.FrontEnd,
 		nested.FrontEnd,
 	)
 })

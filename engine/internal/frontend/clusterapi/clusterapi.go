@@ -31,7 +31,7 @@ var FrontEnd = &frontend.FrontEnd{
 		// These are parsed for the names and versions that they give to the others.
 		{Match: ofKind("MachineDeployment", "MachinePool"), Read: func(*frontend.Documents, *yaml.Node) bool { return false }, LooksOurs: frontend.Never},
 	},
-	ReadPatch: readPatch,
+	ReadInner: func(d *frontend.Documents, node *yaml.Node) bool { return patch.IsJSON(node) && readPatch(d, node) },
 }
 
 func ofKind(kinds ...string) func(frontend.Header) bool {

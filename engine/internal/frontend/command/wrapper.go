@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
 	"github.com/kubevet/kubevet/engine/internal/syntax/shell"
 )
 
@@ -53,6 +54,28 @@ func wrapperNamed(name string) (wrapper, bool) {
 }
 
 func (c context) wrapped(w wrapper, args []source.Text) []Command {
+	words, env := w.split(args)
+	c.OtherFiles = c.OtherFiles || w.reroots
+	return c.with(env).line(words)
+}
+
+// Unwrap takes wrappers such as sudo off a command line, and returns what is left with its environment.
+func Unwrap(words []source.Text, env map[string]source.Text) ([]source.Text, map[string]source.Text) {
+	c := context{Command: Command{Env: env}}
+	for len(words) > 0 {
+		w, isWrapper := wrapperNamed(naming.ProgramName(words[0].String()))
+		if !isWrapper {
+			break
+		}
+		var assigned []shell.Assignment
+		words, assigned = w.split(words[1:])
+		c = c.with(assigned)
+	}
+	return words, c.Env
+}
+
+// split returns the command line that a wrapper runs, and the variables that it sets.
+func (w wrapper) split(args []source.Text) ([]source.Text, []shell.Assignment) {
 	for len(args) > 1 && strings.HasPrefix(args[0].String(), "-") {
 		if slices.Contains(strings.Fields(w.valued), strings.TrimLeft(args[0].String(), "-")) {
 			args = args[1:]
@@ -67,8 +90,7 @@ func (c context) wrapped(w wrapper, args []source.Text) []Command {
 		}
 		env, args = append(env, shell.Assignment{Name: name, Value: value}), args[1:]
 	}
-	c.OtherFiles = c.OtherFiles || w.reroots
-	return c.with(env).line(args[min(w.operands, len(args)):])
+	return args[min(w.operands, len(args)):], env
 }
 
 // daemon follows start-stop-daemon --exec PROGRAM -- ARGS.

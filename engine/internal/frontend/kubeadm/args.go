@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
@@ -109,20 +108,4 @@ func head(item *yaml.Node) source.Span {
 		return item.Span()
 	}
 	return item.Entries[0].Key.Span()
-}
-
-// Generates reports whether kubeadm itself gives a component this flag on a
-// minor, though the flag may be deprecated there.
-func Generates(component catalog.Component, flag string, minor catalog.Minor) bool {
-	if component == catalog.Kubelet {
-		return generatesForKubelet(flag, minor)
-	}
-	switch flag {
-	case "insecure-port":
-		return component == catalog.APIServer && minor <= lastInsecurePort
-	case "port":
-		return minor <= lastPort
-	default:
-		return false
-	}
 }

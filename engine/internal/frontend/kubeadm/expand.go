@@ -122,7 +122,8 @@ func (r run) unreadDocuments() []model.Remark {
 func (r run) launch(component catalog.Component, anchors ...field) *model.Launch {
 	launch := &model.Launch{
 		Component: component, Node: r.Node, Launcher: model.ByKubeadm, Provider: r.Provider,
-		From: r.From, Files: []*model.File{r.From},
+		Traits: model.Traits{OwnsConfigFile: true, StockBinary: true, Linux: component != catalog.Kubelet, AddsDashes: true, MountKey: "extraVolumes"},
+		From:   r.From, Files: []*model.File{r.From},
 	}
 	for _, anchor := range anchors {
 		launch.Anchor = launch.Anchor.Or(anchor.key.Span())

@@ -12,33 +12,11 @@ import (
 
 // When kubeadm changed what it gives the kubelet.
 const (
-	lastDetectedDriver catalog.Minor = 20
 	firstSystemdDriver catalog.Minor = 21
 	lastNetworkPlugin  catalog.Minor = 23
 	lastRuntimeFlag    catalog.Minor = 25
 	lastEndpointFlag   catalog.Minor = 33
-	lastPauseImage     catalog.Minor = 34
 )
-
-// generatesForKubelet covers kubeadm-flags.env, with any container runtime.
-func generatesForKubelet(flag string, minor catalog.Minor) bool {
-	switch flag {
-	case "hostname-override", "register-with-taints":
-		return true
-	case "cgroup-driver", "resolv-conf":
-		return minor <= lastDetectedDriver
-	case "network-plugin":
-		return minor <= lastNetworkPlugin
-	case "container-runtime":
-		return minor <= lastRuntimeFlag
-	case "container-runtime-endpoint":
-		return minor <= lastEndpointFlag
-	case "pod-infra-container-image":
-		return minor <= lastPauseImage
-	default:
-		return false
-	}
-}
 
 // kubelet returns the kubelet of the node that an InitConfiguration or a JoinConfiguration is for.
 func (r run) kubelet(kind string) *model.Launch {
@@ -113,7 +91,7 @@ func (r run) kubeletConfig(socket source.Text) []model.Document {
 	filled := values{
 		"staticPodPath":                    text("/etc/kubernetes/manifests"),
 		"clusterDomain":                    scalar(r.dnsDomain()),
-		"clusterDNS":                       {Kind: yaml.List, Items: []*yaml.Node{scalar(dnsAddress(r.serviceSubnet()))}},
+		"clusterDNS":                       {Kind: yaml.List, Items: []*yaml.Node{scalar(DNSAddress(r.serviceSubnet()))}},
 		"authentication.x509.clientCAFile": scalar(source.Concat(r.certificates(), source.Plain("/ca.crt"))),
 		"healthzBindAddress":               text("127.0.0.1"),
 	}
@@ -142,8 +120,8 @@ func (r run) proxy() *model.Launch {
 	return launch
 }
 
-// dnsAddress returns the tenth address of the first service range.
-func dnsAddress(subnets source.Text) source.Text {
+// DNSAddress returns the tenth address of the first service range.
+func DNSAddress(subnets source.Text) source.Text {
 	first, _, _ := subnets.Cut(",")
 	prefix, err := netip.ParsePrefix(first.TrimSpace().String())
 	if err != nil {

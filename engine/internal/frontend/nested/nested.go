@@ -38,11 +38,12 @@ func (s *search) node(key string, node *yaml.Node) {
 	switch {
 	case node.Is(yaml.String):
 		s.text(key, node.Value)
-	case node.Is(yaml.Map) && s.known(node), patch.IsJSON(node) && s.ReadPatch(node):
+	case node.Is(yaml.Map) && s.known(node), patch.IsJSON(node) && s.ReadInner(node):
 		s.objects = true
 	case install != nil && content.Is(yaml.String):
 		s.machine.Add(install.String(), content.Text())
 	default:
+		s.objects = node.Is(yaml.Map) && s.ReadInner(node) || s.objects
 		for _, entry := range node.Members() {
 			s.node(entry.Key.String(), entry.Value)
 		}

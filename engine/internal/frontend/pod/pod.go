@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
 	"github.com/kubevet/kubevet/engine/internal/frontend"
 	"github.com/kubevet/kubevet/engine/internal/frontend/command"
@@ -95,7 +94,7 @@ func (p *pod) launch(spec *yaml.Node, c command.Command) *model.Launch {
 		Dormant:     c.Conditional,
 		Conditional: c.Conditional,
 	}
-	if version.Len() > 0 && c.Component != catalog.Etcd {
+	if version.Len() > 0 && c.Component.HasKubernetesVersion() {
 		launch.Version = version
 	}
 	switch {

@@ -168,7 +168,8 @@ func (s *starter) recognise(words []source.Text, env map[string]source.Text) []c
 
 func (s *starter) newLaunch(component catalog.Component, from *model.File, anchor source.Text) *model.Launch {
 	l := &model.Launch{
-		Component: component, Launcher: model.BySystemd, From: from, Files: slices.Concat(s.files, s.env.files),
+		Component: component, Launcher: model.BySystemd, Traits: model.Traits{StockBinary: true, Linux: true},
+		From: from, Files: slices.Concat(s.files, s.env.files),
 		Anchor: anchor.Span(), Dormant: s.dormant, Env: s.env.values,
 	}
 	s.Launches = append(s.Launches, l)

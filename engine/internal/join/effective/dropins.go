@@ -71,7 +71,15 @@ func (j *joiner) readDropIns(config, flag *setting.Setting) (documents []model.D
 		j.open(why)
 	}
 	entries := j.dropIns(flag.Text)
-	if len(entries) == 0 {
+	for _, copied := range j.Launch.DropIns {
+		found := j.copiedDropIns(copied)
+		if entries = append(entries, found...); len(found) == 0 {
+			config.Certainty = setting.Uncertain
+			j.open("its drop-in " + copied.Path.String() + " is not in the tree")
+		}
+	}
+	// A launcher that names the folder also fills it.
+	if len(entries) == 0 && !flag.Generated {
 		doubt("its --config-dir " + flag.Text + " is not in the tree")
 	} else if j.Minor < mergePatchSince {
 		doubt("on " + j.Minor.String() + " a drop-in may set other fields back to their defaults")
@@ -90,11 +98,29 @@ func (j *joiner) readDropIns(config, flag *setting.Setting) (documents []model.D
 			}
 		} else if document, ok := j.documentOf(entry.File, named); ok {
 			documents = append(documents, document)
+			if flag.Generated {
+				j.ConfigFile = entry.File
+			}
 		} else {
 			doubt("its drop-in " + entry.Rel + " was not read")
 		}
 	}
 	return documents
+}
+
+// copiedDropIns finds the files that a launcher copies into the folder.
+func (j *joiner) copiedDropIns(copied model.DropIn) (entries []model.Entry) {
+	if copied.Folder {
+		for _, entry := range j.dropIns(copied.Path.String()) {
+			entries = append(entries, model.Entry{Rel: path.Join(copied.Name, entry.Rel), File: entry.File})
+		}
+		return entries
+	}
+	fits := func(file *model.File) bool { return holds(file, []string{j.Name.ConfigKind()}) }
+	if match := j.index.Through(j.Launch.From, j.Launch.Container, copied.Path.String(), fits); match.File != nil {
+		entries = append(entries, model.Entry{Rel: copied.Name, File: match.File})
+	}
+	return entries
 }
 
 func (j *joiner) dropIns(dir string) []model.Entry {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/frontend/kubeadm"
 	"github.com/kubevet/kubevet/engine/internal/join/cmdline"
 	"github.com/kubevet/kubevet/engine/internal/join/setting"
 	"github.com/kubevet/kubevet/engine/internal/model"
@@ -79,7 +78,7 @@ func (j *joiner) noteFlag(given cmdline.Given) {
 	if given.Value.Known() {
 		arg.With("value", given.Value.String())
 	}
-	if !given.Deprecated || given.Generated || kubeadm.Generates(j.Name, name, j.Minor) {
+	if !given.Deprecated || given.Generated || slices.Contains(j.Launch.Stock, name) || catalog.IsCustomary(j.Name, name, j.Minor) {
 		return
 	}
 	removal, _, _ := catalog.FlagHistory(j.Name, name).Removed(catalog.Newest())

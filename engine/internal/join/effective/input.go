@@ -1,6 +1,7 @@
 package effective
 
 import (
+	"cmp"
 	"maps"
 
 	"github.com/kubevet/kubevet/engine/internal/join/setting"
@@ -34,6 +35,11 @@ func (c *Component) input(v view) map[string]any {
 	input["minor"], input["version"] = int64(c.Minor), c.Minor.String()
 	input["closed"] = c.Closed()
 	input["launcher"], input["provider"] = string(c.Launch.Launcher), string(c.Launch.Provider)
+	traits := c.Launch.Traits
+	input["traits"] = map[string]any{
+		"ownsConfigFile": traits.OwnsConfigFile, "stockBinary": traits.StockBinary, "linux": traits.Linux, "addsDashes": traits.AddsDashes,
+		"mountKey": traits.MountKey, "configPlace": cmp.Or(traits.ConfigPlace, "the --config file"),
+	}
 	if c.Target.From != 0 {
 		input["target"] = map[string]any{"from": int64(c.Target.From), "to": int64(c.Target.To)}
 	}

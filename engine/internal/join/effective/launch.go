@@ -23,7 +23,10 @@ func (j *joiner) describeLaunch() {
 	for _, remark := range j.Launch.Remarks {
 		origin := setting.At(remark.Span)
 		origin.Name, origin.Related = source.Display(remark.Name), remark.Related
-		j.facts.Add(remark.Kind, origin).With("name", remark.Name).With("value", remark.Value).With("cause", remark.Cause)
+		fact := j.facts.Add(remark.Kind, origin).With("name", remark.Name).With("value", remark.Value).With("cause", remark.Cause)
+		if remark.Suggestion != "" {
+			fact.With("suggestion", remark.Suggestion)
+		}
 	}
 }
 

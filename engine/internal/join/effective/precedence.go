@@ -2,6 +2,7 @@ package effective
 
 import (
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
@@ -81,7 +82,13 @@ func (j *joiner) noteIgnored(flag catalog.Flag, given, field *setting.Setting) {
 }
 
 func (j *joiner) noteOverridden(flag catalog.Flag, given, field *setting.Setting) {
-	if given.Generated || !given.Known() || !field.Known() || !field.Written() || given.Equal(field) {
+	if !given.Known() || !field.Known() || !field.Written() || given.Equal(field) {
+		return
+	}
+	if given.Generated {
+		if slices.Contains(j.Launch.Stock, flag.Name) {
+			j.facts.Add("supersededFields", field.KeyOnly()).With("name", flag.Name).With("field", field.Name).With("value", given.Value.String())
+		}
 		return
 	}
 	j.facts.Add("overriddenFields", given.Origin).With("name", flag.Name).With("field", field.Name).

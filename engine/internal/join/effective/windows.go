@@ -49,7 +49,7 @@ func hasWindowsPath(key string, node *yaml.Node) bool {
 // isForLinux reports whether a launch comes from files that only Linux has.
 func isForLinux(launch *model.Launch) bool {
 	folder := path.Dir(launch.From.Install)
-	return launch.Launcher == model.BySystemd || folder == "/etc/default" || folder == "/etc/sysconfig"
+	return launch.Traits.Linux || folder == "/etc/default" || folder == "/etc/sysconfig"
 }
 
 // linuxArgs notes whether the launch is for Windows, and returns its arguments. Flags that only

@@ -14,17 +14,21 @@ import (
 func (f *Filter) ShowsConfiguration(content string) bool {
 	for line := range skim.ContentLines(content) {
 		key, value, _ := skim.KeyOf(line)
-		if key == "apiVersion" && KindsOf(GroupOf(value)) != nil || slices.Contains(f.all.Keys, key) {
+		if key == "apiVersion" && KindsOf(GroupOf(value)) != nil || f.isKey(key) {
 			return true
 		}
 	}
 	return false
 }
 
+func (f *Filter) isKey(key string) bool {
+	return slices.Contains(f.all.Keys, strings.TrimSuffix(key, "+"))
+}
+
 // MayNest guesses whether another program's document, of some kind, is worth searching.
 func (f *Filter) MayNest(kind, content string) bool {
 	return kind != "CustomResourceDefinition" && f.Mentions(content) &&
-		(f.ShowsConfiguration(content) || ShowsLaunch(content) || ContainsAny(content, f.all.Nested) || f.ShowsCommand(content))
+		(f.ShowsConfiguration(content) || ShowsLaunch(content) || ContainsAny(content, f.all.Nested) || ContainsAny(content, f.all.Variables) || f.ShowsCommand(content))
 }
 
 // ShowsCommand reports whether a script holds one of the commands.
@@ -67,7 +71,7 @@ func firstWord(line string) string {
 	return line
 }
 
-// IsKubernetes leaves out etcd, which many charts run for programs of their own.
+// IsKubernetes reports one of the daemons of Kubernetes itself. Many charts run etcd for programs of their own.
 func IsKubernetes(component catalog.Component) bool {
-	return component != "" && component != catalog.Etcd
+	return component.Descriptor().IsDaemon() && component.HasKubernetesVersion()
 }

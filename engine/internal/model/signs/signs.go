@@ -28,6 +28,8 @@ type Signs struct {
 	Nested []string
 	// Commands are texts that make a script worth following, besides a component's own command line.
 	Commands []string
+	// Variables are those of Ansible roles that the front end reads in place of the role.
+	Variables []string
 	// Topics are words in lower case that are too common to open a file for, but show what a template of settings is about.
 	Topics []string
 }
@@ -46,6 +48,7 @@ func NewFilter(list ...Signs) *Filter {
 			Words: append(all.Words, s.Words...), Paths: append(all.Paths, s.Paths...), Folders: append(all.Folders, s.Folders...),
 			Names: append(all.Names, s.Names...), Groups: append(all.Groups, s.Groups...), Keys: append(all.Keys, s.Keys...),
 			Nested: append(all.Nested, s.Nested...), Commands: append(all.Commands, s.Commands...), Topics: append(all.Topics, s.Topics...),
+			Variables: append(all.Variables, s.Variables...),
 		}
 	}
 	return &Filter{all: all, words: newWordSet(all.Words)}
@@ -53,6 +56,9 @@ func NewFilter(list ...Signs) *Filter {
 
 // Mentions reports whether a text holds one of the words.
 func (f *Filter) Mentions(text string) bool { return f.words.occursIn(text) }
+
+// Variables lists those of all front ends.
+func (f *Filter) Variables() []string { return f.all.Variables }
 
 // ContainsAny reports whether a text holds one of some parts.
 func ContainsAny(text string, parts []string) bool {

@@ -24,7 +24,7 @@ func (f *Filter) MayConfigure(content string) bool {
 	for line := range strings.Lines(content) {
 		switch line = strings.TrimSpace(line); {
 		case line == "" || line[0] == '#':
-		case f.startsDocument(line), f.hasKey(line), objects && f.startsProgram(line):
+		case f.startsDocument(line), f.hasKey(line), f.ShowsCommand(line), objects && f.startsProgram(line):
 			return true
 		case !objects:
 			settings, mention = settings || passesSettings(line), mention || f.isOnTopic(line)
@@ -48,7 +48,7 @@ func (f *Filter) startsDocument(line string) bool {
 
 func (f *Filter) hasKey(line string) bool {
 	key, _, _ := skim.KeyOf(line)
-	return slices.Contains(f.all.Keys, key)
+	return f.isKey(key)
 }
 
 // isOnTopic is [Filter.Mentions] in any case, and with the topics.

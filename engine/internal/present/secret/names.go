@@ -26,7 +26,7 @@ var (
 	// secretEndings mark a name as a secret's even without a word break before them, as in PGPASSWORD.
 	secretEndings = []string{
 		"token", "password", "passwd", "pswd", "passphrase", "passcode", "pass", "pwd", "pw", "psk", "secret", "keydata", "apikey",
-		"accesskey", "secretkey", "privatekey", "certificatekey", "certkey", "encryptionkey", "accountkey", "authkey",
+		"accesskey", "secretkey", "privatekey", "certificatekey", "certkey", "encryptionkey", "accountkey", "authkey", "joinkey",
 	}
 	secretParts   = []string{"token", "passw", "secret", "credential"}
 	secretWords   = []string{"pass", "pw", "pwd", "cred", "creds", "pat", "jwt"}

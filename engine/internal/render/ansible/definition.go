@@ -12,6 +12,7 @@ import (
 // definition gives a variable a value in a file.
 type definition struct {
 	file file
+	key  source.Text
 	node *yaml.Node
 	// play is set if the definition holds only for the roles of a play.
 	play *play
@@ -20,7 +21,7 @@ type definition struct {
 func (p *project) define(f file, variables *yaml.Node, in *play) {
 	for _, entry := range variables.Members() {
 		name := entry.Key.String()
-		p.definitions[name] = append(p.definitions[name], definition{f, entry.Value, in})
+		p.definitions[name] = append(p.definitions[name], definition{f, entry.Key, entry.Value, in})
 	}
 }
 

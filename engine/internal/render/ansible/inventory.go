@@ -29,9 +29,32 @@ func (p *project) addInventory(f file, content *source.File) {
 		if strings.HasPrefix(line.String(), "[") {
 			inVars = strings.HasSuffix(line.String(), ":vars]")
 		} else if inVars && assigns && !strings.HasPrefix(line.String(), "#") {
-			node := &yaml.Node{Kind: yaml.String, Value: unquoted(value.TrimSpace()), Raw: value}
-			p.definitions[name.TrimSpace().String()] = append(p.definitions[name.TrimSpace().String()], definition{file: f, node: node})
+			node := iniValue(value)
+			p.definitions[name.TrimSpace().String()] = append(p.definitions[name.TrimSpace().String()], definition{file: f, key: name.TrimSpace(), node: node})
 		}
+	}
+}
+
+// iniValue reads the value of a variable. Ansible takes a list or a map if it is written as Python writes one.
+func iniValue(value source.Text) *yaml.Node {
+	text := value.TrimSpace()
+	if strings.HasPrefix(text.String(), "[") || strings.HasPrefix(text.String(), "{") {
+		if node, err := yaml.ParseDocument(text); err == nil && isPythonLiteral(node) {
+			return node
+		}
+	}
+	return &yaml.Node{Kind: yaml.String, Value: unquoted(text), Raw: value}
+}
+
+func isPythonLiteral(node *yaml.Node) bool {
+	raw := node.Raw.String()
+	switch node.Kind {
+	case yaml.List:
+		return !slices.ContainsFunc(node.Items, func(item *yaml.Node) bool { return !isPythonLiteral(item) })
+	case yaml.Map:
+		return !strings.HasPrefix(raw, "{{") && !slices.ContainsFunc(node.Entries, func(e yaml.Entry) bool { return !isPythonLiteral(e.Value) })
+	default:
+		return node.Kind == yaml.Int || node.Kind == yaml.Float || raw == "True" || raw == "False" || strings.HasPrefix(raw, `"`) || strings.HasPrefix(raw, "'")
 	}
 }
 

@@ -21,6 +21,7 @@ func (p *project) Render(target catalog.Minor) template.Rendering {
 	result := eval.Explore(target, jobs)
 	result.Add(eval.Explore(target, p.strays(seen)))
 	result.Add(eval.Explore(target, p.looseFlags(seen)))
+	result.Add(eval.Explore(target, p.roleVariables(seen)))
 	result.Unchecked = append(result.Unchecked, p.unchecked...)
 	return result
 }

@@ -49,6 +49,9 @@ func (p *project) addTasks(f file, tasks *yaml.Node, parent *task) {
 			case "template", "copy", "lineinfile", "blockinfile":
 				t.module, t.args = key[strings.LastIndexByte(key, '.')+1:], arguments(entry.Value, node.Get("args"))
 				p.writers = append(p.writers, t)
+			case "shell", "command", "raw":
+				t.module, t.args = key[strings.LastIndexByte(key, '.')+1:], yaml.Nest(commandOf(entry.Value, node.Get("args")), "cmd")
+				p.writers = append(p.writers, t)
 			case "set_fact":
 				for _, assigned := range arguments(entry.Value, nil).Members() {
 					p.facts[assigned.Key.String()] = append(p.facts[assigned.Key.String()], fact{t, assigned.Value})
@@ -160,6 +163,8 @@ func patterns(src string) (names []string) {
 func (p *project) matters(t *task) bool {
 	src := t.args.Get("src").String()
 	switch {
+	case runsCommand(t.module):
+		return p.tree.Signs().ShowsCommand(rawText(t.args.Get("cmd")) + rawText(t.node.Get("environment")))
 	case t.module == "template" && jinja.HasTags(src):
 		return slices.ContainsFunc(p.templates, t.couldUse) || p.namesComponent(t)
 	case t.module == "template":

@@ -69,6 +69,8 @@ func (w writer) write(r *eval.Run) {
 	switch args := w.task.args; {
 	case w.task.module == "template":
 		w.writeTemplate(r)
+	case runsCommand(w.task.module):
+		w.writeScript(r)
 	case w.task.module != "copy":
 		// Only some lines of the file are known, so they are checked as a fragment.
 		text := r.Concat(w.arg(r, "line").Text, w.arg(r, "block").Text, source.Plain("\n"))

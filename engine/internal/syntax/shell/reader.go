@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -157,6 +158,9 @@ func (r *reader) call(call *syntax.CallExpr) []source.Text {
 	for _, a := range call.Assigns {
 		c.Env = append(c.Env, Assignment{Name: r.slice(a.Name), Value: r.text(a.Value)})
 	}
+	if slices.ContainsFunc(c.Words, mayRunScript) {
+		c.Inherited = r.inherited(call)
+	}
 	switch name := call.Args[0].Lit(); {
 	case r.functions[name]:
 		r.functionCalls++
@@ -178,6 +182,24 @@ func (r *reader) call(call *syntax.CallExpr) []source.Text {
 		r.Calls = append(r.Calls, c)
 	}
 	return c.Words
+}
+
+func mayRunScript(word source.Text) bool {
+	name := path.Base(word.String())
+	return name == "sh" || name == "bash" || strings.HasSuffix(name, ".sh")
+}
+
+// inherited returns the variables that are exported at a call. Of very many, it returns the last ones.
+func (r *reader) inherited(call *syntax.CallExpr) (env []Assignment) {
+	const most = 200
+	for _, name := range r.Exported[max(0, len(r.Exported)-most):] {
+		value := source.Hole(name, r.slice(call.Args[0]).Span())
+		if items, known := r.lookup(name); known && len(items) == 1 && !r.volatile[name] {
+			value = items[0]
+		}
+		env = append(env, Assignment{Name: source.Plain(name), Value: value})
+	}
+	return env
 }
 
 func (r *reader) slice(node syntax.Node) source.Text {

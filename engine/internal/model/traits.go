@@ -1,0 +1,47 @@
+package model
+
+import "github.com/kubevet/kubevet/engine/internal/base/source"
+
+// Traits are what rules, the join and fixes need to know of a launcher. They test these
+// and not its name, so that a new launcher does not silently fall on one side of a test.
+type Traits struct {
+	// OwnsConfigFile says that the launcher writes the configuration file from [Launch.Config], the same for every node.
+	OwnsConfigFile bool
+	// StockBinary says that the program is the release's own, with no plugins added.
+	StockBinary bool
+	// Linux says that the component surely does not run on Windows.
+	Linux bool
+	// AddsDashes says that the user writes a flag's bare name, and the launcher puts the dashes before it.
+	AddsDashes bool
+	// MountKey is the launcher's setting that mounts a folder, if the user does not write the mounts of a pod.
+	MountKey string
+	// ConfigPlace completes "Set maxPods in ..." if that is not simply the --config file.
+	ConfigPlace string
+}
+
+// Spelling is how the user of a launcher writes a component's flags, if not as the component takes them.
+type Spelling struct {
+	// List is the setting that lists flags without their dashes, such as kubelet-arg.
+	List string
+	// Settings maps each flag that the launcher fills in from a setting of its own to that setting.
+	Settings map[string]string
+}
+
+// Item is how a flag is written as an item of a launcher's list.
+type Item struct {
+	// Words hold the item, with the launcher's own option if it is on a command line.
+	Words []source.Text
+	// Prefix is what stands before another item in a word of its own.
+	Prefix string
+	// Key is set if the item is the whole value of that key of a document, and in no list.
+	Key source.Text
+}
+
+// DropIn is a file or folder that a launcher copies into the kubelet's --config-dir.
+type DropIn struct {
+	// Name is what the copy is called there.
+	Name string
+	// Path is where the original lies.
+	Path   source.Text
+	Folder bool
+}
