@@ -102,7 +102,12 @@ func (j *joiner) decodeOwn(document model.Document) *setting.Setting {
 		reader.Facts = setting.NewFacts()
 	}
 	j.use(document.File)
-	return j.decode(reader, document)
+	value := j.decode(reader, document)
+	if document.File == nil {
+		// Its values may come from a file, but the document as a whole is written nowhere.
+		value.Origin = setting.Origin{}
+	}
+	return value
 }
 
 // dropEmpty removes what kubeadm leaves out when it writes a configuration again.
