@@ -17,7 +17,7 @@ func builtIn(tb testing.TB) *rules.Set {
 	return set
 }
 
-// A run skims the built-in rules and skips most checks on them, so they are all made here.
+// A run takes the built-in rules from their generated files, and skips the checks on their source.
 func TestRulesPassTheChecksOnUsersRules(t *testing.T) {
 	checked, err := rules.Load(nil, rules.Source{Name: "policies", FS: policies.FS})
 	if err != nil {
@@ -27,8 +27,8 @@ func TestRulesPassTheChecksOnUsersRules(t *testing.T) {
 		return []any{r.Level, r.Components, r.Since, r.Until, r.Triggers, r.Profile}
 	}
 	for _, rule := range builtIn(t).All() {
-		if skimmed, parsed := routing(rule), routing(checked.Get(rule.ID)); !reflect.DeepEqual(skimmed, parsed) {
-			t.Errorf("%s is skimmed as %v, but says %v", rule.Path, skimmed, parsed)
+		if stored, parsed := routing(rule), routing(checked.Get(rule.ID)); !reflect.DeepEqual(stored, parsed) {
+			t.Errorf("%s is stored as %v, but says %v", rule.Path, stored, parsed)
 		}
 		if doc := rule.Doc(); doc.Description == doc.Title {
 			t.Errorf("%s has no description", rule.Path)

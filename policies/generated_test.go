@@ -1,8 +1,10 @@
 package policies_test
 
 import (
+	"archive/zip"
 	"bytes"
 	"flag"
+	"io/fs"
 	"os"
 	"path"
 	"slices"
@@ -18,24 +20,49 @@ import (
 
 var update = flag.Bool("update", false, "write the generated files")
 
+// generated checks a generated file, or with -update writes it if it differs.
 func generated(t *testing.T, file string, want []byte) {
 	t.Helper()
-	if *update {
-		if err := os.WriteFile(file, want, 0o666); err != nil {
-			t.Fatal(err)
-		}
-	}
 	if got, _ := os.ReadFile(file); !bytes.Equal(got, want) {
-		t.Errorf("%s is out of date; run: go generate ./policies", file)
+		outOfDate(t, file, func() error { return os.WriteFile(file, want, 0o666) })
 	}
 }
 
-func TestGeneratedArchive(t *testing.T) {
-	archive, err := rules.Precompile(policies.FS)
+func outOfDate(t *testing.T, file string, refresh func() error) {
+	t.Helper()
+	if !*update {
+		t.Errorf("%s is out of date; run: go generate ./policies", file)
+	} else if err := refresh(); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// The archive is kept unpacked, so that changes to different rules touch different files.
+func TestGeneratedCode(t *testing.T) {
+	data, err := rules.Precompile(policies.FS)
 	if err != nil {
 		t.Fatal(err)
 	}
-	generated(t, rules.Precompiled, archive)
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, file := range archive.File {
+		want, err := fs.ReadFile(archive, file.Name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		generated(t, file.Name, want)
+	}
+	present, err := fs.Glob(policies.FS, "precompiled/*")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, file := range present {
+		if _, err := fs.Stat(archive, file); err != nil {
+			outOfDate(t, file, func() error { return os.Remove(file) })
+		}
+	}
 }
 
 var reference = template.Must(template.New("").Funcs(template.FuncMap{"join": strings.Join}).Parse(`# Rules

@@ -8,5 +8,5 @@ import "embed"
 
 // FS holds the rules, for rules.Load.
 //
-//go:embed */*.rego */*.cel.yaml precompiled.zip
+//go:embed */*.rego */*.cel.yaml precompiled/*.bin
 var FS embed.FS

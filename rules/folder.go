@@ -5,28 +5,28 @@ import (
 	"io/fs"
 	"path"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/kubevet/kubevet/rules/internal/metadata"
+	"github.com/kubevet/kubevet/rules/internal/precompiled"
 	"github.com/kubevet/kubevet/rules/internal/regorule"
 )
 
 const (
-	regoSuffix = ".rego"
-	celSuffix  = ".cel.yaml"
-	libFolder  = "lib" // the folder of Rego modules that rules import
-	idLetters  = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_."
+	builtInName = "policies" // the built-in rules' folder, as errors name it
+	regoSuffix  = ".rego"
+	celSuffix   = ".cel.yaml"
+	libFolder   = "lib" // the folder of Rego modules that rules import
+	idLetters   = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_."
 )
 
 type folder struct {
 	Source
-	builtIn   bool
-	libraries *regorule.Libraries
-	// precompiled is nil in a user's folder.
-	precompiled func() archive
+	builtIn     bool
+	libraries   *regorule.Libraries
+	precompiled fs.FS // nil in a user's folder
 }
 
 type file struct {
@@ -38,7 +38,7 @@ type file struct {
 func loadFolder(f folder) ([]*Rule, error) {
 	f.libraries = &regorule.Libraries{Read: f.library}
 	if f.builtIn {
-		f.precompiled = sync.OnceValue(func() archive { return openArchive(f.FS) })
+		f.precompiled = openPrecompiled(f.FS)
 	}
 	var rules []*Rule
 	err := fs.WalkDir(f.FS, ".", func(name string, entry fs.DirEntry, err error) error {
@@ -46,6 +46,8 @@ func loadFolder(f folder) ([]*Rule, error) {
 		case err != nil:
 			return fmt.Errorf("%s: %w", f.Name, err)
 		case entry.IsDir() && (name == libFolder || name != "." && strings.HasPrefix(entry.Name(), ".")):
+			return fs.SkipDir
+		case entry.IsDir() && f.builtIn && name == precompiled.Folder:
 			return fs.SkipDir
 		case entry.IsDir() || !isRuleFile(name):
 			return nil
@@ -91,14 +93,18 @@ func (f folder) load(name string) (*Rule, error) {
 		return nil, fmt.Errorf("%s: a rule's id is its file name, and may hold only letters, digits, dashes, underscores and dots", rule.Path)
 	}
 	if f.builtIn {
-		return rule, rule.route(metadata.Skim(source.header()))
+		header, ok := precompiled.ReadHeader(f.precompiled, rule.ID)
+		if ok && header.SourceHash == source.hashWith(header.Libraries) {
+			rule.isPrecompiled = true
+			return rule, rule.route(header.Routing)
+		}
 	}
-	m, err := metadata.Parse(source.header())
+	routing, err := source.parseRouting()
 	if err != nil {
 		return nil, err
 	}
-	if err := rule.route(m.Routing); err != nil {
-		return nil, err
+	if err := rule.route(routing); err != nil || f.builtIn {
+		return rule, err
 	}
 	return rule, rule.compile()
 }
@@ -115,6 +121,11 @@ func (f file) isRego() bool { return strings.HasSuffix(f.path, regoSuffix) }
 
 func (f file) header() metadata.File {
 	return metadata.File{Path: f.path, Text: f.text, Rego: f.isRego()}
+}
+
+func (f file) parseRouting() (metadata.Routing, error) {
+	m, err := metadata.Parse(f.header())
+	return m.Routing, err
 }
 
 func (f folder) library(name string) (regorule.Module, error) {

@@ -3,108 +3,80 @@ package rules
 import (
 	"archive/zip"
 	"bytes"
-	"crypto/sha256"
 	"fmt"
-	"io"
+	"hash/crc32"
 	"io/fs"
-	"path"
-	"strings"
+	"strconv"
+
+	"github.com/kubevet/kubevet/rules/internal/precompiled"
+	"github.com/kubevet/kubevet/rules/internal/regorule"
 )
 
 // Precompiled names the file, at the top of the built-in rules, that holds what Precompile gives.
+// If there is no such file, Load looks for the archive's contents, unpacked in the same place.
 const Precompiled = "precompiled.zip"
 
 // Precompile compiles built-in rules ahead of time, since compiling would take most of a short run.
+// It gives a zip archive with a file precompiled/ID.bin for each rule, which depends only on that rule
+// and the libraries that it imports.
+//
 // The result only saves time: a rule that is not in it, or has changed since, is compiled when it is
 // needed. Only the same version of this package can read it.
 func Precompile(builtIn fs.FS) ([]byte, error) {
-	set, err := Load(builtIn)
+	// Loaded as a user's, the rules are checked in full and compiled from their source.
+	set, err := Load(nil, Source{Name: builtInName, FS: builtIn})
 	if err != nil {
 		return nil, err
 	}
 	var out bytes.Buffer
-	writer, names := zip.NewWriter(&out), archive{libraries: digestLibraries(builtIn)}
+	archive := zip.NewWriter(&out)
 	for _, rule := range set.All() {
-		if err := names.add(writer, rule.file); err != nil {
+		if err := addToArchive(archive, rule); err != nil {
 			return nil, fmt.Errorf("rule %s: %w", rule.ID, err)
 		}
 	}
-	err = writer.Close()
+	err = archive.Close()
 	return out.Bytes(), err
 }
 
-// archive holds compiled rules. Each is named after all the text that it was compiled from.
-type archive struct {
-	entries   map[string]*zip.File
-	libraries []byte // their digest
-}
-
-// openArchive gives an empty archive if the folder has none.
-func openArchive(fsys fs.FS) archive {
-	// The file is embedded, so it needs no closing, and is read in place.
-	file, _ := fsys.Open(Precompiled)
-	data, ok := file.(io.ReaderAt)
-	info, err := fs.Stat(fsys, Precompiled)
-	if !ok || err != nil {
-		return archive{}
-	}
-	reader, err := zip.NewReader(data, info.Size())
-	if err != nil {
-		return archive{}
-	}
-	a := archive{entries: make(map[string]*zip.File, len(reader.File)), libraries: digestLibraries(fsys)}
-	for _, entry := range reader.File {
-		a.entries[entry.Name] = entry
-	}
-	return a
-}
-
-func digestLibraries(fsys fs.FS) []byte {
-	digest := sha256.New()
-	names, _ := fs.Glob(fsys, path.Join(libFolder, "*"+regoSuffix))
-	for _, name := range names {
-		// A library that cannot be read fails the rules that import it.
-		text, _ := fs.ReadFile(fsys, name)
-		digest.Write([]byte(strings.ReplaceAll(string(text), "\r\n", "\n")))
-	}
-	return digest.Sum(nil)
-}
-
-func (a archive) name(f file) string {
-	source := []byte(f.text)
-	if f.isRego() {
-		source = append(source, a.libraries...)
-	}
-	digest := sha256.Sum256(source)
-	return fmt.Sprintf("%s.%x", f.path, digest[:8])
-}
-
-func (a archive) add(writer *zip.Writer, f file) error {
-	compiled, err := f.compile()
+func addToArchive(archive *zip.Writer, rule *Rule) error {
+	routing, err := rule.file.parseRouting()
 	if err != nil {
 		return err
 	}
-	encoded, err := compiled.Encode()
+	header := precompiled.Header{Routing: routing}
+	if rego, ok := rule.program.(*regorule.Rule); ok {
+		header.Libraries = rego.Libraries()
+	}
+	header.SourceHash = rule.file.hashWith(header.Libraries)
+	code, err := rule.program.Encode()
 	if err != nil {
 		return err
 	}
-	entry, err := writer.CreateHeader(&zip.FileHeader{Name: a.name(f), Method: zip.Store})
-	if err == nil {
-		_, err = entry.Write(encoded)
+	entry, err := archive.CreateHeader(&zip.FileHeader{Name: precompiled.Path(rule.ID), Method: zip.Store})
+	if err != nil {
+		return err
 	}
-	return err
+	return precompiled.Write(entry, header, code)
 }
 
-func (a archive) find(f file) ([]byte, bool) {
-	entry, ok := a.entries[a.name(f)]
-	if !ok {
-		return nil, false
+// openPrecompiled gives the archive among the built-in rules, or else the rules' own file system.
+func openPrecompiled(builtIn fs.FS) fs.FS {
+	if data, err := fs.ReadFile(builtIn, Precompiled); err == nil {
+		if archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data))); err == nil {
+			return archive
+		}
 	}
-	content, err := entry.OpenRaw()
-	if err != nil {
-		return nil, false
+	return builtIn
+}
+
+// hashWith covers all that a rule is compiled from. The list of libraries may be an old one: it cannot
+// change unless the rule or a library on the list does. A checksum is enough, since built-in rules are
+// trusted, and every run hashes them all.
+func (f file) hashWith(libraries []string) string {
+	hash := crc32.Update(crc32.ChecksumIEEE([]byte(f.path)), crc32.IEEETable, []byte(f.text))
+	for _, name := range libraries {
+		hash = crc32.Update(hash, crc32.IEEETable, f.folder.libraries.Text(name))
 	}
-	encoded := make([]byte, entry.UncompressedSize64)
-	_, err = io.ReadFull(content, encoded)
-	return encoded, err == nil
+	return strconv.FormatUint(uint64(hash), 16)
 }

@@ -1,9 +1,17 @@
 package rules_test
 
 import (
+	"archive/zip"
+	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
+	"maps"
 	"math/rand/v2"
+	"path"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -15,9 +23,11 @@ import (
 var builtIns = map[string]string{
 	"lib/shared.rego": `package lib.shared
 
+import data.lib.words
+
 default size := "small"
 
-size := "large" if input.flags.n > 1
+size := words.large if input.flags.n > 1
 
 sign(n) := "positive" if {
 	n > 0
@@ -25,6 +35,11 @@ sign(n) := "positive" if {
 	n == 0
 } else := null
 `,
+	"lib/words.rego":  "package lib.words\n\nlarge := \"large\"\n",
+	"lib/unused.rego": "package lib.unused\n\nanswer := 42\n",
+	"a/direct.rego": regoRule(`import data.lib.words
+
+findings contains {"message": words.large, "blame": []} if input.flags.b`),
 	"a/wide.rego": regoRule(`import data.lib.shared
 
 lengths[name] := count(value) if some name, value in input.flags
@@ -45,15 +60,34 @@ findings contains {"message": "No item is a.", "blame": []} if {
 	"a/c.cel.yaml": celRule("let: {n: \"input.flags[?'n'].orValue(0)\"}\nwhen: input.flags.list.exists(i, v, v == 'a')\nmessage: n is {{ n }}\nblame: [--n]"),
 }
 
-func precompiled(tb testing.TB) fstest.MapFS {
+// generate gives the contents of the archive, by file name.
+func generate(tb testing.TB, sources map[string]string) map[string]string {
 	tb.Helper()
-	fsys := folder(builtIns)
-	archive, err := rules.Precompile(fsys)
+	data, err := rules.Precompile(folder(sources))
 	if err != nil {
 		tb.Fatal(err)
 	}
-	fsys[rules.Precompiled] = &fstest.MapFile{Data: archive}
-	return fsys
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	files := map[string]string{}
+	for _, file := range archive.File {
+		content, err := fs.ReadFile(archive, file.Name)
+		if err != nil {
+			tb.Fatal(err)
+		}
+		files[file.Name] = string(content)
+	}
+	return files
+}
+
+// precompiled gives builtIns with their generated files.
+func precompiled(tb testing.TB) fstest.MapFS {
+	tb.Helper()
+	files := generate(tb, builtIns)
+	maps.Copy(files, builtIns)
+	return folder(files)
 }
 
 func randomInput(random *rand.Rand) *rules.Input {
@@ -67,7 +101,7 @@ func randomInput(random *rand.Rand) *rules.Input {
 	return withFlags(flags)
 }
 
-// Neither the archive nor the findings that a rule remembers may change a result.
+// Neither the generated files nor the findings that a rule remembers may change a result.
 func TestShortCutsGiveWhatAFreshRuleGives(t *testing.T) {
 	quick, err := rules.Load(precompiled(t))
 	if err != nil {
@@ -94,25 +128,88 @@ func TestShortCutsGiveWhatAFreshRuleGives(t *testing.T) {
 	}
 }
 
-func TestChangedSourceWinsOverTheArchive(t *testing.T) {
-	for file, change := range map[string][2]string{
-		"lib/shared.rego": {"large", "changed"},
-		"a/wide.rego":     {"1.5", `"changed"`},
-		"a/c.cel.yaml":    {"{{ n }}", "{{ 'changed' }}"},
+// This is what keeps two branches that change different rules from conflicting.
+func TestAChangeRewritesOnlyTheFilesThatDependOnIt(t *testing.T) {
+	before := generate(t, builtIns)
+	for source, want := range map[string][]string{
+		"a/narrow.rego":   {"narrow.bin"},
+		"a/wide.rego":     {"wide.bin"},
+		"a/c.cel.yaml":    {"c.bin"},
+		"a/added.rego":    {"added.bin"},
+		"lib/shared.rego": {"wide.bin"},
+		"lib/words.rego":  {"direct.bin", "wide.bin"},
+		"lib/unused.rego": nil,
+	} {
+		sources := maps.Clone(builtIns)
+		sources[source] = cmp.Or(sources[source], builtIns["a/wide.rego"]) + "\n# A comment.\n"
+		var changed []string
+		for name, content := range generate(t, sources) {
+			if content != before[name] {
+				changed = append(changed, path.Base(name))
+			}
+		}
+		if slices.Sort(changed); !slices.Equal(changed, want) {
+			t.Errorf("a change to %s rewrites %v, want %v", source, changed, want)
+		}
+	}
+}
+
+// outcome gives the routing and the findings of a set of built-in rules, as text.
+func outcome(t *testing.T, fsys fs.FS) string {
+	t.Helper()
+	set, err := rules.Load(fsys)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var text strings.Builder
+	for _, rule := range set.All() {
+		results, err := rule.Evaluate(t.Context(), withFlags(map[string]any{"n": int64(2), "list": []any{"a"}}))
+		fmt.Fprintln(&text, rule.Level, rule.Triggers, results, err)
+	}
+	return text.String()
+}
+
+func TestChangedSourceWinsOverGeneratedFiles(t *testing.T) {
+	for _, change := range []struct{ file, from, to string }{
+		{"lib/shared.rego", "positive", "changed"},
+		{"lib/words.rego", `"large"`, `"changed"`},
+		{"a/wide.rego", "1.5", `"changed"`},
+		{"a/c.cel.yaml", "{{ n }}", "{{ 'changed' }}"},
+		{"a/c.cel.yaml", "level:", "triggers: [--changed]\nlevel:"},
 	} {
 		fsys := precompiled(t)
-		fsys[file].Data = []byte(strings.Replace(builtIns[file], change[0], change[1], 1))
-		set, err := rules.Load(fsys)
-		if err != nil {
-			t.Fatal(err)
+		fsys[change.file].Data = []byte(strings.Replace(builtIns[change.file], change.from, change.to, 1))
+		if got := outcome(t, fsys); !strings.Contains(got, "changed") {
+			t.Errorf("after the change %v, the outcome is %s", change, got)
 		}
-		var got strings.Builder
-		for _, rule := range set.All() {
-			results, err := rule.Evaluate(t.Context(), withFlags(map[string]any{"n": int64(2), "list": []any{"a"}}))
-			fmt.Fprint(&got, results, err)
+	}
+}
+
+func TestGeneratedFilesAreUsedPackedOrUnpacked(t *testing.T) {
+	// Only the generated file has the new words, in its header and in its code.
+	tampered := strings.NewReplacer("error", "note", "positive", "tampered").Replace(generate(t, builtIns)["precompiled/wide.bin"])
+	var packed bytes.Buffer
+	archive := zip.NewWriter(&packed)
+	unpacked := folder(map[string]string{"precompiled/wide.bin": tampered})
+	if err := errors.Join(archive.AddFS(unpacked), archive.Close()); err != nil {
+		t.Fatal(err)
+	}
+	for name, content := range map[string]string{"precompiled/wide.bin": tampered, rules.Precompiled: packed.String()} {
+		fsys := folder(builtIns)
+		fsys[name] = &fstest.MapFile{Data: []byte(content)}
+		if got := outcome(t, fsys); !strings.Contains(got, "note") || !strings.Contains(got, "tampered") {
+			t.Errorf("with %s, the outcome is %s", name, got)
 		}
-		if !strings.Contains(got.String(), "changed") {
-			t.Errorf("after a change to %s, the findings are %s", file, &got)
+	}
+}
+
+func TestFilesWithoutAHeaderAreIgnored(t *testing.T) {
+	want := outcome(t, folder(builtIns))
+	for _, content := range []string{"", "\x00", "<<<<<<< ours\n", generate(t, builtIns)["precompiled/wide.bin"][:12]} {
+		fsys := precompiled(t)
+		fsys["precompiled/wide.bin"].Data = []byte(content)
+		if got := outcome(t, fsys); got != want {
+			t.Errorf("with %q, the outcome is %s, want %s", content, got, want)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/kubevet/kubevet/rules/internal/celrule"
+	"github.com/kubevet/kubevet/rules/internal/precompiled"
 	"github.com/kubevet/kubevet/rules/internal/regorule"
 )
 
@@ -14,18 +15,19 @@ type program interface {
 	Encode() ([]byte, error)
 }
 
-// program takes a rule from the archive if it is there, and compiles it if not.
-func (f file) program() (program, error) {
-	if !f.folder.builtIn {
+// loadProgram decodes the rule's generated file if that is up to date, and compiles its source if not.
+func (r *Rule) loadProgram() (program, error) {
+	f := r.file
+	if !r.isPrecompiled {
 		return f.compile()
 	}
-	switch encoded, ok := f.folder.precompiled().find(f); {
-	case !ok:
+	switch code, err := precompiled.ReadCode(f.folder.precompiled, r.ID); {
+	case err != nil:
 		return f.compile()
 	case f.isRego():
-		return regorule.Decode(encoded)
+		return regorule.Decode(code)
 	default:
-		return celrule.Decode(f.path, f.text, encoded)
+		return celrule.Decode(f.path, f.text, code)
 	}
 }
 

@@ -29,11 +29,12 @@ type Rule struct {
 	Triggers   []string // it can fire only if one of these holds; empty for always
 	Profile    string   // the profile that turns it on; empty if it is on by default
 
-	file    file
-	once    sync.Once
-	program program
-	broken  error
-	runaway atomic.Pointer[error]
+	file          file
+	isPrecompiled bool // it has a generated file, which is up to date
+	once          sync.Once
+	program       program
+	broken        error
+	runaway       atomic.Pointer[error]
 }
 
 // Doc describes a rule to people.
@@ -46,7 +47,7 @@ type Doc struct {
 
 // Doc reads the rule's description from its file.
 func (r *Rule) Doc() Doc {
-	// Load has parsed users' metadata, and a test has parsed that of the built-in rules.
+	// Load or Precompile has parsed the same text without an error.
 	m, _ := metadata.Parse(r.file.header())
 	return Doc{Title: m.Title, Description: m.Description, Tags: m.Tags, SecuritySeverity: m.SecuritySeverity}
 }
@@ -57,7 +58,7 @@ func (r *Rule) appliesTo(component string, minor int) bool {
 }
 
 func (r *Rule) compile() error {
-	r.once.Do(func() { r.program, r.broken = r.file.program() })
+	r.once.Do(func() { r.program, r.broken = r.loadProgram() })
 	return r.broken
 }
 

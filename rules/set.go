@@ -25,14 +25,14 @@ type route struct {
 	minor     int
 }
 
-// Load finds the rules in builtIn, which may be nil, and in the users' folders. Built-in rules are
-// trusted, and only skimmed until they are needed. Users' rules are compiled here, and a mistake in
-// one is an error with its file and line.
+// Load finds the rules in builtIn, which may be nil, and in the users' folders. A built-in rule is
+// trusted, and its code is not read until it is needed. Users' rules are compiled here, and a mistake
+// in one is an error with its file and line.
 func Load(builtIn fs.FS, user ...Source) (*Set, error) {
 	var all []*Rule
 	if builtIn != nil {
 		var err error
-		if all, err = loadFolder(folder{Source: Source{Name: "policies", FS: builtIn}, builtIn: true}); err != nil {
+		if all, err = loadFolder(folder{Source: Source{Name: builtInName, FS: builtIn}, builtIn: true}); err != nil {
 			return nil, err
 		}
 	}

@@ -41,7 +41,7 @@ when: "true"
 `
 )
 
-func TestParseAndSkimAgree(t *testing.T) {
+func TestParseReadsBothLanguages(t *testing.T) {
 	want := Metadata{
 		Routing: Routing{Level: "warning", Since: 20, Components: []string{"kubelet", "etcd"}, Triggers: []string{"--oidc-*", "!--config"}},
 		Title:   "T", Description: "level: note", SecuritySeverity: "7.0",
@@ -49,9 +49,6 @@ func TestParseAndSkimAgree(t *testing.T) {
 	for _, file := range []File{{Text: regoHeader, Rego: true}, {Text: celHeader}} {
 		if got, err := Parse(file); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("Parse gives %+v, %v", got, err)
-		}
-		if got := Skim(file); !reflect.DeepEqual(got, want.Routing) {
-			t.Errorf("Skim gives %+v", got)
 		}
 	}
 }
@@ -84,7 +81,6 @@ func FuzzParse(f *testing.F) {
 	f.Add(celHeader, false)
 	f.Fuzz(func(t *testing.T, text string, rego bool) {
 		file := File{Path: "rule", Text: text, Rego: rego}
-		Skim(file)
 		if _, err := Parse(file); err != nil && !strings.HasPrefix(err.Error(), "rule:") {
 			t.Errorf("%v names no place", err)
 		}

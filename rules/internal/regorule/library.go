@@ -2,6 +2,7 @@ package regorule
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -13,6 +14,29 @@ type Libraries struct {
 	// Read gives the module that `import data.lib.NAME` stands for.
 	Read   func(name string) (Module, error)
 	parsed sync.Map // name to func() (*ast.Module, error)
+	texts  sync.Map // name to []byte
+}
+
+// Text gives a library's source without parsing it, or nothing if it cannot be read. It must not be changed.
+func (l *Libraries) Text(name string) []byte {
+	text, ok := l.texts.Load(name)
+	if !ok {
+		source, _ := l.Read(name)
+		text, _ = l.texts.LoadOrStore(name, []byte(source.Text))
+	}
+	return text.([]byte)
+}
+
+// Libraries names, in order, the libraries that the rule imports, directly or through others.
+func (r *Rule) Libraries() []string {
+	var names []string
+	for _, module := range r.compiler.Modules {
+		if name, ok := strings.CutPrefix(module.Package.Path.String(), "data.lib."); ok {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 // addImports adds to modules the libraries that a module imports, and those that they import.
