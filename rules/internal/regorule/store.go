@@ -45,10 +45,11 @@ func checkKey(input ast.Ref) *ast.Error {
 	return nil
 }
 
-// inputStore serves one evaluation its input, and notes what it reads.
+// inputStore is a read-only store that serves one evaluation its input, and notes the paths that it reads.
 type inputStore struct {
-	// An evaluation calls no method but Read.
-	storage.Store
+	storage.WritesNotSupported
+	storage.PolicyNotSupported
+	storage.TriggersNotSupported
 	input map[string]any
 	read  []storage.Path
 }
@@ -62,6 +63,23 @@ func (s *inputStore) Read(_ context.Context, _ storage.Transaction, path storage
 		return value, nil
 	}
 	return nil, errNotFound
+}
+
+// transaction holds nothing, since the input never changes.
+type transaction struct{}
+
+func (transaction) ID() uint64 { return 0 }
+
+func (*inputStore) NewTransaction(context.Context, ...storage.TransactionParams) (storage.Transaction, error) {
+	return transaction{}, nil
+}
+
+func (*inputStore) Commit(context.Context, storage.Transaction) error { return nil }
+
+func (*inputStore) Abort(context.Context, storage.Transaction) {}
+
+func (*inputStore) Truncate(context.Context, storage.Transaction, storage.TransactionParams, storage.Iterator) error {
+	return &storage.Error{Code: storage.WritesNotSupportedErr}
 }
 
 func lookup(value any, path storage.Path) (any, bool) {
