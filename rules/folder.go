@@ -96,20 +96,20 @@ func (f folder) load(name string) (*Rule, error) {
 		header, ok := precompiled.ReadHeader(f.precompiled, rule.ID)
 		if ok && header.SourceHash == source.hashWith(header.Libraries) {
 			rule.isPrecompiled = true
-			return rule, rule.route(header.Routing)
+			return rule, rule.setRouting(header.Routing)
 		}
 	}
 	routing, err := source.parseRouting()
 	if err != nil {
 		return nil, err
 	}
-	if err := rule.route(routing); err != nil || f.builtIn {
+	if err := rule.setRouting(routing); err != nil || f.builtIn {
 		return rule, err
 	}
 	return rule, rule.compile()
 }
 
-func (r *Rule) route(to metadata.Routing) (err error) {
+func (r *Rule) setRouting(to metadata.Routing) (err error) {
 	r.Components, r.Since, r.Until, r.Triggers, r.Profile = to.Components, to.Since, to.Until, to.Triggers, to.Profile
 	if r.Level, err = ParseLevel(to.Level); err != nil {
 		return fmt.Errorf("%s: %w", r.Path, err)
@@ -119,12 +119,12 @@ func (r *Rule) route(to metadata.Routing) (err error) {
 
 func (f file) isRego() bool { return strings.HasSuffix(f.path, regoSuffix) }
 
-func (f file) header() metadata.File {
+func (f file) forMetadata() metadata.File {
 	return metadata.File{Path: f.path, Text: f.text, Rego: f.isRego()}
 }
 
 func (f file) parseRouting() (metadata.Routing, error) {
-	m, err := metadata.Parse(f.header())
+	m, err := metadata.Parse(f.forMetadata())
 	return m.Routing, err
 }
 

@@ -2,7 +2,7 @@ package rules
 
 import "fmt"
 
-// Level says how grave a finding is. Note < Warning < Error.
+// Level says how severe a finding is. Note < Warning < Error.
 type Level int
 
 // The levels. The zero Level is none of them.

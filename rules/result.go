@@ -60,7 +60,7 @@ func decodeResults(findings []any, level Level) ([]Result, error) {
 		}
 		results = append(results, result)
 	}
-	// Each language gives its findings in a fixed order, which settles ties.
+	// Equal messages keep the order that the rule gave them, which is the same on every run.
 	slices.SortStableFunc(results, func(a, b Result) int { return cmp.Compare(a.Message, b.Message) })
 	return results, nil
 }

@@ -1,7 +1,3 @@
-// Package rules loads, routes and evaluates rules written in Rego and CEL. It knows nothing of the
-// files that are checked: a rule reads plain values and blames settings by name.
-//
-// docs/writing-rules.md describes both formats.
 package rules
 
 import (
@@ -31,10 +27,10 @@ type Rule struct {
 
 	file          file
 	isPrecompiled bool // it has a generated file, which is up to date
-	once          sync.Once
+	compileOnce   sync.Once
 	program       program
-	broken        error
-	runaway       atomic.Pointer[error]
+	compileErr    error
+	runawayErr    atomic.Pointer[error] // set once a user's rule has passed a limit
 }
 
 // Doc describes a rule to people.
@@ -48,7 +44,7 @@ type Doc struct {
 // Doc reads the rule's description from its file.
 func (r *Rule) Doc() Doc {
 	// Load or Precompile has parsed the same text without an error.
-	m, _ := metadata.Parse(r.file.header())
+	m, _ := metadata.Parse(r.file.forMetadata())
 	return Doc{Title: m.Title, Description: m.Description, Tags: m.Tags, SecuritySeverity: m.SecuritySeverity}
 }
 
@@ -58,8 +54,8 @@ func (r *Rule) appliesTo(component string, minor int) bool {
 }
 
 func (r *Rule) compile() error {
-	r.once.Do(func() { r.program, r.broken = r.loadProgram() })
-	return r.broken
+	r.compileOnce.Do(func() { r.program, r.compileErr = r.loadProgram() })
+	return r.compileErr
 }
 
 // Evaluate runs the rule, which it compiles on first use. The order of the results depends only on
@@ -76,7 +72,7 @@ func (r *Rule) evaluate(ctx context.Context, in *Input) ([]Result, error) {
 	if err := r.compile(); err != nil {
 		return nil, err
 	}
-	if err := r.runaway.Load(); err != nil {
+	if err := r.runawayErr.Load(); err != nil {
 		return nil, *err
 	}
 	allowed := userLimits
@@ -88,9 +84,9 @@ func (r *Rule) evaluate(ctx context.Context, in *Input) ([]Result, error) {
 	findings, err := r.program.Evaluate(ctx, in.values)
 	// A rule that was cut short may end without an error: CEL can take the interruption for an absent value.
 	if cause := context.Cause(ctx); cause != nil {
-		// A user's rule is likely to run away on every component, and a fleet has thousands.
+		// Do not run a user's rule again: it would likely pass the limit on each of thousands of components.
 		if errors.Is(cause, ErrRunaway) && !r.BuiltIn {
-			r.runaway.Store(&cause)
+			r.runawayErr.Store(&cause)
 		}
 		return nil, cause
 	}

@@ -16,10 +16,10 @@ import (
 	"github.com/kubevet/kubevet/rules/internal/metadata"
 )
 
-// interruptEvery is how many steps of a comprehension pass between looks at the deadline.
+// interruptEvery is how many steps of a comprehension pass between checks for cancellation.
 const interruptEvery = 100
 
-// errUndefined is the value of whatever rests on something that the input lacks.
+// errUndefined is the result of an expression that reads something missing from the input.
 var errUndefined = errors.New("undefined")
 
 type compiler struct {
@@ -159,7 +159,7 @@ func (e *expression) evaluate(s *scope) (ref.Val, error) {
 	return nil, fmt.Errorf("%s: %w", e.place(0), err)
 }
 
-// isUndefined goes by the text, since cel-go does not export the type of a failed lookup.
+// isUndefined matches the error's text, since cel-go does not export the type of a failed lookup.
 func isUndefined(err error) bool {
 	return errors.Is(err, errUndefined) ||
 		strings.HasPrefix(err.Error(), "no such key") || strings.HasPrefix(err.Error(), "index out of bounds")

@@ -34,7 +34,7 @@ func (r *Rule) Encode() ([]byte, error) {
 	return proto.MarshalOptions{Deterministic: true}.Marshal(&exprpb.Expr_CreateList{Elements: r.trees})
 }
 
-// Decode reads a rule with the help of what Encode gave for the same text. It checks nothing.
+// Decode is Compile without parsing or checking the expressions, which it takes from what Encode gave for the same text.
 func Decode(path, text string, encoded []byte) (*Rule, error) {
 	var trees exprpb.Expr_CreateList
 	if err := proto.Unmarshal(encoded, &trees); err != nil {
@@ -102,7 +102,7 @@ func (r *Rule) evaluate(s *scope) ([]any, error) {
 			continue
 		}
 		finding[key], err = r.finding[key](s)
-		// A fault is still a fault when its mend cannot be worked out.
+		// If only the fix is undefined, the finding is reported without one.
 		if err != nil && (key != "fix" || !errors.Is(err, errUndefined)) {
 			return nil, err
 		}

@@ -69,7 +69,7 @@ func (c *compiler) text(node *yaml.Node) (template, error) {
 			if err != nil {
 				return nil, err
 			}
-			return plain(value), nil
+			return toPlain(value), nil
 		})
 	}
 	if len(parts) == 1 {

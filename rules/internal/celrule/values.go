@@ -32,7 +32,7 @@ func binding(function helper.Function) func(...ref.Val) ref.Val {
 	return func(values ...ref.Val) ref.Val {
 		args := make([]any, len(values))
 		for i, value := range values {
-			args[i] = plain(value)
+			args[i] = toPlain(value)
 		}
 		result, defined := function.Call(args)
 		if !defined {
@@ -60,8 +60,8 @@ func (a adapter) NativeToValue(value any) ref.Val {
 	return types.DefaultTypeAdapter.NativeToValue(value)
 }
 
-// plain converts a value to the types of the input.
-func plain(value ref.Val) any {
+// toPlain converts a value to the types of the input.
+func toPlain(value ref.Val) any {
 	switch value := value.(type) {
 	case types.Bool, types.Int, types.Double, types.String:
 		return value.Value()
@@ -73,13 +73,13 @@ func plain(value ref.Val) any {
 		fields := map[string]any{}
 		for keys := value.Iterator(); keys.HasNext() == types.True; {
 			key := keys.Next()
-			fields[fmt.Sprint(key.Value())] = plain(value.Get(key))
+			fields[fmt.Sprint(key.Value())] = toPlain(value.Get(key))
 		}
 		return fields
 	case traits.Lister:
 		items := []any{}
 		for rest := value.Iterator(); rest.HasNext() == types.True; {
-			items = append(items, plain(rest.Next()))
+			items = append(items, toPlain(rest.Next()))
 		}
 		return items
 	}

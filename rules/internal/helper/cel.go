@@ -21,10 +21,10 @@ func celProblem(text, variable, result string) (any, bool) {
 }
 
 func celVerdict(args []any) (any, bool) {
-	text, isText := as[string](args[0])
-	variable, _ := as[string](args[1])
-	result, _ := as[string](args[2])
-	minor, isMinor := as[int64](args[3])
+	text, isText := convert[string](args[0])
+	variable, _ := convert[string](args[1])
+	result, _ := convert[string](args[2])
+	minor, isMinor := convert[int64](args[3])
 	x := kubecel.Expression{Text: text, Variable: variable, Result: result}
 	if !isText || !isMinor || !x.Valid() {
 		return nil, false

@@ -18,7 +18,7 @@ func base64Size(text string) (int64, bool) {
 	return int64(len(data)), err == nil
 }
 
-// isPEMCertificate checks only a certificate's outline, since releases of Go differ on the rest.
+// isPEMCertificate checks only a certificate's outer structure, since releases of Go differ on which contents they accept.
 func isPEMCertificate(text string) bool {
 	for block, rest := pem.Decode([]byte(text)); block != nil; block, rest = pem.Decode(rest) {
 		var outline struct{ Body, Algorithm, Signature asn1.RawValue }

@@ -11,7 +11,7 @@ import "math"
 type Function struct {
 	Name  string
 	Arity int
-	// Call gives an error as its result if it cannot tell, which must fail the rule.
+	// Call's result is an error if the function cannot work out an answer. The caller must then fail the rule.
 	Call func(args []any) (result any, defined bool)
 }
 
@@ -30,7 +30,7 @@ func declare(name string, arity int, call func([]any) (any, bool)) declared {
 
 func unary[A, R any](name string, f func(A) (R, bool)) declared {
 	return declare(name, 1, func(args []any) (any, bool) {
-		a, ok := as[A](args[0])
+		a, ok := convert[A](args[0])
 		if !ok {
 			return nil, false
 		}
@@ -40,8 +40,8 @@ func unary[A, R any](name string, f func(A) (R, bool)) declared {
 
 func binary[A, B, R any](name string, f func(A, B) (R, bool)) declared {
 	return declare(name, 2, func(args []any) (any, bool) {
-		a, okA := as[A](args[0])
-		b, okB := as[B](args[1])
+		a, okA := convert[A](args[0])
+		b, okB := convert[B](args[1])
 		if !okA || !okB {
 			return nil, false
 		}
@@ -51,9 +51,9 @@ func binary[A, B, R any](name string, f func(A, B) (R, bool)) declared {
 
 func ternary[A, B, C, R any](name string, f func(A, B, C) (R, bool)) declared {
 	return declare(name, 3, func(args []any) (any, bool) {
-		a, okA := as[A](args[0])
-		b, okB := as[B](args[1])
-		c, okC := as[C](args[2])
+		a, okA := convert[A](args[0])
+		b, okB := convert[B](args[1])
+		c, okC := convert[C](args[2])
 		if !okA || !okB || !okC {
 			return nil, false
 		}
@@ -75,8 +75,9 @@ func parser[R any](name string, parse func(string) (R, bool)) declared {
 	})
 }
 
-// as converts an argument. Rules do not tell 2 from 2.0, and a list of strings sheds its unknown items.
-func as[T any](arg any) (T, bool) {
+// convert gives an argument as a T. Both 2 and 2.0 convert to either type of number, and conversion to
+// []string drops items that are not strings, such as the nulls that stand for unknown values.
+func convert[T any](arg any) (T, bool) {
 	var converted T
 	switch any(converted).(type) {
 	case float64:

@@ -2,7 +2,7 @@ package helper
 
 var _ = unary("repeats", repeats)
 
-// repeats gives [later, first] for each string that an earlier item equals.
+// repeats gives a pair of indexes for each duplicate string: its own, and that of its first occurrence.
 func repeats(items []any) ([]any, bool) {
 	pairs, seen := []any{}, map[string]int64{}
 	for i, item := range items {

@@ -15,12 +15,12 @@ import (
 	"github.com/google/cel-go/interpreter"
 )
 
-// scope names an environment.
+// scope is what selects an environment: a minor, a variable and the feature gates.
 type scope struct {
 	minor    int
 	variable string
-	// without is a feature gate that is off, or "" if all are on.
-	without string
+	// disabledGate is a feature gate that is off, or "" if all are on.
+	disabledGate string
 }
 
 // environment is the CEL of one scope.
@@ -41,15 +41,15 @@ func (s scope) environment() (*environment, error) {
 	return build.(func() (*environment, error))()
 }
 
-// toolbox has the macros and validators, which are code, for the tables to choose from.
-var toolbox = sync.OnceValues(func() (*cel.Env, error) {
+// fullEnv has every macro and validator. The tables cannot hold code, so they name the ones to take from here.
+var fullEnv = sync.OnceValues(func() (*cel.Env, error) {
 	return cel.NewEnv(cel.OptionalTypes(), ext.Strings(ext.StringsVersion(2)), ext.Lists(), ext.TwoVarComprehensions())
 })
 
 // builder turns the rows of a table into an environment.
 type builder struct {
 	environment
-	toolbox  *cel.Env
+	fullEnv  *cel.Env
 	provider provider
 	macros   []cel.Macro
 	// declarations and features are the checker's options, and code is the planner's.
@@ -57,7 +57,7 @@ type builder struct {
 }
 
 func (s scope) build() (*environment, error) {
-	tools, err := toolbox()
+	full, err := fullEnv()
 	if err != nil {
 		return nil, err
 	}
@@ -65,11 +65,11 @@ func (s scope) build() (*environment, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := builder{toolbox: tools, provider: provider{registry, map[string]*cel.Type{}, map[string]map[string]*cel.Type{}}}
+	b := builder{fullEnv: full, provider: provider{registry, map[string]*cel.Type{}, map[string]map[string]*cel.Type{}}}
 	gates := valuesAt(gatesTable, s.minor)
 	for r := range rows(environmentTable) {
 		kind, name, _ := strings.Cut(r.key, " ")
-		if s.minor < r.from || r.to < s.minor || kind == "variable" && name != s.variable || s.without != "" && gates[r.key] == s.without {
+		if s.minor < r.from || r.to < s.minor || kind == "variable" && name != s.variable || s.disabledGate != "" && gates[r.key] == s.disabledGate {
 			continue
 		}
 		if !b.add(kind, name, r.value) {
@@ -87,7 +87,7 @@ func (s scope) build() (*environment, error) {
 	return &e, err
 }
 
-// add reports whether it knows the row.
+// add applies one row of the table, and gives false if it does not recognize the row.
 func (b *builder) add(kind, name, value string) bool {
 	switch kind {
 	case "variable":
@@ -106,7 +106,7 @@ func (b *builder) add(kind, name, value string) bool {
 		index, _ := strconv.Atoi(value)
 		b.planning = append(b.planning, cel.OptimizeRegex(&interpreter.RegexOptimization{Function: name, RegexIndex: index, Factory: checkPattern}))
 	case "macro":
-		macros := b.toolbox.Macros()
+		macros := b.fullEnv.Macros()
 		i := slices.IndexFunc(macros, func(m cel.Macro) bool { return m.MacroKey() == name })
 		if i < 0 {
 			return false

@@ -28,8 +28,8 @@ func (b *builder) addFeature(name string) bool {
 	case "regex-literals":
 		b.features = append(b.features, cel.ASTValidators(cel.ValidateRegexLiterals()))
 	case "format-checks":
-		// The string library does not export its validator, which is the toolbox's only one.
-		b.features = append(b.features, cel.ASTValidators(b.toolbox.Validators()...))
+		// The string library does not export its validator, which is the only one in fullEnv.
+		b.features = append(b.features, cel.ASTValidators(b.fullEnv.Validators()...))
 	case "mixed-format-arguments":
 		b.features = append(b.features, cel.ASTValidators(mixedFormatArguments{}))
 	case "format-needs-literal":

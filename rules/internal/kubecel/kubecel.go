@@ -17,7 +17,7 @@ import (
 // maxOperations bounds the time of cel-go's type checker, which grows with their square and cannot be interrupted.
 const maxOperations = 5000
 
-// Expression is a piece of CEL, and what its place in a file asks of it.
+// Expression is a piece of CEL, with the variable and the type of result that its field in the file requires.
 type Expression struct {
 	Text string
 	// Variable is the one in scope: request, claims or user.
@@ -28,7 +28,7 @@ type Expression struct {
 
 // Verdict is what the API server of one minor makes of an expression.
 type Verdict struct {
-	// Problem says why it refuses the expression, whatever its feature gates. It is empty if it need not.
+	// Problem says why it refuses the expression even with all feature gates on, or is empty.
 	Problem string
 	// Since is the first later minor that accepts a refused expression, or 0.
 	Since int
@@ -36,7 +36,7 @@ type Verdict struct {
 	Gates []string
 }
 
-// Valid reports whether some file has a place with that variable and result.
+// Valid reports whether Variable and Result are among the values listed above.
 func (x Expression) Valid() bool {
 	return strings.Contains(environmentTable, "\nvariable "+x.Variable+"\t") && (x.Result == "bool" || x.Result == "any")
 }
@@ -44,7 +44,7 @@ func (x Expression) Valid() bool {
 // Check judges a valid expression. A minor outside the tables counts as the nearest one in them.
 // An error means that the expression could not be checked.
 func (x Expression) Check(minor int) (Verdict, error) {
-	oldest, newest := measured()
+	oldest, newest := measuredMinors()
 	minor = min(max(minor, oldest), newest)
 	var v Verdict
 	var err error
@@ -61,7 +61,7 @@ func (x Expression) Check(minor int) (Verdict, error) {
 
 // Problem says why the newest minor refuses a valid expression, or gives "" if any minor accepts it.
 func (x Expression) Problem() (string, error) {
-	oldest, newest := measured()
+	oldest, newest := measuredMinors()
 	problem, err := x.problem(newest, "")
 	if problem == "" || err != nil {
 		return "", err
@@ -96,8 +96,8 @@ func (x Expression) neededGates(minor int) ([]string, error) {
 }
 
 // problem takes the API server's steps: parse, check, look at the result's type, and plan the program.
-func (x Expression) problem(minor int, without string) (problem string, err error) {
-	env, err := scope{minor, x.Variable, without}.environment()
+func (x Expression) problem(minor int, disabledGate string) (problem string, err error) {
+	env, err := scope{minor, x.Variable, disabledGate}.environment()
 	if err != nil {
 		return "", err
 	}

@@ -30,7 +30,7 @@ func TestMeasuredVerdicts(t *testing.T) {
 			}
 		}
 	}
-	if oldest, newest := measured(); compared < 400*(newest-oldest+1) {
+	if oldest, newest := measuredMinors(); compared < 400*(newest-oldest+1) {
 		t.Errorf("only %d verdicts are measured", compared)
 	}
 }

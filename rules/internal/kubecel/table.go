@@ -18,13 +18,13 @@ var (
 	releasesTable string
 )
 
-// row is a key's value on a run of minors.
+// row is a key's value on a range of minors.
 type row struct {
 	key, value string
 	from, to   int
 }
 
-// rows trusts its table, which is generated and which the tests check.
+// rows parses a table without checking it, since the tables are generated and tested.
 func rows(table string) iter.Seq[row] {
 	return func(yield func(row) bool) {
 		for line := range strings.Lines(table) {
@@ -51,8 +51,8 @@ func valuesAt(table string, minor int) map[string]string {
 	return values
 }
 
-// measured gives the first and the last minor that the tables describe.
-var measured = sync.OnceValues(func() (oldest, newest int) {
+// measuredMinors gives the first and the last minor that the tables describe.
+var measuredMinors = sync.OnceValues(func() (oldest, newest int) {
 	for r := range rows(releasesTable) {
 		if r.key != "measured" {
 			continue

@@ -12,7 +12,7 @@ import (
 // Uses lists, in order, what an expression reads and calls: "claims.email" for a field of a variable,
 // ".name" for any field, and "split()" for a function. It is undefined if the expression does not parse.
 func Uses(expression string) ([]string, bool) {
-	env, err := toolbox()
+	env, err := fullEnv()
 	if err != nil {
 		return nil, false
 	}

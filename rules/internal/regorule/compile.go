@@ -21,10 +21,10 @@ type Rule struct {
 	compiler *ast.Compiler
 	findings ast.Ref
 	query    ast.Body
-	memo     memo
+	cache    findingsCache
 }
 
-// capabilities leave out whatever reads the network, the clock, the environment or chance.
+// capabilities leave out whatever reads the network, the clock, the environment or random numbers.
 var capabilities = sync.OnceValue(func() *ast.Capabilities {
 	c := ast.CapabilitiesForThisVersion()
 	c.AllowNet = []string{}
@@ -42,7 +42,7 @@ func Compile(rule Module, libraries *Libraries) (*Rule, error) {
 		return nil, err
 	}
 	if !slices.ContainsFunc(main.Rules, isEntrypoint) {
-		return nil, at(main.Package.Location, "the module has no `findings contains ...` rule")
+		return nil, errorAt(main.Package.Location, "the module has no `findings contains ...` rule")
 	}
 	modules := map[string]*ast.Module{rule.Path: main}
 	if err := libraries.addImports(main, modules); err != nil {
@@ -88,9 +88,9 @@ func firstError(path string, err error) error {
 	if name, ok := strings.CutPrefix(message, "undefined function "); ok && ast.BuiltinMap[name] != nil {
 		message = name + " is not available: a rule has no network, clock or randomness"
 	}
-	return at(first.Location, message)
+	return errorAt(first.Location, message)
 }
 
-func at(location *ast.Location, message string) error {
+func errorAt(location *ast.Location, message string) error {
 	return fmt.Errorf("%s:%d: %s", location.File, location.Row, message)
 }

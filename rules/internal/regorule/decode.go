@@ -8,8 +8,9 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 )
 
-// doneStages are those that an encoded rule has been through: all but the ones that index it.
-var doneStages = sync.OnceValue(func() []ast.StageID {
+// skippedStages are the compiler stages that ran before the rule was encoded. The three that remain
+// build lookup tables, which are not encoded.
+var skippedStages = sync.OnceValue(func() []ast.StageID {
 	return slices.DeleteFunc(ast.AllStages(), func(stage ast.StageID) bool {
 		return stage == ast.StageSetModuleTree || stage == ast.StageSetRuleTree || stage == ast.StageBuildRuleIndices
 	})
@@ -26,7 +27,7 @@ func Decode(encoded []byte) (*Rule, error) {
 		d.module.Rules = decodeList(d, d.rule)
 		modules[d.file] = d.module
 	}
-	compiler := ast.NewCompiler().WithCapabilities(&ast.Capabilities{}).WithSkipStages(doneStages()...)
+	compiler := ast.NewCompiler().WithCapabilities(&ast.Capabilities{}).WithSkipStages(skippedStages()...)
 	if compiler.Compile(modules); compiler.Failed() {
 		return nil, compiler.Errors
 	}
@@ -35,12 +36,12 @@ func Decode(encoded []byte) (*Rule, error) {
 
 type decoder struct {
 	data []byte
-	all  string // data again, for texts to share
+	all  string // a copy of data; decoded strings are slices of it, which saves allocations
 	next int
 
 	file   string
 	module *ast.Module
-	// location is that of the rule in hand, which stands for its expressions too.
+	// location is that of the rule being decoded. Its expressions get it too, as theirs are not encoded.
 	location *ast.Location
 }
 

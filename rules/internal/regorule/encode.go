@@ -31,11 +31,11 @@ const (
 	tagEveryExpr
 )
 
-// Encode gives the compiled rule, with as much of its libraries as it can reach, for Decode.
+// Encode serializes the compiled rule for Decode, with only those parts of its libraries that it uses.
 func (r *Rule) Encode() ([]byte, error) {
 	reached := map[*ast.Rule]bool{}
 	for _, rule := range r.compiler.GetRulesExact(r.findings) {
-		r.reach(rule, reached)
+		r.markReachable(rule, reached)
 	}
 	var e encoder
 	e.terms(r.findings[:len(r.findings)-1])
@@ -48,14 +48,14 @@ func (r *Rule) Encode() ([]byte, error) {
 	return e.data, e.err
 }
 
-func (r *Rule) reach(rule *ast.Rule, reached map[*ast.Rule]bool) {
+func (r *Rule) markReachable(rule *ast.Rule, reached map[*ast.Rule]bool) {
 	if rule == nil || reached[rule] {
 		return
 	}
 	reached[rule] = true
-	r.reach(rule.Else, reached)
+	r.markReachable(rule.Else, reached)
 	for next := range r.compiler.Graph.Dependencies(rule) {
-		r.reach(next.(*ast.Rule), reached)
+		r.markReachable(next.(*ast.Rule), reached)
 	}
 }
 

@@ -48,7 +48,7 @@ func (l *Libraries) addImports(module *ast.Module, modules map[string]*ast.Modul
 		}
 		name, ok := strings.CutPrefix(path, "data.lib.")
 		if !ok {
-			return at(imported.Location, "a rule can import only data.lib.NAME, from the file lib/NAME.rego")
+			return errorAt(imported.Location, "a rule can import only data.lib.NAME, from the file lib/NAME.rego")
 		}
 		name, _, _ = strings.Cut(name, ".")
 		library, err := l.get(name, imported.Location)
@@ -69,11 +69,11 @@ func (l *Libraries) get(name string, importer *ast.Location) (*ast.Module, error
 	load, _ := l.parsed.LoadOrStore(name, sync.OnceValues(func() (*ast.Module, error) {
 		source, err := l.Read(name)
 		if err != nil {
-			return nil, at(importer, err.Error())
+			return nil, errorAt(importer, err.Error())
 		}
 		module, err := parse(source)
 		if err == nil && module.Package.Path.String() != "data.lib."+name {
-			return nil, at(module.Package.Location, fmt.Sprintf("the package of this file must be lib.%s", name))
+			return nil, errorAt(module.Package.Location, fmt.Sprintf("the package of this file must be lib.%s", name))
 		}
 		return module, err
 	}))

@@ -17,20 +17,20 @@ const inputKey = "input"
 
 var errNotFound = &storage.Error{Code: storage.NotFoundErr}
 
-// readInputFromStore is a stage of the compiler that turns input.x into data.input.x. OPA asks a store
-// for each path that a rule reads, which it does not tell of its input.
-func readInputFromStore(compiler *ast.Compiler) (mistake *ast.Error) {
+// readInputFromStore is a compiler stage that rewrites input.x to data.input.x. The cache needs to know
+// which paths a rule reads, and OPA reveals that only for data, by asking the store for each path.
+func readInputFromStore(compiler *ast.Compiler) (firstErr *ast.Error) {
 	stored := ast.DefaultRootRef.Append(ast.StringTerm(inputKey))
 	for _, file := range slices.Sorted(maps.Keys(compiler.Modules)) {
 		ast.WalkTerms(compiler.Modules[file], func(term *ast.Term) bool {
 			if ref, ok := term.Value.(ast.Ref); ok && ref.HasPrefix(ast.InputRootRef) {
-				mistake = cmp.Or(mistake, checkKey(ref))
+				firstErr = cmp.Or(firstErr, checkKey(ref))
 				term.Value = stored.Concat(ref[1:])
 			}
 			return false
 		})
 	}
-	return mistake
+	return firstErr
 }
 
 func checkKey(input ast.Ref) *ast.Error {

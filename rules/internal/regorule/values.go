@@ -29,14 +29,14 @@ func builtin(function helper.Function) topdown.BuiltinFunc {
 	return func(call topdown.BuiltinContext, operands []*ast.Term, yield func(*ast.Term) error) error {
 		args := make([]any, function.Arity)
 		for i := range args {
-			args[i] = plain(operands[i].Value)
+			args[i] = toPlain(operands[i].Value)
 		}
 		result, defined := function.Call(args)
 		if !defined {
 			return nil
 		}
 		if err, failed := result.(error); failed {
-			return topdown.Halt{Err: at(call.Location, err.Error())}
+			return topdown.Halt{Err: errorAt(call.Location, err.Error())}
 		}
 		value, err := ast.InterfaceToValue(result)
 		if err != nil {
@@ -46,8 +46,8 @@ func builtin(function helper.Function) topdown.BuiltinFunc {
 	}
 }
 
-// plain converts a value to the types of the input. A set becomes a sorted list.
-func plain(value ast.Value) any {
+// toPlain converts a value to the types of the input. A set becomes a sorted list.
+func toPlain(value ast.Value) any {
 	switch value := value.(type) {
 	case ast.Boolean:
 		return bool(value)
@@ -66,12 +66,12 @@ func plain(value ast.Value) any {
 			if !ok {
 				name = ast.String(key.String())
 			}
-			fields[string(name)] = plain(item.Value)
+			fields[string(name)] = toPlain(item.Value)
 		})
 		return fields
 	case interface{ Foreach(func(*ast.Term)) }:
 		items := []any{}
-		value.Foreach(func(item *ast.Term) { items = append(items, plain(item.Value)) })
+		value.Foreach(func(item *ast.Term) { items = append(items, toPlain(item.Value)) })
 		return items
 	}
 	return nil

@@ -11,50 +11,50 @@ import (
 	"github.com/open-policy-agent/opa/v1/storage"
 )
 
-// Past these sizes, a memo would cost more than it saves.
+// Past these sizes, the cache would cost more than it saves.
 const (
 	maxPaths   = 256
 	maxEntries = 1024
 )
 
-// memo remembers a rule's findings by the parts of the input that it read. A rule is a pure function,
+// findingsCache remembers a rule's findings by the parts of the input that it read. A rule is a pure function,
 // and the machines of a fleet differ in few settings, so most evaluations are repeats.
-type memo struct {
+type findingsCache struct {
 	mutex sync.RWMutex
-	// paths covers every read of the evaluations in entries.
+	// paths has all that the cached evaluations read. Keys are made from it, so a new path empties the cache.
 	paths   []storage.Path
 	entries map[[sha256.Size]byte][]any
 }
 
-func (m *memo) find(input map[string]any) ([]any, bool) {
-	m.mutex.RLock()
-	defer m.mutex.RUnlock()
-	if len(m.entries) == 0 {
+func (c *findingsCache) find(input map[string]any) ([]any, bool) {
+	c.mutex.RLock()
+	defer c.mutex.RUnlock()
+	if len(c.entries) == 0 {
 		return nil, false
 	}
-	findings, ok := m.entries[digest(input, m.paths)]
+	findings, ok := c.entries[cacheKey(input, c.paths)]
 	return findings, ok
 }
 
-func (m *memo) add(input map[string]any, read []storage.Path, findings []any) {
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
+func (c *findingsCache) add(input map[string]any, read []storage.Path, findings []any) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
 	for _, path := range read {
-		if slices.ContainsFunc(m.paths, path.HasPrefix) {
+		if slices.ContainsFunc(c.paths, path.HasPrefix) {
 			continue
 		}
-		if len(m.paths) == maxPaths {
+		if len(c.paths) == maxPaths {
 			return
 		}
-		m.paths, m.entries = append(m.paths, path), nil
+		c.paths, c.entries = append(c.paths, path), nil
 	}
-	if m.entries == nil || len(m.entries) == maxEntries {
-		m.entries = map[[sha256.Size]byte][]any{}
+	if c.entries == nil || len(c.entries) == maxEntries {
+		c.entries = map[[sha256.Size]byte][]any{}
 	}
-	m.entries[digest(input, m.paths)] = findings
+	c.entries[cacheKey(input, c.paths)] = findings
 }
 
-func digest(input map[string]any, paths []storage.Path) [sha256.Size]byte {
+func cacheKey(input map[string]any, paths []storage.Path) [sha256.Size]byte {
 	data := make([]byte, 0, 1024)
 	for _, path := range paths {
 		if value, ok := lookup(input, path); ok {
@@ -66,7 +66,7 @@ func digest(input map[string]any, paths []storage.Path) [sha256.Size]byte {
 	return sha256.Sum256(data)
 }
 
-// appendValue writes a plain value so that no other gives the same bytes, or starts with them.
+// appendValue encodes a plain value. No encoding is a prefix of another, so a sequence of them is unambiguous.
 func appendValue(data []byte, value any) []byte {
 	head := func(tag byte, n uint64) []byte { return binary.AppendUvarint(append(data, tag), n) }
 	switch value := value.(type) {

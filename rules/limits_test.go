@@ -21,7 +21,7 @@ func TestOnlyMemoryInUseCounts(t *testing.T) {
 	for _, kept := range []bool{false, true} {
 		runtime.GC()
 		stopped := make(chan error)
-		go func() { stopped <- limits{time.Second, 20}.await(t.Context()) }()
+		go func() { stopped <- limits{time.Second, 20}.poll(t.Context()) }()
 		var blocks [][]byte
 		var err error
 		for err == nil {

@@ -15,8 +15,8 @@ type limits struct {
 	megabytes uint64
 }
 
-// Go cannot tell what one goroutine uses, so both limits are far above what a sound rule and the rest of
-// a run use together. Built-in rules are tested and their input is bounded: their limits are a last resort.
+// Go measures only the whole process's heap, so the limits are far above what a correct rule and the rest
+// of a run use together. Built-in rules are tested and their input is bounded, so theirs are higher still.
 var (
 	userLimits    = limits{5 * time.Second, 500}
 	builtInLimits = limits{2 * time.Minute, 4000}
@@ -31,15 +31,16 @@ var ErrRunaway = errors.New("stopped")
 // end within the first interval, and pay only for a timer.
 func (l limits) watch(parent context.Context) (ctx context.Context, stop func()) {
 	ctx, cancel := context.WithCancelCause(parent)
-	timer := time.AfterFunc(watchInterval, func() { cancel(l.await(ctx)) })
+	timer := time.AfterFunc(watchInterval, func() { cancel(l.poll(ctx)) })
 	return ctx, func() {
 		timer.Stop()
 		cancel(nil)
 	}
 }
 
-// await counts ticks and not the clock, so that a suspended process does not blame its rules.
-func (l limits) await(ctx context.Context) error {
+// poll waits until ctx is done or a limit is passed. It counts ticks instead of reading the clock, so
+// that time in which the process is suspended does not count.
+func (l limits) poll(ctx context.Context) error {
 	ticker := time.NewTicker(watchInterval)
 	defer ticker.Stop()
 	ceiling := heapBytes() + l.megabytes<<20
@@ -52,7 +53,7 @@ func (l limits) await(ctx context.Context) error {
 		if heapBytes() <= ceiling {
 			continue
 		}
-		// Garbage, which may be anyone's, does not count.
+		// The growth may be garbage, from any goroutine, so collect it and look again.
 		if runtime.GC(); heapBytes() > ceiling {
 			return fmt.Errorf("%w for using over %d MB", ErrRunaway, l.megabytes)
 		}
