@@ -1,4 +1,5 @@
-// Package gc tunes the garbage collector for a process that is soon over.
+// Package gc tunes the garbage collector for a process that is soon over. It does so again after each
+// collection, since no fixed setting suits both one file and a large fleet: docs/performance.md compares them.
 package gc
 
 import (
