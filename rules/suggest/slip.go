@@ -75,3 +75,27 @@ func isSlipIn(typed, word string, isWord func(string) bool) bool {
 func digitsOf(word string) string {
 	return strings.Join(strings.FieldsFunc(word, func(r rune) bool { return !unicode.IsDigit(r) }), "")
 }
+
+// Resembles returns the name that a word is, or misspells, or "".
+func Resembles(word string, names ...string) string {
+	if slices.Contains(names, word) {
+		return word
+	}
+	for _, name := range names {
+		if len(word) >= len("arg") && word == name[:len(name)-1] || swapsLetters(word, name) {
+			return name
+		}
+	}
+	meant, _ := Nearest(word, slices.Values(names))
+	return meant
+}
+
+// swapsLetters finds the commonest slip in a name that is too short to be allowed two edits.
+func swapsLetters(word, name string) bool {
+	for i := 1; len(word) == len(name) && i < len(word); i++ {
+		if word[i-1] != name[i-1] {
+			return word[i-1] == name[i] && word[i] == name[i-1] && word[i+1:] == name[i+1:]
+		}
+	}
+	return false
+}

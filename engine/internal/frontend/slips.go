@@ -31,7 +31,7 @@ func (h Header) ConfigurationGroup() string {
 		return "audit.k8s.io"
 	}
 	for _, ours := range signs.Groups() {
-		if MisspellsGroup(h.APIVersion, ours) && Resembles(h.Kind, signs.KindsOf(ours)...) != "" {
+		if MisspellsGroup(h.APIVersion, ours) && suggest.Resembles(h.Kind, signs.KindsOf(ours)...) != "" {
 			return ours
 		}
 	}
@@ -58,31 +58,7 @@ func MisspellsGroup(apiVersion, group string) bool {
 	isForeign := func(label string) bool {
 		return !slices.Contains(own, label) && !slices.Contains([]string{"config", "k8s", "kubernetes", "x-kubernetes", "sigs", "com", "org"}, label)
 	}
-	return Resembles(labels[0], own[0]) != "" && !slices.ContainsFunc(labels[1:], isForeign) || Resembles(written, group) != ""
-}
-
-// Resembles returns the name that a word is, or misspells, or "".
-func Resembles(word string, names ...string) string {
-	if slices.Contains(names, word) {
-		return word
-	}
-	for _, name := range names {
-		if len(word) >= len("arg") && word == name[:len(name)-1] || swapsLetters(word, name) {
-			return name
-		}
-	}
-	meant, _ := suggest.Nearest(word, slices.Values(names))
-	return meant
-}
-
-// swapsLetters finds the commonest slip in a name that is too short to be allowed two edits.
-func swapsLetters(word, name string) bool {
-	for i := 1; len(word) == len(name) && i < len(word); i++ {
-		if word[i-1] != name[i-1] {
-			return word[i-1] == name[i] && word[i] == name[i-1] && word[i+1:] == name[i+1:]
-		}
-	}
-	return false
+	return suggest.Resembles(labels[0], own[0]) != "" && !slices.ContainsFunc(labels[1:], isForeign) || suggest.Resembles(written, group) != ""
 }
 
 // TheKubelet is the one reader of these documents that takes their header's keys in any case.
@@ -131,7 +107,7 @@ func (d *Documents) CheckObjectHeader(node *yaml.Node, reader, kind string, whol
 // misspeltKey returns the place of a map's key that is meant to be another, if it has one.
 func misspeltKey(node *yaml.Node, meant string) source.Span {
 	for _, entry := range node.Members() {
-		if Resembles(entry.Key.String(), meant) != "" {
+		if suggest.Resembles(entry.Key.String(), meant) != "" {
 			return entry.Key.Span()
 		}
 	}

@@ -60,6 +60,9 @@ type VersionStatement struct {
 // passes to them depends on the release, so a plan gives its launches for each minor.
 type Plan struct {
 	Node *Node
+	// OwnVersion says that the node's version is that of a distribution, so the one that a project
+	// of templates states for Kubernetes is for something else, such as kubectl.
+	OwnVersion bool
 	// From is the file that paths are resolved from.
 	From *File
 	// Documents are those that the tool reads. They are not judged again on their own.

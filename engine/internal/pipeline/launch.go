@@ -20,11 +20,11 @@ func (r *run) checkGroup(files *fileSet, g *group) (total partial) {
 	stated, joins := g.statedVersion(), newJoiner(g, files.index)
 	// Fixes get a joiner of their own, so that they do not keep all the components of this one in memory.
 	forFixes, peerVersions := newJoiner(g, files.index), sync.OnceValue(g.versionTexts)
-	members := joins.on(r.versionOf(files, g.from(), stated).Nearest().From).members
+	members := joins.on(r.versionOf(files, g, g.from(), stated).Nearest().From).members
 	for i := g.peersOnly; i < len(members); i++ {
 		launch := members[i].launch
 		own := launch.KubernetesVersion()
-		version := r.versionOf(files, launch.From, cmp.Or(own, stated))
+		version := r.versionOf(files, g, launch.From, cmp.Or(own, stated))
 		minors := g.minorsOf(version)
 		if len(minors) == 0 {
 			continue
@@ -54,11 +54,12 @@ func (r *run) checkGroup(files *fileSet, g *group) (total partial) {
 }
 
 // versionOf picks the version for what a file starts: that of its whole set, else the user's, else the stated one.
-func (r *run) versionOf(files *fileSet, from *model.File, stated model.Version) model.Version {
-	if !files.version.IsZero() {
+func (r *run) versionOf(files *fileSet, g *group, from *model.File, stated model.Version) model.Version {
+	own := g.plan != nil && g.plan.OwnVersion && !stated.IsZero()
+	if !files.version.IsZero() && (!own || files.version.Origin == model.UserVersion) {
 		return files.version
 	}
-	if chosen := r.chosenVersion(from.Path); !chosen.IsZero() || files.usesTarget {
+	if chosen := r.chosenVersion(from.Path); !chosen.IsZero() || files.usesTarget && !own {
 		return chosen
 	}
 	return stated

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/frontend"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/rules/suggest"
 )
 
 // groups holds the API group of each of Cluster API's kinds that has kubeadm's settings.
@@ -22,7 +23,7 @@ func meantKind(h frontend.Header) string {
 	if !strings.HasPrefix(h.Kind, "K") && !strings.HasPrefix(h.Kind, "k") {
 		return ""
 	}
-	kind := frontend.Resembles(h.Kind, slices.Sorted(maps.Keys(groups))...)
+	kind := suggest.Resembles(h.Kind, slices.Sorted(maps.Keys(groups))...)
 	if kind == "" || strings.Contains(h.Group(), ".") && !strings.HasSuffix(h.Group(), "cluster.x-k8s.io") && !frontend.MisspellsGroup(h.APIVersion, groups[kind]) {
 		return ""
 	}

@@ -35,7 +35,7 @@ func meantArgList(key string) string {
 		return ""
 	}
 	names := ownKeys[:len(argLists)]
-	if meant := frontend.Resembles(key, names...); meant != "" {
+	if meant := suggest.Resembles(key, names...); meant != "" {
 		return meant
 	}
 	// The component may be called as other tools call it, as in apiserver-extra-args.

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/frontend"
 	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/rules/suggest"
 )
 
 // This file remarks on the options that a release does not take. The rules in policies/k3s judge the remarks.
@@ -68,7 +68,7 @@ func (s *settings) explain(u use, minor catalog.Minor) (cause, suggestion string
 			names = append(names, o.name)
 		}
 	}
-	if meant := frontend.Resembles(name, names...); meant != "" {
+	if meant := suggest.Resembles(name, names...); meant != "" {
 		return "misspelt", meant
 	}
 	for _, component := range catalog.WithRole(catalog.NodeDaemon, catalog.ControlPlaneDaemon) {

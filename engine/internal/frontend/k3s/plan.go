@@ -189,7 +189,7 @@ func (p planner) add(n *node) {
 		return
 	}
 	n.Node = p.identify(n)
-	p.Plans = append(p.Plans, &model.Plan{Node: n.Node, From: n.from(), Launches: n.launches})
+	p.Plans = append(p.Plans, &model.Plan{Node: n.Node, OwnVersion: true, From: n.from(), Launches: n.launches})
 	// The file that started this plan may have lost its list to a drop-in that is for other hosts.
 	if main := n.start.From; slices.Contains(n.settings.replacedFiles, main) && len(n.files) > 1 {
 		alone := newNode(n.start)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/frontend"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/rules/suggest"
 )
 
 // isCluster accepts kind's Cluster, with its header as it is meant.
@@ -15,7 +16,7 @@ func isCluster(h frontend.Header) bool {
 	case h.Group() == "" && !strings.Contains(h.APIVersion, "."):
 		return h.Kind == "Cluster" && h.Has("nodes", "kubeadmConfigPatches") && !h.Has("metadata", "spec")
 	}
-	return frontend.MisspellsGroup(h.APIVersion, group) && (h.Kind == "" || frontend.Resembles(h.Kind, "Cluster") != "")
+	return frontend.MisspellsGroup(h.APIVersion, group) && (h.Kind == "" || suggest.Resembles(h.Kind, "Cluster") != "")
 }
 
 // checkHeader reports a header that kind refuses. A document without one is appended to another.

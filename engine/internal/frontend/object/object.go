@@ -8,6 +8,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/frontend"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/rules/suggest"
 )
 
 // FrontEnd hands what those objects hold back to the reader.
@@ -32,7 +33,7 @@ func readList(d *frontend.Documents, list *yaml.Node) bool {
 
 func isConfigMap(h frontend.Header) bool {
 	return h.Group() == "" &&
-		(h.Kind == "Secret" || h.Kind == "ConfigMap" || h.Has("data") && (h.Kind == "" && h.APIVersion == "v1" || frontend.Resembles(h.Kind, "ConfigMap") != ""))
+		(h.Kind == "Secret" || h.Kind == "ConfigMap" || h.Has("data") && (h.Kind == "" && h.APIVersion == "v1" || suggest.Resembles(h.Kind, "ConfigMap") != ""))
 }
 
 // readConfigMap reads the keys of a ConfigMap, and those of a Secret that are not encoded.
@@ -48,7 +49,7 @@ func readConfigMap(d *frontend.Documents, node *yaml.Node) bool {
 	}
 	found := m.Finish()
 	if found && d.Caveat == model.NoCaveat {
-		kind := cmp.Or(frontend.Resembles(frontend.HeaderOf(node).Kind, "Secret"), "ConfigMap")
+		kind := cmp.Or(suggest.Resembles(frontend.HeaderOf(node).Kind, "Secret"), "ConfigMap")
 		d.CheckObjectHeader(node, "Kubernetes", kind, !frontend.LiesAmongPatches(d.File.Place), "v1")
 	}
 	return found

@@ -8,11 +8,11 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
-	"github.com/kubevet/kubevet/engine/internal/frontend"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/syntax/skim"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/rules/suggest"
 )
 
 // The causes of the faults in a pod's shape. The kubelet drops a key that it
@@ -124,7 +124,7 @@ func (c *shapeCheck) program(container *yaml.Node) {
 	}
 	program := list.Items[0].Text()
 	name, _, joined := strings.Cut(program.String(), " ")
-	misspelt := path.Base(name) != string(component) && frontend.Resembles(path.Base(name), string(component)) != ""
+	misspelt := path.Base(name) != string(component) && suggest.Resembles(path.Base(name), string(component)) != ""
 	if program.Known() && (misspelt || strings.HasPrefix(name, "--") || joined && path.Base(name) == string(component)) {
 		c.add(noProgram, program, string(component))
 	}
@@ -166,7 +166,7 @@ func (o *podObject) meaningOf(key string) (meant string, home *podObject) {
 			return key, other
 		}
 	}
-	return frontend.Resembles(key, slices.Sorted(maps.Keys(o.fields))...), nil
+	return suggest.Resembles(key, slices.Sorted(maps.Keys(o.fields))...), nil
 }
 
 // accountsFor reports whether a required key is absent because this one has gone astray.

@@ -13,6 +13,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/rules/suggest"
 )
 
 // A workloadKind is a kind of object that holds a pod.
@@ -53,7 +54,7 @@ func mayBeWorkload(h frontend.Header) bool {
 // workloadKindOf returns the kind of a workload as it is meant, or "" if the document is none.
 func workloadKindOf(node *yaml.Node) string {
 	written := frontend.HeaderOf(node).Kind
-	switch meant := frontend.Resembles(written, slices.Sorted(maps.Keys(workloadKinds))...); {
+	switch meant := suggest.Resembles(written, slices.Sorted(maps.Keys(workloadKinds))...); {
 	case meant != "":
 		return meant
 	case node.Get("spec", "containers") != nil:

@@ -35,7 +35,7 @@ func (t *Tree) Sniff(path string, relevant func(path string, block []byte) bool)
 	case errors.Is(err, ErrMasked):
 		return relevant(path, nil), nil
 	case t.readErrors[t.Resolve(path)] != nil:
-		return holds(t.named, path) || suggestsConfiguration(path), nil
+		return holds(t.named, path) || suggestsConfiguration(path, relevant), nil
 	case err != nil:
 		return false, err
 	}
@@ -98,10 +98,10 @@ func decode(raw []byte) []byte {
 
 // suggestsConfiguration guesses from a path alone whether it is configuration. Links in .wants and .requires folders
 // are not: they only enable a unit.
-func suggestsConfiguration(name string) bool {
+func suggestsConfiguration(name string, relevant func(path string, block []byte) bool) bool {
 	if enabling := path.Ext(path.Dir(name)); enabling == ".wants" || enabling == ".requires" {
 		return false
 	}
 	extension := path.Ext(name)
-	return extension == ".yaml" || extension == ".yml" || strings.Contains(name, "kube") || strings.Contains(name, "etcd")
+	return extension == ".yaml" || extension == ".yml" || strings.Contains(name, "kube") || relevant(name, nil)
 }

@@ -126,7 +126,7 @@ func TestSniffWhatCannotBeOpened(t *testing.T) {
 	}
 	tree := open(t, files, Options{Named: []string{"named"}})
 	for path := range want {
-		if got, err := tree.Sniff(path, nil); got != want[path] || err != nil {
+		if got, err := tree.Sniff(path, func(string, []byte) bool { return false }); got != want[path] || err != nil {
 			t.Errorf("%s: got %v, %v", path, got, err)
 		}
 	}
