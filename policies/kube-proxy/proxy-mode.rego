@@ -15,12 +15,12 @@ import data.lib.startup
 
 findings contains finding if {
 	not maybe_windows
-	not removed
+	input.config.mode != "userspace"
 	some finding in choices.findings({"mode": modes})
 }
 
 findings contains node.setting(refusal, "config.mode", "iptables") if {
-	removed
+	input.config.mode == "userspace"
 	problem := "{config.mode} is userspace, a mode that was removed in 1.26"
 	refusal := startup.refusal(["config.mode"], problem, $"Use {startup.either(sort(modes - {""}))}.")
 }
@@ -33,16 +33,11 @@ findings contains node.setting(refusal, gate, true) if {
 	refusal := startup.refusal(["config.mode", gate], problem, "Switch the gate on, or use iptables.")
 }
 
-removed if {
-	input.config.mode == "userspace"
-	not "userspace" in modes
+# The modes of this minor. It is undefined if the mode is one of them.
+modes := {mode | some mode in fact.allowed} if {
+	some fact in input.facts.disallowedFields
+	fact.setting == "config.mode"
 }
-
-modes contains mode if some mode in ["", "iptables", "ipvs"]
-
-modes contains "userspace" if input.minor < 26
-
-modes contains "nftables" if input.minor >= 29
 
 maybe_windows if {
 	input.config.mode == "kernelspace"
