@@ -89,7 +89,7 @@ func (p *planner) breaksKubeadmPointer(pointer mention.Pointer) bool {
 
 // isForAnother reports whether a patch is named after another component, as kubeadm's are.
 func (p *planner) isForAnother(pointer mention.Pointer) bool {
-	for _, component := range []catalog.Component{catalog.APIServer, catalog.ControllerManager, catalog.Scheduler, catalog.Etcd} {
+	for _, component := range catalog.WithRole(catalog.ControlPlaneDaemon) {
 		if strings.HasPrefix(path.Base(pointer.Span.File.Path), string(component)) {
 			return component != p.Name
 		}

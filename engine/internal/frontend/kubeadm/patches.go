@@ -27,7 +27,7 @@ func patchTarget(place model.Place) catalog.Component {
 	if strings.HasPrefix(name, "kubeletconfiguration") {
 		return catalog.Kubelet
 	}
-	for _, target := range []catalog.Component{catalog.APIServer, catalog.ControllerManager, catalog.Scheduler, catalog.Etcd} {
+	for _, target := range catalog.WithRole(catalog.ControlPlaneDaemon) {
 		if strings.HasPrefix(name, string(target)) {
 			return target
 		}

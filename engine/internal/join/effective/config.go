@@ -42,7 +42,8 @@ func (j *joiner) joinConfig() {
 
 // mainConfig returns what --config gives, and whether the component may have such a file.
 func (j *joiner) mainConfig(kind string) (config *setting.Setting, hasFile bool) {
-	flag := j.flags.Get("config")
+	name := j.Name.Descriptor().ConfigFlag
+	flag := j.flags.Get(name)
 	if flag == nil || flag.Generated {
 		if config := j.ownConfig(kind); config != nil {
 			return config, true
@@ -56,12 +57,12 @@ func (j *joiner) mainConfig(kind string) (config *setting.Setting, hasFile bool)
 	case flag.Generated:
 		j.open("its configuration comes from the cluster")
 	case flag.Name != "":
-		file := namedFile{name: "--config", path: flag.Text, value: flag, kinds: []string{kind}}
+		file := namedFile{name: "--" + name, path: flag.Text, value: flag, kinds: []string{kind}}
 		if document, ok := j.readNamed(file); ok {
 			j.ConfigFile = document.File
 			return j.decode(j.reader(schema.Named), document), true
 		}
-		j.open("its --config file " + flag.Text + " was not read")
+		j.open("its --" + name + " file " + flag.Text + " was not read")
 	}
 	config.Certainty = setting.Uncertain
 	return config, flag.Name != ""

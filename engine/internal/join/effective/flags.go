@@ -39,8 +39,9 @@ func (j *joiner) joinFlags() {
 	for _, name := range j.Launch.Unseen {
 		j.mask(strings.TrimLeft(name, "-"))
 	}
-	if j.Name == catalog.Etcd && j.flags.Get("config-file") != nil {
-		j.unseenFlags("etcd takes its settings from --config-file")
+	// A configuration file that has no kind is not read, and takes the place of the flags.
+	if d := j.Name.Descriptor(); d.ConfigFlag != "" && d.ConfigKind == "" && j.flags.Get(d.ConfigFlag) != nil {
+		j.unseenFlags(string(j.Name) + " takes its settings from --" + d.ConfigFlag)
 	}
 	for _, given := range j.line.Given {
 		j.noteFlag(given)

@@ -73,11 +73,10 @@ func (j *joiner) noteIgnored(flag catalog.Flag, given, field *setting.Setting) {
 	if given.Generated || !given.Written() {
 		return
 	}
-	config := j.flags.Get("config")
 	fact := j.facts.Add("ignoredFlags", given.KeyOnly()).With("name", flag.Name).With("field", flag.Field).
 		WithBool("same", given.Known() && field.Known() && given.Equal(field))
-	if config != nil {
-		fact.Relating(config.Place(), "--config is given here")
+	if name := j.Name.Descriptor().ConfigFlag; j.flags.Get(name) != nil {
+		fact.Relating(j.flags.Get(name).Place(), "--"+name+" is given here")
 	}
 }
 
