@@ -56,6 +56,7 @@ var (
 	gatedSettings    = settingTable("gated-settings", func(r row) GatedSetting { return GatedSetting{r.key, r.text("gate"), r.text("idle")} })
 	choices          = settingTable("choices", func(r row) ChoiceSetting { return ChoiceSetting{r.key, r.list("allowed")} })
 	windowsFlags     = settingTable("windows-flags", flagName)
+	customaryFlags   = settingTable("kubeadm-flags", flagName)
 	legacyDefaults   = settingTable("legacy-defaults", flagName)
 	evictionDefaults = settingTable("eviction-defaults", func(r row) row { return r })
 	admissionFiles   = curatedTable("admission-files")
@@ -82,6 +83,11 @@ func WindowsFlags(c Component, m Minor) []string { return windowsFlags(c, m) }
 
 // LegacyDefaultFlags lists the flags of c whose default is not the one that their field has in a file.
 func LegacyDefaultFlags(c Component, m Minor) []string { return legacyDefaults(c, m) }
+
+// IsCustomary reports whether kubeadm itself gives a component a flag on a minor, though the flag may be deprecated there.
+func IsCustomary(c Component, flag string, m Minor) bool {
+	return slices.Contains(customaryFlags(c, m), flag)
+}
 
 // EvictionDefaults gives the kubelet's default hard thresholds, which [Defaults] lacks.
 func EvictionDefaults(m Minor) map[string]string {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/model/signs"
 )
 
 const blanks = " \t"
@@ -164,15 +165,11 @@ var (
 )
 
 // HasTags reports whether a text holds the syntax of a template.
-func HasTags(text string) bool { return containsAny(text, templateTags) }
+func HasTags(text string) bool { return signs.ContainsAny(text, templateTags) }
 
 // HasStatements reports whether a text may hold a template's branches or loops.
 func HasStatements(text string) bool {
-	return containsAny(strings.ReplaceAll(text, "<%=", ""), statementTags)
-}
-
-func containsAny(text string, parts []string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+	return signs.ContainsAny(strings.ReplaceAll(text, "<%=", ""), statementTags)
 }
 
 func (c scanner) startsTag(at int) bool {

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
 
 // Scope is a set of the tree's files.
@@ -61,9 +63,9 @@ func (x *Index) paths(scope Scope) []string {
 	case oneFile:
 		return []string{scope.path}
 	case inFolder:
-		return slices.DeleteFunc(slices.Clone(x.below(scope.path)), func(name string) bool { return path.Dir(name) != scope.path })
+		return slices.DeleteFunc(slices.Clone(template.Below(x.tree, scope.path)), func(name string) bool { return path.Dir(name) != scope.path })
 	case belowFolder:
-		return x.below(scope.path)
+		return template.Below(x.tree, scope.path)
 	}
 	others := map[string]bool{}
 	for _, name := range x.tree.Paths() {
@@ -75,16 +77,6 @@ func (x *Index) paths(scope Scope) []string {
 		branch := divergingFolder(scope.path, name)
 		return branch != "" && others[branch] && !scope.project.Owns(name)
 	})
-}
-
-func (x *Index) below(folder string) []string {
-	paths := x.tree.Paths()
-	if folder == "." {
-		return paths
-	}
-	first, _ := slices.BinarySearch(paths, folder+"/")
-	end, _ := slices.BinarySearch(paths, folder+"0") // "0" follows "/"
-	return paths[first:end]
 }
 
 // divergingFolder returns the highest folder that holds a file and not a given folder.

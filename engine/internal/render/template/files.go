@@ -66,7 +66,7 @@ func Has(tree Tree, name string) bool {
 }
 
 // Below returns the files in a folder, at any depth.
-func Below(tree Tree, folder string) []string {
+func Below(tree interface{ Paths() []string }, folder string) []string {
 	paths := tree.Paths()
 	if folder = path.Clean(folder); folder == "." {
 		return paths
