@@ -72,7 +72,7 @@ func (e evaluation) apply(rule *rules.Rule) []Finding {
 				sure = e.sureErrors(rule)
 			}
 			if !sure[blamedBy(result)] {
-				finding.AddDoubt(model.Doubt{Kind: model.NeedsDefaults, Span: c.Launch.Anchor, Detail: c.Why})
+				finding.AddDoubt(model.Doubt{Kind: model.NeedsDefaults, Detail: c.Why})
 			}
 		}
 		id := finding.ID()
@@ -120,7 +120,7 @@ func (e evaluation) place(rule *rules.Rule, result rules.Result) (Finding, bool)
 		case blame.Certainty == setting.Uncertain:
 			return Finding{}, false
 		case blame.Certainty == setting.Probable:
-			finding.AddDoubt(model.Doubt{Kind: model.SetElsewhere, Span: c.Launch.Anchor, Detail: blame.Why})
+			finding.AddDoubt(model.Doubt{Kind: model.SetElsewhere, Detail: blame.Why})
 		case blame.Inferred && rule.BuiltIn:
 			finding.inferred = true
 		}

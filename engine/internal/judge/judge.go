@@ -33,7 +33,7 @@ type OnMinor func(catalog.Minor) *effective.Component
 func (j *Judge) Findings(c *effective.Component, version model.Version, on OnMinor) []Finding {
 	findings := j.evaluate(c, j.triggered(c))
 	doubt := func(kind model.DoubtKind, detail fmt.Stringer) model.Doubt {
-		return model.Doubt{Kind: kind, Span: version.Stated, Detail: detail.String()}
+		return model.Doubt{Kind: kind, Detail: detail.String()}
 	}
 	assumed := version.OutsideCatalog()
 	if assumed {
@@ -45,7 +45,7 @@ func (j *Judge) Findings(c *effective.Component, version model.Version, on OnMin
 		}
 	}
 	if c.Caveat() == model.Conditional {
-		j.confirmOnEveryMinor(findings, on, model.Doubt{Kind: model.NeedsMinorOfCondition, Span: c.Launch.Anchor})
+		j.confirmOnEveryMinor(findings, on, model.Doubt{Kind: model.NeedsMinorOfCondition})
 	}
 	for i := range findings {
 		f := &findings[i]

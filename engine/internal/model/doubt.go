@@ -1,14 +1,8 @@
 package model
 
-import (
-	"github.com/kubevet/kubevet/engine/internal/base/source"
-)
-
 // Doubt is a reason why a finding, or its fix, may not be right for the real component.
 type Doubt struct {
 	Kind DoubtKind
-	// Span is the evidence: the command line, or the statement of a version. It may be nowhere.
-	Span source.Span
 	// Detail is the part that varies. Each kind says what it holds, if anything.
 	Detail string
 }

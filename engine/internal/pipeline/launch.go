@@ -23,8 +23,7 @@ func (r *run) checkGroup(files *fileSet, g *group) (total partial) {
 	members := joins.on(r.versionOf(files, g, g.from(), stated).Nearest().From).members
 	for i := g.peersOnly; i < len(members); i++ {
 		launch := members[i].launch
-		own := launch.KubernetesVersion()
-		version := r.versionOf(files, g, launch.From, cmp.Or(own, stated))
+		version := r.versionOf(files, g, launch.From, cmp.Or(launch.KubernetesVersion(), stated))
 		minors := g.minorsOf(version)
 		if len(minors) == 0 {
 			continue
@@ -36,7 +35,7 @@ func (r *run) checkGroup(files *fileSet, g *group) (total partial) {
 		if !wanted || files.isNew != nil && !files.isNew(first) {
 			continue
 		}
-		r.record(&total, first, version, own, stated)
+		r.record(&total, first, version)
 		var grounds *judge.Grounds
 		for _, finding := range r.judgeOn(minors, joins.withPeers(i), version) {
 			if finding.Fix != nil {
@@ -80,8 +79,8 @@ func (r *run) judgeOn(minors []catalog.Minor, on judge.OnMinor, version model.Ve
 	return findings
 }
 
-// record notes that a component is checked, with its files and the versions that they state.
-func (r *run) record(total *partial, c *effective.Component, version model.Version, stated ...model.Version) {
+// record notes that a component is checked, with its files.
+func (r *run) record(total *partial, c *effective.Component, version model.Version) {
 	total.components++
 	for _, file := range c.Files {
 		total.addFile(file)
@@ -91,11 +90,6 @@ func (r *run) record(total *partial, c *effective.Component, version model.Versi
 	}
 	if c.Name.HasKubernetesVersion() {
 		total.noteVersion(version)
-	}
-	for _, v := range stated {
-		if !v.IsZero() {
-			total.stated = append(total.stated, v.From)
-		}
 	}
 	if r.options.Inspect {
 		total.subjects = append(total.subjects, Subject{Component: c, Version: version})

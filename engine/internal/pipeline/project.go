@@ -21,11 +21,7 @@ func (r *run) checkProject(project template.Project, index *locate.Index) (total
 	}
 	defer total.recoverAt(project.Dir())
 	checked := &judge.Project{Project: project, Stated: project.Version()}
-	version := model.StatedVersion(checked.Stated, model.ClusterVersion)
-	if !version.IsZero() {
-		total.stated = append(total.stated, version.From)
-	}
-	version = cmp.Or(r.chosenVersion(project.Dir()), version)
+	version := cmp.Or(r.chosenVersion(project.Dir()), model.StatedVersion(checked.Stated, model.ClusterVersion))
 	minors := version.Nearest()
 	for minor := minors.From; minor <= minors.To; minor++ {
 		one := version
@@ -35,10 +31,6 @@ func (r *run) checkProject(project template.Project, index *locate.Index) (total
 		rendering := project.Render(minor)
 		part := r.checkRendering(checked, rendering, one, index)
 		part.consulted = rendering.Consulted()
-		if rendering.UsesTarget {
-			// The version in the rendered files is the target's own.
-			part.stated = nil
-		}
 		if minor > minors.From {
 			part.components, part.subjects = 0, nil
 		}

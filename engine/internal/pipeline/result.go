@@ -23,8 +23,6 @@ type Result struct {
 	Components int
 	// Subjects are those components, if [Options.Inspect] is set. A template gives its baseline's.
 	Subjects []Subject
-	// Stated lists the minors that the checked files state, in order.
-	Stated []catalog.Minor
 	// Notices say which versions were assumed, each in a sentence.
 	Notices []string
 	// Panicked says that a [judge.UncheckedFile] finding stands for a bug in kubevet.
@@ -44,7 +42,6 @@ type partial struct {
 	files, consulted []string
 	components       int
 	subjects         []Subject
-	stated           []catalog.Minor
 	notices          []string
 	panicked         bool
 	// named are the files that the settings of its components name, selected or not.
@@ -57,7 +54,6 @@ func (p *partial) add(other partial) {
 	p.consulted = append(p.consulted, other.consulted...)
 	p.components += other.components
 	p.subjects = append(p.subjects, other.subjects...)
-	p.stated = append(p.stated, other.stated...)
 	p.notices = append(p.notices, other.notices...)
 	p.panicked = p.panicked || other.panicked
 	p.named = append(p.named, other.named...)
@@ -91,7 +87,6 @@ func (p *partial) result(tree Tree) Result {
 		Consulted:  readable(tree, p.consulted),
 		Components: p.components,
 		Subjects:   p.subjects,
-		Stated:     distinct(p.stated),
 		Notices:    distinct(p.notices),
 		Panicked:   p.panicked,
 	}

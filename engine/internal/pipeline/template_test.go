@@ -77,9 +77,6 @@ apiServer:
   extraArgs: [{name: insecure-port, value: "0"}]
 `))
 	expect(t, result, "kubeadm.yaml.j2 warning removed-flag…is only assumed.")
-	if len(result.Stated) > 0 {
-		t.Errorf("the files state %v", result.Stated)
-	}
 }
 
 // joined is a role whose unit, env file and configuration make one kubelet.

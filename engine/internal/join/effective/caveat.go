@@ -18,11 +18,11 @@ func (c *Component) Caveat() model.Caveat {
 func (c *Component) Doubt() model.Doubt {
 	switch {
 	case c.Launch.Dormant && !c.Launch.Conditional:
-		return model.Doubt{Kind: model.NotInForce, Span: c.Launch.Anchor}
+		return model.Doubt{Kind: model.NotInForce}
 	case c.Caveat() == model.Unused:
-		return model.Doubt{Kind: model.UnusedText, Span: c.Launch.Anchor}
+		return model.Doubt{Kind: model.UnusedText}
 	case c.Caveat() == model.Templated:
-		return model.Doubt{Kind: model.UnevaluatedTemplate, Span: c.Launch.Anchor}
+		return model.Doubt{Kind: model.UnevaluatedTemplate}
 	default:
 		return model.Doubt{}
 	}

@@ -24,7 +24,7 @@ func (c *Component) PlatformDoubt(blamed []string) model.Doubt {
 	if !c.onWindows || len(blamed) > 1 && blamed[0] == Facts && slices.Contains(portableFacts, blamed[1]) {
 		return model.Doubt{}
 	}
-	return model.Doubt{Kind: model.OnWindows, Span: c.Launch.Anchor}
+	return model.Doubt{Kind: model.OnWindows}
 }
 
 var (

@@ -69,18 +69,17 @@ func (x *Index) onMachine(from *model.File, install string, fits func(*model.Fil
 		if len(files) > 1 {
 			return Match{Ambiguous: true}
 		}
-		return Match{File: files[0], Exact: true}
+		return Match{File: files[0]}
 	}
 	if host, ok := x.bound(from.Machine, install); ok {
 		for folder := range workingFolders(from, host) {
 			if file := x.treeFile(path.Join(folder, host)); file != nil {
-				return Match{File: file, Exact: true}
+				return Match{File: file}
 			}
 		}
 		return x.byName(from, host, fits)
 	}
-	file := x.treeFile(path.Join(from.Machine, install))
-	return Match{File: file, Exact: file != nil}
+	return Match{File: x.treeFile(path.Join(from.Machine, install))}
 }
 
 // bound translates a path inside a machine to the path outside that is bind-mounted there.
@@ -112,7 +111,6 @@ func (x *Index) inConfigMap(from *model.File, name, key string, fits func(*model
 		return candidatesOf(withPrefix(files, prefix, pathOf))
 	}, func(c candidate) (*model.File, int) { return c.file, 0 })
 	if match.decided() {
-		match.Exact = match.File != nil
 		return match
 	}
 	return x.byName(from, key, fits)

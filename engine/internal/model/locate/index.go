@@ -29,8 +29,6 @@ type Index struct {
 type Match struct {
 	// File is nil if the tree has no such file, or several.
 	File *model.File
-	// Exact says that the file was found by its install path, and not by its name.
-	Exact bool
 	// Ambiguous says that several files could be meant.
 	Ambiguous bool
 }

@@ -47,8 +47,6 @@ func describe(m Match) string {
 		return "ambiguous"
 	case m.File == nil:
 		return "none"
-	case m.Exact:
-		return "=" + m.File.Path
 	}
 	return m.File.Path
 }
@@ -58,8 +56,8 @@ func notWrong(file *model.File) bool { return !strings.Contains(file.Path, "wron
 func TestFind(t *testing.T) {
 	hole := source.Hole("root", source.Span{}).String()
 	for _, test := range []struct{ name, files, target, want string }{
-		{"install path", ".//etc/u .//etc/default/k", "/etc/default/k", "=etc/default/k"},
-		{"unrecognised on the machine", "a//etc/u ?a/opt/k", "/opt/k", "=a/opt/k"},
+		{"install path", ".//etc/u .//etc/default/k", "/etc/default/k", "etc/default/k"},
+		{"unrecognised on the machine", "a//etc/u ?a/opt/k", "/opt/k", "a/opt/k"},
 		{"another install path", ".//etc/u .//etc/sysconfig/k", "/etc/default/k", "none"},
 		{"sibling machine", "a//etc/u b//etc/default/k", "/etc/default/k", "none"},
 		{"loose file of a sibling machine", "a//etc/u b//etc/v b/k", "/opt/k", "none"},
@@ -79,7 +77,7 @@ func TestFind(t *testing.T) {
 		{"hole in the folder", "u conf/k", hole + "/k", "conf/k"},
 		{"hole before an install path", ".//etc/u .//etc/k", hole + "/etc/k", "etc/k"},
 		{"relative", "a/u ?a/sub/k b/sub/k", "sub/k", "a/sub/k"},
-		{"relative on a machine", ".//etc/a/u .//etc/k", "../k", "=etc/k"},
+		{"relative on a machine", ".//etc/a/u .//etc/k", "../k", "etc/k"},
 		{"outside the tree", "u", "../../etc/passwd", "none"},
 	} {
 		index, from := indexOf(strings.Fields(test.files), model.Set{})
@@ -107,7 +105,7 @@ func TestBinds(t *testing.T) {
 		{Machine: "node", Install: "/abs", Path: "/home/me/repo/c"},
 	}})
 	from := embedded("e2e/kind.yaml", "node", "/kind/kubeadm.conf")
-	for target, want := range map[string]string{"/mnt/a": "=e2e/mount/a", "/mnt/inner": "=hack/b", "/abs": "e2e/c", "/mnt/x": "none"} {
+	for target, want := range map[string]string{"/mnt/a": "e2e/mount/a", "/mnt/inner": "hack/b", "/abs": "e2e/c", "/mnt/x": "none"} {
 		if got := describe(index.Find(from, target, notWrong)); got != want {
 			t.Errorf("%s: got %s, want %s", target, got, want)
 		}
@@ -129,7 +127,7 @@ func TestThrough(t *testing.T) {
 		{Path: source.Plain("/empty")},
 	}}
 	for target, want := range map[string]string{
-		"/in/k": "=a/etc/host/k", "/in/map/key": "=a/etc/cm", "/item": "=a/etc/cm", "/in/map/generated": "a/etc/generated",
+		"/in/k": "a/etc/host/k", "/in/map/key": "a/etc/cm", "/item": "a/etc/cm", "/in/map/generated": "a/etc/generated",
 		"/etc/host/k": "none", "/inside/k": "none", "/empty/k": "none",
 	} {
 		if got := describe(index.Through(from, container, target, notWrong)); got != want {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/catalog"
 )
 
 // origin says what a value that could have been different comes from.
@@ -171,9 +170,6 @@ func (r *Run) Version(stated source.Text) Value {
 	v.pinned = true
 	return v
 }
-
-// Target returns the minor that is being checked.
-func (r *Run) Target() catalog.Minor { return r.world.target }
 
 // Member returns the member of a map, or the item of a list at an integer. It
 // is undefined if absent, and unknown if the container or the key is.

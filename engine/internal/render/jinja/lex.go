@@ -31,7 +31,6 @@ type token struct {
 const whitespace = " \t\r\n"
 
 type lexer struct {
-	text    source.Text
 	s       string
 	options Options
 	tags    tags
@@ -57,7 +56,7 @@ func unixLines(text source.Text) source.Text {
 }
 
 func lex(text source.Text, options Options) ([]token, *source.Error) {
-	l := &lexer{text: text, s: text.String(), options: options, tags: options.Delimiters.tags()}
+	l := &lexer{s: text.String(), options: options, tags: options.Delimiters.tags()}
 	for {
 		found, kind := nextTag(l.s[l.at:], l.tags)
 		if found < 0 {
