@@ -11,11 +11,11 @@
 package rules.anonymous_access_restored
 
 findings contains {"message": message, "blame": [["facts.withheldFlags", i]]} if {
-	some i, flag in input.facts.withheldFlags
-	flag.name == "anonymous-auth"
 	not input.written["--anonymous-auth"]
 	file := input.documents.AuthenticationConfiguration
 	not file.anonymous
-	problem := $"Beside {flag.value}, {input.launcher} no longer turns anonymous requests off, and the file does not either"
-	message := $"{problem}. Set anonymous.enabled to false in it."
+	some i, flag in input.facts.withheldFlags
+	flag.name == "anonymous-auth"
+	problem := $"Beside {flag.value}, {input.launcher} no longer turns anonymous requests off"
+	message := $"{problem}, and the file does not either. Set anonymous.enabled to false in it."
 }

@@ -2,8 +2,8 @@
 # title: An item of a list of k3s or RKE2 does not have the form that it takes
 # description: |
 #   An item of an `-arg` list is one string, `name=value`. YAML makes a map of `name: value`, and of an unquoted value
-#   that ends in a colon. From 1.32 an item of `kubelet-arg` without `=` takes the next item for its value, and drops it.
-#   RKE2 skips an `-extra-mount` that is not `host:container`, with `:ro` or `:rw` after it or not.
+#   that ends in a colon. From 1.32 an item of `kubelet-arg` without `=` takes the next item for its value, and
+#   drops it. RKE2 skips an `-extra-mount` that is not `host:container`, with `:ro` or `:rw` after it or not.
 # custom:
 #   level: error
 #   components: [k3s, rke2]

@@ -10,7 +10,13 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/kubevet/kubevet/engine"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/frontend"
+	"github.com/kubevet/kubevet/engine/internal/frontend/all"
+	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/model/locate"
+	"github.com/kubevet/kubevet/engine/internal/testkit/sourcetest"
 )
 
 // What the distributions set by themselves is sound, so no rule may object to it.
@@ -50,8 +56,8 @@ func TestLimits(t *testing.T) {
 	}
 }
 
-// FuzzCheck starts from the files of the cases. No change to one may make kubevet fail.
-func FuzzCheck(f *testing.F) {
+// FuzzPlan starts from the files of the cases, and checks that every place lies inside the file.
+func FuzzPlan(f *testing.F) {
 	names, _ := filepath.Glob("../../../../testdata/cases/distributions/*.txtar") // the pattern is sound
 	for _, name := range names {
 		archive, err := txtar.ParseFile(name)
@@ -67,9 +73,23 @@ func FuzzCheck(f *testing.F) {
 		if !fs.ValidPath(name) || name == "." {
 			t.Skip()
 		}
-		result, err := engine.Check(t.Context(), fstest.MapFS{name: {Data: content}}, engine.Options{KubeVersion: "1.33"})
-		if err == nil && result.Crashed {
-			t.Errorf("kubevet failed: %v", result.Findings)
+		list, file := all.FrontEnds(), source.NewFile(name, content)
+		set := list.Plain(list.PlaceOf(name), file)
+		index := locate.New([]string{name}, set, func(string) *model.File { return nil })
+		index.Versions = func() []model.VersionStatement { return list.Versions(file) }
+		for _, plan := range list.Plan(frontend.Site{Set: set, Index: index, Claimed: func(*model.File) bool { return false }}).Plans {
+			older, newer := plan.Launches(23, index), plan.Launches(33, index)
+			if len(older) != len(newer) {
+				t.Errorf("the plan has %d launches on 1.23 and %d on 1.33", len(older), len(newer))
+			}
+			for _, launch := range append(older, newer...) {
+				for _, arg := range launch.Args {
+					sourcetest.Inside(t, arg.Span())
+				}
+				for _, remark := range launch.Remarks {
+					sourcetest.Inside(t, remark.Span)
+				}
+			}
 		}
 	})
 }

@@ -120,12 +120,12 @@ func (c *k3dCluster) starts(r *frontend.Reader, outer *model.File) (starts []*mo
 			count = 1
 		}
 		for index := range min(count, maxK3dNodes) {
-			picked := string(role)
+			picked := []byte(role)
 			for _, item := range slices.Concat(c.args, c.volumes, c.files) {
-				picked += strconv.FormatBool(item.picks(role, index))
+				picked = strconv.AppendBool(picked, item.picks(role, index))
 			}
-			if !seen[picked] {
-				seen[picked], starts = true, append(starts, c.start(r.NewMachine(outer), role, index))
+			if !seen[string(picked)] {
+				seen[string(picked)], starts = true, append(starts, c.start(r.NewMachine(outer), role, index))
 			}
 		}
 	}
