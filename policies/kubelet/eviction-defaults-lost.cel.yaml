@@ -7,7 +7,10 @@ components: [kubelet]
 triggers: [config.evictionHard]
 let:
   given: input.config.evictionHard
-  lost: "['memory.available', 'nodefs.available', 'nodefs.inodesFree', 'imagefs.available'].filter(s, !(s in given))"
+  signals: >-
+    size(input.traits.evictsOn) > 0 ? input.traits.evictsOn :
+    ['memory.available', 'nodefs.available', 'nodefs.inodesFree', 'imagefs.available']
+  lost: signals.filter(s, !(s in given))
   # Whoever sets nothing but 0% means to have no eviction.
   wanted: given.exists(s, !(given[s] in ['0%', '100%']))
 when: wanted && ('memory.available' in lost || 'nodefs.available' in lost)

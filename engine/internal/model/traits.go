@@ -13,6 +13,8 @@ type Traits struct {
 	Linux bool
 	// AddsDashes says that the user writes a flag's bare name, and the launcher puts the dashes before it.
 	AddsDashes bool
+	// EvictsOn lists the signals of the launcher's own hard eviction thresholds, if they take the place of the kubelet's.
+	EvictsOn []string
 	// MountKey is the launcher's setting that mounts a folder, if the user does not write the mounts of a pod.
 	MountKey string
 	// ConfigPlace completes "Set maxPods in ..." if that is not simply the --config file.
@@ -29,12 +31,16 @@ type Spelling struct {
 
 // Item is how a flag is written as an item of a launcher's list.
 type Item struct {
-	// Words hold the item, with the launcher's own option if it is on a command line.
+	// Words hold the item, with the launcher's own option if it is on a command line. Without any, it cannot be removed.
 	Words []source.Text
 	// Prefix is what stands before another item in a word of its own.
 	Prefix string
 	// Key is set if the item is the whole value of that key of a document, and in no list.
 	Key source.Text
+	// InMap says that the map that holds Key goes with it.
+	InMap bool
+	// Only says that the list has no other item, and Open that text which is not known may add one.
+	Only, Open bool
 }
 
 // DropIn is a file or folder that a launcher copies into the kubelet's --config-dir.

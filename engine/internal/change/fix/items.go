@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/kubevet/kubevet/engine/internal/change/edit"
@@ -8,6 +9,8 @@ import (
 )
 
 // This file edits flags that are items of a launcher's list, as those of k3s's kubelet-arg are.
+
+var errOnlyItem = errors.New("it is the only item that is sure to be in its list, which may be neither empty nor null if more are added")
 
 // itemOf returns how a use of a flag is written, if it is such an item.
 func (p *planner) itemOf(u use) *model.Item {
@@ -20,7 +23,14 @@ func (p *planner) itemOf(u use) *model.Item {
 }
 
 func (p *planner) removeItem(item *model.Item) error {
-	if item.Key.Len() > 0 {
+	switch {
+	case item.InMap:
+		return p.onEntry(item.Key, edit.Entry.RemoveItem)
+	case len(item.Words) == 0 || item.Words[0].Span().IsZero():
+		return edit.ErrLayout
+	case item.Only && (item.Open || edit.HasStatements(item.Words[0].Span().File.Content)):
+		return errOnlyItem
+	case item.Key.Len() > 0:
 		return p.onEntry(item.Key, edit.Entry.Remove)
 	}
 	return p.take(edit.RemoveWords(item.Words))
@@ -29,7 +39,7 @@ func (p *planner) removeItem(item *model.Item) error {
 // addItem writes a flag before the last item that can have a neighbour.
 func (p *planner) addItem(name, value string) error {
 	for _, arg := range slices.Backward(p.Launch.Args) {
-		if arg.Item == nil || arg.Item.Key.Len() > 0 || !arg.Item.Words[0].Literal() {
+		if arg.Item == nil || arg.Item.Key.Len() > 0 || len(arg.Item.Words) == 0 || !arg.Item.Words[0].Literal() {
 			continue
 		}
 		first := arg.Item.Words[0]

@@ -64,6 +64,11 @@ func (s *settings) readCommandLine(args []model.Arg) {
 			i++
 			v.Text, v.item.Words = args[i].Text, append(v.item.Words, args[i].Text)
 		}
+		if args[i].Item != nil && hasValue {
+			v.item = *args[i].Item
+		} else if args[i].Item != nil {
+			v.item = model.Item{}
+		}
 		if !o.isList {
 			s.values[o.name] = nil
 		}

@@ -32,7 +32,8 @@ func (s *settings) optionFaults(minor catalog.Minor) (remarks []model.Remark) {
 		default:
 			continue
 		}
-		if u.foreign && (!strings.HasPrefix(remark.Cause, "misspelt") || !isArgList(remark.Suggestion)) {
+		// Rancher keeps one set of keys for both products.
+		if s.provider == rancher && remark.Cause == "product" || u.foreign && (!strings.HasPrefix(remark.Cause, "misspelt") || !isArgList(remark.Suggestion)) {
 			continue
 		}
 		if s.refuses(u, minor) && sure {

@@ -25,9 +25,6 @@ func (c *commandLine) remark(cause string, at source.Text, name string) {
 	c.remarks = append(c.remarks, model.Remark{Kind: "malformedItems", Cause: cause, Span: at.Span(), Name: name, Value: at.String()})
 }
 
-// maxItems is above the number of settings that the join takes.
-const maxItems = 10_000
-
 func flagWord(name, value source.Text) source.Text {
 	return source.Concat(source.Plain("--"), name, source.Plain("="), value)
 }
@@ -39,13 +36,6 @@ func (c *commandLine) build(launch *model.Launch) {
 	items := c.items()
 	if c.component == catalog.Kubelet && c.release.minor >= kubeletFileSince {
 		items = c.takeDropIns(items, launch)
-	}
-	if len(items) > maxItems {
-		// The join refuses a command line of this size, so it need not be put in order.
-		for _, item := range items {
-			launch.Args = append(launch.Args, model.Arg{Text: item.Text})
-		}
-		return
 	}
 	unknown := c.open
 	for _, item := range items {

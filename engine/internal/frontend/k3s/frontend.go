@@ -100,7 +100,7 @@ func readInner(d *frontend.Documents, node *yaml.Node) bool {
 	case hasVariables(h):
 		return readVariables(d, node)
 	default:
-		return h.Has("image") && h.Has("command") && readService(d, node)
+		return h.Has("image") && h.Has("command") && readService(d, node) || readLoose(d, node)
 	}
 }
 

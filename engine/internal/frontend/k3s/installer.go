@@ -1,7 +1,6 @@
 package k3s
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -28,10 +27,12 @@ type scriptReader struct {
 	starts []*model.Launch
 	// downloads are the names under which the script has saved the installer.
 	downloads []string
+	// fetched says that it has downloaded the installer, and fetches that it names the installer's address anywhere.
+	fetched, fetches bool
 }
 
 func readScript(m *frontend.Machine, script shell.Script) bool {
-	r := scriptReader{Machine: m}
+	r := scriptReader{Machine: m, fetches: strings.Contains(m.Outer.Text.String(), "get.k3s.io")}
 	piped := false
 	for _, call := range script.Calls {
 		words, env := unwrap(call)
@@ -54,6 +55,10 @@ func unwrap(call shell.Call) (words []source.Text, env map[string]source.Text) {
 	for _, a := range slices.Concat(call.Inherited, call.Env) {
 		env[a.Name.String()] = a.Value
 	}
+	if len(call.Words) > 1 && call.Words[0].String() == "sudo" && call.Words[1].String() != "-E" && env["K3S_URL"].Len() > 0 {
+		// It depends on sudo's own settings whether the variable gets through.
+		env["K3S_URL"] = source.Hole("K3S_URL", source.Span{})
+	}
 	return command.Unwrap(call.Words, env)
 }
 
@@ -69,7 +74,10 @@ func (r *scriptReader) call(words []source.Text, env map[string]source.Text, pip
 		r.starts = append(r.starts, k3dCommand(r.Machine, words)...)
 	case program == "sh" || program == "bash":
 		script, args, fromInput := shellArguments(words[1:])
-		if fromInput && piped || !fromInput && r.isInstaller(script.String(), env) {
+		// The address may be in a variable, or the download inside the command.
+		_, hasOptions := env["INSTALL_K3S_EXEC"]
+		hidden := r.fetches && (fromInput || source.StartsWithHole(script.String())) && (hasOptions || len(args) > 0 && roleOf(args[0].String()) != anyRole)
+		if hidden || fromInput && piped || !fromInput && r.isInstaller(script.String(), env) {
 			r.install(words[0], env, args)
 		}
 	case r.isInstaller(words[0].String(), env):
@@ -100,6 +108,7 @@ func (r *scriptReader) download(args []source.Text) (prints bool) {
 	}) {
 		return false
 	}
+	r.fetched = true
 	for i, word := range args[:len(args)-1] {
 		option, target := word.String(), args[i+1].String()
 		if (option == "--output" || strings.HasPrefix(option, "-") && strings.HasSuffix(strings.ToLower(option), "o")) && target != "-" && !strings.Contains(target, "://") {
@@ -113,7 +122,8 @@ func (r *scriptReader) download(args []source.Text) (prints bool) {
 // isInstaller reports whether a script is k3s's own. One that only has such a name may be the user's, with options of its own.
 func (r *scriptReader) isInstaller(script string, env map[string]source.Text) bool {
 	name := path.Base(script)
-	if slices.Contains(r.downloads, name) {
+	// A download that names no file was redirected to one.
+	if slices.Contains(r.downloads, name) || r.fetched && len(r.downloads) == 0 && len(r.starts) == 0 && strings.Contains(name, "k3s") && strings.HasSuffix(name, ".sh") {
 		return true
 	}
 	_, hasOptions := env["INSTALL_K3S_EXEC"]
@@ -146,22 +156,29 @@ func (r *scriptReader) install(anchor source.Text, env map[string]source.Text, a
 	case len(words) > 0 && !strings.HasPrefix(words[0].String(), "-"):
 		// An unknown word may be the role.
 		role = anyRole
-	case env["K3S_URL"].Len() > 0:
+	case strings.Join(source.Literals(env["K3S_URL"].String()), "") != "":
 		role = agent
+	case env["K3S_URL"].Len() > 0:
+		// It may be empty.
+		role = anyRole
 	}
 	start := r.start(k3s, anchor, role, words)
 	start.Env = env
-	start.Version = naming.VersionIn(env["INSTALL_K3S_VERSION"])
-	if env["INSTALL_K3S_VERSION"].Len() == 0 {
-		start.Version = naming.VersionIn(env["INSTALL_K3S_CHANNEL"])
+	// A channel such as "latest" names no minor, but it does say that no other file's version holds.
+	for _, name := range []string{"INSTALL_K3S_CHANNEL", "INSTALL_K3S_VERSION"} {
+		if stated := env[name]; stated.Len() > 0 {
+			if start.Version = naming.VersionIn(stated); stated.Known() && start.Version.Len() == 0 {
+				start.Version = stated
+			}
+		}
 	}
 }
 
 // k3sup follows k3sup install and k3sup join, which run the installer on another host.
 func (r *scriptReader) k3sup(anchor source.Text, verb string, args []source.Text) {
 	role := server
-	if verb == "join" && !slices.ContainsFunc(args, func(word source.Text) bool { return word.String() == "--server" }) {
-		role = agent
+	if verb == "join" {
+		role = joinRole(args)
 	}
 	extra := optionValues(args, "--k3s-extra-args")
 	if verb != "install" && verb != "join" || len(extra) == 0 {
@@ -171,6 +188,21 @@ func (r *scriptReader) k3sup(anchor source.Text, verb string, args []source.Text
 	for _, version := range slices.Concat(optionValues(args, "--k3s-channel"), optionValues(args, "--k3s-version")) {
 		start.Version = naming.VersionIn(version)
 	}
+}
+
+// joinRole returns the role that k3sup join gives a node.
+func joinRole(args []source.Text) role {
+	found := agent
+	for i, word := range args {
+		isValue := i > 0 && strings.HasPrefix(args[i-1].String(), "--") && !strings.Contains(args[i-1].String(), "=")
+		switch text := word.String(); {
+		case text == "--server" || text == "--server=true":
+			return server
+		case source.StartsWithHole(text) && !isValue, strings.HasPrefix(text, "--server=") && !word.Known():
+			found = anyRole
+		}
+	}
+	return found
 }
 
 // optionValues returns the values of an option of some other program, after = or in the next word.
@@ -186,62 +218,4 @@ func optionValues(args []source.Text, names ...string) (values []source.Text) {
 		}
 	}
 	return values
-}
-
-// addUnplaced checks the lists of flags that reach no command that could be followed, as when a branch adds one to a variable.
-func (r *scriptReader) addUnplaced(script shell.Script) {
-	placed := map[source.Span]bool{}
-	for _, start := range r.starts {
-		for _, arg := range start.Args {
-			placed[arg.Slice(0, min(arg.Len(), len("--"))).Span()] = true
-		}
-	}
-	var lines [][]source.Text
-	for _, a := range script.Assignments {
-		lines = append(lines, shell.Words(a.Value))
-	}
-	for _, call := range script.Calls {
-		if !slices.Contains([]string{"echo", "printf", "grep", "sed"}, call.Words[0].String()) {
-			lines = append(lines, call.Words)
-		}
-	}
-	product := cmp.Or(productNamedIn(r.Outer.Text.String()), k3s)
-	for _, words := range lines {
-		if lists := argListsAmong(words, placed); len(lists) > 0 {
-			start := r.start(product, lists[0], anyRole, lists)
-			start.Extent, start.Why = model.Part, "the script's command for it could not be followed"
-			start.Dormant, start.Conditional = true, true
-		}
-	}
-}
-
-// argListsAmong returns the options among some words that list flags, with their values. It leaves out those at places that are seen, and adds to those.
-func argListsAmong(words []source.Text, seen map[source.Span]bool) (lists []source.Text) {
-	for i, word := range words {
-		key, _, attached := strings.Cut(word.String(), "=")
-		if !strings.HasPrefix(key, "--") || !isArgList(key[len("--"):]) || !attached && i+1 == len(words) {
-			continue
-		}
-		if place := word.Slice(0, len("--")).Span(); !seen[place] {
-			if seen[place], lists = true, append(lists, word); !attached {
-				lists = append(lists, words[i+1])
-			}
-		}
-	}
-	return lists
-}
-
-// startsInEnvFiles returns a start for each file of variables that is meant for the installer.
-func startsInEnvFiles(files []*model.File) (starts []*model.Launch) {
-	for _, file := range files {
-		if file.Format != model.Env || !strings.Contains(file.Text.String(), "INSTALL_K3S_EXEC=") {
-			continue
-		}
-		for _, a := range shell.Read(file.Text, nil).Assignments {
-			if a.Name.String() == "INSTALL_K3S_EXEC" {
-				starts = append(starts, inPart(newStart(k3s, file, a.Name.Span(), anyRole, shell.Words(a.Value)...), "the installer may be given more arguments"))
-			}
-		}
-	}
-	return starts
 }

@@ -24,6 +24,8 @@ const maxK3dNodes = 16
 type filtered struct {
 	source.Text
 	filters []string
+	// item says how an argument is removed.
+	item model.Item
 }
 
 // k3dCluster is what k3d's file or command line says.
@@ -44,7 +46,8 @@ func readK3d(d *frontend.Documents, config *yaml.Node) bool {
 	c.identify(cmp.Or(config.Get("metadata", "name"), config.Get("name")).Text(), config.Get("image").Text(), d.File.Path)
 	items := func(list *yaml.Node, key string) (all []filtered) {
 		for _, item := range list.Elements() {
-			f := filtered{Text: item.Get(key).Text()}
+			entry, _ := item.Entry(key)
+			f := filtered{Text: entry.Value.Text(), item: model.Item{Key: entry.Key, InMap: true}}
 			for _, filter := range item.Get("nodeFilters").Elements() {
 				f.filters = append(f.filters, filter.String())
 			}
@@ -63,7 +66,7 @@ func readK3d(d *frontend.Documents, config *yaml.Node) bool {
 	// Before v1alpha3 each role had a list of its own.
 	for _, list := range [][2]string{{"extraServerArgs", "server:*"}, {"extraAgentArgs", "agent:*"}} {
 		for _, item := range own.Get(list[0]).Elements() {
-			c.args = append(c.args, filtered{item.Text(), []string{list[1]}})
+			c.args = append(c.args, filtered{Text: item.Text(), filters: []string{list[1]}})
 		}
 	}
 	keep(d.Reader, c.starts(d.Reader, d.File)...)
@@ -89,9 +92,9 @@ func k3dCommand(m *frontend.Machine, words []source.Text) []*model.Launch {
 		for _, text := range optionValues(args, names...) {
 			at := strings.LastIndexByte(text.String(), '@')
 			if at < 0 || fallback != "" {
-				all = append(all, filtered{text, strings.Fields(fallback)})
+				all = append(all, filtered{Text: text, filters: strings.Fields(fallback)})
 			} else {
-				all = append(all, filtered{text.Slice(0, at), strings.Split(text.String()[at+1:], ";")})
+				all = append(all, filtered{Text: text.Slice(0, at), filters: strings.Split(text.String()[at+1:], ";")})
 			}
 		}
 		return all
@@ -133,10 +136,10 @@ func (c *k3dCluster) starts(r *frontend.Reader, outer *model.File) (starts []*mo
 }
 
 func (c *k3dCluster) start(m *frontend.Machine, role role, index int) *model.Launch {
-	var words []source.Text
+	start := newStart(k3s, m.File("/bin/k3s"), c.anchor, role)
 	for _, arg := range c.args {
 		if arg.picks(role, index) {
-			words = append(words, arg.Text)
+			start.Args = append(start.Args, model.Arg{Text: arg.Text, Item: &arg.item})
 		}
 	}
 	for _, volume := range c.volumes {
@@ -155,7 +158,6 @@ func (c *k3dCluster) start(m *frontend.Machine, role role, index int) *model.Lau
 	}
 	m.Found = true
 	m.Finish()
-	start := newStart(k3s, m.File("/bin/k3s"), c.anchor, role, words...)
 	start.Provider, start.Node = k3d, &model.Node{Cluster: &c.Cluster, Name: fmt.Sprintf("%s-%d", role, index)}
 	return start
 }

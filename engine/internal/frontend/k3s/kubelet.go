@@ -2,6 +2,7 @@ package k3s
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
@@ -62,3 +63,11 @@ func taintOf(text source.Text) *yaml.Node {
 	}
 	return taint
 }
+
+// evictionSignals lists the signals that the distribution has hard thresholds for.
+var evictionSignals = sync.OnceValue(func() (signals []string) {
+	for _, threshold := range new(settings).kubeletDefaults().Node.Get("evictionHard").Members() {
+		signals = append(signals, threshold.Key.String())
+	}
+	return signals
+})

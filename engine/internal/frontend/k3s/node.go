@@ -151,6 +151,9 @@ func (n *node) launch(line *commandLine) *model.Launch {
 		}
 	}
 	line.build(launch)
+	if component == catalog.Kubelet {
+		launch.Traits.EvictsOn = evictionSignals()
+	}
 	switch {
 	case component == catalog.Etcd:
 		launch.Extent, launch.Why = model.Part, string(s.product)+" writes the rest of its configuration"

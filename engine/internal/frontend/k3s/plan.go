@@ -2,6 +2,7 @@ package k3s
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -24,7 +25,10 @@ func plan(site *frontend.Site) {
 	if len(starts) > 0 {
 		site.Launches = slices.DeleteFunc(slices.Clone(site.Launches), isStart)
 	}
-	p := planner{Site: site, read: map[*model.File]bool{}}
+	p := planner{Site: site, read: map[*model.File]bool{}, servers: map[string]bool{}, items: map[string]int{}}
+	for _, start := range starts {
+		p.servers[start.From.Machine] = p.servers[start.From.Machine] || len(start.Args) > 0 && roleOf(start.Args[0].String()) == server
+	}
 	for _, start := range distinct(append(starts, startsInEnvFiles(site.Files)...)) {
 		p.planStart(start)
 	}
@@ -62,10 +66,17 @@ func distinct(starts []*model.Launch) []*model.Launch {
 	})
 }
 
+// maxFileItems bounds the values of all the nodes that one file starts.
+const maxFileItems = 10_000
+
 type planner struct {
 	*frontend.Site
 	// read holds the configuration files that a plan has taken.
 	read map[*model.File]bool
+	// servers holds the machines on which a server may be started.
+	servers map[string]bool
+	// items counts the values that the nodes of each file of the tree have so far.
+	items map[string]int
 }
 
 func isDropIn(file *model.File) bool { return strings.HasSuffix(file.Folder(), ".yaml.d") }
@@ -78,11 +89,14 @@ func sharesMachine(file *model.File) bool {
 
 // planStart joins a start with the configuration that it brings, or else with the files that it would read.
 func (p planner) planStart(start *model.Launch) {
+	if p.items[start.From.Path] > maxFileItems {
+		return
+	}
 	n := newNode(start)
 	if len(start.Config) == 0 && start.Extent != model.Part {
 		first := n.settingsWith(nil)
 		n.files = p.filesOf(start, cmp.Or(first.last("config").String(), configPath(start.Component)))
-		if joined := n.settingsWith(n.files); len(n.files) > 0 && !certainlyReads(start, n.files[0]) && joined.conflicts() {
+		if joined := n.settingsWith(n.files); len(n.files) > 0 && !p.certainlyReads(start, n.files[0]) && joined.conflicts() {
 			// The files are likely those of another node.
 			n.files = nil
 		}
@@ -134,8 +148,10 @@ func dropInsAmong(entries []model.Entry, machine string) (files []*model.File) {
 }
 
 // certainlyReads reports whether the tree shows that a file lies on the host of a start.
-func certainlyReads(start *model.Launch, file *model.File) bool {
-	return file.Machine != "" && file.Machine == start.From.Machine && !sharesMachine(file)
+// A script may serve both roles, and an image may have a unit for each.
+func (p planner) certainlyReads(start *model.Launch, file *model.File) bool {
+	inScript := start.Files[len(start.Files)-1].Format == model.Script
+	return file.Machine != "" && file.Machine == start.From.Machine && !sharesMachine(file) && !inScript && !p.servers[file.Machine]
 }
 
 // conflicts reports whether a file has an option that is only for the other role.
@@ -186,6 +202,13 @@ func (p planner) add(n *node) {
 	}
 	if n.start.Launcher == model.Unlaunched && len(n.files)+len(n.settings.uses)+len(n.settings.remarks) == 0 {
 		// An installer that is told nothing has nothing to check.
+		return
+	}
+	for _, values := range n.settings.values {
+		p.items[n.start.From.Path] += len(values)
+	}
+	if p.items[n.start.From.Path] > maxFileItems {
+		p.Unchecked = append(slices.Clip(p.Unchecked), source.Note{Span: n.start.Anchor, Message: fmt.Sprintf("its nodes have more than %d values, and only the first were read", maxFileItems)})
 		return
 	}
 	n.Node = p.identify(n)

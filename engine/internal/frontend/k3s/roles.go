@@ -44,7 +44,7 @@ func readVariables(d *frontend.Documents, vars *yaml.Node) bool {
 			}
 		}
 	}
-	return len(d.Set.Launches) > before
+	return readLoose(d, vars) || len(d.Set.Launches) > before
 }
 
 func addRoleStart(d *frontend.Documents, vars *yaml.Node, given []variable, r role) {
@@ -88,7 +88,7 @@ func addVariable(m *frontend.Machine, start *model.Launch, v variable, entry yam
 			add(parseOptions(m, node))
 		}
 	case "lines":
-		add(parseLines(m, node))
+		start.Config = append(start.Config, model.Document{Node: parseLines(m, node), File: start.From, Partial: true})
 	case "kubelet":
 		addKubeletFile(m, node)
 	default:

@@ -72,7 +72,7 @@ func (s *settings) readDocument(document model.Document) {
 		if o == nil {
 			continue
 		}
-		values := s.valuesOf(o, entry, document.File)
+		values := s.valuesOf(o, entry, document)
 		if len(entry.Shadowed) > 0 && appends {
 			values = append(values, value{Text: source.Hole(name, entry.Shadowed[0].Span())})
 		} else if len(entry.Shadowed) > 0 && o.isList {
@@ -88,14 +88,18 @@ func (s *settings) readDocument(document model.Document) {
 }
 
 // valuesOf converts a key's value as k3s does.
-func (s *settings) valuesOf(o *option, entry yaml.Entry, file *model.File) (values []value) {
+func (s *settings) valuesOf(o *option, entry yaml.Entry, document model.Document) (values []value) {
 	node := entry.Value
 	items := node.Elements()
 	if !node.Is(yaml.List) {
 		items = []*yaml.Node{node}
 	}
 	for _, item := range items {
-		v := value{Text: item.Text().TrimSpace(), item: model.Item{Words: []source.Text{item.Text()}}, file: file}
+		v := value{Text: item.Text().TrimSpace(), file: document.File}
+		// The lines of a role's variable are strings of their own, and one that lost only its item would be left behind.
+		if !document.Partial || document.File.Format == model.Documents {
+			v.item = model.Item{Words: []source.Text{item.Text()}, Only: item != node && len(items) == 1, Open: node.Open || document.Node.Open}
+		}
 		if item == node {
 			v.item.Key = entry.Key
 		}

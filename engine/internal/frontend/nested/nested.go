@@ -55,7 +55,11 @@ func (s *search) node(key string, node *yaml.Node) {
 
 func (s *search) text(key string, text source.Text) {
 	content := text.String()
-	if !strings.Contains(content, "\n") {
+	// Ansible's modules may be written with their collection.
+	key = strings.TrimPrefix(key, "ansible.builtin.")
+	// A line that no shell reads may have a < of its own.
+	isCommand := s.ShowsCommand(content) && (key != "command" && key != "cmd" || !strings.Contains(content, "<"))
+	if !strings.Contains(content, "\n") && !isCommand {
 		return
 	}
 	first, _, _ := skim.KeyOf(skim.FirstLine(strings.TrimPrefix(content, "---")))

@@ -92,7 +92,7 @@ func follow(m *frontend.Machine, text source.Text, runnable bool) {
 	script := shell.Read(text, nil)
 	for _, heredoc := range script.Heredocs {
 		m.Under(frontend.CaveatIf(heredoc.Conditional), func() {
-			if heredoc.Path.Len() == 0 && strings.Contains(heredoc.Body.String(), "<<") && frontend.FormatOfLine(skim.FirstLine(heredoc.Body.String())) != model.Documents {
+			if heredoc.Run && m.ShowsCommand(heredoc.Body.String()) || heredoc.Path.Len() == 0 && strings.Contains(heredoc.Body.String(), "<<") && frontend.FormatOfLine(skim.FirstLine(heredoc.Body.String())) != model.Documents {
 				ReadInline(m, heredoc.Body)
 			} else {
 				m.Add(heredoc.Path.String(), heredoc.Body)
@@ -100,7 +100,9 @@ func follow(m *frontend.Machine, text source.Text, runnable bool) {
 		})
 	}
 	for _, call := range script.Calls {
-		if last := call.Words[len(call.Words)-1]; writesFiles(last.String()) && slices.ContainsFunc(call.Words, runsScript) {
+		last := call.Words[len(call.Words)-1]
+		hasCommand := m.ShowsCommand(last.String()) && !strings.HasPrefix(last.String(), "-")
+		if (writesFiles(last.String()) || hasCommand) && slices.ContainsFunc(call.Words, runsScript) {
 			m.Under(frontend.CaveatIf(call.Conditional), func() { ReadInline(m, last) })
 		}
 	}

@@ -36,9 +36,13 @@ func (c *Component) input(v view) map[string]any {
 	input["closed"] = c.Closed()
 	input["launcher"], input["provider"] = string(c.Launch.Launcher), string(c.Launch.Provider)
 	traits := c.Launch.Traits
+	evictsOn := make([]any, len(traits.EvictsOn))
+	for i, signal := range traits.EvictsOn {
+		evictsOn[i] = signal
+	}
 	input["traits"] = map[string]any{
 		"ownsConfigFile": traits.OwnsConfigFile, "stockBinary": traits.StockBinary, "linux": traits.Linux, "addsDashes": traits.AddsDashes,
-		"mountKey": traits.MountKey, "configPlace": cmp.Or(traits.ConfigPlace, "the --config file"),
+		"evictsOn": evictsOn, "mountKey": traits.MountKey, "configPlace": cmp.Or(traits.ConfigPlace, "the --config file"),
 	}
 	if c.Target.From != 0 {
 		input["target"] = map[string]any{"from": int64(c.Target.From), "to": int64(c.Target.To)}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
 	"github.com/kubevet/kubevet/engine/internal/syntax/placeholder"
 	"github.com/kubevet/kubevet/engine/internal/syntax/shell"
@@ -89,12 +90,21 @@ func (f *finder) variable(name, value source.Text) bool {
 // words reads a command's arguments or a line's assignments. split says that they were split at spaces; stray words
 // after a secret are then treated as the rest of that secret.
 func (f *finder) words(words []source.Text, split bool) {
-	var inSecret, inComment, logsIn bool
+	var inSecret, inComment, logsIn, takesToken bool
 	for i := 0; i < len(words); i++ {
 		word := words[i].String()
 		hasNext := i+1 < len(words) && !strings.HasPrefix(words[i+1].String(), "--")
 		logsIn = logsIn || slices.Contains(loginCommands, path.Base(word))
+		// The options of k3s follow its role or the installer's sh -s, or stand alone in a variable.
+		takesToken = takesToken || word == "server" || word == "agent" || word == "-s" || i == 0 && strings.HasPrefix(word, "-")
 		switch {
+		case takesToken && (word == "-t" && hasNext || strings.HasPrefix(word, "-t=")) && f.namesDistribution():
+			_, token, attached := words[i].Cut("=")
+			if !attached {
+				i++
+				token = words[i]
+			}
+			inSecret = f.assign(certain, token)
 		case inSecret && split && isStray(word):
 			inComment = inComment || word[0] == '#'
 			if inComment {
@@ -117,6 +127,16 @@ func (f *finder) words(words []source.Text, split bool) {
 			inSecret = f.word(words[i]) || f.endsInSecret(words[i])
 		}
 	}
+}
+
+// namesDistribution reports whether the file has to do with a program such as k3s, whose -t is its token.
+func (f *finder) namesDistribution() bool {
+	if f.distribution == nil {
+		f.distribution = new(slices.ContainsFunc(catalog.WithRole(catalog.Distribution), func(c catalog.Component) bool {
+			return strings.Contains(strings.ToLower(f.file.Path+f.file.Content), string(c))
+		}))
+	}
+	return *f.distribution
 }
 
 // word reads one argument or scalar, and reports whether it ends in a secret.

@@ -37,6 +37,8 @@ type finder struct {
 	budget *int
 	// prose says that the text is a message, in which a colon assigns nothing and a value is one word.
 	prose bool
+	// distribution is nil until namesDistribution is first asked.
+	distribution *bool
 }
 
 type visit struct {

@@ -34,7 +34,7 @@ var (
 	// harmlessEndings end names that are about a secret without holding it, such as token-file.
 	harmlessEndings = []string{
 		"file", "path", "dir", "name", "names", "ref", "url", "config", "type", "strategy", "policy", "provider", "providers",
-		"audience", "audiences", "namespace", "version", "mode", "bypass", "compass",
+		"audience", "audiences", "namespace", "version", "mode", "bypass", "compass", "multipass",
 		"initialclustertoken", // names an etcd cluster, often as "etcd"
 	}
 	// switchWords start the name of something that is on or off.

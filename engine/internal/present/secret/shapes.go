@@ -29,6 +29,10 @@ func byShape(text string) []byteRange {
 	})
 	runs(text, isAlnum, func(s byteRange) {
 		word := text[s.start:s.end]
+		if strings.HasPrefix(word, "K10") && strings.HasPrefix(text[s.end:], "::") {
+			// A token of k3s or RKE2: the hash of a certificate, and then a user and a password.
+			found = append(found, byteRange{s.start, skip(text, s.end, func(c byte) bool { return c > ' ' && c != '"' && c != '\'' })})
+		}
 		if id := s.start - 1 - tokenIDLength; len(word) == tokenSecretLength && id >= 0 && isTokenID(text, id) {
 			found = append(found, byteRange{id, s.end})
 		} else if isHexKey(word) && !strings.HasSuffix(text[:s.start], "sha256:") {

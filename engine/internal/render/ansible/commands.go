@@ -3,6 +3,8 @@ package ansible
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
@@ -55,8 +57,8 @@ func (w writer) writeScript(r *eval.Run) {
 	r.Emit(output)
 }
 
-// roleVariables returns a job for each place that defines variables of a role that a front end knows, if no
-// task of the tree uses them. It writes them out as one document, with their templates evaluated.
+// roleVariables returns a job for each place that defines variables which a front end knows by their name or their
+// value, if no task of the tree uses them. It writes them out as one document, with their templates evaluated.
 func (p *project) roleVariables(seen *progress) (jobs []eval.Job) {
 	// A file may define a variable several times, as an inventory does for its groups.
 	type place struct {
@@ -66,13 +68,15 @@ func (p *project) roleVariables(seen *progress) (jobs []eval.Job) {
 	var order []place
 	names := map[place][]string{}
 	definitions := map[place][]definition{}
-	for _, name := range p.tree.Signs().Variables() {
+	filter := p.tree.Signs()
+	for _, name := range slices.Sorted(maps.Keys(p.definitions)) {
 		count := map[string]int{}
 		for _, d := range p.definitions[name] {
-			at := place{d.file.path, count[d.file.path]}
-			if count[d.file.path]++; seen.variables[name] || !p.tree.Relevant(d.file.path) {
+			if seen.variables[name] || !p.tree.Relevant(d.file.path) || !slices.Contains(filter.Variables(), name) && !filter.ShowsCommand(rawText(d.node)) {
 				continue
 			}
+			at := place{d.file.path, count[d.file.path]}
+			count[d.file.path]++
 			if names[at] == nil {
 				order = append(order, at)
 			}

@@ -17,6 +17,8 @@ type Heredoc struct {
 	Path source.Text
 	// Body has a line with a hole where the script adds more to the same file.
 	Body source.Text
+	// Run says that a shell reads the text as its commands, here or on another host.
+	Run bool
 	// Conditional says that it stands in a branch of an if or a case.
 	Conditional bool
 	block       int
@@ -29,6 +31,8 @@ type stage struct {
 	echoes bool
 	// passes says that the command copies its input to its output, at most filling in placeholders.
 	passes bool
+	// runs says that the command is a shell, or starts one.
+	runs bool
 	// target is the file that the command writes to.
 	target  source.Text
 	appends bool
@@ -63,6 +67,8 @@ func (r *reader) program(words []source.Text) stage {
 	args := words[1:]
 	rest := operands(args)
 	switch path.Base(words[0].String()) {
+	case "sh", "bash", "ssh":
+		return stage{runs: true}
 	case "cat", "envsubst":
 		return stage{passes: true}
 	case "tee":
@@ -100,6 +106,7 @@ func (r *reader) follow(stages []stage) {
 	doc := Heredoc{Body: stages[0].emits, Conditional: r.conditions > 0, block: r.block}
 	for _, s := range stages {
 		if !s.passes {
+			doc.Run = s.runs
 			break
 		}
 		if s.target.Len() > 0 {
