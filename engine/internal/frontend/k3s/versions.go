@@ -82,16 +82,21 @@ func nearestVersions(index *locate.Index, file string, product catalog.Component
 	isDefault := func(v model.VersionStatement) bool {
 		return strings.Contains("/"+v.Text.Span().File.Path, "/defaults/")
 	}
+	// What a role is tested with is for that test alone.
+	isOtherTest := func(v model.VersionStatement) bool {
+		at := v.Text.Span().File.Path
+		return strings.Contains("/"+at, "/molecule/") && path.Dir(at) != path.Dir(file)
+	}
 	overridden := sync.OnceValue(func() map[string]bool {
 		names := map[string]bool{}
 		for _, v := range index.VersionsBelow(".") {
-			names[v.Name] = names[v.Name] || !isDefault(v)
+			names[v.Name] = names[v.Name] || !isDefault(v) && !isOtherTest(v)
 		}
 		return names
 	})
 	for folder := path.Dir(file); ; folder = path.Dir(folder) {
 		stated := slices.DeleteFunc(slices.Clone(index.VersionsBelow(folder)), func(v model.VersionStatement) bool {
-			return product != "" && v.Of != product || catalog.MinorIn(v.Text.String()) == 0 || isDefault(v) && overridden()[v.Name]
+			return product != "" && v.Of != product || catalog.MinorIn(v.Text.String()) == 0 || isOtherTest(v) || isDefault(v) && overridden()[v.Name]
 		})
 		if len(stated) > 0 || folder == "." || folder == "/" {
 			// A script's own statement is for the nodes that it sets up.

@@ -103,5 +103,6 @@ func suggestsConfiguration(name string, relevant func(path string, block []byte)
 		return false
 	}
 	extension := path.Ext(name)
-	return extension == ".yaml" || extension == ".yml" || strings.Contains(name, "kube") || relevant(name, nil)
+	return extension == ".yaml" || extension == ".yml" || strings.Contains(name, "kube") || strings.Contains(name, "etcd") ||
+		relevant(path.Base(name), nil)
 }
