@@ -43,7 +43,10 @@ type Place struct {
 }
 
 // IsManifest reports whether the file is installed in the kubelet's usual folder of static pods.
-func (p Place) IsManifest() bool { return path.Dir(p.Install) == "/etc/kubernetes/manifests" }
+func (p Place) IsManifest() bool {
+	folder, _ := path.Split(p.Install)
+	return folder == "/etc/kubernetes/manifests/"
+}
 
 // Folder returns the folder that the file lies in, once installed if that is known.
 func (p Place) Folder() string {

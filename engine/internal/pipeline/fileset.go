@@ -35,14 +35,16 @@ type fileSet struct {
 func (r *run) checkFileSet(files *fileSet) partial {
 	var total partial
 	files.plan(&total)
-	limit, ids := sizeLimit{wants: files.wants, total: &total, spent: map[string]int{}}, numbering{}
+	limit := sizeLimit{wants: files.wants, total: &total, spent: map[string]int{}}
 	launches := slices.DeleteFunc(limit.launches(files.contents.Launches), func(launch *model.Launch) bool { return !effective.Starts(launch) })
-	groups := bySite(ids.members(launches, files.project))
+	groups := bySite(numbering{}.members(launches, files.project))
 	total.add(r.checkGroups(files, slices.Concat(groups, byPlan(limit.plans(files.contents.Plans)))))
 
-	lone := bySite(ids.members(limit.launches(files.loneLaunches(setOf(total.named))), files.project))
-	addPeers(lone, groups)
-	total.add(r.checkGroups(files, lone))
+	if unread := limit.launches(files.loneLaunches(setOf(total.named))); len(unread) > 0 {
+		lone := bySite(numberingAfter(groups).members(unread, files.project))
+		addPeers(lone, groups)
+		total.add(r.checkGroups(files, lone))
+	}
 	files.reportUnread(&total)
 	return total
 }

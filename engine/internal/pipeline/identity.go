@@ -29,13 +29,27 @@ func (n numbering) members(launches []*model.Launch, project *judge.Project) []m
 	members := make([]member, len(launches))
 	for i, launch := range launches {
 		if launch.Node == nil {
-			// The variants of a template share their launches, and are checked at the same time.
-			launch = new(*launch)
+			if project != nil {
+				// The variants of a template share their launches, and are checked at the same time.
+				launch = new(*launch)
+			}
 			launch.Node = &model.Node{Name: nodeName(launch.From, project)}
 		}
 		members[i] = n.next(launch, launch.Node, 0)
 	}
 	return members
+}
+
+// numberingAfter returns a numbering that goes on from the members of some groups.
+func numberingAfter(groups []*group) numbering {
+	n := numbering{}
+	for _, g := range groups {
+		for _, m := range g.members {
+			m.id.Ordinal = 0
+			n[m.id]++
+		}
+	}
+	return n
 }
 
 // nodeName names the node of a file by the folder that stands for its machine, or else by the file itself.

@@ -149,8 +149,11 @@ func (t *tree) indexNames() map[string][]string {
 	previous := ""
 	for _, name := range t.paths {
 		names[path.Base(name)] = append(names[path.Base(name)], name)
-		for dir := path.Dir(name); dir != "." && dir != "/" && !strings.HasPrefix(previous, dir+"/"); dir = path.Dir(dir) {
-			names[path.Base(dir)+"/"] = append(names[path.Base(dir)+"/"], dir+"/")
+		// Each folder is a part of the path, so that the index holds no text of its own.
+		for folder, _ := path.Split(name); len(folder) > 1 && !strings.HasPrefix(previous, folder); {
+			above, _ := path.Split(folder[:len(folder)-1])
+			names[folder[len(above):]] = append(names[folder[len(above):]], folder)
+			folder = above
 		}
 		previous = name
 	}

@@ -1,6 +1,7 @@
 package signs
 
 import (
+	"cmp"
 	"path"
 	"strings"
 	"unicode"
@@ -31,8 +32,8 @@ func isBinary(r rune) bool { return r < ' ' && !unicode.IsSpace(r) }
 // IsSourceOrProse reports whether a path alone shows that a file is not [Filter.Relevant].
 func IsSourceOrProse(name string) bool {
 	// The kubelet runs a backup that is left among its static pods.
-	backupsRun := strings.HasSuffix(path.Dir(name), "etc/kubernetes/manifests")
-	name = path.Base(name)
+	folder, name := path.Split(name)
+	backupsRun := strings.HasSuffix(folder, "etc/kubernetes/manifests/")
 	switch strings.ToLower(path.Ext(name)) {
 	case ".orig", ".bak":
 		return !backupsRun
@@ -55,16 +56,17 @@ func IsSourceOrProse(name string) bool {
 // PlaceOf says where a file of the tree is installed, if its path ends in a
 // place where components keep their files.
 func (f *Filter) PlaceOf(name string) model.Place {
-	place := model.Place{Path: name, Name: installedName(path.Base(name))}
-	rooted := "/" + path.Dir(name) + "/"
+	folder, base := path.Split(name)
+	place := model.Place{Path: name, Name: installedName(base)}
+	rooted := "/" + folder
 	at := -1
-	for _, folder := range f.all.Folders {
-		if at = strings.LastIndex(rooted, folder); at >= 0 {
+	for _, install := range f.all.Folders {
+		if at = strings.LastIndex(rooted, install); at >= 0 {
 			break
 		}
 	}
 	if at >= 0 {
-		place.Machine, place.Install = path.Clean("./"+rooted[:at]), rooted[at:]+place.Name
+		place.Machine, place.Install = cmp.Or(folder[:max(at-1, 0)], "."), rooted[at:]+place.Name
 	}
 	return place
 }

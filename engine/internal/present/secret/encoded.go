@@ -84,7 +84,7 @@ func (f *finder) embedded(data []byte) []byteRange {
 		return nil
 	}
 	*f.budget -= len(data)
-	inner := newFinder(&source.File{Content: string(data)}, f.flows)
+	inner := newFinder(&source.File{Content: string(data)}, f.names)
 	inner.budget = f.budget
 	inner.find()
 	f.values, f.sources = append(f.values, inner.values...), append(f.sources, inner.sources...)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubevet/kubevet/engine/internal/base/memo"
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/frontend"
 	"github.com/kubevet/kubevet/engine/internal/syntax/placeholder"
@@ -16,9 +17,8 @@ const maxDepth = 12
 // names start and end, layer by layer. For a name that no parser accounts for,
 // as in a comment, a template's code or a broken file, all that could be its value is hidden.
 type finder struct {
-	file *source.File
-	// flows holds the variables that are known to flow into a secret.
-	flows map[string]bool
+	file  *source.File
+	names *knownNames
 
 	hidden []byteRange
 	// values are the secrets as a program gets them, to be masked wherever they are quoted.
@@ -27,7 +27,6 @@ type finder struct {
 	sources []string
 
 	placeholders placeholder.Replacer
-	suspicions   map[string]suspicion
 	// handled holds the end offsets of the names whose values are already dealt with.
 	handled map[int]bool
 	// visited holds the texts that were read, since several parsers may give the same.
@@ -46,10 +45,10 @@ type visit struct {
 	span source.Span
 }
 
-func newFinder(file *source.File, flows map[string]bool) *finder {
+func newFinder(file *source.File, names *knownNames) *finder {
 	return &finder{
-		suspicions: map[string]suspicion{}, handled: map[int]bool{}, visited: map[visit]bool{},
-		file: file, flows: flows, budget: new(frontend.MaxEmbedded),
+		handled: map[int]bool{}, visited: map[visit]bool{},
+		file: file, names: names, budget: new(frontend.MaxEmbedded),
 	}
 }
 
@@ -122,14 +121,10 @@ func (f *finder) mentions(least suspicion, text string) (mentions bool) {
 
 // suspect judges a name by its words, and by where its value flows.
 func (f *finder) suspect(name string) suspicion {
-	level, known := f.suspicions[name]
-	if !known {
-		if level = suspect(name); f.flows[lastPart(name)] {
-			level = certain
-		}
-		f.suspicions[name] = level
+	if f.names.flows[lastPart(name)] {
+		return certain
 	}
-	return level
+	return f.names.levels.Get(name, func() suspicion { return suspect(name) })
 }
 
 // markHandled notes that a name's value is dealt with.
@@ -190,4 +185,12 @@ func (f *finder) hide(text source.Text) {
 			f.hidden = append(f.hidden, byteRange{span.Start, span.End})
 		}
 	}
+}
+
+// knownNames is what the finders of one masker share.
+type knownNames struct {
+	// flows holds the variables whose values end up in a secret, and so are secret whatever their names.
+	flows map[string]bool
+	// levels holds what each name says by itself. The files of a fleet have the same names over and over.
+	levels memo.Map[string, suspicion]
 }

@@ -19,7 +19,7 @@ func (m *Masker) Distrust(at source.Span) {
 	file := at.File
 	number, _ := file.Position(at.Start)
 	last, _ := file.Position(len(file.Content))
-	line, f := file.Line(number), newFinder(file, m.flows)
+	line, f := file.Line(number), newFinder(file, m.names)
 	near := file.Content[file.Line(max(number-nearLines, 1)).Start:file.Line(min(number+nearLines, last)).End]
 	start := line.Start + len(leadingKey.FindString(line.String()))
 	if name := skip(file.Content[:line.End], start, inName); f.suspect(file.Content[start:name]) >= likely {

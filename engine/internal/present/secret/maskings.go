@@ -21,7 +21,7 @@ func (m *Masker) Maskings(span source.Span) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		content, whole := span.File.Content, byteRange{span.Start, span.End}
 		hidden := overlapping(m.hidden(span.File), whole)
-		if len(hidden) == 0 && !newFinder(span.File, m.flows).mentions(possible, lineBefore(content, span.Start)+span.String()) {
+		if len(hidden) == 0 && !newFinder(span.File, m.names).mentions(possible, lineBefore(content, span.Start)+span.String()) {
 			return
 		}
 		choices := [][]byteRange{nil}

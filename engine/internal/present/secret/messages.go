@@ -50,7 +50,7 @@ func (m *Masker) withoutPublicWords(text string, words []byteRange, file *source
 }
 
 func (m *Masker) inText(text string, about []*source.File) []byteRange {
-	f := newFinder(&source.File{Content: text}, m.flows)
+	f := newFinder(&source.File{Content: text}, m.names)
 	f.prose = true
 	found := f.find().hidden
 	for _, file := range slices.Concat(about, m.given) {

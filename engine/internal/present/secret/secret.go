@@ -20,8 +20,7 @@ type Masker struct {
 	files map[*source.File]*secrets
 	// given are the named values that were passed to [NewMasker], each wrapped in a file.
 	given []*source.File
-	// flows holds the variables whose values end up in a secret, and so are secret whatever their names.
-	flows map[string]bool
+	names *knownNames
 	// distinctive holds the secrets that are masked wherever they stand.
 	distinctive wordSet
 	// words holds the others, which are masked where they stand alone, unless they are ordinary words.
@@ -44,7 +43,7 @@ type secrets struct {
 
 // NewMasker finds the secrets in files and among named values.
 func NewMasker(files []*source.File, values map[string]string) *Masker {
-	m := &Masker{files: map[*source.File]*secrets{}, flows: map[string]bool{}, ordinary: map[string]bool{}}
+	m := &Masker{files: map[*source.File]*secrets{}, names: &knownNames{flows: map[string]bool{}}, ordinary: map[string]bool{}}
 	labels := map[*source.File]string{}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		labels[source.NewFile("", []byte(values[name]))] = name
@@ -57,14 +56,14 @@ func NewMasker(files []*source.File, values map[string]string) *Masker {
 	for pending := slices.Collect(maps.Keys(finders)); len(pending) > 0; {
 		var fresh wordSet
 		for _, f := range parallel.Map(pending, func(file *source.File) *finder {
-			f := newFinder(file, m.flows)
+			f := newFinder(file, m.names)
 			f.assign(f.suspect(labels[file]), file.Text())
 			return f.search()
 		}) {
 			finders[f.file] = f
 			for _, name := range f.sources {
-				if !m.flows[name] && suspect(name) != certain {
-					m.flows[name] = true
+				if !m.names.flows[name] && suspect(name) != certain {
+					m.names.flows[name] = true
 					fresh.add(name)
 				}
 			}
@@ -103,7 +102,7 @@ func (m *Masker) remember(f *finder) {
 // of returns a file's secrets, and looks for them if the file is new.
 func (m *Masker) of(file *source.File) *secrets {
 	if m.files[file] == nil {
-		m.remember(newFinder(file, m.flows).search())
+		m.remember(newFinder(file, m.names).search())
 	}
 	return m.files[file]
 }

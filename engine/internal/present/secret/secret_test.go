@@ -184,7 +184,7 @@ func expectSound(t *testing.T, text string) {
 	t.Helper()
 	file := &source.File{Content: text}
 	masker, half := NewMasker([]*source.File{file}, nil), source.Span{File: file, Start: len(text) / 3, End: len(text) / 2}
-	newFinder(file, nil).find() // with no recovery
+	newFinder(file, &knownNames{}).find() // with no recovery
 	masker.Distrust(half)
 	masker.Message(text, half)
 	masker.Beside(source.Span{File: file, Start: half.End, End: len(text)}, half)
