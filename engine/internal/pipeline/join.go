@@ -62,7 +62,7 @@ func (j *joiner) component(i int, minor catalog.Minor) *effective.Component {
 		c := effective.Join(launch, minor, j.index)
 		c.ID, on.components[i] = on.members[i].id, c
 		if first := on.manifests[launch.Component]; first != nil && launch.IsManifest() && first.From.Name != launch.From.Name {
-			c.NoteRival(first)
+			c.NoteOtherManifest(first)
 		}
 	}
 	return on.components[i]

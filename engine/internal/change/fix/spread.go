@@ -180,11 +180,11 @@ func (p *planner) rivalRisk() error {
 	if p.survey.shares(p.Component) {
 		return errShared
 	}
-	rivals := slices.Clip(p.survey.unconfiguredInOrder(p.Name))
+	candidates := slices.Clip(p.survey.unconfiguredInOrder(p.Name))
 	for _, other := range p.sharers() {
-		rivals = append(rivals, other.reader)
+		candidates = append(candidates, other.reader)
 	}
-	for _, other := range rivals {
+	for _, other := range candidates {
 		if other.Anchor == p.Launch.Anchor && other.config == configOf(p.Component) {
 			continue
 		}

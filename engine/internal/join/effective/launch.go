@@ -30,8 +30,8 @@ func (j *joiner) describeLaunch() {
 	}
 }
 
-// NoteRival records that another static pod of the machine runs the same component.
-func (c *Component) NoteRival(other *model.Launch) {
+// NoteOtherManifest records that another static pod of the machine runs the same component.
+func (c *Component) NoteOtherManifest(other *model.Launch) {
 	setting.Facts{Setting: c.Section(Facts)}.Add("rivalManifests", setting.At(c.Launch.Anchor)).
 		With("name", other.From.Name).Relating(other.Anchor, "the other pod")
 }
