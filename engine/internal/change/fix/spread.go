@@ -58,7 +58,7 @@ func (p *planner) spreadRisk() error {
 			return err
 		}
 	}
-	return p.rivalRisk()
+	return p.sharedFileRisk()
 }
 
 func (p *planner) homeOf(place source.Span) *model.File {
@@ -174,8 +174,8 @@ func scalarAt(nodes []*yaml.Node, place source.Span) *yaml.Node {
 	return nil
 }
 
-// rivalRisk requires that no other command line could stand in for this one on some node, and read the same file.
-func (p *planner) rivalRisk() error {
+// sharedFileRisk requires that no other command line could stand in for this one on some node, and read the same file.
+func (p *planner) sharedFileRisk() error {
 	homes := p.editedHomes()
 	if p.survey.shares(p.Component) {
 		return errShared
