@@ -99,6 +99,11 @@ func Args(words []source.Text) []Arg {
 	return args
 }
 
+// FlagWord returns --name=value, as a program writes it for a component that it starts.
+func FlagWord(name, value source.Text) source.Text {
+	return source.Concat(source.Plain("--"), name, source.Plain("="), value)
+}
+
 // Container is the container that a component runs in.
 type Container struct {
 	Image source.Text

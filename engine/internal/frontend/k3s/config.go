@@ -24,8 +24,10 @@ var argLists = map[string]catalog.Component{
 	"kube-controller-arg": catalog.ControllerManager,
 }
 
+var argListNames = slices.Sorted(maps.Keys(argLists))
+
 // ownKeys are options that no other program's files have.
-var ownKeys = append(slices.Sorted(maps.Keys(argLists)), "tls-san", "write-kubeconfig-mode", "cluster-init", "flannel-backend", "node-label", "node-taint")
+var ownKeys = slices.Concat(argListNames, []string{"tls-san", "write-kubeconfig-mode", "cluster-init", "flannel-backend", "node-label", "node-taint"})
 
 func isArgList(key string) bool { return argLists[strings.TrimSuffix(key, "+")] != "" }
 
@@ -34,8 +36,7 @@ func meantArgList(key string) string {
 	if key = strings.TrimSuffix(key, "+"); !strings.Contains(strings.ToLower(key), "ar") || len(key) < len("etcd-arg") {
 		return ""
 	}
-	names := ownKeys[:len(argLists)]
-	if meant := suggest.Resembles(key, names...); meant != "" {
+	if meant := suggest.Resembles(key, argListNames...); meant != "" {
 		return meant
 	}
 	// The component may be called as other tools call it, as in apiserver-extra-args.

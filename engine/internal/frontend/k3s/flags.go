@@ -25,10 +25,6 @@ func (c *commandLine) remark(cause string, at source.Text, name string) {
 	c.remarks = append(c.remarks, model.Remark{Kind: "malformedItems", Cause: cause, Span: at.Span(), Name: name, Value: at.String()})
 }
 
-func flagWord(name, value source.Text) source.Text {
-	return source.Concat(source.Plain("--"), name, source.Plain("="), value)
-}
-
 // build fills in a launch's arguments: the distribution's own flags, with the user's items laid over them.
 func (c *commandLine) build(launch *model.Launch) {
 	c.byName = map[string][]model.Arg{}
@@ -47,7 +43,7 @@ func (c *commandLine) build(launch *model.Launch) {
 		}
 	}
 	if c.sharesGates() {
-		c.byName["feature-gates"] = slices.Insert(c.byName["feature-gates"], 0, model.Arg{Text: flagWord(source.Plain("feature-gates"), source.Hole("gates", source.Span{})), Generated: true})
+		c.byName["feature-gates"] = slices.Insert(c.byName["feature-gates"], 0, model.Arg{Text: model.FlagWord(source.Plain("feature-gates"), source.Hole("gates", source.Span{})), Generated: true})
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.byName)) {
 		launch.Args = append(launch.Args, c.byName[name]...)
@@ -67,7 +63,7 @@ func (c *commandLine) addStock(launch *model.Launch) (kept map[string]bool) {
 		name, stays := strings.CutSuffix(flag.name, "+")
 		launch.Stock = append(launch.Stock, name)
 		if holds, known := c.holds(flag.when); holds {
-			c.byName[name], kept[name] = []model.Arg{{Text: flagWord(source.Plain(name), c.fill(flag.value)), Generated: true}}, stays
+			c.byName[name], kept[name] = []model.Arg{{Text: model.FlagWord(source.Plain(name), c.fill(flag.value)), Generated: true}}, stays
 		} else if !known {
 			launch.Unseen = append(launch.Unseen, name)
 		}
@@ -173,9 +169,12 @@ func (c *commandLine) add(item value, kept map[string]bool) {
 
 // sharesGates reports whether another component is given feature gates. k3s runs them all in one process, which has one set of gates.
 func (c *commandLine) sharesGates() bool {
+	if c.product != k3s || c.component == catalog.Etcd {
+		return false
+	}
+	setsGates := func(v value) bool { return strings.HasPrefix(strings.TrimPrefix(v.String(), "--"), "feature-gates") }
 	for list, component := range argLists {
-		setsGates := func(v value) bool { return strings.HasPrefix(strings.TrimPrefix(v.String(), "--"), "feature-gates") }
-		if c.product == k3s && component != c.component && c.component != catalog.Etcd && slices.ContainsFunc(c.values[list], setsGates) {
+		if component != c.component && slices.ContainsFunc(c.values[list], setsGates) {
 			return true
 		}
 	}

@@ -151,10 +151,8 @@ func (r *scriptReader) install(anchor source.Text, env map[string]source.Text, a
 	words := append(shell.Words(env["INSTALL_K3S_EXEC"]), args...)
 	role := server
 	switch {
-	case len(words) > 0 && roleOf(words[0].String()) != anyRole:
-		role = anyRole
 	case len(words) > 0 && !strings.HasPrefix(words[0].String(), "-"):
-		// An unknown word may be the role.
+		// The first word is the role, or may be if it is not known.
 		role = anyRole
 	case strings.Join(source.Literals(env["K3S_URL"].String()), "") != "":
 		role = agent

@@ -76,11 +76,11 @@ func readK3d(d *frontend.Documents, config *yaml.Node) bool {
 // k3dCommand reads k3d cluster create.
 func k3dCommand(m *frontend.Machine, words []source.Text) []*model.Launch {
 	args := words[3:]
-	last := func(names ...string) (text source.Text) {
-		for _, text = range optionValues(args, names...) {
-			continue
+	last := func(names ...string) source.Text {
+		if values := optionValues(args, names...); len(values) > 0 {
+			return values[len(values)-1]
 		}
-		return text
+		return source.Text{}
 	}
 	c := k3dCluster{anchor: words[0].Span(), counts: map[role]string{server: last("--servers", "-s").String(), agent: last("--agents", "-a").String()}}
 	var name source.Text

@@ -14,6 +14,12 @@ import (
 
 // This file finds options that are written apart from any command that could be followed.
 
+// asLoose marks a start that is made of such options, which may never reach a node.
+func asLoose(start *model.Launch, why string) {
+	start.Extent, start.Why = model.Part, why
+	start.Dormant, start.Conditional = true, true
+}
+
 // addUnplaced checks the lists of flags that reach no start, as when a branch adds one to a variable.
 func (r *scriptReader) addUnplaced(script shell.Script) {
 	placed := map[source.Span]bool{}
@@ -43,9 +49,7 @@ func (r *scriptReader) addUnplaced(script shell.Script) {
 	product := cmp.Or(productNamedIn(r.Outer.Text.String()), k3s)
 	for _, words := range lines {
 		if lists := argListsAmong(words, placed); len(lists) > 0 {
-			start := r.start(product, lists[0], anyRole, lists)
-			start.Extent, start.Why = model.Part, "the script's command for it could not be followed"
-			start.Dormant, start.Conditional = true, true
+			asLoose(r.start(product, lists[0], anyRole, lists), "the script's command for it could not be followed")
 		}
 	}
 }
@@ -66,8 +70,7 @@ func readLoose(d *frontend.Documents, node *yaml.Node) (found bool) {
 		}
 		if lists := argListsAmong(words, map[source.Span]bool{}); len(lists) > 0 {
 			start := newStart(cmp.Or(productNamedIn(d.File.Path+entry.Key.String()), k3s), d.File, entry.Key.Span(), anyRole, lists...)
-			start.Extent, start.Why = model.Part, "the command that gets "+entry.Key.String()+" is not in the tree"
-			start.Dormant, start.Conditional = true, true
+			asLoose(start, "the command that gets "+entry.Key.String()+" is not in the tree")
 			found = keep(d.Reader, start)
 		}
 	}

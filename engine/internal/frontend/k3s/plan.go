@@ -32,12 +32,20 @@ func plan(site *frontend.Site) {
 	for _, start := range distinct(append(starts, startsInEnvFiles(site.Files)...)) {
 		p.planStart(start)
 	}
+	var mains, dropIns []*model.File
+	for _, file := range site.Files {
+		switch {
+		case !holdsConfig(file):
+		case isDropIn(file):
+			dropIns = append(dropIns, file)
+		default:
+			mains = append(mains, file)
+		}
+	}
 	// A main file comes first, as it takes its drop-ins along.
-	for _, dropIns := range []bool{false, true} {
-		for _, file := range site.Files {
-			if isDropIn(file) == dropIns && !p.read[file] && holdsConfig(file) && !site.Claimed(file) {
-				p.planFile(file)
-			}
+	for _, file := range append(mains, dropIns...) {
+		if !p.read[file] && !site.Claimed(file) {
+			p.planFile(file)
 		}
 	}
 }
@@ -56,10 +64,11 @@ func distinct(starts []*model.Launch) []*model.Launch {
 		for _, document := range start.Config {
 			documents[document.Node] = true
 		}
-		key := command{anchor: start.Anchor}
+		var words strings.Builder
 		for _, arg := range start.Args {
-			key.words += arg.String() + " "
+			words.WriteString(arg.String() + " ")
 		}
+		key := command{start.Anchor, words.String()}
 		repeated := commands[key] && start.Launcher == model.Unlaunched && start.Node == nil && len(start.Config) == 0
 		commands[key] = true
 		return repeated
@@ -96,7 +105,7 @@ func (p planner) planStart(start *model.Launch) {
 	if len(start.Config) == 0 && start.Extent != model.Part {
 		first := n.settingsWith(nil)
 		n.files = p.filesOf(start, cmp.Or(first.last("config").String(), configPath(start.Component)))
-		if joined := n.settingsWith(n.files); len(n.files) > 0 && !p.certainlyReads(start, n.files[0]) && joined.conflicts() {
+		if len(n.files) > 0 && !p.certainlyReads(start, n.files[0]) && n.settingsWith(n.files).conflicts() {
 			// The files are likely those of another node.
 			n.files = nil
 		}
@@ -182,7 +191,10 @@ func (p planner) planFile(file *model.File) {
 		anchor = config.Entries[0].Key.Span()
 	}
 	product := guessProduct(file, config)
-	start := newStart(cmp.Or(product, productOf(nearestVersions(p.Index, file.Path, "")), k3s), file, anchor, anyRole)
+	if product == "" {
+		product = cmp.Or(productOf(nearestVersions(p.Index, file.Path, "")), k3s)
+	}
+	start := newStart(product, file, anchor, anyRole)
 	// RKE2's units give no options, and its installer has no way to add any.
 	if file.Install != configPath(rke2) || sharesMachine(file) {
 		inPart(start, "its command line and other drop-ins are not in the tree")

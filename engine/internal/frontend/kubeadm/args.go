@@ -52,7 +52,7 @@ func (l line) overlaid(extra line) line {
 func (l line) words() []model.Arg {
 	args := make([]model.Arg, len(l))
 	for i, p := range l {
-		args[i] = model.Arg{Text: source.Concat(source.Plain("--"), p.name, source.Plain("="), p.value), Generated: p.generated}
+		args[i] = model.Arg{Text: model.FlagWord(p.name, p.value), Generated: p.generated}
 	}
 	return args
 }

@@ -43,8 +43,10 @@ func planFile(d *frontend.Documents) {
 		}
 	}
 	r := run{Config: config}
-	// A file that only joins a node says nothing of the cluster.
-	if config.Node = (&model.Node{Name: cmp.Or(r.nodeName(JoinKind), d.File.Path)}); r.has(ClusterKind) || r.has(InitKind) {
+	if !r.has(ClusterKind) && !r.has(InitKind) {
+		// A file that only joins a node says nothing of the cluster.
+		config.Node = &model.Node{Name: cmp.Or(r.nodeName(JoinKind), d.File.Path)}
+	} else {
 		cluster := model.NewCluster(r.field(ClusterKind, "clusterName").node.Text(), d.File.Path)
 		cluster.Version = r.field(ClusterKind, "kubernetesVersion").node.Text()
 		config.Node = &model.Node{Cluster: cluster, Name: cmp.Or(r.nodeName(InitKind), "control-plane")}

@@ -13,11 +13,7 @@ import (
 // values are the fields of a document that kubeadm generates, by dotted path.
 type values map[string]*yaml.Node
 
-func scalar(value source.Text) *yaml.Node {
-	return &yaml.Node{Kind: yaml.String, Value: value, Raw: value}
-}
-
-func text(value string) *yaml.Node { return scalar(source.Plain(value)) }
+func text(value string) *yaml.Node { return yaml.NewString(source.Plain(value)) }
 
 // around returns the user's document of a kind between the fields that kubeadm
 // fills in if they are unset, and those that it sets regardless.
@@ -32,11 +28,7 @@ func (r run) around(kind string, filled, forced values) []model.Document {
 func (v values) document(kind string) model.Document {
 	root := &yaml.Node{Kind: yaml.Map}
 	for _, path := range slices.Sorted(maps.Keys(v)) {
-		keys, value := strings.Split(path, "."), v[path]
-		for i := len(keys) - 1; i > 0; i-- {
-			value = &yaml.Node{Kind: yaml.Map, Entries: []yaml.Entry{{Key: source.Plain(keys[i]), Value: value}}}
-		}
-		root.Entries = append(root.Entries, yaml.Entry{Key: source.Plain(keys[0]), Value: value})
+		root.Entries = append(root.Entries, yaml.Nest(v[path], strings.Split(path, ".")...).Entries...)
 	}
 	return model.Document{Kind: kind, Node: root, Partial: true}
 }

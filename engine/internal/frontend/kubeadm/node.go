@@ -90,9 +90,9 @@ func splitAsSystemd(arg model.Arg) []model.Arg {
 func (r run) kubeletConfig(socket source.Text) []model.Document {
 	filled := values{
 		"staticPodPath":                    text("/etc/kubernetes/manifests"),
-		"clusterDomain":                    scalar(r.dnsDomain()),
-		"clusterDNS":                       {Kind: yaml.List, Items: []*yaml.Node{scalar(DNSAddress(r.serviceSubnet()))}},
-		"authentication.x509.clientCAFile": scalar(source.Concat(r.certificates(), source.Plain("/ca.crt"))),
+		"clusterDomain":                    yaml.NewString(r.dnsDomain()),
+		"clusterDNS":                       {Kind: yaml.List, Items: []*yaml.Node{yaml.NewString(DNSAddress(r.serviceSubnet()))}},
+		"authentication.x509.clientCAFile": yaml.NewString(source.Concat(r.certificates(), source.Plain("/ca.crt"))),
 		"healthzBindAddress":               text("127.0.0.1"),
 	}
 	if r.minor >= firstSystemdDriver {
@@ -100,7 +100,7 @@ func (r run) kubeletConfig(socket source.Text) []model.Document {
 	}
 	forced := values{"rotateCertificates": {Kind: yaml.Bool, Value: source.Plain("true")}}
 	if r.minor > lastEndpointFlag {
-		forced["containerRuntimeEndpoint"] = scalar(socket)
+		forced["containerRuntimeEndpoint"] = yaml.NewString(socket)
 	}
 	return r.around(KubeletKind, filled, forced)
 }
@@ -113,8 +113,8 @@ func (r run) proxy() *model.Launch {
 	launch.Args = flags.words()
 	launch.Container = &model.Container{Image: source.Hole("image", source.Span{}), Stock: true, InCluster: true, MountsOpen: true}
 	launch.Config = r.around(ProxyKind, values{
-		"bindAddress":                 scalar(source.Hole("bindAddress", source.Span{})),
-		"clusterCIDR":                 scalar(r.field(ClusterKind, "networking", "podSubnet").or("")),
+		"bindAddress":                 yaml.NewString(source.Hole("bindAddress", source.Span{})),
+		"clusterCIDR":                 yaml.NewString(r.field(ClusterKind, "networking", "podSubnet").or("")),
 		"clientConnection.kubeconfig": text("/var/lib/kube-proxy/kubeconfig.conf"),
 	}, nil)
 	return launch

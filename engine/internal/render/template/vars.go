@@ -21,7 +21,7 @@ func (v Vars) Nodes() map[string]*yaml.Node {
 		text := source.Plain(value)
 		node, err := yaml.ParseDocument(text)
 		if err != nil || node == nil || node.Kind == yaml.Float || (node.Kind == yaml.Map || node.Kind == yaml.List) && !node.Flow {
-			node = &yaml.Node{Kind: yaml.String, Value: text, Raw: text}
+			node = yaml.NewString(text)
 		}
 		nodes[name] = node
 	}
