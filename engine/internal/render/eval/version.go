@@ -8,22 +8,29 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/model/stated"
 )
 
-// spellVersion writes the target in the style of the stated version: with or without a "v", and a patch.
-func spellVersion(stated source.Text, target catalog.Minor) source.Text {
-	number, hasV := strings.CutPrefix(stated.String(), "v")
-	if stated.Known() && (number == target.String() || strings.HasPrefix(number, target.String()+".")) {
-		return stated
+// spellVersion writes the target in the style of the stated version: with or without a patch, and with
+// whatever surrounds its numbers, as in "v1.33", "stable-1.33" and "1.33.2-00".
+func spellVersion(given source.Text, target catalog.Minor) source.Text {
+	text, patched := given.String(), cmp.Or(catalog.PatchRelease(target), target.String()+".0")
+	if given.Known() {
+		for version := range catalog.Kubernetes.VersionsIn(text) {
+			if version.Release.Minor == int(target) {
+				return given
+			}
+			if version.Numbers == 2 {
+				patched = target.String()
+			}
+			start := version.Start + strings.IndexByte(text[version.Start:], '1')
+			return source.Mapped(text[:start]+patched+text[version.End:], given.Span())
+		}
 	}
-	version := target.String()
-	if !stated.Known() || strings.Count(number, ".") != 1 {
-		version = cmp.Or(catalog.PatchRelease(target), version+".0")
+	if strings.HasPrefix(text, "v") {
+		patched = "v" + patched
 	}
-	if hasV {
-		version = "v" + version
-	}
-	return source.Mapped(version, stated.Span())
+	return source.Mapped(patched, given.Span())
 }
 
 // CompareVersions orders two versions by their runs of digits and of letters.
@@ -62,21 +69,18 @@ func versionParts(version string) []string {
 	return parts
 }
 
-// NamesVersion reports whether a setting is the cluster's Kubernetes version, by
-// its name and its value: kube_version, k8s_release, pillar.kubernetes.version.
+// NamesVersion reports whether a setting is the cluster's Kubernetes version, by its name and its value:
+// kube_version, k8s_release, pillar.kubernetes.version. With the zero Value, it tests the name alone.
 func NamesVersion(name string, v Value) bool {
-	if end := strings.ToLower(name[max(0, len(name)-3):]); end != "ion" && end != "ver" && end != "ase" || v.Kind >= List {
+	if v.Kind >= List || !stated.Names(name) {
 		return false
 	}
-	words := strings.FieldsFunc(strings.ToLower(strings.TrimPrefix(name, "pillar.")), func(c rune) bool { return c == '_' || c == '.' || c == '-' })
-	if len(words) == 3 && slices.Contains([]string{"ctl", "controller", "master", "worker", "node", "cluster", "server"}, words[1]) {
-		words = slices.Delete(words, 1, 2)
+	if !stated.NamesPlainly(strings.TrimPrefix(name, "pillar.")) {
+		return v.Kind == Null && v.Text.Len() == 0 || stated.Minor(v.String()) != 0
 	}
 	// Another number is something else's version. Any other text is a placeholder, or a word such as "latest".
 	number := strings.TrimPrefix(v.String(), "v")
-	return len(words) == 2 && (number == "" || !unicode.IsDigit(rune(number[0])) || strings.HasPrefix(number, "1.")) &&
-		slices.Contains([]string{"kube", "k8s", "kubernetes", "kubeadm", "kubelet"}, words[0]) &&
-		slices.Contains([]string{"version", "ver", "release"}, words[1])
+	return number == "" || !unicode.IsDigit(rune(number[0])) || strings.HasPrefix(number, "1.")
 }
 
 // StatesVersion reports whether a text is a version of Kubernetes.
@@ -86,11 +90,11 @@ func StatesVersion(text source.Text) bool {
 }
 
 // Watching returns a language that binds no version, and notes the first one that is stated.
-func Watching(language *Language, stated *source.Text) *Language {
+func Watching(language *Language, first *source.Text) *Language {
 	watchful := *language
 	watchful.IsVersion = func(name string, v Value) bool {
-		if stated.Len() == 0 && language.IsVersion(name, v) && StatesVersion(v.Text) {
-			*stated = v.Text
+		if first.Len() == 0 && language.IsVersion(name, v) && StatesVersion(v.Text) {
+			*first = v.Text
 		}
 		return false
 	}

@@ -1,0 +1,2 @@
+// Package stated finds where a tree states its version of Kubernetes.
+package stated
