@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/kubevet/kubevet/engine/internal/judge"
 	"github.com/kubevet/kubevet/engine/internal/model"
 )
 
@@ -23,10 +25,16 @@ func (p *presenter) nodeName(id model.NodeID) NodeName {
 }
 
 // nameNodes tells a finding which nodes have it.
-func (p *presenter) nameNodes(finding *Finding, launches []model.LaunchID) {
-	ids := make([]model.NodeID, len(launches))
-	for i, launch := range launches {
-		ids[i] = launch.Node
+func (p *presenter) nameNodes(finding *Finding, f judge.Finding) {
+	ids := slices.Clone(f.Hosts)
+	for _, launch := range f.Launches {
+		// The node of a template's cluster stands for hosts, which are listed in its place.
+		_, listed := slices.BinarySearchFunc(f.Hosts, launch.Node, func(host, node model.NodeID) int {
+			return cmp.Or(cmp.Compare(host.Cluster, node.Cluster), cmp.Compare(host.ClusterPath, node.ClusterPath))
+		})
+		if !listed {
+			ids = append(ids, launch.Node)
+		}
 	}
 	slices.SortFunc(ids, model.NodeID.Compare)
 	if ids = slices.Compact(ids); len(ids) == 0 {

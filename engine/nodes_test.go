@@ -26,7 +26,7 @@ func TestAFindingNamesItsNodes(t *testing.T) {
 		`"" "" [{"cluster":"prod","node":"a"},{"cluster":"prod","node":"a"}]`:     {node("prod", "p", "a"), node("prod", "q", "a")},
 	} {
 		var f Finding
-		p.nameNodes(&f, launches)
+		p.nameNodes(&f, judge.Finding{Launches: launches})
 		var got []string
 		for _, value := range []any{f.Cluster, f.Node, f.Nodes} {
 			data, err := json.Marshal(value)

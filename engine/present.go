@@ -80,7 +80,7 @@ func (p *presenter) finding(f judge.Finding, fingerprint string) Finding {
 		Rule: f.Rule, Level: f.Level(), Message: p.message(wording.Message(f), about), Location: p.location(f.Span),
 		Component: string(f.Component), KubeVersions: minorNames(f.Minors), Condition: p.message(f.Condition.String(), about), Fingerprint: fingerprint,
 	}
-	p.nameNodes(&finding, f.Launches)
+	p.nameNodes(&finding, f)
 	finding.LineHash = p.excerpts.LineHash(f.Span.File, finding.Location.Line)
 	for _, note := range f.Related {
 		if !note.Span.IsZero() {

@@ -33,6 +33,8 @@ type Finding struct {
 	Component catalog.Component
 	// Launches are those that have the fault at this level.
 	Launches []model.LaunchID
+	// Hosts are those of them that a project of templates names, as an inventory does. One without a name stands for its cluster.
+	Hosts []model.NodeID
 	// Settings names what the rule blames, which tells two findings on one line apart.
 	Settings []string
 	// Minors are those of the target on which the finding holds. OfRange says that the target has several.

@@ -18,13 +18,14 @@ func Merge(findings []Finding) []Finding {
 	var kept []Finding
 	for _, finding := range merged {
 		if last := len(kept) - 1; last >= 0 && compareAsShown(kept[last], finding) == 0 {
-			kept[last].Launches = append(kept[last].Launches, finding.Launches...)
+			kept[last].addNodes(finding)
 		} else {
 			kept = append(kept, finding)
 		}
 	}
 	for i := range kept {
 		f := &kept[i]
+		f.Hosts = slices.Compact(slices.SortedFunc(slices.Values(f.Hosts), model.NodeID.Compare))
 		slices.SortFunc(f.Launches, model.LaunchID.Compare)
 		if f.Launches = slices.Compact(f.Launches); f.Fix == nil {
 			f.Subject = nil
@@ -51,13 +52,18 @@ func mergeByID(findings []Finding) []Finding {
 		case level == kept.Level():
 			kept.Minors = append(kept.Minors, finding.Minors...)
 			slices.Sort(kept.Minors)
-			kept.Minors, kept.Launches = slices.Compact(kept.Minors), append(kept.Launches, finding.Launches...)
+			kept.Minors = slices.Compact(kept.Minors)
+			kept.addNodes(finding)
 			if !SameFix(kept.Fix, finding.Fix) {
 				kept.AddDoubt(model.Doubt{Kind: model.FixesDiffer})
 			}
 		}
 	}
 	return merged
+}
+
+func (f *Finding) addNodes(other Finding) {
+	f.Launches, f.Hosts = append(f.Launches, other.Launches...), append(f.Hosts, other.Hosts...)
 }
 
 // withoutConsequences drops what components would say of the value that a tool generates

@@ -17,6 +17,8 @@ type fileSet struct {
 	index    *locate.Index
 	// project is nil for the plain files.
 	project *judge.Project
+	// node is where all its components run, if a project of templates says so.
+	node *model.Node
 	// readElsewhere holds the files that components outside the set have read.
 	readElsewhere map[*model.File]bool
 	// version is that of every component, unless it is unknown.
@@ -35,13 +37,14 @@ type fileSet struct {
 func (r *run) checkFileSet(files *fileSet) partial {
 	var total partial
 	files.plan(&total)
+	files.place()
 	limit := sizeLimit{wants: files.wants, total: &total, spent: map[string]int{}}
 	launches := slices.DeleteFunc(limit.launches(files.contents.Launches), func(launch *model.Launch) bool { return !effective.Starts(launch) })
-	groups := bySite(numbering{}.members(launches, files.project))
+	groups := bySite(numbering{}.members(launches, files))
 	total.add(r.checkGroups(files, slices.Concat(groups, byPlan(limit.plans(files.contents.Plans)))))
 
 	if unread := limit.launches(files.loneLaunches(setOf(total.named))); len(unread) > 0 {
-		lone := bySite(numberingAfter(groups).members(unread, files.project))
+		lone := bySite(numberingAfter(groups).members(unread, files))
 		addPeers(lone, groups)
 		total.add(r.checkGroups(files, lone))
 	}

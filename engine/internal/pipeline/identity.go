@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"path"
 
 	"github.com/kubevet/kubevet/engine/internal/judge"
@@ -24,16 +25,16 @@ func (n numbering) next(launch *model.Launch, node *model.Node, plan int) member
 	return member{launch, id}
 }
 
-// members identifies launches that no plan gives. One without a node gets one that is in no cluster.
-func (n numbering) members(launches []*model.Launch, project *judge.Project) []member {
+// members identifies launches that no plan gives. One without a node gets the set's, or else one that is in no cluster.
+func (n numbering) members(launches []*model.Launch, files *fileSet) []member {
 	members := make([]member, len(launches))
 	for i, launch := range launches {
-		if launch.Node == nil {
-			if project != nil {
+		if launch.Node == nil || files.node != nil {
+			if files.project != nil {
 				// The variants of a template share their launches, and are checked at the same time.
 				launch = new(*launch)
 			}
-			launch.Node = &model.Node{Name: nodeName(launch.From, project)}
+			launch.Node = cmp.Or(files.node, &model.Node{Name: nodeName(launch.From, files.project)})
 		}
 		members[i] = n.next(launch, launch.Node, 0)
 	}

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -14,27 +15,54 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
 
-// checkProject checks what a project's templates produce, on each minor of its target.
+// checkProject checks what a project's templates produce for each of its clusters.
 func (r *run) checkProject(project template.Project, index *locate.Index) (total partial) {
 	if !r.touches(project) || r.ctx.Err() != nil {
 		return total
 	}
 	defer total.recoverAt(project.Dir())
-	checked := &judge.Project{Project: project, Stated: project.Version()}
-	version := cmp.Or(r.chosenVersion(project.Dir()), model.StatedVersion(checked.Stated, model.ClusterVersion))
+	for _, cluster := range r.wantedClusters(project) {
+		total.add(r.checkCluster(project, cluster, index))
+	}
+	return total
+}
+
+// wantedClusters returns all of a project's clusters, unless only the own files of some are selected.
+func (r *run) wantedClusters(project template.Project) []template.Cluster {
+	clusters := project.Clusters()
+	if r.options.Selected == nil {
+		return clusters
+	}
+	own := map[string]bool{}
+	for _, cluster := range clusters {
+		maps.Copy(own, setOf(cluster.Files))
+	}
+	isShared := func(file string) bool { return !own[file] && project.Owns(file) && r.selected(file) }
+	named := slices.DeleteFunc(slices.Clone(clusters), func(cluster template.Cluster) bool { return !slices.ContainsFunc(cluster.Files, r.selected) })
+	if len(named) == 0 || slices.ContainsFunc(r.options.Tree.Paths(), isShared) {
+		return clusters
+	}
+	return named
+}
+
+// checkCluster checks a cluster on each minor of its version.
+func (r *run) checkCluster(project template.Project, cluster template.Cluster, index *locate.Index) (total partial) {
+	home := cmp.Or(cluster.Path, project.Dir())
+	version := cmp.Or(r.chosenVersion(home), r.chosenVersion(project.Dir()), model.StatedVersion(cluster.Version, model.ClusterVersion))
+	shared := fileSet{project: &judge.Project{Project: project, Stated: cluster.Version}, version: version, index: index}
 	minors := version.Nearest()
-	for minor := minors.From; minor <= minors.To; minor++ {
-		one := version
+	for minor := minors.From; minor <= minors.To && r.ctx.Err() == nil; minor++ {
 		if !version.OutsideCatalog() {
-			one.Range = catalog.Range{From: minor, To: minor}
+			shared.version.Range = catalog.Range{From: minor, To: minor}
 		}
-		rendering := project.Render(minor)
-		part := r.checkRendering(checked, rendering, one, index)
-		part.consulted = rendering.Consulted()
+		part := r.checkNodes(cluster, minor, shared)
 		if minor > minors.From {
 			part.components, part.subjects = 0, nil
 		}
 		total.add(part)
+	}
+	for i := range total.subjects {
+		total.subjects[i].Home = cluster.Path
 	}
 	if total.components > 0 && !version.IsZero() {
 		total.noteVersion(version)

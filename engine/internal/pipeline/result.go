@@ -34,6 +34,8 @@ type Subject struct {
 	// Component is its configuration on the first minor that it was checked on.
 	Component *effective.Component
 	Version   model.Version
+	// Home is the file that defines its cluster, if templates give it for one. The user's version for that path is its own.
+	Home string
 }
 
 // partial is what a part of a run adds to the [Result]. Its lists may have repeats.

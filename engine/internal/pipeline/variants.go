@@ -12,18 +12,21 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/join/effective"
 	"github.com/kubevet/kubevet/engine/internal/judge"
 	"github.com/kubevet/kubevet/engine/internal/model"
-	"github.com/kubevet/kubevet/engine/internal/model/locate"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
 
 // renderingCheck checks one rendering: its baseline in full, and of each
 // variant only the components that differ from the baseline's.
 type renderingCheck struct {
-	run *run
+	run  *run
+	node template.Node
+	// wantsAll says that every component is judged, whichever files it has.
+	wantsAll bool
 	// shared holds what the file sets of the baseline and the variants have in common.
 	shared fileSet
 
 	baseline []*rendered
+	base     outcome
 	// inputs and digests are those of the baseline's components.
 	inputs  []*inputs
 	digests map[uint64]bool
@@ -53,12 +56,10 @@ type digested struct {
 	digest    uint64
 }
 
-func (r *run) checkRendering(project *judge.Project, rendering template.Rendering, version model.Version, index *locate.Index) partial {
-	c := &renderingCheck{
-		run: r, shared: fileSet{project: project, version: version, usesTarget: rendering.UsesTarget, index: index},
-		baseline: parallel.Map(rendering.Baseline, readOutput),
-	}
-	base := c.checkBaseline()
+// finish checks the variants of the node's rendering, and returns all that was found.
+func (c *renderingCheck) finish(rendering template.Rendering) partial {
+	base := c.base
+	c.shared.usesTarget = rendering.UsesTarget
 	inBaseline := idsOf(base.total.findings)
 	var others partial
 	for i, result := range parallel.Map(rendering.Variants, c.checkVariant) {
@@ -83,10 +84,12 @@ func (r *run) checkRendering(project *judge.Project, rendering template.Renderin
 		others.add(result.total)
 	}
 	for _, note := range rendering.Unchecked {
-		if r.selected(note.Span.File.Path) {
-			base.total.report(judge.Unread(&note))
+		if c.run.selected(note.Span.File.Path) {
+			others.report(judge.Unread(&note))
 		}
 	}
+	c.nameHosts()
+	others.consulted = rendering.Consulted()
 	base.total.add(others)
 	return base.total
 }
@@ -113,7 +116,8 @@ func (c *renderingCheck) lacksCompanion(finding *judge.Finding, variants []templ
 	})
 }
 
-func (c *renderingCheck) checkBaseline() outcome {
+func (r *run) checkBaseline(node template.Node, shared fileSet, wantsAll bool) *renderingCheck {
+	c := &renderingCheck{run: r, node: node, shared: shared, wantsAll: wantsAll, baseline: parallel.Map(node.Baseline, readOutput)}
 	base := c.check(c.baseline, c.baseline)
 	for i := range base.total.findings {
 		if condition := branchOf(&base.total.findings[i], c.baseline); len(condition) > 0 {
@@ -124,8 +128,8 @@ func (c *renderingCheck) checkBaseline() outcome {
 	for _, joined := range base.joined {
 		c.digests[joined.digest] = true
 	}
-	c.inputs = inputsOf(base.plans, base.joined)
-	return base
+	c.base, c.inputs = base, inputsOf(base.plans, base.joined)
+	return c
 }
 
 func (c *renderingCheck) checkVariant(variant template.Variant) outcome {
@@ -163,7 +167,7 @@ func (c *renderingCheck) check(existing, examined []*rendered) outcome {
 	wanted := map[string]bool{}
 	for _, f := range existing {
 		all.Add(f.contents)
-		if c.run.selected(f.Template) || slices.ContainsFunc(f.Reads, c.run.selected) {
+		if c.wantsAll || c.run.selected(f.Template) || slices.ContainsFunc(f.Reads, c.run.selected) {
 			for _, file := range append(slices.Clip(f.Reads), f.Template) {
 				wanted[file] = true
 			}

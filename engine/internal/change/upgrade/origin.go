@@ -16,7 +16,7 @@ var errNoOrigin = errors.New("no file states the Kubernetes version to upgrade f
 // origin is the minors that the components are on today.
 type origin struct {
 	user func(path string) catalog.Range
-	// stated holds the version that the files give, by the file that starts a component.
+	// stated holds the version that the files give, by the file that starts a component or defines its cluster.
 	stated          map[string]catalog.Minor
 	lowest, highest catalog.Minor
 }
@@ -30,7 +30,7 @@ func findOrigin(files *tree.Tree, checker Checker, user func(path string) catalo
 	}
 	o := &origin{user: user, stated: map[string]catalog.Minor{}}
 	for _, subject := range result.Subjects {
-		path := subject.Component.Launch.From.Path
+		path := cmp.Or(subject.Home, subject.Component.Launch.From.Path)
 		o.stated[path] = cmp.Or(o.stated[path], subject.Version.From)
 		if start := o.start(path); start != 0 {
 			o.lowest, o.highest = min(cmp.Or(o.lowest, start), start), max(o.highest, start)

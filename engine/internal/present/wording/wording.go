@@ -9,6 +9,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/judge"
 	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/rules"
 )
 
 // Message returns a finding's whole message: the rule's words, where they hold, and why they are no error.
@@ -17,6 +18,9 @@ func Message(f judge.Finding) string {
 	var scope []string
 	if len(f.Condition) > 0 {
 		scope = append(scope, when(f.Condition))
+	}
+	if len(f.Hosts) > 0 && f.Level() == rules.Error {
+		scope = append(scope, where(f.Hosts))
 	}
 	if f.OfRange {
 		scope = append(scope, "on "+minors(f.Minors))

@@ -191,7 +191,7 @@ func BenchmarkHosts(b *testing.B) {
 		tree := hosts(count)
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
 			for b.Loop() {
-				ansible.Find(tree, template.Vars{})[0].Render(34)
+				ansible.Find(tree, template.Vars{})[0].Clusters()[0].Render(34)
 			}
 		})
 	}
@@ -204,7 +204,7 @@ func TestFlagsInAnInventoryWithoutItsRoles(t *testing.T) {
 
 func TestTheStatedVersion(t *testing.T) {
 	projects := ansible.Find(templatetest.Archive(node+"-- group_vars/all.yml --\nminor: 31\nkube_version: 'v1.{{ minor }}.2'\n"), template.Vars{})
-	if got := projects[0].Version().String(); got != "v1.31.2" {
+	if got := projects[0].Clusters()[0].Version.String(); got != "v1.31.2" {
 		t.Errorf("the version is %q", got)
 	}
 }

@@ -207,3 +207,7 @@ func (p *project) libraryFor(s dialect) *jinja.Library {
 		return library
 	})
 }
+
+func (p *project) Clusters() []template.Cluster {
+	return []template.Cluster{{Version: p.Version(), Render: p.Render}}
+}

@@ -24,7 +24,7 @@ audit
 
 func TestCookbook(t *testing.T) {
 	projects := Find(templatetest.Archive(cookbookFiles), template.Vars{})
-	if got := projects[0].Version().String(); got != "v1.28.3" {
+	if got := projects[0].Clusters()[0].Version.String(); got != "v1.28.3" {
 		t.Errorf("the version is %q", got)
 	}
 	const line = "args: v1.28.3 https://${node.fqdn}:6443 ${passed}"

@@ -121,3 +121,7 @@ func (p *project) variable(r *eval.Run, name string, at source.Span) (eval.Value
 	}
 	return r.Unknown(name, at), true
 }
+
+func (p *project) Clusters() []template.Cluster {
+	return []template.Cluster{{Version: p.Version(), Render: p.Render}}
+}

@@ -59,7 +59,7 @@ type jobOffer struct {
 }
 
 // offer turns the alternatives that a job meets for the first time into ways to reach them.
-func (e *explorer) offer(job int, r *Run) {
+func (e *Exploration) offer(job int, r *Run) {
 	for _, set := range r.offered {
 		if e.offered[jobOffer{job, set}] {
 			continue

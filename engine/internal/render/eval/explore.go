@@ -40,15 +40,13 @@ type goal struct {
 	joint bool
 }
 
-type jobArm struct {
-	job int
-	arm arm
-}
-
 type budget struct{ branches, steps int }
 
-type explorer struct {
+// Exploration is some jobs that have been run with the repository's values.
+type Exploration struct {
+	coverage *Coverage
 	jobs     []Job
+	ids      []jobID
 	base     *world
 	baseline []*Run
 	// users lists the jobs that have consulted each input.
@@ -58,8 +56,6 @@ type explorer struct {
 	sought arm
 	// free says that this goal is an alternative. They grow only with the repository's files, so the limits on branches do not count them.
 	free     bool
-	covered  map[jobArm]bool
-	starts   map[jobArm]int
 	spent    []budget
 	produced map[string]bool
 	doubted  map[string]bool
@@ -71,15 +67,28 @@ type explorer struct {
 
 // Explore runs jobs with the repository's values, and again for each branch left out.
 func Explore(target catalog.Minor, jobs []Job) template.Rendering {
-	e := &explorer{
-		jobs: jobs, base: newWorld(target), doubted: map[string]bool{}, offered: map[jobOffer]bool{},
-		adders: map[addition]*firstAdder{}, names: map[string]map[string]bool{},
-		users: map[string][]int{}, covered: map[jobArm]bool{}, starts: map[jobArm]int{}, produced: map[string]bool{},
-		spent: make([]budget, len(jobs)),
-	}
+	return Begin(target, jobs).Branches(&Coverage{})
+}
+
+// Begin runs jobs with the repository's values.
+func Begin(target catalog.Minor, jobs []Job) *Exploration {
+	e := &Exploration{jobs: jobs, base: newWorld(target), spent: make([]budget, len(jobs))}
 	e.runBaseline()
-	for job, r := range e.baseline {
+	for _, r := range e.baseline {
 		e.result.Baseline = append(e.result.Baseline, r.outputs...)
+		e.noteUnchecked(r, nil)
+	}
+	e.result.UsesTarget = e.base.usesTarget
+	return e
+}
+
+// Branches returns the baseline, with a variant for each of its guesses, and for each branch that is not covered yet.
+func (e *Exploration) Branches(coverage *Coverage) template.Rendering {
+	e.doubted, e.offered, e.produced = map[string]bool{}, map[jobOffer]bool{}, map[string]bool{}
+	e.adders, e.names, e.users = map[addition]*firstAdder{}, map[string]map[string]bool{}, map[string][]int{}
+	e.result.Unchecked = slices.Clone(e.result.Unchecked)
+	e.coverage, e.ids = coverage.ready(), jobIDs(e.jobs)
+	for job, r := range e.baseline {
 		e.offer(job, r)
 		maps.Copy(e.base.inUse, r.consulted)
 		e.doubt(job, r)
@@ -93,7 +102,7 @@ func Explore(target catalog.Minor, jobs []Job) template.Rendering {
 	}
 	for len(e.queue) > 0 {
 		g := e.queue[0]
-		if e.queue = e.queue[1:]; (g.always || !e.covered[jobArm{g.job, g.arm}]) && e.affordable(g) {
+		if e.queue = e.queue[1:]; (g.always || !e.coverage.covered[jobArm{e.ids[g.job], g.arm}]) && e.affordable(g) {
 			e.pursue(g)
 		}
 	}
@@ -113,19 +122,18 @@ func countArms(proposals []proposal) int {
 
 // Evaluate runs do once, to learn something that does not depend on the target.
 func Evaluate(language *Language, do func(r *Run)) {
-	e := &explorer{jobs: []Job{{Language: language, Do: do}}, spent: make([]budget, 1)}
+	e := &Exploration{jobs: []Job{{Language: language, Do: do}}, spent: make([]budget, 1)}
 	e.run(0, newWorld(0))
 }
 
-func (e *explorer) run(job int, w *world) (r *Run) {
+func (e *Exploration) run(job int, w *world) (r *Run) {
 	j := e.jobs[job]
 	r = &Run{
 		Language: j.Language, world: w, at: j.Span, out: &source.Builder{},
 		consulted: map[string]bool{}, wasRead: map[string]bool{}, once: map[source.Span]Value{}, taken: map[arm]bool{},
 	}
 	r.seeks = func(a arm) bool {
-		key := jobArm{job, a}
-		return w == e.base || a == e.sought || !e.covered[key] && e.starts[key] < maxStarts
+		return w == e.base || a == e.sought || e.coverage.isOpen(jobArm{e.ids[job], a})
 	}
 	defer func() {
 		if !e.free {
@@ -147,7 +155,7 @@ func (e *explorer) run(job int, w *world) (r *Run) {
 	return r
 }
 
-func (e *explorer) affordable(g goal) bool {
+func (e *Exploration) affordable(g goal) bool {
 	if g.alternative {
 		return true
 	}
@@ -159,7 +167,7 @@ func (e *explorer) affordable(g goal) bool {
 }
 
 // exhausted reports whether a job has used up its steps, and if so, names it as past the limit.
-func (e *explorer) exhausted(job int) bool {
+func (e *Exploration) exhausted(job int) bool {
 	past := e.spent[job].steps > MaxTotalSteps
 	if past {
 		e.exceed(job)
@@ -167,13 +175,13 @@ func (e *explorer) exhausted(job int) bool {
 	return past
 }
 
-func (e *explorer) exceed(job int) {
+func (e *Exploration) exceed(job int) {
 	message := fmt.Sprintf("the template has more than %d branches, or they need more than %d steps", MaxBranches, MaxTotalSteps)
 	e.skip(source.Error{Span: e.jobs[job].Span, Message: message, Limit: true})
 }
 
 // doubt queues a variant for each guess that the baseline made. An error stands only if they all have it.
-func (e *explorer) doubt(job int, r *Run) {
+func (e *Exploration) doubt(job int, r *Run) {
 	for _, p := range r.missed {
 		if condition := conditionOf(p.bindings).String(); p.undecided && !e.doubted[condition] {
 			e.doubted[condition] = true
@@ -183,7 +191,7 @@ func (e *explorer) doubt(job int, r *Run) {
 }
 
 // learn notes the arms that a run took, and queues those that it left out.
-func (e *explorer) learn(job int, r *Run, path proposal) {
+func (e *Exploration) learn(job int, r *Run, path proposal) {
 	e.noteUnchecked(r, path.bindings)
 	e.offer(job, r)
 	for key := range r.consulted {
@@ -192,11 +200,11 @@ func (e *explorer) learn(job int, r *Run, path proposal) {
 		}
 	}
 	for taken := range r.taken {
-		e.covered[jobArm{job, taken}] = true
+		e.coverage.covered[jobArm{e.ids[job], taken}] = true
 	}
 	for _, p := range r.missed {
-		if key := (jobArm{job, p.arm}); !p.onlyTestsGuess && !e.covered[key] && e.starts[key] < maxStarts {
-			e.starts[key]++
+		if key := (jobArm{e.ids[job], p.arm}); !p.onlyTestsGuess && e.coverage.isOpen(key) {
+			e.coverage.starts[key]++
 			e.queue = append(e.queue, goal{job: job, proposal: path.extend(p)})
 		}
 	}
@@ -212,7 +220,7 @@ func (p proposal) extend(next proposal) proposal {
 
 // pursue adds assumptions until a run takes the goal's arm. A condition shows
 // its parts one by one, as "and" stops at the first that fails.
-func (e *explorer) pursue(g goal) {
+func (e *Exploration) pursue(g goal) {
 	for e.sought, e.free = g.arm, g.alternative; ; {
 		w, r := e.runPastGuards(&g)
 		if r.taken[g.arm] || g.arm.at.IsZero() {
@@ -229,7 +237,7 @@ func (e *explorer) pursue(g goal) {
 }
 
 // vary runs the other jobs that the assumptions bear on, and records what changes.
-func (e *explorer) vary(g goal, w *world, reached *Run) {
+func (e *Exploration) vary(g goal, w *world, reached *Run) {
 	jobs := []int{g.job}
 	for key := range w.forced {
 		jobs = append(jobs, e.users[key]...)

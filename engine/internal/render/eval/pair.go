@@ -23,7 +23,7 @@ type firstAdder struct {
 }
 
 // pair queues a goal together with each earlier one that adds the same name from another place.
-func (e *explorer) pair(g goal, job int, outputs []template.Output) {
+func (e *Exploration) pair(g goal, job int, outputs []template.Output) {
 	for _, output := range outputs {
 		before := e.baselineNames(job, output.ID)
 		if before == nil {
@@ -44,7 +44,7 @@ func (e *explorer) pair(g goal, job int, outputs []template.Output) {
 }
 
 // baselineNames returns the names in an output of the baseline, or nil if there is no such output.
-func (e *explorer) baselineNames(job int, id string) map[string]bool {
+func (e *Exploration) baselineNames(job int, id string) map[string]bool {
 	if _, done := e.names[id]; !done {
 		e.names[id] = nil
 		for _, output := range e.baseline[job].outputs {

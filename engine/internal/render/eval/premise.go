@@ -38,7 +38,7 @@ func (r *Run) Aside(do func()) {
 }
 
 // runPastGuards runs a job for a goal, and adds to the goal what gets past the job's guards.
-func (e *explorer) runPastGuards(g *goal) (*world, *Run) {
+func (e *Exploration) runPastGuards(g *goal) (*world, *Run) {
 	for {
 		w := e.base.with(g.bindings)
 		r := e.run(g.job, w)
@@ -63,7 +63,7 @@ func assumed(made, wanted []binding) bool {
 }
 
 // runBaseline runs each job with the repository's values and the premises that the jobs need.
-func (e *explorer) runBaseline() {
+func (e *Exploration) runBaseline() {
 	e.baseline = make([]*Run, len(e.jobs))
 	stale := 0
 	for job := range e.jobs {

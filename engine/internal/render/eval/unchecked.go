@@ -36,7 +36,7 @@ func (r *Run) Quietly(do func()) {
 // Failing runs each job once, and returns those that skip a file or pass a limit.
 // It is for jobs that only read a file, whose branches matter only if that fails.
 func Failing(target catalog.Minor, jobs []Job) (failing []Job) {
-	e := &explorer{jobs: jobs, base: newWorld(target), spent: make([]budget, len(jobs))}
+	e := &Exploration{jobs: jobs, base: newWorld(target), spent: make([]budget, len(jobs))}
 	for i, job := range jobs {
 		if r := e.run(i, e.base); r.abandoned || len(r.unchecked) > 0 {
 			failing = append(failing, job)
@@ -45,14 +45,14 @@ func Failing(target catalog.Minor, jobs []Job) (failing []Job) {
 	return failing
 }
 
-func (e *explorer) skip(reason source.Error) {
+func (e *Exploration) skip(reason source.Error) {
 	if !slices.Contains(e.result.Unchecked, reason) {
 		e.result.Unchecked = append(e.result.Unchecked, reason)
 	}
 }
 
 // noteUnchecked reports what a run has skipped, each place once. The condition is empty for the baseline.
-func (e *explorer) noteUnchecked(r *Run, bindings []binding) {
+func (e *Exploration) noteUnchecked(r *Run, bindings []binding) {
 	for _, u := range r.unchecked {
 		if slices.ContainsFunc(e.result.Unchecked, func(earlier source.Error) bool { return earlier.Span == u.Span }) {
 			continue
@@ -66,7 +66,7 @@ func (e *explorer) noteUnchecked(r *Run, bindings []binding) {
 }
 
 // doubtRendered takes back the certainty of the baseline's faults in rendered text that a variant does not have.
-func (e *explorer) doubtRendered(baseline, variant *Run) {
+func (e *Exploration) doubtRendered(baseline, variant *Run) {
 	for _, u := range baseline.unchecked {
 		if !u.rendered || !u.IsFault() || variant.abandoned || slices.ContainsFunc(variant.unchecked, func(other unchecked) bool { return other.rendered }) {
 			continue

@@ -162,7 +162,7 @@ func FuzzHiera(f *testing.F) {
 		projects := Find(templatetest.NewTree(map[string]string{
 			"hiera.yaml": config, "data/common.yaml": data, "manifests/init.pp": `class a ($p, $version) { file { '/x': content => "$p" } }`,
 		}), template.Vars{})
-		projects[0].Version()
+		projects[0].Clusters()
 		templatetest.Render(t, projects, 34)
 	})
 }

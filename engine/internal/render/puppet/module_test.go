@@ -79,7 +79,7 @@ func TestStatedVersion(t *testing.T) {
 		"v1.30":  "-- manifests/a.pp --\nclass site::params { $kubernetes_version = 'v1.30' }\n",
 		"":       "-- manifests/a.pp --\nclass k8s::cni ($version = '1.2.0', $crio_version = '1.28') {}\n",
 	} {
-		if got := find(archive)[0].Version().String(); got != want {
+		if got := find(archive)[0].Clusters()[0].Version.String(); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -194,7 +194,7 @@ k8s::install::crio::arguments: {a: 1}
 kubernetes::controllermanager_extra_arguments: ['profiling: "false"', --v=2]
 other::proxy::arguments: {a: 1}
 `)
-	if got := projects[0].Version().String(); got != "1.30.1" {
+	if got := projects[0].Clusters()[0].Version.String(); got != "1.30.1" {
 		t.Errorf("the version is %q", got)
 	}
 	templatetest.Expect(t, templatetest.Render(t, projects, 30),
@@ -273,7 +273,7 @@ func BenchmarkHundredClasses(b *testing.B) {
 		fmt.Fprintf(&archive, "-- manifests/c%d.pp --\nclass kube::c%[1]d ($on = false) { file { '/%[1]d': content => $on ? { true => $kube::folder, false => '' } } }\n", i)
 	}
 	for b.Loop() {
-		find(flagsModule + archive.String())[0].Render(34)
+		find(flagsModule + archive.String())[0].Clusters()[0].Render(34)
 	}
 }
 

@@ -143,3 +143,7 @@ func (m *module) accountsFor(template string, used *usage) bool {
 	}
 	return false
 }
+
+func (m *module) Clusters() []template.Cluster {
+	return []template.Cluster{{Version: m.Version(), Render: m.Render}}
+}

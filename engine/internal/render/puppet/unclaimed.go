@@ -126,3 +126,7 @@ func asFlags(c ruby.Call, v eval.Value) []eval.Value {
 	}
 	return flags
 }
+
+func (u unclaimed) Clusters() []template.Cluster {
+	return []template.Cluster{{Version: u.Version(), Render: u.Render}}
+}

@@ -200,3 +200,5 @@ func TestAnyMethodTakesAnyArguments(t *testing.T) {
 		}
 	}
 }
+
+func (l lone) Clusters() []template.Cluster { return []template.Cluster{{Render: l.Render}} }

@@ -224,3 +224,7 @@ func (p *project) include(r *eval.Run, name string, at source.Span) *jinja.Templ
 	}
 	return nil
 }
+
+func (p *project) Clusters() []template.Cluster {
+	return []template.Cluster{{Version: p.Version(), Render: p.Render}}
+}

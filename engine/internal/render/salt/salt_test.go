@@ -86,7 +86,7 @@ func TestTheUsersValuesAreThePillar(t *testing.T) {
 	tree := templatetest.Archive(managed + "A={{ pillar.a }}\n-- pillar/k.sls --\na: 1\nkubernetes: {version: v1.31.2}\n")
 	projects := salt.Find(tree, template.Vars{Values: map[string]string{"a": "2"}})
 	templatetest.Expect(t, templatetest.Render(t, projects, 34), "/etc/default/kubelet: A=2")
-	if got := projects[0].Version().String(); got != "v1.31.2" {
+	if got := projects[0].Clusters()[0].Version.String(); got != "v1.31.2" {
 		t.Errorf("the version is %q", got)
 	}
 }

@@ -37,10 +37,8 @@ type Project interface {
 	// Owns reports whether a file is the project's to evaluate, so that it must
 	// not be read as plain configuration.
 	Owns(path string) bool
-	// Version returns the Kubernetes version that the project states, or empty text.
-	Version() source.Text
-	// Render evaluates the project for a target.
-	Render(target catalog.Minor) Rendering
+	// Clusters returns the sets of values that the templates are used with. They are rendered in this order, one at a time.
+	Clusters() []Cluster
 }
 
 // ExtraFlags is the Name of an output that lists some of a component's flags, one a line.

@@ -77,7 +77,16 @@ func (t *Tree) Relevant(path string) bool {
 func Render(tb testing.TB, projects []template.Project, target catalog.Minor) (all template.Rendering) {
 	tb.Helper()
 	for _, project := range projects {
-		all.Add(project.Render(target))
+		for _, cluster := range project.Clusters() {
+			if cluster.Nodes != nil {
+				for _, node := range cluster.Nodes(target) {
+					all.Add(onHosts(node.Explore(), node.Hosts))
+				}
+			}
+			if cluster.Render != nil {
+				all.Add(cluster.Render(target))
+			}
+		}
 	}
 	outputs := slices.Clone(all.Baseline)
 	for _, variant := range all.Variants {
@@ -95,6 +104,17 @@ func Render(tb testing.TB, projects []template.Project, target catalog.Minor) (a
 		sourcetest.Inside(tb, note.Span)
 	}
 	return all
+}
+
+// onHosts puts the names of some hosts before the install paths of their baseline, as in "a,b:/etc/x".
+func onHosts(rendering template.Rendering, hosts []string) template.Rendering {
+	rendering.Baseline = slices.Clone(rendering.Baseline)
+	for i, output := range rendering.Baseline {
+		if len(hosts) > 0 {
+			rendering.Baseline[i].Install = strings.Join(hosts, ",") + ":" + cmp.Or(output.Install, string(output.Component), output.Name)
+		}
+	}
+	return rendering
 }
 
 // Describe gives a line for each output, as "when CONDITION: PLACE: TEXT" with

@@ -1,0 +1,113 @@
+package pipeline
+
+import (
+	"hash/maphash"
+	"slices"
+
+	"github.com/kubevet/kubevet/engine/internal/base/parallel"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/judge"
+	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/render/template"
+)
+
+// checkNodes checks a cluster's nodes on one minor, and then what is on none of them.
+func (r *run) checkNodes(cluster template.Cluster, minor catalog.Minor, shared fileSet) (total partial) {
+	named := r.options.Selected == nil || slices.ContainsFunc(cluster.Files, r.selected)
+	begin := func(node template.Node) *renderingCheck {
+		files := shared
+		if files.usesTarget = node.UsesTarget; cluster.Name != "" {
+			files.node = &model.Node{Cluster: &model.Cluster{Name: cluster.Name, Path: cluster.Path}, Name: node.Name}
+		}
+		return r.checkBaseline(node, files, named)
+	}
+	var nodes []template.Node
+	if cluster.Nodes != nil {
+		nodes = cluster.Nodes(minor)
+	}
+	// A node's variants would only repeat those of an earlier one that is like it.
+	explored := map[likeness]map[judge.ID]model.Condition{}
+	for i, c := range parallel.Map(nodes, begin) {
+		key := c.likeness(nodes[i].Shape)
+		if conditions, found := explored[key]; found {
+			total.add(c.finishLike(conditions))
+		} else if r.ctx.Err() == nil {
+			total.add(c.finish(nodes[i].Explore()))
+			explored[key] = c.conditions()
+		}
+	}
+	if cluster.Render != nil {
+		rest := cluster.Render(minor)
+		total.add(begin(template.Node{Rendering: rest}).finish(rest))
+	}
+	return total
+}
+
+// likeness is equal for nodes that have the same shape and the same findings.
+type likeness struct {
+	shape    string
+	findings uint64
+}
+
+var findingSeed = maphash.MakeSeed()
+
+func (c *renderingCheck) likeness(shape string) likeness {
+	key := likeness{shape: shape}
+	for id := range idsOf(c.base.total.findings) {
+		key.findings += maphash.Comparable(findingSeed, id)
+	}
+	return key
+}
+
+// conditions returns those of the baseline's findings.
+func (c *renderingCheck) conditions() map[judge.ID]model.Condition {
+	conditions := map[judge.ID]model.Condition{}
+	for _, finding := range c.base.total.findings {
+		conditions[finding.ID()] = finding.Condition
+	}
+	return conditions
+}
+
+// finishLike returns the result of a node without its variants, with the conditions that they gave another.
+func (c *renderingCheck) finishLike(conditions map[judge.ID]model.Condition) partial {
+	for i := range c.base.total.findings {
+		finding := &c.base.total.findings[i]
+		finding.HoldsWhen(conditions[finding.ID()])
+	}
+	return c.finish(c.node.Rendering)
+}
+
+// nameHosts tells the baseline's findings which hosts have them.
+func (c *renderingCheck) nameHosts() {
+	if c.shared.node == nil {
+		return
+	}
+	id := c.shared.node.ID()
+	id.Name = ""
+	hosts := []model.NodeID{id}
+	if len(c.node.Hosts) > 0 {
+		hosts = slices.Repeat(hosts, len(c.node.Hosts))
+	}
+	for i, name := range c.node.Hosts {
+		hosts[i].Name = name
+	}
+	for i := range c.base.total.findings {
+		c.base.total.findings[i].Hosts = slices.Clip(hosts)
+	}
+}
+
+// place puts the set's launches and plans on its node, if the templates' cluster gives it one.
+func (s *fileSet) place() {
+	if s.node == nil {
+		return
+	}
+	// The variants of a template share their launches and plans, and are checked at the same time.
+	plans := make([]*model.Plan, len(s.contents.Plans))
+	for i, plan := range s.contents.Plans {
+		cluster := *s.node.Cluster
+		cluster.Version = plan.Node.StatedVersion()
+		plans[i] = new(*plan)
+		plans[i].Node = &model.Node{Cluster: &cluster, Name: s.node.Name, Version: plan.Node.Version}
+	}
+	s.contents.Plans = plans
+}

@@ -1,0 +1,37 @@
+package template
+
+import (
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+)
+
+// Cluster is a project with the values of one cluster, such as those of an inventory. Values of two clusters never
+// meet. A project that names no cluster has a single one without a name.
+type Cluster struct {
+	Name string
+	// Path is the file that defines it. The user's version for that path is the cluster's.
+	Path string
+	// Files hold its own values. To name any of them is to ask for all its nodes.
+	Files []string
+	// Version is the Kubernetes version that its values state, or empty text.
+	Version source.Text
+	// Nodes evaluates the project for each of its hosts. It may be nil.
+	Nodes func(target catalog.Minor) []Node
+	// Render evaluates what is not known to be on any of the hosts. It is called after Nodes, and may be nil.
+	Render func(target catalog.Minor) Rendering
+}
+
+// Node is the hosts of a cluster that get the same files.
+type Node struct {
+	// Name tells it from the cluster's other nodes.
+	Name string
+	// Hosts are the names that a finding shows. There may be none.
+	Hosts []string
+	// Rendering has the baseline, and no variants.
+	Rendering
+	// Shape is equal for nodes that take the same branches on the same guesses.
+	Shape string
+	// Explore returns the rendering with its variants. It is called for the first node of each shape, and for
+	// each that has other findings than those before it. It is called at most once, and never concurrently.
+	Explore func() Rendering
+}
