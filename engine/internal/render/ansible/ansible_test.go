@@ -135,7 +135,7 @@ func TestATasksSettingsForJinja(t *testing.T) {
 	const role = "-- templates/kubelet.j2 --\n  {% if true %}\nA=1\n{% endif %}\n-- tasks/main.yml --\n- template: src=kubelet.j2 dest=/a "
 	expect(t, role+"\n", "/a:   A=1")
 	expect(t, role+"lstrip_blocks=yes\n", "/a: A=1")
-	expect(t, role+"trim_blocks=false\n", "/a:   |A=1|")
+	expect(t, role+"trim_blocks=false\n", "/a:   |A=1")
 }
 
 func TestDelimitersOfATemplatesOwn(t *testing.T) {

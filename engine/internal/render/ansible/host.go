@@ -149,25 +149,8 @@ func (h *host) value(r *eval.Run, s *eval.Scope, node *yaml.Node) eval.Value {
 		if !jinja.HasTags(text.String()) {
 			return eval.NewString(text)
 		}
-		return r.Computed(func() eval.Value { return native(r, jinja.Needed(r, h.library.Expand(r, s, text))) })
+		return r.Computed(func() eval.Value { return h.library.Native(r, s, text) })
 	})
-}
-
-// native reads rendered text that spells a Python list, dictionary or Boolean, as Ansible does.
-func native(r *eval.Run, v eval.Value) eval.Value {
-	if v.Kind != eval.String || !v.Fixed() {
-		return v
-	}
-	s := strings.TrimSpace(v.String())
-	if s == "True" || s == "False" {
-		return eval.NewBool(s == "True", v.Span())
-	}
-	if inside := strings.TrimLeft(s, "[{ \n"); inside != s && strings.IndexAny(inside, `'"]}`) == 0 {
-		if decoded, ok := jinja.Decode(r, v.Text); ok {
-			return decoded
-		}
-	}
-	return v
 }
 
 // applyFacts runs the set_fact tasks of a variable over its defined value.

@@ -194,7 +194,7 @@ type dialect struct {
 
 func (p *project) libraryFor(s dialect) *jinja.Library {
 	return p.libraries.Get(s, func() *jinja.Library {
-		library := &jinja.Library{Tree: p.tree, Foreign: p.foreign, Options: jinja.Options{TrimBlocks: s.trim, StripBlocks: s.strip, Delimiters: s.delimiters, BlankNone: true}}
+		library := &jinja.Library{Tree: p.tree, Foreign: p.foreign, Options: jinja.Options{TrimBlocks: s.trim, StripBlocks: s.strip, Delimiters: s.delimiters, Engine: jinja.AnsibleOf(p.tree, p.dir)}}
 		library.Options.Load = func(r *eval.Run, name string, at source.Span) *jinja.Template {
 			if at.IsZero() {
 				return nil

@@ -19,16 +19,6 @@ func Needed(r *eval.Run, v eval.Value) eval.Value {
 	return v
 }
 
-type blankNone struct{ value eval.Node }
-
-func (n blankNone) Eval(r *eval.Run, s *eval.Scope) eval.Value {
-	v := r.Eval(n.value, s)
-	if v.Kind == eval.Null {
-		v.Kind = eval.String
-	}
-	return v
-}
-
 type tupleOf struct {
 	items []eval.Node
 	span  source.Span

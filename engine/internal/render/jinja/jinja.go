@@ -15,11 +15,13 @@ type Options struct {
 	TrimBlocks bool
 	// StripBlocks drops the indentation before one.
 	StripBlocks bool
-	// BlankNone prints none as nothing, as Ansible does.
-	BlankNone  bool
+	// Engine is the program that runs the template. For an Ansible project, [AnsibleOf] tells it.
+	Engine     Engine
 	Delimiters Delimiters
 	// Load returns the template that an include or import names, or nil. It may be nil.
 	Load func(r *eval.Run, name string, at source.Span) *Template
+	// rawStrings keeps the backslashes in the strings of {{ }} tags, as Ansible does in the values of YAML files.
+	rawStrings bool
 }
 
 // Template is a parsed template. It is safe for concurrent use.
@@ -27,20 +29,29 @@ type Template struct {
 	body   eval.Block
 	span   source.Span
 	blocks map[string]eval.Block
+	// lineEnds are those that the source ends with, if Ansible runs it. Jinja drops the last one, and blocks may eat
+	// more. Ansible puts them back at the end of its result, but not at the end of an included template.
+	lineEnds source.Text
 }
 
 // Parse reads a template.
 func Parse(text source.Text, options Options) (*Template, *source.Error) {
 	text = unixLines(text)
+	t := &Template{span: text.Span()}
+	if options.Engine.isAnsible() {
+		t.lineEnds = text.From(len(strings.TrimRight(text.String(), "\n")))
+		text = text.Slice(0, text.Len()-min(1, t.lineEnds.Len()))
+	}
 	p := &parser{text: text, options: options}
 	if p.tokens, p.failure = lex(text, options); p.failure != nil {
 		return nil, p.failure
 	}
-	body, _ := p.block()
+	t.body, _ = p.block()
 	if p.failure != nil {
 		return nil, p.failure
 	}
-	return &Template{body: body, span: text.Span(), blocks: p.blocks}, nil
+	t.blocks = p.blocks
+	return t, nil
 }
 
 // HasTags reports whether a text is more than literal.
@@ -50,33 +61,24 @@ func HasTags(s string) bool {
 }
 
 // Render returns the template's text. What it sets stays out of the scope.
-func (t *Template) Render(r *eval.Run, s *eval.Scope) source.Text { return t.run(r, s.Child()) }
+func (t *Template) Render(r *eval.Run, s *eval.Scope) source.Text {
+	return t.withLineEnds(r, eval.NewString(t.run(r, s.Child()))).Text
+}
+
+// withLineEnds makes a string end with no fewer line ends than the source.
+func (t *Template) withLineEnds(r *eval.Run, v eval.Value) eval.Value {
+	has := v.Text.Len() - len(strings.TrimRight(v.String(), "\n"))
+	if v.Kind != eval.String || has >= t.lineEnds.Len() {
+		return v
+	}
+	return r.Derive(eval.NewString(r.Concat(v.Text, t.lineEnds.From(has))), v)
+}
 
 func (t *Template) run(r *eval.Run, s *eval.Scope) source.Text {
 	defer r.Enter(t.span)()
 	text := t.inherit(r, s, &extendsChain{})
 	r.Jump = eval.NoJump
 	return text
-}
-
-// Value returns the value of a template that is one expression, and otherwise its text.
-func (t *Template) Value(r *eval.Run, s *eval.Scope) eval.Value {
-	body := t.body
-	if len(body) == 2 {
-		if end, ok := body[1].(eval.Verbatim); ok && end.Text.String() == "\n" {
-			body = body[:1]
-		}
-	}
-	if len(body) == 1 {
-		if only, ok := body[0].(eval.Print); ok {
-			defer r.Enter(t.span)()
-			if blank, ok := only.Value.(blankNone); ok {
-				return r.Eval(blank.value, s)
-			}
-			return r.Eval(only.Value, s)
-		}
-	}
-	return eval.NewString(t.Render(r, s))
 }
 
 // Language returns Python's rules for truth values and for printing.

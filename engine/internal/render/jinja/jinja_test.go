@@ -74,7 +74,7 @@ func TestStatements(t *testing.T) {
 }
 
 func TestAnsiblesSettings(t *testing.T) {
-	expectTexts(t, jinja.Options{TrimBlocks: true, BlankNone: true}, map[string]string{
+	expectTexts(t, jinja.Options{TrimBlocks: true, Engine: jinja.AnyAnsible}, map[string]string{
 		"{% if yes %}\na{{ nothing }}\n{% endif %}\nb": "a\nb",
 		"{% if yes %}\r\na\r\n{% endif +%}\nb":         "a\n\nb",
 		"{% if\u00a0yes\u00a0%}\ra\r{% endif %}\rb":    "a\nb",
@@ -215,7 +215,7 @@ func FuzzRender(f *testing.F) {
 	}
 	f.Add("{% from 'a' import b as c %}{% import_yaml 'd' as e %}{% extends 'f' %}", false)
 	f.Fuzz(func(t *testing.T, content string, trim bool) {
-		parsed, err := jinja.Parse(source.NewFile("t.j2", []byte(content)).Text(), jinja.Options{TrimBlocks: trim, StripBlocks: trim, BlankNone: trim})
+		parsed, err := jinja.Parse(source.NewFile("t.j2", []byte(content)).Text(), jinja.Options{TrimBlocks: trim, StripBlocks: trim, Engine: map[bool]jinja.Engine{true: jinja.AnyAnsible}[trim]})
 		if err != nil {
 			sourcetest.Inside(t, err.Span)
 			return

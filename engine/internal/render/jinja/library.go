@@ -113,31 +113,33 @@ func header(text source.Text, options Options) (source.Text, Options) {
 	return rest, options
 }
 
-// Expand returns the value of a string that may hold tags. If the string does not parse, that is reported, and its value is unknown.
-func (l *Library) Expand(r *eval.Run, s *eval.Scope, text source.Text) eval.Value {
-	if !HasTags(text.String()) {
-		return eval.NewString(text)
-	}
-	return l.value(r, s, text, false)
-}
-
-// Condition returns the value of a bare expression.
+// Condition returns the value of a bare expression. If it does not parse, that is reported, and its value is unknown.
 func (l *Library) Condition(r *eval.Run, s *eval.Scope, text source.Text) eval.Value {
-	return Needed(r, l.value(r, s, text, !HasTags(text.String())))
+	bare := !HasTags(text.String())
+	t := l.inline(r, text, bare)
+	if t == nil {
+		return r.Eval(eval.Unsupported{Text: text}, s)
+	}
+	return Needed(r, t.value(r, s))
 }
 
-func (l *Library) value(r *eval.Run, s *eval.Scope, text source.Text, bare bool) eval.Value {
+func asTag(expression source.Text) source.Text {
+	return source.Concat(source.Mapped("{{ ", expression.Span()), expression, source.Mapped(" }}", expression.Span()))
+}
+
+// inline returns the template in a string, or that of a bare expression. If it cannot, it tells the run why, and returns nil.
+func (l *Library) inline(r *eval.Run, text source.Text, bare bool) *Template {
 	r.Reserve(text.Len())
 	parsed := l.strings.Get(stringKey{text.String(), text.Span(), bare}, func() (parsed parsedString) {
-		whole := text
-		if bare {
-			whole = source.Concat(source.Mapped("{{ ", text.Span()), text, source.Mapped(" }}", text.Span()))
+		whole, options := text, l.Options
+		if options.rawStrings = !bare; bare {
+			whole = asTag(text)
 		}
-		parsed.template, parsed.fault = Parse(header(whole, l.Options))
+		parsed.template, parsed.fault = Parse(header(whole, options))
 		return parsed
 	})
 	if parsed.fault == nil {
-		return parsed.template.Value(r, s)
+		return parsed.template
 	}
 	reason := template.Unreadable("value", "Jinja", parsed.fault)
 	// The fault is not certain in two cases. A value in another syntax is meant for another program, and Ansible
@@ -149,7 +151,7 @@ func (l *Library) value(r *eval.Run, s *eval.Scope, text source.Text, bare bool)
 	if !l.Foreign && !reason.Span.IsZero() && text.Len() > 0 {
 		r.Skip(reason)
 	}
-	return r.Eval(eval.Unsupported{Text: text}, s)
+	return nil
 }
 
 // InstalledName returns the name of a template without its suffix.

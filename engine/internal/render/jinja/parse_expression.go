@@ -236,7 +236,11 @@ func (p *parser) primary() eval.Node {
 	case kind == quoted:
 		var b source.Builder
 		for p.peek(0).kind == quoted {
-			unquote(&b, p.take())
+			if literal := p.take(); p.rawStrings {
+				b.Write(literal.Slice(1, literal.Len()-1))
+			} else {
+				unquote(&b, literal)
+			}
 		}
 		if b.Len() == 0 {
 			return eval.Literal{Value: eval.NewString(p.since(first).Slice(1, 1))}
@@ -300,6 +304,10 @@ func unquote(b *source.Builder, literal source.Text) {
 		case '\n':
 		case '"', '\'':
 			b.Write(rest.Slice(1, 2))
+		case '0', '1', '2', '3', '4', '5', '6', '7':
+			length = 1 + min(3, run(rest.String()[1:], func(c byte) bool { return '0' <= c && c <= '7' }))
+			char, _ := strconv.ParseInt(rest.String()[1:length], 8, 32)
+			b.WriteFor(string(rune(char)), rest.Slice(0, length))
 		default:
 			if char, _, tail, err := strconv.UnquoteChar(rest.String(), 0); err == nil {
 				length = rest.Len() - len(tail)

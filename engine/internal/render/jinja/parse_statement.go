@@ -54,10 +54,12 @@ func (p *parser) body(ender string) eval.Block {
 func (p *parser) print() eval.Node {
 	first := p.next
 	p.take()
+	p.rawStrings = p.options.rawStrings
 	value := p.guardDump(p.tuple(p.expression), p.tokens[first].start)
+	p.rawStrings = false
 	p.close()
-	if p.options.BlankNone {
-		value = blankNone{value}
+	if p.options.Engine.isAnsible() {
+		value = finalized{value}
 	}
 	return eval.Print{Value: value, Span: p.spanSince(first)}
 }

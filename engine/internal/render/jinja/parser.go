@@ -18,6 +18,8 @@ type parser struct {
 	depth   int
 	failure *source.Error
 	blocks  map[string]eval.Block
+	// rawStrings says that a backslash in a string is a character like any other.
+	rawStrings bool
 }
 
 func (p *parser) peek(ahead int) token { return p.tokens[min(p.next+ahead, len(p.tokens)-1)] }

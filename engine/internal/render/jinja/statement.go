@@ -218,7 +218,7 @@ func (n inclusion) Eval(r *eval.Run, s *eval.Scope) eval.Value {
 	if t == nil {
 		return r.Opaque("include", n.at, name)
 	}
-	return eval.NewString(t.Render(r, s))
+	return eval.NewString(t.run(r, s.Child()))
 }
 
 // importation binds what another template defines: all as one module, or some names.
