@@ -83,7 +83,7 @@ func (c context) line(words []source.Text) []Command {
 	case "start-stop-daemon":
 		return c.daemon(args)
 	default:
-		if w, ok := wrapperNamed(name); ok {
+		if w, ok := shell.WrapperNamed(name); ok {
 			return c.wrapped(w, args)
 		}
 		return nil

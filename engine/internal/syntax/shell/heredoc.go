@@ -38,17 +38,13 @@ type stage struct {
 	appends bool
 }
 
-func (r *reader) stage(words []source.Text, redirects []*syntax.Redirect) stage {
-	s := r.program(words)
-	for _, redirect := range redirects {
-		switch redirect.Op {
-		case syntax.Hdoc, syntax.DashHdoc:
-			s.emits = r.body(redirect)
-		case syntax.RdrOut, syntax.AppOut, syntax.RdrClob:
-			if s.target.Len() == 0 && (redirect.N == nil || redirect.N.Value == "1") {
-				s.target, s.appends = r.text(redirect.Word), redirect.Op == syntax.AppOut
-			}
-		}
+func (r *reader) stage(c Command) stage {
+	s := r.program(c.Words)
+	if c.Input.Len() > 0 {
+		s.emits = c.Input
+	}
+	if s.target.Len() == 0 {
+		s.target, s.appends = c.Output, c.Appends
 	}
 	if s.appends {
 		r.amended[s.target.String()] = true

@@ -26,6 +26,8 @@ type reader struct {
 	// block is the number of the current block, and blocks is how many have been started. exits counts the statements,
 	// such as exit and break, that leave a block early.
 	block, blocks, exits int
+	// scope is that of the statement being read.
+	scope Scope
 	// exportsAll says that set -a is in force.
 	exportsAll bool
 	// amended holds the paths that the script appends to or edits in place.
@@ -83,7 +85,12 @@ func (r *reader) statement(s *syntax.Stmt) {
 			return
 		}
 		r.statement(cmd.X)
-		r.branch(func() { r.inBlock(func() { r.statement(cmd.Y) }) })
+		second := func() { r.branch(func() { r.inBlock(func() { r.statement(cmd.Y) }) }) }
+		if cmd.Op == syntax.OrStmt || isTest(cmd.X) {
+			r.inScope(second)
+		} else {
+			second()
+		}
 	case *syntax.Block:
 		r.statements(cmd.Stmts)
 	case *syntax.Subshell:
@@ -104,7 +111,11 @@ func (r *reader) statement(s *syntax.Stmt) {
 		r.repeated(func() { r.statement(cmd.Body) })
 	}
 	if _, simple := s.Cmd.(*syntax.CallExpr); !simple {
-		r.stage(nil, s.Redirs)
+		if len(s.Redirs) > 0 {
+			c := r.compound(s)
+			r.stage(c)
+			r.addPipeline([]Command{c})
+		}
 	}
 }
 
@@ -112,7 +123,7 @@ func (r *reader) conditional(condition, then []*syntax.Stmt) {
 	r.conditions++
 	r.branch(func() {
 		r.inBlock(func() { r.statements(condition) })
-		r.inBlock(func() { r.statements(then) })
+		r.inScope(func() { r.inBlock(func() { r.statements(then) }) })
 	})
 	r.conditions--
 }
@@ -132,14 +143,17 @@ func stagesOf(s *syntax.Stmt, stages []*syntax.Stmt) []*syntax.Stmt {
 
 func (r *reader) pipeline(statements []*syntax.Stmt) {
 	var stages []stage
+	var commands []Command
 	for _, s := range statements {
 		if call, ok := s.Cmd.(*syntax.CallExpr); ok {
-			stages = append(stages, r.stage(r.call(call), s.Redirs))
+			c := r.command(r.call(call), s.Redirs)
+			stages, commands = append(stages, r.stage(c)), append(commands, c)
 		} else {
 			r.statement(s)
-			stages = append(stages, stage{})
+			stages, commands = append(stages, stage{}), append(commands, Command{Words: []source.Text{source.Hole("commands", r.slice(s).Span())}})
 		}
 	}
+	r.addPipeline(commands)
 	r.follow(stages)
 }
 

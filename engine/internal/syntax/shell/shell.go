@@ -32,6 +32,8 @@ type Script struct {
 	// Calls are the simple commands in order, those of every branch and function.
 	Calls    []Call
 	Heredocs []Heredoc
+	// Pipelines are the same commands in order, with what they read and write.
+	Pipelines []Pipeline
 	// Assignments are in order, those of every branch and function.
 	Assignments []Assignment
 	// Exported names the variables that the script puts into the environment of what it runs.

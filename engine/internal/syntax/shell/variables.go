@@ -61,7 +61,10 @@ func (r *reader) branch(follow func()) {
 func (r *reader) repeated(follow func()) {
 	outer := r.vars
 	r.vars = variables{}
-	r.inBlock(follow)
+	r.inScope(func() {
+		r.scope += anyTime
+		r.inBlock(follow)
+	})
 	inner := r.vars
 	r.vars = outer
 	if inner.sourced {
