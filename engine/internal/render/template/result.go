@@ -58,6 +58,8 @@ type Output struct {
 	// Component is the program that the text is for, if only its context says so.
 	Component catalog.Component
 	Text      source.Text
+	// Added says that Text is only what a step adds to the file at Install, which is not in view.
+	Added bool
 	// Branches are those that the text rests on, and that the values neither choose nor rule out.
 	Branches []Branch
 	// Hazards are places where the text is sound as rendered, but not for every value of a hole.
