@@ -12,11 +12,11 @@ import (
 )
 
 // checkNodes checks a cluster's nodes on one minor, and then what is on none of them.
-func (r *run) checkNodes(cluster template.Cluster, minor catalog.Minor, shared fileSet) (total partial) {
+func (r *run) checkNodes(cluster template.Cluster, minor catalog.Minor, shared fileSet, rivals *contest) (total partial) {
 	named := r.options.Selected == nil || slices.ContainsFunc(cluster.Files, r.selected)
 	begin := func(node template.Node) *renderingCheck {
 		files := shared
-		if files.usesTarget = node.UsesTarget; cluster.Name != "" {
+		if files.usesTarget = node.UsesTarget; cluster.Name != "" || len(node.Hosts) > 0 {
 			files.node = &model.Node{Cluster: &model.Cluster{Name: cluster.Name, Path: cluster.Path}, Name: node.Name}
 		}
 		return r.checkBaseline(node, files, named)
@@ -29,12 +29,15 @@ func (r *run) checkNodes(cluster template.Cluster, minor catalog.Minor, shared f
 	explored := map[likeness]map[judge.ID]model.Condition{}
 	for i, c := range parallel.Map(nodes, begin) {
 		key := c.likeness(nodes[i].Shape)
+		var part partial
 		if conditions, found := explored[key]; found {
-			total.add(c.finishLike(conditions))
+			part = c.finishLike(conditions)
 		} else if r.ctx.Err() == nil {
-			total.add(c.finish(nodes[i].Explore()))
+			part = c.finish(nodes[i].Explore())
 			explored[key] = c.conditions()
 		}
+		rivals.challenge(c, minor, cluster, part.findings)
+		total.add(part)
 	}
 	if cluster.Render != nil {
 		rest := cluster.Render(minor)

@@ -21,8 +21,9 @@ func (r *run) checkProject(project template.Project, index *locate.Index) (total
 		return total
 	}
 	defer total.recoverAt(project.Dir())
+	rivals := &contest{certain: map[judge.ID]bool{}}
 	for _, cluster := range r.wantedClusters(project) {
-		total.add(r.checkCluster(project, cluster, index))
+		total.add(r.checkCluster(project, cluster, index, rivals))
 	}
 	return total
 }
@@ -45,17 +46,22 @@ func (r *run) wantedClusters(project template.Project) []template.Cluster {
 	return named
 }
 
-// checkCluster checks a cluster on each minor of its version.
-func (r *run) checkCluster(project template.Project, cluster template.Cluster, index *locate.Index) (total partial) {
+// clusterVersion returns the version that the user set for a cluster, or else the one that it states.
+func (r *run) clusterVersion(project template.Project, cluster template.Cluster) model.Version {
 	home := cmp.Or(cluster.Path, project.Dir())
-	version := cmp.Or(r.chosenVersion(home), r.chosenVersion(project.Dir()), model.StatedVersion(cluster.Version, model.ClusterVersion))
+	return cmp.Or(r.chosenVersion(home), r.chosenVersion(project.Dir()), model.StatedVersion(cluster.Version, model.ClusterVersion))
+}
+
+// checkCluster checks a cluster on each minor of its version.
+func (r *run) checkCluster(project template.Project, cluster template.Cluster, index *locate.Index, rivals *contest) (total partial) {
+	version := r.clusterVersion(project, cluster)
 	shared := fileSet{project: &judge.Project{Project: project, Stated: cluster.Version}, version: version, index: index}
 	minors := version.Nearest()
 	for minor := minors.From; minor <= minors.To && r.ctx.Err() == nil; minor++ {
 		if !version.OutsideCatalog() {
 			shared.version.Range = catalog.Range{From: minor, To: minor}
 		}
-		part := r.checkNodes(cluster, minor, shared)
+		part := r.checkNodes(cluster, minor, shared, rivals)
 		if minor > minors.From {
 			part.components, part.subjects = 0, nil
 		}

@@ -2,6 +2,7 @@ package wording
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/model"
@@ -11,8 +12,9 @@ import (
 const maxNames = 4
 
 // where words sorted hosts, as in "in cluster prod (cp-1 and worker-1) and cluster lab".
+// Hosts whose cluster is not known are named only if there are no others.
 func where(hosts []model.NodeID) string {
-	var clusters []string
+	var clusters, unplaced []string
 	for len(hosts) > 0 {
 		first := hosts[0]
 		var names []string
@@ -21,11 +23,18 @@ func where(hosts []model.NodeID) string {
 				names = append(names, hosts[0].Name)
 			}
 		}
+		if first.Cluster == "" {
+			unplaced = append(unplaced, names...)
+			continue
+		}
 		cluster := "cluster " + first.Cluster
 		if len(names) > 0 {
 			cluster += " (" + some(names) + ")"
 		}
 		clusters = append(clusters, cluster)
+	}
+	if len(clusters) == 0 {
+		return "on " + some(slices.Compact(slices.Sorted(slices.Values(unplaced))))
 	}
 	return "in " + some(clusters)
 }

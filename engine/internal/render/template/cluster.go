@@ -1,8 +1,11 @@
 package template
 
 import (
+	"iter"
+
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/model"
 )
 
 // Cluster is a project with the values of one cluster, such as those of an inventory. Values of two clusters never
@@ -34,4 +37,16 @@ type Node struct {
 	// Explore returns the rendering with its variants. It is called for the first node of each shape, and for
 	// each that has other findings than those before it. It is called at most once, and never concurrently.
 	Explore func() Rendering
+	// Rivals are what else the hosts may get, as far as the tree tells. An error stands only if they all have it. It may be nil.
+	Rivals iter.Seq[Rival]
+}
+
+// Rival is another set of values that a node's hosts may have in place of the node's.
+type Rival struct {
+	// Guess is what must be so for them not to have it.
+	Guess model.Condition
+	// Path and Version are like those of a cluster.
+	Path     string
+	Version  source.Text
+	Baseline func(target catalog.Minor) []Output
 }
