@@ -104,12 +104,12 @@ func TestScripts(t *testing.T) {
 
 func TestAddedByScripts(t *testing.T) {
 	for script, want := range map[string]string{
-		`sed -i 's/ARGS="/ARGS="--a=b /' f`:                    "${value}ARGS=\"--a=b \n",
-		`sed -i '/- kube-apiserver/a\    - --a=b' f`:           "    - --a=b\n",
-		`sed -i '/--a/d' f`:                                    "",
-		`yq -i '.spec.containers[0].command += "--a"' f`:       "spec:\n  containers:\n    -\n      command:\n        - \"--a\"\n${other_lines}\n",
-		`cp a f`:                                               "",
-		"cat >> f <<EOF\na: 1\nEOF":                            "a: 1\n",
+		`sed -i 's/ARGS="/ARGS="--a=b /' f`:              "${value}ARGS=\"--a=b \n",
+		`sed -i '/- kube-apiserver/a\    - --a=b' f`:     "    - --a=b\n",
+		`sed -i '/--a/d' f`:                              "",
+		`yq -i '.spec.containers[0].command += "--a"' f`: "spec:\n  containers:\n    -\n      command:\n        - \"--a\"\n${other_lines}\n",
+		`cp a f`:                    "",
+		"cat >> f <<EOF\na: 1\nEOF": "a: 1\n",
 		`sed -i 's/^maxPods: .*/maxPods: 2/' /etc/config.yaml`: "maxPods: 2\n",
 	} {
 		expect(t, step.InScript(sourcetest.Text("run.sh", script))[0].Added(), want)

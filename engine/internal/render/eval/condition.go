@@ -238,6 +238,10 @@ func (r *Run) connect(left Value, right func() Value, either bool, at source.Spa
 	if truth == truthOf(either) {
 		return left
 	}
+	if truth == Maybe {
+		r.perhaps++
+		defer func() { r.perhaps-- }()
+	}
 	v := right()
 	f := combine(first, r.truthy(v), either)
 	if truth == Maybe {

@@ -3,6 +3,7 @@ package eval
 import (
 	"fmt"
 	"hash/crc32"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -54,6 +55,9 @@ func (r *Run) parse(key parsing, read func() ([]*yaml.Node, *source.Error)) ([]*
 	return p.documents, p.failure
 }
 
+// numberOnlyInGo matches the numbers, such as 1e3 and 0o17, that are strings in the YAML of Python and Ruby, as y and n are.
+var numberOnlyInGo = regexp.MustCompile(`^[-+]?(0o|[\d_.]+[eE]\d|0[\d_]*[89][\d_]*$)`)
+
 // FromYAML returns a node as a value. expand, if set, gives the value of each string.
 func (r *Run) FromYAML(n *yaml.Node, expand func(source.Text) Value) Value {
 	if n == nil {
@@ -63,6 +67,11 @@ func (r *Run) FromYAML(n *yaml.Node, expand func(source.Text) Value) Value {
 	if n.Tagged {
 		// An encrypted value, for one.
 		return r.Opaque("tagged", n.Span(), Plain(fmt.Sprintf("%x", crc32.ChecksumIEEE([]byte(n.String())))))
+	}
+	if raw := n.Raw.String(); n.Kind == yaml.Bool && len(raw) == 1 || (n.Kind == yaml.Int || n.Kind == yaml.Float) && numberOnlyInGo.MatchString(raw) {
+		return NewString(n.Raw)
+	} else if n.Kind == yaml.Int && strings.Contains(raw, ".") {
+		return NewFloat(Value{Kind: Float, Text: n.Value}.Float(), n.Span())
 	}
 	switch n.Kind {
 	case yaml.Bool:

@@ -262,7 +262,7 @@ func (e *Exploration) vary(g goal, w *world, reached *Run) {
 			}
 			refused = refused || r.abandoned && !e.baseline[job].abandoned
 		}
-		e.doubtRendered(e.baseline[job], r)
+		e.doubtRendered(e.baseline[job], r, g.undecided)
 		earlier := len(variant.Outputs)
 		compare(&variant, e.baseline[job].outputs, r.outputs)
 		if !g.onlyTestsGuess && !g.joint {

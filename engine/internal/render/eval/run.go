@@ -59,6 +59,8 @@ type Run struct {
 	depth, frames int
 	// pins counts the times that the version was read or a condition on inputs was decided.
 	pins int
+	// perhaps counts the operands under way that are evaluated only if an unknown one allows it.
+	perhaps int
 	// at is the latest place that was entered, for reporting a limit.
 	at source.Span
 

@@ -12,6 +12,8 @@ type unchecked struct {
 	source.Error
 	// rendered says that the fault is in a text that the run made, so other values may not have it.
 	rendered bool
+	// failed says that it is the tool's failure at a step, which only a guess makes doubtful.
+	failed bool
 }
 
 // Skip reports a relevant file that cannot be evaluated, whatever the values are.
@@ -23,7 +25,14 @@ func (r *Run) SkipRendered(reason source.Error) { r.skip(reason, true) }
 
 func (r *Run) skip(reason source.Error, rendered bool) {
 	reason.Span = reason.Span.Or(r.at)
-	r.unchecked = append(r.unchecked, unchecked{reason, rendered})
+	r.unchecked = append(r.unchecked, unchecked{Error: reason, rendered: rendered})
+}
+
+// Fail reports that the tool stops at this step, given the values of this run. It counts as a fault only if the
+// baseline gets here, whatever the answers to its unknown conditions.
+func (r *Run) Fail(reason source.Error) {
+	reason.Unevaluated = r.perhaps > 0 || len(r.within) > 0 || slices.ContainsFunc(r.enclosing, func(d decision) bool { return len(r.doubt(d)) > 0 })
+	r.unchecked = append(r.unchecked, unchecked{Error: reason, rendered: true, failed: true})
 }
 
 // Quietly runs do, and drops what it skips. It is for files that another job reports.
@@ -66,9 +75,9 @@ func (e *Exploration) noteUnchecked(r *Run, bindings []binding) {
 }
 
 // doubtRendered takes back the certainty of the baseline's faults in rendered text that a variant does not have.
-func (e *Exploration) doubtRendered(baseline, variant *Run) {
+func (e *Exploration) doubtRendered(baseline, variant *Run, undecided bool) {
 	for _, u := range baseline.unchecked {
-		if !u.rendered || !u.IsFault() || variant.abandoned || slices.ContainsFunc(variant.unchecked, func(other unchecked) bool { return other.rendered }) {
+		if !u.rendered || u.failed && !undecided || !u.IsFault() || variant.abandoned || slices.ContainsFunc(variant.unchecked, func(other unchecked) bool { return other.rendered }) {
 			continue
 		}
 		if at := slices.Index(e.result.Unchecked, u.Error); at >= 0 {

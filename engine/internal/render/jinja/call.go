@@ -1,6 +1,7 @@
 package jinja
 
 import (
+	"math"
 	"slices"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
@@ -13,6 +14,12 @@ type arguments struct {
 	// rest and more are what follows * and **.
 	rest, more eval.Node
 	span       source.Span
+	engine     Engine
+}
+
+// on returns the operation of a name on a subject.
+func (a arguments) on(r *eval.Run, s *eval.Scope, name string, subject eval.Value) operation {
+	return operation{r, a.evaluate(r, s), name, subject, a.engine}
 }
 
 func (a arguments) evaluate(r *eval.Run, s *eval.Scope) eval.Args {
@@ -35,7 +42,11 @@ type operation struct {
 	eval.Args
 	name    string
 	subject eval.Value
+	engine  Engine
 }
+
+// byName is the position of an argument that can only be given by its name.
+const byName = math.MaxInt
 
 func (o operation) operands() []eval.Value {
 	operands := append([]eval.Value{o.subject}, o.Positional...)
@@ -81,15 +92,13 @@ type filtering struct {
 }
 
 func (n *filtering) Eval(r *eval.Run, s *eval.Scope) eval.Value {
-	subject := r.Eval(n.subject, s)
-	return operation{r, n.arguments.evaluate(r, s), n.name, subject}.filter()
+	return n.arguments.on(r, s, n.name, r.Eval(n.subject, s)).filter()
 }
 
 type predicate filtering
 
 func (n *predicate) Eval(r *eval.Run, s *eval.Scope) eval.Value {
-	subject := r.Eval(n.subject, s)
-	o := operation{r, n.arguments.evaluate(r, s), n.name, subject}
+	o := n.arguments.on(r, s, n.name, r.Eval(n.subject, s))
 	if v, ok := o.test(); ok {
 		return v
 	}
@@ -111,7 +120,7 @@ func (n *methodCall) Eval(r *eval.Run, s *eval.Scope) eval.Value {
 	if receiver.Kind == eval.Function && receiver.Tag == ModuleTag {
 		return invoke(r, receiver.Call(r, eval.Args{Span: args.Span, Positional: []eval.Value{eval.NewString(n.name)}}), args)
 	}
-	return operation{r, args, n.name.String(), receiver}.method()
+	return operation{r, args, n.name.String(), receiver, n.arguments.engine}.method()
 }
 
 type call struct {
@@ -123,14 +132,14 @@ func (n *call) Eval(r *eval.Run, s *eval.Scope) eval.Value {
 	function := r.Eval(n.function, s)
 	args := n.arguments.evaluate(r, s)
 	if name, ok := n.function.(eval.Name); ok && function.Missing() {
-		return operation{r, args, name.Text.String(), function}.global()
+		return operation{r, args, name.Text.String(), function, n.arguments.engine}.global()
 	}
 	return invoke(r, function, args)
 }
 
 func invoke(r *eval.Run, function eval.Value, args eval.Args) eval.Value {
 	if function.Call == nil || function.Tag == ModuleTag {
-		return operation{r, args, "call", function}.unknown()
+		return operation{Run: r, Args: args, name: "call", subject: function}.unknown()
 	}
 	return function.Call(r, args)
 }

@@ -48,16 +48,24 @@ type member struct {
 }
 
 func (n member) Eval(r *eval.Run, s *eval.Scope) eval.Value {
-	container, key := r.Eval(n.container, s), r.Eval(n.key, s)
+	container := r.Eval(n.container, s)
+	return memberOf(r, container, r.Eval(n.key, s), n.span)
+}
+
+// memberOf is container[key].
+func memberOf(r *eval.Run, container, key eval.Value, at source.Span) eval.Value {
 	switch {
 	case container.Kind == eval.Function && container.Tag == ModuleTag:
-		return container.Call(r, eval.Args{Span: n.span, Positional: []eval.Value{key}})
+		return container.Call(r, eval.Args{Span: at, Positional: []eval.Value{key}})
+	case container.Tag == tupleTag && len(container.Items()) == 2 && (key.String() == "grouper" || key.String() == "list"):
+		// These are the names of the two parts of what groupby gives.
+		return container.Items()[map[string]int{"list": 1}[key.String()]]
 	case container.Kind == eval.String && key.Kind == eval.Int:
-		container = sequence(r, container, n.span)
+		container = sequence(r, container, at)
 	case container.Kind == eval.Map && key.Known() && !container.Open() && key.Name() != "":
-		return r.Derive(r.Member(container, key, n.span), key)
+		return r.Derive(r.Member(container, key, at), key)
 	}
-	return r.Member(container, key, n.span)
+	return r.Member(container, key, at)
 }
 
 // ModuleTag marks a function that stands for an object: it is called with the name of a member.

@@ -16,8 +16,10 @@ func (o operation) listFilter() (eval.Value, bool) {
 		apply = operation.rearrange
 	case "select", "reject", "selectattr", "rejectattr":
 		apply = operation.selection
-	case "union", "intersect", "difference":
+	case "union", "intersect", "difference", "symmetric_difference":
 		apply = operation.setOperation
+	case "zip", "zip_longest", "product", "batch", "groupby":
+		apply = operation.regroup
 	case "join", "first", "last", "min", "max", "sum":
 		apply = operation.reduce
 	default:
@@ -48,7 +50,7 @@ func (o operation) attribute(item, path eval.Value) eval.Value {
 		if n, err := strconv.ParseInt(name, 10, 64); err == nil {
 			key = eval.NewInt(n, source.Span{})
 		}
-		item = o.Member(item, key, o.Span)
+		item = memberOf(o.Run, item, key, o.Span)
 	}
 	return item
 }
@@ -57,15 +59,20 @@ func (o operation) rearrange(list eval.Value) (eval.Value, bool) {
 	items := slices.Clone(list.Items())
 	switch o.name {
 	case "sort":
-		return o.sorted(list, func(item eval.Value) eval.Value { return o.attribute(item, o.arg(2, "attribute")) }, o.flag(0, "reverse")), true
+		return o.sorted(list, func(item eval.Value) eval.Value { return o.fold(o.attribute(item, o.arg(2, "attribute")), 1) }, o.flag(0, "reverse")), true
 	case "unique":
-		items = o.distinct(items)
+		items = o.distinct(items, func(item eval.Value) eval.Value {
+			if !o.engine.isAnsible() {
+				return o.attribute(item, o.arg(byName, "attribute"))
+			}
+			return o.fold(o.attribute(item, o.arg(1, "attribute")), 0)
+		})
 	case "reverse":
 		if slices.Reverse(items); o.subject.Kind == eval.String {
 			return eval.NewString(o.Join(items, source.Text{})), true
 		}
 	case "flatten":
-		items = o.flatten(nil, list, o.count(0, "levels", -1))
+		items = o.flatten(nil, list, o.count(0, "levels", -1), o.Truth(o.Or(1, "skip_nulls", eval.NewBool(true, o.Span))) == eval.Yes)
 	case "map":
 		for i, item := range items {
 			items[i] = o.mapped(item)
@@ -86,9 +93,9 @@ func (o operation) mapped(item eval.Value) eval.Value {
 	return v
 }
 
-// fold returns a key to compare by, as Jinja ignores case unless it is told otherwise.
-func (o operation) fold(v eval.Value) eval.Value {
-	if v.Kind != eval.String || o.flag(len(o.Positional), "case_sensitive") {
+// fold returns a key to compare by, as Jinja ignores case unless the argument at a position says otherwise.
+func (o operation) fold(v eval.Value, position int) eval.Value {
+	if v.Kind != eval.String || o.flag(position, "case_sensitive") {
 		return v
 	}
 	return eval.Plain(strings.ToLower(v.String()))
@@ -101,7 +108,7 @@ func (o operation) sorted(list eval.Value, key func(eval.Value) eval.Value, reve
 		if reverse {
 			a, b = b, a
 		}
-		order, _ := eval.Order(o.fold(key(a)), o.fold(key(b)))
+		order, _ := eval.Order(key(a), key(b))
 		return order
 	})
 	return o.SameSize(o.like(list, items), list)
@@ -110,22 +117,31 @@ func (o operation) sorted(list eval.Value, key func(eval.Value) eval.Value, reve
 // identity is equal for equal values.
 func (o operation) identity(v eval.Value) string { return represent(o.Run, v).String() }
 
-func (o operation) distinct(items []eval.Value) []eval.Value {
+func (o operation) identities(list eval.Value) map[string]bool {
+	all := map[string]bool{}
+	for _, item := range list.Items() {
+		all[o.identity(item)] = true
+	}
+	return all
+}
+
+// distinct keeps the first of the items that have the same key.
+func (o operation) distinct(items []eval.Value, keyOf func(eval.Value) eval.Value) []eval.Value {
 	seen := map[string]bool{}
 	return slices.DeleteFunc(items, func(item eval.Value) bool {
-		key := o.identity(o.attribute(item, o.arg(len(o.Positional), "attribute")))
+		key := o.identity(keyOf(item))
 		repeated := seen[key]
 		seen[key] = true
 		return repeated
 	})
 }
 
-func (o operation) flatten(flat []eval.Value, list eval.Value, levels int) []eval.Value {
+func (o operation) flatten(flat []eval.Value, list eval.Value, levels int, skipNulls bool) []eval.Value {
 	defer o.Enter(o.Span)()
 	for _, item := range list.Items() {
 		if o.Spend(1); item.Kind == eval.List && levels != 0 {
-			flat = o.flatten(flat, item, levels-1)
-		} else if item.Kind != eval.Null {
+			flat = o.flatten(flat, item, levels-1, skipNulls)
+		} else if s := item.String(); !skipNulls || item.Kind != eval.Null && s != "None" && s != "null" {
 			flat = append(flat, item)
 		}
 	}
@@ -157,23 +173,26 @@ func (o operation) selection(list eval.Value) (eval.Value, bool) {
 
 func (o operation) setOperation(list eval.Value) (eval.Value, bool) {
 	other := sequence(o.Run, o.arg(0, ""), o.Span)
-	result := o.Copy(list.Bare())
-	if o.name == "union" {
-		result.List.Extend(o.Run, other)
-		return o.like(result, o.distinct(result.Items())), true
+	both := o.Copy(list.Bare())
+	if both.List.Extend(o.Run, other); o.name == "union" {
+		return o.like(both, o.distinct(both.Items(), eval.Value.Bare)), true
 	}
-	inOther := map[string]bool{}
-	for _, item := range other.Items() {
-		inOther[o.identity(item)] = true
-	}
-	items := slices.DeleteFunc(result.Items(), func(item eval.Value) bool { return inOther[o.identity(item)] != (o.name == "intersect") })
-	return o.like(list, o.distinct(items)), other.Known() && list.Known()
+	inList, inOther := o.identities(list), o.identities(other)
+	items := slices.DeleteFunc(both.Items(), func(item eval.Value) bool {
+		key := o.identity(item)
+		return (inList[key] && inOther[key]) != (o.name == "intersect") || o.name == "difference" && inOther[key]
+	})
+	return o.like(list, o.distinct(items, eval.Value.Bare)), other.Known() && list.Known()
 }
 
 func (o operation) reduce(list eval.Value) (eval.Value, bool) {
+	path := o.arg(1, "attribute")
+	if o.name == "sum" {
+		path = o.arg(0, "attribute")
+	}
 	var items []eval.Value
 	for _, item := range list.Items() {
-		items = append(items, o.attribute(item, o.arg(max(1, len(o.Positional)), "attribute")))
+		items = append(items, o.attribute(item, path))
 	}
 	switch o.name {
 	case "join":
@@ -187,7 +206,7 @@ func (o operation) reduce(list eval.Value) (eval.Value, bool) {
 		return list, false
 	}
 	if o.name != "sum" {
-		return o.item(o.sorted(list, func(item eval.Value) eval.Value { return o.attribute(item, o.arg(1, "attribute")) }, o.name == "max"), 0), true
+		return o.item(o.sorted(list, func(item eval.Value) eval.Value { return o.fold(o.attribute(item, o.arg(1, "attribute")), 0) }, o.name == "max"), 0), true
 	}
 	total, ok := o.Or(1, "start", eval.NewInt(0, o.Span)), true
 	for i := 0; ok && i < len(items); i++ {

@@ -1,9 +1,18 @@
 package jinja
 
 import (
+	"cmp"
+	"crypto/md5"
+	"crypto/sha1"
+	"crypto/sha256"
+	"crypto/sha512"
 	"encoding/base64"
-	"regexp"
+	"encoding/hex"
+	"hash"
+	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
@@ -39,20 +48,26 @@ func (o operation) textFilter() (eval.Value, bool) {
 		}
 	case "indent":
 		text = o.indent()
-	case "quote", "yaml_squote":
-		if text = o.Format(v); o.name != "quote" || text.Len() == 0 || strings.ContainsAny(text.String(), whitespace+"\"'$&|;<>()*?[]{}#~!\\`") {
-			text = o.Concat(source.Plain("'"), o.Replace(text, "'", map[bool]string{true: `'"'"'`, false: "''"}[o.name == "quote"], -1), source.Plain("'"))
+	case "quote":
+		if v.Kind != eval.Null {
+			text = o.Format(v)
 		}
+		unsafe := func(literal string) bool {
+			return run(literal, func(c byte) bool { return isWordByte(c) || strings.IndexByte("@%+=:,./-", c) >= 0 }) < len(literal)
+		}
+		if text.Len() == 0 || slices.ContainsFunc(source.Literals(text.String()), unsafe) {
+			text = o.Concat(source.Plain("'"), o.Replace(text, "'", `'"'"'`, -1), source.Plain("'"))
+		}
+	case "yaml_squote":
+		text = o.Concat(source.Plain("'"), o.Replace(o.Format(v), "'", "''", -1), source.Plain("'"))
 	case "yaml_dquote":
 		text = o.Quote(o.Format(v))
 	case "comment":
-		text = o.Concat(source.Plain("#\n# "), o.Replace(o.Format(v), "\n", "\n# ", -1), source.Plain("\n#"))
+		return o.comment()
 	case "format":
 		return percent(o.Run, o.Format(v), o.Positional)
 	case "split":
 		return o.split()
-	case "basename", "dirname":
-		return o.pathPart()
 	default:
 		return o.knownTextFilter()
 	}
@@ -67,50 +82,35 @@ func (o operation) knownTextFilter() (eval.Value, bool) {
 	o.Reserve(len(s))
 	switch o.name {
 	case "capitalize":
-		first := min(1, len(s))
-		s = strings.ToUpper(s[:first]) + strings.ToLower(s[first:])
+		s = title(s, func(rune) bool { return false })
 	case "b64encode", "base64_encode":
 		s = base64.StdEncoding.EncodeToString([]byte(s))
-	case "regex_escape":
-		s = regexp.QuoteMeta(s)
+	case "title":
+		s = title(s, func(c rune) bool { return strings.ContainsRune(whitespace+"-([{<", c) })
+	case "b64decode", "base64_decode":
+		decoded, err := base64.StdEncoding.DecodeString(s)
+		if s = string(decoded); err != nil || !utf8.ValidString(s) || source.HasHole(s) {
+			return eval.Value{}, false
+		}
+	case "hash", "checksum", "md5", "sha1":
+		algorithm := o.Or(0, "hashtype", eval.Plain(cmp.Or(map[string]string{"md5": "md5"}[o.name], "sha1")))
+		if s = digest(algorithm.String(), s); s == "" {
+			return eval.Value{}, false
+		}
 	case "ipwrap":
 		return o.subject, !strings.Contains(s, ":")
-	case "regex_replace", "regex_search":
-		return o.regex()
+	case "regex_escape":
+		return o.escapeRegex()
+	case "regex_replace":
+		return o.regexReplace()
+	case "regex_search":
+		return o.regexSearch()
+	case "regex_findall":
+		return o.regexFindAll()
 	default:
 		return eval.Value{}, false
 	}
 	return eval.NewString(source.Mapped(s, o.subject.Span())), true
-}
-
-func (o operation) pattern() *regexp.Regexp {
-	expression := o.arg(0, "pattern")
-	if expression.Kind != eval.String {
-		return nil
-	}
-	flags := ""
-	if o.flag(len(o.Positional), "ignorecase") {
-		flags += "(?i)"
-	}
-	if o.flag(len(o.Positional), "multiline") {
-		flags += "(?m)"
-	}
-	return o.Pattern(flags + expression.String())
-}
-
-func (o operation) regex() (eval.Value, bool) {
-	pattern, text := o.pattern(), o.subject.Text
-	switch replacement := o.arg(1, "replacement"); {
-	case pattern == nil || len(o.Positional) > 2 || strings.Contains(replacement.String(), `\g`):
-		return eval.Value{}, false
-	case o.name == "regex_replace":
-		return eval.NewString(o.Substitute(text, pattern, replacement.Text, o.count(2, "count", -1))), true
-	}
-	o.Spend(text.Len())
-	if match := pattern.FindStringIndex(text.String()); match != nil {
-		return eval.NewString(text.Slice(match[0], match[1])), len(o.Positional) == 1
-	}
-	return eval.NewNull(o.Span), true
 }
 
 func (o operation) strip(left, right bool) eval.Value {
@@ -156,6 +156,12 @@ func (o operation) split() (eval.Value, bool) {
 	}
 	parts := o.Split(o.subject.Text, separator.String())
 	if limit := o.count(1, "maxsplit", -1); 0 <= limit && limit < len(parts.Items()) {
+		if o.name == "rsplit" {
+			first := len(parts.Items()) - limit - 1
+			parts.List.Values[first] = eval.NewString(o.Join(parts.Items()[:first+1], separator.Text))
+			parts.List.Values = parts.Items()[first:]
+			return parts, separator.Text.Len() > 0 && !parts.Open()
+		}
 		parts.List.Values[limit] = eval.NewString(o.Join(parts.Items()[limit:], separator.Text))
 		parts.List.Values = parts.Items()[:limit+1]
 		return parts, separator.Text.Len() > 0
@@ -163,15 +169,42 @@ func (o operation) split() (eval.Value, bool) {
 	return parts, true
 }
 
-func (o operation) pathPart() (eval.Value, bool) {
-	text := o.subject.Text
-	slash := strings.LastIndexByte(text.String(), '/')
-	base := text.From(slash + 1)
-	if o.name == "basename" {
-		return eval.NewString(base), o.subject.Kind == eval.String
+// comment puts a text in a comment of one of Ansible's styles.
+func (o operation) comment() (eval.Value, bool) {
+	style, ok := map[string]struct{ beginning, decoration, end string }{
+		"plain": {decoration: "# "}, "erlang": {decoration: "% "}, "c": {decoration: "// "}, "cblock": {"/*\n", " * ", "\n */"}, "xml": {"<!--\n", " - ", "\n-->"},
+	}[o.Or(0, "style", eval.Plain("plain")).String()]
+	decoration := o.Or(byName, "decoration", eval.Plain(style.decoration)).String()
+	bare := eval.Plain(strings.TrimRight(decoration, whitespace))
+	prefix, postfix := o.Or(byName, "prefix", bare).String(), o.Or(byName, "postfix", bare).String()
+	if prefix != "" && prefix != "\n" {
+		prefix += "\n"
 	}
-	if slash == 0 {
-		slash++
+	text := o.Concat(source.Plain(decoration), o.Replace(o.Format(o.subject), "\n", "\n"+decoration, -1))
+	text = o.Replace(text, decoration+"\n", bare.String()+"\n", -1)
+	return eval.NewString(o.Concat(source.Plain(style.beginning+prefix), text, source.Plain("\n"+postfix+style.end))), ok
+}
+
+// title gives each word a capital. A word starts after a character that separates says so of.
+func title(s string, separates func(rune) bool) string {
+	starts := true
+	return strings.Map(func(c rune) rune {
+		change := unicode.ToLower
+		if starts {
+			change = unicode.ToUpper
+		}
+		starts = separates(c)
+		return change(c)
+	}, s)
+}
+
+// digest returns a text's hash in hexadecimal, or "" for an algorithm that is not known.
+func digest(algorithm, s string) string {
+	sum := map[string]func() hash.Hash{"md5": md5.New, "sha1": sha1.New, "sha256": sha256.New, "sha512": sha512.New}[algorithm]
+	if sum == nil {
+		return ""
 	}
-	return eval.NewString(text.Slice(0, max(slash, 0))), o.subject.Kind == eval.String && base.Known()
+	h := sum()
+	h.Write([]byte(s))
+	return hex.EncodeToString(h.Sum(nil))
 }

@@ -1,19 +1,27 @@
 package jinja_test
 
 import (
-	"fmt"
+	"maps"
 	"math/rand/v2"
+	"regexp"
+	"slices"
 	"strings"
 )
 
 // values are the variables of generated templates, as both JSON and YAML.
 const values = `{"n": 7, "zero": 0, "s": "Node,RBAC", "empty": "", "text": " two\nlines ", "yes": true, "no": false, "nothing": null,
 "words": ["b", "A", "c", "b"], "numbers": [3, 1, 2], "none_of": [], "gates": {"Beta": true, "Alpha": false},
-"users": [{"name": "x", "id": 2}, {"name": "w", "id": 1}]}`
+"users": [{"name": "x", "id": 2}, {"name": "w", "id": 1}],
+"teams": [{"name": "ops", "zone": "A", "keys": ["k", "l"]}, {"name": "dev", "zone": "b", "keys": []}, {"name": "qa", "zone": "a", "keys": ["m"]}],
+"base": {"list": [1, 2, 2], "map": {"list": ["a", "b"], "x": 1}, "only": "base"}, "site": {"map": {"list": ["b", "c"], "z": 2}, "list": [2, 3]},
+"release": "v1.34.1"}`
 
 // A grammar gives the forms of each sort of phrase. In a form, <SORT> stands for
-// a phrase of that sort. The forms before the first one with a phrase in it end the recursion.
-var grammar = map[string][]string{
+// a phrase of that sort. The forms without a phrase end the recursion.
+type grammar map[string][]string
+
+// plain is what Jinja2 has by itself.
+var plain = grammar{
 	"int": {
 		"n", "zero", "3", "12", "users[0].id", "numbers[-1]",
 		"(<int> + <int>)", "(<int> - <int>)", "(<int> * <int>)", "(<int> // 3)", "(<int> % 5)", "(-<int>)", "(<int> | abs)", "(<words> | length)",
@@ -74,33 +82,27 @@ var grammar = map[string][]string{
 	},
 }
 
-// generate returns a phrase of a sort, nested no deeper than depth.
-func generate(random *rand.Rand, sort string, depth int) string {
-	forms := grammar[sort]
-	for i, form := range forms {
-		if _, _, _, nested := cutPhrase(form); nested && depth <= 0 {
-			forms = forms[:i]
-			break
-		}
+// with returns a grammar that has the forms of both. Those of the second come up twice as often.
+func (g grammar) with(more grammar) grammar {
+	all := maps.Clone(g)
+	for sort, forms := range more {
+		all[sort] = slices.Concat(all[sort], forms, forms)
 	}
-	var b strings.Builder
-	for rest := forms[random.IntN(len(forms))]; ; {
-		before, inner, after, found := cutPhrase(rest)
-		if b.WriteString(before); !found {
-			return b.String()
-		}
-		b.WriteString(generate(random, inner, depth-1))
-		rest = after
-	}
+	return all
 }
 
-// cutPhrase cuts a form around its first <SORT>.
-func cutPhrase(form string) (before, sort, after string, found bool) {
-	before = form
-	for name := range grammar {
-		if start, rest, ok := strings.Cut(form, fmt.Sprintf("<%s>", name)); ok && len(start) < len(before) {
-			before, sort, after, found = start, name, rest, true
-		}
+var phrase = regexp.MustCompile(`<[a-z]+>`)
+
+// generate returns a phrase of a sort, nested no deeper than depth if the sort allows it.
+func (g grammar) generate(random *rand.Rand, sort string, depth int) string {
+	forms := g[sort]
+	if ends := slices.DeleteFunc(slices.Clone(forms), phrase.MatchString); depth <= 0 && len(ends) > 0 {
+		forms = ends
 	}
-	return before, sort, after, found
+	return phrase.ReplaceAllStringFunc(forms[random.IntN(len(forms))], func(inner string) string {
+		if g[strings.Trim(inner, "<>")] == nil {
+			return inner
+		}
+		return g.generate(random, strings.Trim(inner, "<>"), depth-1)
+	})
 }

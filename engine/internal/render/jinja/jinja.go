@@ -3,6 +3,7 @@
 package jinja
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
@@ -32,12 +33,18 @@ type Template struct {
 	// lineEnds are those that the source ends with, if Ansible runs it. Jinja drops the last one, and blocks may eat
 	// more. Ansible puts them back at the end of its result, but not at the end of an included template.
 	lineEnds source.Text
+	// untagged is the source, if it has no tags and Ansible runs it.
+	untagged source.Text
 }
 
 // Parse reads a template.
 func Parse(text source.Text, options Options) (*Template, *source.Error) {
-	text = unixLines(text)
 	t := &Template{span: text.Span()}
+	if at, _ := nextTag(text.String(), options.Delimiters.tags()); at < 0 && options.Engine.isAnsible() {
+		// Ansible does not give such a text to Jinja, so it keeps its own line ends.
+		t.untagged = text
+	}
+	text = unixLines(text)
 	if options.Engine.isAnsible() {
 		t.lineEnds = text.From(len(strings.TrimRight(text.String(), "\n")))
 		text = text.Slice(0, text.Len()-min(1, t.lineEnds.Len()))
@@ -62,7 +69,14 @@ func HasTags(s string) bool {
 
 // Render returns the template's text. What it sets stays out of the scope.
 func (t *Template) Render(r *eval.Run, s *eval.Scope) source.Text {
-	return t.withLineEnds(r, eval.NewString(t.run(r, s.Child()))).Text
+	if t.untagged.Len() > 0 {
+		return t.untagged
+	}
+	text := t.run(r, s.Child())
+	if text.Len() == 0 {
+		return text
+	}
+	return t.withLineEnds(r, eval.NewString(text)).Text
 }
 
 // withLineEnds makes a string end with no fewer line ends than the source.
@@ -133,8 +147,13 @@ func represent(r *eval.Run, v eval.Value) source.Text {
 		quote = `"`
 	}
 	text := v.Text
-	for _, escape := range [][2]string{{`\`, `\\`}, {"\n", `\n`}, {"\t", `\t`}, {quote, `\` + quote}} {
+	for _, escape := range [][2]string{{`\`, `\\`}, {"\n", `\n`}, {"\t", `\t`}, {"\r", `\r`}, {quote, `\` + quote}} {
 		text = r.Replace(text, escape[0], escape[1], -1)
+	}
+	for c := range byte(' ') {
+		if strings.IndexByte(text.String(), c) >= 0 {
+			text = r.Replace(text, string(rune(c)), fmt.Sprintf(`\x%02x`, c), -1)
+		}
 	}
 	return r.Concat(source.Plain(quote), text, source.Plain(quote))
 }

@@ -13,17 +13,20 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/testkit/sourcetest"
 )
 
-// explore evaluates a template with the values. The names "u" and "v" are unknown, and other names undefined.
-func explore(t *jinja.Template) template.Rendering {
+func explore(t *jinja.Template) template.Rendering { return evaluate(t.Render) }
+
+// evaluate renders a text with the values. The names "u" and "v" are unknown, and other names undefined.
+func evaluate(render func(*eval.Run, *eval.Scope) source.Text) template.Rendering {
+	file := source.NewFile("values.json", []byte(values))
 	return eval.Explore(34, []eval.Job{{Language: jinja.Language(), Do: func(r *eval.Run) {
-		known, _ := jinja.Decode(r, source.Plain(values))
+		known, _ := jinja.Decode(r, file.Text())
 		scope := &eval.Scope{Resolve: func(r *eval.Run, name string, at source.Span) (eval.Value, bool) {
 			if name == "u" || name == "v" {
 				return r.Unknown(name, at), true
 			}
 			return known.Map.Get(name)
 		}}
-		r.Emit(template.Output{Text: t.Render(r, scope)})
+		r.Emit(template.Output{Text: render(r, scope)})
 	}}})
 }
 
@@ -89,7 +92,7 @@ func TestFiltersOfAnsibleAndSalt(t *testing.T) {
 		"{{ s | regex_search('R.*') }} {{ s is match('RBAC') }} {{ s is search('RBAC') }}":    "RBAC False True",
 		"{{ 'v1.9.0' is version('v1.10', '<') }} {{ '1.30' | version_compare('1.4', 'ge') }}": "True True",
 		"{{ gates | to_json }}":                                                                        `{"Beta": true, "Alpha": false}`,
-		"{{ {'a': gates, 'b': ['x']} | to_nice_yaml(indent=2) }}":                                      "a:\n  Alpha: false\n  Beta: true\nb:\n- \"x\"\n",
+		"{{ {'a': gates, 'b': ['x']} | to_nice_yaml(indent=2) }}":                                      "a:\n  Alpha: false\n  Beta: true\nb:\n- x\n",
 		"{{ gates | yaml }}":                                                                           `{"Alpha": false, "Beta": true}`,
 		"{{ ('a: [1]' | from_yaml).a }}":                                                               "[1]",
 		"{{ {'a': {'x': 1}} | combine({'a': {'y': 2}}, recursive=true) }}":                             "{'a': {'x': 1, 'y': 2}}",
@@ -178,7 +181,7 @@ func TestATemplatePastALimitIsNotChecked(t *testing.T) {
 func TestKnownValuesLeaveNoHolesAndNoVariants(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 500 {
-		content := generate(random, "body", 4)
+		content := plain.generate(random, "body", 4)
 		if rendering := explore(parse(t, content, jinja.Options{})); !rendering.Baseline[0].Text.Known() || len(rendering.Variants) > 0 {
 			t.Errorf("%q gives %+v", content, rendering)
 		}
@@ -192,7 +195,8 @@ func TestAnyOperationTakesAnyOperands(t *testing.T) {
 		dictsort dict2items items2dict traverse list sort unique reverse flatten map select rejectattr union difference join first last max sum
 		string lower trim replace indent quote yaml_dquote comment format split basename dirname capitalize regex_replace regex_search ipwrap
 		version match divisibleby in contains get pop setdefault items keys values copy update append extend insert remove index strip
-		splitlines startswith find`)
+		splitlines startswith find zip zip_longest product batch groupby subelements extract rekey_on_member symmetric_difference path_join splitext
+		normpath urlsplit regex_findall regex_escape b64decode hash title pow human_to_bytes tojson from_yaml_all type_debug any subset truthy rsplit`)
 	random := rand.New(rand.NewPCG(3, 3))
 	pick := func() string { return operands[random.IntN(len(operands))] }
 	for _, name := range names {
@@ -211,7 +215,7 @@ func TestAnyOperationTakesAnyOperands(t *testing.T) {
 func FuzzRender(f *testing.F) {
 	random := rand.New(rand.NewPCG(2, 2))
 	for range 40 {
-		f.Add(strings.NewReplacer("words", "u", "yes", "v").Replace(generate(random, "body", 3)), true)
+		f.Add(strings.NewReplacer("words", "u", "yes", "v").Replace(plain.generate(random, "body", 3)), true)
 	}
 	f.Add("{% from 'a' import b as c %}{% import_yaml 'd' as e %}{% extends 'f' %}", false)
 	f.Fuzz(func(t *testing.T, content string, trim bool) {

@@ -88,31 +88,6 @@ func (l *Library) Perhaps(r *eval.Run, name string) *Template {
 	return t
 }
 
-// headerSetting matches one setting of a header, whose value may be a string with a comma or a colon.
-var headerSetting = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(\w+)['"]?\s*:\s*(?:'([^']*)'|"([^"]*)"|(\w+))`)
-})
-
-// header applies a first line such as "#jinja2: trim_blocks: False", and cuts it off.
-func header(text source.Text, options Options) (source.Text, Options) {
-	line, rest, _ := text.Cut("\n")
-	settings, found := strings.CutPrefix(line.String(), "#jinja2:")
-	if !found {
-		return text, options
-	}
-	for _, setting := range headerSetting().FindAllStringSubmatch(settings, -1) {
-		switch name, value := setting[1], strings.Join(setting[2:], ""); name {
-		case "trim_blocks":
-			options.TrimBlocks = strings.EqualFold(value, "true")
-		case "lstrip_blocks":
-			options.StripBlocks = strings.EqualFold(value, "true")
-		default:
-			options.Delimiters.Set(name, value)
-		}
-	}
-	return rest, options
-}
-
 // Condition returns the value of a bare expression. If it does not parse, that is reported, and its value is unknown.
 func (l *Library) Condition(r *eval.Run, s *eval.Scope, text source.Text) eval.Value {
 	bare := !HasTags(text.String())

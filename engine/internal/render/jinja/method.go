@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
@@ -117,6 +118,18 @@ func (o operation) stringMethod() (eval.Value, bool) {
 	switch o.name {
 	case "lower", "upper", "capitalize", "replace", "split":
 		return o.filter(), true
+	case "rsplit":
+		return o.split()
+	case "title":
+		return eval.NewString(o.Recase(text, func(s string) string { return title(s, func(c rune) bool { return !unicode.IsLetter(c) }) })), o.subject.Known()
+	case "isdigit":
+		return o.Answer(o.subject, "is all digits", o.Span, func() bool { return text.Len() > 0 && run(text.String(), isDigit) == text.Len() }), true
+	case "removeprefix":
+		return eval.NewString(text.From(text.Len() - len(strings.TrimPrefix(text.String(), first.String())))), o.subject.Known() && first.Known()
+	case "removesuffix":
+		return eval.NewString(text.Slice(0, len(strings.TrimSuffix(text.String(), first.String())))), o.subject.Known() && first.Known()
+	case "count":
+		return eval.NewInt(int64(strings.Count(text.String(), first.String())), o.Span), o.subject.Known() && first.Known() && len(o.Positional) == 1
 	case "strip", "lstrip", "rstrip":
 		return o.strip(o.name != "rstrip", o.name != "lstrip"), true
 	case "splitlines":

@@ -74,22 +74,23 @@ func (t *Template) staysText() bool {
 	return ok && slices.Contains([]string{"string", "to_json", "to_nice_json", "to_yaml", "to_nice_yaml"}, last.name)
 }
 
-// spelling returns the list, dictionary or Boolean that a text spells in Python. With scalars, it reads numbers and None too.
-func spelling(r *eval.Run, text source.Text, scalars bool) (eval.Value, bool) {
+// spelling returns the list, dictionary or Boolean that a text spells in Python. Without jinja2_native, the words
+// of JSON count too; with it, numbers and None do.
+func spelling(r *eval.Run, text source.Text, native bool) (eval.Value, bool) {
 	s := text.String()
-	if scalars {
-		s = strings.TrimSpace(s)
+	if native {
+		s = strings.TrimRight(s, whitespace)
 	}
 	switch {
 	case s == "True" || s == "False":
 		return eval.NewBool(s == "True", text.Span()), true
 	case strings.HasPrefix(s, "[") || strings.HasPrefix(s, "{"):
-	case !scalars || s != "None" && (s == "" || strings.Trim(s, "-.0123456789") != "" || len(s) > 1 && s[0] == '0' && s[1] != '.'):
+	case !native || s != "None" && (s == "" || strings.Trim(s, "-.0123456789") != "" || len(s) > 1 && s[0] == '0' && s[1] != '.'):
 		return eval.Value{}, false
 	}
 	r.Spend(text.Len() / 8)
 	t, fault := Parse(asTag(text), Options{})
-	if fault != nil || !isConstant(t.soleExpression()) {
+	if fault != nil || !isConstant(t.soleExpression(), !native) {
 		return eval.Value{}, false
 	}
 	constants := &eval.Scope{}
@@ -98,12 +99,13 @@ func spelling(r *eval.Run, text source.Text, scalars bool) (eval.Value, bool) {
 }
 
 // isConstant reports whether an expression is made of literals alone.
-func isConstant(n eval.Node) bool {
+func isConstant(n eval.Node, json bool) bool {
 	var parts []eval.Node
 	switch n := n.(type) {
 	case eval.Literal:
+		return json || n.Value.Kind != eval.Bool || n.Value.Span().String() != n.Value.String()
 	case eval.Name:
-		return n.Text.String() == "null"
+		return json && n.Text.String() == "null"
 	case eval.ListOf:
 		parts = n.Items
 	case tupleOf:
@@ -112,11 +114,11 @@ func isConstant(n eval.Node) bool {
 		parts = slices.Concat(n.Keys, n.Values)
 	case arithmetic:
 		sign, ok := n.left.(eval.Literal)
-		return ok && sign.Value.Int() == -1 && isConstant(n.right)
+		return ok && sign.Value.Int() == -1 && isConstant(n.right, json)
 	default:
 		return false
 	}
-	return !slices.ContainsFunc(parts, func(part eval.Node) bool { return !isConstant(part) })
+	return !slices.ContainsFunc(parts, func(part eval.Node) bool { return !isConstant(part, json) })
 }
 
 // soleExpression returns the expression of a template that is one tag, and otherwise nil.
@@ -160,15 +162,39 @@ func soleValue(r *eval.Run, s *eval.Scope, at source.Span, render func(*eval.Sco
 	}
 }
 
-// finalized is the expression of a tag as Ansible prints it, where none is nothing.
-type finalized struct{ value eval.Node }
+// finalized is the expression of a tag as Ansible prints it: none is nothing, but with jinja2_native, and from 2.19 on a tuple is a list.
+type finalized struct {
+	value  eval.Node
+	engine Engine
+}
 
 func (n finalized) Eval(r *eval.Run, s *eval.Scope) eval.Value {
 	v := r.Eval(n.value, s)
-	if v.Kind == eval.Null {
+	if v.Kind == eval.Null && n.engine != NativeAnsible {
 		v.Kind = eval.String
-	} else if last := eval.HostOf[*lastPrinted](s); last != nil {
+		return v
+	}
+	if n.engine == ModernAnsible {
+		v = withoutTuples(r, v)
+	}
+	if last := eval.HostOf[*lastPrinted](s); last != nil {
 		last.value, last.any = v, true
+	}
+	return v
+}
+
+func withoutTuples(r *eval.Run, v eval.Value) eval.Value {
+	if v.Kind != eval.List && v.Kind != eval.Map {
+		return v
+	}
+	defer r.Enter(v.Span())()
+	v = r.Copy(v)
+	v.Tag = 0
+	for i, item := range v.Items() {
+		v.List.Values[i] = withoutTuples(r, item)
+	}
+	for _, entry := range v.Map.Entries() {
+		v.Map.Set(entry.Key, withoutTuples(r, entry.Value))
 	}
 	return v
 }

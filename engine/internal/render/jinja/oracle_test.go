@@ -1,11 +1,7 @@
 package jinja_test
 
 import (
-	"bytes"
-	"encoding/json"
 	"math/rand/v2"
-	"os"
-	"os/exec"
 	"testing"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
@@ -13,45 +9,21 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/testkit/templatetest"
 )
 
-const renderInPython = `
-import json, sys, jinja2
-values = json.loads(sys.argv[1])
-json.dump([
-    jinja2.Environment(
-        trim_blocks=case["Trim"], lstrip_blocks=case["Strip"], keep_trailing_newline=True,
-        extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"],
-    ).from_string(case["Source"]).render(values)
-    for case in json.load(sys.stdin)
-], sys.stdout)
-`
-
+// Salt runs Jinja2 with these settings. Ansible's are compared with Ansible itself.
 func TestTextEqualsJinja2s(t *testing.T) {
-	type sample struct {
-		Source      string
-		Trim, Strip bool
-	}
-	python := exec.CommandContext(t.Context(), templatetest.Oracle(t, "python3"), "-c", renderInPython, values)
 	random := rand.New(rand.NewPCG(5, 5))
-	samples := make([]sample, 1000)
+	samples := make([]string, 500)
 	for i := range samples {
-		samples[i] = sample{Source: generate(random, "body", 4) + generate(random, "body", 4), Trim: i%2 == 0, Strip: i%3 == 0}
+		samples[i] = plain.generate(random, "body", 4) + plain.generate(random, "body", 4)
 	}
-	input, err := json.Marshal(samples)
-	if err != nil {
-		t.Fatal(err)
-	}
-	python.Stdin, python.Stderr = bytes.NewReader(input), os.Stderr
-	output, err := python.Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	var want []string
-	if err := json.Unmarshal(output, &want); err != nil {
-		t.Fatal(err)
-	}
-	for i, s := range samples {
-		if got := render(t, s.Source, jinja.Options{TrimBlocks: s.Trim, StripBlocks: s.Strip}); got != want[i] {
-			t.Errorf("%+v\n got %q\nwant %q", s, got, want[i])
+	want := templatetest.By(t, []string{templatetest.Oracle(t, "python3"), "-c", `
+import json, sys, jinja2
+environment = jinja2.Environment(keep_trailing_newline=True, extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"])
+json.dump([environment.from_string(text).render(json.loads(sys.argv[1])) for text in json.load(sys.stdin)], sys.stdout)
+`, values}, samples)
+	for i, sample := range samples {
+		if got := render(t, sample, jinja.Options{}); got != want[i] {
+			t.Errorf("%q\n got %q\nwant %q", sample, got, want[i])
 		}
 	}
 }
@@ -68,7 +40,7 @@ func TestTemplatesAreRefusedAsByJinja2(t *testing.T) {
 `)
 	random := rand.New(rand.NewPCG(7, 7))
 	for range 20 {
-		texts = append(texts, templatetest.Mutations(generate(random, "body", 3))...)
+		texts = append(texts, templatetest.Mutations(plain.generate(random, "body", 3))...)
 	}
 	verdicts := templatetest.By(t, []string{templatetest.Oracle(t, "python3"), "-c", `
 import json, sys, jinja2

@@ -149,7 +149,7 @@ func (p *parser) test(subject eval.Node) eval.Node {
 	n := &predicate{subject: subject, name: p.lastName()}
 	kind := p.peek(0).kind
 	if (kind == word || kind == number || kind == quoted || p.sees(0, "[", "{")) && !p.sees(0, "else", "or", "and", "if", "is") {
-		n.arguments = arguments{positional: []eval.Node{p.postfix()}, span: p.spanSince(first)}
+		n.arguments = arguments{positional: []eval.Node{p.postfix()}, span: p.spanSince(first), engine: p.options.Engine}
 	} else {
 		n.arguments = p.arguments(first)
 	}
@@ -177,7 +177,7 @@ func (p *parser) arguments(first int) (a arguments) {
 			}
 		})
 	}
-	a.span = p.spanSince(first)
+	a.span, a.engine = p.spanSince(first), p.options.Engine
 	return a
 }
 

@@ -51,6 +51,8 @@ func (p *parser) body(ender string) eval.Block {
 	return nodes
 }
 
+func (p *parser) captured(ender string) captured { return captured{p.body(ender), p.options.Engine} }
+
 func (p *parser) print() eval.Node {
 	first := p.next
 	p.take()
@@ -59,7 +61,7 @@ func (p *parser) print() eval.Node {
 	p.rawStrings = false
 	p.close()
 	if p.options.Engine.isAnsible() {
-		value = finalized{value}
+		value = finalized{value, p.options.Engine}
 	}
 	return eval.Print{Value: value, Span: p.spanSince(first)}
 }
@@ -76,11 +78,11 @@ func (p *parser) statement() eval.Node {
 		return p.assignment()
 	case "macro":
 		name := p.name().String()
-		return macro{name, p.parameters(), p.body("endmacro")}
+		return macro{name, p.parameters(), p.captured("endmacro")}
 	case "call":
 		caller := macro{name: "caller", parameters: p.parameters()}
 		call := p.expression()
-		caller.body = p.body("endcall")
+		caller.body = p.captured("endcall")
 		return callBlock{caller, call, keyword.Span()}
 	case "filter":
 		return eval.Print{Value: p.filteredBody(true, "endfilter"), Span: keyword.Span()}
@@ -94,7 +96,7 @@ func (p *parser) statement() eval.Node {
 	case "load_yaml", "load_json", "load_text":
 		p.expect("as")
 		names := []string{p.name().String()}
-		return assignment{names: names, value: loaded(keyword, captured{p.body("endload")})}
+		return assignment{names: names, value: loaded(keyword, p.captured("endload"))}
 	case "do":
 		node = p.tuple(p.expression)
 	case "print":
@@ -234,7 +236,7 @@ func (p *parser) filteredBody(filtered bool, ender string) eval.Node {
 		p.deepen()
 		value = p.filter(value)
 	}
-	body.body = p.body(ender)
+	*body = p.captured(ender)
 	return value
 }
 

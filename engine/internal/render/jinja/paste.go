@@ -27,7 +27,7 @@ func (n indentedDump) Eval(r *eval.Run, s *eval.Scope) eval.Value {
 			Condition: model.Condition{{Subject: strings.Trim(source.Display(subject.String()), "${}"), Relation: "has several members"}},
 		})
 	}
-	return operation{r, n.arguments.evaluate(r, s), n.name, subject}.filter()
+	return n.arguments.on(r, s, n.name, subject).filter()
 }
 
 // guardDump marks the expression of a tag at an offset if it is an indentedDump.

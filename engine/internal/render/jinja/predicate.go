@@ -2,6 +2,7 @@ package jinja
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 )
@@ -24,9 +25,21 @@ func (o operation) test() (eval.Value, bool) {
 	case "true", "false":
 		return o.Equal(v, eval.NewBool(o.name == "true", o.Span), o.Span), true
 	case "truthy":
-		return o.Bool(v, o.Span), true
+		return o.truthy(v), true
 	case "falsy":
-		return o.Not(v, o.Span), true
+		return o.Not(o.truthy(v), o.Span), true
+	case "any", "all":
+		return o.quantified(v, func(item eval.Value) eval.Value { return o.Bool(item, o.Span) }, o.name == "any")
+	case "subset", "issubset":
+		return o.quantified(v, func(item eval.Value) eval.Value { return o.Contains(other, item, o.Span) }, false)
+	case "superset", "issuperset":
+		return o.quantified(other, func(item eval.Value) eval.Value { return o.Contains(v, item, o.Span) }, false)
+	case "abs":
+		return o.Answer(v, "is an absolute path", o.Span, func() bool { return strings.HasPrefix(v.String(), "/") }), true
+	case "lower", "upper":
+		s := v.String()
+		lower, upper := s == strings.ToLower(s), s == strings.ToUpper(s)
+		return o.Answer(v, "is in "+o.name+" case", o.Span, func() bool { return lower != upper && lower == (o.name == "lower") }), v.Kind == eval.String
 	case "in":
 		return o.Contains(other, v, o.Span), true
 	case "contains":
@@ -38,10 +51,7 @@ func (o operation) test() (eval.Value, bool) {
 		}
 		return o.Answer(v, "is "+o.name, o.Span, func() bool { return v.Int()%divisor == 0 != (o.name == "odd") }), true
 	case "version", "version_compare":
-		operator := symbolOf(o.Or(1, "operator", eval.Plain("eq")).String())
-		v = o.AsVersion(v, o.arg(0, "version"))
-		order, known := eval.CompareVersions(v, o.arg(0, "version"))
-		return o.Ordered(v, operator, o.arg(0, "version"), order, known, o.Span), true
+		return o.versionTest(v, o.engine.isAnsible()), true
 	case "match", "search", "regex":
 		return o.matches(v)
 	}
@@ -67,16 +77,24 @@ func symbolOf(name string) string {
 	return ""
 }
 
-func (o operation) matches(v eval.Value) (eval.Value, bool) {
-	pattern := o.pattern()
-	if pattern == nil {
-		return v, false
+// truthy returns whether a value counts as true. With convert_bool, the words for false do not.
+func (o operation) truthy(v eval.Value) eval.Value {
+	if o.flag(0, "convert_bool") && v.Kind == eval.String && slices.Contains([]string{"n", "no", "off", "0", "false", "f"}, strings.ToLower(strings.TrimSpace(v.String()))) {
+		return o.Switch(v, false, o.Span)
 	}
-	o.Spend(v.Text.Len())
-	return o.Answer(v, "matches '"+pattern.String()+"'", o.Span, func() bool {
-		match := pattern.FindStringIndex(o.Format(v).String())
-		return match != nil && (o.name != "match" || match[0] == 0)
-	}), true
+	return o.Bool(v, o.Span)
+}
+
+// quantified returns whether some item of a list passes a test, or else whether all do.
+func (o operation) quantified(list eval.Value, test func(eval.Value) eval.Value, some bool) (eval.Value, bool) {
+	verdict, connect := eval.NewBool(!some, o.Span), o.Both
+	if some {
+		connect = o.Either
+	}
+	for _, entry := range o.Entries(list, o.Span) {
+		verdict = connect(verdict, func() eval.Value { return test(entry.Value) }, o.Span)
+	}
+	return verdict, list.Kind == eval.List && !list.Open()
 }
 
 func (o operation) typeTest(v eval.Value) (eval.Value, bool) {

@@ -10,11 +10,22 @@ type scoped struct{ body eval.Block }
 
 func (n scoped) Eval(r *eval.Run, s *eval.Scope) eval.Value { return r.Eval(n.body, s.Child()) }
 
-// captured has the text of a block as its value.
-type captured struct{ body eval.Block }
+// captured has the text of a block as its value. Ansible, unless it is classic, gives it the one value that it prints.
+type captured struct {
+	body   eval.Block
+	engine Engine
+}
 
 func (n captured) Eval(r *eval.Run, s *eval.Scope) eval.Value {
-	return eval.NewString(r.Capture(func() { r.Eval(n.body, s.Child()) }))
+	render := func(s *eval.Scope) source.Text { return r.Capture(func() { r.Eval(n.body, s.Child()) }) }
+	if n.engine == Jinja2 || n.engine == ClassicAnsible {
+		return eval.NewString(render(s))
+	}
+	v := soleValue(r, s, source.Span{}, render)
+	if v.Kind == eval.Null && n.engine != ModernAnsible && n.engine != NativeAnsible {
+		v.Kind = eval.String
+	}
+	return v
 }
 
 type assignment struct {
@@ -140,7 +151,7 @@ type parameter struct {
 type macro struct {
 	name       string
 	parameters []parameter
-	body       eval.Block
+	body       captured
 }
 
 func (n macro) Eval(_ *eval.Run, s *eval.Scope) eval.Value {
@@ -173,7 +184,7 @@ func (n macro) function(s *eval.Scope) eval.Value {
 		}
 		inner.Set("kwargs", extra)
 		inner.Set("varargs", tuple(args.Span, args.Positional[min(len(n.parameters), len(args.Positional)):]...))
-		return captured{n.body}.Eval(r, inner)
+		return n.body.Eval(r, inner)
 	})
 }
 
