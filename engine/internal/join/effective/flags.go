@@ -79,7 +79,8 @@ func (j *joiner) noteFlag(given cmdline.Given) {
 	if given.Value.Known() {
 		arg.With("value", given.Value.String())
 	}
-	if !given.Deprecated || given.Generated || slices.Contains(j.Launch.Stock, name) || catalog.IsCustomary(j.Name, name, j.Minor) {
+	// A name that no file holds is a tool's choice, even if the value is the user's.
+	if !given.Deprecated || given.Generated || given.Key.Span().IsZero() || slices.Contains(j.Launch.Stock, name) || catalog.IsCustomary(j.Name, name, j.Minor) {
 		return
 	}
 	removal, _, _ := catalog.FlagHistory(j.Name, name).Removed(catalog.Newest())
