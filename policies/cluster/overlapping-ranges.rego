@@ -6,7 +6,7 @@
 # custom:
 #   level: warning
 #   components: [kube-controller-manager]
-#   triggers: [--cluster-cidr]
+#   triggers: [--cluster-cidr, --service-cluster-ip-range]
 package rules.overlapping_ranges
 
 import data.lib.cluster
