@@ -75,6 +75,23 @@ func (s *scope) holds(c condition) bool {
 	return true
 }
 
+// cause returns where the inventory switches on a condition that holds. It is nowhere if kubespray does so by itself.
+func (s *scope) cause(c condition) source.Span {
+	for _, t := range slices.Concat(c...) {
+		if t.negated || t.test != isTrue && t.test != isOn && t.test != hasItem {
+			continue
+		}
+		v := s.lookup(t.subject)
+		if at := slices.IndexFunc(v.Items(), func(item eval.Value) bool { return item.String() == t.object }); at >= 0 {
+			v = v.Items()[at]
+		}
+		if !v.Span().IsZero() && s.r.Truth(v) != eval.No {
+			return v.Span()
+		}
+	}
+	return source.Span{}
+}
+
 func (s *scope) passes(t term) bool {
 	switch t.test {
 	case onRelease:
@@ -93,6 +110,9 @@ func (s *scope) passes(t term) bool {
 	case t.test == isOn:
 		v = jinja.Filter(s.r, "bool", v, t.at)
 	case t.test == equals:
+		if v.IsNumber() {
+			v = eval.NewString(v.Text)
+		}
 		v = s.r.Equal(v, eval.Plain(t.object), t.at)
 	case t.test == hasItem:
 		// Before 2.21, the first item of a list of plugins held them all.

@@ -77,9 +77,17 @@ func mayBeData(v eval.Value) bool {
 	return v.Missing() || v.Kind == eval.String && (!v.Known() || strings.HasPrefix(start, "[") || strings.HasPrefix(start, "{"))
 }
 
-// join is Jinja's, which takes a text for a list of its characters.
+// isText reports whether a value that should be a list is a text, and if so, refuses it.
+func (s *scope) isText(v eval.Value) bool {
+	if v.Kind != eval.String || mayBeData(v) {
+		return false
+	}
+	s.r.SkipRendered(source.Error{Span: v.Span(), Message: "kubespray takes a list here, and would make an item of each character of this text"})
+	return true
+}
+
 func (s *scope) join(v eval.Value, separator string) source.Text {
-	if mayBeData(v) {
+	if mayBeData(v) || s.isText(v) {
 		return source.Hole("items", v.Span())
 	}
 	return s.text(jinja.Filter(s.r, "join", v.Bare(), v.Span(), eval.Plain(separator)))
@@ -108,7 +116,7 @@ func split(separator string) writer {
 // entries visits what is known of a list or a map, and leaves the node open if there may be more.
 func (s *scope) entries(n *node, v eval.Value, kind eval.Kind, visit func(eval.Entry)) {
 	if v.Kind != kind {
-		if n.open(v); !mayBeData(v) {
+		if n.open(v); !mayBeData(v) && (kind == eval.Map || !s.isText(v)) {
 			shape := map[eval.Kind]string{eval.List: "list", eval.Map: "map"}[kind]
 			s.r.Skip(source.Error{Span: v.Span(), Message: "kubespray takes a " + shape + " here", Unevaluated: true})
 		}

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 )
@@ -83,9 +84,11 @@ func Default(name string) (value string, known bool) {
 }
 
 // Variables lists those that bear on a component.
-func Variables() []string {
+func Variables() []string { return variableNames() }
+
+var variableNames = sync.OnceValue(func() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(variables())), func(name string) bool { return variables()[name][0].releases.isZero() })
-}
+})
 
 func (h Host) in(group string) bool {
 	if group == allNodes && (h.in(controlPlanes) || h.in(workers) || h.in(reflectors)) {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 )
 
@@ -18,45 +17,57 @@ func (r Release) String() string { return "2." + strconv.Itoa(int(r)) }
 // firstWithoutV is the release from which versions are written without their "v". Each side refuses the other's.
 const firstWithoutV Release = 28
 
-// candidates returns the releases that may run an inventory, oldest first. Evidence that would leave none is passed over.
-func (s *scope) candidates(version eval.Value) []release {
+// choose returns the newest release that may run an inventory in the baseline, and each other one in a variant.
+func (s *scope) choose(version eval.Value) Release {
+	since := newestVariable(func(name string) bool { return s.given(name).Kind != eval.Undefined })
+	candidates := s.candidates(version, since)
+	newest := candidates[len(candidates)-1].Release
+	for _, older := range slices.Backward(releases()) {
+		fork := eval.Fork{At: older.at}
+		switch {
+		case older.Release >= newest:
+			continue
+		case slices.Contains(candidates, older):
+			fork.Then = older.at
+		case version.Known() || s.Release != 0 || older.Release < since:
+			continue
+		default:
+			// The target may only be assumed. A release that cannot install it adds no finding, but an error must hold for it too.
+		}
+		if s.r.Decide(fork, s.r.Equal(s.r.Unknown("kubespray", source.Span{}), eval.Plain(older.String()), older.at)) {
+			return older.Release
+		}
+	}
+	return newest
+}
+
+// candidates returns the releases that can install the target, oldest first. Evidence that would leave none is passed over.
+func (s *scope) candidates(version eval.Value, since Release) []release {
 	left := releases()
-	narrow := func(fits func(release) bool) {
+	for _, fits := range []func(release) bool{
+		func(r release) bool { return r.minors.has(int(s.minor)) },
+		func(r release) bool { return r.Release == s.Release },
+		func(r release) bool {
+			return version.Known() && strings.HasPrefix(version.String(), "v") == (r.Release < firstWithoutV)
+		},
+	} {
 		if slices.ContainsFunc(left, fits) {
 			left = slices.DeleteFunc(slices.Clone(left), func(r release) bool { return !fits(r) })
 		}
 	}
-	narrow(func(r release) bool { return r.minors.has(int(s.minor)) })
-	narrow(func(r release) bool { return r.Release == s.Release })
-	if version.Kind == eval.String && version.Known() {
-		narrow(func(r release) bool { return strings.HasPrefix(version.String(), "v") == (r.Release < firstWithoutV) })
-	}
-	// Nobody sets a variable before the release that brings it. One that is gone is often left behind, and says nothing.
-	for _, name := range Variables() {
-		first := Release(variables()[name][0].releases.first)
-		if left[0].Release < first && first <= left[len(left)-1].Release && s.given(name).Kind != eval.Undefined {
-			narrow(func(r release) bool { return r.Release >= first })
-		}
+	for len(left) > 1 && left[0].Release < since {
+		left = left[1:]
 	}
 	return left
 }
 
-// choose returns the newest of some releases in the baseline, and each other one in a variant.
-func choose(r *eval.Run, candidates []release) Release {
-	newest := len(candidates) - 1
-	for _, older := range slices.Backward(candidates[:newest]) {
-		is := r.Equal(r.Unknown("kubespray", source.Span{}), eval.Plain(older.String()), older.at)
-		if r.Decide(eval.Fork{At: older.at, Then: older.at}, is) {
-			return older.Release
+// newestVariable returns the release that brought the newest of an inventory's variables. Nobody sets one before it
+// exists. One that is gone is often left behind, and says nothing.
+func newestVariable(defines func(name string) bool) (since Release) {
+	for _, name := range Variables() {
+		if first := Release(variables()[name][0].releases.first); first > max(since, releases()[0].Release) && defines(name) {
+			since = first
 		}
 	}
-	return candidates[newest].Release
-}
-
-// Picks returns the minor of Kubernetes that a release installs unless it is told another, or zero.
-func (r Release) Picks() catalog.Minor {
-	if at := slices.IndexFunc(releases(), func(known release) bool { return known.Release == r }); at >= 0 {
-		return releases()[at].picks
-	}
-	return 0
+	return since
 }

@@ -37,7 +37,7 @@ func (s *scope) given(name string) eval.Value {
 	return v
 }
 
-// lookup returns the value of a variable, of a member such as "a.b", or of a folder such as "a/..".
+// lookup returns the value of a variable, of a member such as "a.b", of a folder such as "a/..", or of an opposite such as "!a".
 func (s *scope) lookup(name string) eval.Value {
 	v, done := s.values[name]
 	if !done {
@@ -54,6 +54,10 @@ func (s *scope) compute(name string) eval.Value {
 			return eval.NewString(path.Slice(0, max(slash, 1)))
 		}
 		return hole(name)
+	}
+	if opposite, found := strings.CutPrefix(name, "!"); found {
+		v := s.lookup(opposite)
+		return s.r.Not(v, v.Span())
 	}
 	if container, key, found := strings.Cut(name, "."); found {
 		if v := s.lookup(container); v.Kind == eval.Map || v.Kind == eval.Unknown {

@@ -31,7 +31,7 @@ func Write(r *eval.Run, h Host) {
 	stated := s.given("kube_version")
 	version := r.Version(stated.Text).Text
 	s.minor = catalog.MinorIn(version.String())
-	s.release = choose(r, s.candidates(stated))
+	s.release = s.choose(stated)
 
 	var files []template.Output
 	for _, d := range documents() {
@@ -55,7 +55,7 @@ func Write(r *eval.Run, h Host) {
 func (s *scope) document(d document, version source.Text) source.Text {
 	root := &node{}
 	s.bare(root.field("apiVersion"), s.expand(d.apiVersion, "apiVersion"))
-	root.field("kind").set(source.Plain(d.kind))
+	root.field("kind").set(source.Mapped(d.kind, s.cause(d.when)))
 	if d.name == "cluster" {
 		s.cluster(root, version)
 	}
@@ -96,13 +96,15 @@ func (s *scope) fill(root *node, target string, flags bool) {
 		if v.Kind == eval.Undefined || !form.always && s.r.Truth(v.Bare()) == eval.No && !s.r.Doubtful(v) || !s.holds(row.when) {
 			continue
 		}
-		switch flag := strings.TrimPrefix(row.name, commandLine); {
-		case !flags:
-			form.write(s, root.at(s.text(s.expand(row.name, "key"))), v)
-		case flag == "":
-			form.write(s, root, v)
-		default:
-			form.write(s, root.put(&node{key: source.Plain(flag)}), v)
+		n := root
+		if !flags {
+			n = root.at(s.text(s.expand(row.name, "key")))
+		} else if row.name != commandLine {
+			n = root.put(&node{key: source.Plain(strings.TrimPrefix(row.name, commandLine))})
+		}
+		// A collection is where the inventory writes it, and what a switch brings is where that is turned on.
+		if form.write(s, n, v); n.text.Span().IsZero() && n.key.Len() > 0 {
+			n.key = source.Mapped(n.key.String(), v.Span().Or(s.cause(row.when)))
 		}
 	}
 }
