@@ -72,11 +72,27 @@ func (s *scope) compute(name string) eval.Value {
 		}
 	}
 	for _, row := range rows {
-		if row.releases.has(int(s.release)) && s.holds(row.when) {
-			return s.expand(row.value, name)
+		if !row.releases.has(int(s.release)) || !s.holds(row.when) {
+			continue
 		}
+		if list, item, adds := strings.Cut(row.value, "}+"); adds {
+			return s.with(s.expand(list+"}", name), source.Mapped(item, s.cause(row.when)))
+		}
+		return s.expand(row.value, name)
 	}
 	return undefined
+}
+
+// with returns a list that has an item.
+func (s *scope) with(list eval.Value, item source.Text) eval.Value {
+	longer := eval.NewList(nil, list.Span().Or(item.Span()))
+	if list.Kind != eval.Undefined && list.Kind != eval.Null {
+		longer.List.Extend(s.r, list)
+	}
+	if !slices.ContainsFunc(longer.Items(), func(v eval.Value) bool { return v.String() == item.String() }) {
+		longer.List.Values = append(longer.List.Values, eval.NewString(item))
+	}
+	return longer
 }
 
 // expand returns the value of a table's text. A reference that is all of it keeps its kind. name is that of its holes.

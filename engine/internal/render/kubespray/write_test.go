@@ -54,6 +54,7 @@ kube_webhook_token_auth: true
 kube_apiserver_admission_control_config_file: true
 kubelet_rotate_server_certificates: true
 kube_reserved: true
+enable_dual_stack_networks: true
 system_reserved: true
 kube_network_plugin: flannel
 etcd_deployment_type: kubeadm
