@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/engine/internal/present/inspect"
@@ -33,18 +34,28 @@ type Component struct {
 	Location Location `json:"location"`
 	// Files are all that supply its settings.
 	Files []string `json:"files"`
-	// KubeVersion is the minor that the settings hold for: the first, of a range.
+	// KubeVersion is the minor that the component is on: the first, of a range.
 	KubeVersion string `json:"kubeVersion"`
+	// CheckedAs is the minor that the settings hold for, if the catalog lacks that one.
+	CheckedAs string `json:"checkedAs,omitempty"`
 	// VersionFrom is "option", "settings", "file" or "assumed".
 	VersionFrom string `json:"versionFrom"`
 	// VersionLocation is where a file states the version.
 	VersionLocation *Location `json:"versionLocation,omitempty"`
+	// OtherVersions are those that files as near state, if they disagree.
+	OtherVersions []StatedVersion `json:"otherVersions,omitempty"`
 	// OpenBecause says why files outside the tree may add settings. It is empty if none can.
 	OpenBecause string `json:"openBecause,omitempty"`
 	// Settings lists what is given, and then the defaults that are not empty, other than those of gates.
 	Settings []Setting `json:"settings"`
 	// Input is what rules get, with secrets masked and nothing escaped.
 	Input map[string]any `json:"input"`
+}
+
+// StatedVersion is a minor, with a place that states it.
+type StatedVersion struct {
+	KubeVersion string   `json:"kubeVersion"`
+	Location    Location `json:"location"`
 }
 
 // Origin is what gives a setting its value.
@@ -104,6 +115,14 @@ func (r *run) component(p *presenter, subject pipeline.Subject) Component {
 		Name: string(c.Name), Cluster: on.Cluster, Node: on.Node, KubeVersion: c.Minor.String(), VersionFrom: r.versionFrom(subject),
 		VersionLocation: p.optionalLocation(subject.Version.Stated), Settings: []Setting{},
 		Location: p.location(c.Launch.Anchor.Or(source.Span{File: source.NewFile(c.Launch.From.Path, nil)})),
+	}
+	if version := subject.Version; !version.IsZero() && version.OutsideCatalog() {
+		shown.KubeVersion, shown.CheckedAs = version.From.String(), shown.KubeVersion
+	}
+	if evidence := subject.Version.Unsettled; evidence != nil {
+		for _, text := range evidence.Texts[1:] {
+			shown.OtherVersions = append(shown.OtherVersions, StatedVersion{catalog.MinorIn(text.String()).String(), p.location(text.Span())})
+		}
 	}
 	var files []*source.File
 	for _, joined := range c.Files {

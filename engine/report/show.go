@@ -40,6 +40,10 @@ func (o Options) componentWithPaths(c engine.Component) engine.Component {
 	for i, file := range c.Files {
 		c.Files[i] = o.path(file)
 	}
+	c.OtherVersions = slices.Clone(c.OtherVersions)
+	for i, other := range c.OtherVersions {
+		c.OtherVersions[i].Location.Path = o.path(other.Location.Path)
+	}
 	return c
 }
 
@@ -66,8 +70,15 @@ func (p printer) component(c engine.Component) {
 	if c.OpenBecause != "" {
 		extent = []string{"open", "because " + c.OpenBecause}
 	}
-	facts := [][]string{{"cluster", c.Cluster}, {"node", c.Node}, {"version", c.KubeVersion + ", " + p.versionSource(c)}, extent}
-	facts = slices.DeleteFunc(facts, func(fact []string) bool { return fact[1] == "" })
+	version := c.KubeVersion + ", " + p.versionSource(c)
+	if c.CheckedAs != "" {
+		version += ", checked as " + c.CheckedAs
+	}
+	facts := [][]string{{"cluster", c.Cluster}, {"node", c.Node}, {"version", version}}
+	for _, other := range c.OtherVersions {
+		facts = append(facts, []string{"", "or " + other.KubeVersion + ", from " + p.fileLine(other.Location)})
+	}
+	facts = slices.DeleteFunc(append(facts, extent), func(fact []string) bool { return fact[1] == "" })
 	label := "files"
 	for _, file := range c.Files {
 		facts, label = append(facts, []string{label, p.file(file)}), ""

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -41,6 +42,16 @@ func KindHistory(apiVersion, kind string) History[Kind] {
 		}
 	}
 	return h
+}
+
+// Served gives the minors that accept one API version of a kind, or zero if none does.
+func Served(apiVersion, kind string) (served Range) {
+	for _, r := range kindRows(apiVersion, kind) {
+		if !r.has("experimental") {
+			served = Range{From: cmp.Or(served.From, r.from), To: r.to}
+		}
+	}
+	return served
 }
 
 // APIVersions lists every API version that kind has had on any minor, sorted.

@@ -25,7 +25,6 @@
 package frontend
 
 import (
-	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/locate"
 	"github.com/kubevet/kubevet/engine/internal/model/signs"
@@ -57,8 +56,6 @@ type FrontEnd struct {
 	// ReadScript is shown each shell script that holds one of Signs.Commands, and reports whether it starts a component.
 	ReadScript func(*Machine, shell.Script) bool
 
-	// Versions finds the releases that any relevant file states, for Plan to look up in the index.
-	Versions func(*source.File) []model.VersionStatement
 	// Plan joins files that were read one by one. It changes the site's set, and nothing that the set points to.
 	Plan func(*Site)
 }
@@ -139,16 +136,6 @@ func (l *List) Plan(site Site) model.Set {
 		}
 	}
 	return site.Set
-}
-
-// Versions returns the releases that a file states.
-func (l *List) Versions(file *source.File) (stated []model.VersionStatement) {
-	for _, f := range l.frontEnds {
-		if f.Versions != nil {
-			stated = append(stated, f.Versions(file)...)
-		}
-	}
-	return stated
 }
 
 // ShapeOf returns the shape of the documents that have a header. It is never nil.

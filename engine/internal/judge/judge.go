@@ -2,7 +2,7 @@ package judge
 
 import (
 	"context"
-	"fmt"
+	"slices"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/join/effective"
@@ -31,57 +31,94 @@ type OnMinor func(catalog.Minor) *effective.Component
 
 // Findings judges a component on its minor, which is one of the version's or stands in for it.
 func (j *Judge) Findings(c *effective.Component, version model.Version, on OnMinor) []Finding {
+	findings := j.findings(c, version, on)
+	if last := version.Readable.To; last != 0 && last < c.Minor {
+		// The assumed minor refuses the files whole, so only an earlier one can see what else is wrong in them.
+		findings = append(findings, slices.DeleteFunc(j.findings(on(last), version, on), func(f Finding) bool { return !f.isRuleError() })...)
+	}
+	return findings
+}
+
+func (j *Judge) findings(c *effective.Component, version model.Version, on OnMinor) []Finding {
 	findings := j.evaluate(c, j.triggered(c))
-	doubt := func(kind model.DoubtKind, detail fmt.Stringer) model.Doubt {
-		return model.Doubt{Kind: kind, Detail: detail.String()}
+	if len(findings) == 0 {
+		return nil
 	}
 	assumed := version.OutsideCatalog()
-	if assumed {
-		j.confirmOnEveryMinor(findings, on, doubt(model.NeedsAssumedMinor, c.Minor))
+	if minors, doubt := otherMinors(version, c.Minor); len(minors) > 0 {
+		// A warning can claim as much as an error. One that starts or ends with some release shows that on the first minor.
+		j.confirm(findings, on, minors[:1], j.isBuiltInWarning, doubt)
+		j.confirm(findings, on, minors, (*Finding).isRuleError, doubt)
 	}
 	for i := range findings {
 		if findings[i].inferred && !assumed {
-			findings[i].AddDoubt(doubt(model.InferredFacts, c.Minor))
+			findings[i].AddDoubt(model.Doubt{Kind: model.InferredFacts, Detail: c.Minor.String()})
 		}
 	}
 	if c.Caveat() == model.Conditional {
-		j.confirmOnEveryMinor(findings, on, model.Doubt{Kind: model.NeedsMinorOfCondition})
+		j.confirm(findings, on, minorsWhere(catalog.Measured), (*Finding).isRuleError, model.Doubt{Kind: model.NeedsMinorOfCondition})
 	}
 	for i := range findings {
 		f := &findings[i]
 		if !version.IsZero() && version.To < min(f.goneBy, c.Minor) {
-			f.AddDoubt(doubt(model.BeforeCatalog, version.Range))
+			f.AddDoubt(model.Doubt{Kind: model.BeforeCatalog, Detail: version.String()})
+		} else if earliest := version.Earliest(); version.Unsettled != nil && earliest < min(f.goneBy, catalog.Oldest()) {
+			f.AddDoubt(model.Doubt{Kind: model.BeforeCatalog, Detail: earliest.String()})
 		}
 		if assumed && f.Level() < rules.Error && f.Fix != nil && j.rules.Get(f.Rule).BuiltIn {
-			f.AddDoubt(doubt(model.AdviceForAssumedMinor, c.Minor))
+			f.AddDoubt(model.Doubt{Kind: model.AdviceForAssumedMinor, Detail: c.Minor.String()})
 		}
 		f.OfRange = version.Target.From != version.Target.To && f.Rule != UncheckedFile
 	}
 	return findings
 }
 
-// confirmOnEveryMinor gives a doubt to the errors that do not hold on every measured minor.
-// It is for a component that may run on another minor than the one it is checked on.
-func (j *Judge) confirmOnEveryMinor(findings []Finding, on OnMinor, doubt model.Doubt) {
+// otherMinors lists those that a component may run on although it is checked on one, with the doubt of a fault that does not hold on them all.
+func otherMinors(version model.Version, checked catalog.Minor) ([]catalog.Minor, model.Doubt) {
+	switch evidence, readable := version.Unsettled, version.Readable; {
+	case version.OutsideCatalog():
+		return minorsWhere(func(m catalog.Minor) bool {
+			return catalog.Measured(m) && (readable.IsZero() || readable.From <= m && m <= readable.To) || m == readable.From
+		}), model.Doubt{Kind: model.NeedsAssumedMinor, Detail: checked.String()}
+	case evidence == nil:
+		return nil, model.Doubt{}
+	default:
+		doubt := model.Doubt{Kind: model.NeedsOneOfMinors, Detail: evidence.String()}
+		if evidence.OfClient {
+			doubt = model.Doubt{Kind: model.NeedsMinorOfClient, Detail: checked.String()}
+		}
+		return minorsWhere(func(m catalog.Minor) bool { return m != checked && evidence.Allows(m) }), doubt
+	}
+}
+
+func minorsWhere(test func(catalog.Minor) bool) (minors []catalog.Minor) {
 	for minor := catalog.Oldest(); minor <= catalog.Newest(); minor++ {
+		if test(minor) {
+			minors = append(minors, minor)
+		}
+	}
+	return minors
+}
+
+// confirm gives a doubt to each finding that is at stake, unless it is as grave on all of some minors.
+func (j *Judge) confirm(findings []Finding, on OnMinor, minors []catalog.Minor, atStake func(*Finding) bool, doubt model.Doubt) {
+	for _, minor := range minors {
 		var pending []string
 		for i := range findings {
-			if findings[i].isRuleError() {
+			if atStake(&findings[i]) {
 				pending = append(pending, findings[i].Rule)
 			}
 		}
 		if len(pending) == 0 {
 			return
 		}
-		if !catalog.Measured(minor) {
-			continue
-		}
-		holds := map[ID]bool{}
+		others := map[ID]Finding{}
 		for _, other := range j.evaluateOnly(on(minor), pending...) {
-			holds[other.ID()] = other.Level() == rules.Error
+			others[other.ID()] = other
 		}
 		for i := range findings {
-			if f := &findings[i]; f.isRuleError() && !holds[f.ID()] {
+			f := &findings[i]
+			if other, holds := others[f.ID()]; atStake(f) && (!holds || other.Severity < f.Severity || other.Level() < f.Level()) {
 				f.AddDoubt(doubt)
 			}
 		}
@@ -89,3 +126,7 @@ func (j *Judge) confirmOnEveryMinor(findings []Finding, on OnMinor, doubt model.
 }
 
 func (f *Finding) isRuleError() bool { return f.Level() == rules.Error && f.Rule != UncheckedFile }
+
+func (j *Judge) isBuiltInWarning(f *Finding) bool {
+	return f.Level() == rules.Warning && f.Rule != UncheckedFile && j.rules.Get(f.Rule).BuiltIn
+}

@@ -48,14 +48,6 @@ func (n *Node) StatedVersion() source.Text {
 	return n.Cluster.Version
 }
 
-// VersionStatement is a place where a file says which release of a distribution is run, without saying by which cluster.
-type VersionStatement struct {
-	Of catalog.Component
-	// Name is the variable or key that Text is the value of.
-	Name string
-	Text source.Text
-}
-
 // Plan is how a tool such as kubeadm starts the components of a node. What a tool
 // passes to them depends on the release, so a plan gives its launches for each minor.
 type Plan struct {

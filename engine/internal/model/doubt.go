@@ -36,8 +36,12 @@ const (
 
 	// NeedsDefaults is an error that goes away without the defaults of an open component. Detail is as for SetElsewhere.
 	NeedsDefaults
-	// NeedsAssumedMinor is an error that holds on the assumed minor in Detail, but not on every minor.
+	// NeedsAssumedMinor is a fault that holds on the assumed minor in Detail, but not on every minor that can read its files.
 	NeedsAssumedMinor
+	// NeedsOneOfMinors is a fault that does not hold on all the minors that the tree states, which Detail lists.
+	NeedsOneOfMinors
+	// NeedsMinorOfClient is a fault that does not hold on every minor that the kubectl of the minor in Detail works with.
+	NeedsMinorOfClient
 	// NeedsMinorOfCondition is an error that does not hold on every minor, in a text whose condition may be about the version.
 	NeedsMinorOfCondition
 
@@ -47,5 +51,10 @@ const (
 
 // Unconfirmed reports whether the doubt says only that a second evaluation did not repeat an error.
 func (k DoubtKind) Unconfirmed() bool {
-	return k == NeedsDefaults || k == NeedsAssumedMinor || k == NeedsMinorOfCondition
+	return k == NeedsDefaults || k.NeedsMinor() || k == NeedsMinorOfCondition
+}
+
+// NeedsMinor reports whether the doubt says that the fault depends on a version which is not known.
+func (k DoubtKind) NeedsMinor() bool {
+	return k == NeedsAssumedMinor || k == NeedsOneOfMinors || k == NeedsMinorOfClient
 }

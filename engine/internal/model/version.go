@@ -1,6 +1,8 @@
 package model
 
 import (
+	"slices"
+
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 )
@@ -14,6 +16,10 @@ type Version struct {
 	Stated source.Span
 	// Target is the whole range that the user set, of which Range may be a part.
 	Target catalog.Range
+	// Unsettled is the evidence, if it allows other minors than that of Range.
+	Unsettled *Evidence
+	// Readable are the minors that can read the launch's documents, if the version is unknown and that rules some out.
+	Readable catalog.Range
 }
 
 // VersionOrigin is what gives a version.
@@ -29,7 +35,85 @@ const (
 	ClusterVersion
 	// NodeVersion is stated by a node's own files, as in an image's tag.
 	NodeVersion
+	// TreeVersion is stated by the nearest of the tree's other files.
+	TreeVersion
 )
+
+// Distribution is a kind of cluster whose version is chosen apart from that of any other kind in the same tree.
+type Distribution string
+
+// The distributions. One that is a component has that name.
+const (
+	Upstream  Distribution = ""
+	KindNodes Distribution = "kind"
+	K3s       Distribution = "k3s"
+	RKE2      Distribution = "rke2"
+)
+
+// Evidence is what a tree says of the version that one of its files is for.
+type Evidence struct {
+	// Texts state one minor each. The first is the most likely.
+	Texts []source.Text
+	// OfClient says that they are versions of kubectl, which may be a minor older or newer than its cluster.
+	OfClient bool
+}
+
+// Version returns the version that the evidence gives, which is unknown if there is none.
+func (e Evidence) Version() Version {
+	if len(e.Texts) == 0 {
+		return Version{}
+	}
+	version := StatedVersion(e.Texts[0], TreeVersion)
+	if len(e.Texts) > 1 || e.OfClient {
+		version.Unsettled = &e
+	}
+	return version
+}
+
+// Stated lists the minors that are stated, in order.
+func (e *Evidence) Stated() []catalog.Minor {
+	minors := make([]catalog.Minor, len(e.Texts))
+	for i, text := range e.Texts {
+		minors[i] = catalog.MinorIn(text.String())
+	}
+	slices.Sort(minors)
+	return minors
+}
+
+// String lists the minors that are stated, as in "1.30 and 1.33".
+func (e *Evidence) String() string {
+	var list string
+	for i, minor := range e.Stated() {
+		switch {
+		case i == 0:
+		case i == len(e.Texts)-1:
+			list += " and "
+		default:
+			list += ", "
+		}
+		list += minor.String()
+	}
+	return list
+}
+
+// Allows reports whether a minor of the catalog is, or stands in for, one that the cluster may be on.
+func (e *Evidence) Allows(minor catalog.Minor) bool {
+	return slices.ContainsFunc(e.Stated(), func(stated catalog.Minor) bool {
+		allowed := catalog.Range{From: stated, To: stated}
+		if e.OfClient {
+			allowed = catalog.Range{From: stated - 1, To: stated + 1}
+		}
+		return allowed.Nearest().From <= minor && minor <= allowed.Nearest().To
+	})
+}
+
+// Earliest returns the first minor that is stated or chosen, or zero.
+func (v Version) Earliest() catalog.Minor {
+	if v.Unsettled != nil {
+		return v.Unsettled.Stated()[0]
+	}
+	return v.From
+}
 
 // ChosenVersion returns the version that the user set.
 func ChosenVersion(target catalog.Range) Version {

@@ -107,14 +107,19 @@ func (g *group) versionTexts() (texts []source.Text) {
 	return texts
 }
 
-// minorsOf lists the minors of a version on which the group is in use.
-func (g *group) minorsOf(version model.Version) (minors []catalog.Minor) {
+// minorsOf lists the minors of a version on which the group is in use. Files that are the same on any minor are also for the others that are stated.
+func (g *group) minorsOf(version model.Version, fixed bool) (minors []catalog.Minor) {
 	for minor, last := version.Nearest().From, version.Nearest().To; minor <= last; minor++ {
-		if g.plan == nil || applies(g.plan, minor) {
-			minors = append(minors, minor)
+		minors = append(minors, minor)
+	}
+	if fixed && version.Unsettled != nil {
+		for _, minor := range version.Unsettled.Stated() {
+			if minor = (catalog.Range{From: minor, To: minor}).Nearest().From; !slices.Contains(minors, minor) {
+				minors = append(minors, minor)
+			}
 		}
 	}
-	return minors
+	return slices.DeleteFunc(minors, func(minor catalog.Minor) bool { return g.plan != nil && !applies(g.plan, minor) })
 }
 
 func applies(plan *model.Plan, minor catalog.Minor) bool {

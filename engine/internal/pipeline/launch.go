@@ -20,22 +20,28 @@ func (r *run) checkGroup(files *fileSet, g *group) (total partial) {
 	stated, joins := g.statedVersion(), newJoiner(g, files.index)
 	// Fixes get a joiner of their own, so that they do not keep all the components of this one in memory.
 	forFixes, peerVersions := newJoiner(g, files.index), sync.OnceValue(g.versionTexts)
-	members := joins.on(r.versionOf(files, g, g.from(), stated).Nearest().From).members
+	members := joins.on(r.givenVersion(files, g, g.from(), stated).Nearest().From).members
 	for i := g.peersOnly; i < len(members); i++ {
 		launch := members[i].launch
-		version := r.versionOf(files, g, launch.From, cmp.Or(launch.KubernetesVersion(), stated))
-		minors := g.minorsOf(version)
+		version := r.givenVersion(files, g, launch.From, cmp.Or(launch.KubernetesVersion(), stated))
+		// The tree is searched only for a component that is wanted.
+		if version.IsZero() && (files.wantsAny(launch.Files) || files.wantsAny(joins.component(i, catalog.Newest()).Files)) {
+			version = r.searchedVersion(files, g, members[0].launch, launch)
+		}
+		minors := g.minorsOf(version, files.project == nil)
 		if len(minors) == 0 {
 			continue
 		}
 		first := joins.component(i, minors[0])
 		total.named = append(total.named, first.Named...)
 		r.observe(first)
-		wanted := slices.ContainsFunc(first.Files, func(file *model.File) bool { return files.wants(file.Path) })
-		if !wanted || files.isNew != nil && !files.isNew(first) {
+		if !files.wantsAny(first.Files) || files.isNew != nil && !files.isNew(first) {
 			continue
 		}
 		r.record(&total, first, version)
+		if version.IsZero() {
+			version.Readable = readableOn(files, g, first)
+		}
 		var grounds *judge.Grounds
 		for _, finding := range r.judgeOn(minors, joins.withPeers(i), version) {
 			if finding.Fix != nil {
@@ -52,16 +58,8 @@ func (r *run) checkGroup(files *fileSet, g *group) (total partial) {
 	return total
 }
 
-// versionOf picks the version for what a file starts: that of its whole set, else the user's, else the stated one.
-func (r *run) versionOf(files *fileSet, g *group, from *model.File, stated model.Version) model.Version {
-	own := g.plan != nil && g.plan.OwnVersion && !stated.IsZero()
-	if !files.version.IsZero() && (!own || files.version.Origin == model.UserVersion) {
-		return files.version
-	}
-	if chosen := r.chosenVersion(from.Path); !chosen.IsZero() || files.usesTarget && !own {
-		return chosen
-	}
-	return stated
+func (s *fileSet) wantsAny(files []*model.File) bool {
+	return slices.ContainsFunc(files, func(file *model.File) bool { return s.wants(file.Path) })
 }
 
 // judgeOn judges a launch on some minors. It has been observed on the first.
@@ -100,7 +98,7 @@ func (r *run) record(total *partial, c *effective.Component, version model.Versi
 func (r *run) groundsOf(files *fileSet, g *group, c *effective.Component, version model.Version) *judge.Grounds {
 	grounds := &judge.Grounds{
 		Judge: r.judge, Project: files.project, VarFiles: r.options.Vars.Files, Target: version.Target,
-		Assumed: version.OutsideCatalog() || c.Caveat() == model.Conditional,
+		Assumed: version.OutsideCatalog() || version.Unsettled != nil || c.Caveat() == model.Conditional,
 	}
 	if r.options.Declared != nil {
 		grounds.Declared = r.options.Declared(c.Launch.From.Path)

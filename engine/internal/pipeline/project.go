@@ -46,10 +46,13 @@ func (r *run) wantedClusters(project template.Project) []template.Cluster {
 	return named
 }
 
-// clusterVersion returns the version that the user set for a cluster, or else the one that it states.
+// clusterVersion returns the version that the user set for a cluster, else the one that it states, else the nearest.
 func (r *run) clusterVersion(project template.Project, cluster template.Cluster) model.Version {
 	home := cmp.Or(cluster.Path, project.Dir())
-	return cmp.Or(r.chosenVersion(home), r.chosenVersion(project.Dir()), model.StatedVersion(cluster.Version, model.ClusterVersion))
+	if version := cmp.Or(r.chosenVersion(home), r.chosenVersion(project.Dir()), model.StatedVersion(cluster.Version, model.ClusterVersion)); !version.IsZero() {
+		return version
+	}
+	return r.versionNear(home)
 }
 
 // checkCluster checks a cluster on each minor of its version.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
@@ -76,6 +77,8 @@ func (p *partial) noteVersion(v model.Version) {
 	switch {
 	case v.IsZero():
 		p.notices = append(p.notices, fmt.Sprintf("Where no Kubernetes version is stated, %s is assumed; set one with --kube-version.", v.Nearest()))
+	case v.Unsettled != nil && !v.Unsettled.OfClient:
+		p.notices = append(p.notices, fmt.Sprintf("Some files may be for %s, so only a fault on all of these is an error; kubevet show says where each is stated.", strings.Replace(v.Unsettled.String(), " and ", " or ", 1)))
 	case !v.Known():
 		p.notices = append(p.notices, fmt.Sprintf("The catalog covers %s to %s, so %s is checked as %s.", catalog.Oldest(), catalog.Newest(), v.Range, v.Nearest()))
 	}

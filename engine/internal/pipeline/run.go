@@ -11,20 +11,22 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/locate"
 	"github.com/kubevet/kubevet/engine/internal/model/signs"
+	"github.com/kubevet/kubevet/engine/internal/model/stated"
 	"github.com/kubevet/kubevet/engine/internal/render/projects"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
 
 // run is one check of a tree.
 type run struct {
-	ctx     context.Context
-	options Options
-	judge   *judge.Judge
+	ctx      context.Context
+	options  Options
+	judge    *judge.Judge
+	versions *stated.Index
 }
 
 // Run checks a tree. It fails only if the context ends.
 func Run(ctx context.Context, options Options) (Result, error) {
-	r := &run{ctx: ctx, options: options, judge: judge.New(ctx, options.Rules, options.Enabled)}
+	r := &run{ctx: ctx, options: options, judge: judge.New(ctx, options.Rules, options.Enabled), versions: stated.NewIndex(options.Tree)}
 	var total partial
 	relevant := r.sniff(&total)
 	found := r.findProjects(relevant, &total)
@@ -32,7 +34,7 @@ func Run(ctx context.Context, options Options) (Result, error) {
 		return slices.ContainsFunc(found, func(project template.Project) bool { return project.Owns(path) })
 	}), &total)
 	index := locate.New(options.Tree.Paths(), plain, r.load)
-	index.Substitutes, index.Versions = r.substitutes(), r.statedVersions(relevant)
+	index.Substitutes, index.Versions = r.substitutes(), r.versions
 
 	for _, part := range parallel.Map(found, func(project template.Project) partial { return r.checkProject(project, index) }) {
 		total.add(part)

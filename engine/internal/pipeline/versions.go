@@ -2,22 +2,80 @@ package pipeline
 
 import (
 	"slices"
-	"sync"
+	"strings"
 
-	"github.com/kubevet/kubevet/engine/internal/base/parallel"
-	"github.com/kubevet/kubevet/engine/internal/frontend/all"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/join/effective"
 	"github.com/kubevet/kubevet/engine/internal/model"
 )
 
-// statedVersions returns a search of some files for the versions that they state, which is made once if at all.
-func (r *run) statedVersions(paths []string) func() []model.VersionStatement {
-	return sync.OnceValue(func() []model.VersionStatement {
-		return slices.Concat(parallel.Map(paths, func(path string) []model.VersionStatement {
-			// A file that cannot be read is reported elsewhere, and one behind a link is found at its own path.
-			if file, err := r.options.Tree.Read(path); err == nil && file.Path == path {
-				return all.FrontEnds().Versions(file)
-			}
-			return nil
-		})...)
+// givenVersion picks the version for what a file starts without a search: that of its whole set, else the user's, else the stated one.
+func (r *run) givenVersion(files *fileSet, g *group, from *model.File, stated model.Version) model.Version {
+	ofDistribution := g.plan != nil && g.plan.OwnVersion
+	own := ofDistribution && !stated.IsZero()
+	// What was found around a project says less than what its templates state themselves.
+	yields := files.version.Origin == model.TreeVersion && (ofDistribution || !files.usesTarget && !stated.IsZero())
+	if !files.version.IsZero() && !yields && (!own || files.version.Origin == model.UserVersion) {
+		return files.version
+	}
+	if chosen := r.chosenVersion(from.Path); !chosen.IsZero() || files.usesTarget && !own {
+		return chosen
+	}
+	return stated
+}
+
+// versionNear returns the version that the tree states nearest to a file or folder, or the zero Version.
+func (r *run) versionNear(path string) model.Version {
+	return r.versions.Nearest(path, model.Upstream).Version()
+}
+
+// searchedVersion returns the version that the rest of the tree states for a launch. The tool is the first launch of its group.
+func (r *run) searchedVersion(files *fileSet, g *group, tool, launch *model.Launch) model.Version {
+	switch {
+	case g.plan != nil && g.plan.OwnVersion:
+		return r.versions.Nearest(launch.From.Path, model.Distribution(tool.Component)).Version()
+	case launch.Provider == model.Kind && !files.usesTarget:
+		return r.versions.Nearest(launch.From.Path, model.KindNodes).Version()
+	case files.project != nil:
+		// The search was made for its cluster. One from a template would find the versions of the others.
+		return model.Version{}
+	case launch.Launcher == model.ByPod && launch.Container != nil && launch.Container.InCluster && launch.Component.Descriptor().Role != catalog.NodeDaemon:
+		// A second scheduler or a hosted control plane need not be as old as the cluster that it runs in.
+		return model.Version{}
+	}
+	return r.versionNear(launch.From.Path)
+}
+
+// readableOn returns the minors that can read the documents which a component is started from, or zero if that says nothing.
+func readableOn(files *fileSet, g *group, c *effective.Component) catalog.Range {
+	// Which documents a template gives may depend on the version, while the values that it hands to the components do not.
+	if files.usesTarget && c.Name != catalog.Kubeadm {
+		return catalog.Range{}
+	}
+	documents := c.Launch.Config
+	if g.plan != nil {
+		documents = g.plan.Documents
+	} else if c.ConfigFile != nil {
+		documents = c.ConfigFile.Documents[:min(1, len(c.ConfigFile.Documents))]
+	}
+	all := catalog.Range{From: catalog.Oldest(), To: catalog.Newest()}
+	readable := all
+	for _, document := range documents {
+		if served := catalog.Served(document.APIVersion, document.Kind); !served.IsZero() && !document.Partial && (files.project == nil || hasOneAPIVersion(document)) {
+			readable = catalog.Range{From: max(readable.From, served.From), To: min(readable.To, served.To)}
+		}
+	}
+	if readable == all || readable.From > readable.To {
+		return catalog.Range{}
+	}
+	return readable
+}
+
+// hasOneAPIVersion reports whether a template spells out a document's API version, and no other of that group.
+func hasOneAPIVersion(document model.Document) bool {
+	written := document.Node.Get("apiVersion").Text()
+	group, _, _ := strings.Cut(document.APIVersion, "/")
+	return written.Literal() && !slices.ContainsFunc(strings.Split(written.Span().File.Content, group+"/")[1:], func(rest string) bool {
+		return !strings.HasPrefix(group+"/"+rest, document.APIVersion)
 	})
 }

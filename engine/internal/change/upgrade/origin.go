@@ -31,7 +31,7 @@ func findOrigin(files *tree.Tree, checker Checker, user func(path string) catalo
 	o := &origin{user: user, stated: map[string]catalog.Minor{}}
 	for _, subject := range result.Subjects {
 		path := cmp.Or(subject.Home, subject.Component.Launch.From.Path)
-		o.stated[path] = cmp.Or(o.stated[path], subject.Version.From)
+		o.stated[path] = cmp.Or(o.stated[path], subject.Version.Earliest())
 		if start := o.start(path); start != 0 {
 			o.lowest, o.highest = min(cmp.Or(o.lowest, start), start), max(o.highest, start)
 		}

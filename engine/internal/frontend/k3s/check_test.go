@@ -76,7 +76,6 @@ func FuzzPlan(f *testing.F) {
 		list, file := all.FrontEnds(), source.NewFile(name, content)
 		set := list.Plain(list.PlaceOf(name), file)
 		index := locate.New([]string{name}, set, func(string) *model.File { return nil })
-		index.Versions = func() []model.VersionStatement { return list.Versions(file) }
 		for _, plan := range list.Plan(frontend.Site{Set: set, Index: index, Claimed: func(*model.File) bool { return false }}).Plans {
 			older, newer := plan.Launches(23, index), plan.Launches(33, index)
 			if len(older) != len(newer) {

@@ -55,7 +55,6 @@ var FrontEnd = &frontend.FrontEnd{
 	},
 	ReadInner:  readInner,
 	ReadScript: readScript,
-	Versions:   versionsIn,
 	Plan:       plan,
 }
 

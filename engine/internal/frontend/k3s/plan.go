@@ -192,7 +192,7 @@ func (p planner) planFile(file *model.File) {
 	}
 	product := guessProduct(file, config)
 	if product == "" {
-		product = cmp.Or(productOf(nearestVersions(p.Index, file.Path, "")), k3s)
+		product = nearestProduct(p.Index.Versions, file.Path)
 	}
 	start := newStart(product, file, anchor, anyRole)
 	// RKE2's units give no options, and its installer has no way to add any.
@@ -243,13 +243,6 @@ func (p planner) identify(n *node) *model.Node {
 	if node.Name == from.Path && from.Machine != "." && from.Machine != "" && !from.Embedded && !sharesMachine(from) {
 		node.Name = from.Machine
 	}
-	node.Cluster = &model.Cluster{Name: string(n.start.Component), Path: "."}
-	if stated := nearestVersions(p.Index, from.Path, n.start.Component); len(stated) > 0 {
-		node.Cluster.Version = agreed(stated)
-		// The cluster is what lies in the folder that the node shares with the statement.
-		if folder := commonFolder(from.Path, stated[0].Text.Span().File.Path); folder != "." {
-			node.Cluster.Name, node.Cluster.Path = folder, folder
-		}
-	}
+	node.Cluster = clusterAround(p.Index.Versions, from.Path, n.start.Component)
 	return node
 }

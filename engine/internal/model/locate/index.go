@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/model/stated"
 )
 
 // Index answers look-ups in logarithmic time. It is safe for concurrent use.
@@ -21,8 +22,8 @@ type Index struct {
 	layers []*layer
 	// Substitutes reports whether a file of the tree replaces a bare name, as sed does.
 	Substitutes func(name string) bool
-	// Versions lists those that the tree states, in the order of their paths.
-	Versions func() []model.VersionStatement
+	// Versions says which version the tree states for a file.
+	Versions *stated.Index
 }
 
 // Match is the result of a look-up.
@@ -40,17 +41,12 @@ func (m Match) decided() bool { return m.File != nil || m.Ambiguous }
 func New(paths []string, found model.Set, load func(path string) *model.File) *Index {
 	t := &tree{paths: paths, load: load}
 	t.byName = sync.OnceValue(t.indexNames)
-	return (&Index{tree: t, Substitutes: func(string) bool { return false }, Versions: func() []model.VersionStatement { return nil }}).With(found)
+	return (&Index{tree: t, Substitutes: func(string) bool { return false }}).With(found)
 }
 
 // With returns an index that has more files. Each replaces an existing file that has the same Place.
 func (x *Index) With(more model.Set) *Index {
 	return &Index{tree: x.tree, layers: append([]*layer{newLayer(more)}, x.layers...), Substitutes: x.Substitutes, Versions: x.Versions}
-}
-
-// VersionsBelow returns the versions that are stated in a folder, at any depth.
-func (x *Index) VersionsBelow(folder string) []model.VersionStatement {
-	return withPrefix(x.Versions(), prefixOf(folder), func(v model.VersionStatement) string { return v.Text.Span().File.Path })
 }
 
 // treeFile returns the file at a path of the tree, recognised or not.

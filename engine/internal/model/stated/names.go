@@ -37,12 +37,23 @@ func roleOf(word string) role {
 	case "cluster", "node", "nodes", "worker", "master", "server", "control", "plane", "controlplane", "controller", "ctl", "apiserver",
 		"install", "init", "bin", "binary", "binaries", "core", "common", "components":
 		return ofPart
-	case "min", "minimum", "minimal", "max", "maximum", "old", "oldest", "previous", "prev", "from", "next", "supported", "required", "installed",
-		"client", "kubectl", "python", "pip", "provider", "collection", "module", "chart", "helm", "plugin", "sdk", "mini", "minikube", "virtual",
-		"test", "tests", "envtest", "e2e", "ci", "lint", "schema", "kubeconform", "kubeval", "docs", "autoscaler":
+	case "client", "kubectl", "python", "pip", "provider", "providers", "collection", "module", "chart", "helm", "plugin", "sdk", "mini", "minikube", "virtual",
+		"test", "tests", "envtest", "e2e", "ci", "lint", "schema", "kubeconform", "kubeval", "docs", "autoscaler", "matrix":
+		return ofOther
+	}
+	if isBound(word) {
 		return ofOther
 	}
 	return foreign
+}
+
+// isBound reports whether a word makes a version a limit, or one that does not run now.
+func isBound(word string) bool {
+	switch word {
+	case "min", "minimum", "minimal", "max", "maximum", "old", "oldest", "previous", "prev", "from", "next", "supported", "required", "installed", "is", "gte", "lte", "lt", "gt":
+		return true
+	}
+	return false
 }
 
 // Names reports whether the name of a variable or key says that its value is the version of Kubernetes: kube_version,

@@ -1,22 +1,23 @@
 package stated
 
 import (
-	"iter"
 	"regexp"
 	"strings"
 	"sync"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/model/signs"
+	"github.com/kubevet/kubevet/engine/internal/syntax/outline"
 )
 
 // Uses returns the stretches of a text, outside its comments, that stand where a version of Kubernetes goes. Each holds a
 // version, as "1.33.2-1.1" does, or an expression in some language, as "v{{ x }}.0", "${var.x}" and "$X" do. The value of
 // an expression need not be a version: that of kubelet-{{ host }} is not. A download of kubectl alone does not count.
 func Uses(text source.Text) (found []source.Text) {
-	for line := range codeLines(text) {
-		for _, use := range usesIn(line) {
-			if use.site != ofClient {
+	for line := range outline.Lines(text) {
+		for _, use := range usesIn(line.Text) {
+			if use.site != ofOtherTool {
 				found = append(found, use.Text)
 			}
 		}
@@ -24,18 +25,16 @@ func Uses(text source.Text) (found []source.Text) {
 	return found
 }
 
-// site is the kind of place that a version is used in.
+// site is what a version is used for.
 type site uint8
 
 const (
-	// ofCluster is what a tool is told to make of a whole cluster.
-	ofCluster site = iota
-	// ofPackage is a package, its repository, or a download.
-	ofPackage
-	// ofImage is the tag of a component's image.
-	ofImage
-	// ofClient is a download of kubectl, which may be a minor older or newer than the cluster.
-	ofClient
+	// ofOtherTool is a download of kubectl, or an option of a program that does not run the tree's cluster.
+	ofOtherTool site = iota
+	// ofKind is the image of kind's nodes.
+	ofKind
+	// ofCluster is what a cluster is made or installed with: a tool's setting, a package, a download or an image.
+	ofCluster
 )
 
 type use struct {
@@ -55,13 +54,14 @@ var leads = sync.OnceValue(func() []lead {
 		{"kubernetesVersion", regexp.MustCompile(`\bkubernetesVersion["']?[ \t]*[:=][ \t]*(?:&\w+[ \t]+)?`), ofCluster},
 		{"--kubernetes-version", regexp.MustCompile(`--kubernetes-version(?:=|[ \t]+)`), ofCluster},
 		{"upgrade", regexp.MustCompile(`\bkubeadm[ \t]+upgrade[ \t]+apply[ \t]+(?:-[\w=-]+[ \t]+)*`), ofCluster},
-		{"kindest/node", regexp.MustCompile(`\bkindest/node:`), ofImage},
-		{"stable", regexp.MustCompile(`(?:k8s|kubernetes)[\w.:-]*/core:?/stable:?/`), ofPackage},
-		{"kubelet", regexp.MustCompile(`(?:^|[^\w.-])kubelet(?:==?|-)`), ofPackage},
-		{"kubeadm", regexp.MustCompile(`(?:^|[^\w.-])kubeadm(?:==?|-)`), ofPackage},
-		{"dl.k8s.io", regexp.MustCompile(`\bdl\.k8s\.io/(?:release/)?`), ofPackage},
-		{"kubernetes-release", regexp.MustCompile(`/kubernetes-release/release/`), ofPackage},
-		{"kube", regexp.MustCompile(`/(?:kube-apiserver|kube-controller-manager|kube-scheduler|kube-proxy|kubelet|hyperkube)(?:-amd64|-arm64)?:`), ofImage},
+		{"kindest/node", regexp.MustCompile(`\bkindest/node:`), ofKind},
+		{"stable", regexp.MustCompile(`(?:k8s|kubernetes)[\w.:-]*/core:?/stable:?/`), ofCluster},
+		{"kubelet", regexp.MustCompile(`(?:^|[^\w.-])kubelet(?:==?|-)`), ofCluster},
+		{"kubeadm", regexp.MustCompile(`(?:^|[^\w.-])kubeadm(?:==?|-)`), ofCluster},
+		{"dl.k8s.io", regexp.MustCompile(`\bdl\.k8s\.io/(?:release/)?`), ofCluster},
+		{"/download/", regexp.MustCompile(`/(?:k3s|rke2)/releases/download/`), ofCluster},
+		{"kubernetes-release", regexp.MustCompile(`/kubernetes-release/release/`), ofCluster},
+		{"kube", regexp.MustCompile(`/(?:kube-apiserver|kube-controller-manager|kube-scheduler|kube-proxy|kubelet|hyperkube)(?:-amd64|-arm64)?:`), ofCluster},
 	}
 })
 
@@ -70,12 +70,26 @@ var otherTool = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\b(?:minikube|kubeval|kubeconform|kube-score|datree|pluto)\b`)
 })
 
+// message matches the start of a line that only tells or tests something.
+var message = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[\s@-]*(?:(?:echo|printf|print|puts|log\w*|info|warn|error|die|fail|grep|if|elif)[ (]|(?:msg|fail_msg|description|desc|when|that|prompt|error_message)\s*[:=])`)
+})
+
+// isMessage reports whether a line sets nothing. What echo prints may be written to a file.
+// A replacement by sed holds an old value as well as a new one.
+func isMessage(line string) bool {
+	return strings.Contains(line, "sed -i") || message().MatchString(line) && !strings.Contains(line, " >") && !strings.Contains(line, "tee ") && !strings.Contains(line, "deb ")
+}
+
+// subjects are the words of which each line with a use has one.
+var subjects = []string{"kube", "k8s", "k3s", "rke2", "kindest"}
+
 // maxLine is the length of the longest line that is searched. Longer ones are generated data.
 const maxLine = 2000
 
 func usesIn(line source.Text) (found []use) {
 	text := line.String()
-	if len(text) > maxLine || !strings.Contains(text, "kube") && !strings.Contains(text, "k8s") && !strings.Contains(text, "kindest") {
+	if len(text) > maxLine || !signs.ContainsAny(text, subjects) || isMessage(text) {
 		return nil
 	}
 	for _, lead := range leads() {
@@ -86,11 +100,13 @@ func usesIn(line source.Text) (found []use) {
 			start := len(text) - len(strings.TrimLeft(text[at[1]:], `"'\`))
 			end := start + wordLength(text[start:])
 			value, site := text[start:end], lead.site
-			if !mayBeVersion(value) || site == ofCluster && otherTool().MatchString(text) {
+			if !mayBeVersion(value) {
 				continue
 			}
-			if rest, _, _ := strings.Cut(text[end:], " "); strings.HasPrefix(rest, "/") && (strings.Contains(rest, "/kubectl") || strings.Contains(rest, "-client-")) {
-				site = ofClient
+			rest, _, _ := strings.Cut(text[end:], " ")
+			isClient := strings.HasPrefix(rest, "/") && (strings.Contains(rest, "/kubectl") || strings.Contains(rest, "-client-"))
+			if isClient || otherTool().MatchString(text) {
+				site = ofOtherTool
 			}
 			found = append(found, use{line.Slice(start, end), site})
 		}
@@ -99,7 +115,7 @@ func usesIn(line source.Text) (found []use) {
 }
 
 // brackets are the ways in which languages enclose an expression.
-var brackets = [][2]string{{"{{", "}}"}, {"${", "}"}, {"$(", ")"}, {"<%", "%>"}, {"%{", "}"}, {"#{", "}"}, {`\(`, ")"}, {"[", "]"}}
+var brackets = [][2]string{{"{{", "}}"}, {"${", "}"}, {"$(", ")"}, {"<%", "%>"}, {"%{", "}"}, {"#{", "}"}, {"(", ")"}, {"[", "]"}}
 
 // wordLength returns the length of the version or the expressions that a text starts with.
 func wordLength(text string) int {
@@ -116,7 +132,7 @@ next:
 				continue next
 			}
 		}
-		if c := text[end]; !inName(c) && strings.IndexByte(".-+*~$", c) < 0 {
+		if c := text[end]; !inName(c) && strings.IndexByte(".-+*~$", c) < 0 && !strings.HasPrefix(text[end:], "%2B") {
 			break
 		}
 		end++
@@ -131,11 +147,14 @@ var fileEnding = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\.(?:ya?ml|json|conf|cfg|j2|sh|txt|log|service|pem|crt|key|csr|kubeconfig)$`)
 })
 
-func mayBeVersion(word string) bool {
-	return (isExpression(word) || Minor(word) != 0) && !fileEnding().MatchString(word)
-}
+// leadingExpression matches the start of a word that is an expression, but for the start of a version.
+var leadingExpression = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:stable-|latest-)?v?[\d.]*(?:[$(\[]|\{\{|[%#]\{|<%)`)
+})
 
-func isExpression(word string) bool { return strings.ContainsAny(word, "${%[(") }
+func mayBeVersion(word string) bool {
+	return (Minor(word) != 0 || leadingExpression().MatchString(word)) && !fileEnding().MatchString(word)
+}
 
 // Minor returns the minor of a value that is a version of Kubernetes and no more, such as v1.33.2, 1.33.2-1.1, 1.33.*
 // or stable-1.33. For any other value it is zero.
@@ -145,42 +164,5 @@ func Minor(value string) catalog.Minor {
 	if minor := version.Release.Minor; !ok || version.Numbers > 3 || minor < 9 || minor > 99 || strings.ContainsAny(value, " \t/") {
 		return 0
 	}
-	return catalog.MinorIn(strings.TrimSuffix(value, "*"))
-}
-
-// codeLines yields the lines of a text without their comments and the white space at their ends.
-func codeLines(text source.Text) iter.Seq[source.Text] {
-	return func(yield func(source.Text) bool) {
-		start, closer := 0, ""
-		for line := range strings.Lines(text.String()) {
-			from := start
-			start += len(line)
-			content := strings.TrimLeft(line, " \t")
-			switch {
-			case closer != "":
-			case strings.HasPrefix(content, "{#"):
-				closer = "#}"
-			case strings.HasPrefix(content, "/* "), strings.TrimSpace(content) == "/*":
-				closer = "*/"
-			}
-			if closer != "" {
-				if strings.Contains(line, closer) {
-					closer = ""
-				}
-				continue
-			}
-			if strings.HasPrefix(content, "#") || strings.HasPrefix(content, ";") || strings.HasPrefix(content, "//") || strings.HasPrefix(content, "<%#") {
-				continue
-			}
-			for _, comment := range []string{" # ", "\t#", " // "} {
-				line, _, _ = strings.Cut(line, comment)
-			}
-			if at := strings.Index(line, " #"); at >= 0 && !strings.HasPrefix(line[at:], " #{") {
-				line = line[:at]
-			}
-			if line = strings.TrimRight(line, " \t\r\n"); line != "" && !yield(text.Slice(from, from+len(line))) {
-				return
-			}
-		}
-	}
+	return catalog.MinorIn(strings.TrimRight(value, "*"))
 }

@@ -31,6 +31,9 @@ func Message(f judge.Finding) string {
 	if doubt := f.LoweredBy(); doubt.Kind != model.NoDoubt {
 		message += " Only a warning: " + Doubt(doubt) + "."
 	}
+	if i := slices.IndexFunc(f.Doubts, func(doubt model.Doubt) bool { return doubt.Kind.NeedsMinor() }); i >= 0 && f.Doubts[i] != f.LoweredBy() {
+		message += " T" + Doubt(f.Doubts[i])[1:] + "."
+	}
 	return message
 }
 
@@ -65,6 +68,10 @@ func Doubt(doubt model.Doubt) string {
 		return doubt.Detail + " is older than the catalog, and may still have it"
 	case model.AdviceForAssumedMinor, model.NeedsAssumedMinor:
 		return "this depends on the version, and " + doubt.Detail + " is only assumed"
+	case model.NeedsOneOfMinors:
+		return "this depends on the version, and the files state " + doubt.Detail
+	case model.NeedsMinorOfClient:
+		return "this depends on the version, and " + doubt.Detail + " is only assumed from kubectl's"
 	case model.NeedsMinorOfCondition:
 		return "this depends on the version, and the text is used only under a condition"
 	case model.FixesDiffer:

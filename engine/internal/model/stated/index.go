@@ -1,0 +1,267 @@
+package stated
+
+import (
+	"bytes"
+	"cmp"
+	"iter"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/kubevet/kubevet/engine/internal/base/parallel"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/model/signs"
+)
+
+// Tree is the files to search.
+type Tree interface {
+	// Paths lists every file, in order.
+	Paths() []string
+	// Sniff reports whether a file's text satisfies the test.
+	Sniff(path string, relevant func(path string, text []byte) bool) (bool, error)
+	// Read returns a file, and the same one each time.
+	Read(path string) (*source.File, error)
+}
+
+// Index knows which statements reach each path. It searches the tree once, when it is first asked, and is safe for concurrent use.
+// A nil Index knows of none.
+type Index struct{ survey func() *survey }
+
+// NewIndex reads nothing yet.
+func NewIndex(tree Tree) *Index {
+	return &Index{sync.OnceValue(func() *survey { return newSurvey(tree) })}
+}
+
+// survey is the statements of a tree, filed under each folder that they spread to.
+type survey struct {
+	tree     Tree
+	flow     *flow
+	readings map[string]*reading
+	// holds has the most that lies at or below each path.
+	holds map[string]holding
+	// own has the statements of each file.
+	own     map[string][]statement
+	shelves map[shelf][]arrival
+}
+
+// shelf is the statements in a folder that are for one cluster, for none by name, or for [anyCluster].
+type shelf struct{ folder, cluster string }
+
+// anyCluster stands for all the clusters that have a name.
+const anyCluster = "/"
+
+// arrival is a statement in a folder, with the entry of that folder which it comes from.
+type arrival struct {
+	*statement
+	from string
+}
+
+func newSurvey(tree Tree) *survey {
+	s := &survey{tree: tree, readings: map[string]*reading{}, holds: map[string]holding{}, own: map[string][]statement{}, shelves: map[shelf][]arrival{}}
+	readings := readAll(tree)
+	s.flow = newFlow(readings)
+	for _, r := range readings {
+		s.readings[r.path] = r
+		for _, entry := range upwards(r.path) {
+			s.holds[entry] = max(s.holds[entry], r.holds)
+		}
+	}
+	// A shelf keeps a claim from two entries of each sort, which is enough to have one from another entry than the asker's.
+	type sort struct {
+		shelf
+		claim
+		holding
+	}
+	sources := map[sort][]string{}
+	for _, r := range readings {
+		s.own[r.path] = s.flow.statementsOf(r)
+		for i := range s.own[r.path] {
+			for place, entry := range spread(r.path) {
+				a := arrival{&s.own[r.path][i], entry}
+				if key := (sort{place, a.claim, s.holds[entry]}); len(sources[key]) < 2 && !slices.Contains(sources[key], entry) {
+					sources[key], s.shelves[place] = append(sources[key], entry), append(s.shelves[place], a)
+				}
+			}
+		}
+	}
+	return s
+}
+
+// readAll reads the files that have a number, and if there are any, those that may use one.
+func readAll(tree Tree) []*reading {
+	paths := slices.DeleteFunc(slices.Clone(tree.Paths()), func(name string) bool { return !mayState(name) })
+	numbered := parallel.Map(paths, func(name string) *reading {
+		return readIf(tree, name, func(text []byte) bool { return hasNumber(string(text)) })
+	})
+	if !slices.ContainsFunc(numbered, func(r *reading) bool { return r != nil && len(r.uses)+len(r.definitions) > 0 }) {
+		return nil
+	}
+	known := map[string]*reading{}
+	for i, r := range numbered {
+		if r != nil {
+			known[paths[i]] = r
+		}
+	}
+	return slices.DeleteFunc(parallel.Map(paths, func(name string) *reading {
+		if known[name] != nil {
+			return known[name]
+		}
+		return readIf(tree, name, func(text []byte) bool {
+			return signs.ContainsAny(string(bytes.ToLower(text)), subjects)
+		})
+	}), func(r *reading) bool { return r == nil })
+}
+
+func readIf(tree Tree, name string, test func(text []byte) bool) *reading {
+	if found, _ := tree.Sniff(name, func(_ string, text []byte) bool { return bytes.IndexByte(text, 0) < 0 && test(text) }); !found {
+		return nil
+	}
+	// A file that cannot be read is reported by the check, and one behind a link is found at its own path.
+	if file, err := tree.Read(name); err == nil && file.Path == name {
+		return read(file)
+	}
+	return nil
+}
+
+// upwards yields each folder above a path, the nearest first, with its entry that leads to the path.
+func upwards(entry string) iter.Seq2[string, string] {
+	return func(yield func(folder, entry string) bool) {
+		for entry != "." && entry != "/" && yield(path.Dir(entry), entry) {
+			entry = path.Dir(entry)
+		}
+	}
+}
+
+// spread yields the shelves that a file's statements get to, each with the entry that they come from.
+func spread(file string) iter.Seq2[shelf, string] {
+	return func(yield func(shelf, string) bool) {
+		cluster := ""
+		for folder, entry := range upwards(file) {
+			if keepsToItself(path.Base(entry), entry != file) && !(isSample(path.Base(entry)) && holdsClusters(folder)) {
+				return
+			}
+			if clusters := clustersOf(folder, path.Base(entry)); len(clusters) > 0 {
+				cluster = clusters[0]
+			}
+			if !yield(shelf{folder, cluster}, entry) || cluster != "" && !yield(shelf{folder, anyCluster}, entry) {
+				return
+			}
+		}
+	}
+}
+
+// reached is a statement that gets to a path, with the number of folders that it has to go up for that.
+type reached struct {
+	*statement
+	distance int
+}
+
+// Nearest returns what the tree states nearest to a file or folder, for a cluster of some distribution.
+func (x *Index) Nearest(name string, of model.Distribution) model.Evidence {
+	if x == nil {
+		return model.Evidence{}
+	}
+	s := x.survey()
+	if len(s.readings) == 0 {
+		return model.Evidence{}
+	}
+	name = path.Clean(name)
+	found := slices.DeleteFunc(s.reaching(name), func(r reached) bool { return r.of != of })
+	found = inForce(found)
+	if own := s.readings[name]; own != nil && len(own.uses) > 0 {
+		// The variable that the file itself uses goes before any other, however near.
+		variables := s.flow.variablesOf(own)
+		found = prefer(found, func(r reached) bool { return r.distance == 0 && r.weight == byUse || variables[r.variable] })
+	}
+	found = prefer(found, func(r reached) bool { return r.weight >= byName })
+	found = prefer(found, func(r reached) bool { return r.weight >= bySample })
+	if len(found) == 0 {
+		return model.Evidence{}
+	}
+	nearest := found[0].distance
+	found = prefer(found, func(r reached) bool { return r.distance == nearest })
+	return evidenceOf(prefer(found, func(r reached) bool { return r.weight == byUse }))
+}
+
+// reaching lists the statements that get to a path, the nearest first.
+func (s *survey) reaching(name string) (found []reached) {
+	for i := range s.own[name] {
+		found = append(found, reached{&s.own[name][i], 0})
+	}
+	for _, a := range slices.Concat(s.shelves[shelf{name, ""}], s.shelves[shelf{name, anyCluster}]) {
+		found = append(found, reached{a.statement, 0})
+	}
+	var clusters []string
+	_, isFile := slices.BinarySearch(s.tree.Paths(), name)
+	distance := 0
+	for folder, entry := range upwards(name) {
+		distance++
+		base := path.Base(entry)
+		clusters = append(clustersOf(folder, base), clusters...)
+		isPart := entry == name && isFile || namesPart(base) || holdsParts(folder)
+		wanted := clusters
+		switch {
+		case holdsClusters(folder) && len(clusters) > 0:
+			// prod-eu is not prod, if they lie side by side.
+			wanted = clusters[:1]
+		case len(clusters) == 0 && isPart:
+			// What is for no cluster by name may serve them all.
+			wanted = []string{anyCluster}
+		}
+		for _, cluster := range append([]string{""}, wanted...) {
+			for _, a := range s.shelves[shelf{folder, cluster}] {
+				// What has a version and components of its own is a cluster, and only its own parts lie beside it.
+				other, isNamed := s.holds[a.from], cluster != "" && cluster != anyCluster
+				belongs := isPart || isMachine(name[len(entry):]) && namesPart(path.Base(a.from))
+				if a.from != entry && (isNamed || other == holdsNothing || belongs && min(other, s.holds[entry]) < holdsCluster) {
+					found = append(found, reached{a.statement, distance})
+				}
+			}
+		}
+		// A test or an example may be for any version, whatever the tree's own cluster is on.
+		if keepsToItself(base, entry != name || !isFile) && !holdsClusters(folder) && !slices.ContainsFunc(nameWords(base), isManaged) {
+			break
+		}
+	}
+	return found
+}
+
+// isMachine reports whether a path starts as those on a machine do.
+func isMachine(rest string) bool {
+	return slices.ContainsFunc([]string{"/etc/", "/var/lib/", "/usr/", "/lib/systemd/"}, func(start string) bool { return strings.HasPrefix(rest, start) })
+}
+
+// inForce drops the defaults that another value overrides, and then the values that are no number.
+func inForce(found []reached) []reached {
+	overridden := map[string]bool{}
+	for _, r := range found {
+		overridden[r.variable] = overridden[r.variable] || r.binding == overriding
+	}
+	return slices.DeleteFunc(found, func(r reached) bool { return r.minor == 0 || r.binding == yielding && overridden[r.variable] })
+}
+
+// prefer keeps the statements that pass a test, if there are any.
+func prefer(found []reached, test func(reached) bool) []reached {
+	if !slices.ContainsFunc(found, test) {
+		return found
+	}
+	return slices.DeleteFunc(found, func(r reached) bool { return !test(r) })
+}
+
+// evidenceOf keeps one statement of each minor, and puts the newest first. One with a patch says more than one without.
+func evidenceOf(found []reached) model.Evidence {
+	patchless := func(r reached) int { return max(0, 2-strings.Count(r.number().String(), ".")) }
+	slices.SortStableFunc(found, func(a, b reached) int {
+		return cmp.Or(cmp.Compare(b.minor, a.minor), cmp.Compare(patchless(a), patchless(b)))
+	})
+	evidence, last := model.Evidence{OfClient: found[0].weight == byClient}, catalog.Minor(0)
+	for _, r := range found {
+		if r.minor != last {
+			evidence.Texts, last = append(evidence.Texts, r.number()), r.minor
+		}
+	}
+	return evidence
+}

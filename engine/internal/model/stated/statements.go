@@ -1,0 +1,242 @@
+package stated
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
+	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/model/signs"
+)
+
+// statement is a place that says which version some cluster is on.
+type statement struct {
+	claim
+	text source.Text
+	path string
+}
+
+// claim is all of a statement but its place.
+type claim struct {
+	of model.Distribution
+	// minor is zero for a value that is no number, such as "latest". That only puts a default out of force.
+	minor catalog.Minor
+	// variable is the handle of its name. It is empty for a number that stands in a use.
+	variable string
+	weight   weight
+	binding  binding
+}
+
+// weight is how sure it is that a number is the cluster's version.
+type weight uint8
+
+const (
+	// byClient is the version of kubectl on a workstation.
+	byClient weight = iota
+	// bySample stands in a file that people are to copy and edit.
+	bySample
+	// byName is known only by its variable's name.
+	byName
+	// byUse is known to reach a place where a version goes.
+	byUse
+)
+
+// binding is how a value stands to the others of its variable.
+type binding uint8
+
+const (
+	// local is that of a script which uses it itself, or of a number without a variable.
+	local binding = iota
+	// yielding is a default.
+	yielding
+	// overriding is any other.
+	overriding
+)
+
+// flow follows values back from their uses, through the definitions of a tree.
+type flow struct {
+	// definitions holds the tree's by their handles, and own those of each file.
+	definitions map[string][]*definition
+	own         map[variableIn][]*definition
+	files       map[*definition]*reading
+	// sites holds the weightiest site that each definition's value reaches, and nearSites the same within its own file.
+	sites, nearSites map[*definition]site
+	// named holds the definitions whose values reach a variable that is named as the version.
+	named map[*definition]bool
+}
+
+type variableIn struct {
+	file   *reading
+	handle string
+}
+
+func newFlow(readings []*reading) *flow {
+	f := &flow{
+		definitions: map[string][]*definition{}, own: map[variableIn][]*definition{}, files: map[*definition]*reading{},
+		sites: map[*definition]site{}, nearSites: map[*definition]site{}, named: map[*definition]bool{},
+	}
+	for _, r := range readings {
+		for i := range r.definitions {
+			d := &r.definitions[i]
+			key := variableIn{r, handle(d.name)}
+			f.definitions[key.handle], f.own[key], f.files[d] = append(f.definitions[key.handle], d), append(f.own[key], d), r
+		}
+	}
+	for _, s := range []site{ofOtherTool, ofKind, ofCluster} {
+		far, near := map[variableIn]bool{}, map[variableIn]bool{}
+		for _, r := range readings {
+			for _, u := range r.uses {
+				if u.site == s {
+					f.follow(r, u.String(), true, far, func(d *definition) { f.sites[d] = s })
+					f.follow(r, u.String(), false, near, func(d *definition) { f.nearSites[d] = s })
+				}
+			}
+		}
+	}
+	seen := map[variableIn]bool{}
+	for d, r := range f.files {
+		if Names(d.name) && !isOtherBlock(d.name) {
+			f.follow(r, d.value.String(), true, seen, func(d *definition) { f.named[d] = true })
+		}
+	}
+	return f
+}
+
+// follow visits the definitions that an expression reads, and those that they read: in its own file, and if it may go far,
+// in any. It passes over the variables that were seen.
+func (f *flow) follow(from *reading, expression string, goesFar bool, seen map[variableIn]bool, visit func(*definition)) {
+	for _, handle := range readsOf(expression) {
+		key, definitions := variableIn{from, handle}, f.own[variableIn{from, handle}]
+		if goesFar && !saysLittle(handle) {
+			key, definitions = variableIn{handle: handle}, f.definitions[handle]
+		}
+		if seen[key] {
+			continue
+		}
+		seen[key] = true
+		for _, d := range definitions {
+			visit(d)
+			f.follow(f.files[d], d.value.String(), goesFar, seen, visit)
+		}
+	}
+}
+
+// variablesOf returns the handles of the variables that reach the uses of a file.
+func (f *flow) variablesOf(r *reading) map[string]bool {
+	handles, seen := map[string]bool{}, map[variableIn]bool{}
+	for _, u := range r.uses {
+		if u.site != ofOtherTool {
+			f.follow(r, u.String(), true, seen, func(d *definition) { handles[handle(d.name)] = true })
+		}
+	}
+	return handles
+}
+
+// statementsOf returns what a file states.
+func (f *flow) statementsOf(r *reading) (found []statement) {
+	add := func(c claim, text source.Text) {
+		if c.minor = Minor(text.String()); isSample(r.path) {
+			c.weight, c.binding = min(c.weight, bySample), local
+		}
+		found = append(found, statement{c, text, r.path})
+	}
+	for _, u := range r.uses {
+		if Minor(u.String()) != 0 && u.site != ofOtherTool {
+			add(claim{of: cmp.Or(distributionIn(u.String()), u.site.distribution()), weight: byUse}, u.Text)
+		} else if number := defaultIn(u.Text); number.Len() > 0 && u.site != ofOtherTool && !strings.HasPrefix(u.String()[max(0, strings.IndexByte(u.String(), '$')):], "${") {
+			add(claim{of: u.site.distribution(), weight: byUse, variable: readsOf(u.String())[0], binding: yielding}, number)
+		}
+	}
+	for i := range r.definitions {
+		d := &r.definitions[i]
+		if c, ok := f.claimOf(r, d); ok && (Minor(d.value.String()) != 0 || leavesOpen(d) && c.binding == overriding) {
+			add(c, d.value)
+		}
+	}
+	return found
+}
+
+func (s site) distribution() model.Distribution {
+	if s == ofKind {
+		return model.KindNodes
+	}
+	return model.Upstream
+}
+
+// leavesOpen reports whether a definition gives a variable a moving label, or the value of a template that does not pass the variable on.
+func leavesOpen(d *definition) bool {
+	value := d.value.String()
+	return value == "latest" || value == "stable" || strings.Contains(value, "{{") && !slices.Contains(readsOf(value), handle(d.name))
+}
+
+// claimOf reports what a definition says, if its value is the version of a cluster.
+func (f *flow) claimOf(r *reading, d *definition) (claim, bool) {
+	c := claim{variable: handle(d.name), weight: byName, binding: overriding}
+	site, isUsed := f.sites[d]
+	nearSite, isUsedNear := f.nearSites[d]
+	switch {
+	case d.isDefault || strings.Contains("/"+r.path, "/defaults/"):
+		c.binding = yielding
+	case isUsedNear && !signs.NamesDocuments(path.Ext(r.path)):
+		c.binding = local
+	}
+	words := wordsOf(d.name)
+	if of := distributionIn(d.value.String()); of != model.Upstream || distributionIn(d.name) != model.Upstream {
+		return releaseClaim(c, of, words)
+	}
+	switch {
+	case isOtherBlock(d.name), isUsedNear && nearSite == ofOtherTool:
+		return c, false
+	case isUsed && site != ofOtherTool:
+		c.of, c.weight = site.distribution(), byUse
+	case listsTools(r.path) && d.name == "kubectl":
+		c.weight = byClient
+	case !f.named[d] && !Names(d.name) && (len(words) != 1 || roleOf(words[0]) != ofKubernetes), !trustsNames(r.path, d.name):
+		return c, false
+	case slices.Contains(words, "kind"):
+		c.of = model.KindNodes
+	}
+	return c, true
+}
+
+// trustsNames reports whether a name alone is enough in a file. An image may be built for any cluster,
+// and a chart's kubeVersion is the one that it is rendered for.
+func trustsNames(file, name string) bool {
+	base := path.Base(file)
+	return !containsFold(base, "dockerfile") && !containsFold(base, "containerfile") && (name != "kubeVersion" || !strings.Contains(base, "values"))
+}
+
+// distributionIn returns the one that a name or a release such as v1.31.4+k3s1 is of.
+func distributionIn(text string) model.Distribution {
+	for _, of := range []model.Distribution{model.K3s, model.RKE2} {
+		if containsFold(text, string(of)) {
+			return of
+		}
+	}
+	return model.Upstream
+}
+
+// releaseClaim is for a value or a name that tells of a distribution. A release shows by its suffix what it is, under any name for a version.
+// Without a suffix the name must say it all: k3s_cilium_version is not the cluster's.
+func releaseClaim(c claim, of model.Distribution, words []string) (claim, bool) {
+	isVersion := func(word string) bool { return roleOf(word) == ofVersion || word == "channel" }
+	if c.of = of; of == model.Upstream {
+		c.of = distributionIn(strings.Join(words, " "))
+		if slices.ContainsFunc(words, func(word string) bool { return word != string(c.of) && word != "install" && !isVersion(word) }) {
+			return c, false
+		}
+	}
+	return c, slices.ContainsFunc(words, isVersion) && !slices.ContainsFunc(words, isBound)
+}
+
+// number returns a statement's version without what surrounds it.
+func (s statement) number() source.Text {
+	if number := naming.VersionIn(s.text); number.Len() > 0 {
+		return number
+	}
+	return s.text
+}
