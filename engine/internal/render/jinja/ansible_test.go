@@ -43,6 +43,16 @@ func TestYAMLIsWrittenAsByAnsible(t *testing.T) {
 	})
 }
 
+func TestAddressesOfASubnet(t *testing.T) {
+	expectTexts(t, asAnsible, map[string]string{
+		"{{ '10.233.0.0/18' | ansible.utils.ipaddr('net') | ipaddr(3) | ipaddr('address') }}": "10.233.0.3",
+		"{{ '10.96.0.9/12' | nthhost(266) }} {{ '10.96.0.9/12' | ipaddr('network') }}":        "10.96.1.10 10.96.0.0",
+		"{{ 'fd85::1000/116' | ipaddr(1) }} {{ 'fd85::1000/116' | ipaddr('prefix') }}":        "fd85::1001/116 116",
+		"{{ 'fd85::1' | ipwrap }} {{ '10.0.0.1' | ipwrap }} {{ 'a.example' | ipwrap }}":       "[fd85::1] 10.0.0.1 a.example",
+		"{{ '10.0.0.0/30' | nthhost(4) }}":                                                    "${nthhost_10.0.0.0_30_4}",
+	})
+}
+
 func TestTruthyConvertsWordsOnlyIfAsked(t *testing.T) {
 	expectTexts(t, asAnsible, map[string]string{"{{ 'no' is truthy }} {{ 'no' is truthy(convert_bool=true) }} {{ 'Off' is falsy(true) }}": "True False True"})
 }

@@ -97,8 +97,8 @@ func (o operation) knownTextFilter() (eval.Value, bool) {
 		if s = digest(algorithm.String(), s); s == "" {
 			return eval.Value{}, false
 		}
-	case "ipwrap":
-		return o.subject, !strings.Contains(s, ":")
+	case "ipwrap", "ipaddr", "nthhost":
+		return o.addressFilter()
 	case "regex_escape":
 		return o.escapeRegex()
 	case "regex_replace":
