@@ -43,7 +43,7 @@ func (s PythonSearch) All() (all [][]int, exact bool) {
 			continue
 		}
 		if first == nil {
-			first, later = regexp.MustCompile(`\A(?:`+s.Regexp.String()+")"), regexp.MustCompile(s.pattern.again.String())
+			first, later = regexp.MustCompile(`\A(?:`+s.String()+")"), regexp.MustCompile(s.pattern.again.String())
 			first.Longest()
 			later.Longest()
 		}
