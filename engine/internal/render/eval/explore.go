@@ -122,8 +122,8 @@ func countArms(proposals []proposal) int {
 
 // Evaluate runs do once, to learn something that does not depend on the target.
 func Evaluate(language *Language, do func(r *Run)) {
-	e := &Exploration{jobs: []Job{{Language: language, Do: do}}, spent: make([]budget, 1)}
-	e.run(0, newWorld(0))
+	e := &Exploration{jobs: []Job{{Language: language, Do: do}}, base: newWorld(0), spent: make([]budget, 1)}
+	e.run(0, e.base)
 }
 
 func (e *Exploration) run(job int, w *world) (r *Run) {
