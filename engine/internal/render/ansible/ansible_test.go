@@ -48,13 +48,13 @@ func TestValues(t *testing.T) {
 		"encrypted":        {"-- group_vars/all.yml --\npods: !vault x\n", []string{base + "${tagged_8cdc1683}"}},
 		"needs itself":     {"-- group_vars/all.yml --\npods: '{{ pods }}'\n", []string{base + "${pods}"}},
 		"fact":             {"-- roles/facts/tasks/main.yml --\n- set_fact: {pods: '{{ pods + 1 }}'}\n", []string{base + "11"}},
-		"own fact":         {"-- roles/node/tasks/main.yaml --\n- set_fact: {pods: 1}\n-- roles/other/tasks/main.yml --\n- set_fact: {pods: 2}\n", []string{base + "1"}},
+		"own fact":         {"-- roles/node/tasks/main.yml --\n- set_fact: {pods: 1}\n- template: src=kubelet.j2 dest=/etc/default/kubelet\n-- roles/other/tasks/main.yml --\n- set_fact: {pods: 2}\n", []string{base + "1"}},
 		"a host with dots": {"-- hosts --\nn[1:2].example.com\n-- host_vars/n1.example.com --\npods: 9\n-- host_vars/n2.yml.old --\npods: 1\n", []string{base + "9"}},
 		"two plays": {
 			"-- site.yml --\n- {hosts: a, vars: {pods: 1}, roles: [node]}\n- {hosts: b, vars: {pods: 2}, roles: [node]}\n",
-			[]string{base + "10", "when site.yml applies: " + base + "1", "when site.yml:2 applies: " + base + "2"},
+			[]string{base + "1", base + "2"},
 		},
-		"two inventories": {"-- a/group_vars/all.yml --\npods: 1\n-- b/group_vars/all.yml --\npods: 2\n", []string{base + "10", "when a applies: " + base + "1", "when b applies: " + base + "2"}},
+		"two inventories": {"-- a/group_vars/all.yml --\npods: 1\n-- b/group_vars/all.yml --\npods: 2\n", []string{base + "1", base + "2"}},
 	} {
 		t.Run(name, func(t *testing.T) { expect(t, node+c.files, c.want...) })
 	}
@@ -107,7 +107,7 @@ func TestTasks(t *testing.T) {
 			old + "- copy: {dest: /kubelet.yaml, content: '{{ {\"a\": legacy} | to_json }}'}\n", []string{`/kubelet.yaml: {"a": false}`, "kubelet.new: NEW=1"},
 		},
 		"line": {
-			old + "- lineinfile: {path: /etc/default/kubelet, line: KUBELET_EXTRA_ARGS=--v=2}\n", []string{"kubelet: KUBELET_EXTRA_ARGS=--v=2", "kubelet.new: NEW=1"},
+			old + "- lineinfile: {path: /etc/default/kubelet, line: KUBELET_EXTRA_ARGS=--v=2}\n", []string{"/etc/default/kubelet: KUBELET_EXTRA_ARGS=--v=2", "kubelet.new: NEW=1"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) { expect(t, files+"-- roles/r/tasks/main.yml --\n"+c.tasks, c.want...) })

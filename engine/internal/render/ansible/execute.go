@@ -1,121 +1,136 @@
 package ansible
 
 import (
-	"fmt"
-	"maps"
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 	"github.com/kubevet/kubevet/engine/internal/render/jinja"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
-// execution goes through the loops and conditions of a task and of what encloses it.
+// execution goes through the loops and conditions of a call and of what encloses it.
 type execution struct {
-	*host
-	task *task
-	// writes says that the task writes a file, rather than setting a fact.
+	*session
+	// inside is a call around it that is known to run, and turn the round that it is in. Both may be nil.
+	inside *call
+	turn   *turn
+	// writes says that the task writes a file, rather than setting a variable.
 	writes bool
 	// optional says that the baseline does without the task if it is not known to run.
 	optional bool
-	// ruledOut is set when a condition fails that no input can change.
-	ruledOut bool
+	// earlier are the facts that its earlier turns have set.
+	earlier map[string]eval.Value
+	// ruledOut is set when a condition fails that no input can change, and unsure when one is only taken to hold.
+	ruledOut, unsure bool
 }
 
-// run calls do for each time that the task runs, with a key that tells them apart.
-func (e *execution) run(r *eval.Run, do func(s *eval.Scope, key string)) {
-	chain, certain := e.ancestry(e.task)
-	if !certain && e.optional {
-		at := e.task.span
-		if !r.Decide(eval.Fork{At: at, Then: at}, r.Ask(r.Unknown(e.task.file.path, at), "is run", eval.Maybe, at)) {
-			return
-		}
+// run calls do for each time that a call runs.
+func (e *execution) run(r *eval.Run, c *call, do func(*view)) {
+	chain := c.chain()
+	chain = chain[slices.Index(chain, e.inside)+1:]
+	if slices.ContainsFunc(chain, (*call).isRare) && !e.perhaps(r, c.file.path, c.span) {
+		return
 	}
-	e.descend(r, chain, e.scope, "", do)
+	e.descend(r, chain, e.turn, do)
 }
 
-func (e *execution) descend(r *eval.Run, chain []*task, s *eval.Scope, key string, do func(*eval.Scope, string)) {
-	if len(chain) == 0 {
-		do(s, key)
-		return
+// isRare reports whether a call runs only after a failure, only if its tag is asked for, or in a way that is not in view.
+func (c *call) isRare() bool {
+	return c.unreached || c.rescues || slices.ContainsFunc(listed(c.node.Get("tags")), func(tag *yaml.Node) bool { return tag.String() == "never" })
+}
+
+// perhaps decides whether something runs that may or may not. A file is written on some host, or on some run.
+func (e *execution) perhaps(r *eval.Run, name string, at source.Span) bool {
+	e.unsure = true
+	return !e.optional || r.Decide(eval.Fork{At: at, Then: at}, r.Ask(r.Unknown(name, at), "is run", eval.Maybe, at))
+}
+
+func (e *execution) viewOf(c *call, t *turn) *view {
+	v := e.view(c, t)
+	v.earlier = e.earlier
+	return v
+}
+
+// descend runs the first call of a chain that is a task of its own. Those before it only lend it their conditions.
+func (e *execution) descend(r *eval.Run, chain []*call, outer *turn, do func(*view)) {
+	last := slices.IndexFunc(chain, func(c *call) bool { return c.isDynamic() || c.picked != "" || c == chain[len(chain)-1] })
+	c, rest := chain[last], chain[last+1:]
+	defer r.Enter(c.span)()
+	var inherited []*yaml.Node
+	for _, around := range chain[:last] {
+		inherited = append(inherited, listed(around.node.Get("when"))...)
 	}
-	t := chain[0]
-	defer r.Enter(t.span)()
-	s = e.withVars(s, t.node.Get("vars"))
-	step := func(s *eval.Scope, key string) {
-		e.guard(r, s, listed(t.node.Get("when")), func() { e.descend(r, chain[1:], s, key, do) })
-	}
-	items, at, loops := e.items(r, s, t.node)
-	if !loops {
-		step(s, key)
-		return
-	}
-	variable := "item"
-	if name := t.node.Get("loop_control", "loop_var"); name != nil {
-		variable = name.String()
-	}
-	r.Each(items, at, func(index, item eval.Value) {
-		inner := s.Child()
-		inner.Set(variable, item)
-		step(e.withVars(inner, t.node.Get("vars")), fmt.Sprintf("%s[%s]", key, index))
+	v := e.viewOf(c, outer)
+	e.guard(r, v, inherited, func() {
+		e.loop(r, v, func(v *view) {
+			e.guard(r, v, listed(c.node.Get("when")), func() {
+				if len(rest) == 0 {
+					in := e.viewOf(c, v.turn)
+					in.entered = true
+					do(in)
+				} else if e.picks(r, v, rest[len(rest)-1].span) {
+					e.descend(r, rest, v.turn, do)
+				}
+			})
+		})
 	})
 }
 
-// withVars returns a scope with a task's vars. Those of a task that writes are
-// also seen by the templates of other variables.
-func (e *execution) withVars(s *eval.Scope, vars *yaml.Node) *eval.Scope {
-	if len(vars.Members()) == 0 {
-		return s
+// picks reports whether an include whose name has tags leads to the file or role that its call was followed to.
+// If it leads elsewhere, a variant still writes the files.
+func (e *execution) picks(r *eval.Run, v *view, at source.Span) bool {
+	c := v.call
+	if c.picked == "" {
+		return true
 	}
-	pending := map[string]*yaml.Node{}
-	for _, entry := range vars.Members() {
-		if _, given := e.given[entry.Key.String()]; !given && !eval.NamesVersion(entry.Key.String(), eval.Value{}) {
-			pending[entry.Key.String()] = entry.Value
+	var found []string
+	unknown := false
+	name := r.Computed(func() eval.Value {
+		if c.args.Get("file") != nil {
+			found, unknown = v.filesOf(r, namesOf(c.task), "tasks")
+			return eval.Value{}
 		}
+		role := v.arg(r, "name")
+		found, unknown = []string{v.roleNamed(role.String(), c.file.path)}, !role.Known()
+		return role
+	})
+	switch {
+	case unknown:
+		return e.perhaps(r, c.picked, at)
+	case slices.Contains(found, c.picked):
+		return true
+	case name.Pinned():
+		e.ruledOut = true
+		return false
 	}
-	if e.writes {
-		maps.Copy(e.locals, pending)
-	}
-	inner := s.Child()
-	inner.Resolve = func(r *eval.Run, name string, _ source.Span) (v eval.Value, found bool) {
-		node, found := pending[name]
-		if found {
-			delete(pending, name)
-			v = e.value(r, inner, node)
-			inner.Set(name, v)
-		}
-		return v, found
-	}
-	return inner
-}
-
-func listed(node *yaml.Node) []*yaml.Node {
-	if node == nil || node.Kind == yaml.List {
-		return node.Elements()
-	}
-	return []*yaml.Node{node}
+	return e.writes && (v.turn == nil || v.turn.of != c) && r.Choice(model.Atom{Subject: c.picked, Relation: "is included"}, at)
 }
 
 // guard calls do if all the conditions hold.
-func (e *execution) guard(r *eval.Run, s *eval.Scope, conditions []*yaml.Node, do func()) {
+func (e *execution) guard(r *eval.Run, v *view, conditions []*yaml.Node, do func()) {
 	if len(conditions) == 0 {
 		do()
 		return
 	}
 	condition := conditions[0]
 	defer r.Enter(condition.Span())()
-	v := e.library.Condition(r, s, condition.Text())
-	if e.writes && r.Doubtful(v) && e.picksHosts(condition.String()) {
-		// The file is written on some host, or on some run.
-		e.guard(r, s, conditions[1:], do)
-		return
+	holds := e.library.Condition(r, v.scope, condition.Text())
+	if r.Doubtful(holds) {
+		e.unsure = true
+		if e.writes && e.picksHosts(condition.String()) {
+			// The file is written on some host, or on some run.
+			e.guard(r, v, conditions[1:], do)
+			return
+		}
 	}
-	r.Branch(eval.Fork{At: condition.Span(), Then: condition.Span(), Likely: !e.optional}, v, func(holds bool) {
-		if holds {
-			e.guard(r, s, conditions[1:], do)
-		} else if v.Fixed() {
+	r.Branch(eval.Fork{At: condition.Span(), Then: condition.Span(), Likely: !e.optional}, holds, func(answer bool) {
+		if answer {
+			e.guard(r, v, conditions[1:], do)
+		} else if holds.Fixed() {
 			e.ruledOut = true
 		}
 	})
@@ -123,25 +138,52 @@ func (e *execution) guard(r *eval.Run, s *eval.Scope, conditions []*yaml.Node, d
 
 // picksHosts reports whether a condition is about the inventory or the state of a machine.
 func (e *execution) picksHosts(condition string) bool {
-	if strings.Contains(condition, "distribution") || strings.Contains(condition, "os_family") {
+	if strings.Contains(condition, "distribution") || mentionsMachine(condition) {
 		// Templates ask about these too, and the answers have to agree.
 		return false
 	}
-	words := strings.FieldsFunc(condition, func(c rune) bool { return strings.ContainsRune(" \n.[]()|,=!<>'\"", c) })
-	return slices.ContainsFunc(words, func(word string) bool { return word != "item" && isFact(word) || e.registered[word] != nil })
+	for word := range identifiers(condition) {
+		if word != "item" && isFact(word) || e.registered[word] {
+			return true
+		}
+	}
+	return false
 }
 
-// items returns what a task loops over.
-func (e *execution) items(r *eval.Run, s *eval.Scope, node *yaml.Node) (items eval.Value, at source.Span, loops bool) {
-	for _, entry := range node.Members() {
+// loop calls do with a view for each of the call's items, or with the given one if it has no loop.
+func (e *execution) loop(r *eval.Run, v *view, do func(*view)) {
+	c := v.call
+	items, at, loops := v.items(r)
+	if !loops {
+		do(v)
+		return
+	}
+	r.Each(items, at, func(index, item eval.Value) {
+		t := &turn{of: c, outer: v.turn, key: "[" + index.String() + "]"}
+		t.variables = map[string]eval.Value{cmp.Or(c.node.Get("loop_control", "loop_var").String(), "item"): item}
+		if name := c.node.Get("loop_control", "index_var"); name != nil {
+			t.variables[name.String()] = index
+		}
+		if v.turn != nil {
+			t.key = v.turn.key + t.key
+		}
+		do(e.viewOf(c, t))
+	})
+}
+
+// items returns what the call loops over. An include that takes the first file found runs once.
+func (v *view) items(r *eval.Run) (items eval.Value, at source.Span, loops bool) {
+	for _, entry := range v.call.node.Members() {
 		keyword := entry.Key.String()
-		if keyword != "loop" && !strings.HasPrefix(keyword, "with_") {
+		if keyword != "loop" && !strings.HasPrefix(keyword, "with_") || v.call.args.Get("file") != nil && v.call.takesFirstFound() {
 			continue
 		}
-		at, items = entry.Value.Span(), jinja.Needed(r, e.value(r, s, entry.Value))
+		at, items = entry.Value.Span(), jinja.Needed(r, v.value(r, entry.Value))
 		switch {
 		case keyword == "with_dict":
 			items = jinja.Filter(r, "dict2items", items, at)
+		case keyword == "with_items" && items.Kind == eval.String && items.Known():
+			items = eval.NewList([]eval.Value{items}, at)
 		case items.Kind == eval.String || !slices.Contains([]string{"loop", "with_list", "with_items"}, keyword):
 			items = r.Opaque(keyword, at, items)
 		case keyword == "with_items":

@@ -1,6 +1,3 @@
-// Package ansible evaluates Ansible roles and playbooks, and stray .j2 files,
-// without an inventory: it follows the tasks that write files, with the values
-// that the repository defines.
 package ansible
 
 import (
@@ -9,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubevet/kubevet/engine/internal/base/parallel"
 	"github.com/kubevet/kubevet/engine/internal/render/jinja"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
@@ -42,38 +40,48 @@ func (f file) holdsVariables() bool {
 }
 
 // Find returns the Ansible projects that have something to do with Kubernetes' components.
-func Find(tree template.Tree, vars template.Vars) []template.Project {
+func Find(tree template.Tree, vars template.Vars) (found []template.Project) {
 	l := survey(tree.Paths())
-	var files []file
+	l.addLonePlaybooks(tree)
+	groups := map[string][]file{}
+	relevant := map[string]bool{}
 	for _, name := range tree.Paths() {
 		if f := l.classify(name); f.part != unrelated {
-			files = append(files, f)
+			root := l.root(f)
+			if groups[root] = append(groups[root], f); tree.Relevant(name) {
+				relevant[root] = true
+			}
 		}
 	}
-	groups := map[string][]file{}
-	for _, f := range files {
-		root := l.root(f)
-		groups[root] = append(groups[root], f)
+	if len(relevant) == 0 {
+		return nil
 	}
-	var projects []template.Project
+	shared := &reader{tree: tree}
+	var projects []*project
 	for _, root := range slices.Sorted(maps.Keys(groups)) {
-		if slices.ContainsFunc(groups[root], func(f file) bool { return tree.Relevant(f.path) }) {
-			projects = append(projects, newProject(tree, vars, root, groups[root]))
+		projects = append(projects, newProject(shared, vars, root, groups[root]))
+	}
+	for _, p := range link(projects) {
+		if slices.ContainsFunc(p.candidates, func(f file) bool { return tree.Relevant(f.path) }) {
+			p.finish(vars)
+			found = append(found, p)
 		}
 	}
-	return projects
+	return found
 }
 
 // layout knows the folders that give a tree its Ansible structure.
 type layout struct {
 	// shelves are the folders that hold roles.
 	roles, shelves map[string]bool
-	// roots hold a roles folder or an ansible.cfg. homes hold group_vars, host_vars or a .j2 file.
+	// roots hold a roles folder or an ansible.cfg. homes hold group_vars, host_vars, a .j2 file or a lone playbook.
 	roots, homes map[string]bool
+	// playbooks are the files that are known as such by their content.
+	playbooks map[string]bool
 }
 
 func survey(paths []string) layout {
-	l := layout{map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
+	l := layout{map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
 	for _, name := range paths {
 		if path.Base(name) == "ansible.cfg" {
 			l.roots[path.Dir(name)] = true
@@ -91,6 +99,24 @@ func survey(paths []string) layout {
 		}
 	}
 	return l
+}
+
+// addLonePlaybooks finds the playbooks about a component that no folder gives away.
+func (l layout) addLonePlaybooks(tree template.Tree) {
+	names := slices.DeleteFunc(slices.Clone(tree.Paths()), func(name string) bool {
+		return !isYAML(name) || !tree.Relevant(name) || l.classify(name).part != unrelated
+	})
+	for i, holdsPlays := range parallel.Map(names, func(name string) bool {
+		content, err := tree.Read(name)
+		return err == nil && looksLikePlays(content.Content)
+	}) {
+		if dir := path.Dir(names[i]); holdsPlays {
+			l.playbooks[names[i]], l.homes[dir] = true, true
+			if above, _, found := cutFolder(names[i], "playbooks"); found {
+				l.homes[above] = true
+			}
+		}
+	}
 }
 
 // cutFolder cuts a path around the first folder that has one of the names.
@@ -133,11 +159,6 @@ func isData(name string) bool {
 	return isYAML(name) || path.Ext(name) == "" || path.Ext(name) == ".json"
 }
 
-func isInventory(base string) bool {
-	stem := strings.TrimSuffix(strings.TrimSuffix(base, ".yml"), ".yaml")
-	return stem == "hosts" || stem == "inventory" || path.Ext(base) == ".ini"
-}
-
 // mayNameHost reports whether a file's suffix may be the end of a host's name, as in host_vars/node.example.com.
 func mayNameHost(name string) bool {
 	return path.Base(path.Dir(name)) == "host_vars" && !jinja.HasSuffix(name)
@@ -166,22 +187,31 @@ func (l layout) classify(name string) file {
 			return file{name, varsFile, role}
 		}
 	}
-	dir, base := path.Dir(name), path.Base(name)
+	dir := path.Dir(name)
 	beside := func(dir string) bool { return l.roots[dir] || l.homes[dir] }
 	switch folder := path.Base(dir); {
 	case jinja.HasSuffix(name):
 		return file{name, templateFile, templateHome(name)}
-	case isInventory(base) && (beside(dir) || strings.HasPrefix(folder, "inventor")):
-		return file{name, inventoryFile, dir}
-	case !isYAML(name):
-	case folder == "vars" && beside(path.Dir(dir)):
+	case isYAML(name) && folder == "vars" && beside(path.Dir(dir)):
 		return file{name, varsFile, path.Dir(dir)}
-	case folder == "tasks" && beside(path.Dir(dir)):
+	case isYAML(name) && folder == "tasks" && beside(path.Dir(dir)):
 		return file{name, taskFile, path.Dir(dir)}
-	case beside(dir) || folder == "playbooks":
+	case mayBeInventory(name) && (inInventoryFolder(name) || beside(dir) && (!isYAML(name) || hasUsualName(name))):
+		return file{name, inventoryFile, dir}
+	case isYAML(name) && (beside(dir) || l.playbooks[name] || inPlaybookFolder(name)):
+		// One that turns out to be an inventory is taken as such.
 		return file{name, playbook, dir}
 	}
 	return file{}
+}
+
+// inPlaybookFolder reports whether a file lies below a folder that is named for playbooks, or for Ansible.
+func inPlaybookFolder(name string) bool {
+	if _, _, generated := cutFolder(name, "files", "templates"); generated {
+		return false
+	}
+	_, _, found := cutFolder(name, "playbooks", "playbook", "plays", "ansible")
+	return found
 }
 
 // root returns the folder of the project that a file belongs to.

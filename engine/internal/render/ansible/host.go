@@ -2,220 +2,111 @@ package ansible
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/kubevet/kubevet/engine/internal/base/parallel"
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/model"
-	"github.com/kubevet/kubevet/engine/internal/render/eval"
-	"github.com/kubevet/kubevet/engine/internal/render/jinja"
-	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/engine/internal/render/ansible/inventory"
 )
 
-// host is the variables that one task sees in one run. As in Ansible, a
-// variable's own template is evaluated when the variable is first used.
+// host is a member of an inventory, or the stand-in, with what has been asked about it. It is not safe for concurrent use.
 type host struct {
-	*project
-	role  string
-	scope *eval.Scope
-	// locals are the vars of the task and of what encloses it.
-	locals map[string]*yaml.Node
-	values map[string]eval.Value
-	// pending are the variables that are being computed.
-	pending []string
-	// literal keeps the repository's version instead of the target.
-	literal bool
-	seen    *progress
+	*cluster
+	// member is nil for the stand-in.
+	member *inventory.Host
+	// asked holds the variables that were looked for in the inventory, and named says that its name was read.
+	asked map[string]bool
+	named bool
+	// stated holds the repository's own values of version variables.
+	stated map[statedKey]source.Text
 }
 
-func (p *project) newHost(role string) *host {
-	h := &host{project: p, role: role, locals: map[string]*yaml.Node{}, values: map[string]eval.Value{}}
-	h.scope = &eval.Scope{Resolve: h.resolve}
-	return h
+func (c *cluster) newHost(member *inventory.Host) *host {
+	return &host{cluster: c, member: member, asked: map[string]bool{}, stated: map[statedKey]source.Text{}}
 }
 
-func (h *host) resolve(r *eval.Run, name string, at source.Span) (eval.Value, bool) {
-	v, done := h.values[name]
-	if !done {
-		defer r.Enter(at)()
-		if slices.Contains(h.pending, name) {
-			// A variable that needs itself is unknown.
-			return r.Opaque(name, at), true
-		}
-		h.pending = append(h.pending, name)
-		v = h.compute(r, name, at)
-		h.pending = h.pending[:len(h.pending)-1]
-		h.values[name] = v
+// isIn reports whether a play runs on the host. The stand-in gets every play of an inventory whose hosts are not
+// known. If there is no such inventory, it gets those that have no host in any.
+func (h *host) isIn(pl *play) bool {
+	if h.member != nil {
+		return h.census.audienceOf(pl).has[h.member]
 	}
-	if v.Missing() && v.Name() == name {
-		v.Text = source.Hole(name, at)
-	}
-	return v, true
+	return !h.knowsHosts || !slices.ContainsFunc(h.clusters, func(c *cluster) bool { return !c.knowsHosts || len(c.census.audienceOf(pl).hosts) > 0 })
 }
 
-func (h *host) compute(r *eval.Run, name string, at source.Span) eval.Value {
-	if h.seen != nil {
-		h.seen.variables[name] = true
-	}
-	if !h.literal && eval.NamesVersion(name, eval.Value{}) {
-		if stated := h.stated(name); eval.NamesVersion(name, eval.NewString(stated)) {
-			r.ReadAt(stated.Span())
-			return r.Version(stated)
-		}
-	}
-	if node, ok := h.given[name]; ok {
-		r.ReadAt(node.Span())
-		return h.over(r, name, at, h.value(r, h.scope, node))
-	}
-	if node, ok := h.locals[name]; ok {
-		return h.over(r, name, at, h.value(r, h.scope, node))
-	}
-	if name == "ansible_os_family" || name == "ansible_facts" {
-		// Templates list the families that they support, and a host is of one of them.
-		r.Presume("ansible_os_family", eval.Plain("Debian"))
-		r.Presume("ansible_facts.os_family", eval.Plain("Debian"))
-	}
-	if v, ok := h.builtIn(r, name, at); ok {
-		return v
-	}
-	return h.applyFacts(r, name, h.defined(r, name, at))
+// class is the hosts that an evaluation cannot tell apart, with its result for the first of them.
+type class[T any] struct {
+	members []*inventory.Host
+	result  T
 }
 
-// over returns a value that overrides a variable's definitions. With hash_behaviour = merge, a map adds to them.
-func (h *host) over(r *eval.Run, name string, at source.Span, v eval.Value) eval.Value {
-	if !h.mergesMaps || v.Kind != eval.Map || len(h.definitions[name]) == 0 {
-		return v
+// classify evaluates something for some hosts, but only once for those that have the same answers to what it asks.
+func classify[T any](c *cluster, members []*inventory.Host, evaluate func(*host) T) (classes []class[T]) {
+	type outcome struct {
+		class[T]
+		others [][]*inventory.Host
 	}
-	return r.Merge(h.defined(r, name, at), v, true)
-}
-
-// merged returns the first definition's value and, while that is a map, merges the weaker ones under it.
-func (h *host) merged(r *eval.Run, chosen []*definition, complete bool) eval.Value {
-	v := h.value(r, h.scope, chosen[0].node)
-	switch {
-	case v.Kind != eval.Map:
-		return v
-	case len(chosen) > 1:
-		return r.Merge(h.merged(r, chosen[1:], complete), v, true)
-	case !complete:
-		return r.Merge(r.Opaque("weaker definitions", v.Span()), v, true)
-	}
-	return v
-}
-
-func (h *host) defined(r *eval.Run, name string, at source.Span) eval.Value {
-	chosen, known := h.choose(r, name, h.role)
-	var d *definition
-	if len(chosen) > 0 {
-		d = chosen[0]
-	}
-	switch {
-	case d == nil && h.registered[name] != nil && h.registered[name].printsVersion():
-		result := eval.NewMap(at)
-		result.Map.Open = true
-		result.Map.Set(eval.Plain("stdout"), r.Version(source.Mapped("v", at)))
-		return result
-	case d == nil && (!known || h.registered[name] != nil || isFact(name)):
-		return r.Unknown(name, at)
-	case d == nil:
-		return h.undefined(r, name, at)
-	case d.node.Kind == yaml.Map || d.node.Kind == yaml.List:
-		return r.Input(name, h.merged(r, chosen, known))
-	}
-	if cores, milli := strings.CutSuffix(d.node.String(), "m"); milli && strings.Contains(name, "cpu") && strings.Trim(cores, "0123456789") == "" {
-		// Unlike 100m, a number of whole cores is no string once it is pasted into YAML.
-		r.Try(name, eval.NewInt(1, source.Span{}), model.Atom{Subject: name, Relation: "is a whole number"}, d.node.Span())
-	}
-	return r.Setting(name, func() eval.Value { return h.merged(r, chosen, known) })
-}
-
-// undefined returns a variable that the repository leaves to its users. Once it is given, its example is tried too.
-func (h *host) undefined(r *eval.Run, name string, at source.Span) eval.Value {
-	v := r.Input(name, eval.NewUndefined(name, at))
-	if e, ok := h.examples[name]; ok && v.Kind != eval.Undefined {
-		r.Try(name, e.value, model.Atom{Subject: name, Relation: "is", Object: e.value.String() + ", as in " + e.at.File.Path}, e.at)
-	}
-	return v
-}
-
-// isFact reports whether Ansible itself gives the variable, from the inventory or the machine.
-func isFact(name string) bool {
-	return strings.HasPrefix(name, "ansible_") || strings.HasPrefix(name, "inventory_") ||
-		slices.Contains([]string{"groups", "group_names", "hostvars", "vars", "play_hosts", "playbook_dir", "role_path", "role_name", "omit", "item"}, name)
-}
-
-// value evaluates the templates in a node.
-func (h *host) value(r *eval.Run, s *eval.Scope, node *yaml.Node) eval.Value {
-	return r.FromYAML(node, func(text source.Text) eval.Value {
-		if !jinja.HasTags(text.String()) {
-			return eval.NewString(text)
-		}
-		return r.Computed(func() eval.Value { return h.library.Native(r, s, text) })
-	})
-}
-
-// applyFacts runs the set_fact tasks of a variable over its defined value.
-// The role's own come last: no other role runs between them and the task.
-func (h *host) applyFacts(r *eval.Run, name string, v eval.Value) eval.Value {
-	if len(h.facts[name]) == 0 {
-		return v
-	}
-	var others, own []fact
-	for _, f := range h.facts[name] {
-		if f.task.file.owner == h.role {
-			own = append(own, f)
-		} else {
-			others = append(others, f)
+	for pending := partition(members, c.standing); len(pending) > 0; {
+		outcomes := parallel.Map(pending, func(alike []*inventory.Host) outcome {
+			h := c.newHost(alike[0])
+			result := evaluate(h)
+			parts := partition(alike, h.answersOf)
+			return outcome{class[T]{parts[0], result}, parts[1:]}
+		})
+		pending = nil
+		for _, o := range outcomes {
+			classes, pending = append(classes, o.class), append(pending, o.others...)
 		}
 	}
-	return r.Computed(func() eval.Value {
-		for _, f := range slices.Concat(others, own) {
-			if in := f.task.inPlay(); in != nil && !in.runs(h.role) {
-				continue
-			}
-			h.values[name] = v
-			setter := &execution{host: h, task: f.task, optional: v.Kind != eval.Undefined}
-			setter.run(r, func(s *eval.Scope, _ string) {
-				r.Read(f.task.file.path)
-				if set := h.value(r, s, f.node); h.mergesMaps && v.Kind == eval.Map && set.Kind == eval.Map {
-					v = r.Merge(v, set, true)
-				} else {
-					v = set
-				}
-				h.values[name] = v
-			})
-		}
-		return v
-	})
+	return classes
 }
 
-func (h *host) builtIn(r *eval.Run, name string, at source.Span) (eval.Value, bool) {
-	switch name {
-	case "lookup", "query", "q":
-		return eval.NewFunction(h.lookup), true
-	case "ansible_managed":
-		return eval.NewString(source.Mapped("Ansible managed", at)), true
-	case "range", "dict", "namespace":
-		return r.Opaque(name, at), true
+// partition groups the hosts that have the same key, in order.
+func partition(members []*inventory.Host, key func(*inventory.Host) string) (parts [][]*inventory.Host) {
+	if len(members) == 1 {
+		return [][]*inventory.Host{members}
 	}
-	return eval.Value{}, false
+	at := map[string]int{}
+	for _, member := range members {
+		k := key(member)
+		if _, found := at[k]; !found {
+			at[k], parts = len(parts), append(parts, nil)
+		}
+		parts[at[k]] = append(parts[at[k]], member)
+	}
+	return parts
 }
 
-// lookup runs the lookup plugins that need nothing but the repository.
-func (h *host) lookup(r *eval.Run, args eval.Args) eval.Value {
-	plugin := strings.TrimPrefix(args.Or(0, "", eval.Value{}).String(), "ansible.builtin.")
-	if term := args.Or(1, "", eval.Value{}); len(args.Positional) == 2 && term.Kind == eval.String && term.Known() {
-		switch plugin {
-		case "vars":
-			v := r.Lookup(h.scope, term.String(), term.Span())
-			if fallback, ok := args.Named.Get("default"); ok && v.Kind == eval.Undefined {
-				return r.Fallback(v, fallback)
-			}
-			return v
-		case "template":
-			if t := h.library.Options.Load(r, term.String(), args.Span); t != nil && len(args.Named.Entries()) == 0 {
-				return eval.NewString(t.Render(r, h.scope))
+// standing is equal for hosts that are in the same groups and plays.
+func (c *cluster) standing(member *inventory.Host) string {
+	var key []byte
+	for _, group := range c.census.groupsOf(member) {
+		key = append(append(key, group.Name...), '\n')
+	}
+	for _, b := range c.books {
+		for _, pl := range b.plays {
+			if pl.written != nil {
+				key = strconv.AppendBool(key, c.census.audienceOf(pl).has[member])
 			}
 		}
 	}
-	return r.Opaque("lookup", args.Span, args.Positional...)
+	return string(key)
+}
+
+// answersOf is equal for hosts that take what the host has been asked from the same places.
+func (h *host) answersOf(member *inventory.Host) string {
+	if h.named {
+		return member.Name.String()
+	}
+	var places []string
+	for _, layer := range h.ownLayers(member, h.homes) {
+		for name, d := range layer {
+			if h.asked[name] {
+				places = append(places, d.file.path+":"+strconv.Itoa(d.key.Span().Start))
+			}
+		}
+	}
+	slices.Sort(places)
+	return strings.Join(places, "\n")
 }

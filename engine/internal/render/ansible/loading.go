@@ -22,26 +22,15 @@ type brokenFile struct {
 	reason source.Error
 }
 
-// readIncludedVars reads the files of variables that are loaded by name from outside the usual folders.
-func (p *project) readIncludedVars() {
-	read := map[string]bool{}
-	for _, ref := range p.references {
-		if found, ok := p.locate(ref.name, ref.from.path, "vars"); ok && ref.folder() == "vars" && isData(found) && !p.Owns(found) && !read[found] {
-			f := file{path: found, part: varsFile, owner: ref.from.owner}
-			read[found] = true
-			p.noteFailure(f, p.read(f))
-		}
-	}
-}
-
-func (p *project) noteFailure(f file, c content) {
-	if c.failure == nil || slices.ContainsFunc(p.broken, func(b brokenFile) bool { return b.path == f.path }) {
+// noteFailure keeps the reason, if any, why a file is not read. Its content may be nil.
+func (p *project) noteFailure(f file, content *source.File, reason *source.Error) {
+	if reason == nil || slices.ContainsFunc(p.broken, func(b brokenFile) bool { return b.path == f.path }) {
 		return
 	}
-	broken := brokenFile{file: f, reason: *c.failure}
+	broken := brokenFile{file: f, reason: *reason}
 	broken.reason.Span = broken.reason.Span.Or(template.Whole(f.path))
-	if c.file != nil {
-		broken.text = c.file.Content
+	if content != nil {
+		broken.text = content.Content
 	}
 	p.broken = append(p.broken, broken)
 }
@@ -50,9 +39,9 @@ func (p *project) noteFailure(f file, c content) {
 func (b brokenFile) guessReferences() (references []reference) {
 	for word := range words(b.text) {
 		if isYAML(word) {
-			references = append(references, reference{b.file, word, toImportedTasks}, reference{b.file, word, toVarsFile})
+			references = append(references, reference{from: b.file, name: word, kind: toImportedTasks}, reference{from: b.file, name: word, kind: toVarsFile})
 		} else if b.part != taskFile || strings.Contains(b.text, "_role") {
-			references = append(references, reference{b.file, word, toRole})
+			references = append(references, reference{from: b.file, name: word, kind: toRole})
 		}
 	}
 	return references
@@ -133,7 +122,7 @@ func (p *project) judgeBroken() (reasons []source.Error) {
 	loaded := p.loadedFiles()
 	inUse := len(loaded) > 0 || p.hasComponent()
 	for _, b := range p.broken {
-		needed := loaded[b.path] || inUse && (b.part == inventoryFile && b.isInventory() || b.part == groupVars && p.reachesHosts(b.file))
+		needed := loaded[b.path] || inUse && (b.part == inventoryFile || b.part == groupVars && p.reachesHosts(b.file))
 		switch {
 		case needed && !p.foreign && !p.isSample(b.path):
 			reasons = append(reasons, b.reason)

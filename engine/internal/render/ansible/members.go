@@ -52,7 +52,7 @@ func words(text string) iter.Seq[string] {
 
 // noteMembers learns the hosts and groups of an inventory. One that a plugin or a script makes up says nothing.
 func (p *project) noteMembers(f file, c content) {
-	if f.part != inventoryFile || c.file == nil || c.node.Get("plugin") != nil || strings.HasPrefix(c.file.Content, "#!") || !namesInventory(f.path) {
+	if f.part != inventoryFile || c.file == nil || c.node.Get("plugin") != nil || strings.HasPrefix(c.file.Content, "#!") || !namesInventory(f.path) && !inInventoryFolder(f.path) && !hasInventoryMarks(c.file.Content) {
 		return
 	}
 	for _, home := range []string{f.owner, p.dir} {
@@ -85,7 +85,7 @@ func (p *project) isListed(f file) bool {
 func (p *project) reachesHosts(f file) bool {
 	name, folder := subject(f)
 	switch {
-	case !slices.Contains(p.filesNamed(path.Join(f.owner, folder, name), "", ".yml", ".yaml", ".json"), f.path):
+	case !slices.Contains(p.variableFiles(f.owner, folder, name), f.path):
 		return false
 	case name == "all" || p.isListed(f) || p.targeted.has(name):
 		return true

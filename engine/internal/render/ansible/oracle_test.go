@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kubevet/kubevet/engine/internal/render/ansible/inventory"
+
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/testkit/templatetest"
 )
@@ -81,5 +83,5 @@ from ansible.plugins.loader import init_plugin_loader, inventory_loader
 init_plugin_loader()
 def read(path):
     inventory_loader.get("ini").parse(InventoryData(), DataLoader(), path)`, texts)
-	templatetest.CompareRefusals(t, texts, verdicts, 0.5, func(text source.Text) *source.Error { return iniFault(text.Span().File) })
+	templatetest.CompareRefusals(t, texts, verdicts, 0.5, func(text source.Text) *source.Error { return inventory.New().AddINI(text) })
 }

@@ -1,196 +1,198 @@
 package ansible
 
 import (
-	"fmt"
-	"path"
-	"regexp"
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
-// The ranks of definitions, strongest first.
-const (
-	ownVars = iota
-	includedVars
-	playVars
-	inventoryVars
-	ownDefaults
-	otherVars
-	otherDefaults
-	otherIncludedVars
-	otherPlayVars
-)
-
-func (d definition) rank(role string) int {
-	own := d.file.owner == role
-	main := strings.HasPrefix(strings.TrimPrefix(d.file.path, d.file.owner+"/"), "vars/main")
-	switch {
-	case d.play != nil && d.play.runs(role):
-		return playVars
-	case d.play != nil:
-		return otherPlayVars
-	case d.file.part == groupVars || d.file.part == inventoryFile:
-		return inventoryVars
-	case d.file.part == defaultsFile && own:
-		return ownDefaults
-	case d.file.part == defaultsFile:
-		return otherDefaults
-	case main && own:
-		return ownVars
-	case main:
-		return otherVars
-	case own:
-		return includedVars
-	}
-	return otherIncludedVars
+// origin is a definition that counts, or a value that a task has set.
+type origin struct {
+	node  *yaml.Node
+	value eval.Value
+	// fixed says that the project's users cannot change it from an inventory, so that no variant does.
+	fixed bool
 }
 
-// tier is the definitions of one variable that have the same rank.
-type tier struct {
-	// certain are definitions that agree, and that override weaker ones on every host.
-	certain []definition
-	// Otherwise each of the options applies in a variant of its own, and general, if any, where none does.
-	options      []definition
-	alternatives *eval.Alternatives
-	general      *definition
+// walk is the search for one variable, from the strongest place to the weakest. Its methods report whether it is over.
+type walk struct {
+	run  *eval.Run
+	name string
+	// merges says that it goes on past a map.
+	merges bool
+	found  []origin
+	// unknown says that a definition which counts cannot be told.
+	unknown bool
 }
 
-// tierKey is a variable as a role sees it.
-type tierKey struct{ name, role string }
-
-// tiers returns a variable's definitions, strongest first.
-func (p *project) tiers(name, role string) []tier {
-	if len(p.definitions[name]) == 0 {
-		return nil
+func (w *walk) take(o origin) bool {
+	w.found = append(w.found, o)
+	if o.node == nil {
+		return !w.merges || o.value.Kind != eval.Map
 	}
-	return p.ranked.Get(tierKey{name, role}, func() (tiers []tier) {
-		var byRank [otherPlayVars + 1][]definition
-		last := 0
-		for _, d := range p.definitions[name] {
-			rank := d.rank(role)
-			if byRank[rank] = append(byRank[rank], d); rank != otherPlayVars {
-				last = max(last, rank)
-			}
-		}
-		for rank, peers := range byRank {
-			agree := !slices.ContainsFunc(peers, func(d definition) bool { return !sameValue(d.node, peers[0].node) })
-			switch {
-			case len(peers) == 0:
-			case agree && rank != otherPlayVars && (rank == last || p.applies(peers, rank, role)):
-				tiers = append(tiers, tier{certain: peers})
-			case rank < ownDefaults:
-				tiers = append(tiers, contested(peers, rank))
-			case rank != otherPlayVars || len(tiers) == 0:
-				// Which of them applies is not known, so neither is the value.
-				tiers = append(tiers, tier{})
-			}
-		}
-		return tiers
-	})
+	w.run.ReadAt(o.node.Span())
+	return !w.merges || o.node.Kind != yaml.Map && o.node.Kind != yaml.String
 }
 
-// contested returns the tier of definitions that may or may not apply.
-func contested(peers []definition, rank int) (t tier) {
-	filesOf := map[string]map[string]bool{}
-	for _, d := range peers {
-		if filesOf[d.file.owner] == nil {
-			filesOf[d.file.owner] = map[string]bool{}
-		}
-		filesOf[d.file.owner][d.file.path] = true
-	}
-	var alternatives []eval.Alternative
-	taken := map[string]bool{}
-	for i, d := range peers {
-		if rank == inventoryVars && d.forAll() && len(filesOf) == 1 && len(peers) > 1 {
-			t.general = &peers[i]
-			continue
-		}
-		name, at := d.file.path, d.node.Span()
-		if rank == inventoryVars && len(filesOf[d.file.owner]) == 1 {
-			name = d.file.owner
-		}
-		if taken[name] && !at.IsZero() {
-			// Two plays or groups of one file disagree.
-			line, _ := at.File.Position(at.Start)
-			name = fmt.Sprintf("%s:%d", d.file.path, line)
-		}
-		taken[name], t.options, alternatives = true, append(t.options, d), append(alternatives, eval.Alternative{Name: name, At: at})
-	}
-	t.alternatives = eval.NewAlternatives(alternatives)
-	return t
+func (w *walk) takeDefinition(d *definition, fixed bool) bool {
+	return d != nil && w.take(origin{node: cmp.Or(d.node, &yaml.Node{}), fixed: fixed})
 }
 
-// choose returns the definitions of a variable that a role sees: the strongest,
-// and if maps are merged, the weaker maps too. Where files disagree, each
-// applies in a variant of its own, and the baseline goes on to weaker
-// definitions. known is false if a definition that counts cannot be told.
-func (p *project) choose(r *eval.Run, name, role string) (chosen []*definition, known bool) {
-	tiers := p.tiers(name, role)
-	for _, t := range tiers {
-		var applying []*definition
-		switch {
-		case t.certain != nil:
-			for _, d := range t.certain {
-				r.Read(d.file.path)
-			}
-			applying = append(applying, &t.certain[0])
-		case t.alternatives == nil:
-			return chosen, false
-		default:
-			if i, picked := r.Pick(t.alternatives); picked {
-				applying = append(applying, &t.options[i])
-			}
-			if t.general != nil {
-				applying = append(applying, t.general)
-			}
-		}
-		for _, d := range applying {
-			r.Read(d.file.path)
-			if chosen = append(chosen, d); !p.mergesMaps || d.node.Kind != yaml.Map && d.node.Kind != yaml.String {
-				return chosen, true
-			}
+// through looks in some variables, in order.
+func (w *walk) through(layers ...variables) bool {
+	return slices.ContainsFunc(layers, func(layer variables) bool { return w.takeDefinition(layer[w.name], false) })
+}
+
+// walk finds a variable in Ansible's order of precedence.
+func (v *view) walk(r *eval.Run, name string) *walk {
+	w := &walk{run: r, name: name, merges: v.settings.mergesMaps}
+	if node, given := v.given[name]; given && w.take(origin{node: node, fixed: true}) || w.through(v.near) {
+		return w
+	}
+	places := []func(*walk) bool{v.inParameters, v.inFacts, v.inIncludedVars, v.inTaskVars, v.inRoleVars, v.inPlayVars, v.inInventory, v.inDefaults, v.elsewhere}
+	if v.bare {
+		places = []func(*walk) bool{v.inFacts, v.inIncludedVars, v.inInventory}
+	}
+	for _, look := range places {
+		if look(w) {
+			break
 		}
 	}
-	return chosen, len(tiers) == 0 || len(chosen) > 0
+	return w
 }
 
-// mergeSetting matches the line of ansible.cfg with which a map adds to weaker definitions, instead of replacing them.
-var mergeSetting = regexp.MustCompile(`(?m)^hash_behaviour[ \t]*[=:][ \t]*merge\b`)
-
-func (p *project) readSettings() {
-	settings, err := p.tree.Read(path.Join(p.dir, "ansible.cfg"))
-	p.mergesMaps = err == nil && mergeSetting.MatchString(settings.Content)
+// inParameters looks in the vars of the includes around the call, and beside the names of its roles.
+func (v *view) inParameters(w *walk) bool {
+	for c := v.call; c != nil; c = c.parent {
+		if c.isDynamic() && w.takeDefinition(c.vars[w.name], true) {
+			return true
+		}
+	}
+	for role := v.call.role; role != nil; role = role.parent {
+		if w.takeDefinition(role.entry.params[w.name], true) {
+			return true
+		}
+	}
+	return false
 }
 
-func sameValue(a, b *yaml.Node) bool {
-	return a.Kind == b.Kind && a.String() == b.String() && slices.EqualFunc(a.Items, b.Items, sameValue) &&
-		slices.EqualFunc(a.Entries, b.Entries, func(x, y yaml.Entry) bool { return x.Key.String() == y.Key.String() && sameValue(x.Value, y.Value) })
+func (v *view) inTaskVars(w *walk) bool {
+	for c := v.call; c != nil && c.module != playModule; c = c.parent {
+		if c.module != roleModule && !c.isDynamic() && w.takeDefinition(c.vars[w.name], true) {
+			return true
+		}
+	}
+	return false
 }
 
-// applies reports whether definitions that agree override weaker ones for certain.
-func (p *project) applies(peers []definition, rank int, role string) bool {
-	if rank == playVars {
-		return !slices.ContainsFunc(p.plays, func(other *play) bool {
-			return other.runs(role) && !slices.ContainsFunc(peers, func(d definition) bool { return d.play == other })
+// inRoleVars looks in the call's role, in those that it depends on, in those that lead to it, and in the play's others.
+func (v *view) inRoleVars(w *walk) bool {
+	own := func(role *roleUse) bool {
+		return role.entry.module == roleModule && w.through(role.entry.vars) || w.through(role.vars...)
+	}
+	exported := func(role *roleUse) bool { return w.through(role.vars...) }
+	if role := v.call.role; role != nil && (own(role) || fromLast(role.needs, exported) || role.outwards(own)) {
+		return true
+	}
+	return v.inShownRoles(exported)
+}
+
+func (v *view) inDefaults(w *walk) bool {
+	defaults := func(role *roleUse) bool { return w.through(role.defaults...) }
+	if role := v.call.role; role != nil && (defaults(role) || role.outwards(defaults) || fromLast(role.needs, defaults)) {
+		return true
+	}
+	return v.inShownRoles(defaults)
+}
+
+func (v *view) inShownRoles(look func(*roleUse) bool) bool {
+	return fromLast(v.call.play.roles, func(role *roleUse) bool { return role != v.call.role && role.shownFrom < v.call.order && look(role) })
+}
+
+// outwards looks in the roles that lead to a role, nearest first.
+func (u *roleUse) outwards(look func(*roleUse) bool) bool {
+	return u.parent != nil && (look(u.parent) || u.parent.outwards(look))
+}
+
+func fromLast[T any](items []T, look func(T) bool) bool {
+	for _, item := range slices.Backward(items) {
+		if look(item) {
+			return true
+		}
+	}
+	return false
+}
+
+func (v *view) inPlayVars(w *walk) bool {
+	return slices.ContainsFunc(v.call.play.files, func(l *loader) bool { return v.inLoaded(w, l) }) || w.through(v.call.play.vars...)
+}
+
+// inInventory looks in the variables of the host and its groups. Those of a group or host that it may or may
+// not be each apply in a variant of their own, unless they agree and there are no others.
+func (v *view) inInventory(w *walk) bool {
+	v.asked[w.name] = true
+	if len(v.offered[w.name]) == 0 {
+		return false
+	}
+	layers := v.census.layersOf(v.member, v.call.play)
+	if v.member != nil && len(v.possible) == 0 {
+		return w.through(layers...)
+	}
+	key := choiceKey{cluster: v.cluster, name: w.name}
+	if v.member == nil {
+		key.play = v.call.play
+	}
+	c := v.choices.Get(key, func() *choice {
+		others := slices.DeleteFunc(slices.Clone(v.offered[w.name]), func(d *definition) bool {
+			return v.member == nil && slices.ContainsFunc(layers, func(layer variables) bool { return layer[w.name] == d }) || !v.mayGet(d)
 		})
-	}
-	if rank != inventoryVars {
-		return rank != includedVars
-	}
-	// The values of one inventory must not be mixed with those of another.
-	in := map[string]bool{}
-	for _, d := range peers {
-		in[d.file.owner] = true
-	}
-	return in[p.dir] || !slices.ContainsFunc(p.inventories, func(inventory string) bool { return inventory != p.dir && !in[inventory] })
+		return newChoice(others, v.member == nil && len(others) == len(v.offered[w.name]))
+	})
+	return c.pick(w) || w.through(layers...)
 }
 
-// forAll reports whether a definition is for every host of its inventory.
-func (d definition) forAll() bool {
-	_, rest, _ := cutFolder(d.file.path, "group_vars")
-	group, _, _ := strings.Cut(rest, "/")
-	return strings.TrimSuffix(group, path.Ext(group)) == "all"
+// mayGet reports whether the host may be the one, or in the group, that a definition of the inventory is for.
+func (v *view) mayGet(d *definition) bool {
+	name := d.subject
+	if d.file.part == groupVars {
+		name, _ = subject(d.file)
+	}
+	if v.member == nil {
+		return d.file.part != groupVars || v.reachesHosts(d.file)
+	}
+	return slices.ContainsFunc(v.possible, func(group string) bool { return source.CouldEqual(group, name) }) && !v.has(name)
+}
+
+// elsewhere looks, for a variable that nothing reaches, in the places that may reach it in a way that is not in view.
+// For a known host those are only the files that nothing loads, which may be passed on the command line.
+func (v *view) elsewhere(w *walk) bool {
+	if len(w.found) > 0 {
+		return true
+	}
+	var byRank [4][]*definition
+	for _, d := range v.definitions[w.name] {
+		switch part, loaded := d.file.part, v.loaded[d.file.path]; {
+		case part == groupVars || part == inventoryFile:
+		case v.member != nil && !v.literal && (part != varsFile || loaded || slices.Contains(v.roles, d.file.owner)):
+		case part == varsFile && loaded && strings.Contains(d.file.path, "vars/main"):
+			byRank[0] = append(byRank[0], d)
+		case part == defaultsFile && loaded:
+			byRank[1] = append(byRank[1], d)
+		case d.file.holdsVariables():
+			byRank[2] = append(byRank[2], d)
+		default:
+			byRank[3] = append(byRank[3], d)
+		}
+	}
+	for rank, peers := range byRank {
+		if len(peers) > 0 {
+			w.unknown = !agree(peers) || rank == len(byRank)-1 && !v.literal
+			return w.unknown || w.takeDefinition(peers[0], false)
+		}
+	}
+	return v.inKubespray(w)
 }

@@ -1,14 +1,16 @@
 package ansible
 
 import (
+	"cmp"
 	"maps"
-	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kubevet/kubevet/engine/internal/base/memo"
 	"github.com/kubevet/kubevet/engine/internal/base/parallel"
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/render/ansible/inventory"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 	"github.com/kubevet/kubevet/engine/internal/render/jinja"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
@@ -16,115 +18,151 @@ import (
 )
 
 type project struct {
-	dir  string
-	tree template.Tree
+	*reader
+	dir      string
+	settings settings
 	// library has Ansible's default dialect.
 	library   *jinja.Library
 	libraries memo.Map[dialect, *jinja.Library]
 	language  *eval.Language
-	files     map[string]file
+	engine    jinja.Engine
+	foreign   bool
+
+	// candidates are the files that may be the project's, and files those that are.
+	candidates []file
+	files      map[string]file
+	// borrowed holds the files of another project that only serve this one when it asks for them.
+	borrowed map[string]bool
 	// templates are the relevant ones, in order.
 	templates []file
-	broken    []brokenFile
+	roles     []string
+	// playbooks are in order. tasks has their plays, the tasks of each task file, and each role's dependencies.
+	playbooks   []file
+	tasks       map[string][]*task
+	inventories []inventorySource
+	// homes are the folders with group_vars or host_vars.
+	homes []string
+
+	given       map[string]*yaml.Node
+	definitions map[string][]*definition
+	examples    map[string]example
+	registered  map[string]bool
+	// writers are the tasks that may write or edit a component's file.
+	writers []*task
+
+	// books are the playbooks as they run, and calls holds those of each writer.
+	books []*book
+	calls map[*task][]*call
+	// contexts holds a call for each role and each folder of playbooks, with the variables that its templates would see.
+	contexts map[string]*call
+	// loaded holds the files of variables that a play, a role or a task loads.
+	loaded   map[string]bool
+	versions func() versionUses
+	clusters []*cluster
+	choices  memo.Map[choiceKey, *choice]
+	progress progress
+	coverage eval.Coverage
+
+	broken []brokenFile
 	// unchecked says why those of the broken files that matter are not checked.
 	unchecked  []source.Error
 	references []reference
 	// members holds the hosts and groups of the inventories in each folder, and targeted those that plays name.
-	members    map[string]*members
-	targeted   members
-	mergesMaps bool
-	foreign    bool
-
-	given       map[string]*yaml.Node
-	definitions map[string][]definition
-	ranked      memo.Map[tierKey, []tier]
-	inventories []string
-	examples    map[string]example
-	facts       map[string][]fact
-	registered  map[string]*task
-	roles       []string
-	plays       []*play
-	writers     []*task
-	includers   map[string][]*task
-	versions    memo.Map[string, source.Text]
+	members  map[string]*members
+	targeted members
 }
 
-func newProject(tree template.Tree, vars template.Vars, dir string, files []file) *project {
+func newProject(shared *reader, vars template.Vars, dir string, files []file) *project {
 	p := &project{
-		dir: dir, tree: tree, language: jinja.Language(), files: map[string]file{}, given: vars.Nodes(),
-		definitions: map[string][]definition{}, examples: map[string]example{}, facts: map[string][]fact{},
-		registered: map[string]*task{}, includers: map[string][]*task{}, members: map[string]*members{},
+		reader: shared, dir: dir, settings: readSettings(shared.tree, dir), given: vars.Nodes(),
+		files: map[string]file{}, borrowed: map[string]bool{}, tasks: map[string][]*task{}, definitions: map[string][]*definition{},
+		examples: map[string]example{}, registered: map[string]bool{}, members: map[string]*members{},
+		calls: map[*task][]*call{}, contexts: map[string]*call{}, loaded: map[string]bool{},
 	}
-	p.language.IsVersion = eval.NamesVersion
-	p.library = p.libraryFor(dialect{trim: true})
-	for _, f := range files {
-		if (f.part == taskFile || f.part == defaultsFile || f.part == metaFile) && !slices.Contains(p.roles, f.owner) {
-			p.roles = append(p.roles, f.owner)
-		}
-	}
-	p.readSettings()
+	p.index(p.withNamedInventories(files))
+	return p
+}
+
+// index takes in some files.
+func (p *project) index(files []file) {
+	p.candidates = append(p.candidates, files...)
 	contents := parallel.Map(files, p.read)
 	for i, f := range files {
-		p.noteMembers(f, contents[i])
+		if f.part == playbook && inventory.IsYAML(contents[i].node) {
+			files[i].part = inventoryFile
+		}
+		p.noteMembers(files[i], contents[i])
 	}
 	for i, f := range files {
 		p.add(f, contents[i])
 	}
-	p.readIncludedVars()
-	p.writers = slices.DeleteFunc(p.writers, func(t *task) bool { return !p.matters(t) })
-	for _, t := range p.writers {
-		if copied, ok := p.locate(t.args.Get("src").String(), t.file.path, "files"); ok && t.module == "copy" {
-			p.files[copied] = file{path: copied, part: copiedFile, owner: t.file.owner}
-		}
-	}
-	for _, given := range vars.Files {
-		p.files[given.Path] = file{path: given.Path, part: groupVars}
-	}
-	p.foreign = p.isForeign(files)
-	p.library.Foreign, p.unchecked = p.foreign, p.judgeBroken()
-	return p
 }
 
 func (p *project) add(f file, c content) {
-	if f.part == groupVars && !isData(f.path) && !p.isListed(f) || (f.holdsVariables() || f.part == playbook) && c.node.Get("apiVersion") != nil {
+	if p.Owns(f.path) || f.part == groupVars && !isData(f.path) && !p.isListed(f) || (f.holdsVariables() || f.part == playbook) && c.node.Get("apiVersion") != nil {
 		return
 	}
-	switch p.noteFailure(f, c); {
+	if f.part == inventoryFile {
+		p.addInventory(f, c)
+		return
+	}
+	if (f.part == taskFile || f.part == defaultsFile || f.part == metaFile) && !slices.Contains(p.roles, f.owner) && len(p.entryFiles(f.owner)) > 0 {
+		p.roles = append(p.roles, f.owner)
+	}
+	switch p.noteFailure(f, c.file, c.failure); {
 	case f.part == templateFile:
-		if p.configures(f.path) {
-			p.templates = append(p.templates, f)
-		}
 	case c.file == nil:
 		return
 	case f.part == playbook:
-		p.addPlaybook(f, c.node)
-		return
-	case f.part == metaFile:
-		p.addRoles(f, c.node.Get("dependencies"), nil)
-	case f.part == inventoryFile && isYAML(f.path):
-		if !p.addGroups(f, c.node) {
+		if !p.addPlaybook(f, c.node) {
 			return
 		}
-	case f.part == inventoryFile:
-		p.addInventory(f, c.file)
+	case f.part == metaFile:
+		p.tasks[f.path] = p.parseRoles(f, c.node.Get("dependencies"))
 	case f.part == taskFile:
-		p.files[f.path] = f
-		p.addTasks(f, c.node, nil)
-	case c.node == nil && c.failure != nil:
-		p.define(f, salvage(c.file), nil)
+		p.tasks[f.path] = p.parseTasks(f, c.node)
 	default:
-		p.define(f, c.node, nil)
+		p.define(c.variables)
 		p.addExamples(c.file)
 	}
-	if (f.part == groupVars || f.part == inventoryFile && strings.Contains(c.file.Content, "vars")) && !slices.Contains(p.inventories, f.owner) {
-		p.inventories = append(p.inventories, f.owner)
+	if f.part == groupVars && !slices.Contains(p.homes, f.owner) {
+		p.homes = append(p.homes, f.owner)
 	}
 	p.files[f.path] = f
 }
 
+// load takes in a file that a playbook or a task names, wherever it lies, and returns it as the project has it.
+func (p *project) load(f file) file {
+	if !p.Owns(f.path) {
+		p.add(f, p.read(f))
+	}
+	return cmp.Or(p.files[f.path], f)
+}
+
+// finish works out what the project's files do together, once it has them all.
+func (p *project) finish(vars template.Vars) {
+	p.language, p.engine = jinja.Language(), jinja.AnsibleOf(p.tree, p.dir)
+	p.language.IsVersion = eval.NamesVersion
+	p.library = p.libraryFor(dialect{trim: true})
+	p.versions = sync.OnceValue(p.findVersionUses)
+	p.unfold()
+	for _, name := range slices.Sorted(maps.Keys(p.files)) {
+		if f := p.files[name]; f.part == templateFile && p.configures(name) {
+			p.templates = append(p.templates, f)
+		}
+	}
+	p.pickWriters()
+	p.findClusters()
+	for _, given := range vars.Files {
+		p.files[given.Path] = file{path: given.Path, part: varsFile}
+	}
+	p.foreign = p.isForeign()
+	p.library.Foreign, p.unchecked = p.foreign, slices.Concat(p.unchecked, p.judgeBroken())
+}
+
 // isForeign reports whether the project only borrows Ansible's layout, as KubeKey does with its Go templates.
-func (p *project) isForeign(files []file) bool {
-	if slices.ContainsFunc(files, func(f file) bool { return jinja.HasSuffix(f.path) }) {
+func (p *project) isForeign() bool {
+	if slices.ContainsFunc(p.candidates, func(f file) bool { return jinja.HasSuffix(f.path) }) {
 		return false
 	}
 	return slices.ContainsFunc(p.writers, func(t *task) bool { return jinja.HasForeignSyntax(t.node.Raw.String()) }) ||
@@ -149,43 +187,6 @@ func (p *project) Dir() string { return p.dir }
 
 func (p *project) Owns(path string) bool { return p.files[path].part != unrelated }
 
-// Version returns the version that the repository's own definitions agree on.
-func (p *project) Version() source.Text {
-	names := slices.Concat(slices.Sorted(maps.Keys(p.given)), slices.Sorted(maps.Keys(p.definitions)))
-	for _, name := range names {
-		if !eval.NamesVersion(name, eval.Value{}) {
-			continue
-		}
-		if stated := p.stated(name); eval.StatesVersion(stated) {
-			return stated
-		}
-	}
-	return source.Text{}
-}
-
-// stated returns the value that the repository gives a version variable.
-func (p *project) stated(name string) source.Text {
-	return p.versions.Get(name, func() (stated source.Text) {
-		eval.Evaluate(jinja.Language(), func(r *eval.Run) {
-			h := p.newHost("")
-			h.literal = true
-			stated = r.Lookup(h.scope, name, source.Span{}).Text
-		})
-		return stated
-	})
-}
-
-// locate finds a file that a task or a template names, as Ansible's search path does.
-func (p *project) locate(name, from, folder string) (string, bool) {
-	owner := p.files[from].owner
-	for _, dir := range []string{path.Join(owner, folder), owner, path.Dir(from), path.Join(p.dir, folder), p.dir} {
-		if candidate := path.Join(dir, name); template.Has(p.tree, candidate) {
-			return candidate, true
-		}
-	}
-	return "", false
-}
-
 // dialect is what a task says about the tags, and the white space around them.
 type dialect struct {
 	trim, strip bool
@@ -194,20 +195,16 @@ type dialect struct {
 
 func (p *project) libraryFor(s dialect) *jinja.Library {
 	return p.libraries.Get(s, func() *jinja.Library {
-		library := &jinja.Library{Tree: p.tree, Foreign: p.foreign, Options: jinja.Options{TrimBlocks: s.trim, StripBlocks: s.strip, Delimiters: s.delimiters, Engine: jinja.AnsibleOf(p.tree, p.dir)}}
+		library := &jinja.Library{Tree: p.tree, Foreign: p.foreign, Options: jinja.Options{TrimBlocks: s.trim, StripBlocks: s.strip, Delimiters: s.delimiters, Engine: p.engine}}
 		library.Options.Load = func(r *eval.Run, name string, at source.Span) *jinja.Template {
 			if at.IsZero() {
 				return nil
 			}
-			if found, ok := p.locate(name, at.File.Path, "templates"); ok {
+			if found, ok := p.searchFrom(cmp.Or(p.files[at.File.Path].owner, p.dir), at.File.Path).find(name, "templates"); ok {
 				return library.File(r, found)
 			}
 			return nil
 		}
 		return library
 	})
-}
-
-func (p *project) Clusters() []template.Cluster {
-	return []template.Cluster{{Version: p.Version(), Render: p.Render}}
 }

@@ -5,34 +5,62 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubevet/kubevet/engine/internal/base/memo"
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
+// reader reads each file once, for all the projects of a tree. It is safe for concurrent use.
+type reader struct {
+	tree     template.Tree
+	contents memo.Map[file, content]
+}
+
 // content is a file once it is read.
 type content struct {
 	file *source.File
 	node *yaml.Node
+	// variables are set for a file of variables.
+	variables variables
 	// failure says why Ansible would refuse the file, or why kubevet cannot read it. The node may still be set.
 	failure *source.Error
 }
 
-// playKeyword matches a line that only a playbook has near its left edge.
-var playKeyword = regexp.MustCompile(`(?m)^[ \t-]{0,5}(hosts|(ansible\.builtin\.)?import_playbook)[ \t]*:`)
+var (
+	// playKeyword matches a line that only a playbook has near its left edge.
+	playKeyword  = regexp.MustCompile(`(?m)^[ \t-]{0,5}(hosts|(ansible\.builtin\.)?import_playbook)[ \t]*:`)
+	tasksKeyword = regexp.MustCompile(`(?m)^[ \t-]{2,5}((pre_|post_)?tasks|roles)[ \t]*:`)
+)
 
-func (p *project) read(f file) (c content) {
+func looksLikePlays(content string) bool {
+	return strings.Contains(content, "hosts:") && playKeyword.MatchString(content) && tasksKeyword.MatchString(content)
+}
+
+func (rd *reader) read(f file) content {
 	if f.part == templateFile {
-		return c
+		return content{}
 	}
-	c.file, c.failure = template.Read(p.tree, f.path)
+	return rd.contents.Get(f, func() content {
+		c := readFile(rd.tree, f)
+		switch {
+		case !f.holdsVariables() || c.file == nil:
+		case c.node == nil && c.failure != nil:
+			c.variables = newVariables(f, salvage(c.file))
+		default:
+			c.variables = newVariables(f, entriesOf(c.node))
+		}
+		return c
+	})
+}
+
+func readFile(tree template.Tree, f file) (c content) {
+	c.file, c.failure = template.Read(tree, f.path)
 	switch {
 	case c.file == nil:
 	case f.part == playbook && !strings.Contains(c.file.Content, "hosts") && !strings.Contains(c.file.Content, "import_playbook"), source.IsSealed(c.file.Content):
 		c.failure = nil
-	case c.failure != nil:
-	case f.part == inventoryFile && !isYAML(f.path):
-		c.failure = iniFault(c.file)
+	case c.failure != nil, f.part == inventoryFile && !isYAMLInventory(f.path, c.file.Content):
 	default:
 		if c.node, c.failure = parse(f, c.file); c.failure != nil && !c.failure.Limit {
 			c.failure.Message = "Ansible's file cannot be read as YAML: " + c.failure.Message
@@ -104,11 +132,15 @@ var variableLine = regexp.MustCompile(`(?m)^(\w+):`)
 
 // salvage returns the variables that a broken file seems to define, with unknown
 // values, so that the defaults which it overrides are not judged in their place.
-func salvage(content *source.File) *yaml.Node {
-	variables := &yaml.Node{Kind: yaml.Map}
+func salvage(content *source.File) (entries []yaml.Entry) {
 	for _, match := range variableLine.FindAllStringSubmatchIndex(content.Content, -1) {
 		name := content.Text().Slice(match[2], match[3])
-		variables.Entries = append(variables.Entries, yaml.Entry{Key: name, Value: &yaml.Node{Kind: yaml.String, Tagged: true, Value: name, Raw: name}})
+		entries = append(entries, yaml.Entry{Key: name, Value: unknownValue(name)})
 	}
-	return variables
+	return entries
+}
+
+// unknownValue returns a value that kubevet cannot read, as an encrypted one is.
+func unknownValue(name source.Text) *yaml.Node {
+	return &yaml.Node{Kind: yaml.String, Tagged: true, Value: name, Raw: name}
 }

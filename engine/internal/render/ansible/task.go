@@ -1,31 +1,45 @@
 package ansible
 
 import (
-	"path"
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/render/jinja"
+	"github.com/kubevet/kubevet/engine/internal/model/step"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
-// task is a task, a block or a play.
+// task is a task, a block, a role in a list of roles, a play, or the import of a playbook, as it is written.
 type task struct {
-	file   file
-	node   *yaml.Node
-	span   source.Span
-	parent *task
-	// play is set for a play.
-	play   *play
+	file file
+	node *yaml.Node
+	span source.Span
+	// module is without its collection. It is empty for a task that has no bearing on a component's files.
 	module string
 	args   *yaml.Node
+	vars   variables
+	// params are those beside a role's name.
+	params variables
+	// children are the tasks of a block, or the roles and tasks of a play, in the order in which they run.
+	children []*task
+	// rescues says that it is a block which runs only after a failure.
+	rescues bool
 }
 
-// fact is a variable that a set_fact task sets.
-type fact struct {
-	task *task
-	node *yaml.Node
+// The modules that stand for what is no task.
+const (
+	blockModule = "block"
+	roleModule  = "role"
+	playModule  = "play"
+)
+
+// isDynamic reports whether the task is an include that runs as a task of its own, so that its
+// conditions are evaluated once, and its vars override facts.
+func (t *task) isDynamic() bool { return t.module == "include_tasks" || t.module == "include_role" }
+
+func (t *task) writes() bool {
+	return t.module == "template" || t.module == "copy" || step.IsModule(t.module) || runsCommand(t.module)
 }
 
 // printsVersion reports whether a task's output is the bare version of Kubernetes on the machine.
@@ -34,46 +48,130 @@ func (t *task) printsVersion() bool {
 	return strings.Contains(written, "kubeadm version") && strings.Contains(written, "short") && !strings.Contains(written, "|")
 }
 
-func (p *project) addTasks(f file, tasks *yaml.Node, parent *task) {
-	for _, node := range tasks.Elements() {
-		t := &task{file: f, node: node, span: node.Span(), parent: parent}
+func newTask(f file, node *yaml.Node, module string) *task {
+	return &task{file: f, node: node, span: node.Span(), module: module, vars: newVariables(f, entriesOf(node.Get("vars")))}
+}
+
+func (p *project) parseTasks(f file, list *yaml.Node) (tasks []*task) {
+	for _, node := range list.Elements() {
+		t := newTask(f, node, "")
 		for _, entry := range node.Members() {
-			switch key := entry.Key.String(); key[strings.LastIndexByte(key, '.')+1:] {
-			case "block", "rescue", "always":
-				p.addTasks(f, entry.Value, t)
-			case "register":
-				p.registered[entry.Value.String()] = t
-			case "include_role", "import_role":
-				args := arguments(entry.Value, nil)
-				p.addCall(t, args.Get("name").String(), args.Get("tasks_from").String())
-			case "template", "copy", "lineinfile", "blockinfile":
-				t.module, t.args = key[strings.LastIndexByte(key, '.')+1:], arguments(entry.Value, node.Get("args"))
-				p.writers = append(p.writers, t)
-			case "shell", "command", "raw":
-				t.module, t.args = key[strings.LastIndexByte(key, '.')+1:], yaml.Nest(commandOf(entry.Value, node.Get("args")), "cmd")
-				p.writers = append(p.writers, t)
-			case "set_fact":
-				for _, assigned := range arguments(entry.Value, nil).Members() {
-					p.facts[assigned.Key.String()] = append(p.facts[assigned.Key.String()], fact{t, assigned.Value})
-				}
-			case "include_vars":
-				p.referByTask(t, entry.Value, toIncludedVars)
-			case "include", "include_tasks", "import_tasks":
-				kind := toIncludedTasks
-				if strings.HasSuffix(key, "import_tasks") {
-					kind = toImportedTasks
-				}
-				p.referByTask(t, entry.Value, kind)
-				name := entry.Value.Get("file").String()
-				if words := splitWords(entry.Value.Text()); len(words) > 0 {
-					name = words[0].String()
-				}
-				if included, ok := p.locate(name, f.path, "tasks"); ok {
-					p.includers[included] = append(p.includers[included], t)
-				}
+			key, value := entry.Key.String(), entry.Value
+			if (key == "action" || key == "local_action") && value.Is(yaml.String) {
+				module, rest, _ := value.Value.Cut(" ")
+				key, value = module.String(), yaml.NewString(rest)
 			}
+			p.parseKeyword(t, key[strings.LastIndexByte(key, '.')+1:], value)
+		}
+		tasks = append(tasks, t)
+	}
+	return tasks
+}
+
+// parseKeyword takes in one key of a task.
+func (p *project) parseKeyword(t *task, key string, value *yaml.Node) {
+	more := t.node.Get("args")
+	switch key {
+	case blockModule:
+		rescue := &task{file: t.file, span: t.node.Get("rescue").Span(), module: blockModule, rescues: true, children: p.parseTasks(t.file, t.node.Get("rescue"))}
+		t.module, t.children = key, slices.Concat(p.parseTasks(t.file, value), []*task{rescue}, p.parseTasks(t.file, t.node.Get("always")))
+	case "register":
+		p.registered[value.String()] = true
+	case "include_role", "import_role":
+		t.module, t.args = key, arguments(value, more)
+		p.define(t.vars)
+		p.referToRole(t, t.args.Get("name").String(), t.args.Get("tasks_from").String())
+	case "include", "include_tasks", "import_tasks":
+		t.module, t.args = cmp.Or(map[string]string{"include": "include_tasks"}[key], key), withFile(value, more)
+		if key == "include" && t.vars == nil {
+			t.vars = newVariables(t.file, arguments(value, nil).Members())
+		}
+		p.referByTask(t)
+	case "include_vars":
+		t.module, t.args = key, withFile(value, more)
+		p.referByTask(t)
+	case "set_fact", "group_by", "service", "systemd", "systemd_service", "template", "copy":
+		t.module, t.args = key, arguments(value, more)
+	default:
+		if step.IsModule(key) {
+			t.module, t.args = key, arguments(value, more)
+		} else if runsCommand(key) {
+			t.module, t.args = key, yaml.Nest(commandOf(value, more), "cmd")
 		}
 	}
+}
+
+// withFile returns the arguments of an include, whose first word may be the file.
+func withFile(written, more *yaml.Node) *yaml.Node {
+	args := arguments(written, more)
+	if text := written.Text().TrimSpace(); text.Len() > 0 && args.Get("file") == nil && args.Get("dir") == nil {
+		if words := splitWords(text); len(words) > 1 && !strings.Contains(text.String(), "{%") {
+			text = words[0]
+		}
+		args = yaml.WithEntry(args, source.Plain("file"), yaml.NewString(text))
+	}
+	return args
+}
+
+// roleKeywords are the keys beside a role's name that are no parameters.
+var roleKeywords = []string{
+	"role", "name", "vars", "when", "tags", "become", "become_user", "become_method", "become_flags", "become_exe", "delegate_to", "delegate_facts",
+	"environment", "ignore_errors", "ignore_unreachable", "no_log", "run_once", "connection", "port", "remote_user", "check_mode", "diff",
+	"any_errors_fatal", "throttle", "timeout", "debugger", "collections", "module_defaults",
+}
+
+// parseRoles reads the roles of a play, or those that a role depends on.
+func (p *project) parseRoles(f file, list *yaml.Node) (roles []*task) {
+	for _, node := range list.Elements() {
+		t := newTask(f, node, roleModule)
+		t.args = yaml.Nest(cmp.Or(node.Get("role"), node.Get("name"), node), "name")
+		t.params = newVariables(f, slices.DeleteFunc(slices.Clone(node.Members()), func(e yaml.Entry) bool { return slices.Contains(roleKeywords, e.Key.String()) }))
+		p.define(t.vars)
+		p.define(t.params)
+		p.referToRole(t, t.args.Get("name").String(), "")
+		roles = append(roles, t)
+	}
+	return roles
+}
+
+// addPlaybook takes in a file, and reports whether it is a playbook. One that only tries a role out is owned, but not followed.
+func (p *project) addPlaybook(f file, plays *yaml.Node) bool {
+	imported := func(node *yaml.Node) *yaml.Node {
+		return cmp.Or(node.Get("import_playbook"), node.Get("ansible.builtin.import_playbook"))
+	}
+	if !slices.ContainsFunc(plays.Elements(), func(node *yaml.Node) bool { return node.Get("hosts") != nil || imported(node) != nil }) {
+		return false
+	}
+	if isTest(strings.TrimPrefix(f.path, p.dir+"/")) {
+		return true
+	}
+	p.playbooks = append(p.playbooks, f)
+	for _, node := range plays.Elements() {
+		t := newTask(f, node, playModule)
+		p.define(t.vars)
+		p.tasks[f.path] = append(p.tasks[f.path], t)
+		if name := imported(node); name != nil {
+			t.module, t.args = "import_playbook", withFile(name, nil)
+			p.refer(f, t.args, toPlaybook)
+			continue
+		}
+		for _, pattern := range listed(node.Get("hosts")) {
+			p.targeted.add(pattern.String())
+		}
+		p.refer(f, node.Get("vars_files"), toVarsFile)
+		t.children = slices.Concat(
+			p.parseTasks(f, node.Get("pre_tasks")), p.parseRoles(f, node.Get("roles")),
+			p.parseTasks(f, node.Get("tasks")), p.parseTasks(f, node.Get("post_tasks")), p.parseTasks(f, node.Get("handlers")),
+		)
+	}
+	return true
+}
+
+func listed(node *yaml.Node) []*yaml.Node {
+	if node == nil || node.Kind == yaml.List {
+		return node.Elements()
+	}
+	return []*yaml.Node{node}
 }
 
 // arguments returns a module's arguments as a map, also if they are written as "a=1 b=2".
@@ -114,86 +212,9 @@ func splitWords(text source.Text) (words []source.Text) {
 	return words
 }
 
-// ancestry returns the task with the includes and blocks around it, outermost
-// first. certain is false if its file is reached in a way that is not followed.
-func (p *project) ancestry(t *task) (chain []*task, certain bool) {
-	for !slices.Contains(chain, t) {
-		chain = slices.Insert(chain, 0, t)
-		includers := p.includers[t.file.path]
-		switch {
-		case t.parent != nil:
-			t = t.parent
-		case len(includers) == 1:
-			t = includers[0]
-		default:
-			return chain, t.file.part == playbook || strings.HasPrefix(path.Base(t.file.path), "main.")
-		}
+func unquoted(text source.Text) source.Text {
+	if s := text.String(); len(s) >= 2 && s[0] == s[len(s)-1] && (s[0] == '"' || s[0] == '\'') {
+		return text.Slice(1, len(s)-1)
 	}
-	return chain, false
-}
-
-// couldUse reports whether a template task's source could be the file.
-func (t *task) couldUse(f file) bool {
-	src := t.args.Get("src").String()
-	if t.module != "template" || src == "" || t.file.owner != f.owner && t.file.part != playbook {
-		return false
-	}
-	return slices.ContainsFunc(patterns(src), func(pattern string) bool { return source.CouldEqual(path.Base(pattern), path.Base(f.path)) })
-}
-
-// patterns returns the names that a source can give: one for each stretch between its statements, with a hole for each expression.
-func patterns(src string) (names []string) {
-	for stretch := range strings.SplitSeq(src, "%}") {
-		stretch, _, _ = strings.Cut(stretch, "{%")
-		var pattern strings.Builder
-		for rest, found := strings.TrimSpace(stretch), true; found; {
-			var literal string
-			if literal, rest, found = strings.Cut(rest, "{{"); found {
-				literal += source.Hole("", source.Span{}).String()
-				_, rest, _ = strings.Cut(rest, "}}")
-			}
-			pattern.WriteString(literal)
-		}
-		names = append(names, pattern.String())
-	}
-	return names
-}
-
-// matters reports whether a task may write a file of a component.
-func (p *project) matters(t *task) bool {
-	src := t.args.Get("src").String()
-	switch {
-	case runsCommand(t.module):
-		return p.tree.Signs().ShowsCommand(rawText(t.args.Get("cmd")) + rawText(t.node.Get("environment")))
-	case t.module == "template" && jinja.HasTags(src):
-		return slices.ContainsFunc(p.templates, t.couldUse) || p.namesComponent(t)
-	case t.module == "template":
-		found, ok := p.locate(src, t.file.path, "templates")
-		return ok && (p.configures(found) || p.namesComponent(t))
-	case t.module != "copy":
-		return strings.Contains(t.args.Get("line").String()+t.args.Get("block").String(), "KUBELET_")
-	case src == "":
-		content := t.args.Get("content")
-		return content != nil && (p.namesComponent(t) || p.mentionsKubernetes(t.node.Raw.String()) && p.mayHoldSettings(content))
-	case jinja.HasTags(src):
-		return t.args.Get("remote_src") == nil && p.mentionsKubernetes(t.node.Raw.String())
-	}
-	found, ok := p.locate(src, t.file.path, "files")
-	return ok && p.configures(found)
-}
-
-// mayHoldSettings reports whether a content argument may configure a component, itself or through a variable.
-func (p *project) mayHoldSettings(content *yaml.Node) bool {
-	written := content.Raw.String()
-	return p.tree.Signs().MayConfigure(written) || jinja.HasTags(written) && !strings.Contains(written, "b64decode")
-}
-
-// namesComponent reports whether a task says that its file is for a component, though the template itself may not.
-func (p *project) namesComponent(t *task) bool {
-	dest := t.args.Get("dest").String()
-	return p.tree.Signs().NamesComponent(dest) || strings.Contains(dest, "/kubelet/") || strings.Contains(dest, "/kubelet.")
-}
-
-func (p *project) mentionsKubernetes(s string) bool {
-	return p.tree.Signs().Mentions(s) || strings.Contains(s, "kube") || strings.Contains(s, "k8s")
+	return text
 }

@@ -40,6 +40,19 @@ type Members struct {
 	Open    bool
 	entries []Entry
 	index   map[string]int
+	// supply, if set, gives the members that are not among the entries, and name is then what conditions call the map.
+	supply Supply
+	name   string
+}
+
+// Supply returns a member of a map that is too large to be written out. It reports false if the member is not known.
+type Supply func(r *Run, key string, at source.Span) (Value, bool)
+
+// NewSupplied returns an open map whose members are computed when [Run.Member] asks for them.
+func NewSupplied(name string, at source.Span, supply Supply) Value {
+	v := NewMap(at)
+	v.Map.Open, v.Map.name, v.Map.supply = true, name, supply
+	return v
 }
 
 // indexFrom is the size from which a map is worth an index.

@@ -264,7 +264,7 @@ func (e *Exploration) vary(g goal, w *world, reached *Run) {
 		}
 		e.doubtRendered(e.baseline[job], r, g.undecided)
 		earlier := len(variant.Outputs)
-		compare(&variant, e.baseline[job].outputs, r.outputs)
+		variant.NoteChanges(e.baseline[job].outputs, r.outputs)
 		if !g.onlyTestsGuess && !g.joint {
 			e.pair(g, job, variant.Outputs[earlier:])
 		}

@@ -187,6 +187,11 @@ func (r *Run) Member(container, key Value, at source.Span) Value {
 	if found {
 		return r.part(container, key, member)
 	}
+	if container.Kind == Map && container.Map.supply != nil && key.Known() {
+		if member, found = container.Map.supply(r, key.String(), at); found {
+			return member
+		}
+	}
 	name := memberName(container.describe(0), key)
 	if container.Kind == Unknown || container.Open() || !key.Known() {
 		return r.Unknown(name, at)
@@ -250,6 +255,9 @@ func (v Value) Name() string {
 func (v Value) describe(depth int) string {
 	if name := v.Name(); name != "" {
 		return name
+	}
+	if v.Kind == Map && v.Map.supply != nil {
+		return v.Map.name
 	}
 	return v.spell(depth)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/signs"
+	"github.com/kubevet/kubevet/engine/internal/model/step"
 )
 
 // Tree is the checked tree. It is safe for concurrent use.
@@ -60,6 +61,12 @@ type Output struct {
 	Text      source.Text
 	// Added says that Text is only what a step adds to the file at Install, which is not in view.
 	Added bool
+	// Turn places it among the steps of its host.
+	Turn Turn
+	// Steps are the changes that it makes to other files, as a script does. OnlySteps says that it is no file itself,
+	// and that Text only tells its steps from others. See [Rendering.AfterSteps].
+	Steps     []step.Step
+	OnlySteps bool
 	// Branches are those that the text rests on, and that the values neither choose nor rule out.
 	Branches []Branch
 	// Hazards are places where the text is sound as rendered, but not for every value of a hole.
@@ -118,4 +125,24 @@ func (r *Rendering) Add(other Rendering) {
 	r.Variants = append(r.Variants, other.Variants...)
 	r.Unchecked = append(r.Unchecked, other.Unchecked...)
 	r.UsesTarget = r.UsesTarget || other.UsesTarget
+}
+
+// NoteChanges adds how some outputs differ from those of the baseline.
+func (v *Variant) NoteChanges(baseline, outputs []Output) {
+	old := make(map[string]Output, len(baseline))
+	for _, output := range baseline {
+		old[output.ID] = output
+	}
+	for _, output := range outputs {
+		before, found := old[output.ID]
+		delete(old, output.ID)
+		if !found || before.Install != output.Install || before.Text.String() != output.Text.String() {
+			v.Outputs = append(v.Outputs, output)
+		}
+	}
+	for _, output := range baseline {
+		if _, gone := old[output.ID]; gone {
+			v.Removed = append(v.Removed, output.ID)
+		}
+	}
 }

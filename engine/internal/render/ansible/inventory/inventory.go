@@ -55,6 +55,9 @@ func New() *Inventory {
 // Group returns the group of a name, or nil.
 func (inv *Inventory) Group(name string) *Group { return inv.groups[name] }
 
+// Host returns the host of a name, or nil.
+func (inv *Inventory) Host(name string) *Host { return inv.hosts[name] }
+
 func (inv *Inventory) group(name string) *Group {
 	if inv.groups[name] == nil {
 		inv.groups[name] = &Group{Name: name, priority: 1}

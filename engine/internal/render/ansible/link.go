@@ -1,0 +1,119 @@
+package ansible
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/render/template"
+)
+
+// link joins the projects that only work together, and returns those that are left. Playbooks get the roles that they
+// name from a submodule, a collection or a folder of roles, and roles get the inventories that are kept beside them.
+func link(projects []*project) []*project {
+	if len(projects) == 1 {
+		return projects
+	}
+	libraries := slices.DeleteFunc(slices.Clone(projects), func(p *project) bool { return len(p.roles) == 0 })
+	submodules := submodulesOf(projects[0].tree)
+	isVendored := func(p *project) bool {
+		return strings.Contains("/"+p.dir, "/ansible_collections/") || slices.ContainsFunc(submodules, func(dir string) bool { return contains(dir, p.dir) })
+	}
+	absorbed := map[*project]bool{}
+	for _, p := range projects {
+		for _, other := range libraries {
+			switch {
+			case other == p:
+			case p.uses(other, isVendored(other)):
+				p.borrow(other, false)
+				absorbed[other] = absorbed[other] || isVendored(other) || !other.hasOwnInventory()
+			case !p.supplies(other) || other.hasOwnInventory() && !isVendored(other):
+			case len(p.playbooks)+len(p.roles) == 0:
+				other.adopt(p)
+				absorbed[p] = !slices.ContainsFunc(p.candidates, func(f file) bool { return f.part == templateFile })
+			case isVendored(other) && !isVendored(p):
+				p.borrow(other, true)
+				absorbed[other] = true
+			}
+		}
+	}
+	if left := slices.DeleteFunc(slices.Clone(projects), func(p *project) bool { return absorbed[p] }); len(left) > 0 {
+		return left
+	}
+	// Each has borrowed from another.
+	return projects[:1]
+}
+
+var submodulePath = regexp.MustCompile(`(?m)^[ \t]*path[ \t]*=[ \t]*(\S+)`)
+
+func submodulesOf(tree template.Tree) (dirs []string) {
+	if !template.Has(tree, ".gitmodules") {
+		return nil
+	}
+	if file, err := tree.Read(".gitmodules"); err == nil {
+		for _, match := range submodulePath.FindAllStringSubmatch(file.Content, -1) {
+			dirs = append(dirs, path.Clean(match[1]))
+		}
+	}
+	return dirs
+}
+
+// contains reports whether a path is a folder, or lies below it.
+func contains(dir, name string) bool {
+	return dir == "." || name == dir || strings.HasPrefix(name, dir+"/")
+}
+
+func (p *project) hasOwnInventory() bool {
+	isOwn := func(name string) bool {
+		return !p.isSample(name) && !isSampleInventory(strings.TrimPrefix(name, p.dir+"/"))
+	}
+	return slices.ContainsFunc(p.inventories, func(s inventorySource) bool { return s.hasHosts && isOwn(s.path) })
+}
+
+// uses reports whether the project names a playbook of another, or a role that only the other has, where Ansible would look.
+func (p *project) uses(other *project, vendored bool) bool {
+	return slices.ContainsFunc(p.references, func(ref reference) bool {
+		if ref.kind == toPlaybook {
+			return slices.ContainsFunc(other.playbooks, func(f file) bool { return p.playbookNamed(ref.name, ref.from) == f.path })
+		}
+		if ref.kind != toRole || p.isSample(ref.from.path) || p.roleNamed(ref.name, ref.from.path) != "" {
+			return false
+		}
+		role := other.roleNamed(ref.name, ref.from.path)
+		onPath := slices.ContainsFunc(p.settings.rolePaths, func(dir string) bool { return contains(dir, role) })
+		return role != "" && (vendored || onPath || len(other.playbooks) == 0 || role == path.Join(path.Dir(ref.from.path), ref.name))
+	})
+}
+
+// supplies reports whether the project's inventories have variables for another's roles, or groups for its plays.
+func (p *project) supplies(other *project) bool {
+	for name, all := range p.definitions {
+		isDefault := func(d *definition) bool { return d.file.part == defaultsFile }
+		if slices.ContainsFunc(other.definitions[name], isDefault) && slices.ContainsFunc(all, func(d *definition) bool { return d.file.part == groupVars }) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(p.inventories, func(s inventorySource) bool { return slices.ContainsFunc(s.groups, other.targeted.has) })
+}
+
+// borrow takes in another project's roles and playbooks. Unless runs is set, a playbook counts only where it is imported.
+func (p *project) borrow(other *project, runs bool) {
+	files := slices.DeleteFunc(slices.Clone(other.candidates), func(f file) bool {
+		return other.files[f.path].part == inventoryFile || f.part == inventoryFile
+	})
+	for _, f := range files {
+		p.borrowed[f.path] = !runs || f.part != playbook
+	}
+	p.index(files)
+}
+
+// adopt takes in the inventories of a project that has nothing to run. They take the place of the samples.
+func (p *project) adopt(other *project) {
+	for _, f := range p.candidates {
+		if isSampleInventory(strings.TrimPrefix(f.path, p.dir+"/")) && contains(p.dir, f.path) && (f.part == groupVars || f.part == inventoryFile) {
+			p.borrowed[f.path] = true
+		}
+	}
+	p.index(slices.DeleteFunc(slices.Clone(other.candidates), func(f file) bool { return f.part == templateFile }))
+}

@@ -1,0 +1,149 @@
+package ansible
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/render/jinja"
+)
+
+// roleContent is what Ansible loads of a role.
+type roleContent struct {
+	dir string
+	// defaults and vars have the strongest file first.
+	defaults, vars []variables
+	dependencies   []*task
+	// repeats says that it runs each time that it is listed.
+	repeats bool
+}
+
+// roleKey is a role, with the files that a call takes in place of the main ones.
+type roleKey struct{ dir, defaults, vars string }
+
+// roleUse is a role as one call runs it.
+type roleUse struct {
+	*roleContent
+	// entry is the task that names it.
+	entry *task
+	// parent is the role that depends on it or includes it.
+	parent *roleUse
+	// needs are the roles that it depends on, at any depth, weakest first.
+	needs []*roleUse
+	// shownFrom is the position from which the play's other tasks see its variables, if they ever do.
+	shownFrom int
+}
+
+// roleFiles returns the files that Ansible loads from one of a role's folders, for a name such as main.
+func (p *project) roleFiles(dir, folder, name string) []string {
+	return p.filesNamed(path.Join(dir, folder, cmp.Or(name, "main")), ".yml", ".yaml", ".json", "")
+}
+
+// entryFiles returns the files that Ansible loads for any use of a role.
+func (p *project) entryFiles(role string) (files []string) {
+	for _, folder := range []string{"tasks", "handlers", "meta", "defaults", "vars"} {
+		files = append(files, p.roleFiles(role, folder, "")...)
+	}
+	return files
+}
+
+func (u *unfolding) contentOf(key roleKey) *roleContent {
+	if u.contents[key] == nil {
+		content := &roleContent{dir: key.dir}
+		for _, name := range slices.Backward(u.roleFiles(key.dir, "defaults", key.defaults)) {
+			content.defaults, u.loaded[name] = append(content.defaults, u.variablesIn(name)), true
+		}
+		for _, name := range slices.Backward(u.roleFiles(key.dir, "vars", key.vars)) {
+			content.vars, u.loaded[name] = append(content.vars, u.variablesIn(name)), true
+		}
+		for _, name := range u.roleFiles(key.dir, "meta", "") {
+			content.dependencies = u.tasks[name]
+			content.repeats = u.Owns(name) && u.read(u.files[name]).node.Get("allow_duplicates").String() == "true"
+		}
+		u.contents[key] = content
+	}
+	return u.contents[key]
+}
+
+// callRoles follows a call to the role that it names, or to each that it may name.
+func (u *unfolding) callRoles(c *call) {
+	name := c.args.Get("name").String()
+	if dir := u.roleNamed(name, c.file.path); dir != "" {
+		u.callRole(c, dir)
+		return
+	}
+	if !jinja.HasTags(name) {
+		return
+	}
+	for _, dir := range u.roles {
+		if u.mayName(c.task, name, dir) {
+			picked := *c
+			picked.picked = dir
+			u.callRole(&picked, dir)
+		}
+	}
+}
+
+// mayName reports whether a name with tags may be that of a role. If it is a bare variable, some value must spell the role out.
+func (u *unfolding) mayName(t *task, name, dir string) bool {
+	base := path.Base(dir)
+	return slices.ContainsFunc(patterns(name), func(pattern string) bool {
+		if !isBlank(pattern) {
+			return source.CouldEqual(path.Base(pattern), base)
+		}
+		return strings.Contains(t.node.Raw.String(), base) || slices.ContainsFunc(slices.Collect(identifiers(t.node.Raw.String())), func(variable string) bool {
+			return slices.ContainsFunc(u.definitions[variable], func(d *definition) bool { return strings.Contains(rawText(d.node), base) })
+		})
+	})
+}
+
+// callRole adds the calls of a role, after those of the roles that it depends on.
+func (u *unfolding) callRole(c *call, dir string) {
+	use := &roleUse{roleContent: u.contentOf(roleKey{dir, c.args.Get("defaults_from").String(), c.args.Get("vars_from").String()}), entry: c.task, parent: c.role}
+	inside := &call{task: &task{file: file{path.Join(dir, "meta"), metaFile, dir}}, parent: c, play: c.play, role: use}
+	from := c.args.Get("tasks_from").String()
+	u.reached[dir] = true
+	u.enter(dir+":"+from, func() {
+		u.run(use.dependencies, inside)
+		u.show(c, use)
+		if !u.hasRun(c, use) {
+			for _, name := range slices.Concat(u.roleFiles(dir, "tasks", from), u.roleFiles(dir, "handlers", c.args.Get("handlers_from").String())) {
+				u.file(u.files[name], inside)
+			}
+		}
+		u.noteEnd(inside, inside.file)
+	})
+}
+
+// show lets the roles that depend on a role see its variables, and the rest of the play if the role is public.
+func (u *unfolding) show(c *call, use *roleUse) {
+	top := use
+	for ; top.entry.module == roleModule && top.parent != nil; top = top.parent {
+		top.parent.needs = append(top.parent.needs, use)
+	}
+	switch public := top.entry.args.Get("public").String(); {
+	case public == "false", public == "" && (u.settings.privateRoles || top.entry.isDynamic()):
+		return
+	case top.entry.isDynamic():
+		use.shownFrom = c.order
+	}
+	c.play.roles = append(c.play.roles, use)
+}
+
+// hasRun reports whether Ansible skips a role, as the play has run it with the same parameters.
+func (u *unfolding) hasRun(c *call, use *roleUse) bool {
+	if c.module == roleModule && use.repeats || c.module != roleModule && c.args.Get("allow_duplicates").String() != "false" {
+		return false
+	}
+	key := use.dir + c.args.Get("tasks_from").String()
+	for _, entry := range c.node.Members() {
+		if keyword := entry.Key.String(); c.module == roleModule && keyword != "role" && keyword != "name" || keyword == "vars" {
+			key += "\n" + keyword + rawText(entry.Value)
+		}
+	}
+	ran := c.play.ran[key]
+	c.play.ran[key] = ran || !slices.ContainsFunc(c.chain(), func(outer *call) bool { return outer.node.Get("when") != nil })
+	return ran
+}

@@ -1,0 +1,196 @@
+package ansible
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/model/stated"
+	"github.com/kubevet/kubevet/engine/internal/render/ansible/inventory"
+	"github.com/kubevet/kubevet/engine/internal/render/eval"
+	"github.com/kubevet/kubevet/engine/internal/render/jinja"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+)
+
+// versionUses are the expressions that stand where a version of Kubernetes goes.
+type versionUses struct {
+	// byPlace holds those of a task file by its path, and all others by the folder of their role or playbook.
+	byPlace map[string][]source.Text
+	// variables holds the names in them.
+	variables map[string]bool
+	// named lists the variables whose own names say that they are the version, the plainest first.
+	named []string
+}
+
+func (p *project) findVersionUses() versionUses {
+	uses := versionUses{byPlace: map[string][]source.Text{}, variables: map[string]bool{}}
+	for _, name := range slices.Sorted(maps.Keys(p.files)) {
+		f := p.files[name]
+		if f.part == templateFile && !p.tree.Relevant(name) || p.isSample(name) && f.part != templateFile {
+			continue
+		}
+		content, err := p.tree.Read(name)
+		if err != nil {
+			continue
+		}
+		place := f.owner
+		if f.part == taskFile || f.part == playbook {
+			place = name
+		} else if !slices.Contains(p.roles, place) {
+			place = ""
+		}
+		for _, use := range stated.Uses(content.Text()) {
+			if jinja.HasTags(use.String()) {
+				uses.byPlace[place] = append(uses.byPlace[place], use)
+				maps.Copy(uses.variables, setOf(slices.Collect(identifiers(use.String()))))
+			}
+		}
+	}
+	names := slices.Concat(slices.Sorted(maps.Keys(p.given)), slices.Sorted(maps.Keys(p.definitions)))
+	for _, b := range p.books {
+		names = append(names, slices.Sorted(maps.Keys(b.setters))...)
+	}
+	for _, names := range [][]string{keep(names, stated.NamesPlainly), keep(names, stated.Names)} {
+		for _, name := range names {
+			if !slices.Contains(uses.named, name) {
+				uses.named = append(uses.named, name)
+			}
+		}
+	}
+	return uses
+}
+
+func keep[T any](items []T, wanted func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !wanted(item) })
+}
+
+// statedKey is a variable as the tasks of one role in one play see it.
+type statedKey struct {
+	name string
+	play *play
+	role *roleUse
+}
+
+// versionIn returns the repository's own value of a variable, if the variable is the version.
+func (v *view) versionIn(name string) (source.Text, bool) {
+	byName := eval.NamesVersion(name, eval.Value{})
+	if !byName && !v.versions().variables[name] {
+		return source.Text{}, false
+	}
+	key := statedKey{name, v.call.play, v.call.role}
+	text, known := v.stated[key]
+	if !known {
+		text = v.literally(v.call, func(r *eval.Run, in *view) eval.Value { return r.Lookup(in.scope, name, source.Span{}) })
+		v.stated[key] = text
+	}
+	return text, byName && eval.NamesVersion(name, eval.NewString(text)) || stated.Minor(text.String()) != 0
+}
+
+// literally evaluates something at a call, with no variable bound to the target.
+func (h *host) literally(c *call, evaluate func(*eval.Run, *view) eval.Value) (text source.Text) {
+	eval.Evaluate(jinja.Language(), func(r *eval.Run) {
+		s := h.newSession()
+		s.literal = true
+		text = evaluate(r, s.view(c, nil)).Text
+	})
+	return text
+}
+
+// statements returns the versions that the host's values give where a version goes, or else those that variables are named for.
+func (h *host) statements() (found []source.Text) {
+	note := func(text source.Text) {
+		minor := stated.Minor(text.String())
+		if minor != 0 && !slices.ContainsFunc(found, func(other source.Text) bool { return stated.Minor(other.String()) == minor }) {
+			found = append(found, text)
+		}
+	}
+	uses, done := h.versions(), map[string]bool{}
+	var ends []*call
+	for _, b := range h.books {
+		for _, pl := range keep(b.plays, h.isIn) {
+			ends = append(ends, pl.ends...)
+		}
+	}
+	for _, end := range ends {
+		for _, place := range map[part][]string{taskFile: {end.file.path}, metaFile: {end.file.owner}, playbook: {end.file.path, ""}}[end.file.part] {
+			if done[place] {
+				continue
+			}
+			done[place] = true
+			for _, use := range uses.byPlace[place] {
+				note(h.literally(end, func(r *eval.Run, in *view) eval.Value { return in.value(r, yaml.NewString(use)) }))
+			}
+		}
+	}
+	for _, name := range uses.named {
+		if len(found) > 0 {
+			break
+		}
+		for _, c := range h.firstCalls() {
+			note(h.literally(c, func(r *eval.Run, in *view) eval.Value { return r.Lookup(in.scope, name, source.Span{}) }))
+		}
+	}
+	return found
+}
+
+// firstCalls returns the first call that writes a file in each of the host's plays, or else one outside any.
+func (h *host) firstCalls() (calls []*call) {
+	done := map[*play]bool{}
+	for _, t := range h.writers {
+		for _, c := range h.calls[t] {
+			if !done[c.play] && h.isIn(c.play) {
+				calls, done[c.play] = append(calls, c), true
+			}
+		}
+	}
+	if len(calls) == 0 {
+		return []*call{h.contextOf(h.dir)}
+	}
+	return calls
+}
+
+// release is the hosts of a cluster that are on one version.
+type release struct {
+	version source.Text
+	members []*inventory.Host
+}
+
+// byVersion sorts the hosts that get any file by their versions. Those that state none go with the first that do.
+func (c *cluster) byVersion() (releases []release) {
+	var members, unstated []*inventory.Host
+	if c.knowsHosts {
+		members = append(slices.Clip(c.inventory.Hosts), c.local)
+	}
+	type standing struct {
+		writes     bool
+		statements []source.Text
+	}
+	for _, class := range classify(c, members, func(h *host) (s standing) {
+		if s.writes = len(h.jobs()) > 0; s.writes {
+			s.statements = h.statements()
+		}
+		return s
+	}) {
+		if !class.result.writes {
+			continue
+		}
+		if len(class.result.statements) == 0 {
+			unstated = append(unstated, class.members...)
+			continue
+		}
+		version := class.result.statements[0]
+		at := slices.IndexFunc(releases, func(r release) bool { return stated.Minor(r.version.String()) == stated.Minor(version.String()) })
+		if at < 0 {
+			at, releases = len(releases), append(releases, release{version: version})
+		}
+		releases[at].members = append(releases[at].members, class.members...)
+	}
+	if len(releases) == 0 {
+		releases = []release{{}}
+		if statements := c.newHost(nil).statements(); len(statements) > 0 {
+			releases[0].version = statements[0]
+		}
+	}
+	releases[0].members = append(releases[0].members, unstated...)
+	return releases
+}

@@ -1,0 +1,129 @@
+package template
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/model/step"
+)
+
+// Turn is when a file is written or changed.
+type Turn struct {
+	// Run names the playbook. The steps of two runs never meet.
+	Run string
+	// Order is its position in the run. It is zero if that is not known.
+	Order int
+	// Epoch counts the earlier steps that may have started a component.
+	Epoch int
+	// Unsure says that it may be skipped, so that it replaces no earlier file.
+	Unsure bool
+}
+
+// AfterSteps returns the files as their steps leave them, in the baseline and in each variant. A step whose file is
+// not in view gives the lines that it adds.
+func (r Rendering) AfterSteps() Rendering {
+	before := r.Baseline
+	r.Baseline, r.Variants = afterSteps(before), slices.Clone(r.Variants)
+	for i := range r.Variants {
+		variant := &r.Variants[i]
+		gone := map[string]bool{}
+		for _, id := range variant.Removed {
+			gone[id] = true
+		}
+		outputs := slices.Clone(before)
+		for _, output := range variant.Outputs {
+			if at := slices.IndexFunc(outputs, func(old Output) bool { return old.ID == output.ID }); at >= 0 {
+				outputs[at] = output
+			} else {
+				outputs = append(outputs, output)
+			}
+		}
+		variant.Outputs, variant.Removed = nil, nil
+		variant.NoteChanges(r.Baseline, afterSteps(slices.DeleteFunc(outputs, func(output Output) bool { return gone[output.ID] })))
+	}
+	r.Variants = slices.DeleteFunc(r.Variants, func(v Variant) bool { return len(v.Outputs)+len(v.Removed) == 0 })
+	return r
+}
+
+// disk is the files that some steps have left, in the order in which they were first written.
+type disk struct {
+	files []*Output
+	// current holds the file that each run has at each path.
+	current map[runPath]*Output
+}
+
+type runPath struct{ run, path string }
+
+func afterSteps(outputs []Output) (left []Output) {
+	outputs = slices.Clone(outputs)
+	slices.SortStableFunc(outputs, func(a, b Output) int { return cmp.Compare(a.Turn.Order, b.Turn.Order) })
+	d := disk{current: map[runPath]*Output{}}
+	for _, output := range outputs {
+		if !output.OnlySteps {
+			d.write(&output)
+		}
+		for _, s := range output.Steps {
+			d.apply(s, output)
+		}
+	}
+	// One task may give the same file in several plays.
+	type sameFile struct{ template, install, text string }
+	seen := map[sameFile]bool{}
+	for _, file := range d.files {
+		if key := (sameFile{file.Template, file.Install, file.Text.String()}); !seen[key] || file.Turn.Order == 0 {
+			seen[key], left = true, append(left, *file)
+		}
+	}
+	return left
+}
+
+// write adds a file. It replaces an earlier one at its path, unless a component may have started in between.
+func (d *disk) write(file *Output) {
+	d.files = append(d.files, file)
+	if file.Turn.Order == 0 {
+		return
+	}
+	at := runPath{file.Turn.Run, cmp.Or(file.Install, file.Name)}
+	if old := d.current[at]; old != nil && file.Install != "" && old.Turn.Epoch == file.Turn.Epoch && !file.Turn.Unsure && !file.isConditional() {
+		d.files = slices.DeleteFunc(d.files, func(other *Output) bool { return other == old })
+	}
+	d.current[at] = file
+}
+
+func (o *Output) isConditional() bool {
+	return slices.ContainsFunc(o.Branches, func(branch Branch) bool { return branch.Span.IsZero() })
+}
+
+// find returns the file at a path, which may be relative to a folder that is not known.
+func (d *disk) find(run, name string) *Output {
+	if file := d.current[runPath{run, path.Clean(name)}]; file != nil || strings.HasPrefix(name, "/") || source.StartsWithHole(name) {
+		return file
+	}
+	for _, file := range slices.Backward(d.files) {
+		if file.Turn.Run == run && !file.Added && strings.HasSuffix("/"+cmp.Or(file.Install, file.Name), "/"+path.Base(name)) {
+			return file
+		}
+	}
+	return nil
+}
+
+// apply runs one of an output's steps. What a script does to a file that is not in view is left to the reader of the script.
+func (d *disk) apply(s step.Step, by Output) {
+	file := d.find(by.Turn.Run, s.Path.String())
+	switch {
+	case file == nil && by.OnlySteps && s.Added().Len() > 0:
+		by.Text, by.Added, by.Steps, by.OnlySteps = s.Added(), true, nil, false
+		d.files = append(d.files, &by)
+	case file == nil || s.Overwrites:
+	default:
+		file.Text, file.Reads = s.Apply(file.Text), slices.Concat(file.Reads, by.Reads)
+		file.Branches = slices.Clip(file.Branches)
+		for _, branch := range by.Branches {
+			branch.Span = branch.Span.Or(s.Span)
+			file.Branches = append(file.Branches, branch)
+		}
+	}
+}
