@@ -33,7 +33,7 @@ type factKey struct {
 func (v *view) follows(other *call, name string) bool {
 	own := v.call.play
 	switch {
-	case other.play == own || other.play.written != nil && v.member != nil:
+	case other.play == own || v.member != nil:
 		return other.order < v.call.order && (v.member == nil || v.isIn(other.play))
 	case own.book.madeUp:
 		return true
@@ -75,8 +75,10 @@ func (v *view) factOf(r *eval.Run, setter *call, name string, optional bool) fac
 		return fact{registeredBy(r, setter, name), true}
 	}
 	e := v.executionOf(setter, optional)
-	if first := v.census.audienceOf(setter.play).hosts; v.member != nil && setter.runsOnce() && first[0] != v.member {
-		e = &execution{session: v.on(first[0]), optional: optional}
+	if v.member != nil && setter.runsOnce() {
+		if first := v.census.audienceOf(setter.play).hosts[0]; first != v.member {
+			e = &execution{session: v.on(first), optional: optional}
+		}
 	}
 	key := factKey{setter, name, e.inside, e.turn}
 	f, known := e.facts[key]

@@ -133,7 +133,7 @@ func (e *Exploration) run(job int, w *world) (r *Run) {
 		consulted: map[string]bool{}, wasRead: map[string]bool{}, once: map[source.Span]Value{}, taken: map[arm]bool{},
 	}
 	r.seeks = func(a arm) bool {
-		return w == e.base || a == e.sought || e.coverage.isOpen(jobArm{e.ids[job], a})
+		return w == e.base || e.coverage != nil && (a == e.sought || e.coverage.isOpen(jobArm{e.ids[job], a}))
 	}
 	defer func() {
 		if !e.free {
