@@ -22,17 +22,29 @@ func link(projects []*project) []*project {
 	}
 	absorbed := map[*project]bool{}
 	for _, p := range projects {
+		var supplied []*project
 		for _, other := range libraries {
 			switch {
-			case other == p:
-			case p.uses(other, isVendored(other)):
-				p.borrow(other, false)
-				absorbed[other] = absorbed[other] || isVendored(other) || !other.hasOwnInventory()
-			case !p.supplies(other) || other.hasOwnInventory() && !isVendored(other):
-			case len(p.playbooks)+len(p.roles) == 0:
+			case other == p || absorbed[p] || isTest(p.dir+"/"):
+			case !p.uses(other, isVendored(other)):
+				if !isSampleInventory(p.dir) && !isVendored(p) && p.supplies(other) {
+					supplied = append(supplied, other)
+				}
+			case len(p.inventories)+len(p.homes) == 0 && contains(other.dir, p.dir):
+				other.index(p.candidates)
+				absorbed[p] = true
+			default:
+				whole := !isVendored(other) && !other.hasOwnInventory()
+				p.borrow(other, whole)
+				absorbed[other] = absorbed[other] || whole || isVendored(other)
+			}
+		}
+		for _, other := range nearestTo(p, supplied) {
+			switch {
+			case len(p.playbooks)+len(p.roles) == 0 && (isVendored(other) || !other.hasOwnInventory()):
 				other.adopt(p)
 				absorbed[p] = !slices.ContainsFunc(p.candidates, func(f file) bool { return f.part == templateFile })
-			case isVendored(other) && !isVendored(p):
+			case isVendored(other):
 				p.borrow(other, true)
 				absorbed[other] = true
 			}
@@ -43,6 +55,16 @@ func link(projects []*project) []*project {
 	}
 	// Each has borrowed from another.
 	return projects[:1]
+}
+
+// nearestTo returns those of some projects that lie in the lowest folder above another that has any.
+func nearestTo(p *project, others []*project) []*project {
+	for dir := p.dir; len(others) > 0; dir = path.Dir(dir) {
+		if inside := keep(others, func(other *project) bool { return contains(dir, other.dir) }); len(inside) > 0 {
+			return inside
+		}
+	}
+	return nil
 }
 
 var submodulePath = regexp.MustCompile(`(?m)^[ \t]*path[ \t]*=[ \t]*(\S+)`)

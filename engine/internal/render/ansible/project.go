@@ -85,6 +85,7 @@ func newProject(shared *reader, vars template.Vars, dir string, files []file) *p
 
 // index takes in some files.
 func (p *project) index(files []file) {
+	files = slices.Clone(files)
 	p.candidates = append(p.candidates, files...)
 	contents := parallel.Map(files, p.read)
 	for i, f := range files {

@@ -91,7 +91,7 @@ func (u *unfolding) mayName(t *task, name, dir string) bool {
 	base := path.Base(dir)
 	return slices.ContainsFunc(patterns(name), func(pattern string) bool {
 		if !isBlank(pattern) {
-			return source.CouldEqual(path.Base(pattern), base)
+			return source.CouldEqual(holeOf("shelf")+"/"+strings.TrimLeft(pattern, "./"), "/"+dir)
 		}
 		return strings.Contains(t.node.Raw.String(), base) || slices.ContainsFunc(slices.Collect(identifiers(t.node.Raw.String())), func(variable string) bool {
 			return slices.ContainsFunc(u.definitions[variable], func(d *definition) bool { return strings.Contains(rawText(d.node), base) })
