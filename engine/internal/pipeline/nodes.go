@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"hash/maphash"
+	"maps"
 	"slices"
 
 	"github.com/kubevet/kubevet/engine/internal/base/parallel"
@@ -9,10 +10,11 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/judge"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
+	"github.com/kubevet/kubevet/rules"
 )
 
 // checkNodes checks a cluster's nodes on one minor, and then what is on none of them.
-func (r *run) checkNodes(cluster template.Cluster, minor catalog.Minor, shared fileSet, rivals *contest) (total partial) {
+func (r *run) checkNodes(cluster template.Cluster, minor catalog.Minor, shared fileSet, earlier *projectCheck) (total partial) {
 	named := r.options.Selected == nil || slices.ContainsFunc(cluster.Files, r.selected)
 	begin := func(node template.Node) *renderingCheck {
 		files := shared
@@ -33,10 +35,10 @@ func (r *run) checkNodes(cluster template.Cluster, minor catalog.Minor, shared f
 		if conditions, found := explored[key]; found {
 			part = c.finishLike(conditions)
 		} else if r.ctx.Err() == nil {
-			part = c.finish(nodes[i].Explore())
+			part = earlier.explore(c)
 			explored[key] = c.conditions()
 		}
-		rivals.challenge(c, minor, cluster, part.findings)
+		earlier.rivals.challenge(c, minor, cluster, part.findings)
 		total.add(part)
 	}
 	if cluster.Render != nil {
@@ -44,6 +46,34 @@ func (r *run) checkNodes(cluster template.Cluster, minor catalog.Minor, shared f
 		total.add(begin(template.Node{Rendering: rest}).finish(rest))
 	}
 	return total
+}
+
+// projectCheck is what the nodes of a project have shown so far.
+type projectCheck struct {
+	rivals contest
+	// tested holds the findings whose node's guesses have been tested, with the conditions that this gave them.
+	tested map[judge.ID]model.Condition
+}
+
+func newProjectCheck() *projectCheck {
+	return &projectCheck{rivals: contest{certain: map[judge.ID]bool{}}, tested: map[judge.ID]model.Condition{}}
+}
+
+// explore checks a node's variants. Its guesses are tested only if it has an error, or a finding that is new.
+func (p *projectCheck) explore(c *renderingCheck) partial {
+	findings := c.base.total.findings
+	testsGuesses := len(c.node.Unchecked) > 0 || slices.ContainsFunc(findings, func(f judge.Finding) bool {
+		_, known := p.tested[f.ID()]
+		return !known || f.Level() == rules.Error
+	})
+	for i := range findings {
+		if f := &findings[i]; !testsGuesses && len(f.Condition) == 0 {
+			f.HoldsWhen(p.tested[f.ID()])
+		}
+	}
+	part := c.finish(c.node.Explore(testsGuesses))
+	maps.Copy(p.tested, c.conditions())
+	return part
 }
 
 // likeness is equal for nodes that have the same shape and the same findings.

@@ -21,9 +21,9 @@ func (r *run) checkProject(project template.Project, index *locate.Index) (total
 		return total
 	}
 	defer total.recoverAt(project.Dir())
-	rivals := &contest{certain: map[judge.ID]bool{}}
+	earlier := newProjectCheck()
 	for _, cluster := range r.wantedClusters(project) {
-		total.add(r.checkCluster(project, cluster, index, rivals))
+		total.add(r.checkCluster(project, cluster, index, earlier))
 	}
 	return total
 }
@@ -49,14 +49,18 @@ func (r *run) wantedClusters(project template.Project) []template.Cluster {
 // clusterVersion returns the version that the user set for a cluster, else the one that it states, else the nearest.
 func (r *run) clusterVersion(project template.Project, cluster template.Cluster) model.Version {
 	home := cmp.Or(cluster.Path, project.Dir())
-	if version := cmp.Or(r.chosenVersion(home), r.chosenVersion(project.Dir()), model.StatedVersion(cluster.Version, model.ClusterVersion)); !version.IsZero() {
+	stated := model.StatedVersion(cluster.Version, model.ClusterVersion)
+	if len(cluster.OtherVersions) > 0 {
+		stated.Unsettled = &model.Evidence{Texts: append([]source.Text{cluster.Version}, cluster.OtherVersions...)}
+	}
+	if version := cmp.Or(r.chosenVersion(home), r.chosenVersion(project.Dir()), stated); !version.IsZero() {
 		return version
 	}
 	return r.versionNear(home)
 }
 
 // checkCluster checks a cluster on each minor of its version.
-func (r *run) checkCluster(project template.Project, cluster template.Cluster, index *locate.Index, rivals *contest) (total partial) {
+func (r *run) checkCluster(project template.Project, cluster template.Cluster, index *locate.Index, earlier *projectCheck) (total partial) {
 	version := r.clusterVersion(project, cluster)
 	shared := fileSet{project: &judge.Project{Project: project, Stated: cluster.Version}, version: version, index: index}
 	minors := version.Nearest()
@@ -64,7 +68,7 @@ func (r *run) checkCluster(project template.Project, cluster template.Cluster, i
 		if !version.OutsideCatalog() {
 			shared.version.Range = catalog.Range{From: minor, To: minor}
 		}
-		part := r.checkNodes(cluster, minor, shared, rivals)
+		part := r.checkNodes(cluster, minor, shared, earlier)
 		if minor > minors.From {
 			part.components, part.subjects = 0, nil
 		}

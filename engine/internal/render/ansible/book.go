@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/kubevet/kubevet/engine/internal/base/memo"
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 	"github.com/kubevet/kubevet/engine/internal/render/jinja"
@@ -24,10 +25,19 @@ type book struct {
 	// setters are the calls that give each variable a value with set_fact or register, and loaders those of include_vars, in order.
 	setters map[string][]*call
 	loaders []*loader
+	// defining holds the loaders that may define each variable.
+	defining memo.Map[string, []*loader]
 	// groupers are the calls of group_by.
 	groupers []*call
 	// madeUp says that it holds what no playbook reaches, so that the order of its plays means nothing.
 	madeUp bool
+}
+
+func (b *book) loadersOf(name string) []*loader {
+	if len(b.loaders) == 0 {
+		return nil
+	}
+	return b.defining.Get(name, func() []*loader { return keep(b.loaders, func(l *loader) bool { return l.mayDefine(name) }) })
 }
 
 // play is a play as a book reaches it.

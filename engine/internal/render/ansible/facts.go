@@ -139,8 +139,8 @@ type loading struct {
 }
 
 func (v *view) inIncludedVars(w *walk) bool {
-	return fromLast(v.call.play.book.loaders, func(l *loader) bool {
-		return l.mayDefine(w.name) && v.follows(l.call, w.name) && (l.play.written != nil || l.play == v.call.play) && v.inLoaded(w, l)
+	return fromLast(v.call.play.book.loadersOf(w.name), func(l *loader) bool {
+		return v.follows(l.call, w.name) && (l.play.written != nil || l.play == v.call.play) && v.inLoaded(w, l)
 	})
 }
 

@@ -2,10 +2,8 @@ package ansible
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
@@ -48,7 +46,10 @@ func (p *project) Clusters() (all []template.Cluster) {
 	for _, c := range p.clusters {
 		for i, part := range c.byVersion() {
 			nth := len(all)
-			one := template.Cluster{Name: c.name, Path: c.path, Files: c.ownFiles(), Version: part.version}
+			one := template.Cluster{Name: c.name, Path: c.path, Files: c.ownFiles()}
+			if len(part.versions) > 0 {
+				one.Version, one.OtherVersions = part.versions[0], part.versions[1:]
+			}
 			one.Nodes = func(target catalog.Minor) []template.Node {
 				p.coverage.Start(nth)
 				return c.nodes(target, part.members)
@@ -75,7 +76,8 @@ func (c *cluster) nodes(target catalog.Minor, members []*inventory.Host) (nodes 
 		}
 		node := class.result.Node(names[0], names, &c.coverage)
 		explore := node.Explore
-		node.Rendering, node.Explore = node.AfterSteps(), func() template.Rendering { return explore().AfterSteps() }
+		node.Rendering = node.AfterSteps()
+		node.Explore = func(testsGuesses bool) template.Rendering { return explore(testsGuesses).AfterSteps() }
 		nodes = append(nodes, node)
 	}
 	return nodes
@@ -90,83 +92,6 @@ func (c *cluster) renderRest(target catalog.Minor) template.Rendering {
 	}
 	result.Unchecked = append(result.Unchecked, c.unchecked...)
 	return result
-}
-
-// jobs returns one for each task that writes a file on the host.
-func (h *host) jobs() (jobs []eval.Job) {
-	for _, t := range h.writers {
-		if calls := h.callsOf(t); len(calls) > 0 {
-			jobs = append(jobs, eval.Job{Span: t.span, Language: h.language, Do: func(r *eval.Run) { h.perform(r, calls) }})
-		}
-	}
-	return append(jobs, h.kubesprayJobs()...)
-}
-
-// callsOf returns the calls of a task on the host. The stand-in does not repeat one that a known host has.
-func (h *host) callsOf(t *task) []*call {
-	served := h.served(t)
-	return slices.DeleteFunc(slices.Clone(h.calls[t]), func(c *call) bool {
-		return !h.isIn(c.play) || slices.ContainsFunc(served, func(other *call) bool { return other.context() == c.context() })
-	})
-}
-
-// served returns, for the stand-in of an inventory with hosts, the calls of a task that some known host has.
-func (h *host) served(t *task) []*call {
-	if h.member != nil || !h.knowsHosts {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(h.calls[t]), func(c *call) bool { return h.isIn(c.play) })
-}
-
-// context is equal for calls around which the same variables are written.
-func (c *call) context() string {
-	var b strings.Builder
-	for _, outer := range c.chain() {
-		b.WriteString(rawText(outer.node.Get("vars")))
-		b.WriteString(rawText(outer.node.Get("vars_files")))
-		if len(outer.params) > 0 || outer.picked != "" || outer.isDynamic() && outer.node.Get("loop") != nil {
-			b.WriteString(rawText(outer.node))
-		}
-	}
-	return b.String()
-}
-
-// perform emits the files that the calls of one task write. A playbook does not repeat what another has done.
-func (h *host) perform(r *eval.Run, calls []*call) {
-	s, done := h.newSession(), map[string]*book{}
-	t := calls[0].task
-	r.Read(t.file.path)
-	for _, c := range calls {
-		context := c.context()
-		if h.member == nil {
-			context += strings.Join(h.termsOf(c.play), ",")
-		}
-		if done[context] != nil && done[context] != c.play.book {
-			continue
-		}
-		e := &execution{session: s, writes: true}
-		write := func(v *view) {
-			done[context] = c.play.book
-			w := writer{view: v, id: fmt.Sprintf("%s:%d#%d", t.file.path, t.span.Start, c.order)}
-			if v.turn != nil {
-				w.id += v.turn.key
-			}
-			w.when = template.Turn{Run: c.play.book.path, Order: c.order, Epoch: c.epoch, Unsure: e.unsure}
-			if h.member == nil {
-				// Its plays may be for different hosts.
-				w.when.Unsure = true
-			}
-			w.write(r)
-		}
-		if len(h.served(t)) > 0 {
-			r.Supposing(model.Atom{Subject: strings.Join(h.termsOf(c.play), ","), Relation: "has a host"}, func() { e.run(r, c, write) })
-		} else {
-			e.run(r, c, write)
-		}
-		if e.ruledOut {
-			h.progress.ruledOut.add(t)
-		}
-	}
 }
 
 // contextOf returns a call with the variables that a file in a role, or beside a playbook, would see.

@@ -99,9 +99,12 @@ func (h *host) literally(c *call, evaluate func(*eval.Run, *view) eval.Value) (t
 // statements returns the versions that the host's values give where a version goes, or else those that variables are named for.
 func (h *host) statements() (found []source.Text) {
 	note := func(text source.Text) {
-		minor := stated.Minor(text.String())
-		if minor != 0 && !slices.ContainsFunc(found, func(other source.Text) bool { return stated.Minor(other.String()) == minor }) {
+		switch at := slices.IndexFunc(found, func(other source.Text) bool { return sameMinor(other, text) }); {
+		case stated.Minor(text.String()) == 0:
+		case at < 0:
 			found = append(found, text)
+		case !found[at].Known():
+			found[at] = text
 		}
 	}
 	uses, done := h.versions(), map[string]bool{}
@@ -149,47 +152,48 @@ func (h *host) firstCalls() (calls []*call) {
 	return calls
 }
 
-// release is the hosts of a cluster that are on one version.
+func sameMinor(a, b source.Text) bool { return stated.Minor(a.String()) == stated.Minor(b.String()) }
+
+// release is the hosts of a cluster whose values state the same minors.
 type release struct {
-	version source.Text
-	members []*inventory.Host
+	versions []source.Text
+	members  []*inventory.Host
 }
 
-// byVersion sorts the hosts that get any file by their versions. Those that state none go with the first that do.
+// byVersion sorts the hosts that get any file by their versions. Those that state none go with the first that do,
+// and so does the machine that runs Ansible.
 func (c *cluster) byVersion() (releases []release) {
+	writes := func(h *host) bool { return len(h.jobs()) > 0 }
 	var members, unstated []*inventory.Host
 	if c.knowsHosts {
-		members = append(slices.Clip(c.inventory.Hosts), c.local)
-	}
-	type standing struct {
-		writes     bool
-		statements []source.Text
-	}
-	for _, class := range classify(c, members, func(h *host) (s standing) {
-		if s.writes = len(h.jobs()) > 0; s.writes {
-			s.statements = h.statements()
+		members = c.inventory.Hosts
+		if writes(c.newHost(c.local)) {
+			unstated = append(unstated, c.local)
 		}
-		return s
+	}
+	for _, class := range classify(c, members, func(h *host) *release {
+		if !writes(h) {
+			return nil
+		}
+		return &release{versions: h.statements()}
 	}) {
-		if !class.result.writes {
+		if class.result == nil {
 			continue
 		}
-		if len(class.result.statements) == 0 {
+		switch at := slices.IndexFunc(releases, func(r release) bool { return slices.EqualFunc(r.versions, class.result.versions, sameMinor) }); {
+		case len(class.result.versions) == 0:
 			unstated = append(unstated, class.members...)
-			continue
+		case at < 0:
+			releases = append(releases, release{class.result.versions, class.members})
+		default:
+			releases[at].members = append(releases[at].members, class.members...)
 		}
-		version := class.result.statements[0]
-		at := slices.IndexFunc(releases, func(r release) bool { return stated.Minor(r.version.String()) == stated.Minor(version.String()) })
-		if at < 0 {
-			at, releases = len(releases), append(releases, release{version: version})
-		}
-		releases[at].members = append(releases[at].members, class.members...)
 	}
 	if len(releases) == 0 {
-		releases = []release{{}}
-		if statements := c.newHost(nil).statements(); len(statements) > 0 {
-			releases[0].version = statements[0]
-		}
+		releases = []release{{versions: c.newHost(nil).statements()}}
+	}
+	if len(releases[0].versions) == 0 && c.knowsHosts {
+		releases[0].versions = c.newHost(c.local).statements()
 	}
 	releases[0].members = append(releases[0].members, unstated...)
 	return releases

@@ -19,12 +19,14 @@ type session struct {
 	literal bool
 	facts   map[factKey]fact
 	loads   map[*loader]loading
+	// sought holds the variables that have been looked for.
+	sought map[string]bool
 	// others are the sessions of the run's other hosts. All share the map.
 	others map[*inventory.Host]*session
 }
 
 func (h *host) newSession() *session {
-	s := &session{host: h, facts: map[factKey]fact{}, loads: map[*loader]loading{}}
+	s := &session{host: h, facts: map[factKey]fact{}, loads: map[*loader]loading{}, sought: map[string]bool{}}
 	s.others = map[*inventory.Host]*session{h.member: s}
 	return s
 }
@@ -101,7 +103,7 @@ func (v *view) compute(r *eval.Run, name string, at source.Span) eval.Value {
 	if value, isMagic := v.magic(r, name, at); isMagic {
 		return value
 	}
-	if !v.literal {
+	if v.sought[name] = true; !v.literal {
 		v.progress.variables.add(name)
 		if stated, isVersion := v.versionIn(name); isVersion {
 			r.ReadAt(stated.Span())

@@ -1,6 +1,7 @@
 package ansible
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -18,6 +19,21 @@ type writer struct {
 	*view
 	id   string
 	when template.Turn
+}
+
+// writer returns the view as that of a task which writes. unsure says that the task may be skipped.
+func (v *view) writer(unsure bool) writer {
+	c := v.call
+	w := writer{view: v, id: fmt.Sprintf("%s:%d#%d", c.file.path, c.span.Start, c.order)}
+	if v.turn != nil {
+		w.id += v.turn.key
+	}
+	w.when = template.Turn{Run: c.play.book.path, Order: c.order, Epoch: c.epoch, Unsure: unsure}
+	if v.member == nil {
+		// The stand-in's plays may be for different hosts, so none replaces the files of another.
+		w.when.Epoch += slices.Index(c.play.book.plays, c.play)
+	}
+	return w
 }
 
 func (w writer) output(dest, src string) template.Output {

@@ -79,6 +79,6 @@ func (e *Exploration) Node(name string, hosts []string, coverage *Coverage) temp
 	}
 	return template.Node{
 		Name: name, Hosts: hosts, Rendering: e.result, Shape: strconv.FormatUint(shape, 36),
-		Explore: func() template.Rendering { return e.Branches(coverage) },
+		Explore: func(testsGuesses bool) template.Rendering { return e.explore(coverage, testsGuesses) },
 	}
 }

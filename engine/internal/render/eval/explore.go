@@ -84,6 +84,10 @@ func Begin(target catalog.Minor, jobs []Job) *Exploration {
 
 // Branches returns the baseline, with a variant for each of its guesses, and for each branch that is not covered yet.
 func (e *Exploration) Branches(coverage *Coverage) template.Rendering {
+	return e.explore(coverage, true)
+}
+
+func (e *Exploration) explore(coverage *Coverage, testsGuesses bool) template.Rendering {
 	e.doubted, e.offered, e.produced = map[string]bool{}, map[jobOffer]bool{}, map[string]bool{}
 	e.adders, e.names, e.users = map[addition]*firstAdder{}, map[string]map[string]bool{}, map[string][]int{}
 	e.result.Unchecked = slices.Clone(e.result.Unchecked)
@@ -91,7 +95,9 @@ func (e *Exploration) Branches(coverage *Coverage) template.Rendering {
 	for job, r := range e.baseline {
 		e.offer(job, r)
 		maps.Copy(e.base.inUse, r.consulted)
-		e.doubt(job, r)
+		if testsGuesses {
+			e.doubt(job, r)
+		}
 	}
 	for job, r := range e.baseline {
 		e.learn(job, r, proposal{undecided: true})

@@ -18,6 +18,8 @@ type Cluster struct {
 	Files []string
 	// Version is the Kubernetes version that its values state, or empty text.
 	Version source.Text
+	// OtherVersions are those of other minors that its values state too.
+	OtherVersions []source.Text
 	// Nodes evaluates the project for each of its hosts. It may be nil.
 	Nodes func(target catalog.Minor) []Node
 	// Render evaluates what is not known to be on any of the hosts. It is called after Nodes, and may be nil.
@@ -34,9 +36,10 @@ type Node struct {
 	Rendering
 	// Shape is equal for nodes that take the same branches on the same guesses.
 	Shape string
-	// Explore returns the rendering with its variants. It is called for the first node of each shape, and for
-	// each that has other findings than those before it. It is called at most once, and never concurrently.
-	Explore func() Rendering
+	// Explore returns the rendering with a variant for each branch that no other node has, and if asked, for each guess.
+	// It is called for the first node of each shape, and for each that has other findings than those before it. It is
+	// called at most once, and never concurrently.
+	Explore func(testsGuesses bool) Rendering
 	// Rivals are what else the hosts may get, as far as the tree tells. An error stands only if they all have it. It may be nil.
 	Rivals iter.Seq[Rival]
 }
