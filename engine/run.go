@@ -56,7 +56,7 @@ func (r *run) checkOptions() pipeline.Options {
 		o.Hint = r.settings.Hint
 	}
 	if r.named != nil {
-		o.Selected = r.selected
+		o.Selected, o.Named = r.selected, r.namesSample
 	}
 	return o
 }
@@ -67,6 +67,7 @@ func (r *run) check(ctx context.Context, o pipeline.Options) (pipeline.Result, e
 	if err != nil {
 		return result, err
 	}
+	r.doubtSamples(result.Findings)
 	for _, problem := range r.tree.Problems() {
 		if r.selected(problem.Path) {
 			level := rules.Warning

@@ -3,6 +3,7 @@
 # description: |
 #   An assignment replaces a variable, and never adds to it. An environment file wins over `Environment=` wherever
 #   that stands, so the empty `KUBELET_EXTRA_ARGS=` that the kubelet package installs wipes out a drop-in's value.
+#   A step that replaces any line which starts with `Environment=` may take away the one that holds `--config`.
 # custom:
 #   level: warning
 #   triggers: [facts.overriddenVariables]
@@ -20,4 +21,5 @@ findings contains finding if {
 causes := {
 	"file": ["is also set in an environment file, which overrides Environment=", "Move them to that file."],
 	"repeated": ["is set again later", "Put all its flags in one assignment."],
+	"step": ["is lost when a step writes another line over this one", "Make that step match only its own variable."],
 }

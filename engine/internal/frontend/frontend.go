@@ -16,6 +16,10 @@
 // finds files inside a file, as cloud-init's does, puts them on a [Machine], which hands them
 // back to the reader. So every front end works inside every other.
 //
+// Steps. A script or a list of commands hands its writes and edits to its machine in order, and each file is read as
+// they leave it. What other files of the [Tree] do to it is unknown. Of a file that is not in view, [FrontEnd.ReadAdded]
+// checks what a step adds.
+//
 // Planning. What takes several files, such as a unit with its drop-ins, is joined in
 // [FrontEnd.Plan], once all files that exist together are read. The front ends plan in the order
 // of the list, and each sees what those before it have added.
@@ -25,6 +29,7 @@
 package frontend
 
 import (
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/locate"
 	"github.com/kubevet/kubevet/engine/internal/model/signs"
@@ -42,6 +47,10 @@ type FrontEnd struct {
 	// ReadFile reports whether the file is about a component.
 	ReadFile func(*Reader, *model.File) bool
 
+	// ReadAdded is offered the lines that a step adds to a file that is not in view, as [step.Step.Added] describes
+	// them. It reports whether such a file is the front end's. If so, it leaves what it can check in the file.
+	ReadAdded func(*Reader, *model.File) bool
+
 	// Shapes are the sorts of YAML document that it reads.
 	Shapes []*Shape
 	// Parser says how its program parses a file whose documents have these headers, if the file is for that program.
@@ -55,6 +64,9 @@ type FrontEnd struct {
 
 	// ReadScript is shown each shell script that holds one of Signs.Commands, and reports whether it starts a component.
 	ReadScript func(*Machine, shell.Script) bool
+
+	// Overwritten returns the files that a command writes anew, whatever they held, and how a message names the command.
+	Overwritten func(words []source.Text) (installs []string, by string)
 
 	// Plan joins files that were read one by one. It changes the site's set, and nothing that the set points to.
 	Plan func(*Site)
@@ -115,6 +127,8 @@ type List struct {
 	*signs.Filter
 	frontEnds []*FrontEnd
 	shapes    []*Shape
+	// tree is nil unless [List.In] has given one.
+	tree Tree
 }
 
 // NewList combines front ends. Where two would take the same file or document, the earlier one does.

@@ -23,6 +23,7 @@ type Machine struct {
 	Found bool
 	// others are the files that are not recognised.
 	others []*model.File
+	disk   disk
 }
 
 // NewMachine starts a machine that no other file is installed on.
@@ -43,20 +44,27 @@ func (m *Machine) File(install string) *model.File {
 	return file
 }
 
-// Add reads an embedded file.
+// Add reads an embedded file at once. One that commands may go on to edit is given to [Machine.Write] instead.
 func (m *Machine) Add(install string, written source.Text) {
-	text := m.Placeholders.Restore(written)
-	if !m.Spend(Embedded, text.Len(), text.Span()) || onlyPlaceholders(written) {
+	if onlyPlaceholders(written) {
+		m.AddOpaque(install)
+		return
+	}
+	m.add(install, m.Placeholders.Restore(written), false)
+}
+
+func (m *Machine) add(install string, text source.Text, edited bool) {
+	if !m.Spend(Embedded, text.Len(), text.Span()) {
 		m.AddOpaque(install)
 		return
 	}
 	file, recognised := m.File(install), false
-	if file.Text = text; m.Mentions(install) || m.Mentions(text.String()) {
+	if file.Text, file.Edited = text, edited; m.Mentions(install) || m.Mentions(text.String()) {
 		m.Deeper(text.Span(), func() { recognised = m.read(file) })
 	}
 	m.Found = m.Found || recognised
 	if other := m.File(install); !recognised && other.Name != "" {
-		other.Text, m.others = text, append(m.others, other)
+		other.Text, other.Edited, m.others = text, edited, append(m.others, other)
 	}
 }
 
@@ -92,7 +100,7 @@ func (m *Machine) OfferScript(text string, script shell.Script) {
 // Finish reports whether the machine has to do with a component. Only then are
 // its other files kept, since only then can anything name them.
 func (m *Machine) Finish() bool {
-	if !m.Found {
+	if m.Settle(); !m.Found {
 		return false
 	}
 	for _, file := range m.others {

@@ -77,6 +77,9 @@ func (r *Reader) read(file *model.File) bool {
 		r.Keep(file)
 		return true
 	}
+	if r.blurEdits(file); r.isLost(file) {
+		return r.readLost(file)
+	}
 	file.Format = r.formatOf(file)
 	if taker := r.takerOf(file); taker != nil {
 		return taker.ReadFile(r, file)
@@ -93,6 +96,10 @@ func (r *Reader) read(file *model.File) bool {
 // readAny fills in a file without looking for anything inside it.
 func (r *Reader) readAny(file *model.File) {
 	if r.readDamaged(file) {
+		return
+	}
+	if r.blurEdits(file); r.isLost(file) {
+		file.Text, file.Opaque = source.Text{}, true
 		return
 	}
 	file.Format = r.formatOf(file)
@@ -115,7 +122,11 @@ func (r *Reader) MakeHoles(file *model.File) {
 	case model.Script:
 		syntax = placeholder.Shell
 	}
-	file.Text = r.Placeholders.Replace(file.Text, syntax)
+	var isMarker func(string) bool
+	if r.tree != nil && syntax != placeholder.Shell {
+		isMarker = func(word string) bool { return r.tree.Replaces(word, file.Place) }
+	}
+	file.Text = r.Placeholders.ReplaceMarked(file.Text, syntax, isMarker)
 }
 
 // Unchecked reports a text that is past a limit.

@@ -22,6 +22,8 @@ const (
 	NotInForce
 	// UnusedText is a text that the program it is given to passes over.
 	UnusedText
+	// InSample is a file that no machine runs from. Detail says what it is, as "a test fixture".
+	InSample
 	// UnevaluatedTemplate is a template that was read without its control flow.
 	UnevaluatedTemplate
 

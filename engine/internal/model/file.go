@@ -82,6 +82,8 @@ type File struct {
 	Mark source.Mark
 	// Masked says that the file is a link to /dev/null.
 	Masked bool
+	// Edited says that steps have changed the text, or may, or that it is only what they add to a file that is not in view.
+	Edited bool
 	// Opaque says that the file exists but its content is not known.
 	Opaque bool
 	Caveat Caveat

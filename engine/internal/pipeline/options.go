@@ -26,6 +26,8 @@ type Options struct {
 	Rules *rules.Set
 	// Selected picks the files whose components are checked. Nil picks all.
 	Selected func(path string) bool
+	// Named reports whether the user has named a backup, or a folder of backups that holds it. No other is read.
+	Named func(path string) bool
 	// Target gives the version that the user set for a file. If it is zero, the
 	// files' own version counts.
 	Target func(path string) catalog.Range

@@ -12,6 +12,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/judge"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/signs"
+	"github.com/kubevet/kubevet/engine/internal/model/step"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
 
@@ -29,13 +30,13 @@ func (c *counter) step() {
 	}
 }
 
-// sniff lists the files whose content suggests that they are about a component.
+// sniff lists the files whose content suggests that they are about a component, and notes those that may edit others.
 func (r *run) sniff(total *partial) []string {
 	paths := r.options.Tree.Paths()
 	progress := counter{report: r.options.Progress, stage: "scanning files", total: len(paths)}
 	type verdict struct {
-		relevant bool
-		err      error
+		relevant, edits bool
+		err             error
 	}
 	verdicts := parallel.Map(paths, func(path string) verdict {
 		defer progress.step()
@@ -45,21 +46,41 @@ func (r *run) sniff(total *partial) []string {
 		if r.options.Hint != nil && r.place(path) != all.FrontEnds().PlaceOf(path) {
 			return verdict{relevant: true}
 		}
-		if signs.IsSourceOrProse(path) {
-			return verdict{}
+		var v verdict
+		unrelated := signs.IsSourceOrProse(r.original(path))
+		if unrelated && !step.MayHoldCommands(path) {
+			return v
 		}
-		relevant, err := r.options.Tree.Sniff(path, all.FrontEnds().Relevant)
-		return verdict{relevant, err}
+		v.relevant, v.err = r.options.Tree.Sniff(path, func(_ string, block []byte) bool {
+			v.edits = v.edits || mayEdit(block)
+			return !unrelated && all.FrontEnds().Relevant(r.original(path), block)
+		})
+		if unrelated {
+			v.err = nil
+		}
+		return v
 	})
-	var relevant []string
+	var relevant, editors []string
 	for i, path := range paths {
+		if verdicts[i].edits {
+			editors = append(editors, path)
+		}
 		if err := verdicts[i].err; err != nil && r.selected(path) {
 			total.report(judge.Unread(r.unread(path, err)))
 		} else if verdicts[i].relevant {
 			relevant = append(relevant, path)
 		}
 	}
+	r.edits = newEdits(r.options.Tree, editors)
 	return relevant
+}
+
+// original returns the path of the file that a backup is of, if the user has named the backup, and any other path as it is.
+func (r *run) original(path string) string {
+	if original, isBackup := signs.BackupOf(path); isBackup && r.options.Named != nil && r.options.Named(path) {
+		return original
+	}
+	return path
 }
 
 func (r *run) place(path string) model.Place {
@@ -107,7 +128,12 @@ func (r *run) readPlain(path string) model.Set {
 	case err != nil:
 		return model.Set{Files: []*model.File{r.opaque(path, err)}, Broken: []*source.Error{r.unread(path, err)}}
 	default:
-		return all.FrontEnds().Plain(r.place(path), file)
+		place := r.place(path)
+		if original := r.original(path); original != path {
+			// A backup is installed nowhere.
+			place.Name, place.Machine, place.Install = r.place(original).Name, "", ""
+		}
+		return all.FrontEnds().In(r.edits.all()).Plain(place, file)
 	}
 }
 
@@ -120,7 +146,7 @@ func (r *run) load(path string) *model.File {
 	case err != nil:
 		return r.opaque(path, err)
 	}
-	return all.FrontEnds().Named(r.place(path), file)
+	return all.FrontEnds().In(r.edits.all()).Named(r.place(path), file)
 }
 
 // opaque stands for a file that was not read. If a component names it, that is reported.
@@ -143,10 +169,14 @@ func notRead(path string, err error, failsRun bool) *source.Error {
 	return &source.Error{Span: judge.WholeFile(path), Message: err.Error(), Limit: failsRun, Unevaluated: !failsRun}
 }
 
-// readOutput reads the file that a template gives.
-func readOutput(output template.Output) *rendered {
+// readOutput reads the file that a template gives, or the lines that a step adds to one.
+func (r *run) readOutput(output template.Output) *rendered {
 	place := model.Place{Path: output.Template, Name: output.Name, Machine: output.Machine, Install: output.Install, Component: output.Component}
-	return newRendered(output, all.FrontEnds().Rendered(place, output.Text))
+	frontEnds := all.FrontEnds().In(r.edits.besideTasks())
+	if output.Added {
+		return newRendered(output, frontEnds.Added(place, output.Text))
+	}
+	return newRendered(output, frontEnds.Rendered(place, output.Text))
 }
 
 // plan adds the launches and plans that the front ends make of the set's files together.

@@ -22,6 +22,7 @@ type run struct {
 	options  Options
 	judge    *judge.Judge
 	versions *stated.Index
+	edits    *edits
 }
 
 // Run checks a tree. It fails only if the context ends.

@@ -117,7 +117,7 @@ func (c *renderingCheck) lacksCompanion(finding *judge.Finding, variants []templ
 }
 
 func (r *run) checkBaseline(node template.Node, shared fileSet, wantsAll bool) *renderingCheck {
-	c := &renderingCheck{run: r, node: node, shared: shared, wantsAll: wantsAll, baseline: parallel.Map(node.Baseline, readOutput)}
+	c := &renderingCheck{run: r, node: node, shared: shared, wantsAll: wantsAll, baseline: parallel.Map(node.Baseline, r.readOutput)}
 	base := c.check(c.baseline, c.baseline)
 	for i := range base.total.findings {
 		if condition := branchOf(&base.total.findings[i], c.baseline); len(condition) > 0 {
@@ -138,7 +138,7 @@ func (c *renderingCheck) checkVariant(variant template.Variant) outcome {
 	key := slices.Clone(variant.Removed)
 	for _, output := range variant.Outputs {
 		f := c.files.Get(renderedKey{output.ID, output.Install, output.Text.String()}, func() *rendered {
-			f := readOutput(output)
+			f := c.run.readOutput(output)
 			f.serial = c.serials.Add(1)
 			return f
 		})

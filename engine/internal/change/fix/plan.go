@@ -66,6 +66,9 @@ func (s *Survey) Plan(finding judge.Finding) (*Change, error) {
 		return nil, errOutside
 	}
 	p.change.Splices = splices
+	if p.touchesSteps() {
+		return nil, errSteps
+	}
 	if err := p.keepComments(); err != nil {
 		return nil, err
 	}

@@ -17,6 +17,7 @@ import (
 type searches struct {
 	mentions           *mention.Index
 	scripts            memo.Map[*source.File, shell.Script]
+	steps              memo.Map[*source.File, []source.Span]
 	comments           memo.Map[*source.File, *suppress.File]
 	pointers           memo.Map[string, []mention.Pointer]
 	includes           memo.Map[textQuery, []source.Span]

@@ -10,6 +10,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/frontend"
 	"github.com/kubevet/kubevet/engine/internal/frontend/script"
 	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/model/step"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
@@ -65,13 +66,12 @@ func WriteFile(m *frontend.Machine, file *yaml.Node) {
 	case file.Get("append").String() == "true":
 		addAppended(m, install, text)
 	default:
-		m.Add(install, text)
+		m.Write(install, text, "")
 	}
 }
 
-// addAppended reads what is added to a file whose start is not known.
 func addAppended(m *frontend.Machine, install string, text source.Text) {
-	m.Add(install, source.Concat(source.Hole("start", text.Slice(0, 0).Span()), source.Plain("\n"), text))
+	m.Apply(step.Append(source.Plain(install), m.Placeholders.Restore(text)), "")
 }
 
 func ignitionFile(m *frontend.Machine, file *yaml.Node) {
@@ -91,7 +91,7 @@ func ignitionFile(m *frontend.Machine, file *yaml.Node) {
 	case len(appended) > 0 || file.Get("append").String() == "true":
 		addAppended(m, install, text)
 	default:
-		m.Add(install, text)
+		m.Write(install, text, "")
 	}
 }
 
@@ -124,7 +124,7 @@ func readUnit(m *frontend.Machine, unit *yaml.Node) {
 
 func unitFile(m *frontend.Machine, install string, spec *yaml.Node) {
 	if contents := cmp.Or(spec.Get("contents"), spec.Get("content")); contents != nil {
-		m.Add(install, contents.Text())
+		m.Write(install, contents.Text(), "")
 	} else if spec.Get("contents_local") != nil {
 		m.AddOpaque(install)
 	}

@@ -34,6 +34,7 @@ var FrontEnd = &frontend.FrontEnd{
 		{Match: isKubeconfig, Use: frontend.Auxiliary, LooksOurs: frontend.Never},
 		{Match: isConfiguration, Use: frontend.Configuration, LooksOurs: frontend.Always},
 	},
+	ReadAdded: readAdded,
 	Parser: func(_ *model.File, headers []frontend.Header) (yaml.Reader, bool) {
 		if isKubeconfig(headers[0]) {
 			return yaml.Kubeconfig, true

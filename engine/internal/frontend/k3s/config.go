@@ -99,6 +99,18 @@ func readInstalled(r *frontend.Reader, file *model.File) bool {
 	return true
 }
 
+// readAdded checks the options that a step adds to a configuration.
+func readAdded(r *frontend.Reader, file *model.File) bool {
+	if productAt(file.Place) == "" {
+		return false
+	}
+	file.Text = frontend.AddedFields(file.Text, func(key string) bool { return optionOf("", key) != nil })
+	if file.Format = model.Documents; file.Text.Len() > 0 {
+		readInstalled(r, file)
+	}
+	return true
+}
+
 // holdsConfig reports whether a file is a configuration file, even one whose content is not known.
 func holdsConfig(file *model.File) bool {
 	return productAt(file.Place) != "" || len(file.Documents) > 0 && file.Documents[0].Kind == "" && isConfig(frontend.HeaderOf(file.Documents[0].Node))

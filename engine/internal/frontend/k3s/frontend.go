@@ -42,8 +42,9 @@ var FrontEnd = &frontend.FrontEnd{
 		Commands:  commandSigns,
 		Variables: variableNames,
 	},
-	Takes:    func(file *model.File) bool { return file.Format == model.Documents && productAt(file.Place) != "" },
-	ReadFile: readInstalled,
+	Takes:     func(file *model.File) bool { return file.Format == model.Documents && productAt(file.Place) != "" },
+	ReadFile:  readInstalled,
+	ReadAdded: readAdded,
 	Shapes: []*frontend.Shape{
 		{Match: isConfig, LooksOurs: frontend.Always},
 		{Match: isK3d, Read: readK3d, ReadNested: readK3d, LooksOurs: frontend.Always},

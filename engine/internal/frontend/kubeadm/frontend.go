@@ -28,6 +28,7 @@ var FrontEnd = &frontend.FrontEnd{
 		return yaml.Kubeadm, slices.ContainsFunc(headers, isOwn)
 	},
 	AfterDocuments: planFile,
+	Overwritten:    overwritten,
 }
 
 func isOwn(h frontend.Header) bool { return h.ConfigurationGroup() == Group }

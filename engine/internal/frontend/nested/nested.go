@@ -67,7 +67,7 @@ func (s *search) text(key string, text source.Text) {
 	case strings.HasPrefix(content, "#!"), strings.HasPrefix(content, "#cloud-config"):
 		s.machine.Add(key, text)
 	case slices.Contains([]string{"run", "script", "before_script", "shell", "cmd", "cmds", "command", "commands"}, key):
-		script.ReadInline(s.machine, text)
+		script.ReadApart(s.machine, text)
 	case (first == "apiVersion" || first == "kind") && frontend.Skim(content).APIVersion != "", key == "patch":
 		s.machine.Add(key+".yaml", text)
 	}

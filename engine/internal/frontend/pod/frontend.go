@@ -22,6 +22,7 @@ var FrontEnd = &frontend.FrontEnd{
 			return signs.ShowsLaunch(content) || showsEtcdPod(h, content)
 		},
 	}},
+	ReadAdded: readAdded,
 	// The kubelet takes whatever lies in its folder for a pod.
 	ReadOther: func(d *frontend.Documents, node *yaml.Node) bool { return d.File.IsManifest() && readWorkload(d, node) },
 	Parser: func(file *model.File, headers []frontend.Header) (yaml.Reader, bool) {

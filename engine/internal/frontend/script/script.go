@@ -12,6 +12,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/frontend/command"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/signs"
+	"github.com/kubevet/kubevet/engine/internal/model/step"
 	"github.com/kubevet/kubevet/engine/internal/syntax/placeholder"
 	"github.com/kubevet/kubevet/engine/internal/syntax/shell"
 	"github.com/kubevet/kubevet/engine/internal/syntax/skim"
@@ -34,7 +35,7 @@ func readFile(r *frontend.Reader, file *model.File) bool {
 	if hasOwnControlFlow(file.Text) {
 		file.Caveat = max(file.Caveat, model.Conditional)
 	}
-	m.Under(file.Caveat, func() { follow(m, file.Text, runsInBash(file)) })
+	m.Under(file.Caveat, func() { follow(m, file.Text, "", runsInBash(file)) })
 	m.Finish()
 	r.Keep(file)
 	return true
@@ -65,50 +66,84 @@ func runsInBash(file *model.File) bool {
 		})
 }
 
-// ReadCommands reads a list of shell commands, which run as one script.
+// ReadCommands reads a list of shell commands, which run as one script. An item that is a list holds the words of one.
 func ReadCommands(m *frontend.Machine, list *yaml.Node) {
 	var script source.Builder
 	for _, item := range list.Elements() {
 		script.Write(item.Text())
+		for _, word := range item.Elements() {
+			for i, part := range word.Text().Split("'") {
+				script.WritePlain(strings.Repeat(`\'`, min(i, 1)) + "'")
+				script.Write(part)
+				script.WritePlain("'")
+			}
+			script.WritePlain(" ")
+		}
 		script.WritePlain("\n")
 	}
-	ReadInline(m, script.Text())
+	readInline(m, script.Text(), "")
 }
 
-// ReadInline reads a script that is a string of a document or of another script.
-func ReadInline(m *frontend.Machine, text source.Text) {
+// ReadApart reads a script that is a string of a document, and that may not run when the document's others do.
+func ReadApart(m *frontend.Machine, text source.Text) {
+	readInline(m, text, shell.Sometimes.Within("", m.NextScript()))
+}
+
+// readInline reads a script that is a string of a document or of another script.
+func readInline(m *frontend.Machine, text source.Text, scope shell.Scope) {
 	text = m.Placeholders.Restore(text)
-	if m.Mentions(text.String()) && m.Spend(frontend.Embedded, text.Len(), text.Span()) {
-		m.Deeper(text.Span(), func() { follow(m, m.Placeholders.Replace(text, placeholder.Shell), false) })
+	if (m.Mentions(text.String()) || m.HasWrites() && writesFiles(text.String())) && m.Spend(frontend.Embedded, text.Len(), text.Span()) {
+		m.Deeper(text.Span(), func() { follow(m, m.Placeholders.Replace(text, placeholder.Shell), scope, false) })
 	}
 }
 
-// follow reads the files that a script writes. Runnable says that a shell surely gets the text as it is.
-func follow(m *frontend.Machine, text source.Text, runnable bool) {
+// follow takes the steps of a script that runs in a scope. Runnable says that a shell surely gets the text as it is.
+func follow(m *frontend.Machine, text source.Text, scope shell.Scope, runnable bool) {
 	launches := signs.ShowsLaunch(text.String()) || passesFlags(text.String())
-	if !writesFiles(text.String()) && !launches && !m.ShowsCommand(text.String()) {
+	if !writesFiles(text.String()) && !launches && !m.ShowsCommand(text.String()) && !strings.Contains(text.String(), "kubeadm ") {
 		return
 	}
-	script := shell.Read(text, nil)
-	for _, heredoc := range script.Heredocs {
-		m.Under(frontend.CaveatIf(heredoc.Conditional), func() {
-			if heredoc.Run && m.ShowsCommand(heredoc.Body.String()) || heredoc.Path.Len() == 0 && strings.Contains(heredoc.Body.String(), "<<") && frontend.FormatOfLine(skim.FirstLine(heredoc.Body.String())) != model.Documents {
-				ReadInline(m, heredoc.Body)
-			} else {
-				m.Add(heredoc.Path.String(), heredoc.Body)
-			}
-		})
-	}
-	for _, call := range script.Calls {
-		last := call.Words[len(call.Words)-1]
-		hasCommand := m.ShowsCommand(last.String()) && !strings.HasPrefix(last.String(), "-")
-		if (writesFiles(last.String()) || hasCommand) && slices.ContainsFunc(call.Words, runsScript) {
-			m.Under(frontend.CaveatIf(call.Conditional), func() { ReadInline(m, last) })
-		}
+	script, number := shell.Read(text, nil), m.NextScript()
+	for _, pipeline := range script.Pipelines {
+		m.Under(frontend.CaveatIf(pipeline.Conditional), func() { followPipeline(m, pipeline.Commands, pipeline.Scope.Within(scope, number)) })
 	}
 	m.OfferScript(text.String(), script)
-	if script.Err != nil && (m.Found || launches || m.ShowsConfiguration(text.String())) {
+	if script.Err == nil {
+		return
+	}
+	if m.Settle(); m.Found || launches || m.ShowsConfiguration(text.String()) {
 		m.Unread(command.ScriptError(script.Err, text, runnable))
+	}
+}
+
+func followPipeline(m *frontend.Machine, commands []shell.Command, scope shell.Scope) {
+	input := commands[0].Input
+	written := false
+	for _, s := range step.InPipeline(commands, &m.Placeholders) {
+		m.Apply(s, scope)
+		written = written || input.Len() > 0 && s.Added().Uses(input.Span())
+	}
+	toShell := false
+	for _, c := range commands {
+		m.Run(c.Words, scope)
+		if !slices.ContainsFunc(c.Words, runsScript) {
+			continue
+		}
+		if toShell = true; slices.ContainsFunc(c.Words, isSSH) {
+			scope = shell.Sometimes.Within(scope, m.NextScript())
+		}
+		if last := c.Words[len(c.Words)-1]; writesFiles(last.String()) || m.ShowsCommand(last.String()) && !strings.HasPrefix(last.String(), "-") {
+			readInline(m, last, scope)
+		}
+	}
+	switch body := input.String(); {
+	case body == "" || written:
+	case toShell && (m.ShowsCommand(body) || step.MayEdit(body) && !signs.ShowsLaunch(body)),
+		strings.Contains(body, "<<") && frontend.FormatOfLine(skim.FirstLine(body)) != model.Documents:
+		readInline(m, input, scope)
+	default:
+		// A program reads the text, as in kubeadm init --config /dev/stdin.
+		m.Write("", input, scope)
 	}
 }
 
@@ -130,10 +165,12 @@ func passesFlags(script string) bool {
 }
 
 func writesFiles(script string) bool {
-	return strings.ContainsAny(script, "<>") || strings.Contains(script, "tee ")
+	return strings.ContainsAny(script, "<>") || strings.Contains(script, "tee ") || step.MayEdit(script)
 }
 
 // runsScript reports whether a word is a program whose last argument is a script.
 func runsScript(word source.Text) bool {
 	return slices.Contains([]string{"sh", "bash", "su", "ssh"}, path.Base(word.String()))
 }
+
+func isSSH(word source.Text) bool { return path.Base(word.String()) == "ssh" }

@@ -21,8 +21,9 @@ var FrontEnd = &frontend.FrontEnd{
 	Takes: func(file *model.File) bool {
 		return file.Format == model.Unit || file.Format == model.Env || file.Format == model.Flags
 	},
-	ReadFile: readFile,
-	Plan:     func(site *frontend.Site) { site.Add(Join(site.Files, site.Index)) },
+	ReadFile:  readFile,
+	ReadAdded: readAdded,
+	Plan:      func(site *frontend.Site) { site.Add(Join(site.Files, site.Index)) },
 }
 
 func readFile(r *frontend.Reader, file *model.File) bool {

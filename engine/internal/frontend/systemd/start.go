@@ -53,6 +53,7 @@ func (u *unit) start(index *locate.Index) outcome {
 	if s.commanded = len(s.Launches) > 0; s.commanded {
 		s.findUnused(s.Launches[0].Component)
 		s.findReplaced(s.Launches[0])
+		s.findOverwritten()
 	} else {
 		s.findMasked()
 		s.findOverriddenUnit()

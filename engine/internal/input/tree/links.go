@@ -86,6 +86,8 @@ func (t *Tree) Resolve(path string) string {
 func resolve(fsys fs.FS, folder, route string) (target string, mode fs.FileMode, err error) {
 	target, rest := folder, strings.Split(route, "/")
 	mode = fs.ModeDir
+	// What an absolute link leads to may be missing only from the copy.
+	missing := errBroken
 	for hops := 0; len(rest) > 0; {
 		name := rest[0]
 		rest = rest[1:]
@@ -95,7 +97,7 @@ func resolve(fsys fs.FS, folder, route string) (target string, mode fs.FileMode,
 		}
 		info, err := fs.Lstat(fsys, next)
 		if err != nil {
-			return "", 0, errBroken
+			return "", 0, missing
 		}
 		if info.Mode()&fs.ModeSymlink == 0 {
 			target, mode = next, info.Mode()
@@ -109,7 +111,11 @@ func resolve(fsys fs.FS, folder, route string) (target string, mode fs.FileMode,
 			return "", 0, errBroken
 		}
 		if path.IsAbs(to) {
-			return resolveOutside(to)
+			root, inCopy := rootOfCopy(fsys, target, path.Clean(to))
+			if !inCopy {
+				return resolveOutside(to)
+			}
+			target, to, missing = root, path.Clean(to), errOutside
 		}
 		rest = append(strings.Split(to, "/"), rest...)
 	}
@@ -117,6 +123,27 @@ func resolve(fsys fs.FS, folder, route string) (target string, mode fs.FileMode,
 		return "", 0, errSpecial
 	}
 	return target, mode, nil
+}
+
+// systemFolders are those at the top of a machine's file system in which components have their files.
+var systemFolders = []string{"etc", "var", "usr", "lib", "run", "opt", "srv"}
+
+// rootOfCopy returns the folder of the tree that stands for / to an absolute link in a folder. It is the one above a
+// system folder that the link lies in, as in a copy of a node's files, if it has the start of the link's target.
+func rootOfCopy(fsys fs.FS, folder, target string) (root string, found bool) {
+	if target == devNull || target == "/" {
+		return "", false
+	}
+	names := strings.Split(folder, "/")
+	first, _, _ := strings.Cut(target[1:], "/")
+	for i, name := range names {
+		if root = path.Join(".", path.Join(names[:i]...)); slices.Contains(systemFolders, name) {
+			if _, err := fs.Lstat(fsys, path.Join(root, first)); err == nil {
+				return root, true
+			}
+		}
+	}
+	return "", false
 }
 
 // resolveOutside handles a link that leaves the tree, given the rest of its path. Only /dev/null is accepted.

@@ -31,12 +31,11 @@ func isBinary(r rune) bool { return r < ' ' && !unicode.IsSpace(r) }
 
 // IsSourceOrProse reports whether a path alone shows that a file is not [Filter.Relevant].
 func IsSourceOrProse(name string) bool {
-	// The kubelet runs a backup that is left among its static pods.
-	folder, name := path.Split(name)
-	backupsRun := strings.HasSuffix(folder, "etc/kubernetes/manifests/")
+	if _, isBackup := BackupOf(name); isBackup {
+		return true
+	}
+	name = path.Base(name)
 	switch strings.ToLower(path.Ext(name)) {
-	case ".orig", ".bak":
-		return !backupsRun
 	case ".go", ".py", ".rb", ".rs", ".c", ".h", ".cc", ".cpp", ".cs", ".java", ".kt", ".scala", ".groovy", ".php", ".pl", ".lua",
 		".js", ".jsx", ".mjs", ".ts", ".tsx", ".vue", ".css", ".proto", ".sql", ".ps1", ".psm1", ".bat", ".bats",
 		".tf", ".tfvars", ".tfstate", ".hcl", ".nix", ".cue", ".jsonnet", ".libsonnet", ".rego", ".bzl", ".bazel", ".mk", ".toml", ".spec",
@@ -50,7 +49,7 @@ func IsSourceOrProse(name string) bool {
 	case "Makefile", "Dockerfile", "dockerfile", "Containerfile", "Vagrantfile", "Jenkinsfile", "Tiltfile", "BUILD", "README", "CHANGELOG", "OWNERS":
 		return true
 	}
-	return strings.HasSuffix(name, "~") && !backupsRun
+	return false
 }
 
 // PlaceOf says where a file of the tree is installed, if its path ends in a

@@ -107,7 +107,7 @@ func (p position) isLoose(lines []source.Text) bool {
 
 // unknownBeside puts unknown lines beside each line that a loose anchor may find, and at the end.
 func (p position) unknownBeside(lines []source.Text, added source.Text) source.Text {
-	gap := source.Concat(added.Slice(0, indentOf(added.String())), OtherLines(added.Span()))
+	gap := gapLike(added)
 	var b source.Builder
 	for _, line := range lines {
 		found := p.anchor.matches(line)
@@ -121,13 +121,3 @@ func (p position) unknownBeside(lines []source.Text, added source.Text) source.T
 	b.Write(gap)
 	return b.Text()
 }
-
-// perhaps is an edit that may do something else to the same lines, or nothing.
-type perhaps struct{ edit }
-
-func (p perhaps) apply(before source.Text) (source.Text, bool) {
-	after, ok := p.edit.apply(before)
-	return either(before, after), ok
-}
-
-func (perhaps) added() source.Text { return source.Text{} }

@@ -61,11 +61,32 @@ func blurMatches(text source.Text, found []match) source.Text {
 			found = found[1:]
 		}
 		if len(found) > 0 && found[0][0] < at+line.Len() {
-			lines[i] = blur(line, max(found[0][0]-at, 0), line.Len())
+			lines[i] = blur(line, match{max(found[0][0]-at, 0), line.Len()})
 		}
 		at += line.Len()
 	}
 	return source.Concat(lines...)
+}
+
+// blurChanges makes unknown what a replacement of some matches would change in a line.
+func blurChanges(line source.Text, found []match, with replacement) source.Text {
+	var stretches []match
+	for _, m := range found {
+		var b source.Builder
+		with.expand(&b, line, m)
+		old, changed := line.String()[m[0]:m[1]], b.Text().String()
+		if more, adds := strings.CutPrefix(changed, old+"\n"); adds && m[1] == line.Len() {
+			return source.Concat(blur(line, stretches...), newline, source.Plain(more[:indentOf(more)]), source.Hole(otherLines, line.Span()))
+		}
+		stretch, keepsShape := difference(old, changed)
+		if !keepsShape {
+			return blurLine(line)
+		}
+		if old != changed {
+			stretches = append(stretches, match{m[0] + stretch[0], m[0] + stretch[1]})
+		}
+	}
+	return blur(line, stretches...)
 }
 
 // added returns a replacement as [Step.Added] describes it. Whole says that it takes the place of a line, and not of the match.
@@ -80,6 +101,10 @@ func (r replacement) added(p *pattern, whole bool) source.Text {
 			b.Write(source.Hole(someValue, part.text.Slice(0, 0).Span()))
 		}
 		b.Write(part.text)
+	}
+	if last := p.written[max(len(p.written)-1, 0):]; !whole && last != "" && !isWordByte(last[0]) && !strings.Contains(`$*+)]"`, last) {
+		// The match ends where a word is unlikely to.
+		b.Write(source.Hole(someValue, source.Span{}))
 	}
 	return withoutRepeats(b.Text(), p)
 }
@@ -117,7 +142,7 @@ func below(p *pattern, lines source.Text) source.Text {
 		return lines
 	}
 	if key := soughtKey().FindStringSubmatch(p.written); key != nil {
-		return source.Concat(source.Plain(key[1]+":\n"), lines)
+		return source.Concat(source.Plain(key[1]+":\n"), terminated(lines), gapLike(lines))
 	}
 	return lines
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/syntax/placeholder"
 	"github.com/kubevet/kubevet/engine/internal/syntax/shell"
 )
 
@@ -16,9 +17,10 @@ func InScript(text source.Text) []Step { return inScript(text, 0) }
 const maxNesting = 4
 
 func inScript(text source.Text, depth int) (steps []Step) {
-	for _, pipeline := range shell.Read(text, nil).Pipelines {
-		found := InPipeline(pipeline.Commands)
-		if inner := innerScript(pipeline.Commands); inner.Len() > 0 && depth < maxNesting {
+	var placeholders placeholder.Replacer
+	for _, pipeline := range shell.Read(placeholders.Replace(text, placeholder.Shell), nil).Pipelines {
+		found := InPipeline(pipeline.Commands, &placeholders)
+		if inner := placeholders.Restore(innerScript(pipeline.Commands)); inner.Len() > 0 && depth < maxNesting {
 			found = append(found, inScript(inner, depth+1)...)
 		}
 		for _, s := range found {
@@ -80,30 +82,36 @@ func (s stream) into(file source.Text, appends bool) Step {
 	switch {
 	case s.known:
 		step.edit = write{text: s.text, appends: appends}
-	case appends:
-		step.edit = write{text: OtherLines(step.Span), appends: true}
-	case s.file.Len() > 0:
+	case s.file.Len() > 0 && !appends:
 		step.From, step.edit = s.file, s.edits
 	default:
-		step.edit = unfollowed{}
+		step.edit = write{text: OtherLines(step.Span), appends: appends}
 	}
 	return step
 }
 
-// InPipeline returns the steps of one pipeline of a script.
-func InPipeline(commands []shell.Command) (steps []Step) {
+// InPipeline returns the steps of one pipeline of a script. The placeholders are those that were made holes in the
+// script. Only paths keep them, since a placeholder may be just what a step looks for.
+func InPipeline(commands []shell.Command, placeholders *placeholder.Replacer) (steps []Step) {
 	var flow stream
 	for _, c := range commands {
 		if c.Input.Len() > 0 {
-			flow = known(c.Input)
+			flow = known(placeholders.Restore(c.Input))
 		} else if c.InputFile.Len() > 0 {
 			flow = stream{file: c.InputFile}
 		}
+		words := make([]source.Text, len(c.Words))
+		for i, word := range c.Words {
+			words[i] = placeholders.RestoreUnless(word, `/|\&"`)
+		}
 		var own []Step
-		flow, own = run(c.Words, flow)
+		flow, own = run(words, flow)
 		if steps = append(steps, own...); c.Output.Len() > 0 {
 			steps, flow = append(steps, flow.into(c.Output, c.Appends)), known(source.Text{})
 		}
+	}
+	for i, s := range steps {
+		steps[i].Path, steps[i].From = placeholders.Replace(s.Path, placeholder.Shell), placeholders.Replace(s.From, placeholder.Shell)
 	}
 	return slices.DeleteFunc(steps, func(s Step) bool { return s.Path.Len() == 0 || strings.HasPrefix(s.Path.String(), "/dev/") })
 }
@@ -130,7 +138,7 @@ func run(words []source.Text, input stream) (output stream, steps []Step) {
 		}
 		return input, steps
 	case "cp", "mv", "install":
-		return stream{}, copies(parseOptions(args, "m o g t S mode owner group target-directory"))
+		return stream{}, copies(parseOptions(args, "m o g t S mode owner group target-directory"), name == "mv")
 	case "sed":
 		return sedFilter(args).run(input)
 	case "yq", "jq":
@@ -153,7 +161,7 @@ func reading(files []source.Text, input stream) stream {
 	return stream{file: files[0]}
 }
 
-func copies(o options) (steps []Step) {
+func copies(o options, moves bool) (steps []Step) {
 	if len(o.operands) < 2 || o.has("d", "t", "target-directory", "r", "R", "recursive") {
 		return nil
 	}
@@ -163,7 +171,9 @@ func copies(o options) (steps []Step) {
 		if len(sources) > 1 || strings.HasSuffix(to.String(), "/") {
 			to = source.Concat(to.Slice(0, len(strings.TrimSuffix(to.String(), "/"))), source.Plain("/"+path.Base(from.String())))
 		}
-		steps = append(steps, stream{file: from}.into(to, false))
+		step := stream{file: from}.into(to, false)
+		step.Moves = moves
+		steps = append(steps, step)
 	}
 	return steps
 }

@@ -11,6 +11,8 @@ type sed struct {
 	commands []sedCommand
 	// quiet says that lines are printed only on demand.
 	quiet bool
+	// unsure says that what the program would change becomes unknown.
+	unsure bool
 }
 
 type sedCommand struct {
@@ -58,7 +60,7 @@ type sedRun struct {
 const maxSedWork = 16 * source.MaxFileSize
 
 func (s sed) apply(before source.Text) (source.Text, bool) {
-	if len(s.commands)*before.Len() > maxSedWork {
+	if len(s.commands)*before.Len() > maxSedWork || s.unsure && s.quiet {
 		return before, false
 	}
 	r := sedRun{sed: s, lines: linesOf(before), since: map[int]int{}}
@@ -113,7 +115,7 @@ func (r *sedRun) cycle() bool {
 		c := r.commands[i]
 		selected := r.selects(i)
 		switch {
-		case c.from.isLoose() && selected:
+		case c.from.isLoose() && selected, r.unsure && selected != c.negated && strings.IndexByte("sdcai", c.name) >= 0:
 			r.perhaps(c)
 		case selected != c.negated:
 			if more, kept := r.run(i); !more {
@@ -191,13 +193,22 @@ func (r *sedRun) run(index int) (more, kept bool) {
 	return true, true
 }
 
-func (r *sedRun) substitute(c sedCommand) {
-	found := c.finder.find(r.space.String(), -1)
-	if found = found[min(c.nth-1, len(found)):]; len(found) == 0 {
-		return
+// matches returns those that an s command replaces.
+func (c sedCommand) matches(line source.Text) []match {
+	found := c.finder.find(line.String(), -1)
+	if c.finder.loose {
+		return found
 	}
-	if !c.global {
-		found = found[:1]
+	if found = found[min(c.nth-1, len(found)):]; c.global {
+		return found
+	}
+	return found[:min(1, len(found))]
+}
+
+func (r *sedRun) substitute(c sedCommand) {
+	found := c.matches(r.space)
+	if len(found) == 0 {
+		return
 	}
 	var ok bool
 	if r.space, ok = substitute(r.space, c.finder, found, c.with); !ok {
@@ -208,12 +219,16 @@ func (r *sedRun) substitute(c sedCommand) {
 	}
 }
 
-// perhaps makes unknown what a command would do, as it cannot be told whether its address picks the line.
+// perhaps makes unknown what a command would do, as it cannot be told whether it is run on the line.
 func (r *sedRun) perhaps(c sedCommand) {
-	gap := source.Concat(c.text.Slice(0, indentOf(c.text.String())), OtherLines(c.text.Span()))
+	gap := gapLike(c.text)
 	switch c.name {
 	case 's':
-		r.space = blurMatches(r.space, c.finder.find(r.space.String(), 1))
+		if found := c.matches(r.space); c.finder.loose {
+			r.space = blurMatches(r.space, found)
+		} else {
+			r.space = blurChanges(r.space, found, c.with)
+		}
 	case 'd', 'c':
 		r.space = blurLine(r.space)
 	case 'a':

@@ -7,6 +7,7 @@
 package step
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
@@ -24,6 +25,8 @@ type Step struct {
 	Creates bool
 	// From is the file whose content a step that overwrites takes, as cp does. See [Step.Copy].
 	From source.Text
+	// Moves says that the file From is gone afterwards.
+	Moves bool
 	// Conditional says that the step may not run when the rest of its script does.
 	Conditional bool
 
@@ -40,26 +43,31 @@ type edit interface {
 // Apply returns a file as the step leaves it. Give it empty text for a file that the step creates.
 // If the step is conditional, what it would change is unknown in the result.
 func (s Step) Apply(before source.Text) source.Text {
-	after := Unfollowed(s.Span)
-	if s.From.Len() == 0 {
-		after = s.Copy(before)
+	switch {
+	case s.From.Len() > 0 || s.Overwrites && s.Conditional && before.Len() > 0:
+		return OtherLines(s.Span)
+	case s.Conditional && before.Len() > 0:
+		s.edit = unsure(s.edit)
 	}
-	if s.Conditional {
-		return either(before, after)
-	}
-	return after
+	return s.Copy(before)
 }
 
 // Copy returns what the step writes, given the content of the file From.
 func (s Step) Copy(from source.Text) source.Text {
-	if _, lost := Lost(from); lost && !s.Overwrites {
+	if _, _, lost := Lost(from); lost && (!s.Overwrites || s.From.Len() > 0) {
 		return from
 	}
 	after, ok := s.edit.apply(from)
-	if !ok || after.Len() > source.MaxFileSize {
-		return Unfollowed(s.Span)
+	if !ok || after.Len() > source.MaxFileSize || isWipedOut(after) {
+		return source.Concat(source.Hole(wholeFile, s.Span), newline, from)
 	}
 	return after
+}
+
+// Appends reports whether all that the step does is to add a text to the file's end.
+func (s Step) Appends() bool {
+	w, writes := s.edit.(write)
+	return writes && w.appends
 }
 
 // Added returns the lines that the step puts into a file that is not in view, or empty text if nothing can be told.
@@ -67,12 +75,12 @@ func (s Step) Copy(from source.Text) source.Text {
 // A line starts with a hole if it is not known what precedes it. A name that the step only repeats or looks for, as
 // in s/--v=2/--v=4/, is in the file only if it was there before, and maps to no place.
 func (s Step) Added() source.Text {
-	if s.From.Len() > 0 {
-		return source.Text{}
-	}
 	added := s.edit.added()
 	if strings.TrimSpace(strings.Join(source.Literals(added.String()), "")) == "" {
 		return source.Text{}
+	}
+	if _, writes := s.edit.(write); writes {
+		return added
 	}
 	return terminated(added)
 }
@@ -115,4 +123,41 @@ func (c chain) apply(text source.Text) (source.Text, bool) {
 	return text, ok
 }
 
-func (chain) added() source.Text { return source.Text{} }
+func (c chain) added() source.Text {
+	if len(c) == 1 {
+		return c[0].added()
+	}
+	return source.Text{}
+}
+
+// unsure returns an edit that makes unknown what another would change.
+func unsure(e edit) edit {
+	switch e := e.(type) {
+	case sed:
+		e.unsure = true
+		return e
+	case yq:
+		changes := slices.Clone(e)
+		for i := range changes {
+			changes[i].unsure = true
+		}
+		return changes
+	case chain:
+		edits := make(chain, len(e))
+		for i := range e {
+			edits[i] = unsure(e[i])
+		}
+		return edits
+	}
+	return perhaps{e}
+}
+
+// perhaps is an edit that may do something else to the same lines, or nothing.
+type perhaps struct{ edit }
+
+func (p perhaps) apply(before source.Text) (source.Text, bool) {
+	after, ok := p.edit.apply(before)
+	return either(before, after), ok
+}
+
+func (perhaps) added() source.Text { return source.Text{} }

@@ -39,7 +39,7 @@ func TestModules(t *testing.T) {
 	}{
 		{"last match", "lineinfile", task{"regex": "^A=", "value": "A=3"}, "A=1\nA=2\n", "A=1\nA=3\n", "A=3\n"},
 		{"CRLF", "lineinfile", task{"regexp": "1$", "line": "A=3"}, "A=1\r\nB=2\r\n", "A=3\nB=2\n", "A=3\n"},
-		{"below a key", "lineinfile", task{"insertafter": "^a:", "line": "  b: 1"}, "a:\nc: 2\n", "a:\n  b: 1\nc: 2\n", "a:\n  b: 1\n"},
+		{"below a key", "lineinfile", task{"insertafter": "^a:", "line": "  b: 1"}, "a:\nc: 2\n", "a:\n  b: 1\nc: 2\n", "a:\n  b: 1\n  ${other_lines}\n"},
 		{"groups", "lineinfile", task{"regexp": `^(A=".*)"$`, "line": `\1 --b"`, "backrefs": "yes"}, "A=\"--a\"\n", "A=\"--a --b\"\n", "${value} --b\"\n"},
 		{"a number that is not known", "lineinfile", task{"regexp": `^a: \d+`, "line": "a: 2"}, "a: «n»\n", "a: 2\n", "a: 2\n"},
 		{"the name of a hole", "lineinfile", task{"regexp": "port", "state": "absent"}, "a: «port»\n", "a: ${port}\n", ""},
@@ -69,9 +69,9 @@ var scriptCases = []struct{ name, script, before, want string }{
 	{"unknown replacement", `sed -Ei "s/(a): .*/\1: $X/" f`, "a: 1\n", "a: ${X}\n"},
 	{"unknown pattern", `sed -i "s/1$X/2/" f`, "a: 1\nb: 2\n", "a: ${value}\nb: 2\n"},
 	{"unknown address", `sed -i "/^a$X/d" f`, "a:\n- 1\nb: 2\n", "${edited_line}\nb: 2\n"},
-	{"unknown program", `sed -i "$X" f`, "a\n", "${unfollowed_step}\n"},
-	{"hold space", `sed -i 'x;G' f`, "a\n", "${unfollowed_step}\n"},
-	{"perl", `perl -pi -e 's/a/b/' f`, "a\n", "${unfollowed_step}\n"},
+	{"unknown program", `sed -i "$X" f`, "a\n", "${unfollowed_step}\na\n"},
+	{"hold space", `sed -i 'x;G' f`, "a\n", "${unfollowed_step}\na\n"},
+	{"perl", `perl -pi -e 's/a/b/' f`, "a\n", "${unfollowed_step}\na\n"},
 	{"in a shell", `sudo sh -c 'echo b >> f'`, "a\n", "a\nb\n"},
 	{"tee", "echo b | sudo tee -a f >/dev/null", "a\n", "a\nb\n"},
 	{"overwrite", "printf '%s\\n' b c > f", "a\n", "b\nc\n"},
@@ -79,7 +79,7 @@ var scriptCases = []struct{ name, script, before, want string }{
 	{"here-document through sed", "cat <<EOF | sed s/b/c/ > f\nb\nEOF", "a\n", "c\n"},
 	{"emptied", ": > f", "a\n", ""},
 	{"unknown output", "date >> f", "a\n", "a\n${other_lines}\n"},
-	{"group", "{ date; } > f", "a\n", "${unfollowed_step}\n"},
+	{"group", "{ date; } > f", "a\n", "${other_lines}\n"},
 	{"conditional change", "if x; then sed -i s/1/2/ f; fi", "a: 1\nb: 3\n", "a: ${value}\nb: 3\n"},
 	{"guarded append", "grep -q a f || echo 'a: 2' >> f", "a: 1\n", "a: 1\n${other_lines}\n"},
 	{"and list", "cd / && echo b >> f", "a\n", "a\nb\n"},
@@ -87,7 +87,7 @@ var scriptCases = []struct{ name, script, before, want string }{
 	{"yq selects", `yq e '(select(.kind == "B") | .y) = 1' -i f`, twoDocuments, "kind: A\nx:\n  - 1\n---\nkind: B\ny: 1\n"},
 	{"yq with an unknown value", `yq -i '.a = strenv(A)' f`, "a: 1\nb: ${B}\n", "a: ${value}\nb: ${B}\n"},
 	{"yq with an unknown key", `yq -i ".a.$K = 1" f`, "a: {x: 1}\nb: 2\n", "a: ${value}\nb: 2\n"},
-	{"yq with a function", `yq -i 'sort_keys(..)' f`, "a: 1\n", "${unfollowed_step}\n"},
+	{"yq with a function", `yq -i 'sort_keys(..)' f`, "a: 1\n", "${unfollowed_step}\na: 1\n"},
 }
 
 func TestScripts(t *testing.T) {
@@ -107,7 +107,7 @@ func TestAddedByScripts(t *testing.T) {
 		`sed -i 's/ARGS="/ARGS="--a=b /' f`:              "${value}ARGS=\"--a=b \n",
 		`sed -i '/- kube-apiserver/a\    - --a=b' f`:     "    - --a=b\n",
 		`sed -i '/--a/d' f`:                              "",
-		`yq -i '.spec.containers[0].command += "--a"' f`: "spec:\n  containers:\n    -\n      command:\n        - \"--a\"\n${other_lines}\n",
+		`yq -i '.a += "--a" | .a += ["b"]' f`: "a:\n  - \"--a\"\n  - \"b\"\n  ${other_lines}\n${other_lines}\n",
 		`cp a f`:                    "",
 		"cat >> f <<EOF\na: 1\nEOF": "a: 1\n",
 		`sed -i 's/^maxPods: .*/maxPods: 2/' /etc/config.yaml`: "maxPods: 2\n",
@@ -140,12 +140,12 @@ func TestCopy(t *testing.T) {
 		t.Fatalf("got %+v", s)
 	}
 	expect(t, s.Copy(source.Plain("a\n")), "b\n")
-	expect(t, s.Apply(source.Plain("a\n")), "${unfollowed_step}\n")
+	expect(t, s.Apply(source.Plain("a\n")), "${other_lines}\n")
 }
 
 func TestGrowthIsBounded(t *testing.T) {
 	s := step.InScript(source.Plain("sed -i '" + strings.Repeat("s/.*/&&&&&&&&/;", 40) + "' f"))[0]
-	if _, lost := step.Lost(s.Apply(source.Plain("a\n"))); !lost {
+	if _, _, lost := step.Lost(s.Apply(source.Plain("a\n"))); !lost {
 		t.Error("the result is not unknown")
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/syntax/skim"
 )
 
 // The names of the holes that steps leave.
@@ -15,15 +16,27 @@ const (
 	someValue  = "value"
 )
 
-// Unfollowed returns the text of a file of which nothing is known after the step at a place.
-func Unfollowed(at source.Span) source.Text { return terminated(source.Hole(wholeFile, at)) }
-
-// Lost returns the place of the step after which nothing is known of a file.
-func Lost(text source.Text) (source.Span, bool) {
+// Lost reports whether a text is that of a file of which nothing is known after a step. If so, it returns the place of
+// that step, and what the file held before. Such a text must not be read as the file's content.
+func Lost(text source.Text) (at source.Span, before source.Text, lost bool) {
 	if !strings.HasPrefix(text.String(), holeText(wholeFile)) {
-		return source.Span{}, false
+		return source.Span{}, text, false
 	}
-	return text.Slice(0, len(holeText(wholeFile))).Span(), true
+	hole, before, _ := text.Cut("\n")
+	return hole.Span(), before, true
+}
+
+// isWipedOut reports whether steps have blurred all the lines of a text.
+func isWipedOut(text source.Text) bool {
+	if !strings.Contains(text.String(), holeText(editedLine)) {
+		return false
+	}
+	for line := range skim.ContentLines(text.String()) {
+		if strings.Trim(strings.Join(source.Literals(line), ""), " \t\r\n-\\") != "" {
+			return false
+		}
+	}
+	return true
 }
 
 // OtherLines returns a line that stands for any number of unknown lines.
@@ -31,29 +44,70 @@ func OtherLines(at source.Span) source.Text { return terminated(source.Hole(othe
 
 func holeText(name string) string { return source.Hole(name, source.Span{}).String() }
 
-// structure holds the characters that a stretch of a line must lack for a hole to stand for it alone.
+// structure holds the characters that give a line its shape.
 const structure = "\"'[]{}#\\\n"
 
 // wordBreaks end the word that a hole takes the place of.
 const wordBreaks = " \t\r,=" + structure
 
-// blur makes a stretch of a line unknown: its words if they lie within a value, and otherwise the whole line.
-// The result has to go through [settle].
-func blur(line source.Text, start, end int) source.Text {
+// blur makes some stretches of a line unknown, which are in order: their words if each lies within a value, and otherwise
+// the whole line. The result has to go through [settle].
+func blur(line source.Text, stretches ...match) source.Text {
 	s := line.String()
-	end = min(end, len(strings.TrimRight(s, "\r\n")))
-	start = strings.LastIndexAny(s[:min(start, end)], wordBreaks) + 1
-	if more := strings.IndexAny(s[end:], wordBreaks); more >= 0 {
-		end += more
-	} else {
-		end = len(s)
+	// The value starts after the dash of an item, or after the first key or name.
+	value := len(s) + 1
+	if strings.HasPrefix(s[indentOf(s):], "- ") {
+		value = indentOf(s) + len("- ")
 	}
-	before, stretch := s[:start], s[start:end]
-	inValue := strings.Contains(before, ": ") || strings.Contains(before, "=") || strings.HasPrefix(strings.TrimSpace(before)+" ", "- ")
-	if !inValue || strings.ContainsAny(stretch, structure) || strings.Contains(stretch+" ", ": ") {
-		return blurLine(line)
+	for _, separator := range []string{": ", "="} {
+		if at := strings.Index(s, separator); at >= 0 {
+			value = min(value, at+len(separator))
+		}
 	}
-	return source.Concat(line.Slice(0, start), source.Hole(someValue, line.Slice(start, end).Span()), line.From(end))
+	var b source.Builder
+	at, last := 0, len(strings.TrimRight(s, "\r\n"))
+	for _, stretch := range stretches {
+		end := min(stretch[1], last)
+		if at > 0 && end <= at {
+			continue
+		}
+		start := at + strings.LastIndexAny(s[at:max(at, min(stretch[0], end))], wordBreaks) + 1
+		end += strings.IndexAny(s[end:]+" ", wordBreaks)
+		if start < value || !isPlainValue(s[start:end]) {
+			return blurLine(line)
+		}
+		b.Write(line.Slice(at, start))
+		b.Write(source.Hole(someValue, line.Slice(start, end).Span()))
+		at = end
+	}
+	b.Write(line.From(at))
+	return b.Text()
+}
+
+// isPlainValue reports whether a hole can stand for a part of a line, and leave the line's shape as it is.
+func isPlainValue(s string) bool {
+	paired := func(open, end string) bool { return strings.Count(s, open) == strings.Count(s, end) }
+	return !strings.ContainsAny(s, "\\\n") && !strings.Contains(s, " #") && !strings.Contains(s+" ", ": ") &&
+		strings.Count(s, `"`)%2 == 0 && strings.Count(s, "'")%2 == 0 && paired("[", "]") && paired("{", "}")
+}
+
+// difference returns the stretch of a text that another lacks, and whether the other keeps the shape of the line there.
+func difference(old, changed string) (stretch match, keepsShape bool) {
+	start, kept := common([]byte(old), []byte(changed), func(a, b byte) bool { return a == b })
+	// A hole is never cut.
+	for at := 0; ; {
+		from, to := source.FindHole(old[at:])
+		if from < 0 {
+			break
+		}
+		if from, at = at+from, at+to; from < start && start < at {
+			start = from
+		}
+		if end := len(old) - kept; from < end && end < at {
+			kept = len(old) - at
+		}
+	}
+	return match{start, len(old) - kept}, !strings.ContainsAny(changed[start:len(changed)-kept], "#\n")
 }
 
 // blurLine makes a line unknown, but for its place in the file's structure. The result has to go through [settle].
@@ -97,15 +151,13 @@ func either(before, after source.Text) source.Text {
 	if before.String() == after.String() {
 		return before
 	}
-	if _, lost := Lost(after); lost {
-		return after
-	}
 	old, changed := linesOf(before), linesOf(after)
 	if len(old) == len(changed) {
 		for i, line := range old {
 			if a, b := line.String(), changed[i].String(); a != b {
-				start, kept := common([]byte(a), []byte(b), func(x, y byte) bool { return x == y })
-				if old[i] = blur(line, start, len(a)-kept); !line.Known() || strings.Contains(b[start:len(b)-kept], "#") {
+				if stretch, keepsShape := difference(a, b); keepsShape {
+					old[i] = blur(line, stretch)
+				} else {
 					old[i] = blurLine(line)
 				}
 			}
@@ -144,7 +196,7 @@ func withGaps(lines, changed []source.Text, start, end int, was map[string]bool)
 			parts[n-1] = terminated(parts[n-1])
 		}
 		if !isBlank(s) {
-			parts = append(parts, source.Concat(line.Slice(0, indentOf(s)), OtherLines(line.Span())))
+			parts = append(parts, gapLike(line))
 		}
 	}
 	return source.Concat(append(parts, lines[start:]...)...)
@@ -159,4 +211,9 @@ func common[T any](a, b []T, equal func(T, T) bool) (start, end int) {
 		end++
 	}
 	return start, end
+}
+
+// gapLike returns unknown lines that are indented as a text is.
+func gapLike(lines source.Text) source.Text {
+	return source.Concat(lines.Slice(0, indentOf(lines.String())), OtherLines(lines.Span()))
 }

@@ -2,9 +2,11 @@ package step
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/syntax/placeholder"
+	"github.com/kubevet/kubevet/engine/internal/syntax/skim"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
@@ -16,6 +18,8 @@ type yqChange struct {
 	path     []yqPart
 	operator string
 	value    *yaml.Node
+	// unsure says that what it would change becomes unknown.
+	unsure bool
 }
 
 // yqPart is one step of a path.
@@ -42,6 +46,12 @@ func (y yq) apply(before source.Text) (source.Text, bool) {
 	if statements, _ := placeholder.ControlFlow(before); statements > 0 || len(y)*before.Len() > maxSedWork {
 		return before, false
 	}
+	for line := range skim.ContentLines(before.String()) {
+		if indentOf(line) > 0 && source.StartsWithHole(before.String()) {
+			return before, true // the lines lie below a key that is not known
+		}
+		break
+	}
 	documents, err := yaml.Parse(placeholders.Replace(before, placeholder.Data))
 	if err != nil {
 		// yq leaves a file that it cannot read, and the fault in it stays.
@@ -67,38 +77,58 @@ func (y yq) run(document *yaml.Node) *yaml.Node {
 	return document
 }
 
-// added is what the program makes of no document, if each selection found something.
+// added is what the program makes of a document that is not known, if each selection finds something.
 func (y yq) added() source.Text {
-	var w yamlWriter
+	var all *yaml.Node
 	for _, c := range y {
 		if c.operator != "=" && c.operator != "+=" && c.operator != "|=" {
 			continue
 		}
 		if node := c.nested(); node.Is(yaml.Map) {
-			w.block(node, 0)
-			w.Write(OtherLines(c.value.Span()))
+			all = united(all, node)
 		}
 	}
+	var w yamlWriter
+	w.document(all)
 	return w.Text()
+}
+
+// united returns the members of two maps or lists, or else the second value.
+func united(a, b *yaml.Node) *yaml.Node {
+	switch {
+	case a.Is(yaml.List) && b.Is(yaml.List):
+		return &yaml.Node{Kind: yaml.List, Items: slices.Concat(a.Items, b.Items), Open: b.Open}
+	case a.Is(yaml.Map) && b.Is(yaml.Map):
+		for _, entry := range b.Entries {
+			a = yaml.WithEntry(a, entry.Key, united(a.Get(entry.Key.String()), entry.Value))
+		}
+		return a
+	}
+	return b
 }
 
 // nested returns the value of an assignment inside the maps and lists of its path, or nil.
 func (c yqChange) nested() *yaml.Node {
 	node := c.value
-	if c.operator == "+=" && !node.Is(yaml.Map) && !node.Is(yaml.List) {
+	switch {
+	case c.operator != "+=":
+	case node.Is(yaml.Map) || node.Is(yaml.List):
+		node = &yaml.Node{Kind: node.Kind, Entries: node.Entries, Items: node.Items, Open: true}
+	case strings.HasPrefix(node.String(), "--"):
+		node = &yaml.Node{Kind: yaml.List, Items: []*yaml.Node{node}, Open: true}
+	default:
 		// It is an item of a list, or the rest of a text or a number.
-		if len(c.path) == 0 || !slices.Contains([]string{"command", "args"}, c.path[len(c.path)-1].key.String()) {
-			node = yaml.NewUnknown(node.Span())
-		} else {
-			node = &yaml.Node{Kind: yaml.List, Items: []*yaml.Node{node}}
-		}
+		node = yaml.NewUnknown(node.Span())
 	}
 	for _, part := range slices.Backward(c.path) {
 		switch part.kind {
 		case byKey:
-			node = yaml.WithEntry(&yaml.Node{Kind: yaml.Map}, part.key, node)
+			node = yaml.WithEntry(&yaml.Node{Kind: yaml.Map, Open: true}, part.key, node)
 		case byIndex, byEach:
-			node = &yaml.Node{Kind: yaml.List, Items: []*yaml.Node{node}}
+			if node.Is(yaml.Map) && len(node.Entries) == 0 {
+				return nil
+			}
+			node = &yaml.Node{Kind: yaml.List, Items: []*yaml.Node{node}, Open: true}
 		case byUnknown:
 			return nil
 		}
@@ -134,6 +164,10 @@ func (c yqChange) at(node *yaml.Node, path []yqPart) *yaml.Node {
 func (c yqChange) inMap(node *yaml.Node, key source.Text, path []yqPart) *yaml.Node {
 	changed := yaml.Node{Kind: yaml.Map, Entries: slices.Clone(node.Members()), Open: node != nil && node.Open}
 	at := slices.IndexFunc(changed.Entries, func(e yaml.Entry) bool { return e.Key.String() == key.String() })
+	if at < 0 && c.unsure {
+		changed.Open = changed.Open || c.operator != "del"
+		return &changed
+	}
 	if at < 0 {
 		at, changed.Entries = len(changed.Entries), append(changed.Entries, yaml.Entry{Key: key})
 		if changed.Open && len(path) > 0 {
@@ -160,6 +194,10 @@ func (c yqChange) on(old *yaml.Node) *yaml.Node {
 	switch {
 	case c.operator == "":
 		return old
+	case c.unsure && c.operator == "+=" && old.Is(yaml.List):
+		return &yaml.Node{Kind: yaml.List, Items: old.Items, Open: true}
+	case c.unsure:
+		return yaml.NewUnknown(old.Span())
 	case c.operator == "del":
 		return nil
 	case c.operator == "=" || c.operator == "|=" || c.operator == "+=" && (old == nil || old.Is(yaml.Null)):

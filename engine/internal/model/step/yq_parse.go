@@ -183,7 +183,7 @@ func (p *yqParser) balanced(set string) source.Text {
 // value reads the right side of an assignment. Anything but JSON is unknown.
 func (p *yqParser) value() *yaml.Node {
 	text := p.balanced("|").TrimSpace()
-	if node, err := yaml.ParseDocument(text); err == nil && node != nil && isJSON(node) {
+	if node, err := yaml.ParseDocument(text); err == nil && node != nil && isJSON(node) && !strings.HasPrefix(text.String(), "{{") {
 		return node
 	}
 	return yaml.NewUnknown(text.Span())

@@ -58,6 +58,8 @@ func Doubt(doubt model.Doubt) string {
 		return "this command line is not in force"
 	case model.UnusedText:
 		return "nothing uses this text"
+	case model.InSample:
+		return "its path shows " + doubt.Detail + ", which gives errors only if it is named"
 	case model.UnevaluatedTemplate:
 		return "the template's control flow is not evaluated"
 	case model.InferredFacts:

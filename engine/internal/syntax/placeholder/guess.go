@@ -1,11 +1,8 @@
 package placeholder
 
 import (
-	"iter"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 )
 
@@ -81,28 +78,4 @@ func wordsOf(name string) []string {
 		words[i] = strings.TrimSuffix(word, "s")
 	}
 	return words
-}
-
-// replacing matches what stands before the pattern in sed's s command, and in a call or option that replaces text.
-var replacing = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(\bs[/|#@,~!%:+;=?^][^/|#@,~!%+;]*|(?i:replace|regexp?|\bg?sub)\w*(\W{1,6}|\(\w[\w.()"'/ -]*, *\W{1,3})|\$\{\w+//?)$`)
-})
-
-// Substituted yields the bare names that a file of any language supplies values for: those in the pattern of a
-// substitution, as in sed s/NODE_IP/.../, and those that it assigns to.
-func Substituted(content string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		s := scanner{text: content}
-		for at := 0; at < len(content); at++ {
-			word := leadingWord(content[at:])
-			if isBareName(word) || s.isAddressName(at, word) {
-				before := s.lineBefore(at)
-				assigned := isKey(strings.TrimLeft(content[at+len(word):], `"'`)) && strings.Trim(strings.TrimPrefix(strings.TrimSpace(before), "export"), ` "'`) == ""
-				if (assigned || replacing().MatchString(before)) && !yield(word) {
-					return
-				}
-			}
-			at += len(word)
-		}
-	}
 }

@@ -3,6 +3,8 @@
 package placeholder
 
 import (
+	"strings"
+
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
@@ -29,7 +31,12 @@ type replacement struct {
 
 // Replace returns the text with a hole for each placeholder.
 func (r *Replacer) Replace(text source.Text, syntax Syntax) source.Text {
-	s := scanner{text: text.String(), syntax: syntax}
+	return r.ReplaceMarked(text, syntax, nil)
+}
+
+// ReplaceMarked is Replace, with a hole too for each word in a value that a test takes for a [Marker]. The test may be nil.
+func (r *Replacer) ReplaceMarked(text source.Text, syntax Syntax, isMarker func(word string) bool) source.Text {
+	s := scanner{text: text.String(), syntax: syntax, isMarker: isMarker}
 	var b source.Builder
 	copied := 0
 	for _, found := range s.matches() {
@@ -60,7 +67,10 @@ func (r *Replacer) hole(found token, original source.Text) source.Text {
 
 // Restore undoes Replace in a part of a text, such as a script inside YAML, so
 // that the part can be read in its own syntax. Other holes stay.
-func (r *Replacer) Restore(text source.Text) source.Text {
+func (r *Replacer) Restore(text source.Text) source.Text { return r.RestoreUnless(text, "") }
+
+// RestoreUnless is Restore for the placeholders that have none of some characters.
+func (r *Replacer) RestoreUnless(text source.Text, characters string) source.Text {
 	if len(r.originals) == 0 || text.Known() {
 		return text
 	}
@@ -72,7 +82,7 @@ func (r *Replacer) Restore(text source.Text) source.Text {
 			return b.Text()
 		}
 		hole := text.Slice(start, end)
-		if original, ok := r.originals[replacement{hole.String(), hole.Span()}]; ok {
+		if original, ok := r.originals[replacement{hole.String(), hole.Span()}]; ok && !strings.ContainsAny(original.String(), characters) {
 			hole = original
 		}
 		b.Write(text.Slice(0, start))

@@ -32,6 +32,8 @@ func hole(length int, name string) token { return token{treatment: fill, length:
 type scanner struct {
 	text   string
 	syntax Syntax
+	// isMarker may be nil.
+	isMarker func(word string) bool
 	// assigned holds the variables that a unit or env file sets, once they are needed.
 	assigned map[string]bool
 	// unclosedComment saves searching again for the end of a comment.

@@ -18,6 +18,9 @@ func (s *scanner) word(at int) token {
 	if length := s.changeMeLength(at, word); length > 0 {
 		return hole(length, s.text[at:at+length])
 	}
+	if marker := s.marker(at); marker != "" {
+		return hole(len(marker), marker)
+	}
 	if !isBareName(strings.Trim(word, "_")) && !s.isAddressName(at, word) || isKey(after) {
 		return token{length: len(word)}
 	}

@@ -2,7 +2,6 @@ package shell
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -14,14 +13,9 @@ import (
 type Heredoc struct {
 	// Path is the file that is written. It is empty if a program reads the text,
 	// as in kubeadm init --config /dev/stdin.
-	Path source.Text
-	// Body has a line with a hole where the script adds more to the same file.
-	Body source.Text
-	// Run says that a shell reads the text as its commands, here or on another host.
-	Run bool
-	// Conditional says that it stands in a branch of an if or a case.
-	Conditional bool
-	block       int
+	Path  source.Text
+	Body  source.Text
+	block int
 }
 
 // stage is one command of a pipeline.
@@ -31,11 +25,8 @@ type stage struct {
 	echoes bool
 	// passes says that the command copies its input to its output, at most filling in placeholders.
 	passes bool
-	// runs says that the command is a shell, or starts one.
-	runs bool
 	// target is the file that the command writes to.
-	target  source.Text
-	appends bool
+	target source.Text
 }
 
 func (r *reader) stage(c Command) stage {
@@ -44,10 +35,7 @@ func (r *reader) stage(c Command) stage {
 		s.emits = c.Input
 	}
 	if s.target.Len() == 0 {
-		s.target, s.appends = c.Output, c.Appends
-	}
-	if s.appends {
-		r.amended[s.target.String()] = true
+		s.target = c.Output
 	}
 	return s
 }
@@ -60,25 +48,18 @@ func (r *reader) program(words []source.Text) stage {
 	if len(words) == 0 {
 		return stage{}
 	}
-	args := words[1:]
-	rest := operands(args)
+	rest := operands(words[1:])
 	switch path.Base(words[0].String()) {
-	case "sh", "bash", "ssh":
-		return stage{runs: true}
 	case "cat", "envsubst":
 		return stage{passes: true}
 	case "tee":
 		if len(rest) > 0 {
-			return stage{passes: true, target: rest[0], appends: hasOption(args, "-a", "--append")}
+			return stage{passes: true, target: rest[0]}
 		}
 	case "echo":
 		// Whether echo reads escapes depends on the shell.
 		if text := join(rest); !strings.Contains(text.String(), `\n`) {
 			return stage{passes: true, echoes: true, emits: source.Concat(text, source.Plain("\n"))}
-		}
-	case "sed", "yq":
-		if hasOption(args, "-i", "--in") {
-			r.amended[args[len(args)-1].String()] = true
 		}
 	}
 	return stage{}
@@ -91,43 +72,21 @@ func operands(args []source.Text) []source.Text {
 	return args
 }
 
-func hasOption(args []source.Text, short, long string) bool {
-	return slices.ContainsFunc(args, func(arg source.Text) bool {
-		return strings.HasPrefix(arg.String(), short) || strings.HasPrefix(arg.String(), long)
-	})
-}
-
 // follow traces the text that a pipeline starts with to where it ends up.
 func (r *reader) follow(stages []stage) {
-	doc := Heredoc{Body: stages[0].emits, Conditional: r.conditions > 0, block: r.block}
+	doc := Heredoc{Body: stages[0].emits, block: r.block}
 	for _, s := range stages {
 		if !s.passes {
-			doc.Run = s.runs
 			break
 		}
 		if s.target.Len() > 0 {
 			doc.Path = s.target
-			if s.appends {
-				doc.Body = source.Concat(otherLines(doc.Path), doc.Body)
-			}
 			break
 		}
 	}
 	if stages[0].emits.Len() > 0 && (doc.Path.Len() > 0 || !stages[0].echoes) {
 		r.Heredocs = append(r.Heredocs, doc)
 	}
-}
-
-func (r *reader) markAmended() {
-	for i, doc := range r.Heredocs {
-		if r.amended[doc.Path.String()] {
-			r.Heredocs[i].Body = source.Concat(doc.Body, otherLines(doc.Path))
-		}
-	}
-}
-
-func otherLines(file source.Text) source.Text {
-	return source.Concat(source.Hole("other_lines", file.Span()), source.Plain("\n"))
 }
 
 // body expands a here-document.

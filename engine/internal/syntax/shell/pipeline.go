@@ -41,6 +41,17 @@ func (s Scope) Covers(inner Scope) bool { return strings.HasPrefix(string(inner)
 // Repeats reports whether the statements are in a loop or a function, and so may also run after those that follow them.
 func (s Scope) Repeats() bool { return strings.Contains(string(s), anyTime) }
 
+// Within returns the scope of a statement whose script runs in another scope. The number tells that script from others.
+func (s Scope) Within(outer Scope, script int) Scope {
+	if s == "" {
+		return outer
+	}
+	return outer + Scope(strconv.Itoa(script)+":") + s
+}
+
+// Sometimes is the scope of statements that run under a condition which their script does not show.
+const Sometimes Scope = "/"
+
 // inScope reads statements that run only at times.
 func (r *reader) inScope(follow func()) {
 	outer := r.scope

@@ -30,14 +30,12 @@ type reader struct {
 	scope Scope
 	// exportsAll says that set -a is in force.
 	exportsAll bool
-	// amended holds the paths that the script appends to or edits in place.
-	amended map[string]bool
 }
 
 func newReader(script source.Text, env map[string]source.Text, statements []*syntax.Stmt) *reader {
 	r := &reader{
 		script: script, vars: variables{inherited: env},
-		functions: map[string]bool{}, setByFunction: map[string]bool{}, volatile: map[string]bool{}, amended: map[string]bool{},
+		functions: map[string]bool{}, setByFunction: map[string]bool{}, volatile: map[string]bool{},
 	}
 	var functionEnd uint
 	for _, statement := range statements {
@@ -112,9 +110,7 @@ func (r *reader) statement(s *syntax.Stmt) {
 	}
 	if _, simple := s.Cmd.(*syntax.CallExpr); !simple {
 		if len(s.Redirs) > 0 {
-			c := r.compound(s)
-			r.stage(c)
-			r.addPipeline([]Command{c})
+			r.addPipeline([]Command{r.compound(s)})
 		}
 	}
 }

@@ -66,7 +66,6 @@ func Read(script source.Text, env map[string]source.Text) Script {
 	statements, err := parse(script)
 	r := newReader(script, env, statements)
 	r.statements(statements)
-	r.markAmended()
 	if r.Err == nil {
 		r.Err = err
 	}

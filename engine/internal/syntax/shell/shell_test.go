@@ -69,9 +69,6 @@ var heredocCases = []struct{ name, script, path, body string }{
 	{"CRLF", "cat >/a <<EOF\r\nx\r\nEOF\r\n", "/a", "x\n"},
 	{"read by a program", "kind create cluster --config=- >log <<EOF\nx\nEOF\n", "", "x\n"},
 	{"echo", `echo "A=--ip=$IP" | sudo tee /a`, "/a", "A=--ip=${IP}\n"},
-	{"appended to later", "cat >/a <<EOF\nx\nEOF\ndate >>/a", "/a", "x\n${other_lines}\n"},
-	{"edited later", "cat >/a <<EOF\nx\nEOF\nsed -i s/x/y/ /a", "/a", "x\n${other_lines}\n"},
-	{"appends", "echo x >>/a", "/a", "${other_lines}\nx\n${other_lines}\n"},
 	{"before a fault", "cat >/a <<EOF\nx\nEOF\nfi", "/a", "x\n"},
 }
 
