@@ -28,11 +28,12 @@ func (r *run) checkProject(project template.Project, index *locate.Index) (total
 	return total
 }
 
-// wantedClusters returns all of a project's clusters, unless only the own files of some are selected.
+// wantedClusters returns all of a project's real clusters, unless only the own files of some are selected.
 func (r *run) wantedClusters(project template.Project) []template.Cluster {
 	clusters := project.Clusters()
+	realOnes := slices.DeleteFunc(slices.Clone(clusters), func(cluster template.Cluster) bool { return cluster.Sample })
 	if r.options.Selected == nil {
-		return clusters
+		return realOnes
 	}
 	own := map[string]bool{}
 	for _, cluster := range clusters {
@@ -41,7 +42,7 @@ func (r *run) wantedClusters(project template.Project) []template.Cluster {
 	isShared := func(file string) bool { return !own[file] && project.Owns(file) && r.selected(file) }
 	named := slices.DeleteFunc(slices.Clone(clusters), func(cluster template.Cluster) bool { return !slices.ContainsFunc(cluster.Files, r.selected) })
 	if len(named) == 0 || slices.ContainsFunc(r.options.Tree.Paths(), isShared) {
-		return clusters
+		return realOnes
 	}
 	return named
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/judge"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
+	"github.com/kubevet/kubevet/rules"
 )
 
 // renderingCheck checks one rendering: its baseline in full, and of each
@@ -200,6 +201,13 @@ func (c *renderingCheck) check(existing, examined []*rendered) outcome {
 
 // restrictToGuess makes the baseline's guess the condition of the findings that an equally likely variant lacks.
 func (o outcome) restrictToGuess(variant outcome, guess model.Condition) {
+	own := idsOf(o.total.findings)
+	if slices.ContainsFunc(variant.total.findings, func(f judge.Finding) bool {
+		return f.Rule == judge.SyntaxError && f.Severity == rules.Error && !own[f.ID()]
+	}) {
+		// A variant that does not parse mends nothing.
+		return
+	}
 	same := map[uint64]bool{}
 	for _, joined := range variant.joined {
 		same[joined.digest] = true

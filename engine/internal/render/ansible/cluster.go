@@ -34,6 +34,8 @@ type cluster struct {
 	// local is the machine that runs Ansible, which plays may name although no inventory does.
 	local       *inventory.Host
 	isKubespray bool
+	// aside says that it is a sample beside a real inventory.
+	aside bool
 
 	census *census
 	terms  memo.Map[*task, []string]
@@ -65,6 +67,10 @@ func (p *project) findClusters() {
 		c.findOffered()
 	}
 	p.dropUnrelated()
+	hasReal := slices.ContainsFunc(p.clusters, func(c *cluster) bool { return !c.isExample() })
+	for _, c := range p.clusters {
+		c.aside = hasReal && c.isExample()
+	}
 	if only := p.clusters[0]; len(p.clusters) == 1 && !only.knowsHosts && (only.path == "" || only.folders[len(only.folders)-1] == p.dir) {
 		only.name = ""
 	}
@@ -136,6 +142,11 @@ func (c *cluster) inline(subject string, entries []yaml.Entry) variables {
 	}
 	c.define(all)
 	return all
+}
+
+// isExample reports whether it only shows how to write an inventory.
+func (c *cluster) isExample() bool {
+	return isSampleInventory(strings.TrimPrefix(c.path, c.dir+"/")) || len(c.sources) > 0 && c.sources[0].isSample(c.dir)
 }
 
 // has reports whether the inventory has a group or a host.

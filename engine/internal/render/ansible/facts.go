@@ -18,7 +18,8 @@ import (
 type fact struct {
 	value eval.Value
 	// set is false if the call is skipped.
-	set bool
+	set   bool
+	trace *eval.Trace
 }
 
 type factKey struct {
@@ -46,8 +47,10 @@ func (v *view) follows(other *call, name string) bool {
 
 // inFacts looks for the last set_fact or register that has run.
 func (v *view) inFacts(w *walk) bool {
-	if value, found := v.earlier[w.name]; found && w.take(origin{value: value, fixed: true}) {
-		return true
+	if value, found := v.earlier[w.name]; found {
+		if w.run.DependOn(nil); w.take(origin{value: value, fixed: true}) {
+			return true
+		}
 	}
 	setters := slices.DeleteFunc(slices.Clone(v.call.play.book.setters[w.name]), func(c *call) bool { return !v.follows(c, w.name) })
 	if v.call.play.book.madeUp {
@@ -72,7 +75,7 @@ func (v *view) sharesPlay(other *call) int {
 // factOf runs a setter. optional says that the variable has a value without it.
 func (v *view) factOf(r *eval.Run, setter *call, name string, optional bool) fact {
 	if setter.node.Get("register").String() == name {
-		return fact{registeredBy(r, setter, name), true}
+		return fact{value: registeredBy(r, setter, name), set: true}
 	}
 	e := v.executionOf(setter, optional)
 	if v.member != nil && setter.runsOnce() {
@@ -83,23 +86,31 @@ func (v *view) factOf(r *eval.Run, setter *call, name string, optional bool) fac
 	key := factKey{setter, name, e.inside, e.turn}
 	f, known := e.facts[key]
 	if known {
+		r.DependOn(f.trace)
 		return f
 	}
 	// Until it is known, a setter that needs its own result finds the earlier value.
 	e.facts[key] = f
 	r.Read(setter.file.path)
-	f.value = r.Computed(func() eval.Value {
-		e.run(r, setter, func(in *view) {
-			f.value, f.set = in.arg(r, name), true
-			if setter.node.Get("delegate_facts") != nil {
-				f.value = r.Unknown(name, setter.span)
-			}
-			e.earlier = map[string]eval.Value{name: f.value}
+	f.trace = r.Traced(func() {
+		f.value = r.Computed(func() eval.Value {
+			e.run(r, setter, func(in *view) {
+				f.value, f.set = in.factValue(r, name), true
+				e.earlier = map[string]eval.Value{name: f.value}
+			})
+			return f.value
 		})
-		return f.value
 	})
 	e.facts[key] = f
 	return f
+}
+
+// factValue returns what the view's call sets a variable to. One that it sets for another host is unknown.
+func (v *view) factValue(r *eval.Run, name string) eval.Value {
+	if v.call.node.Get("delegate_facts") != nil {
+		return r.Unknown(name, v.call.span)
+	}
+	return v.arg(r, name)
 }
 
 func (c *call) runsOnce() bool {
@@ -136,6 +147,7 @@ type loading struct {
 	sure []variables
 	// perhaps says that it may have loaded any of its candidates instead.
 	perhaps bool
+	trace   *eval.Trace
 }
 
 func (v *view) inIncludedVars(w *walk) bool {
@@ -193,6 +205,7 @@ func asMap(layers []variables) *yaml.Node {
 func (v *view) runLoader(r *eval.Run, l *loader, optional bool) loading {
 	loaded, known := v.loads[l]
 	if known {
+		r.DependOn(loaded.trace)
 		return loaded
 	}
 	v.loads[l] = loaded
@@ -203,11 +216,13 @@ func (v *view) runLoader(r *eval.Run, l *loader, optional bool) loading {
 		}
 		loaded.perhaps = loaded.perhaps || perhaps
 	}
-	if l.module == playModule {
-		add(v.view(l.call, nil))
-	} else {
-		v.executionOf(l.call, optional).run(r, l.call, add)
-	}
+	loaded.trace = r.Traced(func() {
+		if l.module == playModule {
+			add(v.view(l.call, nil))
+		} else {
+			v.executionOf(l.call, optional).run(r, l.call, add)
+		}
+	})
 	v.loads[l] = loaded
 	return loaded
 }

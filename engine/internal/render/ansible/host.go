@@ -32,7 +32,9 @@ func (h *host) isIn(pl *play) bool {
 	if h.member != nil {
 		return h.census.audienceOf(pl).has[h.member]
 	}
-	return !h.knowsHosts || !slices.ContainsFunc(h.clusters, func(c *cluster) bool { return !c.knowsHosts || len(c.census.audienceOf(pl).hosts) > 0 })
+	return !h.knowsHosts || !slices.ContainsFunc(h.clusters, func(c *cluster) bool {
+		return (!c.aside || c == h.cluster) && (!c.knowsHosts || len(c.census.audienceOf(pl).hosts) > 0)
+	})
 }
 
 // class is the hosts that an evaluation cannot tell apart, with its result for the first of them.

@@ -13,7 +13,8 @@ import (
 func (h *host) jobs() (jobs []eval.Job) {
 	for _, t := range h.writers {
 		if calls := h.callsOf(t); len(calls) > 0 {
-			jobs = append(jobs, eval.Job{Span: t.span, Language: h.language, Do: func(r *eval.Run) { h.perform(r, calls) }})
+			sought := map[string]bool{}
+			jobs = append(jobs, eval.Job{Span: t.span, Language: h.language, Do: func(r *eval.Run) { h.perform(r, calls, sought) }})
 		}
 	}
 	return append(jobs, h.kubesprayJobs()...)
@@ -93,9 +94,10 @@ func (s *session) setsBetween(first, second *call) bool {
 	return false
 }
 
-// perform emits the files that the calls of one task write.
-func (h *host) perform(r *eval.Run, calls []*call) {
+// perform emits the files that the calls of one task write. sought holds the variables that its earlier runs looked for.
+func (h *host) perform(r *eval.Run, calls []*call, sought map[string]bool) {
 	s, t := h.newSession(), calls[0].task
+	s.sought = sought
 	r.Read(t.file.path)
 	var attempts []attempt
 	for _, c := range calls {

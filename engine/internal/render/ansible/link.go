@@ -42,7 +42,7 @@ func link(projects []*project) []*project {
 		for _, other := range nearestTo(p, supplied) {
 			switch {
 			case len(p.playbooks)+len(p.roles) == 0 && (isVendored(other) || !other.hasOwnInventory()):
-				other.adopt(p)
+				other.index(keep(p.candidates, func(f file) bool { return f.part != templateFile }))
 				absorbed[p] = !slices.ContainsFunc(p.candidates, func(f file) bool { return f.part == templateFile })
 			case isVendored(other):
 				p.borrow(other, true)
@@ -86,13 +86,6 @@ func contains(dir, name string) bool {
 	return dir == "." || name == dir || strings.HasPrefix(name, dir+"/")
 }
 
-func (p *project) hasOwnInventory() bool {
-	isOwn := func(name string) bool {
-		return !p.isSample(name) && !isSampleInventory(strings.TrimPrefix(name, p.dir+"/"))
-	}
-	return slices.ContainsFunc(p.inventories, func(s inventorySource) bool { return s.hasHosts && isOwn(s.path) })
-}
-
 // uses reports whether the project names a playbook of another, or a role that only the other has, where Ansible would look.
 func (p *project) uses(other *project, vendored bool) bool {
 	return slices.ContainsFunc(p.references, func(ref reference) bool {
@@ -130,12 +123,8 @@ func (p *project) borrow(other *project, runs bool) {
 	p.index(files)
 }
 
-// adopt takes in the inventories of a project that has nothing to run. They take the place of the samples.
-func (p *project) adopt(other *project) {
-	for _, f := range p.candidates {
-		if isSampleInventory(strings.TrimPrefix(f.path, p.dir+"/")) && contains(p.dir, f.path) && (f.part == groupVars || f.part == inventoryFile) {
-			p.borrowed[f.path] = true
-		}
-	}
-	p.index(slices.DeleteFunc(slices.Clone(other.candidates), func(f file) bool { return f.part == templateFile }))
+func (p *project) hasOwnInventory() bool {
+	return slices.ContainsFunc(p.inventories, func(s inventorySource) bool {
+		return s.hasHosts && contains(p.dir, s.path) && !p.isSample(s.path) && !s.isSample(p.dir)
+	})
 }

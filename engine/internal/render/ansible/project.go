@@ -56,12 +56,13 @@ type project struct {
 	// contexts holds a call for each role and each folder of playbooks, with the variables that its templates would see.
 	contexts map[string]*call
 	// loaded holds the files of variables that a play, a role or a task loads.
-	loaded   map[string]bool
-	versions func() versionUses
-	clusters []*cluster
-	choices  memo.Map[choiceKey, *choice]
-	progress progress
-	coverage eval.Coverage
+	loaded       map[string]bool
+	versions     func() versionUses
+	versionNames memo.Map[string, bool]
+	clusters     []*cluster
+	choices      memo.Map[choiceKey, *choice]
+	progress     progress
+	coverage     eval.Coverage
 
 	broken []brokenFile
 	// unchecked says why those of the broken files that matter are not checked.
@@ -143,7 +144,7 @@ func (p *project) load(f file) file {
 // finish works out what the project's files do together, once it has them all.
 func (p *project) finish(vars template.Vars) {
 	p.language, p.engine = jinja.Language(), jinja.AnsibleOf(p.tree, p.dir)
-	p.language.IsVersion = eval.NamesVersion
+	p.language.IsVersion = p.namesVersion
 	p.library = p.libraryFor(dialect{trim: true})
 	p.versions = sync.OnceValue(p.findVersionUses)
 	p.unfold()

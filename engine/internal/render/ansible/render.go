@@ -12,6 +12,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 	"github.com/kubevet/kubevet/engine/internal/render/jinja"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
+	"github.com/kubevet/kubevet/rules/suggest"
 )
 
 // progress is what the tasks have covered, on any host and in any variant.
@@ -46,7 +47,7 @@ func (p *project) Clusters() (all []template.Cluster) {
 	for _, c := range p.clusters {
 		for i, part := range c.byVersion() {
 			nth := len(all)
-			one := template.Cluster{Name: c.name, Path: c.path, Files: c.ownFiles()}
+			one := template.Cluster{Name: c.name, Path: c.path, Files: c.ownFiles(), Sample: c.aside}
 			if len(part.versions) > 0 {
 				one.Version, one.OtherVersions = part.versions[0], part.versions[1:]
 			}
@@ -87,11 +88,38 @@ func (c *cluster) nodes(target catalog.Minor, members []*inventory.Host) (nodes 
 func (c *cluster) renderRest(target catalog.Minor) template.Rendering {
 	h := c.newHost(nil)
 	result := eval.Begin(target, h.jobs()).Branches(&c.coverage).AfterSteps()
+	for i := range result.Variants {
+		if variant := &result.Variants[i]; !c.knowsHosts && !slices.ContainsFunc(variant.Condition, c.asksMoreThanDuty) {
+			variant.Condition = nil
+		}
+	}
 	for _, jobs := range []func() []eval.Job{h.strays, h.looseFlags, h.roleVariables} {
 		result.Add(eval.Begin(target, jobs()).Branches(&c.coverage))
 	}
 	result.Unchecked = append(result.Unchecked, c.unchecked...)
 	return result
+}
+
+// asksMoreThanDuty reports whether a condition is about more than whether a node is of the control plane, or is its
+// first. Every cluster has nodes of each kind, so if only a role's default answers that, some host answers otherwise.
+func (c *cluster) asksMoreThanDuty(atom model.Atom) bool {
+	all := c.definitions[atom.Subject]
+	if len(all) == 0 || slices.ContainsFunc(all, func(d *definition) bool { return d.file.part != defaultsFile }) {
+		return true
+	}
+	words := suggest.Words(atom.Object)
+	if atom.Object == "" {
+		// A switch must be named for the duty and no more, as is_master and initial_master are.
+		if words = suggest.Words(atom.Subject); !slices.ContainsFunc(words, isOneOf("is", "first", "initial", "primary", "init")) {
+			return true
+		}
+		words = words[len(words)-1:]
+	}
+	return len(words) == 0 || len(keep(words, isOneOf("master", "control", "plane", "controlplane", "controller", "server", "worker", "node", "agent"))) < len(words)
+}
+
+func isOneOf(words ...string) func(string) bool {
+	return func(word string) bool { return slices.Contains(words, word) }
 }
 
 // contextOf returns a call with the variables that a file in a role, or beside a playbook, would see.

@@ -23,7 +23,9 @@ type inventorySource struct {
 	// complete says that its hosts are all there, as opposed to those of a plugin, a broken file or a form to fill in.
 	complete bool
 	hasHosts bool
-	groups   []string
+	// triesLocally says that it is called local, and that its one host is the machine that runs Ansible.
+	triesLocally bool
+	groups       []string
 }
 
 // addTo reads the file into an inventory.
@@ -99,6 +101,7 @@ func (p *project) addInventory(f file, c content) {
 	inv := inventory.New()
 	fault := s.addTo(inv)
 	s.hasHosts = len(inv.Hosts) > 0
+	s.triesLocally = path.Base(f.owner) == "local" && len(inv.Hosts) == 1 && strings.Contains(c.file.Content, "ansible_connection=local")
 	for _, group := range inv.Groups[2:] {
 		s.groups = append(s.groups, group.Name)
 	}
@@ -136,7 +139,13 @@ func (p *project) variableFiles(home, folder, name string) []string {
 
 // isSampleInventory reports whether a path says that an inventory only shows how to write one.
 func isSampleInventory(name string) bool {
+	name = strings.NewReplacer("example.com", "", "example.org", "", "example.net", "").Replace(name)
 	return slices.ContainsFunc(suggest.Words(name), func(word string) bool {
-		return slices.Contains([]string{"sample", "samples", "example", "examples", "local", "contrib"}, word)
+		return slices.Contains([]string{"sample", "samples", "example", "examples", "contrib"}, word)
 	})
+}
+
+// isSample reports whether the inventory only shows how to write one, or only tries the roles on the machine that runs Ansible.
+func (s inventorySource) isSample(dir string) bool {
+	return isSampleInventory(strings.TrimPrefix(s.path, dir+"/")) || s.triesLocally
 }

@@ -64,6 +64,11 @@ func keep[T any](items []T, wanted func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !wanted(item) })
 }
 
+// namesVersion is [eval.NamesVersion], which it asks only about the few names that can pass.
+func (p *project) namesVersion(name string, value eval.Value) bool {
+	return p.versionNames.Get(name, func() bool { return stated.Names(name) }) && eval.NamesVersion(name, value)
+}
+
 // statedKey is a variable as the tasks of one role in one play see it.
 type statedKey struct {
 	name string
@@ -73,7 +78,7 @@ type statedKey struct {
 
 // versionIn returns the repository's own value of a variable, if the variable is the version.
 func (v *view) versionIn(name string) (source.Text, bool) {
-	byName := eval.NamesVersion(name, eval.Value{})
+	byName := v.namesVersion(name, eval.Value{})
 	if !byName && !v.versions().variables[name] {
 		return source.Text{}, false
 	}

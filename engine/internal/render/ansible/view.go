@@ -17,6 +17,8 @@ type session struct {
 	*host
 	// literal keeps the repository's version instead of the target.
 	literal bool
+	// isGuest says that the job is another host's.
+	isGuest bool
 	facts   map[factKey]fact
 	loads   map[*loader]loading
 	// sought holds the variables that have been looked for.
@@ -35,7 +37,7 @@ func (h *host) newSession() *session {
 func (s *session) on(member *inventory.Host) *session {
 	if s.others[member] == nil {
 		other := s.newHost(member).newSession()
-		other.literal, other.others = s.literal, s.others
+		other.literal, other.others, other.isGuest = s.literal, s.others, true
 		s.others[member] = other
 	}
 	return s.others[member]
@@ -55,9 +57,15 @@ type view struct {
 	earlier map[string]eval.Value
 
 	scope  *eval.Scope
-	values map[string]eval.Value
+	values map[string]computed
 	// pending are the variables that are being computed.
 	pending []string
+}
+
+// computed is a variable's value, with what it rests on.
+type computed struct {
+	value eval.Value
+	trace *eval.Trace
 }
 
 // turn is one round of a call's loop, within the turns of the includes around it.
@@ -70,7 +78,7 @@ type turn struct {
 }
 
 func (s *session) view(c *call, t *turn) *view {
-	v := &view{session: s, call: c, turn: t, values: map[string]eval.Value{}}
+	v := &view{session: s, call: c, turn: t, values: map[string]computed{}}
 	v.scope = &eval.Scope{Resolve: v.resolve}
 	return v
 }
@@ -78,25 +86,45 @@ func (s *session) view(c *call, t *turn) *view {
 func (v *view) resolve(r *eval.Run, name string, at source.Span) (eval.Value, bool) {
 	for t := v.turn; t != nil; t = t.outer {
 		if item, found := t.variables[name]; found {
+			r.DependOn(nil)
 			return item, true
 		}
 	}
-	value, done := v.values[name]
-	if !done {
+	known, done := v.values[name]
+	if done {
+		r.DependOn(known.trace)
+	} else {
 		defer r.Enter(at)()
 		if slices.Contains(v.pending, name) {
 			// A variable that needs itself is unknown.
+			r.DependOn(nil)
 			return r.Opaque(name, at), true
 		}
 		v.pending = append(v.pending, name)
-		value = v.compute(r, name, at)
+		known = v.computeOnce(r, name, at)
 		v.pending = v.pending[:len(v.pending)-1]
-		v.values[name] = value
+		v.values[name] = known
 	}
+	value := known.value
 	if value.Missing() && value.Name() == name {
 		value.Text = source.Hole(name, at)
 	}
 	return value, true
+}
+
+// computeOnce shares a variable between the runs of a job, unless the view is not that of a call on the job's host.
+func (v *view) computeOnce(r *eval.Run, name string, at source.Span) (known computed) {
+	compute := func() eval.Value { return v.compute(r, name, at) }
+	if v.bare || v.near != nil || v.isGuest {
+		known.trace = r.Traced(func() { known.value = compute() })
+		return known
+	}
+	slot := eval.Slot{Place: v.call.order, Name: name}
+	if v.entered {
+		slot.Place = -1 - slot.Place
+	}
+	known.value, known.trace = r.Reuse(slot, compute)
+	return known
 }
 
 func (v *view) compute(r *eval.Run, name string, at source.Span) eval.Value {

@@ -36,6 +36,7 @@ func NewAlternatives(all []Alternative) *Alternatives {
 func (r *Run) Pick(set *Alternatives) (index int, picked bool) {
 	r.Spend(1 + len(r.world.forced))
 	r.pins++
+	r.DependOn(nil)
 	r.offered = append(r.offered, set)
 	for key := range r.world.forced {
 		if i, found := set.byCondition[key]; found && (!picked || i < index) {
@@ -82,7 +83,7 @@ func (e *Exploration) offer(job int, r *Run) {
 // has the condition. at identifies it.
 func (r *Run) Choice(condition model.Atom, at source.Span) bool {
 	key := condition.String()
-	r.consulted[key] = true
+	r.consult(key)
 	_, chosen := r.world.forced[key]
 	r.taken[arm{at, chosen}] = true
 	if !chosen {

@@ -138,6 +138,12 @@ func (e *Exploration) run(job int, w *world) (r *Run) {
 		Language: j.Language, world: w, at: j.Span, out: &source.Builder{},
 		consulted: map[string]bool{}, wasRead: map[string]bool{}, once: map[source.Span]Value{}, taken: map[arm]bool{},
 	}
+	if w == e.base {
+		r.kept = map[Slot]kept{}
+	} else if e.baseline != nil {
+		r.baseline = e.baseline[job]
+		r.reads, r.wasRead = slices.Clip(r.baseline.reads), maps.Clone(r.baseline.wasRead)
+	}
 	r.seeks = func(a arm) bool {
 		return w == e.base || e.coverage != nil && (a == e.sought || e.coverage.isOpen(jobArm{e.ids[job], a}))
 	}

@@ -100,7 +100,7 @@ func (r *Run) holds(f *formula) Truth {
 	case f.truth != Maybe || f.fixed():
 		return f.truth
 	case f.left == nil:
-		r.consulted[f.question] = true
+		r.consult(f.question)
 		if b, ok := r.world.forced[f.question]; ok {
 			return truthOf(b.value.True())
 		}

@@ -29,7 +29,7 @@ func (r *Run) Input(name string, v Value) Value {
 	if r.Language.IsVersion != nil && r.Language.IsVersion(name, v) {
 		return r.Version(v.Text)
 	}
-	r.consulted[name] = true
+	r.consult(name)
 	if b, ok := r.world.forced[name]; ok {
 		return r.bound(b, v.Span(), false)
 	}

@@ -64,6 +64,11 @@ type Run struct {
 	// at is the latest place that was entered, for reporting a limit.
 	at source.Span
 
+	// baseline is the job's first run, in a variant. That run has kept its variables, and trace is that of the current one.
+	baseline *Run
+	kept     map[Slot]kept
+	trace    Trace
+
 	consulted map[string]bool
 	once      map[source.Span]Value
 	reads     []string

@@ -21,6 +21,8 @@ type world struct {
 	guesses map[string]binding
 	// inherited are the baseline's guesses.
 	inherited map[string]binding
+	// changed holds the keys that are forced or guessed.
+	changed Trace
 }
 
 func newWorld(target catalog.Minor) *world {
@@ -35,6 +37,7 @@ func (w *world) with(bindings []binding) *world {
 	variant := &world{shared: w.shared, forced: map[string]binding{}, guesses: map[string]binding{}, inherited: w.guesses}
 	for _, b := range bindings {
 		variant.forced[b.key] = b
+		variant.changed.add(b.key)
 	}
 	return variant
 }
@@ -53,5 +56,6 @@ func (w *world) guess(key string) (binding, bool) {
 func (w *world) assume(bindings []binding) {
 	for _, b := range bindings {
 		w.guesses[b.key] = b
+		w.changed.add(b.key)
 	}
 }

@@ -16,6 +16,8 @@ type Cluster struct {
 	Path string
 	// Files hold its own values. To name any of them is to ask for all its nodes.
 	Files []string
+	// Sample says that it only shows how to describe a cluster, beside real ones. It is checked only if it is named.
+	Sample bool
 	// Version is the Kubernetes version that its values state, or empty text.
 	Version source.Text
 	// OtherVersions are those of other minors that its values state too.

@@ -37,7 +37,9 @@ func (inv *Inventory) addGroup(written yaml.Entry) (first *source.Error) {
 		if section.Value.Is(yaml.String) {
 			members = []yaml.Entry{{Key: section.Value.Value}}
 		} else if section.Value.Is(yaml.List) && slices.Contains(groupKeys, key) {
-			first = cmp.Or(first, refusal(section.Key.Span(), key+" must be a map, so its lines take a colon and no dash"))
+			// Ansible warns, and goes on with the hosts that it has read so far.
+			fault := refusal(section.Key.Span(), key+" must be a map, so its lines take a colon and no dash")
+			fault.Unevaluated, first = true, cmp.Or(first, fault)
 		}
 		for _, member := range members {
 			switch key {

@@ -1,0 +1,96 @@
+package eval
+
+import (
+	"hash/fnv"
+
+	"github.com/kubevet/kubevet/engine/internal/render/template"
+)
+
+// A variant changes one or two inputs, so most of a job's variables come out as in the baseline. They are not computed again.
+
+// Trace is the inputs and questions that a computation has consulted, as a Bloom filter. It may hold others too.
+type Trace [16]uint64
+
+func (t *Trace) add(key string) {
+	sum := fnv.New32a()
+	sum.Write([]byte(key))
+	bit := sum.Sum32() % uint32(64*len(t))
+	t[bit/64] |= 1 << (bit % 64)
+}
+
+func (t *Trace) include(other *Trace) {
+	for i := range t {
+		t[i] |= other[i]
+	}
+}
+
+func (t *Trace) meets(other *Trace) bool {
+	for i := range t {
+		if t[i]&other[i] != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// consult notes that the run's result depends on an input or a question.
+func (r *Run) consult(key string) {
+	r.consulted[key] = true
+	r.trace.add(key)
+}
+
+// Traced runs do, and returns what it has consulted. Whoever uses its result again must pass that to [Run.DependOn].
+func (r *Run) Traced(do func()) *Trace {
+	outer := r.trace
+	r.trace = Trace{}
+	do()
+	own := r.trace
+	r.trace.include(&outer)
+	return &own
+}
+
+// DependOn notes that the current computation uses the result of an earlier one. With nil, no variant may reuse it.
+func (r *Run) DependOn(trace *Trace) {
+	if trace != nil {
+		r.trace.include(trace)
+		return
+	}
+	for i := range r.trace {
+		r.trace[i] = ^uint64(0)
+	}
+}
+
+// Slot is a variable at one place of a job. It is the same in each of the job's runs.
+type Slot struct {
+	Place int
+	Name  string
+}
+
+// kept is a scalar that the baseline has computed, with what it did to the run.
+type kept struct {
+	value  Value
+	trace  *Trace
+	pins   int
+	doubts []template.Branch
+}
+
+// Reuse computes a variable, or takes the baseline's value if this variant changes nothing that it rests on.
+func (r *Run) Reuse(slot Slot, compute func() Value) (v Value, trace *Trace) {
+	if r.baseline != nil {
+		if k, found := r.baseline.kept[slot]; found && !k.trace.meets(&r.world.changed) {
+			r.trace.include(k.trace)
+			r.pins += k.pins
+			for _, doubt := range k.doubts {
+				r.noteDoubt(doubt)
+			}
+			return k.value, k.trace
+		}
+	}
+	pins, doubts := r.pins, len(r.doubts)
+	trace = r.Traced(func() { v = compute() })
+	// A list or a map may be changed by the template that gets it.
+	if r.kept != nil && v.Kind < List {
+		r.kept[slot] = kept{v, trace, r.pins - pins, r.doubts[doubts:len(r.doubts):len(r.doubts)]}
+	}
+	return v, trace
+}
