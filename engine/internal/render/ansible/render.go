@@ -44,6 +44,9 @@ func (p *project) Clusters() (all []template.Cluster) {
 		c.recogniseKubespray()
 		c.regroup()
 	}
+	if !p.hasComponent() && len(p.unchecked) == 0 && !slices.ContainsFunc(p.clusters, func(c *cluster) bool { return c.isKubespray || len(c.newHost(nil).roleVariables()) > 0 }) {
+		return nil
+	}
 	for _, c := range p.clusters {
 		for i, part := range c.byVersion() {
 			nth := len(all)

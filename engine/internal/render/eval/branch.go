@@ -66,7 +66,9 @@ func (r *Run) branch(fork Fork, f *formula, take func(holds bool)) {
 		take(holds)
 		return
 	}
-	r.pins++
+	if r.pins++; r.variables > 0 {
+		r.world.inVariables[fork.At] = true
+	}
 	d := decision{fork, f, holds}
 	r.enclosing = append(r.enclosing, d)
 	defer func() { r.enclosing = r.enclosing[:len(r.enclosing)-1] }()

@@ -40,6 +40,14 @@ func jobIDs(jobs []Job) []jobID {
 	return ids
 }
 
+// keyOf returns an arm as a job takes it. One in the definition of a variable is the same for all jobs.
+func (e *Exploration) keyOf(job int, a arm) jobArm {
+	if e.base.inVariables[a.at] {
+		return jobArm{arm: a}
+	}
+	return jobArm{e.ids[job], a}
+}
+
 // Start begins the rendering of a project's nth cluster for a target. What the clusters before it have covered stays
 // covered. What it has covered for another target does not.
 func (c *Coverage) Start(nth int) {
@@ -65,10 +73,10 @@ var shapeSeed = maphash.MakeSeed()
 func (e *Exploration) Node(name string, hosts []string, coverage *Coverage) template.Node {
 	// A sum is the same in any order.
 	var shape uint64
-	for job, id := range jobIDs(e.jobs) {
+	for job, id := range e.ids {
 		shape += maphash.Comparable(shapeSeed, id)
 		for taken := range e.baseline[job].taken {
-			coverage.ready().covered[jobArm{id, taken}] = true
+			coverage.ready().covered[e.keyOf(job, taken)] = true
 			shape += maphash.Comparable(shapeSeed, jobArm{id, taken})
 		}
 		for _, p := range e.baseline[job].missed {

@@ -72,7 +72,7 @@ func Explore(target catalog.Minor, jobs []Job) template.Rendering {
 
 // Begin runs jobs with the repository's values.
 func Begin(target catalog.Minor, jobs []Job) *Exploration {
-	e := &Exploration{jobs: jobs, base: newWorld(target), spent: make([]budget, len(jobs))}
+	e := &Exploration{jobs: jobs, ids: jobIDs(jobs), base: newWorld(target), spent: make([]budget, len(jobs))}
 	e.runBaseline()
 	for _, r := range e.baseline {
 		e.result.Baseline = append(e.result.Baseline, r.outputs...)
@@ -91,7 +91,7 @@ func (e *Exploration) explore(coverage *Coverage, testsGuesses bool) template.Re
 	e.doubted, e.offered, e.produced = map[string]bool{}, map[jobOffer]bool{}, map[string]bool{}
 	e.adders, e.names, e.users = map[addition]*firstAdder{}, map[string]map[string]bool{}, map[string][]int{}
 	e.result.Unchecked = slices.Clone(e.result.Unchecked)
-	e.coverage, e.ids = coverage.ready(), jobIDs(e.jobs)
+	e.coverage = coverage.ready()
 	for job, r := range e.baseline {
 		e.offer(job, r)
 		maps.Copy(e.base.inUse, r.consulted)
@@ -108,7 +108,7 @@ func (e *Exploration) explore(coverage *Coverage, testsGuesses bool) template.Re
 	}
 	for len(e.queue) > 0 {
 		g := e.queue[0]
-		if e.queue = e.queue[1:]; (g.always || !e.coverage.covered[jobArm{e.ids[g.job], g.arm}]) && e.affordable(g) {
+		if e.queue = e.queue[1:]; (g.always || !e.coverage.covered[e.keyOf(g.job, g.arm)]) && e.affordable(g) {
 			e.pursue(g)
 		}
 	}
@@ -145,7 +145,7 @@ func (e *Exploration) run(job int, w *world) (r *Run) {
 		r.reads, r.wasRead = slices.Clip(r.baseline.reads), maps.Clone(r.baseline.wasRead)
 	}
 	r.seeks = func(a arm) bool {
-		return w == e.base || e.coverage != nil && (a == e.sought || e.coverage.isOpen(jobArm{e.ids[job], a}))
+		return w == e.base || e.coverage != nil && (a == e.sought || e.coverage.isOpen(e.keyOf(job, a)))
 	}
 	defer func() {
 		if !e.free {
@@ -212,10 +212,10 @@ func (e *Exploration) learn(job int, r *Run, path proposal) {
 		}
 	}
 	for taken := range r.taken {
-		e.coverage.covered[jobArm{e.ids[job], taken}] = true
+		e.coverage.covered[e.keyOf(job, taken)] = true
 	}
 	for _, p := range r.missed {
-		if key := (jobArm{e.ids[job], p.arm}); !p.onlyTestsGuess && e.coverage.isOpen(key) {
+		if key := e.keyOf(job, p.arm); !p.onlyTestsGuess && e.coverage.isOpen(key) {
 			e.coverage.starts[key]++
 			e.queue = append(e.queue, goal{job: job, proposal: path.extend(p)})
 		}

@@ -87,7 +87,9 @@ func (r *Run) Reuse(slot Slot, compute func() Value) (v Value, trace *Trace) {
 		}
 	}
 	pins, doubts := r.pins, len(r.doubts)
+	r.variables++
 	trace = r.Traced(func() { v = compute() })
+	r.variables--
 	// A list or a map may be changed by the template that gets it.
 	if r.kept != nil && v.Kind < List {
 		r.kept[slot] = kept{v, trace, r.pins - pins, r.doubts[doubts:len(r.doubts):len(r.doubts)]}

@@ -68,6 +68,8 @@ type Run struct {
 	baseline *Run
 	kept     map[Slot]kept
 	trace    Trace
+	// variables counts those that are being computed.
+	variables int
 
 	consulted map[string]bool
 	once      map[source.Span]Value

@@ -1,6 +1,9 @@
 package eval
 
-import "github.com/kubevet/kubevet/engine/internal/catalog"
+import (
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+)
 
 // shared is what all the runs of an exploration have in common.
 type shared struct {
@@ -11,7 +14,9 @@ type shared struct {
 	inUse map[string]bool
 	// usesTarget says that a run has asked for the version.
 	usesTarget bool
-	parsed     map[parsing]parsed
+	// inVariables holds the forks that lie in the definitions of variables.
+	inVariables map[source.Span]bool
+	parsed      map[parsing]parsed
 }
 
 // world holds the assumptions of the baseline or of one variant.
@@ -27,7 +32,7 @@ type world struct {
 
 func newWorld(target catalog.Minor) *world {
 	return &world{
-		shared:  &shared{target: target, premises: map[string]binding{}, inUse: map[string]bool{}, parsed: map[parsing]parsed{}},
+		shared:  &shared{target: target, premises: map[string]binding{}, inUse: map[string]bool{}, parsed: map[parsing]parsed{}, inVariables: map[source.Span]bool{}},
 		guesses: map[string]binding{},
 	}
 }
