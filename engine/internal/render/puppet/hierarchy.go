@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/render/fleet"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
@@ -19,15 +20,19 @@ type hierarchy struct {
 	// reach is the folder whose modules it serves: the nearest that holds both it and its data.
 	reach string
 	// files are in order of precedence.
-	files    []dataFile
-	mentions *mentions[dataFile]
-	parsed   template.Parsed[*yaml.Node]
+	files []*dataFile
+	// environment holds for all its hosts, if its folder is one of several environments.
+	environment fleet.Hosts
+	byHosts     *fleet.Index
+	mentions    *mentions[*dataFile]
+	versions    func() []versionKey
+	parsed      template.Parsed[*yaml.Node]
 	// fault says why its hiera.yaml cannot be read.
 	fault *source.Error
 }
 
 // data returns a file's data, or why it is not checked.
-func (h *hierarchy) data(tree template.Tree, file dataFile) (*yaml.Node, *source.Error) {
+func (h *hierarchy) data(tree template.Tree, file *dataFile) (*yaml.Node, *source.Error) {
 	root, fault := h.parsed.Get(tree, file.path, template.FirstDocument)
 	if fault == nil {
 		return root, nil
@@ -47,14 +52,19 @@ func isYAML(name string) bool {
 }
 
 type dataFile struct {
-	path string
-	// common says that the file applies to every host.
-	common bool
+	path      string
+	hierarchy *hierarchy
+	// rank is its place among the hierarchy's files.
+	rank int
+	// hosts are those that it applies to.
+	hosts fleet.Hosts
+	// common says that these are all the hierarchy's, and placed that a level's path tells their facts.
+	common, placed bool
 	// listed says that Hiera is known to read the file.
 	listed bool
 }
 
-// findHierarchies reads each hiera.yaml of version 5. Without one, it goes by the customary folders.
+// findHierarchies reads each hiera.yaml. Without one, it goes by the customary folders.
 func (s *site) findHierarchies() {
 	byDir, faults := map[string]*hierarchy{}, map[string]*source.Error{}
 	for _, name := range s.tree.Paths() {
@@ -67,15 +77,15 @@ func (s *site) findHierarchies() {
 			s.claim(h.files)
 		}
 	}
-	customary := map[string][]dataFile{}
+	customary := map[string][]*dataFile{}
 	for _, name := range s.tree.Paths() {
 		if dir, file, ok := s.customary(name); ok && byDir[dir] == nil && !s.owned[name] {
 			customary[dir] = append(customary[dir], file)
 		}
 	}
 	for dir, files := range customary {
-		common := slices.DeleteFunc(slices.Clone(files), func(f dataFile) bool { return !f.common })
-		byDir[dir] = &hierarchy{dir: dir, files: append(slices.DeleteFunc(files, func(f dataFile) bool { return f.common }), common...)}
+		common := slices.DeleteFunc(slices.Clone(files), func(f *dataFile) bool { return !f.common })
+		byDir[dir] = &hierarchy{dir: dir, files: append(slices.DeleteFunc(files, func(f *dataFile) bool { return f.common }), common...)}
 		s.claim(byDir[dir].files)
 	}
 	for dir, fault := range faults {
@@ -85,13 +95,7 @@ func (s *site) findHierarchies() {
 		}
 	}
 	for _, h := range byDir {
-		h.reach = h.dir
-		for _, file := range h.files {
-			for h.reach != "." && !strings.HasPrefix(file.path, h.reach+"/") {
-				h.reach = path.Dir(h.reach)
-			}
-		}
-		h.mentions = newMentions(h.files, func(file dataFile) []*source.File { return s.readable(file.path) })
+		s.index(h)
 	}
 	// The data of an environment wins over that of the modules within it.
 	s.hiera = slices.SortedFunc(maps.Values(byDir), func(a, b *hierarchy) int {
@@ -99,13 +103,13 @@ func (s *site) findHierarchies() {
 	})
 }
 
-func (s *site) claim(files []dataFile) {
+func (s *site) claim(files []*dataFile) {
 	for _, file := range files {
 		s.owned[file.path] = true
 	}
 }
 
-func (s *site) customary(name string) (dir string, file dataFile, ok bool) {
+func (s *site) customary(name string) (dir string, file *dataFile, ok bool) {
 	if !isYAML(name) {
 		return "", file, false
 	}
@@ -116,33 +120,41 @@ func (s *site) customary(name string) (dir string, file dataFile, ok bool) {
 		dir, ok = above(name, "data", "hiera")
 		ok = ok && (s.has(path.Join(dir, "hiera.yaml")) || s.has(path.Join(dir, "manifests/init.pp")) || s.has(path.Join(dir, "manifests/site.pp")))
 	}
+	if !ok {
+		return "", nil, false
+	}
 	_, below, _ := strings.Cut(strings.TrimPrefix(name, dir+"/"), "/")
 	first, _, _ := strings.Cut(strings.TrimSuffix(below, path.Ext(below)), "/")
-	return dir, dataFile{name, slices.Contains([]string{"common", "default", "defaults", "global"}, first), listed}, ok
+	if slices.Contains([]string{"common", "default", "defaults", "global"}, first) {
+		return dir, &dataFile{path: name, common: true, listed: listed}, ok
+	}
+	return dir, unplaced(name, listed), ok
 }
-
-// wildcard matches what a level's path does not spell out.
-var wildcard = regexp.MustCompile(`%\{[^}]*\}|\*\*/|\*`)
 
 func (s *site) configured(config string) *hierarchy {
 	h := &hierarchy{dir: path.Dir(config)}
 	var root *yaml.Node
 	root, h.fault = h.parsed.Get(s.tree, config, template.FirstDocument)
-	listed := map[string]bool{}
-	for _, level := range root.Get("hierarchy").Elements() {
-		folder := path.Join(h.dir, cmp.Or(level.Get("datadir").String(), root.Get("defaults", "datadir").String(), "data"))
-		for _, written := range slices.Concat([]*yaml.Node{level.Get("path"), level.Get("glob")}, level.Get("paths").Elements(), level.Get("globs").Elements()) {
-			if written == nil {
-				continue
-			}
-			whole := path.Join(folder, written.String())
-			pattern := wildcard.ReplaceAllLiteralString(whole, source.Hole("any", source.Span{}).String())
-			for _, name := range template.Below(s.tree, path.Dir(source.Literals(pattern)[0])) {
-				if !listed[name] && source.CouldEqual(pattern, name) {
-					listed[name], h.files = true, append(h.files, dataFile{name, !strings.Contains(whole, "%{"), true})
-				}
-			}
-		}
-	}
+	h.files = filesOf(s.tree, levelsOf(h.dir, root))
 	return h
+}
+
+// index makes a hierarchy ready for lookups, once it has its files.
+func (s *site) index(h *hierarchy) {
+	h.reach = h.dir
+	if path.Base(path.Dir(h.dir)) == "environments" {
+		h.environment = fleet.Hosts{fleet.Is(environment, path.Base(h.dir))}
+	}
+	hosts := make([]fleet.Hosts, len(h.files))
+	for i, file := range h.files {
+		for h.reach != "." && !strings.HasPrefix(file.path, h.reach+"/") {
+			h.reach = path.Dir(h.reach)
+		}
+		// No hosts pass the tests of a file for another environment.
+		file.hosts = slices.Concat(h.environment, file.hosts)
+		file.hierarchy, file.rank, hosts[i] = h, i, file.hosts
+	}
+	h.byHosts = fleet.NewIndex(hosts)
+	h.mentions = newMentions(h.files, func(file *dataFile) []*source.File { return s.readable(file.path) })
+	h.versions = sync.OnceValue(func() []versionKey { return s.findVersions(h) })
 }

@@ -14,9 +14,15 @@ import (
 
 // compilation is one run of a job.
 type compilation struct {
-	module    *module
-	language  *eval.Language
-	used      *usage
+	module   *module
+	language *eval.Language
+	used     *usage
+	view     *view
+	// classifies says that the run is to find the hosts' classes, and has the top scope of these definitions.
+	classifies bool
+	topScope   []*definition
+	// uncertain are the strings that only a file which may not apply gave it.
+	uncertain map[string]bool
 	instances map[*definition]*instance
 	fragments []fragment
 	// formatted are the flags that format_arguments gave. If lost is set, a
@@ -25,8 +31,8 @@ type compilation struct {
 	lost      bool
 }
 
-func (m *module) compile(r *eval.Run, used *usage) *compilation {
-	return &compilation{module: m, language: r.Language, used: used, instances: map[*definition]*instance{}}
+func (m *module) compile(r *eval.Run, used *usage, v *view) *compilation {
+	return &compilation{module: m, language: r.Language, used: used, view: v, instances: map[*definition]*instance{}}
 }
 
 // instance is a class, or one resource of a defined type, as far as it has been evaluated.
@@ -128,15 +134,20 @@ func (i *instance) findDeclaration(r *eval.Run) {
 	for _, reason := range i.module.brokenDeclarers(i.name) {
 		r.Skip(reason)
 	}
-	reached := false
+	classes := i.view.classes
+	if classes.gets(i.definition) == eval.No {
+		// It is checked all the same, as on any hosts.
+		classes = nil
+	}
+	reached := classes.computes(i.name)
 	for _, d := range declarers {
-		if reached && !d.configures(i.name) {
+		if reached && !d.configures(i.name) || classes.gets(d.definition) == eval.No {
 			continue
 		}
 		caller := i.instance(d.definition)
 		r.Aside(func() {
 			defer r.Enter(source.Span{})()
-			governed := i.module.governed(d.definition)
+			governed := classes.isClosed() || i.module.governed(d.definition)
 			if governed {
 				caller.findDeclaration(r)
 			}
@@ -230,7 +241,18 @@ func (i *instance) global(r *eval.Run, name string, at source.Span) (eval.Value,
 		return r.Input(name, v), true
 	}
 	if name == "facts" || name == "trusted" {
+		if known, found := i.view.facts.Facts(r, strings.TrimPrefix(name+".", "facts."), at); found {
+			return r.Input(name, known), true
+		}
 		return r.Unknown(name, at).Like(eval.Map), true
+	}
+	if value, known := i.view.facts.Value(name); known {
+		return r.Input(name, eval.Plain(value)), true
+	}
+	for _, d := range i.topScope {
+		if len(d.assigners[name]) > 0 {
+			return i.instance(d).variable(r, name, at)
+		}
 	}
 	return r.Unknown(name, at), true
 }
@@ -244,6 +266,11 @@ func (i *instance) function(c ruby.Call, s *eval.Scope) (eval.Value, bool) {
 				i.declared[name] = nil
 			}
 		}
+	case "hiera_include":
+		c.Name = "hiera_array"
+		classes := i.lookupFunction(c)
+		c.Name, c.Args = "include", []eval.Value{classes}
+		return i.function(c, s)
 	case "ensure_resource":
 		i.declare(c.Run, canonical(c.Arg(0).String()), c.Arg(1), argumentsOf(c.Arg(2), c.At))
 	case "create_resources", "ensure_resources":

@@ -2,6 +2,7 @@ package puppet
 
 import (
 	"cmp"
+	"path"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
@@ -61,43 +62,53 @@ func strategy(v eval.Value) string {
 	return v.String()
 }
 
-// lookup returns a key's value from the files that apply to every host. Each
-// other file that has the key applies in a variant of its own.
+// lookup returns a key's value from the files that apply to all the hosts. Each other file
+// that has the key, and that no group of hosts is evaluated with, applies in a variant of its own.
 func (i *instance) lookup(r *eval.Run, key, merge string) (v eval.Value, found bool) {
 	defer r.Enter(source.Span{})()
-	for _, h := range i.module.hiera {
-		if !i.module.sees(h, i.module.home(key)) {
+	var perhaps []eval.Value
+	for file, truth := range i.view.filesWith(i.module, key) {
+		root := i.module.data(r, file)
+		node := root.Get(key)
+		if node == nil || truth == eval.Maybe && !i.classifies && !r.Choice(eval.Applies(file.path), root.Span()) {
 			continue
 		}
-		for _, file := range h.mentions.of(key) {
-			root := i.module.data(r, h, file)
-			node := root.Get(key)
-			if node == nil || !file.common && !r.Choice(eval.Applies(file.path), root.Span()) {
-				continue
-			}
-			r.Read(file.path)
-			next := r.FromYAML(node, func(text source.Text) eval.Value { return i.interpolate(r, text) })
-			if found {
-				next = merged(r, next, v, merge)
-			} else if merge == "" {
-				merge = i.configuredMerge(r, h, key)
-			}
-			if v, found = next, true; merge == "" || merge == "first" {
-				return v, true
-			}
+		r.Read(file.path)
+		next := r.FromYAML(node, func(text source.Text) eval.Value { return i.interpolate(r, text) })
+		if truth == eval.Maybe && i.classifies {
+			perhaps = append(perhaps, next)
+			continue
 		}
+		if found {
+			next = merged(r, next, v, merge)
+		} else if merge == "" {
+			merge = i.configuredMerge(r, file.hierarchy, key)
+		}
+		if v, found = next, true; merge == "" || merge == "first" {
+			break
+		}
+	}
+	if len(perhaps) > 0 {
+		return i.anyOf(r, key, v, perhaps), true
 	}
 	return v, found
 }
 
-// sees reports whether a hierarchy has data for a module's keys: it is that of the environment, or the module's own.
+// sees reports whether a hierarchy has data for a module's keys: it is that of an environment, or the module's own.
 func (m *module) sees(h *hierarchy, owner *module) bool {
-	return h.reach == "." || strings.HasPrefix(m.dir+"/", h.reach+"/") || h.dir == owner.dir
+	return m.liesIn(h.reach) || h.dir == owner.dir || m.sharedBy(h)
 }
 
-func (m *module) data(r *eval.Run, h *hierarchy, file dataFile) *yaml.Node {
+func (m *module) liesIn(dir string) bool { return dir == "." || strings.HasPrefix(m.dir+"/", dir+"/") }
+
+// sharedBy reports whether the module lies in the modules folder that a hierarchy's environment shares with the others.
+func (m *module) sharedBy(h *hierarchy) bool {
+	return h.environment != nil && path.Dir(m.dir) == path.Join(h.dir, "../../modules") && !m.has(path.Join(h.dir, "modules", path.Base(m.dir), "manifests/init.pp"))
+}
+
+func (m *module) data(r *eval.Run, file *dataFile) *yaml.Node {
 	r.Spend(1)
-	root, fault := h.data(m.tree, file)
+	root, fault := file.hierarchy.data(m.tree, file)
 	if fault != nil {
 		r.Skip(m.judge(*fault))
 	}
@@ -106,11 +117,11 @@ func (m *module) data(r *eval.Run, h *hierarchy, file dataFile) *yaml.Node {
 
 // configuredMerge returns how lookup_options merges a key's values, or "".
 func (i *instance) configuredMerge(r *eval.Run, h *hierarchy, key string) string {
-	for _, file := range h.mentions.of("lookup_options") {
-		if !file.common {
+	for file, truth := range i.view.filesWith(i.module, "lookup_options") {
+		if truth != eval.Yes || file.hierarchy != h {
 			continue
 		}
-		for _, option := range i.module.data(r, h, file).Get("lookup_options").Members() {
+		for _, option := range i.module.data(r, file).Get("lookup_options").Members() {
 			name, how := option.Key.String(), option.Value.Get("merge")
 			matches := name == key
 			if strings.HasPrefix(name, "^") {
@@ -158,10 +169,18 @@ func (i *instance) interpolate(r *eval.Run, text source.Text) eval.Value {
 		case function == "lookup" || function == "hiera":
 			v = i.lookupFunction(c.With(name))
 		case !isCall && function != "":
-			v = r.Unknown(strings.TrimPrefix(function, "::"), at)
+			v = i.interpolated(r, function, at)
 		case function == "scope":
-			v = r.Unknown(name.String(), at)
+			v = i.interpolated(r, name.String(), at)
 		}
 		parts, text = append(parts, eval.NewString(before), v), after
 	}
+}
+
+// interpolated returns a variable that some data names.
+func (i *instance) interpolated(r *eval.Run, variable string, at source.Span) eval.Value {
+	if value, known := i.view.facts.Value(factName(variable)); known {
+		return eval.NewString(source.Mapped(value, at))
+	}
+	return r.Unknown(strings.TrimPrefix(variable, "::"), at)
 }

@@ -29,6 +29,7 @@ type module struct {
 	hasComponent func() bool
 	callers      memo.Map[*definition, []declarer]
 	governs      memo.Map[*definition, bool]
+	main         func() *mainManifest
 }
 
 // code is what a module's manifests define.
@@ -40,6 +41,8 @@ type code struct {
 	declarers map[string][]declarer
 	// templates holds the names of templates that each manifest spells.
 	templates map[string][]string
+	// keys holds the Hiera keys that each manifest looks up by name.
+	keys      map[string][]string
 	overrides []override
 	faults    []*source.Error
 }
@@ -57,7 +60,7 @@ type declarer struct {
 func newModule(s *site, dir string) *module {
 	m := &module{site: s, dir: dir}
 	m.name, m.code = sync.OnceValue(m.findName), sync.OnceValue(m.parse)
-	m.hasComponent = sync.OnceValue(m.findComponent)
+	m.hasComponent, m.main = sync.OnceValue(m.findComponent), sync.OnceValue(m.readMain)
 	m.sources = sync.OnceValue(func() []*source.File { return s.readable(m.manifests...) })
 	return m
 }
@@ -92,7 +95,7 @@ func (m *module) findName() string {
 }
 
 func (m *module) parse() *code {
-	c := &code{definitions: map[definitionKey]*definition{}, aliases: map[string]eval.Node{}, declarers: map[string][]declarer{}, templates: map[string][]string{}}
+	c := &code{definitions: map[definitionKey]*definition{}, aliases: map[string]eval.Node{}, declarers: map[string][]declarer{}, templates: map[string][]string{}, keys: map[string][]string{}}
 	var files template.Parsed[*manifest]
 	for _, name := range m.manifests {
 		parsed, fault := files.Get(m.tree, name, parseManifest)
@@ -101,6 +104,7 @@ func (m *module) parse() *code {
 			continue
 		}
 		maps.Copy(c.aliases, parsed.aliases)
+		c.keys[name] = parsed.keys
 		c.templates[name], c.overrides = parsed.templates, append(c.overrides, parsed.overrides...)
 		for _, d := range parsed.definitions {
 			c.all, c.definitions[definitionKey{d.kind, d.name}] = append(c.all, d), d

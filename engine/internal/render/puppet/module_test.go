@@ -182,7 +182,7 @@ class kube ($name, $gates, $other) {
 }
 `,
 		"/a: ${facts.hostname}.example% {A => true} module 1 2",
-		"when values/nodes/n1.yaml applies: /a: ${facts.hostname}.example% {A => true, B => false} module 1 2")
+		"n1:/a: ${facts.hostname}.example% {A => true, B => false} module 1 2")
 }
 
 func TestFlagsForAModuleThatIsNotInTheTree(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
+	"github.com/kubevet/kubevet/engine/internal/render/fleet"
 	"github.com/kubevet/kubevet/engine/internal/render/ruby"
 	"github.com/kubevet/kubevet/engine/internal/render/scriptlet"
 )
@@ -19,6 +20,8 @@ type manifest struct {
 	templates []string
 	// overrides are those that may replace what a file holds.
 	overrides []override
+	// keys are those that it looks up by name.
+	keys []string
 }
 
 type definitionKind string
@@ -40,6 +43,9 @@ type definition struct {
 	statements []*statement
 	// assigners lists the statements that may set each variable.
 	assigners map[string][]*statement
+	// hosts are the names and regular expressions of a node definition. isDefault says that it also takes all other hosts.
+	hosts     []fleet.Pattern
+	isDefault bool
 }
 
 type parameter struct {
@@ -62,6 +68,8 @@ type statement struct {
 	resources, declares []string
 	// configures are the classes that it gives parameters.
 	configures []string
+	// computesClasses says that it may include classes whose names it does not spell out.
+	computesClasses bool
 }
 
 // epp is a parsed EPP template.
@@ -99,7 +107,7 @@ func parse(scan func(*lexer), read func(*parser)) *source.Error {
 func parseManifest(text source.Text) (m *manifest, fault *source.Error) {
 	fault = parse(func(l *lexer) { l.Code(text) }, func(p *parser) {
 		p.outermost(p.definition)
-		m = &manifest{append(p.definitions, p.definition), p.aliases, p.templates, p.overrides}
+		m = &manifest{append(p.definitions, p.definition), p.aliases, p.templates, p.overrides, p.keys}
 	})
 	return m, fault
 }
@@ -198,11 +206,13 @@ func (p *parser) statement() eval.Node {
 
 func (p *parser) define() {
 	keyword := p.Next()
+	start := p.At
 	d := newDefinition(definitionKind(keyword.Text.String()), canonical(p.Peek().Text.String()), p.Next().Text.Span())
 	if d.kind == nodeKind {
 		for d.name = "node " + d.at.String(); !p.Peek().Is("{"); {
 			p.Next()
 		}
+		d.nameHosts(p.Tokens[start:p.At])
 	} else if p.definition.kind == classKind {
 		d.name = p.definition.name + "::" + d.name
 	}
@@ -219,6 +229,26 @@ func (p *parser) define() {
 	p.outermost(d)
 	p.Close("}", opening)
 	p.definitions = append(p.definitions, d)
+}
+
+// nameHosts reads what stands between "node" and its brace. A bare name is a token for each word and dot.
+func (d *definition) nameHosts(tokens []scriptlet.Token) {
+	for len(tokens) > 0 && !tokens[0].Is("inherits") {
+		first, name := tokens[0], ""
+		for ; len(tokens) > 0 && !tokens[0].Is(",") && (name == "" || !tokens[0].Spaced); tokens = tokens[1:] {
+			name += tokens[0].Text.String()
+		}
+		switch {
+		case name == "":
+			tokens = tokens[1:]
+		case first.Kind == scriptlet.Regexp:
+			d.hosts = append(d.hosts, fleet.Regexp(strings.TrimSuffix(name[1:], "/")))
+		case strings.Trim(name, `'"`) == "default":
+			d.isDefault = true
+		default:
+			d.hosts = append(d.hosts, fleet.Literal(strings.ToLower(strings.Trim(name, `'"`))))
+		}
+	}
 }
 
 func (p *parser) parameters(closing string) []parameter {
@@ -304,8 +334,7 @@ func (p *parser) resource(kind string) eval.Node {
 			continue
 		}
 		if n.bodies = append(n.bodies, body); kind == "class" {
-			p.current.declares = append(p.current.declares, classNames(body.title)...)
-			p.current.configures = append(p.current.configures, classNames(body.title)...)
+			p.current.configures = append(p.current.configures, p.current.declare(body.title)...)
 		}
 	}
 	if kind != "class" {
@@ -331,18 +360,37 @@ func (p *parser) attributes() (attributes []attribute) {
 func (p *parser) note(c *call) eval.Node {
 	switch c.name {
 	case "include", "require", "contain":
-		p.current.declares = append(p.current.declares, classNames(c.args...)...)
+		p.current.declare(c.args...)
+	case "hiera_include":
+		p.current.computesClasses = true
+	case "lookup", "hiera", "hiera_hash", "hiera_array":
+		if len(c.args) == 0 {
+			break
+		}
+		if literal, ok := c.args[0].(eval.Literal); ok {
+			key, _, _ := strings.Cut(literal.Value.String(), ".")
+			p.keys = append(p.keys, key)
+		}
 	case "versioncmp":
 		p.current.comparesVersions = true
 	case "fail":
 		p.current.refuses = true
 	case "create_resources", "ensure_resource", "ensure_resources":
 		p.current.writes = true
+		p.current.computesClasses = p.current.computesClasses || len(c.args) > 0 && slices.Contains(classNames(c.args[0]), "class")
 	}
 	return c
 }
 
-// classNames returns the names that are spelt out in some expressions.
+// declare notes the classes that some expressions name, and returns those that they spell out.
+func (s *statement) declare(nodes ...eval.Node) []string {
+	all := classNames(nodes...)
+	names := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return name == "" })
+	s.declares, s.computesClasses = append(s.declares, names...), s.computesClasses || len(names) < len(all)
+	return names
+}
+
+// classNames returns the names in some expressions, and "" for each that is not spelt out.
 func classNames(nodes ...eval.Node) (names []string) {
 	for _, node := range nodes {
 		switch n := node.(type) {
@@ -350,6 +398,8 @@ func classNames(nodes ...eval.Node) (names []string) {
 			names = append(names, canonical(n.Value.String()))
 		case ruby.ListOf:
 			names = append(names, classNames(n.Items...)...)
+		default:
+			names = append(names, "")
 		}
 	}
 	return names

@@ -9,6 +9,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
+	"github.com/kubevet/kubevet/engine/internal/render/fleet"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
 
@@ -17,71 +18,88 @@ func (m *module) Dir() string { return m.dir }
 // Owns claims the manifests and data of every module, since any may give this one its values.
 func (m *module) Owns(name string) bool { return m.owned[name] }
 
-// Version returns the version that the module's classes are given, or have by default.
-func (m *module) Version() (stated source.Text) {
-	watchful := eval.Watching(language, &stated)
-	// A module's main class has the shortest name.
-	definitions := slices.SortedStableFunc(slices.Values(m.code().all), func(a, b *definition) int { return len(a.name) - len(b.name) })
-	for _, d := range definitions {
-		names := slices.Sorted(maps.Keys(d.assigners))
-		for _, p := range d.parameters {
-			names = append(names, p.name.String())
+// Clusters evaluates the classes on each node. Then it takes the defined types that
+// they leave out, and at last the templates and files that nothing installs.
+func (m *module) Clusters() []template.Cluster {
+	used := &usage{files: map[string]bool{}, defines: map[*definition]bool{}}
+	classes := slices.DeleteFunc(slices.Clone(m.code().all), func(d *definition) bool { return d.kind != classKind && d.kind != nodeKind || !m.matters(d) })
+	settings := m.versionSettings()
+	d := newDeployment(m, m.hiera)
+	d.keys = m.ownKeys
+	d.jobs = func(v *view) []fleet.Job {
+		jobs := make([]fleet.Job, len(classes))
+		for n, class := range classes {
+			jobs[n] = fleet.Job{Job: m.job(class, used, v, (*instance).apply), Gets: v.classes.gets(class)}
 		}
-		for _, name := range names {
-			if stated.Len() == 0 && d.kind != functionKind && namesVersion(d.qualify(name), eval.Value{}) {
-				eval.Evaluate(watchful, func(r *eval.Run) { r.Lookup(m.compile(r, nil).instance(d).scope, name, d.at) })
-			}
-		}
+		return jobs
 	}
-	return stated
+	d.version = func(v *view) source.Text { return m.version(settings, v) }
+	f := d.fleet()
+	f.Unchecked = func(catalog.Minor) []source.Error { return m.broken() }
+	// What is on no node may get any file.
+	anywhere := newDeployment(m, m.hiera).viewOf(f.All, nil)
+	f.Rest = func(target catalog.Minor) template.Rendering {
+		return m.renderRest(target, &usage{maps.Clone(used.files), maps.Clone(used.defines)}, anywhere)
+	}
+	return f.Clusters()
 }
 
-// namesVersion reports whether a setting is the version of Kubernetes, such as
-// k8s::version, k8s::node::kubelet::version or profile::cluster::kube_version.
-func namesVersion(name string, v eval.Value) bool {
-	at := strings.LastIndex(name, "::")
-	if at < 0 || name[at+2:] != "version" {
-		return eval.NamesVersion(name[strings.LastIndex(name, ":")+1:], v)
-	}
-	for _, word := range slices.Backward(strings.Split(name[:at], "::")) {
-		switch strings.TrimPrefix(word, "kube_") {
-		case "params", "common", "install", "config", "package", "node", "worker", "master", "server", "control_plane",
-			"apiserver", "proxy", "scheduler", "controller", "controller_manager":
-		default:
-			return eval.NamesVersion(word+"_version", v)
-		}
-	}
-	return false
-}
-
-// Render evaluates the classes. Then it takes the defined types that they leave
-// out, and at last the templates and files that nothing installs.
-func (m *module) Render(target catalog.Minor) (result template.Rendering) {
-	result.Unchecked = m.brokenManifests()
+func (m *module) broken() []source.Error {
+	reasons := m.brokenManifests()
 	for _, h := range m.hiera {
 		if m.hasComponent() && m.sees(h, m) {
-			result.Unchecked = append(result.Unchecked, m.brokenData(h, m.name())...)
+			reasons = append(reasons, m.brokenData(h, m.name())...)
 		}
 	}
-	used := &usage{files: map[string]bool{}, defines: map[*definition]bool{}}
-	for _, kinds := range [][]definitionKind{{classKind, nodeKind}, {defineKind}} {
-		var jobs []eval.Job
-		for _, d := range m.code().all {
-			if slices.Contains(kinds, d.kind) && !used.defines[d] && m.matters(d) {
-				jobs = append(jobs, m.job(d, used, (*instance).apply))
-			}
-		}
-		result.Add(eval.Explore(target, jobs))
-	}
+	return reasons
+}
+
+func (m *module) renderRest(target catalog.Minor, used *usage, v *view) template.Rendering {
 	var jobs []eval.Job
+	for _, d := range m.code().all {
+		if d.kind == defineKind && !used.defines[d] && m.matters(d) {
+			jobs = append(jobs, m.job(d, used, v, (*instance).apply))
+		}
+	}
+	result := eval.Explore(target, jobs)
+	jobs = nil
 	for _, name := range slices.Concat(m.templates, m.served) {
 		if m.tree.Relevant(name) && !used.files[name] && !m.accountsFor(name, used) {
 			nothing := newDefinition(nodeKind, "", template.Whole(name))
-			jobs = append(jobs, m.job(nothing, used, (*instance).renderAlone))
+			jobs = append(jobs, m.job(nothing, used, v, (*instance).renderAlone))
 		}
 	}
 	result.Add(eval.Explore(target, jobs))
 	return result
+}
+
+// ownKeys returns the Hiera keys that bear on the module: the parameters of its classes and of those
+// that declare them, and the keys that all these look up.
+func (m *module) ownKeys() []string {
+	var keys []string
+	seen := map[*definition]bool{}
+	for queue := slices.Clone(m.code().all); len(queue) > 0; queue = queue[1:] {
+		d := queue[0]
+		if seen[d] || d.at.IsZero() {
+			continue
+		}
+		seen[d] = true
+		if d.kind != classKind {
+			keys = append(keys, m.code().keys[d.path()]...)
+			continue
+		}
+		home := m.home(d.name)
+		keys = append(keys, slices.Concat(m.code().keys[d.path()], home.code().keys[d.path()])...)
+		for _, p := range d.parameters {
+			keys = append(keys, d.qualify(p.name.String()))
+		}
+		for _, caller := range m.declarers(d) {
+			if home == m || caller.configures(d.name) {
+				queue = append(queue, caller.definition)
+			}
+		}
+	}
+	return keys
 }
 
 // usage is what the runs so far have evaluated.
@@ -90,14 +108,14 @@ type usage struct {
 	defines map[*definition]bool
 }
 
-func (m *module) job(d *definition, used *usage, do func(*instance, *eval.Run)) eval.Job {
+func (m *module) job(d *definition, used *usage, v *view, do func(*instance, *eval.Run)) eval.Job {
 	return eval.Job{Span: d.at, Language: language, Do: func(r *eval.Run) {
 		defer func() {
 			for _, name := range r.Reads() {
 				used.files[name] = true
 			}
 		}()
-		i := m.compile(r, used).instance(d)
+		i := m.compile(r, used, v).instance(d)
 		i.writes = true
 		do(i, r)
 	}}
@@ -142,8 +160,4 @@ func (m *module) accountsFor(template string, used *usage) bool {
 		}
 	}
 	return false
-}
-
-func (m *module) Clusters() []template.Cluster {
-	return []template.Cluster{{Version: m.Version(), Render: m.Render}}
 }

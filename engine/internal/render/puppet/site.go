@@ -3,7 +3,8 @@
 //
 // Each module is a project, and each of its classes that writes a file is a
 // job. Whatever such a class needs of others (a variable, or the parameters that
-// it is declared with) is evaluated on demand, one statement at a time.
+// it is declared with) is evaluated on demand, one statement at a time. The
+// files of Hiera's levels and the node definitions are the groups of a [fleet.Fleet].
 package puppet
 
 import (

@@ -8,9 +8,9 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
+	"github.com/kubevet/kubevet/engine/internal/render/fleet"
 	"github.com/kubevet/kubevet/engine/internal/render/ruby"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
-	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
 // unclaimed is the Hiera data that gives flags to modules that are not in the
@@ -18,7 +18,8 @@ import (
 type unclaimed struct {
 	*site
 	hierarchy *hierarchy
-	settings  []yaml.Entry
+	// keys are those that give flags, each where it first stands.
+	keys []source.Text
 	// modules are those that the data gives flags to.
 	modules []string
 }
@@ -36,11 +37,13 @@ func (s *site) findUnclaimed(h *hierarchy) unclaimed {
 			}
 			for _, entry := range root.Members() {
 				if key := entry.Key.String(); strings.HasPrefix(key, module+"::") && flagsOf(key) != "" {
-					u.settings, u.modules = append(u.settings, entry), append(u.modules, module)
+					u.keys, u.modules = append(u.keys, entry.Key), append(u.modules, module)
 				}
 			}
 		}
 	}
+	slices.SortStableFunc(u.keys, func(a, b source.Text) int { return strings.Compare(a.String(), b.String()) })
+	u.keys = slices.CompactFunc(u.keys, func(a, b source.Text) bool { return a.String() == b.String() })
 	u.modules = slices.Compact(u.modules)
 	return u
 }
@@ -75,42 +78,44 @@ func (u unclaimed) Dir() string { return u.hierarchy.dir }
 
 func (u unclaimed) Owns(name string) bool { return u.owned[name] }
 
-// Version returns the version that the data states, unless its files disagree.
-func (u unclaimed) Version() (stated source.Text) {
-	for _, file := range u.hierarchy.mentions.of("version") {
-		root, _ := u.hierarchy.data(u.tree, file)
-		for _, entry := range root.Members() {
-			if text := entry.Value.Text(); namesVersion(entry.Key.String(), eval.NewString(text)) && eval.StatesVersion(text) {
-				if stated.Len() > 0 && stated.String() != text.String() {
-					return source.Text{}
-				}
-				stated = text
-			}
+func (u unclaimed) Clusters() []template.Cluster {
+	absent := newModule(u.site, u.hierarchy.dir)
+	d := newDeployment(absent, []*hierarchy{u.hierarchy})
+	d.allFilesApply = true
+	d.keys = func() (keys []string) {
+		for _, key := range u.keys {
+			keys = append(keys, key.String())
 		}
+		return keys
 	}
-	return stated
+	d.jobs = func(v *view) []fleet.Job {
+		jobs := make([]fleet.Job, len(u.keys))
+		for n, key := range u.keys {
+			module, _, _ := strings.Cut(key.String(), "::")
+			jobs[n] = fleet.Job{Gets: v.classes.getsAnyOf(module), Job: eval.Job{Span: key.Span(), Language: language, Do: func(r *eval.Run) {
+				absent.compile(r, nil, v).instance(newDefinition(nodeKind, "", key.Span())).writeFlags(r, key.String())
+			}}}
+		}
+		return jobs
+	}
+	d.version = func(*view) source.Text { return source.Text{} }
+	f := d.fleet()
+	f.Unchecked = func(catalog.Minor) []source.Error { return u.brokenData(u.hierarchy, u.modules...) }
+	f.Rest = func(catalog.Minor) template.Rendering { return template.Rendering{} }
+	return f.Clusters()
 }
 
-func (u unclaimed) Render(target catalog.Minor) template.Rendering {
-	jobs := make([]eval.Job, len(u.settings))
-	for n, setting := range u.settings {
-		key, at := setting.Key.String(), setting.Key.Span()
-		jobs[n] = eval.Job{Span: at, Language: language, Do: func(r *eval.Run) {
-			v := r.FromYAML(setting.Value, func(text source.Text) eval.Value {
-				if strings.Contains(text.String(), "%{") || strings.HasPrefix(text.String(), "ENC[") {
-					return r.Unknown(text.String(), text.Span())
-				}
-				return eval.NewString(text)
-			})
-			// Whether the module quotes a value with blanks is not known.
-			flags := slices.DeleteFunc(asFlags(ruby.Call{Run: r, At: at}, v), func(flag eval.Value) bool { return strings.Contains(flag.String(), " ") })
-			text := r.Join(flags, source.Plain("\n"))
-			r.Emit(template.Output{ID: at.File.Path + ":" + key, Template: at.File.Path, Name: template.ExtraFlags, Component: flagsOf(key), Text: text})
-		}}
+// writeFlags emits the flags that a key gives.
+func (i *instance) writeFlags(r *eval.Run, key string) {
+	var v eval.Value
+	found := false
+	r.Quietly(func() { v, found = i.lookup(r, key, "") })
+	if !found {
+		return
 	}
-	result := eval.Explore(target, jobs)
-	result.Unchecked = append(result.Unchecked, u.brokenData(u.hierarchy, u.modules...)...)
-	return result
+	// Whether the module quotes a value with blanks is not known.
+	flags := slices.DeleteFunc(asFlags(ruby.Call{Run: r, At: i.at}, v), func(flag eval.Value) bool { return strings.Contains(flag.String(), " ") })
+	r.Emit(template.Output{ID: key, Template: v.Span().Or(i.at).File.Path, Name: template.ExtraFlags, Component: flagsOf(key), Text: r.Join(flags, source.Plain("\n"))})
 }
 
 // asFlags reads a hash of flags, or a list of "--name=value" or of kubeadm's "name: value".
@@ -125,8 +130,4 @@ func asFlags(c ruby.Call, v eval.Value) []eval.Value {
 		}
 	}
 	return flags
-}
-
-func (u unclaimed) Clusters() []template.Cluster {
-	return []template.Cluster{{Version: u.Version(), Render: u.Render}}
 }

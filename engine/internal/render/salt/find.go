@@ -1,5 +1,6 @@
 // Package salt evaluates Salt's state files and the templates that they
-// install, without a master or minions.
+// install, without a master or minions. The targets of the top files are the
+// groups of a [fleet.Fleet].
 package salt
 
 import (
@@ -55,7 +56,7 @@ func within(name, dir string) bool {
 func rootOf(name string, tops map[string]bool) string {
 	named := "."
 	for dir := path.Dir(name); ; dir = path.Dir(dir) {
-		if base := path.Base(dir); base == "salt" || base == "states" || strings.HasSuffix(base, "-formula") {
+		if isStateFolder(dir) || strings.HasSuffix(dir, "-formula") {
 			named = dir
 		}
 		if tops[dir] {
@@ -66,6 +67,8 @@ func rootOf(name string, tops map[string]bool) string {
 		}
 	}
 }
+
+func isStateFolder(dir string) bool { return path.Base(dir) == "salt" || path.Base(dir) == "states" }
 
 // FindStrays returns a project for each relevant file that is a Jinja template only by its content.
 func FindStrays(tree template.Tree, vars template.Vars) []template.Project {

@@ -96,7 +96,7 @@ func (m *minion) vet(r *eval.Run) {
 }
 
 // listed returns the files that the items of a file's lists may name, as in a top file or under "include".
-func (p *project) listed(name, root string) (files []string) {
+func (p *project) listed(name string, roots ...string) (files []string) {
 	file, err := p.tree.Read(name)
 	if err != nil {
 		return nil
@@ -106,14 +106,26 @@ func (p *project) listed(name, root string) (files []string) {
 		if item = strings.Trim(item, `"'`); item == "" || strings.HasSuffix(item, ":") {
 			continue
 		}
-		dir, relative := root, strings.TrimLeft(item, ".")
-		if dots := len(item) - len(relative); dots > 0 {
-			dir = path.Join(path.Dir(name), strings.Repeat("../", dots-1))
+		dirs, relative := startOf(item, name, roots)
+		var candidates []string
+		for _, dir := range dirs {
+			stem := path.Join(dir, strings.ReplaceAll(relative, ".", "/"))
+			candidates = append(candidates, stem+".sls", stem+"/init.sls")
 		}
-		stem := path.Join(dir, strings.ReplaceAll(relative, ".", "/"))
-		files = append(files, slices.DeleteFunc([]string{stem + ".sls", stem + "/init.sls"}, func(name string) bool { return !template.Has(p.tree, name) })...)
+		if at := slices.IndexFunc(candidates, func(name string) bool { return template.Has(p.tree, name) }); at >= 0 {
+			files = append(files, candidates[at])
+		}
 	}
 	return files
+}
+
+// startOf returns the folders in which a name that a file lists is looked for, and the name without its leading dots.
+func startOf(name, file string, roots []string) (dirs []string, rest string) {
+	rest = strings.TrimLeft(name, ".")
+	if dots := len(name) - len(rest); dots > 0 {
+		return []string{path.Join(path.Dir(file), strings.Repeat("../", dots-1))}, rest
+	}
+	return roots, rest
 }
 
 // listItems returns what follows each dash, and each item in brackets. It goes by lines, as the file may have tags or not parse.

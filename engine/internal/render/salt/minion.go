@@ -13,14 +13,16 @@ import (
 // minion is what Salt gives one file in one run: pillar, grains and execution modules.
 type minion struct {
 	*project
+	// view is nil for a file that is evaluated for no minions in particular.
+	view  *view
 	path  string
 	scope *eval.Scope
 	// loaded is the pillar, once it has been needed.
 	loaded *eval.Value
 }
 
-func (p *project) newMinion(name string) *minion {
-	m := &minion{project: p, path: name}
+func (p *project) newMinion(name string, v *view) *minion {
+	m := &minion{project: p, view: v, path: name}
 	m.scope = &eval.Scope{Resolve: m.resolve}
 	return m
 }
@@ -37,7 +39,14 @@ func (m *minion) resolve(r *eval.Run, name string, at source.Span) (eval.Value, 
 	case "tplroot":
 		root, _, _ := strings.Cut(path.Dir(relative), "/")
 		return eval.Plain(root), true
-	case "grains", "opts", "saltenv", "env", "sls":
+	case "grains":
+		return m.grains(r, at), true
+	case "opts", "saltenv", "env", "sls":
+		if m.view != nil && name == saltenv {
+			if environment, known := m.view.hosts.Value(saltenv); known {
+				return r.Input(name, eval.Plain(environment)), true
+			}
+		}
 		return r.Unknown(name, at), true
 	}
 	if node, ok := m.given[name]; ok {
@@ -45,6 +54,16 @@ func (m *minion) resolve(r *eval.Run, name string, at source.Span) (eval.Value, 
 		return r.FromYAML(node, nil), true
 	}
 	return r.Input(name, eval.NewUndefined(name, at)), true
+}
+
+// grains returns those that the minions' targets give away, among unknown others.
+func (m *minion) grains(r *eval.Run, at source.Span) eval.Value {
+	if m.view != nil {
+		if known, found := m.view.grains.Facts(r, "", at); found {
+			return r.Input("grains", known)
+		}
+	}
+	return r.Unknown("grains", at)
 }
 
 // module returns salt, or one of its modules. Both salt['a.b'] and salt.a.b name a function.
@@ -70,9 +89,9 @@ func (m *minion) call(r *eval.Run, function string, args eval.Args) eval.Value {
 		}
 		return v
 	case "grains.get":
-		return jinja.Traverse(r, r.Unknown("grains", args.Span), first, second, args.Span)
+		return jinja.Traverse(r, m.grains(r, args.Span), first, second, args.Span)
 	case "grains.filter_by":
-		return filterBy(r, args)
+		return m.filterBy(r, args)
 	case "defaults.merge", "slsutil.update", "slsutil.merge":
 		merged := r.Merge(first, second, true)
 		if first.Kind == eval.Map && function != "slsutil.merge" && args.Or(3, "in_place", eval.NewBool(true, args.Span)).True() {
@@ -91,9 +110,9 @@ func (m *minion) call(r *eval.Run, function string, args eval.Args) eval.Value {
 }
 
 // filterBy picks a map's member by a grain, between a base and overrides.
-func filterBy(r *eval.Run, args eval.Args) eval.Value {
+func (m *minion) filterBy(r *eval.Run, args eval.Args) eval.Value {
 	choices := args.Or(0, "lookup_dict", eval.Value{})
-	grain := jinja.Traverse(r, r.Unknown("grains", args.Span), args.Or(1, "grain", eval.Plain("os_family")), eval.Value{}, args.Span)
+	grain := jinja.Traverse(r, m.grains(r, args.Span), args.Or(1, "grain", eval.Plain("os_family")), eval.Value{}, args.Span)
 	fallback, base := args.Or(3, "default", eval.Plain("default")).String(), args.Or(4, "base", eval.Value{}).String()
 	chosen, hasFallback := choices.Map.Get(fallback)
 	if choices.Missing() {

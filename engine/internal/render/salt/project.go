@@ -4,11 +4,13 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kubevet/kubevet/engine/internal/base/memo"
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
+	"github.com/kubevet/kubevet/engine/internal/render/fleet"
 	"github.com/kubevet/kubevet/engine/internal/render/jinja"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
@@ -27,6 +29,9 @@ type project struct {
 	states, sources, templates []string
 	// defaults are the files named defaults.yaml.
 	pillars, defaults []string
+	// allStates has the states that do not matter too.
+	allStates, stateTops, pillarTops []string
+	nodegroups                       func() map[string]*yaml.Node
 	// vetted are the other files that Salt must be able to read to apply the states.
 	vetted []string
 	// unlisted are the pillar files that no top file leads to.
@@ -36,7 +41,7 @@ type project struct {
 
 func newProject(tree template.Tree, vars template.Vars, dir string) *project {
 	p := &project{dir: dir, tree: tree, language: jinja.Language(), given: vars.Nodes(), owned: map[string]bool{}, homes: map[string]bool{}, unlisted: map[string]bool{}}
-	p.language.IsVersion = eval.NamesVersion
+	p.language.IsVersion, p.nodegroups = eval.NamesVersion, sync.OnceValue(p.findNodegroups)
 	p.library = &jinja.Library{Tree: tree, Options: jinja.Options{Load: p.include}}
 	return p
 }
@@ -44,19 +49,25 @@ func newProject(tree template.Tree, vars template.Vars, dir string) *project {
 // addFiles takes in the files below the project's folder, and reports whether any is relevant.
 func (p *project) addFiles(pillars []string) bool {
 	states := slices.DeleteFunc(slices.Clone(template.Below(p.tree, p.dir)), func(name string) bool {
-		return !strings.HasSuffix(name, ".sls") || slices.Contains(pillars, name)
+		return !strings.HasSuffix(name, ".sls") || isAmong(name, pillars)
 	})
 	sourced := p.sourceNames(states)
 	for _, name := range states {
 		top, _, _ := strings.Cut(name, "/")
-		p.homes[top] = true
+		if p.homes[top] = true; path.Base(name) == "top.sls" {
+			p.stateTops = append(p.stateTops, name)
+		}
 	}
-	var tops []string
+	// The folder of an environment lies one deeper than the pillar's.
+	around := path.Dir(p.dir)
+	if isStateFolder(around) && !slices.ContainsFunc(pillars, func(name string) bool { return within(name, around) }) {
+		around = path.Dir(around)
+	}
 	for _, name := range pillars {
 		switch p.owned[name] = true; {
-		case !within(name, path.Dir(p.dir)):
+		case !within(name, around):
 		case path.Base(name) == "top.sls":
-			tops = append(tops, name)
+			p.pillarTops = append(p.pillarTops, name)
 		default:
 			p.pillars = append(p.pillars, name)
 		}
@@ -77,9 +88,14 @@ func (p *project) addFiles(pillars []string) bool {
 	if len(p.states)+len(p.templates) == 0 {
 		return false
 	}
-	p.findUnlisted(tops)
-	p.vetted = slices.Concat(p.neighbours(states), tops, p.pillars)
+	p.findUnlisted(p.pillarTops)
+	p.allStates, p.vetted = states, slices.Concat(p.neighbours(states), p.pillarTops, p.pillars)
 	return true
+}
+
+func isAmong(name string, sorted []string) bool {
+	_, found := slices.BinarySearch(sorted, name)
+	return found
 }
 
 // sourceNames returns the base names that follow salt:// in some states.
@@ -159,50 +175,68 @@ func (p *project) Dir() string { return p.dir }
 
 func (p *project) Owns(path string) bool { return p.owned[path] }
 
-// Version returns the version that the user's values, the pillar or the defaults state.
-func (p *project) Version() (stated source.Text) {
-	if len(p.given)+len(p.pillars)+len(p.defaults) == 0 {
-		return stated
+// Clusters follows the states on each node, and then checks alone the templates that they leave out.
+func (p *project) Clusters() []template.Cluster {
+	h := p.readHighstate()
+	used := map[string]bool{}
+	job := func(name string, v *view, do func(*minion, *eval.Run)) eval.Job {
+		return eval.Job{Span: template.Whole(name), Language: p.language, Do: func(r *eval.Run) { do(p.newMinion(name, v), r) }}
 	}
-	eval.Evaluate(eval.Watching(p.language, &stated), func(r *eval.Run) {
-		m := p.newMinion("")
+	f := h.groups()
+	// A job is known by its place, which has to be the same on every node.
+	places := make([]source.Span, len(p.states))
+	for i, name := range p.states {
+		places[i] = template.Whole(name)
+	}
+	f.Profile = func(hosts fleet.Hosts) fleet.Profile {
+		v, gets := h.viewOf(hosts), h.gets(hosts)
+		profile := fleet.Profile{Key: v.key(gets), Version: v.version}
+		for i, name := range p.states {
+			profile.Jobs = append(profile.Jobs, fleet.Job{Gets: gets[i], Job: eval.Job{Span: places[i], Language: p.language, Do: func(r *eval.Run) {
+				p.newMinion(name, v).apply(r)
+				for _, read := range r.Reads() {
+					used[read] = true
+				}
+			}}})
+		}
+		return profile
+	}
+	// What is on no node may get any file.
+	common, anywhere := h.viewOf(h.all), h.viewOf(h.all)
+	anywhere.optional = slices.Concat(h.loose, slices.DeleteFunc(slices.Clone(h.data), func(a assignment) bool { return len(a.hosts) == 0 || !h.content(a).relevant }))
+	f.Rest = func(target catalog.Minor) template.Rendering {
+		var jobs []eval.Job
+		for _, name := range p.templates {
+			if !used[name] {
+				jobs = append(jobs, job(name, anywhere, (*minion).renderAlone))
+			}
+		}
+		return eval.Explore(target, jobs)
+	}
+	f.Unchecked = func(target catalog.Minor) []source.Error {
+		var jobs []eval.Job
+		for _, name := range p.vetted {
+			jobs = append(jobs, job(name, common, (*minion).vet))
+		}
+		return eval.Explore(target, eval.Failing(target, jobs)).Unchecked
+	}
+	return f.Clusters()
+}
+
+// version returns the one that the user's values, the minions' pillar or the defaults state.
+func (v *view) version() (stated source.Text, isDefault bool) {
+	if len(v.given)+len(v.pillars)+len(v.defaults) == 0 {
+		return stated, false
+	}
+	eval.Evaluate(eval.Watching(v.language, &stated), func(r *eval.Run) {
+		m := v.newMinion("", v)
 		m.pillar(r)
-		for _, name := range p.defaults {
+		isDefault = stated.Len() == 0
+		for _, name := range v.defaults {
 			r.Inputs("", m.data(r, name))
 		}
 	})
-	return stated
-}
-
-// Render follows the states, and then checks alone the templates that they leave out.
-func (p *project) Render(target catalog.Minor) template.Rendering {
-	used := map[string]bool{}
-	var jobs []eval.Job
-	job := func(name string, do func(*minion, *eval.Run)) {
-		jobs = append(jobs, eval.Job{Span: template.Whole(name), Language: p.language, Do: func(r *eval.Run) {
-			do(p.newMinion(name), r)
-			for _, read := range r.Reads() {
-				used[read] = true
-			}
-		}})
-	}
-	for _, name := range p.states {
-		job(name, (*minion).apply)
-	}
-	result := eval.Explore(target, jobs)
-	jobs = nil
-	for _, name := range p.templates {
-		if !used[name] {
-			job(name, (*minion).renderAlone)
-		}
-	}
-	result.Add(eval.Explore(target, jobs))
-	jobs = nil
-	for _, name := range p.vetted {
-		job(name, (*minion).vet)
-	}
-	result.Unchecked = append(result.Unchecked, eval.Explore(target, eval.Failing(target, jobs)).Unchecked...)
-	return result
+	return stated, isDefault
 }
 
 // locate finds a file by its path below some file root, which is one of the folders above from.
@@ -223,8 +257,4 @@ func (p *project) include(r *eval.Run, name string, at source.Span) *jinja.Templ
 		return p.library.File(r, found)
 	}
 	return nil
-}
-
-func (p *project) Clusters() []template.Cluster {
-	return []template.Cluster{{Version: p.Version(), Render: p.Render}}
 }

@@ -134,7 +134,7 @@ func (s state) install(r *eval.Run, output template.Output) {
 		}
 		return
 	}
-	renderer := s.newMinion(output.Template)
+	renderer := s.newMinion(output.Template, s.view)
 	renderer.loaded = s.loaded
 	context := r.Merge(r.FromYAML(s.args["defaults"], nil), r.FromYAML(s.args["context"], nil), false)
 	scope := renderer.scope.Child()
