@@ -2,7 +2,6 @@ package puppet
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -59,19 +58,6 @@ func (c *classification) isClosed() bool { return c != nil && !c.open }
 
 func (c *classification) computes(class string) bool { return c != nil && c.computed[class] }
 
-// key is equal for equal classifications.
-func (c *classification) key() string {
-	if c == nil {
-		return ""
-	}
-	var blocks []string
-	for d, truth := range c.ran {
-		blocks = append(blocks, fmt.Sprint(d.name, truth))
-	}
-	slices.Sort(blocks)
-	return fmt.Sprint(c.reached, c.computed, c.open, blocks)
-}
-
 // either returns what hosts get that have one of some classifications. With none, they get nothing.
 func either(all []*classification) *classification {
 	if len(all) == 1 {
@@ -122,16 +108,22 @@ func (main *mainManifest) classify(hosts fleet.Hosts) *classification {
 	if len(main.blocks) == 0 {
 		return main.run(hosts, nil)
 	}
-	var all []*classification
 	blocks := main.blocksOf(hosts)
-	for _, block := range blocks {
-		within := main.environment
-		if len(blocks) <= maxBlocks {
-			within = hosts
+	anyOf := func(hosts fleet.Hosts) *classification {
+		var all []*classification
+		for _, block := range blocks {
+			all = append(all, main.run(main.withVariables(hosts, block), block))
 		}
-		all = append(all, main.run(main.withVariables(within, block), block))
+		return either(all)
 	}
-	return either(all)
+	if len(blocks) <= maxBlocks {
+		return anyOf(hosts)
+	}
+	var names strings.Builder
+	for _, block := range blocks {
+		names.WriteString(block.name)
+	}
+	return main.shared.Get(names.String(), func() *classification { return anyOf(main.environment) })
 }
 
 // run evaluates the top scope and a node definition, which may be nil, in each way that they may go.

@@ -3,7 +3,6 @@ package puppet
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -12,7 +11,6 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 	"github.com/kubevet/kubevet/engine/internal/render/fleet"
-	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
 // deployment is a module with the hosts that Hiera's levels and the node definitions name.
@@ -22,6 +20,8 @@ type deployment struct {
 	// keys returns the Hiera keys that bear on the jobs.
 	keys func() []string
 	jobs func(*view) []fleet.Job
+	// deciders returns the definitions that the jobs' results may rest on.
+	deciders func() []*definition
 	// version returns the one that the code is given, or empty text.
 	version func(*view) source.Text
 	// allFilesApply says that any file with one of the keys is taken to have hosts, though no level names them.
@@ -74,7 +74,8 @@ func (d *deployment) fleet() fleet.Fleet {
 	})
 	f.Profile = func(hosts fleet.Hosts) fleet.Profile {
 		v := d.viewOf(hosts, d.classify(hosts))
-		return fleet.Profile{Key: v.key(), Jobs: d.jobs(v), Version: func() (source.Text, bool) {
+		jobs := d.jobs(v)
+		return fleet.Profile{Key: v.key(jobs), Jobs: jobs, Version: func() (source.Text, bool) {
 			if version := d.version(v); version.Len() > 0 {
 				return version, d.module.isDefault(version)
 			}
@@ -82,55 +83,6 @@ func (d *deployment) fleet() fleet.Fleet {
 		}}
 	}
 	return f
-}
-
-var interpolatedKey = regexp.MustCompile(`%\{(?:lookup|alias|hiera)\(['"]+([\w:]+)`)
-
-// interpolatedKeys returns the keys that the strings within a value look up.
-func interpolatedKeys(value *yaml.Node) (keys []string) {
-	seen := map[*yaml.Node]bool{}
-	for queue := []*yaml.Node{value}; len(queue) > 0; queue = queue[1:] {
-		node := queue[0]
-		if seen[node] {
-			continue
-		}
-		seen[node], queue = true, append(queue, node.Elements()...)
-		for _, entry := range node.Members() {
-			queue = append(queue, entry.Value)
-		}
-		for _, match := range interpolatedKey.FindAllStringSubmatch(node.String(), -1) {
-			keys = append(keys, match[1])
-		}
-	}
-	return keys
-}
-
-// relevantFiles returns those that have one of the keys, a key that these files refer to, or a version.
-func (d *deployment) relevantFiles() map[*dataFile]bool {
-	relevant, seen := map[*dataFile]bool{}, map[string]bool{}
-	for keys := d.keys(); len(keys) > 0; keys = keys[1:] {
-		if seen[keys[0]] {
-			continue
-		}
-		seen[keys[0]] = true
-		for _, h := range d.hierarchies {
-			if !d.module.sees(h, d.module) {
-				continue
-			}
-			for _, file := range h.mentions.of(keys[0]) {
-				root, _ := h.data(d.module.tree, file)
-				if value := root.Get(keys[0]); value != nil {
-					relevant[file], keys = true, append(keys, interpolatedKeys(value)...)
-				}
-			}
-		}
-	}
-	for _, h := range d.hierarchies {
-		for _, stored := range h.versions() {
-			relevant[stored.file] = true
-		}
-	}
-	return relevant
 }
 
 // candidate is a group that may get the module.

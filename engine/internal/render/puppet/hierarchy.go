@@ -136,6 +136,13 @@ func (s *site) configured(config string) *hierarchy {
 	var root *yaml.Node
 	root, h.fault = h.parsed.Get(s.tree, config, template.FirstDocument)
 	h.files = filesOf(s.tree, levelsOf(h.dir, root))
+	if hasOwnBackend(root) {
+		for i, file := range h.files {
+			if !file.common {
+				h.files[i] = unplaced(file.path, true)
+			}
+		}
+	}
 	return h
 }
 

@@ -85,6 +85,18 @@ func levelsOf(dir string, root *yaml.Node) (levels []level) {
 	return levels
 }
 
+// hasOwnBackend reports whether a hiera.yaml has a function of the site's own find data in the tree. What hosts get is then not known.
+func hasOwnBackend(root *yaml.Node) bool {
+	backend := func(entry *yaml.Node) string {
+		return cmp.Or(entry.Get("data_hash"), entry.Get("lookup_key"), entry.Get("data_dig"), entry.Get("hiera3_backend")).String()
+	}
+	return slices.ContainsFunc(root.Get("hierarchy").Elements(), func(entry *yaml.Node) bool {
+		name := cmp.Or(backend(entry), backend(root.Get("defaults")), "yaml_data")
+		hasFiles := cmp.Or(entry.Get("path"), entry.Get("paths"), entry.Get("glob"), entry.Get("globs")) != nil
+		return hasFiles && !slices.Contains([]string{"yaml_data", "json_data", "eyaml_lookup_key", "sops_lookup_key", "yaml", "eyaml"}, name)
+	})
+}
+
 // find returns the level's files, and those that it gives only if a fact holds a slash, or if two facts are cut apart in some way.
 func (l level) find(tree template.Tree) (sure []*dataFile, unsure []string) {
 	anything := source.Hole("any", source.Span{}).String()

@@ -27,8 +27,8 @@ type mainManifest struct {
 	// settled returns the hosts of each node definition, with the variables that it gives them.
 	settled func() []fleet.Hosts
 
-	// classified is by the hosts, and runs by those and their node definition.
-	classified, runs memo.Map[string, *classification]
+	// classified is by the hosts, runs by those and their node definition, and shared by the node definitions alone.
+	classified, runs, shared memo.Map[string, *classification]
 }
 
 // readMain reads the module's manifests as an environment's.

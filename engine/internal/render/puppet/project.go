@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
@@ -22,10 +23,18 @@ func (m *module) Owns(name string) bool { return m.owned[name] }
 // they leave out, and at last the templates and files that nothing installs.
 func (m *module) Clusters() []template.Cluster {
 	used := &usage{files: map[string]bool{}, defines: map[*definition]bool{}}
-	classes := slices.DeleteFunc(slices.Clone(m.code().all), func(d *definition) bool { return d.kind != classKind && d.kind != nodeKind || !m.matters(d) })
+	writers := slices.DeleteFunc(slices.Clone(m.code().all), func(d *definition) bool { return d.kind == functionKind || !m.matters(d) })
+	classes := slices.DeleteFunc(slices.Clone(writers), func(d *definition) bool { return d.kind == defineKind })
 	settings := m.versionSettings()
 	d := newDeployment(m, m.hiera)
-	d.keys = m.ownKeys
+	d.deciders = sync.OnceValue(func() []*definition { return m.deciders(writers) })
+	d.keys = func() []string {
+		definitions := slices.Clone(d.deciders())
+		for _, s := range settings {
+			definitions = append(definitions, s.definition)
+		}
+		return m.keysOf(definitions)
+	}
 	d.jobs = func(v *view) []fleet.Job {
 		jobs := make([]fleet.Job, len(classes))
 		for n, class := range classes {
@@ -71,35 +80,6 @@ func (m *module) renderRest(target catalog.Minor, used *usage, v *view) template
 	}
 	result.Add(eval.Explore(target, jobs))
 	return result
-}
-
-// ownKeys returns the Hiera keys that bear on the module: the parameters of its classes and of those
-// that declare them, and the keys that all these look up.
-func (m *module) ownKeys() []string {
-	var keys []string
-	seen := map[*definition]bool{}
-	for queue := slices.Clone(m.code().all); len(queue) > 0; queue = queue[1:] {
-		d := queue[0]
-		if seen[d] || d.at.IsZero() {
-			continue
-		}
-		seen[d] = true
-		if d.kind != classKind {
-			keys = append(keys, m.code().keys[d.path()]...)
-			continue
-		}
-		home := m.home(d.name)
-		keys = append(keys, slices.Concat(m.code().keys[d.path()], home.code().keys[d.path()])...)
-		for _, p := range d.parameters {
-			keys = append(keys, d.qualify(p.name.String()))
-		}
-		for _, caller := range m.declarers(d) {
-			if home == m || caller.configures(d.name) {
-				queue = append(queue, caller.definition)
-			}
-		}
-	}
-	return keys
 }
 
 // usage is what the runs so far have evaluated.

@@ -81,7 +81,7 @@ func (u unclaimed) Owns(name string) bool { return u.owned[name] }
 func (u unclaimed) Clusters() []template.Cluster {
 	absent := newModule(u.site, u.hierarchy.dir)
 	d := newDeployment(absent, []*hierarchy{u.hierarchy})
-	d.allFilesApply = true
+	d.allFilesApply, d.deciders = true, func() []*definition { return nil }
 	d.keys = func() (keys []string) {
 		for _, key := range u.keys {
 			keys = append(keys, key.String())

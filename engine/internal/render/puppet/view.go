@@ -1,6 +1,7 @@
 package puppet
 
 import (
+	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -34,8 +35,17 @@ func (d *deployment) viewOf(hosts fleet.Hosts, classes *classification) *view {
 }
 
 // key is equal for hosts that get the same.
-func (v *view) key() string {
-	parts := []string{v.facts.Key(), v.classes.key()}
+func (v *view) key(jobs []fleet.Job) string {
+	var gets []eval.Truth
+	for _, job := range jobs {
+		gets = append(gets, job.Gets)
+	}
+	if v.classes != nil {
+		for _, d := range v.deciders() {
+			gets = append(gets, v.classes.gets(d))
+		}
+	}
+	parts := []string{v.facts.Key(), fmt.Sprint(gets, v.classes.isClosed())}
 	for _, file := range v.files {
 		if !file.common {
 			parts = append(parts, file.path)
