@@ -90,3 +90,11 @@ func (e *Exploration) Node(name string, hosts []string, coverage *Coverage) temp
 		Explore: func(testsGuesses bool) template.Rendering { return e.explore(coverage, testsGuesses) },
 	}
 }
+
+// Steps returns what the baseline has cost.
+func (e *Exploration) Steps() (steps int) {
+	for _, r := range e.baseline {
+		steps += r.steps
+	}
+	return steps
+}

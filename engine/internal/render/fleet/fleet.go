@@ -109,12 +109,39 @@ type node struct {
 	elsewhere *Group
 }
 
-// Clusters returns the clusters in the order in which they must be rendered.
-func (f Fleet) Clusters() []template.Cluster {
+// Clusters returns a project's clusters in the order in which they must be rendered. describe gives its
+// fleet, with its groups or else with all of them among the possible ones, if they would cost too much.
+func Clusters(describe func(withGroups bool) Fleet) []template.Cluster {
+	l := newLayout(describe(true))
+	if !l.isAffordable() {
+		l = newLayout(describe(false))
+	}
+	return l.render()
+}
+
+func newLayout(f Fleet) *layout {
 	l := &layout{Fleet: f}
 	l.findClusters()
 	l.place()
-	return l.render()
+	return l
+}
+
+// Up to fewNodes are always evaluated. More are if one of them suggests that they need no more than maxSteps together.
+const (
+	fewNodes = 32
+	maxSteps = 2 * eval.MaxTotalSteps
+)
+
+func (l *layout) isAffordable() bool {
+	profiles := map[*profile]bool{}
+	for _, n := range l.nodes {
+		profiles[n.profile] = true
+	}
+	if len(profiles) <= fewNodes {
+		return true
+	}
+	sample := l.nodes[len(l.nodes)-1]
+	return eval.Begin(cmp.Or(sample.minor(), catalog.Newest()), l.jobsOf(sample, sample.profile, nil)).Steps() <= maxSteps/len(profiles)
 }
 
 func (l *layout) profileOf(hosts Hosts) *profile {

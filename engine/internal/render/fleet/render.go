@@ -111,7 +111,7 @@ func (l *layout) renderAlone() template.Cluster {
 
 // explored returns the node of a rendering that has its variants.
 func explored(rendering template.Rendering) template.Node {
-	n := template.Node{Rendering: rendering, Explore: func() template.Rendering { return rendering }}
+	n := template.Node{Rendering: rendering, Explore: func(bool) template.Rendering { return rendering }}
 	n.Variants = nil
 	return n
 }

@@ -9,24 +9,35 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/memo"
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 	"github.com/kubevet/kubevet/engine/internal/render/fleet"
+	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
 
-// deployment is a module with the hosts that Hiera's levels and the node definitions name.
-type deployment struct {
+// workload is what a project evaluates on each node.
+type workload struct {
 	module      *module
 	hierarchies []*hierarchy
-	// keys returns the Hiera keys that bear on the jobs.
-	keys func() []string
-	jobs func(*view) []fleet.Job
-	// deciders returns the definitions that the jobs' results may rest on.
+	// keys returns the Hiera keys that bear on the jobs, and deciders the definitions that do.
+	keys     func() []string
 	deciders func() []*definition
+	jobs     func(*view) []fleet.Job
 	// version returns the one that the code is given, or empty text.
-	version func(*view) source.Text
+	version   func(*view) source.Text
+	rest      func(*view, catalog.Minor) template.Rendering
+	unchecked func() []source.Error
 	// allFilesApply says that any file with one of the keys is taken to have hosts, though no level names them.
 	allFilesApply bool
+}
 
+func (w workload) clusters() []template.Cluster {
+	return fleet.Clusters(func(withGroups bool) fleet.Fleet { return newDeployment(w).fleet(withGroups) })
+}
+
+// deployment is a workload with the hosts that Hiera's levels and the node definitions name.
+type deployment struct {
+	workload
 	// hasLevels says that some level names hosts. Otherwise the node definitions are not looked at.
 	hasLevels bool
 	mains     func() []*mainManifest
@@ -36,8 +47,8 @@ type deployment struct {
 	ungrouped memo.Map[hierarchyKey, []*dataFile]
 }
 
-func newDeployment(m *module, hierarchies []*hierarchy) *deployment {
-	d := &deployment{module: m, hierarchies: hierarchies, grouped: map[*dataFile]bool{}}
+func newDeployment(w workload) *deployment {
+	d := &deployment{workload: w, grouped: map[*dataFile]bool{}}
 	d.mains, d.fullNames = sync.OnceValue(d.findMains), sync.OnceValue(d.findFullNames)
 	return d
 }
@@ -47,7 +58,7 @@ func (file *dataFile) namesHosts() bool {
 	return (file.placed || file.common) && slices.ContainsFunc(file.hosts, func(t fleet.Test) bool { return fleet.KindOf(t.Fact) != fleet.OfPlatform })
 }
 
-func (d *deployment) fleet() fleet.Fleet {
+func (d *deployment) fleet(withGroups bool) fleet.Fleet {
 	var f fleet.Fleet
 	var files []*dataFile
 	for _, h := range d.hierarchies {
@@ -60,18 +71,21 @@ func (d *deployment) fleet() fleet.Fleet {
 	}
 	files = slices.DeleteFunc(files, func(file *dataFile) bool { return f.All.Within(file.hosts) != eval.Maybe })
 	relevant := sync.OnceValue(d.relevantFiles)
-	if d.hasLevels = slices.ContainsFunc(files, (*dataFile).namesHosts); d.hasLevels || d.allFilesApply {
-		f.All, _ = d.settle(f.All)
+	if d.hasLevels = withGroups && slices.ContainsFunc(files, (*dataFile).namesHosts); d.hasLevels || withGroups && d.allFilesApply {
 		f.Groups, f.Open = d.groups(f.All, files, relevant())
 	}
 	f.Possible = sync.OnceValue(func() (groups []fleet.Group) {
 		for _, file := range files {
-			if !file.namesHosts() && !d.grouped[file] && relevant()[file] {
+			if (!withGroups || !file.namesHosts()) && !d.grouped[file] && relevant()[file] {
 				groups = append(groups, fleet.Group{Hosts: file.hosts, Files: []string{file.path}})
 			}
 		}
 		return groups
 	})
+	// What is on no node may get any file.
+	anywhere := newDeployment(d.workload).viewOf(f.All, nil)
+	f.Rest = func(target catalog.Minor) template.Rendering { return d.rest(anywhere, target) }
+	f.Unchecked = func(catalog.Minor) []source.Error { return d.unchecked() }
 	f.Profile = func(hosts fleet.Hosts) fleet.Profile {
 		v := d.viewOf(hosts, d.classify(hosts))
 		jobs := d.jobs(v)

@@ -33,7 +33,7 @@ type mainManifest struct {
 
 // readMain reads the module's manifests as an environment's.
 func (m *module) readMain() *mainManifest {
-	main := &mainManifest{deployment: newDeployment(m, m.hiera), byName: map[string]*definition{}}
+	main := &mainManifest{deployment: newDeployment(workload{module: m, hierarchies: m.hiera}), byName: map[string]*definition{}}
 	facts := map[string]bool{}
 	for _, h := range m.hiera {
 		if h.dir == m.dir {

@@ -26,31 +26,28 @@ func (m *module) Clusters() []template.Cluster {
 	writers := slices.DeleteFunc(slices.Clone(m.code().all), func(d *definition) bool { return d.kind == functionKind || !m.matters(d) })
 	classes := slices.DeleteFunc(slices.Clone(writers), func(d *definition) bool { return d.kind == defineKind })
 	settings := m.versionSettings()
-	d := newDeployment(m, m.hiera)
-	d.deciders = sync.OnceValue(func() []*definition { return m.deciders(writers) })
-	d.keys = func() []string {
-		definitions := slices.Clone(d.deciders())
-		for _, s := range settings {
-			definitions = append(definitions, s.definition)
-		}
-		return m.keysOf(definitions)
-	}
-	d.jobs = func(v *view) []fleet.Job {
-		jobs := make([]fleet.Job, len(classes))
-		for n, class := range classes {
-			jobs[n] = fleet.Job{Job: m.job(class, used, v, (*instance).apply), Gets: v.classes.gets(class)}
-		}
-		return jobs
-	}
-	d.version = func(v *view) source.Text { return m.version(settings, v) }
-	f := d.fleet()
-	f.Unchecked = func(catalog.Minor) []source.Error { return m.broken() }
-	// What is on no node may get any file.
-	anywhere := newDeployment(m, m.hiera).viewOf(f.All, nil)
-	f.Rest = func(target catalog.Minor) template.Rendering {
-		return m.renderRest(target, &usage{maps.Clone(used.files), maps.Clone(used.defines)}, anywhere)
-	}
-	return f.Clusters()
+	deciders := sync.OnceValue(func() []*definition { return m.deciders(writers) })
+	return workload{
+		module: m, hierarchies: m.hiera, deciders: deciders, unchecked: m.broken,
+		keys: func() []string {
+			definitions := slices.Clone(deciders())
+			for _, s := range settings {
+				definitions = append(definitions, s.definition)
+			}
+			return m.keysOf(definitions)
+		},
+		jobs: func(v *view) []fleet.Job {
+			jobs := make([]fleet.Job, len(classes))
+			for n, class := range classes {
+				jobs[n] = fleet.Job{Job: m.job(class, used, v, (*instance).apply), Gets: v.classes.gets(class)}
+			}
+			return jobs
+		},
+		version: func(v *view) source.Text { return m.version(settings, v) },
+		rest: func(v *view, target catalog.Minor) template.Rendering {
+			return m.renderRest(target, &usage{maps.Clone(used.files), maps.Clone(used.defines)}, v)
+		},
+	}.clusters()
 }
 
 func (m *module) broken() []source.Error {

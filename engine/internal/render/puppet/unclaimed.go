@@ -80,29 +80,28 @@ func (u unclaimed) Owns(name string) bool { return u.owned[name] }
 
 func (u unclaimed) Clusters() []template.Cluster {
 	absent := newModule(u.site, u.hierarchy.dir)
-	d := newDeployment(absent, []*hierarchy{u.hierarchy})
-	d.allFilesApply, d.deciders = true, func() []*definition { return nil }
-	d.keys = func() (keys []string) {
-		for _, key := range u.keys {
-			keys = append(keys, key.String())
-		}
-		return keys
+	var keys []string
+	for _, key := range u.keys {
+		keys = append(keys, key.String())
 	}
-	d.jobs = func(v *view) []fleet.Job {
-		jobs := make([]fleet.Job, len(u.keys))
-		for n, key := range u.keys {
-			module, _, _ := strings.Cut(key.String(), "::")
-			jobs[n] = fleet.Job{Gets: v.classes.getsAnyOf(module), Job: eval.Job{Span: key.Span(), Language: language, Do: func(r *eval.Run) {
-				absent.compile(r, nil, v).instance(newDefinition(nodeKind, "", key.Span())).writeFlags(r, key.String())
-			}}}
-		}
-		return jobs
-	}
-	d.version = func(*view) source.Text { return source.Text{} }
-	f := d.fleet()
-	f.Unchecked = func(catalog.Minor) []source.Error { return u.brokenData(u.hierarchy, u.modules...) }
-	f.Rest = func(catalog.Minor) template.Rendering { return template.Rendering{} }
-	return f.Clusters()
+	return workload{
+		module: absent, hierarchies: []*hierarchy{u.hierarchy}, allFilesApply: true,
+		keys:     func() []string { return keys },
+		deciders: func() []*definition { return nil },
+		jobs: func(v *view) []fleet.Job {
+			jobs := make([]fleet.Job, len(u.keys))
+			for n, key := range u.keys {
+				module, _, _ := strings.Cut(key.String(), "::")
+				jobs[n] = fleet.Job{Gets: v.classes.getsAnyOf(module), Job: eval.Job{Span: key.Span(), Language: language, Do: func(r *eval.Run) {
+					absent.compile(r, nil, v).instance(newDefinition(nodeKind, "", key.Span())).writeFlags(r, key.String())
+				}}}
+			}
+			return jobs
+		},
+		version:   func(*view) source.Text { return source.Text{} },
+		rest:      func(*view, catalog.Minor) template.Rendering { return template.Rendering{} },
+		unchecked: func() []source.Error { return u.brokenData(u.hierarchy, u.modules...) },
+	}.clusters()
 }
 
 // writeFlags emits the flags that a key gives.

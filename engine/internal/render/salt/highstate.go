@@ -153,7 +153,7 @@ func (h *highstate) targets() (targets []*targeted) {
 }
 
 // groups returns the targets that surely get some state, and those that are given values and may get one.
-func (h *highstate) groups() (f fleet.Fleet) {
+func (h *highstate) groups(wanted bool) (f fleet.Fleet) {
 	var clusters, possible []fleet.Group
 	assignees := map[string]map[string]bool{}
 	for _, a := range h.data {
@@ -180,7 +180,7 @@ func (h *highstate) groups() (f fleet.Fleet) {
 		switch {
 		case gets == eval.Maybe && len(relevant) == 0:
 			f.Open = f.Open || g.Cluster != ""
-		case !slices.ContainsFunc(t.hosts, func(test fleet.Test) bool { return fleet.KindOf(test.Fact) != fleet.OfPlatform }):
+		case !wanted || !slices.ContainsFunc(t.hosts, func(test fleet.Test) bool { return fleet.KindOf(test.Fact) != fleet.OfPlatform }):
 			possible, h.loose = append(possible, g), append(h.loose, relevant...)
 		case gets == eval.No:
 			h.loose = append(h.loose, relevant...)

@@ -176,13 +176,15 @@ func (p *project) Dir() string { return p.dir }
 func (p *project) Owns(path string) bool { return p.owned[path] }
 
 // Clusters follows the states on each node, and then checks alone the templates that they leave out.
-func (p *project) Clusters() []template.Cluster {
+func (p *project) Clusters() []template.Cluster { return fleet.Clusters(p.fleet) }
+
+func (p *project) fleet(withGroups bool) fleet.Fleet {
 	h := p.readHighstate()
 	used := map[string]bool{}
 	job := func(name string, v *view, do func(*minion, *eval.Run)) eval.Job {
 		return eval.Job{Span: template.Whole(name), Language: p.language, Do: func(r *eval.Run) { do(p.newMinion(name, v), r) }}
 	}
-	f := h.groups()
+	f := h.groups(withGroups)
 	// A job is known by its place, which has to be the same on every node.
 	places := make([]source.Span, len(p.states))
 	for i, name := range p.states {
@@ -220,7 +222,7 @@ func (p *project) Clusters() []template.Cluster {
 		}
 		return eval.Explore(target, eval.Failing(target, jobs)).Unchecked
 	}
-	return f.Clusters()
+	return f
 }
 
 // version returns the one that the user's values, the minions' pillar or the defaults state.
