@@ -214,3 +214,25 @@ func TestAHieraFileSelectsItsCluster(t *testing.T) {
 	options.Selected = func(path string) bool { return path == prodData }
 	expect(t, faults(checktest.Run(t, options)), commonData+" error unknown-flag…in cluster prod.")
 }
+
+func TestFileLine(t *testing.T) {
+	const (
+		manifest = "modules/k8s/manifests/init.pp"
+		written  = "file { '/etc/default/kubelet': content => \"KUBELET_EXTRA_ARGS=--nonsense\\n\" }\n"
+		edit     = "file_line { 'args': path => '/etc/default/kubelet', "
+	)
+	for name, c := range map[string]struct {
+		resources string
+		want      []string
+	}{
+		"adds a fault":    {edit + "line => 'KUBELET_EXTRA_ARGS=--garbage' }", []string{manifest + " error unknown-flag: There is no flag --garbage…"}},
+		"mends a fault":   {edit + "line => 'KUBELET_EXTRA_ARGS=--v=2', match => '^KUBELET_EXTRA' }\n" + written, nil},
+		"removes a fault": {written + edit + "ensure => absent, match => 'nonsense', match_for_absence => true }", nil},
+		"removes no more": {edit + "ensure => absent, line => 'KUBELET_EXTRA_ARGS=--garbage' }", nil},
+		"leaves a fault":  {written + edit + "line => 'OTHER=1' }", []string{manifest + " error unknown-flag: There is no flag --nonsense…"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			expect(t, checktest.Run(t, checktest.Options(t, "1.34", files(manifest, "class k8s {\n"+c.resources+"\n}"))), c.want...)
+		})
+	}
+}

@@ -123,3 +123,31 @@ func TestAPillarFileSelectsItsCluster(t *testing.T) {
 	options.Selected = func(path string) bool { return path == prodPillar }
 	expect(t, faults(checktest.Run(t, options)), commonPillar+" error unknown-flag…in cluster prod.")
 }
+
+func TestSaltEdits(t *testing.T) {
+	const (
+		written = "env:\n  file.managed:\n  - name: /etc/default/kubelet\n  - contents: KUBELET_EXTRA_ARGS=--nonsense\n"
+		edit    = "/etc/default/kubelet:\n  file."
+		pod     = "pod:\n  file.managed:\n  - name: /etc/kubernetes/manifests/kube-scheduler.yaml\n  - contents: |\n" +
+			"      apiVersion: v1\n      kind: Pod\n      metadata: {name: s}\n      spec:\n        containers:\n        - name: s\n          image: s\n          command:\n          - kube-scheduler\n          - --master=https://a\n"
+		editPod = "/etc/kubernetes/manifests/kube-scheduler.yaml:\n  file."
+	)
+	garbage := []string{"salt/kubelet.sls error unknown-flag: There is no flag --garbage…"}
+	for name, c := range map[string]struct {
+		states string
+		want   []string
+	}{
+		"append":             {edit + "append:\n  - text: [KUBELET_EXTRA_ARGS=--garbage]", garbage},
+		"replace mends":      {written + edit + "replace:\n  - pattern: nonsense\n  - repl: v=2", nil},
+		"replace breaks":     {written + edit + "replace:\n  - pattern: --non\\w+\n  - repl: --garbage", garbage},
+		"replace or append":  {edit + "replace:\n  - pattern: ^KUBELET_EXTRA_ARGS=.*\n  - repl: KUBELET_EXTRA_ARGS=--garbage\n  - append_if_not_found: True", garbage},
+		"line is replaced":   {written + edit + "line:\n  - mode: replace\n  - match: ^KUBELET\n  - content: KUBELET_EXTRA_ARGS=--garbage", garbage},
+		"line is deleted":    {written + edit + "line:\n  - mode: delete\n  - content: nonsense", nil},
+		"line is indented":   {pod + editPod + "line:\n  - mode: ensure\n  - after: --master\n  - content: '- --garbage'", garbage},
+		"line without a pod": {editPod + "line:\n  - mode: ensure\n  - after: '- kube-scheduler'\n  - content: '- --garbage'", garbage},
+	} {
+		t.Run(name, func(t *testing.T) {
+			expect(t, checktest.Run(t, checktest.Options(t, "1.34", files("salt/kubelet.sls", c.states))), c.want...)
+		})
+	}
+}

@@ -99,7 +99,7 @@ func (l *layout) renderAlone() template.Cluster {
 		n.Rivals = func(yield func(template.Rival) bool) {
 			for g, p := range l.overlapping(l.nodes[0]) {
 				if !yield(template.Rival{Guess: doesNotApply(g), Version: p.version, Baseline: func(target catalog.Minor) []template.Output {
-					return append(baseline(target, all(p)), rest(target).Baseline...)
+					return append(baseline(target, all(p)), afterSteps(rest(target)).Baseline...)
 				}}) {
 					return
 				}
@@ -111,6 +111,7 @@ func (l *layout) renderAlone() template.Cluster {
 
 // explored returns the node of a rendering that has its variants.
 func explored(rendering template.Rendering) template.Node {
+	rendering = afterSteps(rendering)
 	n := template.Node{Rendering: rendering, Explore: func(bool) template.Rendering { return rendering }}
 	n.Variants = nil
 	return n
@@ -128,7 +129,7 @@ func (l *layout) renderRest(versions []*node) template.Cluster {
 			for _, other := range versions[1:] {
 				if !yield(template.Rival{
 					Guess: condition("it", "is not meant for", other.title()), Version: other.version,
-					Baseline: func(target catalog.Minor) []template.Output { return l.Rest(target).Baseline },
+					Baseline: func(target catalog.Minor) []template.Output { return afterSteps(l.Rest(target)).Baseline },
 				}) {
 					return
 				}
@@ -153,7 +154,7 @@ func (l *layout) renderNodes(nodes []*node, target catalog.Minor) (rendered []te
 		}
 		alike[at[key]] = append(alike[at[key]], n)
 	}
-	for i, same := range alike {
+	for _, same := range alike {
 		var hosts []string
 		for _, n := range same {
 			if !n.whole || l.isPart(n.cluster) {
@@ -164,8 +165,11 @@ func (l *layout) renderNodes(nodes []*node, target catalog.Minor) (rendered []te
 		if len(hosts) > 0 {
 			name = hosts[0]
 		}
-		rendered = append(rendered, eval.Begin(target, l.jobsOf(same[0], same[0].profile, nil)).Node(name, hosts, &l.coverage))
-		rendered[i].Rivals = l.rivals(same[0], target)
+		n := eval.Begin(target, l.jobsOf(same[0], same[0].profile, nil)).Node(name, hosts, &l.coverage)
+		explore := n.Explore
+		n.Explore = func(testsGuesses bool) template.Rendering { return afterSteps(explore(testsGuesses)) }
+		n.Rendering, n.Rivals = afterSteps(n.Rendering), l.rivals(same[0], target)
+		rendered = append(rendered, n)
 	}
 	return rendered
 }
@@ -189,7 +193,7 @@ func (l *layout) jobsOf(n *node, p *profile, without []bool) (jobs []eval.Job) {
 func (l *layout) hasUnused(n *node) bool { return n.whole || !l.nodes[0].whole }
 
 func baseline(target catalog.Minor, jobs []eval.Job) []template.Output {
-	return eval.Begin(target, jobs).Node("", nil, &eval.Coverage{}).Baseline
+	return afterSteps(eval.Begin(target, jobs).Node("", nil, &eval.Coverage{}).Rendering).Baseline
 }
 
 // isPart reports whether others have a cluster's name too, as the targets of one environment do.

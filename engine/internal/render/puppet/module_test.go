@@ -224,12 +224,11 @@ define kube::config ($port, $folder = '/etc') { file { "${folder}/${title}": con
 define kube::unused ($port) { file { "/${name}.conf": content => "$port" } }
 -- files/policy.yaml --
 kind: Policy
-`, "/one: a", "/two: a", "/three: a", "/served: kind: Policy", "/fetched: ${source}",
+`, `map: apiVersion: "v1"|kind: "ConfigMap"|metadata:|  name: "map"|data: {}`, "/one: a", "/two: a", "/three: a", "/served: kind: Policy", "/fetched: ${source}",
 		"/elsewhere: a", "/etc/systemd/system/a.service: b", "/etc/systemd/system/a.service.d/10.conf: c",
 		"/etc/systemd/system/a.service.d/20.conf: [Service]|ExecStart=|ExecStart=/bin/a",
 		"/etc/systemd/system/b.service.d/puppet-override.conf: d", "/etc/systemd/system/b.service.d/c.conf: e",
-		"kubelet: KUBELET_EXTRA_ARGS=--v=2", `map: apiVersion: "v1"|kind: "ConfigMap"|metadata:|  name: "map"|data: {}`,
-		"/etc/proxy: 1", "/etc/scheduler: 2", "/parts: fg|${fragments}", "/${title}.conf: ${port}")
+		"/etc/proxy: 1", "/etc/scheduler: 2", "/parts: fg|${fragments}", "/${title}.conf: ${port}", "/etc/default/kubelet: KUBELET_EXTRA_ARGS=--v=2")
 }
 
 func TestTemplatesThatNothingRendersAreCheckedAlone(t *testing.T) {

@@ -9,7 +9,9 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
+	"github.com/kubevet/kubevet/engine/internal/model/step"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
+	"github.com/kubevet/kubevet/engine/internal/render/fleet"
 	"github.com/kubevet/kubevet/engine/internal/render/ruby"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
@@ -35,7 +37,7 @@ type resourceBody struct {
 func (n *resources) mayWrite() bool {
 	installs := n.kind == "file" || n.kind == "file_line" || n.kind == "concat::fragment" || strings.HasPrefix(n.kind, "systemd::")
 	gives := func(a attribute) bool {
-		return a.name.String() == "content" || installs && slices.Contains([]string{"source", "line", "service_entry", "*"}, a.name.String())
+		return a.name.String() == "content" || installs && slices.Contains([]string{"source", "line", "match", "service_entry", "*"}, a.name.String())
 	}
 	return slices.ContainsFunc(n.defaults, gives) || slices.ContainsFunc(n.bodies, func(b resourceBody) bool { return slices.ContainsFunc(b.attributes, gives) })
 }
@@ -86,7 +88,7 @@ type resource struct {
 func (res resource) apply(r *eval.Run) {
 	at := res.args.at
 	wanted := eval.NewBool(true, at)
-	if ensure := res.args.get(r, "ensure"); ensure.Kind == eval.String {
+	if ensure := res.args.get(r, "ensure"); ensure.Kind == eval.String && res.kind != "file_line" {
 		wanted = r.Not(r.Equal(ensure, eval.Plain("absent"), at), at)
 	}
 	r.Branch(eval.Fork{At: at, Then: at, Likely: true}, wanted, func(holds bool) {
@@ -99,10 +101,7 @@ func (res resource) apply(r *eval.Run) {
 func (res resource) write(r *eval.Run) {
 	id := fmt.Sprintf("%s:%d:%s", res.path(), res.args.at.Start, res.title)
 	if res.kind == "file_line" {
-		// The rest of the file is not known, so the line is checked as a fragment.
-		if line := res.args.get(r, "line").Text; strings.HasPrefix(line.String(), "KUBELET_") {
-			r.Emit(template.Output{ID: id, Template: res.path(), Name: "kubelet", Text: r.Concat(line, source.Plain("\n"))})
-		}
+		res.editLine(r, id)
 		return
 	}
 	text, ok := res.content(r)
@@ -113,6 +112,36 @@ func (res resource) write(r *eval.Run) {
 	default:
 		res.emit(r, id, res.destination(r), text)
 	}
+}
+
+// editLine emits the step of a file_line, which does what Ansible's lineinfile does.
+func (res resource) editLine(r *eval.Run, id string) {
+	given := map[string]source.Text{}
+	var texts []source.Text
+	for _, names := range [][2]string{{"path", "path"}, {"line", "line"}, {"match", "regexp"}, {"after", "insertafter"}, {"ensure", "state"}} {
+		if v := res.args.get(r, names[0]); v.Kind != eval.Null {
+			given[names[1]] = r.Format(v)
+			texts = append(texts, given[names[1]], source.Plain("\n"))
+		}
+	}
+	if given["state"].String() == "absent" && !res.args.get(r, "match_for_absence").True() {
+		delete(given, "regexp")
+	}
+	edit, ok := step.FromModule("lineinfile", func(name string) (source.Text, bool) { text, found := given[name]; return text, found }, res.args.at)
+	if !ok {
+		return
+	}
+	// With these, what it does depends on what the file holds.
+	for _, name := range []string{"replace", "append_on_no_match"} {
+		v := res.args.get(r, name)
+		edit.Conditional = edit.Conditional || v.Kind != eval.Null && !v.True()
+	}
+	edit.Conditional = edit.Conditional || res.args.get(r, "multiple").True() && given["state"].String() != "absent"
+	name := edit.Path.String()
+	r.Emit(template.Output{
+		ID: id, Template: res.path(), Name: path.Base(name), Machine: "puppet:" + res.module.dir, Install: path.Clean(name),
+		Text: r.Concat(texts...), Steps: []step.Step{edit}, OnlySteps: true, Turn: fleet.Edited,
+	})
 }
 
 // emit hands over a file. Its destination is a path, or only a name.
@@ -126,6 +155,7 @@ func (i *instance) emit(r *eval.Run, id, destination string, text source.Text) {
 	}
 	if strings.HasPrefix(destination, "/") || source.StartsWithHole(destination) && strings.Contains(destination, "/") {
 		output.Machine, output.Install = "puppet:"+i.module.dir, path.Clean(destination)
+		output.Turn = fleet.Written
 	}
 	r.Emit(output)
 }

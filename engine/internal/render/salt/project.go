@@ -9,6 +9,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/memo"
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 	"github.com/kubevet/kubevet/engine/internal/render/fleet"
 	"github.com/kubevet/kubevet/engine/internal/render/jinja"
@@ -161,7 +162,7 @@ func (p *project) matters(name string) bool {
 }
 
 func writesFiles(states string) bool {
-	return strings.Contains(states, "managed") || strings.Contains(states, "serialize")
+	return signs.ContainsAny(states, []string{"managed", "serialize", "file.append", "file.replace", "file.line"})
 }
 
 // offers reports whether a file that may configure a component has the name, or starts with it.

@@ -10,6 +10,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
+	"github.com/kubevet/kubevet/engine/internal/render/fleet"
 	"github.com/kubevet/kubevet/engine/internal/render/jinja"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
@@ -70,6 +71,12 @@ func (s state) apply(r *eval.Run) {
 	output := template.Output{ID: s.id, Template: s.path, Name: path.Base(name)}
 	if strings.HasPrefix(name, "/") || source.StartsWithHole(name) {
 		output.Machine, output.Install = "salt:"+s.dir, path.Clean(name)
+		output.Turn = fleet.Written
+	}
+	if edit := editors[s.function]; edit != nil {
+		output.Steps, output.OnlySteps, output.Text, output.Turn = edit(s, r), true, r.Dump(r.FromYAML(s.written, nil), eval.Style{}), fleet.Edited
+		r.Emit(output)
+		return
 	}
 	whole := s.function == "file.managed" || s.function == "file.serialize"
 	switch contents := s.args["contents"]; {
