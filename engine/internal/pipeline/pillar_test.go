@@ -129,7 +129,7 @@ func TestSaltEdits(t *testing.T) {
 		written = "env:\n  file.managed:\n  - name: /etc/default/kubelet\n  - contents: KUBELET_EXTRA_ARGS=--nonsense\n"
 		edit    = "/etc/default/kubelet:\n  file."
 		pod     = "pod:\n  file.managed:\n  - name: /etc/kubernetes/manifests/kube-scheduler.yaml\n  - contents: |\n" +
-			"      apiVersion: v1\n      kind: Pod\n      metadata: {name: s}\n      spec:\n        containers:\n        - name: s\n          image: s\n          command:\n          - kube-scheduler\n          - --master=https://a\n"
+			"      apiVersion: v1\n      kind: Pod\n      metadata: {name: s}\n      spec:\n        containers:\n        - name: s\n          image: registry.k8s.io/kube-scheduler:v1.34.1\n          command:\n          - kube-scheduler\n          - --master=https://a\n"
 		editPod = "/etc/kubernetes/manifests/kube-scheduler.yaml:\n  file."
 	)
 	garbage := []string{"salt/kubelet.sls error unknown-flag: There is no flag --garbage…"}
