@@ -16,7 +16,11 @@ const Group = "kubeadm.k8s.io"
 // FrontEnd makes a plan of each file that holds any of kubeadm's kinds, and reads kubeadm's patches.
 var FrontEnd = &frontend.FrontEnd{
 	Signs: signs.Signs{
-		Words:  []string{"kubeadm", "Kubeadm", "InitConfig", "JoinConfig", "ClusterConfig"},
+		Words: []string{
+			"kubeadm", "Kubeadm", "InitConfig", "JoinConfig", "ClusterConfig",
+			// An inventory for kubespray gives a configuration of kubeadm.
+			"kube_control_plane", "kube-master", "group_vars/k8s_cluster", "group_vars/k8s-cluster", "kube_network_plugin",
+		},
 		Names:  []string{"kubeadm"},
 		Groups: []string{Group + "/"},
 		Keys:   []string{"kubeletExtraArgs"},
