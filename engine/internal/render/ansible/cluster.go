@@ -32,8 +32,9 @@ type cluster struct {
 	// possible are the groups, perhaps with holes, that a host may join as the playbook runs.
 	possible []string
 	// local is the machine that runs Ansible, which plays may name although no inventory does.
-	local       *inventory.Host
-	isKubespray bool
+	local *inventory.Host
+	// kubespray is nil unless the inventory is for its roles, and they are not in the tree.
+	kubespray *absentKubespray
 	// aside says that it is a sample beside a real inventory.
 	aside bool
 

@@ -1,7 +1,10 @@
 package ansible
 
 import (
+	"regexp"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/render/ansible/inventory"
@@ -11,26 +14,74 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
-// recogniseKubespray notes whether the inventory is one for kubespray whose roles are not in the tree, and gives its
-// hosts the groups that those roles would.
-func (c *cluster) recogniseKubespray() {
+// absentKubespray stands for kubespray's roles, for an inventory whose tree lacks them.
+type absentKubespray struct {
+	pin kubespray.Pin
+	// plays has one for each kind of node, if the inventory's hosts are not known.
+	plays []*play
+}
+
+// recogniseKubespray finds the inventories that are for kubespray, unless its roles are in the tree.
+func (p *project) recogniseKubespray() {
 	variables := kubespray.Variables()
 	withDefaults := keep(variables, func(name string) bool {
-		return slices.ContainsFunc(c.definitions[name], func(d *definition) bool { return d.file.part == defaultsFile })
+		return slices.ContainsFunc(p.definitions[name], func(d *definition) bool { return d.file.part == defaultsFile })
 	})
-	hasGroup := func(name string) bool {
-		return c.inventory.Group(name) != nil || slices.ContainsFunc(c.folders, func(home string) bool { return len(c.variableFiles(home, "group_vars", name)) > 0 })
-	}
-	c.isKubespray = len(withDefaults) < len(variables)/4 && kubespray.Recognises(func(name string) bool { return len(c.offered[name]) > 0 }, hasGroup)
-	if !c.isKubespray {
+	if len(withDefaults) >= len(variables)/4 {
 		return
 	}
+	used, pins := sync.OnceValue(p.usedNames), sync.OnceValue(func() kubespray.Pins { return kubespray.FindPins(p.tree) })
+	for _, c := range p.clusters {
+		defines := func(name string) bool { return len(c.offered[name]) > 0 }
+		hasGroup := func(name string) bool {
+			return c.inventory.Group(name) != nil || slices.ContainsFunc(c.folders, func(home string) bool { return len(c.variableFiles(home, "group_vars", name)) > 0 })
+		}
+		// Many who write their own roles borrow kubespray's names. What those roles read is no sign of it.
+		if kubespray.Recognises(func(name string) bool { return defines(name) && !used()[name] }, hasGroup) {
+			c.kubespray = &absentKubespray{pin: pins().For(c.path, defines)}
+			c.addKubesprayGroups()
+		}
+	}
+}
+
+// wordOrKey matches a name, with its colon if it has one.
+var wordOrKey = regexp.MustCompile(`\w+:?`)
+
+// usedNames returns the words of the tasks and templates, other than keys.
+func (p *project) usedNames() map[string]bool {
+	names := map[string]bool{}
+	for _, f := range p.files {
+		if f.part != taskFile && f.part != playbook && f.part != templateFile {
+			continue
+		}
+		if content, err := p.tree.Read(f.path); err == nil && strings.Contains(content.Content, "kube") {
+			for _, word := range wordOrKey.FindAllString(content.Content, -1) {
+				names[word] = true
+			}
+		}
+	}
+	return names
+}
+
+// addKubesprayGroups gives the hosts the groups that kubespray's playbooks would.
+func (c *cluster) addKubesprayGroups() {
 	for _, member := range c.inventory.Hosts {
 		for _, group := range kubespray.ImpliedGroups(groupNames(c.inventory.GroupsOf(member))) {
 			c.inventory.Add(member, group)
 		}
 	}
 	c.census = &census{cluster: c}
+	if c.knowsHosts {
+		return
+	}
+	for _, group := range kubespray.NodeGroups() {
+		for _, parent := range kubespray.ImpliedGroups([]string{group}) {
+			c.inventory.AddChild(parent, group)
+		}
+		pl := *c.contextOf("").play
+		pl.written = &task{module: playModule, node: yaml.Nest(yaml.NewString(source.Plain(group)), "hosts")}
+		c.kubespray.plays = append(c.kubespray.plays, &pl)
+	}
 }
 
 func groupNames(groups []*inventory.Group) (names []string) {
@@ -41,24 +92,47 @@ func groupNames(groups []*inventory.Group) (names []string) {
 }
 
 // kubesprayJobs returns what kubespray's roles would write on the host.
-func (h *host) kubesprayJobs() []eval.Job {
-	if !h.isKubespray || h.member == h.local || h.member == nil && h.knowsHosts {
+func (h *host) kubesprayJobs() (jobs []eval.Job) {
+	if h.kubespray == nil || h.member == h.local {
 		return nil
 	}
-	return []eval.Job{{Span: template.Whole(h.path), Language: h.language, Do: func(r *eval.Run) {
-		v := h.newSession().view(h.contextOf(""), nil)
+	if h.member != nil {
+		return []eval.Job{h.kubesprayJob("kubespray", h.contextOf(""))}
+	}
+	for _, pl := range h.kubespray.plays {
+		at := *h.contextOf("")
+		at.play = pl
+		jobs = append(jobs, h.kubesprayJob("kubespray:"+h.termsOf(pl)[0], &at))
+	}
+	return jobs
+}
+
+func (h *host) kubesprayJob(machine string, at *call) eval.Job {
+	return eval.Job{Span: template.Whole(h.path), Language: h.language, Do: func(r *eval.Run) {
+		v, groups := h.newSession().view(at, nil), groupNames(h.census.groupsIn(h.member, at.play))
+		version, _ := v.versionIn(kubespray.VersionVariable)
+		r.ReadAt(version.Span())
 		kubespray.Write(r, kubespray.Host{
-			Machine: "kubespray:" + h.dir, Path: h.path,
+			Machine: machine, Path: h.path, Release: h.kubespray.pin.Release, Version: version,
 			Variable: func(name string) eval.Value { return r.Lookup(v.scope, name, source.Span{}) },
-			In: func(group string) bool {
-				return h.member == nil || slices.Contains(groupNames(h.census.groupsOf(h.member)), group)
-			},
+			In:       func(group string) bool { return slices.Contains(groups, group) },
 		})
-	}}}
+	}}
+}
+
+// kubesprayVersion returns the version that the pinned kubespray installs, if the inventory asks for no other.
+func (c *cluster) kubesprayVersion() source.Text {
+	if c.kubespray == nil || len(c.offered[kubespray.VersionVariable]) > 0 {
+		return source.Text{}
+	}
+	return c.kubespray.pin.Version()
 }
 
 // inKubespray looks among kubespray's defaults for a variable that one of the inventory's refers to.
 func (v *view) inKubespray(w *walk) bool {
+	if v.kubespray == nil || len(v.pending) <= 1 {
+		return false
+	}
 	value, known := kubespray.Default(w.name)
-	return v.isKubespray && known && len(v.pending) > 1 && w.take(origin{node: yaml.NewString(source.Plain(value)), fixed: true})
+	return known && w.take(origin{node: yaml.NewString(source.Plain(value)), fixed: true})
 }

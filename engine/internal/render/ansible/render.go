@@ -40,11 +40,11 @@ func (m *marks[T]) add(item T) {
 // Clusters returns a cluster for each inventory, and one more for each further version that its hosts have.
 // The newest come first, so that the branches which no host takes are tried where the most has been removed.
 func (p *project) Clusters() (all []template.Cluster) {
+	p.recogniseKubespray()
 	for _, c := range p.clusters {
-		c.recogniseKubespray()
 		c.regroup()
 	}
-	if !p.hasComponent() && len(p.unchecked) == 0 && !slices.ContainsFunc(p.clusters, func(c *cluster) bool { return c.isKubespray || len(c.newHost(nil).roleVariables()) > 0 }) {
+	if !p.hasComponent() && len(p.unchecked) == 0 && !slices.ContainsFunc(p.clusters, func(c *cluster) bool { return c.kubespray != nil || len(c.newHost(nil).roleVariables()) > 0 }) {
 		return nil
 	}
 	for _, c := range p.clusters {

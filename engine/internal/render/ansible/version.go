@@ -138,6 +138,9 @@ func (h *host) statements() (found []source.Text) {
 			note(h.literally(c, func(r *eval.Run, in *view) eval.Value { return r.Lookup(in.scope, name, source.Span{}) }))
 		}
 	}
+	if len(found) == 0 {
+		note(h.kubesprayVersion())
+	}
 	return found
 }
 

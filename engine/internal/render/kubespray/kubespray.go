@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 )
 
@@ -21,9 +22,11 @@ type Host struct {
 	Machine, Path string
 	// Release is the release of kubespray that the repository pins, if any.
 	Release Release
+	// Version is the value of [VersionVariable] as the inventory states it. It is empty or has a hole if that is not known.
+	Version source.Text
 	// Variable returns a value with its templates evaluated. It is undefined if the inventory lacks the variable.
 	Variable func(name string) eval.Value
-	// In reports whether the host is in a group, or may be.
+	// In reports whether the host is in a group.
 	In func(group string) bool
 }
 
@@ -37,24 +40,44 @@ const (
 // oldNames are those that the groups had before 2.16. Kubespray still takes them.
 var oldNames = map[string]string{controlPlanes: "kube-master", workers: "kube-node", reflectors: "calico-rr", allNodes: "k8s-cluster"}
 
-// telltales are variables that other installers, which borrow kubespray's groups and many of its names, do not have.
+// VersionVariable holds the version of Kubernetes.
+const VersionVariable = "kube_version"
+
+// telltales are variables of kubespray's sample inventory that other installers do not have.
 var telltales = []string{
-	"kube_network_plugin_multus", "kube_kubeadm_apiserver_extra_args", "kube_kubeadm_controller_extra_args", "kube_kubeadm_scheduler_extra_args",
-	"kubelet_config_extra_args", "kube_proxy_strict_arp", "enable_nodelocaldns", "resolvconf_mode", "etcd_deployment_type",
-	"supplementary_addresses_in_ssl_keys", "loadbalancer_apiserver_healthcheck_port", "audit_policy_custom_rules", "kube_oidc_auth",
+	"kube_network_plugin_multus", "kube_proxy_strict_arp", "enable_nodelocaldns", "resolvconf_mode", "etcd_deployment_type",
+	"loadbalancer_apiserver_healthcheck_port", "supplementary_addresses_in_ssl_keys",
 }
 
+// signNames leaves out the variables whose names any role might pick, such as cluster_name and kubeadm_token.
+var signNames = sync.OnceValue(func() []string {
+	own := slices.DeleteFunc(slices.Clone(Variables()), func(name string) bool {
+		return !strings.HasPrefix(name, "audit_policy") && (!strings.HasPrefix(name, "kube") || strings.Count(name, "_") < 2)
+	})
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(own, telltales, []string{VersionVariable, "kubernetes_audit"}))))
+})
+
 // Recognises reports whether an inventory is kubespray's, by the variables that it defines and the groups that it has.
+// The fewer of its groups an inventory has, the more of its variables it needs.
 func Recognises(defines, hasGroup func(name string) bool) bool {
+	signs := 0
+	for _, name := range signNames() {
+		if defines(name) {
+			signs++
+		}
+	}
 	has := func(group string) bool { return hasGroup(group) || hasGroup(oldNames[group]) }
 	switch {
-	case hasGroup(controlPlanes) && (hasGroup(workers) || hasGroup(allNodes)), has(controlPlanes) && has(workers) && has(allNodes):
-		return true
+	case has(controlPlanes) && has(workers):
+		return signs > 0 || has(allNodes) && slices.ContainsFunc(Variables(), defines)
 	case has(controlPlanes) || has(allNodes):
-		return slices.ContainsFunc(telltales, defines) || defines("kube_network_plugin") && defines("kube_version")
+		return signs > 1
 	}
-	return defines("kube_network_plugin") && slices.ContainsFunc(telltales, defines)
+	return signs > 2 && slices.ContainsFunc(telltales, defines)
 }
+
+// NodeGroups lists the groups of the two kinds of node.
+func NodeGroups() []string { return []string{controlPlanes, workers} }
 
 // ImpliedGroups returns the groups to which kubespray adds a host that is in some groups.
 func ImpliedGroups(groups []string) (implied []string) {

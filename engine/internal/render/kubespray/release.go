@@ -18,9 +18,9 @@ func (r Release) String() string { return "2." + strconv.Itoa(int(r)) }
 const firstWithoutV Release = 28
 
 // choose returns the newest release that may run an inventory in the baseline, and each other one in a variant.
-func (s *scope) choose(version eval.Value) Release {
+func (s *scope) choose() Release {
 	since := newestVariable(func(name string) bool { return s.given(name).Kind != eval.Undefined })
-	candidates := s.candidates(version, since)
+	candidates := s.candidates(since)
 	newest := candidates[len(candidates)-1].Release
 	for _, older := range slices.Backward(releases()) {
 		fork := eval.Fork{At: older.at}
@@ -29,7 +29,7 @@ func (s *scope) choose(version eval.Value) Release {
 			continue
 		case slices.Contains(candidates, older):
 			fork.Then = older.at
-		case version.Known() || s.Release != 0 || older.Release < since:
+		case s.statesVersion() || s.Release != 0 || older.Release < since:
 			continue
 		default:
 			// The target may only be assumed. A release that cannot install it adds no finding, but an error must hold for it too.
@@ -41,14 +41,16 @@ func (s *scope) choose(version eval.Value) Release {
 	return newest
 }
 
+func (h Host) statesVersion() bool { return h.Version.Len() > 0 && h.Version.Known() }
+
 // candidates returns the releases that can install the target, oldest first. Evidence that would leave none is passed over.
-func (s *scope) candidates(version eval.Value, since Release) []release {
+func (s *scope) candidates(since Release) []release {
 	left := releases()
 	for _, fits := range []func(release) bool{
 		func(r release) bool { return r.minors.has(int(s.minor)) },
 		func(r release) bool { return r.Release == s.Release },
 		func(r release) bool {
-			return version.Known() && strings.HasPrefix(version.String(), "v") == (r.Release < firstWithoutV)
+			return s.statesVersion() && strings.HasPrefix(s.Version.String(), "v") == (r.Release < firstWithoutV)
 		},
 	} {
 		if slices.ContainsFunc(left, fits) {

@@ -28,10 +28,9 @@ func Write(r *eval.Run, h Host) {
 		return
 	}
 	s := &scope{Host: h, r: r, values: map[string]eval.Value{}}
-	stated := s.given("kube_version")
-	version := r.Version(stated.Text).Text
+	version := r.Version(h.Version).Text
 	s.minor = catalog.MinorIn(version.String())
-	s.release = s.choose(stated)
+	s.release = s.choose()
 
 	var files []template.Output
 	for _, d := range documents() {
@@ -46,7 +45,7 @@ func Write(r *eval.Run, h Host) {
 		}
 	}
 	for _, file := range append(append(files, s.kubeletService()...), s.patches()...) {
-		file.ID, file.Template, file.Machine = "kubespray:"+file.ID, h.Path, h.Machine
+		file.ID, file.Template, file.Machine = h.Machine+":"+file.ID, h.Path, h.Machine
 		file.Name, file.Install = path.Base(file.Install), path.Clean(file.Install)
 		r.Emit(file)
 	}

@@ -25,7 +25,7 @@ func render(t *testing.T, minor catalog.Minor, pinned kubespray.Release, groups 
 	}
 	return eval.Explore(minor, []eval.Job{{Span: template.Whole("hosts"), Language: jinja.Language(), Do: func(r *eval.Run) {
 		kubespray.Write(r, kubespray.Host{
-			Machine: "host", Path: "hosts", Release: pinned,
+			Machine: "host", Path: "hosts", Release: pinned, Version: root.Get(kubespray.VersionVariable).Text(),
 			In: func(group string) bool { return slices.Contains(groups, group) },
 			Variable: func(name string) eval.Value {
 				if root.Get(name) == nil {
