@@ -60,6 +60,31 @@ func TestARangeGivesAFindingOnceWithItsMinors(t *testing.T) {
 	expect(t, result, "a/etc/default/kubelet error removed-flag…This holds on 1.24-1.25.")
 }
 
+func TestAWarningSaysThatItRestsOnAnAssumedVersion(t *testing.T) {
+	files := extraArgs("a", "--container-runtime-endpoint=unix:///run/dockershim.sock")
+	for version, want := range map[string]bool{"": true, "1.34": false} {
+		got := lines(checktest.Run(t, checktest.Options(t, version, files)))
+		i := slices.IndexFunc(got, func(line string) bool { return strings.Contains(line, "dockershim-socket") })
+		if i < 0 || strings.HasSuffix(got[i], "is only assumed.") != want {
+			t.Errorf("version %q gives %q", version, got)
+		}
+	}
+}
+
+func TestAnErrorHoldsOnAllVersionsThatTheFilesAllow(t *testing.T) {
+	files := extraArgs("a", "--network-plugin=cni --keep-terminated-pod-volumes")
+	for evidence, ending := range map[string]string{
+		"-- versions.env --\nKUBE_VERSION=1.30\nKUBELET_VERSION=1.33\n": "the files state 1.30 and 1.33.",
+		"-- .tool-versions --\nkubectl 1.31.0\n":                        "1.31 is only assumed from kubectl's.",
+	} {
+		got := lines(checktest.Run(t, checktest.Options(t, "", files+evidence)))
+		got = slices.DeleteFunc(got, func(line string) bool { return !strings.Contains(line, " removed-flag:") })
+		if len(got) != 2 || !strings.Contains(got[0], " error ") || !strings.Contains(got[1], " warning ") || !strings.HasSuffix(got[1], ending) {
+			t.Errorf("%q gives %q", evidence, got)
+		}
+	}
+}
+
 func TestAComponentTakesItsPeersVersion(t *testing.T) {
 	pod := "-- a/etc/kubernetes/manifests/p.yaml --\napiVersion: v1\nkind: Pod\nmetadata: {name: p}\nspec:\n  containers:\n" +
 		"  - name: p\n    image: registry.k8s.io/kube-scheduler:v1.23.1\n    command: [kube-scheduler, --master=https://h]\n"

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -43,7 +44,18 @@ func (r *run) searchedVersion(files *fileSet, g *group, tool, launch *model.Laun
 		// A second scheduler or a hosted control plane need not be as old as the cluster that it runs in.
 		return model.Version{}
 	}
-	return r.versionNear(launch.From.Path)
+	version := r.versionNear(launch.From.Path)
+	if g.plan != nil && slices.ContainsFunc(g.plan.Documents, func(document model.Document) bool { return isForOtherMinors(document, version) }) {
+		return model.Version{}
+	}
+	return version
+}
+
+// isForOtherMinors reports whether a document's file is named after an API version that a version of Kubernetes cannot
+// read. Such a file, as kubeadm-v1beta4.yaml, is one of several that something chooses from.
+func isForOtherMinors(document model.Document, version model.Version) bool {
+	served := catalog.Served(document.APIVersion, document.Kind)
+	return !served.IsZero() && (version.To < served.From || served.To < version.From) && strings.Contains(document.File.Path, path.Base(document.APIVersion))
 }
 
 // readableOn returns the minors that can read the documents which a component is started from, or zero if that says nothing.

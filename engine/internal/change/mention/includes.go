@@ -42,7 +42,7 @@ func (x *Index) Copies(scope Scope, name string) []source.Span {
 func (x *Index) linesWith(scope Scope, text string, lead *regexp.Regexp) []source.Span {
 	return x.leads.Get(leadQuery{query{scope, text}, lead}, func() (found []source.Span) {
 		for _, file := range x.Holding(scope, text) {
-			for l := range outline(file) {
+			for l := range linesOf(file) {
 				if before, _, holds := strings.Cut(l.String(), text); holds && lead.MatchString(before) {
 					found = append(found, l.Span)
 				}

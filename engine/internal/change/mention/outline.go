@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/syntax/outline"
 )
 
 // line is a line of a file without its comment.
@@ -18,35 +19,17 @@ type line struct {
 	outer []source.Span
 }
 
-// outline yields the lines that hold more than a comment. It goes by indentation
-// alone, so it serves for YAML with or without template tags, JSON, HCL and Puppet.
-func outline(file *source.File) iter.Seq[line] {
+// linesOf yields the lines that hold more than a comment.
+func linesOf(file *source.File) iter.Seq[line] {
 	return func(yield func(line) bool) {
 		var outer []source.Span
-		var depths []int
-		start := 0
-		for text := range strings.Lines(file.Content) {
-			code, _, _ := strings.Cut(text, " #")
-			span := source.Span{File: file, Start: start, End: start + len(strings.TrimRight(code, " \t\r\n"))}
-			start += len(text)
-			content := strings.TrimLeft(span.String(), " \t")
-			if content == "" || content[0] == '#' || content[0] == ';' || strings.HasPrefix(content, "{#") {
-				continue
+		for l := range outline.Lines(file.Text()) {
+			outer = outer[:0]
+			for _, text := range l.Outer {
+				outer = append(outer, text.Span())
 			}
-			// A list need not be indented under its key.
-			depth := 2 * (span.End - span.Start - len(content))
-			if strings.HasPrefix(content, "- ") {
-				depth++
-			}
-			isTag := strings.HasPrefix(content, "{%") || strings.HasPrefix(content, "<%")
-			for !isTag && len(depths) > 0 && depths[len(depths)-1] >= depth {
-				outer, depths = outer[:len(outer)-1], depths[:len(depths)-1]
-			}
-			if !yield(line{span, outer}) {
+			if !yield(line{l.Span(), outer}) {
 				return
-			}
-			if !isTag {
-				outer, depths = append(outer, span), append(depths, depth)
 			}
 		}
 	}
@@ -55,7 +38,7 @@ func outline(file *source.File) iter.Seq[line] {
 // lines remembers a file's outline, for the files that are asked about again and again.
 func (x *Index) lines(file *source.File) []line {
 	return x.outlines.Get(file, func() (lines []line) {
-		for l := range outline(file) {
+		for l := range linesOf(file) {
 			lines = append(lines, line{l.Span, slices.Clone(l.outer)})
 		}
 		return lines
@@ -137,7 +120,7 @@ type nameIn struct {
 
 func findName(file *source.File, name string) []source.Span {
 	var found []source.Span
-	for l := range outline(file) {
+	for l := range linesOf(file) {
 		for at := l.Start; ; {
 			next := strings.Index(file.Content[at:l.End], name)
 			if next < 0 {

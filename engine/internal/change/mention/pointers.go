@@ -51,7 +51,7 @@ func (x *Index) findPointers() []Pointer {
 		}) || hasOperation().Match(content)
 	}
 	for _, file := range x.search(Below("."), mayPoint) {
-		for l := range outline(file) {
+		for l := range linesOf(file) {
 			for _, match := range pointerPattern().FindAllStringSubmatch(l.String(), -1) {
 				steps := strings.Split(match[1], "/")
 				if match[1] == "" {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/rules/suggest"
+	"github.com/kubevet/kubevet/engine/internal/model/stated"
 )
 
 // Version is a place that states a version of Kubernetes.
@@ -39,24 +39,24 @@ func (x *Index) Versions(scopes []Scope, names ...string) []Version {
 	for _, scope := range scopes {
 		all = append(all, x.versions.Get(scope, func() []version { return x.findVersions(scope) })...)
 	}
-	var stated []Version
+	var found []Version
 	for _, v := range all {
 		if !v.ofCluster && !slices.Contains(names, v.name) {
 			continue
 		}
-		before := len(stated)
+		before := len(found)
 		for _, name := range v.reads {
 			for _, other := range all {
 				if other.Minor != 0 && other.name == name {
-					stated = append(stated, other.Version)
+					found = append(found, other.Version)
 				}
 			}
 		}
-		if len(stated) == before {
-			stated = append(stated, v.Version)
+		if len(found) == before {
+			found = append(found, v.Version)
 		}
 	}
-	return stated
+	return found
 }
 
 // findVersions keeps one place for each name and minor.
@@ -83,13 +83,13 @@ func (x *Index) findVersions(scope Scope) []version {
 
 // VersionsIn returns the numbers that a file states, whether or not it is in the tree.
 func VersionsIn(file *source.File) []Version {
-	var stated []Version
+	var found []Version
 	for _, v := range versionsIn(file) {
 		if v.ofCluster && v.Minor != 0 {
-			stated = append(stated, v.Version)
+			found = append(found, v.Version)
 		}
 	}
-	return stated
+	return found
 }
 
 var (
@@ -107,7 +107,7 @@ var (
 func versionsIn(file *source.File) []version {
 	var found []version
 	forClusterAPI := strings.Contains(file.Content, "cluster.x-k8s.io/")
-	for l := range outline(file) {
+	for l := range linesOf(file) {
 		text, before := l.String(), len(found)
 		ofCluster := func(lead, name string) bool {
 			return l.namesCluster(lead) || forClusterAPI && name == "version"
@@ -120,6 +120,14 @@ func versionsIn(file *source.File) []version {
 				}
 				minor, _ := strconv.Atoi(text[match[4]:match[5]])
 				found = append(found, version{Version: Version{Minor: catalog.Minor(minor), Span: l.Span}, name: name, ofCluster: ofCluster(text[:match[3]], name)})
+			}
+		}
+		if !slices.ContainsFunc(found[before:], func(v version) bool { return v.ofCluster }) {
+			// A check may take the version from here.
+			for _, use := range stated.Uses(source.Plain(text)) {
+				if minor := stated.Minor(use.String()); minor != 0 {
+					found = append(found, version{Version: Version{Minor: minor, Span: l.Span}, ofCluster: true})
+				}
 			}
 		}
 		if !strings.Contains(text, "ersion") && !strings.Contains(text, "VERSION") || strings.Contains(text, "apiVersion") {
@@ -145,7 +153,7 @@ func expression(name, text string, span source.Span) version {
 	for _, read := range identifier().FindAllString(text, -1) {
 		// A value that is read from the environment comes from outside the tree, even if its name is that of the
 		// version.
-		v.Passed = v.Passed || (endsInKubernetesName(read) || read == "version") && !strings.Contains(text, "env")
+		v.Passed = v.Passed || (stated.MayName(read) || read == "version") && !strings.Contains(text, "env")
 		v.reads = append(v.reads, read[strings.LastIndexAny(read, ":.")+1:])
 	}
 	return v
@@ -162,40 +170,5 @@ func (l line) namesCluster(lead string) bool {
 	if open, comma := strings.LastIndexAny(lead, "{("), strings.LastIndexByte(lead, ','); 0 <= open && open < comma {
 		alone = lead[:open] + lead[comma:]
 	}
-	return endsInKubernetesName(outer.String()+lead) || alone != lead && endsInKubernetesName(outer.String()+alone)
-}
-
-// endsInKubernetesName reports whether a text ends in a name of Kubernetes, followed only by words that do not turn it
-// into another product: kube_version, k8s::node::version and kube-scheduler, but not kube_vip_version or
-// kubernetes.cni.version.
-func endsInKubernetesName(text string) bool {
-	words := suggest.Words(text)
-	// Up to two words may follow "version", as in kube_version_prod, unless they make it a limit, as in
-	// kube_version_min.
-	for i := max(0, len(words)-3); i < len(words); i++ {
-		if strings.HasPrefix(words[i], "version") && !slices.ContainsFunc(words[i:], isBound) && namesKubernetes(words[:i]) {
-			return true
-		}
-	}
-	return namesKubernetes(words)
-}
-
-func isBound(word string) bool {
-	return strings.HasPrefix(word, "min") || strings.HasPrefix(word, "max") || word == "is" || word == "gte" || word == "lte" || word == "lt" || word == "gt"
-}
-
-func namesKubernetes(words []string) bool {
-	for _, word := range slices.Backward(words) {
-		switch word {
-		case "kube", "k8s", "kubernetes", "kubeadm", "kubelet", "hyperkube", "kindest":
-			return true
-		case "version", "versions", "ver", "release", "semver", "major", "minor", "full", "short", "target", "desired", "current", "default", "value",
-			"package", "pkg", "apt", "deb", "rpm", "repo", "binary", "source", "image", "new", "tag", "amd64", "arm64", "io", "core", "stable",
-			"cluster", "node", "worker", "master", "server", "control", "plane", "pool", "ctl", "apiserver", "controller", "manager", "scheduler", "proxy",
-			"install", "upgrade", "apply", "common", "params", "config", "lookup", "string", "optional", "1":
-		default:
-			return false
-		}
-	}
-	return false
+	return stated.MayName(outer.String()+lead) || alone != lead && stated.MayName(outer.String()+alone)
 }

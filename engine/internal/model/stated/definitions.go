@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/syntax/outline"
 )
 
@@ -32,6 +33,8 @@ var (
 	blockName = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^[\s-]*(?:(?:variable|output) +)?["']?([\w.:-]*\w(?: +"[\w-]+")*)`)
 	})
+	// lastName matches the name before a brace.
+	lastName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w.-]+$`) })
 	// channelAddress matches the channel of a minor, as an upgrade plan names it.
 	channelAddress = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`update\.(k3s|rke2)\.io/v1-release/channels/(v1\.\d+)`)
@@ -41,10 +44,11 @@ var (
 	})
 )
 
-// definitionsIn returns those of a line whose value has a version, a moving label or an expression.
-func definitionsIn(line outline.Line) (found []definition) {
+// definitionsIn returns those of a line whose value has a version, a moving label or an expression. In a
+// text that uses a version, any variable may pass it on. Elsewhere only one that has to do with versions does.
+func definitionsIn(line outline.Line, hasUses bool) (found []definition) {
 	text := line.String()
-	if len(text) > maxLine || !hasNumber(text) && !mayPassVersion(text) || isMessage(text) {
+	if len(text) > maxLine || !hasNumber(text) && !(hasExpression(text) && (hasUses || mentionsVersion(text))) || isMessage(text) {
 		return nil
 	}
 	if at := channelAddress().FindStringSubmatchIndex(text); at != nil {
@@ -71,10 +75,12 @@ func definitionsIn(line outline.Line) (found []definition) {
 	return found
 }
 
-// mayPassVersion reports whether a line without a number could give a variable the value of another that has the version.
-func mayPassVersion(line string) bool {
-	return (strings.ContainsAny(line, "${") || strings.Contains(line, "var.") || strings.Contains(line, "local.") || strings.Contains(line, "latest") || strings.Contains(line, "stable")) &&
-		(containsFold(line, "ver") || containsFold(line, "release") || containsFold(line, "minor") || containsFold(line, "channel"))
+func hasExpression(line string) bool {
+	return signs.ContainsAny(line, []string{"$", "{", "var.", "local.", "latest", "stable"})
+}
+
+func mentionsVersion(line string) bool {
+	return containsFold(line, "ver") || containsFold(line, "release") || containsFold(line, "minor") || containsFold(line, "channel")
 }
 
 // hasNumber reports whether a text has what could be a version of Kubernetes, as opposed to a part of an address.
@@ -118,6 +124,9 @@ func defaultIn(expression source.Text) source.Text {
 	return source.Text{}
 }
 
+// maxName is the length of the longest name that is read.
+const maxName = 80
+
 // fullName adds to a key what it needs of the keys around it, which may stand before it on its line. The key
 // "default" stands for the variable that it is declared in.
 func fullName(key, before string, outer []source.Text) (name string, declared bool) {
@@ -127,9 +136,15 @@ func fullName(key, before string, outer []source.Text) (name string, declared bo
 			around = append(around, match[1])
 		}
 	}
-	if match := blockName().FindStringSubmatch(before); match != nil && strings.Count(before, "{") > strings.Count(before, "}") && !strings.HasSuffix(before, "${") {
-		around = append(around, match[1])
+	var open []string
+	for at, c := range before {
+		if c == '{' {
+			open = append(open, lastName().FindString(strings.TrimRight(before[max(0, at-maxName):at], `"':= `)))
+		} else if c == '}' && len(open) > 0 {
+			open = open[:len(open)-1]
+		}
 	}
+	around = append(around, slices.DeleteFunc(open, func(name string) bool { return name == "" })...)
 	if declared = key == "default" && len(around) > 0; declared {
 		key, around = around[len(around)-1], around[:len(around)-1]
 	}

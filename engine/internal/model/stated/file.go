@@ -35,9 +35,11 @@ const (
 // mayState reports whether a file is of a kind in which people choose versions, as opposed to prose, code, or the settings of CI.
 func mayState(name string) bool {
 	base := path.Base(name)
-	switch stem, _, _ := strings.Cut(strings.TrimPrefix(base, "."), "."); stem {
-	case "kubevet", "Chart", "gitlab-ci", "travis", "drone", "woodpecker", "azure-pipelines", "bitbucket-pipelines", "cloudbuild", "pre-commit-config",
-		"renovate", "renovaterc", "package", "package-lock", "terraform-lock", "molecule", "kitchen", "NOTES":
+	switch stem, _, _ := strings.Cut(base, "."); stem {
+	case "":
+		// Any other hidden file is for CI, an editor or a linter.
+		return listsTools(name) || strings.HasPrefix(base, ".env") || containsFold(base, "version")
+	case "Chart", "azure-pipelines", "bitbucket-pipelines", "cloudbuild", "buildspec", "renovate", "package", "package-lock", "molecule", "kitchen":
 		return false
 	case "Makefile", "Vagrantfile", "Dockerfile", "Containerfile":
 		return true
@@ -122,6 +124,11 @@ func objectSpeaks(document string) (speaks, hasVersion bool) {
 
 func (r *reading) readLines(text source.Text, hasVersion bool) {
 	ofTools := listsTools(r.path)
+	before := len(r.uses)
+	for line := range outline.Lines(text) {
+		r.uses = append(r.uses, usesIn(line.Text)...)
+	}
+	hasUses := len(r.uses) > before
 	for line := range outline.Lines(text) {
 		if ofTools {
 			if at := pinnedTool().FindStringSubmatchIndex(line.String()); at != nil {
@@ -129,8 +136,7 @@ func (r *reading) readLines(text source.Text, hasVersion bool) {
 				continue
 			}
 		}
-		r.uses = append(r.uses, usesIn(line.Text)...)
-		for _, d := range definitionsIn(line) {
+		for _, d := range definitionsIn(line, hasUses) {
 			if hasVersion && distributionIn(d.value.String()) == model.Upstream && slices.Contains([]string{"spec.version", "topology.version"}, d.name) {
 				r.uses = append(r.uses, use{d.value, ofCluster})
 			} else {

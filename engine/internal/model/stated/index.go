@@ -12,6 +12,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/parallel"
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/signs"
 )
@@ -169,8 +170,11 @@ func (x *Index) Nearest(name string, of model.Distribution) model.Evidence {
 		return model.Evidence{}
 	}
 	name = path.Clean(name)
-	found := slices.DeleteFunc(s.reaching(name), func(r reached) bool { return r.of != of })
-	found = inForce(found)
+	found := inForce(slices.DeleteFunc(s.reaching(name), func(r reached) bool { return r.of != of }))
+	if named := catalog.MinorIn(naming.VersionIn(source.Plain(name)).String()); named != 0 {
+		// kubeadm-1.28.yaml is one of several, and waits for a cluster of its own minor.
+		found = slices.DeleteFunc(found, func(r reached) bool { return r.distance > 0 && r.minor != named })
+	}
 	if own := s.readings[name]; own != nil && len(own.uses) > 0 {
 		// The variable that the file itself uses goes before any other, however near.
 		variables := s.flow.variablesOf(own)
@@ -181,9 +185,20 @@ func (x *Index) Nearest(name string, of model.Distribution) model.Evidence {
 	if len(found) == 0 {
 		return model.Evidence{}
 	}
-	nearest := found[0].distance
-	found = prefer(found, func(r reached) bool { return r.distance == nearest })
-	return evidenceOf(prefer(found, func(r reached) bool { return r.weight == byUse }))
+	nearest := nearestOf(found)
+	if nearest[0].distance > 0 && !slices.ContainsFunc(nearest, isSettled) {
+		// Another file's default may never be taken, so it does not hide a value that lies further off.
+		nearest = append(nearest, nearestOf(slices.DeleteFunc(found, func(r reached) bool { return !isSettled(r) }))...)
+	}
+	return evidenceOf(nearest)
+}
+
+func isSettled(r reached) bool { return r.binding != yielding }
+
+// nearestOf returns the first of some statements, and those that are as near and as sure.
+func nearestOf(found []reached) []reached {
+	nearest := slices.DeleteFunc(slices.Clone(found), func(r reached) bool { return r.distance != found[0].distance })
+	return prefer(nearest, func(r reached) bool { return r.weight == byUse })
 }
 
 // reaching lists the statements that get to a path, the nearest first.
@@ -200,6 +215,10 @@ func (s *survey) reaching(name string) (found []reached) {
 	for folder, entry := range upwards(name) {
 		distance++
 		base := path.Base(entry)
+		// A test or an example may be for any version, whatever the tree's own cluster is on.
+		if keepsToItself(base, entry != name || !isFile) && !holdsClusters(folder) && !slices.ContainsFunc(nameWords(base), isManaged) {
+			break
+		}
 		clusters = append(clustersOf(folder, base), clusters...)
 		isPart := entry == name && isFile || namesPart(base) || holdsParts(folder)
 		wanted := clusters
@@ -220,10 +239,6 @@ func (s *survey) reaching(name string) (found []reached) {
 					found = append(found, reached{a.statement, distance})
 				}
 			}
-		}
-		// A test or an example may be for any version, whatever the tree's own cluster is on.
-		if keepsToItself(base, entry != name || !isFile) && !holdsClusters(folder) && !slices.ContainsFunc(nameWords(base), isManaged) {
-			break
 		}
 	}
 	return found

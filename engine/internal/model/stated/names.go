@@ -41,19 +41,20 @@ func roleOf(word string) role {
 		"test", "tests", "envtest", "e2e", "ci", "lint", "schema", "kubeconform", "kubeval", "docs", "autoscaler", "matrix":
 		return ofOther
 	}
-	if isBound(word) {
+	if isBound(word) || isIdle(word) {
 		return ofOther
 	}
 	return foreign
 }
 
-// isBound reports whether a word makes a version a limit, or one that does not run now.
+// isBound reports whether a word makes a version a limit.
 func isBound(word string) bool {
-	switch word {
-	case "min", "minimum", "minimal", "max", "maximum", "old", "oldest", "previous", "prev", "from", "next", "supported", "required", "installed", "is", "gte", "lte", "lt", "gt":
-		return true
-	}
-	return false
+	return slices.Contains([]string{"min", "minimum", "minimal", "max", "maximum", "is", "gte", "lte", "lt", "gt"}, word)
+}
+
+// isIdle reports whether a word makes a version one that need not run now.
+func isIdle(word string) bool {
+	return slices.Contains([]string{"old", "oldest", "previous", "prev", "from", "next", "supported", "required", "installed"}, word)
 }
 
 // Names reports whether the name of a variable or key says that its value is the version of Kubernetes: kube_version,
@@ -92,6 +93,42 @@ func NamesPlainly(name string) bool {
 		words = slices.Delete(words, 1, 2)
 	}
 	return len(words) == 2 && roleOf(words[0]) == ofKubernetes && roleOf(words[1]) == ofVersion && words[1] != "latest"
+}
+
+// MayName reports whether a text ends in a name of Kubernetes, followed only by words that do not turn it into another product:
+// kube_version_prod, k8s::node::version and kube-scheduler, but not kube_vip_version or kubernetes.cni.version.
+// It is for callers to whom a false match costs less than a missed one.
+func MayName(text string) bool {
+	words := wordsOf(text)
+	// Up to two words may follow "version", unless they make it a limit, as in kube_version_min.
+	for i := max(0, len(words)-3); i < len(words); i++ {
+		if strings.HasPrefix(words[i], "version") && !slices.ContainsFunc(words[i:], isBound) && endsInKubernetes(words[:i]) {
+			return true
+		}
+	}
+	return endsInKubernetes(words)
+}
+
+func endsInKubernetes(words []string) bool {
+	for _, word := range slices.Backward(words) {
+		switch role := roleOf(word); {
+		case role == ofKubernetes, word == "kindest":
+			return true
+		case (role == foreign || role == ofOther) && !isFiller(word):
+			return false
+		}
+	}
+	return false
+}
+
+// isFiller reports whether a word may stand between Kubernetes and its version in an address, a command or a declaration.
+func isFiller(word string) bool {
+	switch word {
+	case "versions", "current", "value", "source", "image", "new", "amd64", "arm64", "io", "pool", "manager", "scheduler", "proxy",
+		"upgrade", "apply", "params", "config", "lookup", "optional", "1":
+		return true
+	}
+	return false
 }
 
 // wordsOf splits a name, and also a word such as "kubeversion".

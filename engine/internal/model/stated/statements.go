@@ -170,7 +170,7 @@ func (s site) distribution() model.Distribution {
 // leavesOpen reports whether a definition gives a variable a moving label, or the value of a template that does not pass the variable on.
 func leavesOpen(d *definition) bool {
 	value := d.value.String()
-	return value == "latest" || value == "stable" || strings.Contains(value, "{{") && !slices.Contains(readsOf(value), handle(d.name))
+	return value == "latest" || value == "stable" || strings.Contains(value, "{{") && !hasNumber(value) && !slices.Contains(readsOf(value), handle(d.name))
 }
 
 // claimOf reports what a definition says, if its value is the version of a cluster.
@@ -230,7 +230,7 @@ func releaseClaim(c claim, of model.Distribution, words []string) (claim, bool) 
 			return c, false
 		}
 	}
-	return c, slices.ContainsFunc(words, isVersion) && !slices.ContainsFunc(words, isBound)
+	return c, slices.ContainsFunc(words, isVersion) && !slices.ContainsFunc(words, isBound) && !slices.ContainsFunc(words, isIdle)
 }
 
 // number returns a statement's version without what surrounds it.

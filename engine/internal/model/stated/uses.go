@@ -56,12 +56,15 @@ var leads = sync.OnceValue(func() []lead {
 		{"upgrade", regexp.MustCompile(`\bkubeadm[ \t]+upgrade[ \t]+apply[ \t]+(?:-[\w=-]+[ \t]+)*`), ofCluster},
 		{"kindest/node", regexp.MustCompile(`\bkindest/node:`), ofKind},
 		{"stable", regexp.MustCompile(`(?:k8s|kubernetes)[\w.:-]*/core:?/stable:?/`), ofCluster},
-		{"kubelet", regexp.MustCompile(`(?:^|[^\w.-])kubelet(?:==?|-)`), ofCluster},
+		{"kubelet=", regexp.MustCompile(`(?:^|[^\w.-])kubelet==?`), ofCluster},
+		{"kubelet-", regexp.MustCompile(`(?:^|[^\w.-])kubelet-`), ofCluster},
 		{"kubeadm", regexp.MustCompile(`(?:^|[^\w.-])kubeadm(?:==?|-)`), ofCluster},
 		{"dl.k8s.io", regexp.MustCompile(`\bdl\.k8s\.io/(?:release/)?`), ofCluster},
 		{"/download/", regexp.MustCompile(`/(?:k3s|rke2)/releases/download/`), ofCluster},
 		{"kubernetes-release", regexp.MustCompile(`/kubernetes-release/release/`), ofCluster},
-		{"kube", regexp.MustCompile(`/(?:kube-apiserver|kube-controller-manager|kube-scheduler|kube-proxy|kubelet|hyperkube)(?:-amd64|-arm64)?:`), ofCluster},
+		{"/kube-", regexp.MustCompile(`/kube-(?:apiserver|controller-manager|scheduler|proxy)(?:-amd64|-arm64)?:`), ofCluster},
+		{"/kubelet:", regexp.MustCompile(`/kubelet:`), ofCluster},
+		{"/hyperkube", regexp.MustCompile(`/hyperkube(?:-amd64|-arm64)?:`), ofCluster},
 	}
 })
 
@@ -75,8 +78,8 @@ var message = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^[\s@-]*(?:(?:echo|printf|print|puts|log\w*|info|warn|error|die|fail|grep|if|elif)[ (]|(?:msg|fail_msg|description|desc|when|that|prompt|error_message)\s*[:=])`)
 })
 
-// isMessage reports whether a line sets nothing. What echo prints may be written to a file.
-// A replacement by sed holds an old value as well as a new one.
+// isMessage reports whether a line sets no version. What echo prints may be written to a file, and
+// what sed replaces is as likely to be an old version as a new one.
 func isMessage(line string) bool {
 	return strings.Contains(line, "sed -i") || message().MatchString(line) && !strings.Contains(line, " >") && !strings.Contains(line, "tee ") && !strings.Contains(line, "deb ")
 }
@@ -89,7 +92,7 @@ const maxLine = 2000
 
 func usesIn(line source.Text) (found []use) {
 	text := line.String()
-	if len(text) > maxLine || !signs.ContainsAny(text, subjects) || isMessage(text) {
+	if len(text) > maxLine || !signs.ContainsAny(text, subjects) {
 		return nil
 	}
 	for _, lead := range leads() {
@@ -100,7 +103,7 @@ func usesIn(line source.Text) (found []use) {
 			start := len(text) - len(strings.TrimLeft(text[at[1]:], `"'\`))
 			end := start + wordLength(text[start:])
 			value, site := text[start:end], lead.site
-			if !mayBeVersion(value) {
+			if !mayBeVersion(value) || isMessage(text) {
 				continue
 			}
 			rest, _, _ := strings.Cut(text[end:], " ")

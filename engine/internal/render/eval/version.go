@@ -2,7 +2,6 @@ package eval
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -119,13 +118,5 @@ func mayNameVersion(name string) bool {
 	if strings.Contains(name, "kubelet --version") || strings.Contains(name, "hyperkube --version") || strings.Contains(name, "kubeadm version") {
 		return true
 	}
-	ofCluster := func(word string) bool {
-		return slices.Contains([]string{
-			"pillar", "lookup", "common", "master", "pool", "node", "server", "cluster", "source", "package", "pkg", "binary", "release", "target", "version",
-			"kube", "k8s", "kubernetes", "kubeadm", "kubelet", "hyperkube",
-		}, word)
-	}
-	words := strings.FieldsFunc(name, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
-	return strings.HasSuffix(name, "version") && (strings.Contains(name, "kube") || strings.Contains(name, "k8s")) &&
-		!slices.ContainsFunc(words, func(word string) bool { return !ofCluster(word) })
+	return strings.HasSuffix(name, "version") && stated.MayName(name)
 }

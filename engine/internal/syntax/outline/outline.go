@@ -74,7 +74,7 @@ func closerOf(content string) string {
 	switch {
 	case strings.HasPrefix(content, "{#"):
 		return "#}"
-	case content == "/*", strings.HasPrefix(content, "/* "):
+	case content == "/*", strings.HasPrefix(content, "/* ") && !strings.Contains(content, "*/"):
 		return "*/"
 	}
 	return ""
