@@ -2,6 +2,7 @@ package model
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
@@ -82,18 +83,14 @@ func (e *Evidence) Stated() []catalog.Minor {
 
 // String lists the minors that are stated, as in "1.30 and 1.33".
 func (e *Evidence) String() string {
-	var list string
-	for i, minor := range e.Stated() {
-		switch {
-		case i == 0:
-		case i == len(e.Texts)-1:
-			list += " and "
-		default:
-			list += ", "
-		}
-		list += minor.String()
+	var names []string
+	for _, minor := range e.Stated() {
+		names = append(names, minor.String())
 	}
-	return list
+	if last := len(names) - 1; last > 0 {
+		return strings.Join(names[:last], ", ") + " and " + names[last]
+	}
+	return strings.Join(names, "")
 }
 
 // Allows reports whether a minor of the catalog is, or stands in for, one that the cluster may be on.

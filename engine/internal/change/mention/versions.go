@@ -123,12 +123,7 @@ func versionsIn(file *source.File) []version {
 			}
 		}
 		if !slices.ContainsFunc(found[before:], func(v version) bool { return v.ofCluster }) {
-			// A check may take the version from here.
-			for _, use := range stated.Uses(source.Plain(text)) {
-				if minor := stated.Minor(use.String()); minor != 0 {
-					found = append(found, version{Version: Version{Minor: minor, Span: l.Span}, ofCluster: true})
-				}
-			}
+			found = append(found, usedIn(l.Span)...)
 		}
 		if !strings.Contains(text, "ersion") && !strings.Contains(text, "VERSION") || strings.Contains(text, "apiVersion") {
 			continue
@@ -143,6 +138,16 @@ func versionsIn(file *source.File) []version {
 		}
 		if len(found) == before {
 			found = append(found, expression(match[1], match[2], l.Span))
+		}
+	}
+	return found
+}
+
+// usedIn returns the numbers on a line that a check takes for the version, whatever stands before them.
+func usedIn(line source.Span) (found []version) {
+	for _, use := range stated.Uses(source.Plain(line.String())) {
+		if minor := stated.Minor(use.String()); minor != 0 {
+			found = append(found, version{Version: Version{Minor: minor, Span: line}, ofCluster: true})
 		}
 	}
 	return found

@@ -28,9 +28,9 @@ func keepsToItself(name string, isFolder bool) bool {
 	}
 	return slices.ContainsFunc(nameWords(name), func(word string) bool {
 		switch word {
-		case "test", "tests", "testing", "testdata", "e2e", "fixtures", "molecule", "ci", "old", "legacy", "deprecated", "obsolete", "unused", "backup", "backups", "bak", "minikube":
+		case "test", "tests", "testing", "testdata", "e2e", "fixtures", "ci", "old", "legacy", "deprecated", "obsolete", "unused", "backup", "backups", "bak", "minikube":
 			return true
-		case "example", "examples", "samples", "doc", "docs", "documentation", "spec", "tmp", "archive", "archived", "attic", "vendor", "third", "contrib":
+		case "example", "examples", "samples", "molecule", "doc", "docs", "documentation", "spec", "tmp", "archive", "archived", "attic", "vendor", "third", "contrib":
 			return isFolder
 		}
 		return isManaged(word)

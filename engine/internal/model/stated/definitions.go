@@ -48,7 +48,8 @@ var (
 // text that uses a version, any variable may pass it on. Elsewhere only one that has to do with versions does.
 func definitionsIn(line outline.Line, hasUses bool) (found []definition) {
 	text := line.String()
-	if len(text) > maxLine || !hasNumber(text) && !(hasExpression(text) && (hasUses || mentionsVersion(text))) || isMessage(text) {
+	mayDefine := hasNumber(text) || hasExpression(text) && (hasUses || mentionsVersion(text))
+	if len(text) > maxLine || !mayDefine || isMessage(text) {
 		return nil
 	}
 	if at := channelAddress().FindStringSubmatchIndex(text); at != nil {
@@ -132,7 +133,7 @@ const maxName = 80
 func fullName(key, before string, outer []source.Text) (name string, declared bool) {
 	var around []string
 	for _, line := range outer {
-		if match := blockName().FindStringSubmatch(line.String()); match != nil {
+		if match := blockName().FindStringSubmatch(line.String()[:min(line.Len(), maxLine)]); match != nil {
 			around = append(around, match[1])
 		}
 	}

@@ -47,7 +47,8 @@ func mayState(name string) bool {
 	switch path.Ext(base) {
 	case ".tf", ".tfvars", ".hcl", ".mk", ".toml", ".nix", ".cue":
 		return true
-	case ".txt":
+	case ".txt", ".pp":
+		// What a Puppet manifest holds is a default that Hiera overrides under another name.
 		return false
 	}
 	return !signs.IsSourceOrProse(name)

@@ -1,20 +1,16 @@
 package stated
 
 import (
-	"bytes"
 	"cmp"
-	"iter"
 	"path"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/kubevet/kubevet/engine/internal/base/parallel"
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
 	"github.com/kubevet/kubevet/engine/internal/model"
-	"github.com/kubevet/kubevet/engine/internal/model/signs"
 )
 
 // Tree is the files to search.
@@ -36,124 +32,6 @@ func NewIndex(tree Tree) *Index {
 	return &Index{sync.OnceValue(func() *survey { return newSurvey(tree) })}
 }
 
-// survey is the statements of a tree, filed under each folder that they spread to.
-type survey struct {
-	tree     Tree
-	flow     *flow
-	readings map[string]*reading
-	// holds has the most that lies at or below each path.
-	holds map[string]holding
-	// own has the statements of each file.
-	own     map[string][]statement
-	shelves map[shelf][]arrival
-}
-
-// shelf is the statements in a folder that are for one cluster, for none by name, or for [anyCluster].
-type shelf struct{ folder, cluster string }
-
-// anyCluster stands for all the clusters that have a name.
-const anyCluster = "/"
-
-// arrival is a statement in a folder, with the entry of that folder which it comes from.
-type arrival struct {
-	*statement
-	from string
-}
-
-func newSurvey(tree Tree) *survey {
-	s := &survey{tree: tree, readings: map[string]*reading{}, holds: map[string]holding{}, own: map[string][]statement{}, shelves: map[shelf][]arrival{}}
-	readings := readAll(tree)
-	s.flow = newFlow(readings)
-	for _, r := range readings {
-		s.readings[r.path] = r
-		for _, entry := range upwards(r.path) {
-			s.holds[entry] = max(s.holds[entry], r.holds)
-		}
-	}
-	// A shelf keeps a claim from two entries of each sort, which is enough to have one from another entry than the asker's.
-	type sort struct {
-		shelf
-		claim
-		holding
-	}
-	sources := map[sort][]string{}
-	for _, r := range readings {
-		s.own[r.path] = s.flow.statementsOf(r)
-		for i := range s.own[r.path] {
-			for place, entry := range spread(r.path) {
-				a := arrival{&s.own[r.path][i], entry}
-				if key := (sort{place, a.claim, s.holds[entry]}); len(sources[key]) < 2 && !slices.Contains(sources[key], entry) {
-					sources[key], s.shelves[place] = append(sources[key], entry), append(s.shelves[place], a)
-				}
-			}
-		}
-	}
-	return s
-}
-
-// readAll reads the files that have a number, and if there are any, those that may use one.
-func readAll(tree Tree) []*reading {
-	paths := slices.DeleteFunc(slices.Clone(tree.Paths()), func(name string) bool { return !mayState(name) })
-	numbered := parallel.Map(paths, func(name string) *reading {
-		return readIf(tree, name, func(text []byte) bool { return hasNumber(string(text)) })
-	})
-	if !slices.ContainsFunc(numbered, func(r *reading) bool { return r != nil && len(r.uses)+len(r.definitions) > 0 }) {
-		return nil
-	}
-	known := map[string]*reading{}
-	for i, r := range numbered {
-		if r != nil {
-			known[paths[i]] = r
-		}
-	}
-	return slices.DeleteFunc(parallel.Map(paths, func(name string) *reading {
-		if known[name] != nil {
-			return known[name]
-		}
-		return readIf(tree, name, func(text []byte) bool {
-			return signs.ContainsAny(string(bytes.ToLower(text)), subjects)
-		})
-	}), func(r *reading) bool { return r == nil })
-}
-
-func readIf(tree Tree, name string, test func(text []byte) bool) *reading {
-	if found, _ := tree.Sniff(name, func(_ string, text []byte) bool { return bytes.IndexByte(text, 0) < 0 && test(text) }); !found {
-		return nil
-	}
-	// A file that cannot be read is reported by the check, and one behind a link is found at its own path.
-	if file, err := tree.Read(name); err == nil && file.Path == name {
-		return read(file)
-	}
-	return nil
-}
-
-// upwards yields each folder above a path, the nearest first, with its entry that leads to the path.
-func upwards(entry string) iter.Seq2[string, string] {
-	return func(yield func(folder, entry string) bool) {
-		for entry != "." && entry != "/" && yield(path.Dir(entry), entry) {
-			entry = path.Dir(entry)
-		}
-	}
-}
-
-// spread yields the shelves that a file's statements get to, each with the entry that they come from.
-func spread(file string) iter.Seq2[shelf, string] {
-	return func(yield func(shelf, string) bool) {
-		cluster := ""
-		for folder, entry := range upwards(file) {
-			if keepsToItself(path.Base(entry), entry != file) && !(isSample(path.Base(entry)) && holdsClusters(folder)) {
-				return
-			}
-			if clusters := clustersOf(folder, path.Base(entry)); len(clusters) > 0 {
-				cluster = clusters[0]
-			}
-			if !yield(shelf{folder, cluster}, entry) || cluster != "" && !yield(shelf{folder, anyCluster}, entry) {
-				return
-			}
-		}
-	}
-}
-
 // reached is a statement that gets to a path, with the number of folders that it has to go up for that.
 type reached struct {
 	*statement
@@ -169,7 +47,10 @@ func (x *Index) Nearest(name string, of model.Distribution) model.Evidence {
 	if len(s.readings) == 0 {
 		return model.Evidence{}
 	}
-	name = path.Clean(name)
+	return s.answers.Get(question{name, of}, func() model.Evidence { return s.nearest(path.Clean(name), of) })
+}
+
+func (s *survey) nearest(name string, of model.Distribution) model.Evidence {
 	found := inForce(slices.DeleteFunc(s.reaching(name), func(r reached) bool { return r.of != of }))
 	if named := catalog.MinorIn(naming.VersionIn(source.Plain(name)).String()); named != 0 {
 		// kubeadm-1.28.yaml is one of several, and waits for a cluster of its own minor.
@@ -177,8 +58,8 @@ func (x *Index) Nearest(name string, of model.Distribution) model.Evidence {
 	}
 	if own := s.readings[name]; own != nil && len(own.uses) > 0 {
 		// The variable that the file itself uses goes before any other, however near.
-		variables := s.flow.variablesOf(own)
-		found = prefer(found, func(r reached) bool { return r.distance == 0 && r.weight == byUse || variables[r.variable] })
+		feeds := s.flow.feeds(own)
+		found = prefer(found, func(r reached) bool { return r.distance == 0 && r.weight == byUse || feeds(r.variable) })
 	}
 	found = prefer(found, func(r reached) bool { return r.weight >= byName })
 	found = prefer(found, func(r reached) bool { return r.weight >= bySample })

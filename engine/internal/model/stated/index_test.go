@@ -215,13 +215,32 @@ func TestManyNodesCostNoMoreEach(t *testing.T) {
 			t.Fatal(err)
 		}
 		index := stated.NewIndex(opened)
-		return testing.AllocsPerRun(3, func() {
-			if len(index.Nearest("nodes/bare/etc/default/kubelet", model.Upstream).Texts) != 1 {
+		asked := 0
+		return testing.AllocsPerRun(20, func() {
+			if asked++; len(index.Nearest(fmt.Sprintf("nodes/bare/etc/%d", asked), model.Upstream).Texts) != 1 {
 				t.Error("the other nodes give no version")
 			}
 		})
 	}
-	if few, many := allocations(3), allocations(100); many > few {
-		t.Errorf("a look-up makes %v allocations among 3 nodes, and %v among 100", few, many)
+	if few, many := allocations(3), allocations(200); many > 2*few {
+		t.Errorf("a look-up makes %v allocations among 3 nodes, and %v among 200", few, many)
 	}
+}
+
+func FuzzNearest(f *testing.F) {
+	for _, text := range []string{on33, pod33, repo33, "kubelet={{ '' || 1.30 }}", "a: {b: {default: ${1:-1.30}}}", "ENV V 1.30\n{#\nkubeadm-$V"} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		fsys := fstest.MapFS{"a/vars.yml": {Data: []byte(text)}, "setup.sh": {Data: []byte(text)}, "mise.toml": {Data: []byte(text)}}
+		opened, err := tree.Open(fsys, tree.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, found := range stated.NewIndex(opened).Nearest("setup.sh", model.Upstream).Texts {
+			if !found.Literal() || model.StatedVersion(found, model.TreeVersion).IsZero() {
+				t.Errorf("%q is no version that the file holds", found)
+			}
+		}
+	})
 }

@@ -57,85 +57,6 @@ const (
 	overriding
 )
 
-// flow follows values back from their uses, through the definitions of a tree.
-type flow struct {
-	// definitions holds the tree's by their handles, and own those of each file.
-	definitions map[string][]*definition
-	own         map[variableIn][]*definition
-	files       map[*definition]*reading
-	// sites holds the weightiest site that each definition's value reaches, and nearSites the same within its own file.
-	sites, nearSites map[*definition]site
-	// named holds the definitions whose values reach a variable that is named as the version.
-	named map[*definition]bool
-}
-
-type variableIn struct {
-	file   *reading
-	handle string
-}
-
-func newFlow(readings []*reading) *flow {
-	f := &flow{
-		definitions: map[string][]*definition{}, own: map[variableIn][]*definition{}, files: map[*definition]*reading{},
-		sites: map[*definition]site{}, nearSites: map[*definition]site{}, named: map[*definition]bool{},
-	}
-	for _, r := range readings {
-		for i := range r.definitions {
-			d := &r.definitions[i]
-			key := variableIn{r, handle(d.name)}
-			f.definitions[key.handle], f.own[key], f.files[d] = append(f.definitions[key.handle], d), append(f.own[key], d), r
-		}
-	}
-	for _, s := range []site{ofOtherTool, ofKind, ofCluster} {
-		far, near := map[variableIn]bool{}, map[variableIn]bool{}
-		for _, r := range readings {
-			for _, u := range r.uses {
-				if u.site == s {
-					f.follow(r, u.String(), true, far, func(d *definition) { f.sites[d] = s })
-					f.follow(r, u.String(), false, near, func(d *definition) { f.nearSites[d] = s })
-				}
-			}
-		}
-	}
-	seen := map[variableIn]bool{}
-	for d, r := range f.files {
-		if Names(d.name) && !isOtherBlock(d.name) {
-			f.follow(r, d.value.String(), true, seen, func(d *definition) { f.named[d] = true })
-		}
-	}
-	return f
-}
-
-// follow visits the definitions that an expression reads, and those that they read: in its own file, and if it may go far,
-// in any. It passes over the variables that were seen.
-func (f *flow) follow(from *reading, expression string, goesFar bool, seen map[variableIn]bool, visit func(*definition)) {
-	for _, handle := range readsOf(expression) {
-		key, definitions := variableIn{from, handle}, f.own[variableIn{from, handle}]
-		if goesFar && !saysLittle(handle) {
-			key, definitions = variableIn{handle: handle}, f.definitions[handle]
-		}
-		if seen[key] {
-			continue
-		}
-		seen[key] = true
-		for _, d := range definitions {
-			visit(d)
-			f.follow(f.files[d], d.value.String(), goesFar, seen, visit)
-		}
-	}
-}
-
-// variablesOf returns the handles of the variables that reach the uses of a file.
-func (f *flow) variablesOf(r *reading) map[string]bool {
-	handles, seen := map[string]bool{}, map[variableIn]bool{}
-	for _, u := range r.uses {
-		if u.site != ofOtherTool {
-			f.follow(r, u.String(), true, seen, func(d *definition) { handles[handle(d.name)] = true })
-		}
-	}
-	return handles
-}
-
 // statementsOf returns what a file states.
 func (f *flow) statementsOf(r *reading) (found []statement) {
 	add := func(c claim, text source.Text) {
@@ -145,10 +66,14 @@ func (f *flow) statementsOf(r *reading) (found []statement) {
 		found = append(found, statement{c, text, r.path})
 	}
 	for _, u := range r.uses {
-		if Minor(u.String()) != 0 && u.site != ofOtherTool {
-			add(claim{of: cmp.Or(distributionIn(u.String()), u.site.distribution()), weight: byUse}, u.Text)
-		} else if number := defaultIn(u.Text); number.Len() > 0 && u.site != ofOtherTool && !strings.HasPrefix(u.String()[max(0, strings.IndexByte(u.String(), '$')):], "${") {
-			add(claim{of: u.site.distribution(), weight: byUse, variable: readsOf(u.String())[0], binding: yielding}, number)
+		c := claim{of: cmp.Or(distributionIn(u.String()), u.site.distribution()), weight: byUse}
+		switch number := defaultIn(u.Text); {
+		case u.site == ofOtherTool:
+		case Minor(u.String()) != 0:
+			add(c, u.Text)
+		case number.Len() > 0:
+			c.variable, c.binding = cmp.Or(readsOf(u.String())...), yielding
+			add(c, number)
 		}
 	}
 	for i := range r.definitions {
