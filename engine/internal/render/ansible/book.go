@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/memo"
 	"github.com/kubevet/kubevet/engine/internal/base/source"
@@ -230,7 +231,9 @@ func (u *unfolding) follow(c *call) {
 		u.book.loaders = append(u.book.loaders, u.newLoader(c, namesOf(c.task)))
 	case "set_fact":
 		for _, entry := range c.args.Members() {
-			u.book.setters[entry.Key.String()] = append(u.book.setters[entry.Key.String()], c)
+			for _, name := range u.namesFor(c, entry.Key.String()) {
+				u.book.setters[name] = append(u.book.setters[name], c)
+			}
 		}
 	case "group_by":
 		u.book.groupers = append(u.book.groupers, c)
@@ -244,6 +247,37 @@ func (u *unfolding) follow(c *call) {
 	if (runsCommand(c.module) || c.args.Get("state") != nil && !c.writes()) && u.mentionsKubernetes(rawText(cmp.Or(c.args.Get("cmd"), c.args.Get("name")))) {
 		u.epoch++
 	}
+}
+
+// namesFor returns the variables that a key of set_fact may name. If it has tags, they are the words in the loops and
+// vars around the task, and in the values of the variables that those name, which fit it.
+func (p *project) namesFor(c *call, key string) []string {
+	if !jinja.HasTags(key) {
+		return []string{key}
+	}
+	written := key
+	for _, outer := range c.chain() {
+		for _, entry := range outer.node.Members() {
+			if keyword := entry.Key.String(); keyword == "vars" || keyword == "loop" || strings.HasPrefix(keyword, "with_") || outer.params[keyword] != nil {
+				written += "\n" + rawText(entry.Value)
+			}
+		}
+	}
+	words := setOf(slices.Collect(identifiers(written)))
+	for word := range maps.Clone(words) {
+		for _, d := range p.definitions[word] {
+			maps.Copy(words, setOf(slices.Collect(identifiers(rawText(d.node)))))
+		}
+	}
+	var names []string
+	for _, pattern := range patterns(key) {
+		if parts := source.Literals(pattern); len(parts) == 2 {
+			for word := range words {
+				names = append(names, parts[0]+word+parts[1])
+			}
+		}
+	}
+	return names
 }
 
 // file adds the calls of a file of tasks.

@@ -95,8 +95,9 @@ func (v *view) factOf(r *eval.Run, setter *call, name string, optional bool) fac
 	f.trace = r.Traced(func() {
 		f.value = r.Computed(func() eval.Value {
 			e.run(r, setter, func(in *view) {
-				f.value, f.set = in.factValue(r, name), true
-				e.earlier = map[string]eval.Value{name: f.value}
+				if value, isSet := in.factValue(r, name); isSet {
+					f.value, f.set, e.earlier = value, true, map[string]eval.Value{name: value}
+				}
 			})
 			return f.value
 		})
@@ -105,12 +106,18 @@ func (v *view) factOf(r *eval.Run, setter *call, name string, optional bool) fac
 	return f
 }
 
-// factValue returns what the view's call sets a variable to. One that it sets for another host is unknown.
-func (v *view) factValue(r *eval.Run, name string) eval.Value {
-	if v.call.node.Get("delegate_facts") != nil {
-		return r.Unknown(name, v.call.span)
+// factValue returns what the view's call sets a variable to, if it does. One that it sets for another host is unknown.
+func (v *view) factValue(r *eval.Run, name string) (eval.Value, bool) {
+	for _, entry := range v.call.args.Members() {
+		switch key := v.value(r, yaml.NewString(entry.Key)); {
+		case key.String() != name:
+		case v.call.node.Get("delegate_facts") != nil:
+			return r.Unknown(name, v.call.span), true
+		default:
+			return v.value(r, entry.Value), true
+		}
 	}
-	return v.arg(r, name)
+	return eval.Value{}, false
 }
 
 func (c *call) runsOnce() bool {

@@ -29,12 +29,13 @@ type content struct {
 
 var (
 	// playKeyword matches a line that only a playbook has near its left edge.
-	playKeyword  = regexp.MustCompile(`(?m)^[ \t-]{0,5}(hosts|(ansible\.builtin\.)?import_playbook)[ \t]*:`)
-	tasksKeyword = regexp.MustCompile(`(?m)^[ \t-]{2,5}((pre_|post_)?tasks|roles)[ \t]*:`)
+	playKeyword    = regexp.MustCompile(`(?m)^[ \t-]{0,5}(hosts|(ansible\.builtin\.)?import_playbook)[ \t]*:`)
+	startsWithItem = regexp.MustCompile(`\A(?:\s|#.*\n|---)*-\s`)
+	tasksKeyword   = regexp.MustCompile(`(?m)^[ \t-]{2,5}((pre_|post_)?tasks|roles)[ \t]*:`)
 )
 
 func looksLikePlays(content string) bool {
-	return strings.Contains(content, "hosts:") && playKeyword.MatchString(content) && tasksKeyword.MatchString(content)
+	return strings.Contains(content, "hosts:") && startsWithItem.MatchString(content) && playKeyword.MatchString(content) && tasksKeyword.MatchString(content)
 }
 
 func (rd *reader) read(f file) content {
