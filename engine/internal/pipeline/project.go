@@ -21,16 +21,16 @@ func (r *run) checkProject(project template.Project, index *locate.Index) (total
 		return total
 	}
 	defer total.recoverAt(project.Dir())
-	earlier := newProjectCheck()
-	for _, cluster := range r.wantedClusters(project) {
-		total.add(r.checkCluster(project, cluster, index, earlier))
+	earlier, clusters := newProjectCheck(), project.Clusters()
+	for _, cluster := range r.wantedClusters(project, clusters) {
+		version := unlessOfOthers(r.clusterVersion(project, cluster), cluster, clusters)
+		total.add(r.checkCluster(project, cluster, version, index, earlier))
 	}
 	return total
 }
 
 // wantedClusters returns all of a project's real clusters, unless only the own files of some are selected.
-func (r *run) wantedClusters(project template.Project) []template.Cluster {
-	clusters := project.Clusters()
+func (r *run) wantedClusters(project template.Project, clusters []template.Cluster) []template.Cluster {
 	realOnes := slices.DeleteFunc(slices.Clone(clusters), func(cluster template.Cluster) bool { return cluster.Sample })
 	if r.options.Selected == nil {
 		return realOnes
@@ -61,8 +61,7 @@ func (r *run) clusterVersion(project template.Project, cluster template.Cluster)
 }
 
 // checkCluster checks a cluster on each minor of its version.
-func (r *run) checkCluster(project template.Project, cluster template.Cluster, index *locate.Index, earlier *projectCheck) (total partial) {
-	version := r.clusterVersion(project, cluster)
+func (r *run) checkCluster(project template.Project, cluster template.Cluster, version model.Version, index *locate.Index, earlier *projectCheck) (total partial) {
 	shared := fileSet{project: &judge.Project{Project: project, Stated: cluster.Version}, version: version, index: index}
 	minors := version.Nearest()
 	for minor := minors.From; minor <= minors.To && r.ctx.Err() == nil; minor++ {

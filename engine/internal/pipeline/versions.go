@@ -8,6 +8,8 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/join/effective"
 	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/model/signs"
+	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
 
 // givenVersion picks the version for what a file starts without a search: that of its whole set, else the user's, else the stated one.
@@ -28,6 +30,21 @@ func (r *run) givenVersion(files *fileSet, g *group, from *model.File, stated mo
 // versionNear returns the version that the tree states nearest to a file or folder, or the zero Version.
 func (r *run) versionNear(path string) model.Version {
 	return r.versions.Nearest(path, model.Upstream).Version()
+}
+
+// unlessOfOthers drops a version that was found near one of a project's clusters, if it lies among the values
+// of another, or of a group or host. Were that in this cluster, the cluster would have stated the version itself.
+func unlessOfOthers(version model.Version, cluster template.Cluster, all []template.Cluster) model.Version {
+	if version.Origin != model.TreeVersion || len(all) == 1 {
+		return version
+	}
+	file := version.Stated.File.Path
+	isOthers := signs.ContainsAny("/"+file, []string{"/group_vars/", "/host_vars/"}) ||
+		slices.ContainsFunc(all, func(other template.Cluster) bool { return slices.Contains(other.Files, file) })
+	if isOthers && !slices.Contains(cluster.Files, file) {
+		return model.Version{}
+	}
+	return version
 }
 
 // searchedVersion returns the version that the rest of the tree states for a launch. The tool is the first launch of its group.
