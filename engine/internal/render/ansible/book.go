@@ -53,8 +53,8 @@ type play struct {
 	files []*loader
 	// roles are those whose variables its other tasks see, weakest first.
 	roles []*roleUse
-	// ran holds the roles that are sure to have run, with their parameters. Ansible skips them the next time.
-	ran map[string]bool
+	// ran holds the calls of each role with its parameters, up to one that is sure to run. Ansible skips it the next time.
+	ran map[string][]*call
 	// ends has a call for each of its files of tasks, with the variables that are set by the end of that file.
 	ends []*call
 }
@@ -149,7 +149,7 @@ func (u *unfolding) playbook(f file, importer *call) {
 }
 
 func (u *unfolding) newPlay(written *task, dir string) *play {
-	pl := &play{book: u.book, written: written, dir: dir, ran: map[string]bool{}}
+	pl := &play{book: u.book, written: written, dir: dir, ran: map[string][]*call{}}
 	u.book.plays = append(u.book.plays, pl)
 	return pl
 }
@@ -202,6 +202,10 @@ func (u *unfolding) run(tasks []*task, parent *call) {
 	for _, t := range tasks {
 		register := t.node.Get("register").String()
 		if !u.count(t) || t.module == "" && register == "" {
+			continue
+		}
+		if parent.role != nil && parent.role.hasRun && !slices.Contains([]string{blockModule, "import_tasks", "import_role"}, t.module) {
+			// The roles that a skipped one imports still run.
 			continue
 		}
 		c := &call{task: t, parent: parent, play: parent.play, role: parent.role, order: u.order, epoch: u.epoch}

@@ -22,8 +22,9 @@ type execution struct {
 	writes bool
 	// optional says that the baseline does without the task if it is not known to run.
 	optional bool
-	// earlier are the facts that its earlier turns have set.
-	earlier map[string]eval.Value
+	// earlier are the facts that the earlier turns of its own loop have set, in the turn earlierIn of the includes around it.
+	earlier   map[string]eval.Value
+	earlierIn *turn
 	// ruledOut is set when a condition fails that no input can change, and unsure when one is only taken to hold.
 	ruledOut, unsure bool
 }
@@ -35,7 +36,7 @@ func (e *execution) run(r *eval.Run, c *call, do func(*view)) {
 	if slices.ContainsFunc(chain, (*call).isRare) && !e.perhaps(r, c.file.path, c.span) {
 		return
 	}
-	e.descend(r, chain, e.turn, do)
+	e.descend(r, chain, nil, e.turn, do)
 }
 
 // isRare reports whether a call runs only after a failure, only if its tag is asked for, or in a way that is not in view.
@@ -51,18 +52,23 @@ func (e *execution) perhaps(r *eval.Run, name string, at source.Span) bool {
 
 func (e *execution) viewOf(c *call, t *turn) *view {
 	v := e.view(c, t)
-	v.earlier = e.earlier
+	if t != nil && t.of == c && t.previous != nil && e.earlierIn == t.outer {
+		v.earlier = e.earlier
+	}
 	return v
 }
 
-// descend runs the first call of a chain that is a task of its own. Those before it only lend it their conditions.
-func (e *execution) descend(r *eval.Run, chain []*call, outer *turn, do func(*view)) {
+// descend runs the first call of a chain that is a task of its own. Those before it only lend it their conditions,
+// and they lend them to the tasks of an include again.
+func (e *execution) descend(r *eval.Run, chain []*call, inherited []*yaml.Node, outer *turn, do func(*view)) {
 	last := slices.IndexFunc(chain, func(c *call) bool { return c.isDynamic() || c.picked != "" || c == chain[len(chain)-1] })
 	c, rest := chain[last], chain[last+1:]
 	defer r.Enter(c.span)()
-	var inherited []*yaml.Node
+	if e.isRepeat(r, c) {
+		return
+	}
 	for _, around := range chain[:last] {
-		inherited = append(inherited, listed(around.node.Get("when"))...)
+		inherited = slices.Concat(inherited, listed(around.node.Get("when")))
 	}
 	v := e.viewOf(c, outer)
 	e.guard(r, v, inherited, func() {
@@ -73,7 +79,7 @@ func (e *execution) descend(r *eval.Run, chain []*call, outer *turn, do func(*vi
 					in.entered = true
 					do(in)
 				} else if e.picks(r, v, rest[len(rest)-1].span) {
-					e.descend(r, rest, v.turn, do)
+					e.descend(r, rest, inherited, v.turn, do)
 				}
 			})
 		})
@@ -136,14 +142,60 @@ func (e *execution) guard(r *eval.Run, v *view, conditions []*yaml.Node, do func
 	})
 }
 
+// reach is whether the conditions around a call hold.
+type reach struct {
+	truth eval.Truth
+	trace *eval.Trace
+}
+
+// reaches returns whether the conditions around a call hold, without deciding any. It heeds only those that count.
+func (s *session) reaches(r *eval.Run, c *call, counts func(condition string) bool) eval.Truth {
+	known, done := s.reached[c]
+	if done {
+		r.DependOn(known.trace)
+		return known.truth
+	}
+	// A condition may need a variable that rests on this answer.
+	s.reached[c], known.truth = reach{truth: eval.Maybe}, eval.Yes
+	known.trace = r.Traced(func() {
+		for _, outer := range c.chain() {
+			if outer.loops() {
+				known.truth = min(known.truth, eval.Maybe)
+			}
+			for _, condition := range listed(outer.node.Get("when")) {
+				if known.truth != eval.Yes {
+					return
+				}
+				at := c
+				if outer.isDynamic() {
+					at = outer
+				}
+				holds := s.library.Condition(r, s.view(at, nil).scope, condition.Text())
+				if known.truth = r.Truth(holds); r.Doubtful(holds) || !counts(condition.String()) {
+					known.truth = eval.Maybe
+				}
+			}
+		}
+	})
+	s.reached[c] = known
+	return known.truth
+}
+
+// isRepeat reports whether Ansible skips a call because its role has run with the same parameters, under a condition that holds.
+func (s *session) isRepeat(r *eval.Run, c *call) bool {
+	return c.role != nil && slices.ContainsFunc(c.role.twins, func(twin *call) bool {
+		return s.reaches(r, twin, func(string) bool { return true }) == eval.Yes
+	})
+}
+
 // picksHosts reports whether a condition is about the inventory or the state of a machine.
-func (e *execution) picksHosts(condition string) bool {
+func (p *project) picksHosts(condition string) bool {
 	if strings.Contains(condition, "distribution") || mentionsMachine(condition) {
 		// Templates ask about these too, and the answers have to agree.
 		return false
 	}
 	for word := range identifiers(condition) {
-		if word != "item" && isFact(word) || e.registered[word] {
+		if word != "item" && isFact(word) || p.registered[word] {
 			return true
 		}
 	}
@@ -158,8 +210,9 @@ func (e *execution) loop(r *eval.Run, v *view, do func(*view)) {
 		do(v)
 		return
 	}
+	var t *turn
 	r.Each(items, at, func(index, item eval.Value) {
-		t := &turn{of: c, outer: v.turn, key: "[" + index.String() + "]"}
+		t = &turn{of: c, outer: v.turn, previous: t, key: "[" + index.String() + "]"}
 		t.variables = map[string]eval.Value{cmp.Or(c.node.Get("loop_control", "loop_var").String(), "item"): item}
 		if name := c.node.Get("loop_control", "index_var"); name != nil {
 			t.variables[name.String()] = index
@@ -175,7 +228,7 @@ func (e *execution) loop(r *eval.Run, v *view, do func(*view)) {
 func (v *view) items(r *eval.Run) (items eval.Value, at source.Span, loops bool) {
 	for _, entry := range v.call.node.Members() {
 		keyword := entry.Key.String()
-		if keyword != "loop" && !strings.HasPrefix(keyword, "with_") || v.call.args.Get("file") != nil && v.call.takesFirstFound() {
+		if !isLoop(keyword) || v.call.args.Get("file") != nil && v.call.takesFirstFound() {
 			continue
 		}
 		at, items = entry.Value.Span(), jinja.Needed(r, v.value(r, entry.Value))

@@ -2,6 +2,7 @@ package ansible
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -47,22 +48,61 @@ func (v *view) follows(other *call, name string) bool {
 
 // inFacts looks for the last set_fact or register that has run.
 func (v *view) inFacts(w *walk) bool {
-	if value, found := v.earlier[w.name]; found {
-		if w.run.DependOn(nil); w.take(origin{value: value, fixed: true}) {
-			return true
-		}
-	}
-	setters := slices.DeleteFunc(slices.Clone(v.call.play.book.setters[w.name]), func(c *call) bool { return !v.follows(c, w.name) })
+	setters := v.call.play.book.setters[w.name]
 	if v.call.play.book.madeUp {
 		// No other role runs between a role's own tasks.
+		setters = slices.Clone(setters)
 		slices.SortStableFunc(setters, func(a, b *call) int { return cmp.Compare(v.sharesPlay(a), v.sharesPlay(b)) })
 	}
-	for i, setter := range slices.Backward(setters) {
-		if f := v.factOf(w.run, setter, w.name, i > 0 || len(v.definitions[w.name]) > 0); f.set && w.take(origin{value: f.value, fixed: true}) {
-			return true
+	first := slices.IndexFunc(setters, func(c *call) bool { return v.follows(c, w.name) })
+	for i, in := range v.history(w, len(setters), func(i int) *call { return setters[i] }) {
+		// A fact takes the place of an earlier one even where maps are merged.
+		if f := v.factOf(w.run, setters[i], in, w.name, i != first || len(v.definitions[w.name]) > 0); f.set {
+			return w.take(origin{value: f.value, fixed: true})
 		}
 	}
 	return false
+}
+
+// history gives those of some calls that may have run before the view's, latest first. One that has run in an earlier
+// turn of an include around the view's comes with that turn.
+func (v *view) history(w *walk, count int, callAt func(int) *call) iter.Seq2[int, *turn] {
+	return func(yield func(int, *turn) bool) {
+		next := count - 1
+		downTo := func(order int) bool {
+			for ; next >= 0 && callAt(next).order >= order; next-- {
+				if v.follows(callAt(next), w.name) && !yield(next, nil) {
+					return false
+				}
+			}
+			return true
+		}
+		for t := v.turn; t != nil; t = t.outer {
+			start := next + 1
+			for start > 0 && callAt(start-1).order >= t.of.order {
+				start--
+			}
+			end := start
+			for end < count && callAt(end).isWithin(t.of) {
+				end++
+			}
+			if start == end {
+				continue
+			}
+			// What is found differs from turn to turn.
+			if w.run.DependOn(nil); !downTo(t.of.order) {
+				return
+			}
+			for earlier := t.previous; earlier != nil && t.of != v.call; earlier = earlier.previous {
+				for i := end - 1; i >= start; i-- {
+					if !yield(i, earlier) {
+						return
+					}
+				}
+			}
+		}
+		downTo(0)
+	}
 }
 
 func (v *view) sharesPlay(other *call) int {
@@ -72,12 +112,12 @@ func (v *view) sharesPlay(other *call) int {
 	return 0
 }
 
-// factOf runs a setter. optional says that the variable has a value without it.
-func (v *view) factOf(r *eval.Run, setter *call, name string, optional bool) fact {
+// factOf runs a setter, in an earlier turn if one is given. optional says that the variable has a value without it.
+func (v *view) factOf(r *eval.Run, setter *call, in *turn, name string, optional bool) fact {
 	if setter.node.Get("register").String() == name {
 		return fact{value: registeredBy(r, setter, name), set: true}
 	}
-	e := v.executionOf(setter, optional)
+	e := v.executionOf(setter, in, optional)
 	if v.member != nil && setter.runsOnce() {
 		if first := v.census.audienceOf(setter.play).hosts[0]; first != v.member {
 			e = &execution{session: v.on(first), optional: optional}
@@ -89,14 +129,33 @@ func (v *view) factOf(r *eval.Run, setter *call, name string, optional bool) fac
 		r.DependOn(f.trace)
 		return f
 	}
+	if in != nil {
+		// Each turn may need the one before it, so they are run from the first, and do not nest.
+		var turns []*turn
+		for t := in.previous; t != nil && !e.hasFact(factKey{setter, name, t.of, t}); t = t.previous {
+			turns = append(turns, t)
+		}
+		for _, t := range slices.Backward(turns) {
+			v.factOf(r, setter, t, name, optional)
+		}
+	}
 	// Until it is known, a setter that needs its own result finds the earlier value.
 	e.facts[key] = f
 	r.Read(setter.file.path)
 	f.trace = r.Traced(func() {
 		f.value = r.Computed(func() eval.Value {
-			e.run(r, setter, func(in *view) {
-				if value, isSet := in.factValue(r, name); isSet {
-					f.value, f.set, e.earlier = value, true, map[string]eval.Value{name: value}
+			e.run(r, setter, func(own *view) {
+				value, isSet := own.factValue(r, name)
+				if !isSet {
+					return
+				}
+				f.value, f.set = value, true
+				e.earlier, e.earlierIn = map[string]eval.Value{name: f.value}, own.turn
+				if own.turn != nil && own.turn.of == setter {
+					e.earlierIn = own.turn.outer
+				}
+				if t := e.earlierIn; t != e.turn {
+					e.facts[factKey{setter, name, t.of, t}] = f
 				}
 			})
 			return f.value
@@ -120,6 +179,11 @@ func (v *view) factValue(r *eval.Run, name string) (eval.Value, bool) {
 	return eval.Value{}, false
 }
 
+func (s *session) hasFact(key factKey) bool {
+	_, known := s.facts[key]
+	return known
+}
+
 func (c *call) runsOnce() bool {
 	return slices.ContainsFunc(c.chain(), func(outer *call) bool { return !outer.isDynamic() && outer.node.Get("run_once").String() == "true" })
 }
@@ -135,9 +199,14 @@ func registeredBy(r *eval.Run, c *call, name string) eval.Value {
 	return result
 }
 
-// executionOf returns the execution of an earlier call. What encloses both calls is known to run, and is in the same turn.
-func (v *view) executionOf(other *call, optional bool) *execution {
+// executionOf returns the execution of an earlier call. What encloses both calls is known to run, and is in the same turn
+// unless another is given.
+func (v *view) executionOf(other *call, in *turn, optional bool) *execution {
 	e := &execution{session: v.session, optional: optional}
+	if in != nil {
+		e.inside, e.turn = in.of, in
+		return e
+	}
 	for c := other.parent; c != nil && e.inside == nil && !v.bare; c = c.parent {
 		if (v.entered || c.isDynamic()) && v.call.isWithin(c) {
 			e.inside, e.turn = c, v.turn
@@ -157,10 +226,19 @@ type loading struct {
 	trace   *eval.Trace
 }
 
+type loadKey struct {
+	loader *loader
+	turn   *turn
+}
+
 func (v *view) inIncludedVars(w *walk) bool {
-	return fromLast(v.call.play.book.loadersOf(w.name), func(l *loader) bool {
-		return v.follows(l.call, w.name) && (l.play.written != nil || l.play == v.call.play) && v.inLoaded(w, l)
-	})
+	loaders := v.call.play.book.loadersOf(w.name)
+	for i, in := range v.history(w, len(loaders), func(i int) *call { return loaders[i].call }) {
+		if l := loaders[i]; (l.play.written != nil || l.play == v.call.play) && v.inLoaded(w, l, in) {
+			return true
+		}
+	}
+	return false
 }
 
 // mayDefine reports whether a loader may give a variable a value.
@@ -172,11 +250,11 @@ func (l *loader) mayDefine(name string) bool {
 }
 
 // inLoaded looks in the files of a loader.
-func (v *view) inLoaded(w *walk, l *loader) bool {
+func (v *view) inLoaded(w *walk, l *loader, in *turn) bool {
 	if !l.mayDefine(w.name) {
 		return false
 	}
-	loaded := v.runLoader(w.run, l, len(v.definitions[w.name]) > len(l.candidates))
+	loaded := v.runLoader(w.run, l, in, len(v.definitions[w.name]) > len(l.candidates))
 	if l.args.Get("name") != nil {
 		w.unknown = loaded.perhaps
 		return w.unknown || len(loaded.sure) > 0 && w.take(origin{node: asMap(loaded.sure)})
@@ -209,13 +287,15 @@ func asMap(layers []variables) *yaml.Node {
 	return node
 }
 
-func (v *view) runLoader(r *eval.Run, l *loader, optional bool) loading {
-	loaded, known := v.loads[l]
+func (v *view) runLoader(r *eval.Run, l *loader, in *turn, optional bool) loading {
+	e := v.executionOf(l.call, in, optional)
+	key := loadKey{l, e.turn}
+	loaded, known := v.loads[key]
 	if known {
 		r.DependOn(loaded.trace)
 		return loaded
 	}
-	v.loads[l] = loaded
+	v.loads[key] = loaded
 	add := func(in *view) {
 		sure, perhaps := in.filesOf(r, l.names, "vars")
 		for _, name := range sure {
@@ -227,10 +307,10 @@ func (v *view) runLoader(r *eval.Run, l *loader, optional bool) loading {
 		if l.module == playModule {
 			add(v.view(l.call, nil))
 		} else {
-			v.executionOf(l.call, optional).run(r, l.call, add)
+			e.run(r, l.call, add)
 		}
 	})
-	v.loads[l] = loaded
+	v.loads[key] = loaded
 	return loaded
 }
 

@@ -18,6 +18,14 @@ func isFact(name string) bool {
 		slices.Contains([]string{"groups", "group_names", "hostvars", "vars", "play_hosts", "playbook_dir", "role_path", "role_name", "omit", "item"}, name)
 }
 
+// lacks reports whether Ansible is sure not to give a known host's call one of its own variables.
+func (v *view) lacks(name string) bool {
+	if v.member == nil {
+		return false
+	}
+	return name == "item" && !slices.ContainsFunc(v.call.chain(), (*call).takesFirstFound) || name == "role_name" && v.call.role == nil
+}
+
 // mentionsMachine reports whether a text asks for a machine's system, for which the baseline presumes an answer.
 func mentionsMachine(text string) bool { return strings.Contains(text, "os_family") }
 

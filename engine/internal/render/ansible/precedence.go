@@ -50,6 +50,11 @@ func (w *walk) through(layers ...variables) bool {
 // walk finds a variable in Ansible's order of precedence.
 func (v *view) walk(r *eval.Run, name string) *walk {
 	w := &walk{run: r, name: name, merges: v.settings.mergesMaps}
+	if value, isSet := v.earlier[name]; isSet {
+		if r.DependOn(nil); w.take(origin{value: value, fixed: true}) {
+			return w
+		}
+	}
 	if node, given := v.given[name]; given && w.take(origin{node: node, fixed: true}) || w.through(v.near) {
 		return w
 	}
@@ -67,10 +72,18 @@ func (v *view) walk(r *eval.Run, name string) *walk {
 
 // inParameters looks in the vars of the includes around the call, and beside the names of its roles.
 func (v *view) inParameters(w *walk) bool {
-	for c := v.call; c != nil; c = c.parent {
-		if c.isDynamic() && w.takeDefinition(c.vars[w.name], true) {
-			return true
+	ofInclude := func(c *call) variables {
+		switch {
+		case (c.module == "include_role" || c.module == "import_role") && c.role != nil && c.role.entry.params[w.name] != nil:
+			// A role hands its own parameters on, even over the vars of the task.
+			return c.role.entry.params
+		case c.isDynamic():
+			return c.vars
 		}
+		return nil
+	}
+	if w.takeDefinition(v.innermost(w.name, ofInclude), true) {
+		return true
 	}
 	for role := v.call.role; role != nil; role = role.parent {
 		if w.takeDefinition(role.entry.params[w.name], true) {
@@ -81,24 +94,36 @@ func (v *view) inParameters(w *walk) bool {
 }
 
 func (v *view) inTaskVars(w *walk) bool {
+	return w.takeDefinition(v.innermost(w.name, func(c *call) variables {
+		switch {
+		case c.module == roleModule:
+			return nil
+		case c.isDynamic() && c.applied[w.name] != nil && c != v.call:
+			return c.applied
+		}
+		return c.vars
+	}), true)
+}
+
+// innermost returns the nearest definition among some variables of the calls around the view's. Ansible never merges those.
+func (v *view) innermost(name string, of func(*call) variables) *definition {
 	for c := v.call; c != nil && c.module != playModule; c = c.parent {
-		if c.module != roleModule && !c.isDynamic() && w.takeDefinition(c.vars[w.name], true) {
-			return true
+		if d := of(c)[name]; d != nil {
+			return d
 		}
 	}
-	return false
+	return nil
 }
 
 // inRoleVars looks in the call's role, in those that it depends on, in those that lead to it, and in the play's others.
 func (v *view) inRoleVars(w *walk) bool {
-	own := func(role *roleUse) bool {
-		return role.entry.module == roleModule && w.through(role.entry.vars) || w.through(role.vars...)
-	}
 	exported := func(role *roleUse) bool { return w.through(role.vars...) }
-	if role := v.call.role; role != nil && (own(role) || fromLast(role.needs, exported) || role.outwards(own)) {
+	// The vars beside a role's name win over its own files, but the roles that it leads to get them the other way round.
+	inherited := func(role *roleUse) bool { return exported(role) || w.through(role.entry.vars) }
+	if role := v.call.role; role != nil && (w.through(role.entry.vars) || exported(role) || fromLast(role.needs, exported) || role.outwards(inherited)) {
 		return true
 	}
-	return v.inShownRoles(exported)
+	return v.inShownRoles(w, exported)
 }
 
 func (v *view) inDefaults(w *walk) bool {
@@ -106,11 +131,22 @@ func (v *view) inDefaults(w *walk) bool {
 	if role := v.call.role; role != nil && (defaults(role) || role.outwards(defaults) || fromLast(role.needs, defaults)) {
 		return true
 	}
-	return v.inShownRoles(defaults)
+	return v.inShownRoles(w, defaults)
 }
 
-func (v *view) inShownRoles(look func(*roleUse) bool) bool {
-	return fromLast(v.call.play.roles, func(role *roleUse) bool { return role != v.call.role && role.shownFrom < v.call.order && look(role) })
+// inShownRoles looks in the play's public roles, and in those that they depend on.
+func (v *view) inShownRoles(w *walk, look func(*roleUse) bool) bool {
+	return fromLast(v.call.play.roles, func(role *roleUse) bool {
+		if role.loader != nil && (role.loader.order >= v.call.order || role.defines(w.name) && !v.isLoaded(w.run, role.loader)) {
+			return false
+		}
+		return look(role) || fromLast(role.needs, look)
+	})
+}
+
+// isLoaded reports whether an include may have run. Once it has on one host, the roles that it loads are there for all.
+func (v *view) isLoaded(r *eval.Run, include *call) bool {
+	return v.call.isWithin(include) || v.reaches(r, include, func(condition string) bool { return !v.picksHosts(condition) }) != eval.No
 }
 
 // outwards looks in the roles that lead to a role, nearest first.
@@ -128,7 +164,7 @@ func fromLast[T any](items []T, look func(T) bool) bool {
 }
 
 func (v *view) inPlayVars(w *walk) bool {
-	return slices.ContainsFunc(v.call.play.files, func(l *loader) bool { return v.inLoaded(w, l) }) || w.through(v.call.play.vars...)
+	return slices.ContainsFunc(v.call.play.files, func(l *loader) bool { return v.inLoaded(w, l, nil) }) || w.through(v.call.play.vars...)
 }
 
 // inInventory looks in the variables of the host and its groups. Those of a group or host that it may or may

@@ -2,6 +2,7 @@ package ansible
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -32,8 +33,21 @@ type roleUse struct {
 	parent *roleUse
 	// needs are the roles that it depends on, at any depth, weakest first.
 	needs []*roleUse
-	// shownFrom is the position from which the play's other tasks see its variables, if they ever do.
-	shownFrom int
+	// loader is the include that makes Ansible load it, or nil if it is loaded with the playbook. See [loadRank].
+	loader *call
+	rank   int
+	// hasRun says that it is sure to have run with the same parameters, and twins are the calls with which it may have.
+	hasRun bool
+	twins  []*call
+}
+
+// defines reports whether it, or a role that it depends on, has a variable.
+func (u *roleUse) defines(name string) bool {
+	has := func(all variables) bool { return all[name] != nil }
+	own := func(role *roleUse) bool {
+		return slices.ContainsFunc(role.defaults, has) || slices.ContainsFunc(role.vars, has)
+	}
+	return own(u) || slices.ContainsFunc(u.needs, own)
 }
 
 // roleFiles returns the files that Ansible loads from one of a role's folders, for a name such as main.
@@ -107,43 +121,81 @@ func (u *unfolding) callRole(c *call, dir string) {
 	u.reached[dir] = true
 	u.enter(dir+":"+from, func() {
 		u.run(use.dependencies, inside)
-		u.show(c, use)
-		if !u.hasRun(c, use) {
-			for _, name := range slices.Concat(u.roleFiles(dir, "tasks", from), u.roleFiles(dir, "handlers", c.args.Get("handlers_from").String())) {
-				u.file(u.files[name], inside)
-			}
+		u.order++
+		inside.order = u.order
+		u.noteRun(inside)
+		for _, name := range slices.Concat(u.roleFiles(dir, "tasks", from), u.roleFiles(dir, "handlers", c.args.Get("handlers_from").String())) {
+			u.file(u.files[name], inside)
 		}
+		u.show(c, use)
 		u.noteEnd(inside, inside.file)
 	})
 }
 
 // show lets the roles that depend on a role see its variables, and the rest of the play if the role is public.
 func (u *unfolding) show(c *call, use *roleUse) {
-	top := use
-	for ; top.entry.module == roleModule && top.parent != nil; top = top.parent {
+	for top := use; top.entry.module == roleModule && top.parent != nil; top = top.parent {
 		top.parent.needs = append(top.parent.needs, use)
 	}
-	switch public := top.entry.args.Get("public").String(); {
-	case public == "false", public == "" && (u.settings.privateRoles || top.entry.isDynamic()):
+	public := c.args.Get("public").String()
+	if c.module == roleModule && use.parent != nil || public == "false" || public == "" && (u.settings.privateRoles || c.isDynamic()) {
 		return
-	case top.entry.isDynamic():
-		use.shownFrom = c.order
 	}
-	c.play.roles = append(c.play.roles, use)
+	for outer := c; outer != nil && use.loader == nil; outer = outer.parent {
+		if outer.isDynamic() {
+			use.loader = outer
+		}
+	}
+	use.rank = loadRank(c, use)
+	at := len(c.play.roles)
+	for at > 0 && c.play.roles[at-1].rank > use.rank {
+		at--
+	}
+	c.play.roles = slices.Insert(c.play.roles, at, use)
 }
 
-// hasRun reports whether Ansible skips a role, as the play has run it with the same parameters.
-func (u *unfolding) hasRun(c *call, use *roleUse) bool {
-	if c.module == roleModule && use.repeats || c.module != roleModule && c.args.Get("allow_duplicates").String() != "false" {
-		return false
+// loadRank orders a play's roles as Ansible loads them: those that it lists, then those that are imported by these
+// and by its pre_tasks, post_tasks and tasks, and then those of each include that runs.
+func loadRank(c *call, use *roleUse) int {
+	sections := []string{"roles", "pre_tasks", "post_tasks", "tasks"}
+	if use.loader != nil {
+		return len(sections) + 1 + use.loader.order
 	}
-	key := use.dir + c.args.Get("tasks_from").String()
+	if c.module == roleModule {
+		return 0
+	}
+	for c.parent != nil && c.parent.module != playModule {
+		c = c.parent
+	}
+	return 1 + slices.IndexFunc(sections, func(section string) bool {
+		return c.parent != nil && slices.Contains(c.parent.node.Get(section).Elements(), c.node)
+	})
+}
+
+// noteRun finds out whether Ansible skips the tasks of a role, as the play has run it with the same parameters.
+func (u *unfolding) noteRun(inside *call) {
+	c, use := inside.parent, inside.role
+	key := fmt.Sprint(use.dir, c.module == roleModule)
+	for _, from := range []string{"tasks_from", "vars_from", "defaults_from"} {
+		key += "\n" + c.args.Get(from).String()
+	}
 	for _, entry := range c.node.Members() {
-		if keyword := entry.Key.String(); c.module == roleModule && keyword != "role" && keyword != "name" || keyword == "vars" {
+		if keyword := entry.Key.String(); c.module == roleModule && (c.params[keyword] != nil || keyword == "when" || keyword == "tags") || keyword == "vars" {
 			key += "\n" + keyword + rawText(entry.Value)
 		}
 	}
-	ran := c.play.ran[key]
-	c.play.ran[key] = ran || !slices.ContainsFunc(c.chain(), func(outer *call) bool { return outer.node.Get("when") != nil })
-	return ran
+	earlier := c.play.ran[key]
+	isSure := func(run *call) bool {
+		return !slices.ContainsFunc(run.chain(), func(outer *call) bool { return outer.node.Get("when") != nil })
+	}
+	sure := len(earlier) > 0 && isSure(earlier[len(earlier)-1])
+	if c.module == roleModule && !use.repeats || c.args.Get("allow_duplicates").String() == "false" {
+		use.hasRun, use.twins = sure, earlier
+	}
+	if !sure && len(earlier) < maxTwins {
+		c.play.ran[key] = append(earlier, inside)
+	}
 }
+
+// maxTwins bounds the earlier calls of a role whose conditions are looked at. A later one counts as not run.
+const maxTwins = 8

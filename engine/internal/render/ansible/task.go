@@ -19,6 +19,8 @@ type task struct {
 	module string
 	args   *yaml.Node
 	vars   variables
+	// applied are those that an include gives its tasks with apply.
+	applied variables
 	// params are those beside a role's name.
 	params variables
 	// children are the tasks of a block, or the roles and tasks of a play, in the order in which they run.
@@ -37,6 +39,12 @@ const (
 // isDynamic reports whether the task is an include that runs as a task of its own, so that its
 // conditions are evaluated once, and its vars override facts.
 func (t *task) isDynamic() bool { return t.module == "include_tasks" || t.module == "include_role" }
+
+func (t *task) loops() bool {
+	return slices.ContainsFunc(t.node.Members(), func(e yaml.Entry) bool { return isLoop(e.Key.String()) })
+}
+
+func isLoop(keyword string) bool { return keyword == "loop" || strings.HasPrefix(keyword, "with_") }
 
 func (t *task) writes() bool {
 	return t.module == "template" || t.module == "copy" || step.IsModule(t.module) || runsCommand(t.module)
@@ -63,6 +71,7 @@ func (p *project) parseTasks(f file, list *yaml.Node) (tasks []*task) {
 			}
 			p.parseKeyword(t, key[strings.LastIndexByte(key, '.')+1:], value)
 		}
+		t.applied = newVariables(f, t.args.Get("apply", "vars").Members())
 		tasks = append(tasks, t)
 	}
 	return tasks

@@ -20,7 +20,8 @@ type session struct {
 	// isGuest says that the job is another host's.
 	isGuest bool
 	facts   map[factKey]fact
-	loads   map[*loader]loading
+	loads   map[loadKey]loading
+	reached map[*call]reach
 	// sought holds the variables that have been looked for.
 	sought map[string]bool
 	// others are the sessions of the run's other hosts. All share the map.
@@ -28,7 +29,7 @@ type session struct {
 }
 
 func (h *host) newSession() *session {
-	s := &session{host: h, facts: map[factKey]fact{}, loads: map[*loader]loading{}, sought: map[string]bool{}}
+	s := &session{host: h, facts: map[factKey]fact{}, loads: map[loadKey]loading{}, reached: map[*call]reach{}, sought: map[string]bool{}}
 	s.others = map[*inventory.Host]*session{h.member: s}
 	return s
 }
@@ -75,6 +76,8 @@ type turn struct {
 	// key tells it from the call's other turns.
 	key   string
 	outer *turn
+	// previous is the round before it, or nil.
+	previous *turn
 }
 
 func (s *session) view(c *call, t *turn) *view {
@@ -179,7 +182,7 @@ func (v *view) undefined(r *eval.Run, w *walk, at source.Span) eval.Value {
 	if value, isBuiltIn := v.builtIn(r, name, at); isBuiltIn {
 		return value
 	}
-	if w.unknown || v.registered[name] || isFact(name) {
+	if w.unknown || v.registered[name] || isFact(name) && !v.lacks(name) {
 		return r.Unknown(name, at)
 	}
 	value := r.Input(name, eval.NewUndefined(name, at))

@@ -21,6 +21,17 @@ func HasSections(content string) bool { return iniSection.MatchString(content) }
 // AddINI reads an INI file. It passes over the lines that Ansible refuses, and returns the first of them.
 func (inv *Inventory) AddINI(text source.Text) (first *source.Error) {
 	group, state := Ungrouped, "hosts"
+	// A child joins its parents only once it has a section, which gives their hosts their order.
+	awaited := map[string][]adoption{}
+	var children []string
+	adopt := func(child string) {
+		for _, a := range awaited[child] {
+			if !inv.AddChild(a.parent, child) && first == nil {
+				first = refusal(a.at, holdsItself)
+			}
+		}
+		delete(awaited, child)
+	}
 	for _, line := range text.Split("\n") {
 		line = line.TrimSpace()
 		s, problem := line.String(), ""
@@ -28,7 +39,7 @@ func (inv *Inventory) AddINI(text source.Text) (first *source.Error) {
 		case s == "" || s[0] == '#' || s[0] == ';':
 		case section != nil:
 			group, state = inv.group(section[1]).Name, cmp.Or(section[2], "hosts")
-			if state != "hosts" && state != "vars" && state != "children" {
+			if adopt(group); state != "hosts" && state != "vars" && state != "children" {
 				problem = "only :vars or :children may follow the name of a group"
 			}
 		case s[0] == '[' && s[len(s)-1] == ']' && !hostRange.MatchString(s):
@@ -36,7 +47,13 @@ func (inv *Inventory) AddINI(text source.Text) (first *source.Error) {
 		case state == "vars":
 			problem = inv.addVariable(group, line)
 		case state == "children":
-			problem = inv.addChildLine(group, s)
+			var child string
+			if child, problem = childIn(s); problem == "" {
+				children, awaited[child] = append(children, child), append(awaited[child], adoption{group, line.Span()})
+				if inv.Group(child) != nil {
+					adopt(child)
+				}
+			}
 		case state == "hosts":
 			var name source.Text
 			var variables []yaml.Entry
@@ -50,7 +67,16 @@ func (inv *Inventory) AddINI(text source.Text) (first *source.Error) {
 			first = refusal(line.Span(), problem)
 		}
 	}
+	for _, child := range children {
+		adopt(child)
+	}
 	return first
+}
+
+// adoption is a line that makes a group a child.
+type adoption struct {
+	parent string
+	at     source.Span
 }
 
 func sectionIn(line string) []string {
@@ -75,15 +101,12 @@ func (inv *Inventory) addVariable(group string, line source.Text) (problem strin
 	return ""
 }
 
-func (inv *Inventory) addChildLine(group, line string) (problem string) {
-	name, _, _ := strings.Cut(line, "#")
+func childIn(line string) (name, problem string) {
+	name, _, _ = strings.Cut(line, "#")
 	if name = strings.TrimSpace(name); strings.ContainsAny(name, " \t:]") {
-		return "a line under :children holds the name of one group"
+		problem = "a line under :children holds the name of one group"
 	}
-	if !inv.AddChild(group, name) {
-		return holdsItself
-	}
-	return ""
+	return name, problem
 }
 
 func hostLine(line source.Text) (name source.Text, variables []yaml.Entry, problem string) {
