@@ -137,6 +137,17 @@ func (p *project) clusterName(name, home string, isFile bool) string {
 // inline returns the variables that the inventory writes for a group or a host.
 func (c *cluster) inline(subject string, entries []yaml.Entry) variables {
 	all := newVariables(file{}, entries)
+	if c.settings.mergesMaps {
+		// A host or a group may be written in several places.
+		merged := map[string]*yaml.Node{}
+		for _, entry := range entries {
+			name := entry.Key.String()
+			if merged[name].Is(yaml.Map) && entry.Value.Is(yaml.Map) {
+				entry.Value = yaml.Merge(merged[name], entry.Value)
+			}
+			merged[name], all[name].node = entry.Value, entry.Value
+		}
+	}
 	for name, d := range all {
 		d.file, d.subject = c.files[cmp.Or(d.key.Span().File, &source.File{Path: c.path}).Path], subject
 		c.offered[name] = append(c.offered[name], d)
