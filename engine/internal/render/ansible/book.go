@@ -17,7 +17,7 @@ import (
 )
 
 // maxCalls bounds the tasks of a project's playbooks, counted each time that a role or an include reaches them.
-const maxCalls = 1_000_000
+const maxCalls = 500_000
 
 // book is a playbook with all that it imports and includes.
 type book struct {
@@ -83,6 +83,16 @@ func (c *call) chain() (chain []*call) {
 	return chain
 }
 
+// leadingTo returns an include as it leads to one file or role. The argument names that.
+func (c *call) leadingTo(target, argument string) *call {
+	if !jinja.HasTags(c.args.Get(argument).String()) {
+		return c
+	}
+	picking := *c
+	picking.picked = target
+	return &picking
+}
+
 func (c *call) isWithin(outer *call) bool {
 	for c != nil && c != outer {
 		c = c.parent
@@ -98,11 +108,13 @@ type unfolding struct {
 	// open holds the files and roles that are being unfolded, and reached all that have been.
 	open, reached map[string]bool
 	contents      map[roleKey]*roleContent
+	// included holds the files or roles that each include may lead to.
+	included map[includeKey][]string
 }
 
 // unfold makes a book of each playbook that no other imports, and one of all that they do not reach.
 func (p *project) unfold() {
-	u := &unfolding{project: p, open: map[string]bool{}, reached: map[string]bool{}, contents: map[roleKey]*roleContent{}}
+	u := &unfolding{project: p, open: map[string]bool{}, reached: map[string]bool{}, contents: map[roleKey]*roleContent{}, included: map[includeKey][]string{}}
 	imported := map[string]bool{}
 	for _, ref := range p.references {
 		if ref.kind == toPlaybook && !p.borrowed[ref.from.path] {
@@ -221,15 +233,12 @@ func (u *unfolding) follow(c *call) {
 	case blockModule:
 		u.run(c.children, c)
 	case roleModule, "import_role", "include_role":
-		u.callRoles(c)
+		for _, dir := range u.includedBy(c) {
+			u.callRole(c.leadingTo(dir, "name"), dir)
+		}
 	case "import_tasks", "include_tasks":
-		names := namesOf(c.task)
-		for _, name := range u.candidatesOf(c, names, "tasks") {
-			included := *c
-			if jinja.HasTags(c.args.Get("file").String()) {
-				included.picked = name
-			}
-			u.file(u.load(file{name, taskFile, c.file.owner}), &included)
+		for _, name := range u.includedBy(c) {
+			u.file(u.load(file{name, taskFile, c.file.owner}), c.leadingTo(name, "file"))
 		}
 	case "include_vars":
 		u.book.loaders = append(u.book.loaders, u.newLoader(c, namesOf(c.task)))
@@ -282,6 +291,30 @@ func (p *project) namesFor(c *call, key string) []string {
 		}
 	}
 	return names
+}
+
+// includeKey is an include with what its search depends on.
+type includeKey struct {
+	include       *task
+	role, playDir string
+}
+
+// includedBy returns the files of tasks, or the roles, that a call may lead to.
+func (u *unfolding) includedBy(c *call) []string {
+	key := includeKey{include: c.task, playDir: c.play.dir}
+	if c.role != nil {
+		key.role = c.role.dir
+	}
+	targets, known := u.included[key]
+	switch {
+	case known:
+	case c.args.Get("file") != nil:
+		targets = u.candidatesOf(c, namesOf(c.task), "tasks")
+	default:
+		targets = u.rolesOf(c.task)
+	}
+	u.included[key] = targets
+	return targets
 }
 
 // file adds the calls of a file of tasks.

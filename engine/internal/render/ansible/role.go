@@ -81,23 +81,13 @@ func (u *unfolding) contentOf(key roleKey) *roleContent {
 	return u.contents[key]
 }
 
-// callRoles follows a call to the role that it names, or to each that it may name.
-func (u *unfolding) callRoles(c *call) {
-	name := c.args.Get("name").String()
-	if dir := u.roleNamed(name, c.file.path); dir != "" {
-		u.callRole(c, dir)
-		return
+// rolesOf returns the role that a task names, or each that it may name.
+func (u *unfolding) rolesOf(t *task) []string {
+	name := t.args.Get("name").String()
+	if dir := u.roleNamed(name, t.file.path); dir != "" {
+		return []string{dir}
 	}
-	if !jinja.HasTags(name) {
-		return
-	}
-	for _, dir := range u.roles {
-		if u.mayName(c.task, name, dir) {
-			picked := *c
-			picked.picked = dir
-			u.callRole(&picked, dir)
-		}
-	}
+	return keep(u.roles, func(dir string) bool { return jinja.HasTags(name) && u.mayName(t, name, dir) })
 }
 
 // mayName reports whether a name with tags may be that of a role. If it is a bare variable, some value must spell the role out.

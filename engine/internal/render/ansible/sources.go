@@ -112,7 +112,7 @@ func (p *project) addInventory(f file, c content) {
 	switch {
 	case isPlainList && (fault != nil || !evident):
 		return
-	case !evident && (fault != nil || isINI && !inInventoryFolder(f.path) && !p.knowsGroup(f.owner, s.groups)):
+	case !evident && (fault != nil || isINI && !inInventoryFolder(f.path) && !slices.Contains(p.settings.inventories, f.owner) && !p.knowsGroup(f.owner, s.groups)):
 		return
 	case !hasBlanks || fault != nil && fault.Limit:
 		p.noteFailure(f, c.file, fault)
