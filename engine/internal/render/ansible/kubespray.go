@@ -32,17 +32,18 @@ func (p *project) recogniseKubespray() {
 	}
 	used, pins := sync.OnceValue(p.usedNames), sync.OnceValue(func() kubespray.Pins { return kubespray.FindPins(p.tree) })
 	for _, c := range p.clusters {
-		defines := func(name string) bool { return len(c.offered[name]) > 0 }
 		hasGroup := func(name string) bool {
 			return c.inventory.Group(name) != nil || slices.ContainsFunc(c.folders, func(home string) bool { return len(c.variableFiles(home, "group_vars", name)) > 0 })
 		}
 		// Many who write their own roles borrow kubespray's names. What those roles read is no sign of it.
-		if kubespray.Recognises(func(name string) bool { return defines(name) && !used()[name] }, hasGroup) {
-			c.kubespray = &absentKubespray{pin: pins().For(c.path, defines)}
+		if kubespray.Recognises(func(name string) bool { return c.offers(name) && !used()[name] }, hasGroup) {
+			c.kubespray = &absentKubespray{pin: pins().For(c.path)}
 			c.addKubesprayGroups()
 		}
 	}
 }
+
+func (c *cluster) offers(name string) bool { return len(c.offered[name]) > 0 }
 
 // wordOrKey matches a name, with its colon if it has one.
 var wordOrKey = regexp.MustCompile(`\w+:?`)
@@ -122,10 +123,10 @@ func (h *host) kubesprayJob(machine string, at *call) eval.Job {
 
 // kubesprayVersion returns the version that the pinned kubespray installs, if the inventory asks for no other.
 func (c *cluster) kubesprayVersion() source.Text {
-	if c.kubespray == nil || len(c.offered[kubespray.VersionVariable]) > 0 {
+	if c.kubespray == nil || c.offers(kubespray.VersionVariable) {
 		return source.Text{}
 	}
-	return c.kubespray.pin.Version()
+	return c.kubespray.pin.Version(c.offers)
 }
 
 // inKubespray looks among kubespray's defaults for a variable that one of the inventory's refers to.

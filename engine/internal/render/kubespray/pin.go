@@ -18,8 +18,10 @@ type Pin struct {
 }
 
 // Version returns the minor of Kubernetes that the release installs unless it is told another, as written at the pin.
-func (p Pin) Version() source.Text {
-	if at := slices.IndexFunc(releases(), func(r release) bool { return r.Release == p.Release }); at >= 0 {
+// It is empty if the inventory has a variable of a later release, as the pin may then be out of use.
+func (p Pin) Version(defines func(name string) bool) source.Text {
+	at := slices.IndexFunc(releases(), func(r release) bool { return r.Release == p.Release })
+	if at >= 0 && p.Release >= newestVariable(defines) {
 		return source.Mapped(releases()[at].picks.String(), p.At)
 	}
 	return source.Text{}
@@ -105,9 +107,8 @@ func (p *Pins) addRequirements(text source.Text) {
 	}
 }
 
-// For returns the pin of an inventory: the one on which those nearest to its path agree. A release that is
-// older than one of the inventory's variables is no longer in use.
-func (p Pins) For(inventory string, defines func(name string) bool) (chosen Pin) {
+// For returns the pin of an inventory: the one on which those nearest to its path agree.
+func (p Pins) For(inventory string) (chosen Pin) {
 	nearest := -1
 	for _, pin := range p {
 		switch shared := sharedFolders(inventory, pin.At.File.Path); {
@@ -116,9 +117,6 @@ func (p Pins) For(inventory string, defines func(name string) bool) (chosen Pin)
 		case shared == nearest && pin.Release != chosen.Release:
 			chosen = Pin{}
 		}
-	}
-	if chosen.Release < newestVariable(defines) {
-		return Pin{}
 	}
 	return chosen
 }

@@ -33,8 +33,8 @@ func TestPins(t *testing.T) {
 		"one that is left behind":  {files: map[string]string{"run.sh": image + "v2.24.0\n"}, defines: "ipv6_stack"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			pin := kubespray.FindPins(templatetest.NewTree(test.files)).For("prod/hosts.ini", func(name string) bool { return name == test.defines })
-			if got := pin.Version(); got.String() != test.minor || test.minor != "" && got.Span().String() != pin.Release.String() {
+			pin := kubespray.FindPins(templatetest.NewTree(test.files)).For("prod/hosts.ini")
+			if got := pin.Version(func(name string) bool { return name == test.defines }); got.String() != test.minor || test.minor != "" && got.Span().String() != pin.Release.String() {
 				t.Errorf("got %q at %q, want %q", got, got.Span(), test.minor)
 			}
 		})

@@ -29,7 +29,7 @@ func (s *scope) choose() Release {
 			continue
 		case slices.Contains(candidates, older):
 			fork.Then = older.at
-		case s.statesVersion() || s.Release != 0 || older.Release < since:
+		case s.statesVersion() || s.Release == newest || older.Release < since:
 			continue
 		default:
 			// The target may only be assumed. A release that cannot install it adds no finding, but an error must hold for it too.

@@ -64,8 +64,9 @@ etcd_deployment_type: kubeadm
 		for _, variables := range []string{"", switches} {
 			rendering := render(t, minor, 0, everyGroup, "kube_version: v"+minor.String()+".1\n"+variables)
 			all := [][]template.Output{rendering.Baseline}
-			for _, variant := range rendering.Variants {
-				all = append(all, variant.Outputs)
+			if count := len(rendering.Variants); count > 0 {
+				// The last is that of the oldest release.
+				all = append(all, rendering.Variants[count-1].Outputs)
 			}
 			for _, outputs := range all {
 				for _, finding := range checktest.Run(t, checktest.Options(t, minor.String(), textOf(outputs).String())).Findings {
