@@ -17,6 +17,8 @@ import (
 // absentKubespray stands for kubespray's roles, for an inventory whose tree lacks them.
 type absentKubespray struct {
 	pin kubespray.Pin
+	// passed are the variables that the tree gives kubespray where it imports its playbooks.
+	passed variables
 	// plays has one for each kind of node, if the inventory's hosts are not known.
 	plays []*play
 }
@@ -37,10 +39,37 @@ func (p *project) recogniseKubespray() {
 		}
 		// Many who write their own roles borrow kubespray's names. What those roles read is no sign of it.
 		if kubespray.Recognises(func(name string) bool { return c.offers(name) && !used()[name] }, hasGroup) {
-			c.kubespray = &absentKubespray{pin: pins().For(c.path)}
+			c.kubespray = &absentKubespray{pin: pins().For(c.path), passed: p.passedToKubespray()}
 			c.addKubesprayGroups()
 		}
 	}
+}
+
+// installingPlaybook matches the names of kubespray's playbooks that configure components.
+var installingPlaybook = regexp.MustCompile(`kubespray.*[./](cluster|upgrade.cluster|scale)(\.ya?ml)?$`)
+
+// passedToKubespray returns the vars of the imports of those playbooks. One on which they do not agree is unknown.
+func (p *project) passedToKubespray() variables {
+	var imports []*task
+	for _, f := range p.playbooks {
+		imports = append(imports, keep(p.tasks[f.path], func(t *task) bool {
+			return t.module == "import_playbook" && installingPlaybook.MatchString(t.args.Get("file").String())
+		})...)
+	}
+	passed := variables{}
+	for _, t := range imports {
+		for name, d := range t.vars {
+			if passed[name] != nil {
+				continue
+			}
+			passed[name] = d
+			if slices.ContainsFunc(imports, func(other *task) bool { return other.vars[name] == nil || !sameValue(other.vars[name].node, d.node) }) {
+				// A variable that needs itself is unknown.
+				passed[name] = &definition{file: d.file, key: d.key, node: yaml.NewString(source.Plain("{{ " + name + " }}"))}
+			}
+		}
+	}
+	return passed
 }
 
 func (c *cluster) offers(name string) bool { return len(c.offered[name]) > 0 }
@@ -111,6 +140,7 @@ func (h *host) kubesprayJobs() (jobs []eval.Job) {
 func (h *host) kubesprayJob(machine string, at *call) eval.Job {
 	return eval.Job{Span: template.Whole(h.path), Language: h.language, Do: func(r *eval.Run) {
 		v, groups := h.newSession().view(at, nil), groupNames(h.census.groupsIn(h.member, at.play))
+		v.near = h.kubespray.passed
 		version, _ := v.versionIn(kubespray.VersionVariable)
 		r.ReadAt(version.Span())
 		kubespray.Write(r, kubespray.Host{

@@ -68,21 +68,26 @@ func hasField(kind, path string, minor catalog.Minor) bool {
 	})
 }
 
+// namesIn returns what a row refers to, and fails the test if a term is malformed.
+func namesIn(t *testing.T, c condition, texts []string) (names []string) {
+	t.Helper()
+	for _, match := range reference.FindAllStringSubmatch(strings.ReplaceAll(strings.Join(texts, " "), unknownValue, ""), -1) {
+		names = append(names, match[1])
+	}
+	for _, term := range slices.Concat(c...) {
+		if term.subject != "" {
+			names = append(names, term.subject)
+		} else if term.test == inGroup && oldNames[term.object] == "" || term.test != inGroup && runOf(term.object).isZero() {
+			t.Errorf("the term %s is malformed", term.at)
+		}
+	}
+	return names
+}
+
 func TestTheTablesReferToEachOther(t *testing.T) {
 	used := map[string]bool{"kubeadm_patches_dir": true}
 	use := func(c condition, texts ...string) {
-		var names []string
-		for _, match := range reference.FindAllStringSubmatch(strings.ReplaceAll(strings.Join(texts, " "), unknownValue, ""), -1) {
-			names = append(names, match[1])
-		}
-		for _, term := range slices.Concat(c...) {
-			if term.subject != "" {
-				names = append(names, term.subject)
-			} else if term.test == inGroup && oldNames[term.object] == "" || term.test != inGroup && runOf(term.object).isZero() {
-				t.Errorf("the term %s is malformed", term.at)
-			}
-		}
-		for _, name := range names {
+		for _, name := range namesIn(t, c, texts) {
 			name, _, _ = strings.Cut(strings.TrimPrefix(strings.TrimSuffix(name, folderSuffix), "!"), ".")
 			if used[name] = true; variables()[name] == nil {
 				t.Errorf("%s is not in variables.tsv", name)
