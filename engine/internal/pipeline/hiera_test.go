@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kubevet/kubevet/engine/internal/judge"
 	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/engine/internal/testkit/checktest"
 )
@@ -20,20 +21,16 @@ func files(pairs ...string) (archive string) {
 
 // faults drops the findings about flags that still work.
 func faults(result pipeline.Result) pipeline.Result {
-	for i := len(result.Findings) - 1; i >= 0; i-- {
-		if result.Findings[i].Rule == "deprecated-flag" {
-			result.Findings = slices.Delete(result.Findings, i, i+1)
-		}
-	}
+	result.Findings = slices.DeleteFunc(result.Findings, func(f judge.Finding) bool { return f.Rule == "deprecated-flag" })
 	return result
 }
 
 func hierarchy(paths ...string) string {
-	config := "version: 5\nhierarchy:\n"
+	lines := []string{"version: 5", "hierarchy:"}
 	for _, path := range paths {
-		config += fmt.Sprintf("- {name: %q, path: %[1]q}\n", path)
+		lines = append(lines, fmt.Sprintf("- {name: %q, path: %[1]q}", path))
 	}
-	return files("hiera.yaml", config)
+	return files("hiera.yaml", strings.Join(lines, "\n"))
 }
 
 const (

@@ -45,7 +45,7 @@ func (v *view) key(jobs []fleet.Job) string {
 			gets = append(gets, v.classes.gets(d))
 		}
 	}
-	parts := []string{v.facts.Key(), fmt.Sprint(gets, v.classes.isClosed())}
+	parts := []string{v.facts.Key(), fmt.Sprintf("%d %t", gets, v.classes.isClosed())}
 	for _, file := range v.files {
 		if !file.common {
 			parts = append(parts, file.path)

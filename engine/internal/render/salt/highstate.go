@@ -288,7 +288,7 @@ func (h *highstate) viewOf(hosts fleet.Hosts) *view {
 
 // key is equal for minions that get the same.
 func (v *view) key(gets []eval.Truth) string {
-	parts := []string{v.hosts.Values().Key(), fmt.Sprint(gets)}
+	parts := []string{v.hosts.Values().Key(), fmt.Sprintf("%d", gets)}
 	for _, a := range v.assigned {
 		parts = append(parts, a.file, a.key)
 	}
