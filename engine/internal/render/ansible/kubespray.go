@@ -16,7 +16,9 @@ import (
 
 // absentKubespray stands for kubespray's roles, for an inventory whose tree lacks them.
 type absentKubespray struct {
-	pin kubespray.Pin
+	// path is the file that stands for what the roles write.
+	path string
+	pin  kubespray.Pin
 	// passed are the variables that the tree gives kubespray where it imports its playbooks.
 	passed variables
 	// plays has one for each kind of node, if the inventory's hosts are not known.
@@ -34,13 +36,19 @@ func (p *project) recogniseKubespray() {
 	}
 	used, pins := sync.OnceValue(p.usedNames), sync.OnceValue(func() kubespray.Pins { return kubespray.FindPins(p.tree) })
 	for _, c := range p.clusters {
+		homes := slices.Concat(c.folders, keep(p.homes, p.hasPlaybooks))
 		hasGroup := func(name string) bool {
-			return c.inventory.Group(name) != nil || slices.ContainsFunc(c.folders, func(home string) bool { return len(c.variableFiles(home, "group_vars", name)) > 0 })
+			return c.inventory.Group(name) != nil || slices.ContainsFunc(homes, func(home string) bool { return len(c.variableFiles(home, "group_vars", name)) > 0 })
 		}
 		// Many who write their own roles borrow kubespray's names. What those roles read is no sign of it.
 		if kubespray.Recognises(func(name string) bool { return c.offers(name) && !used()[name] }, hasGroup) {
-			c.kubespray = &absentKubespray{pin: pins().For(c.path), passed: p.passedToKubespray()}
+			at := c.firstFile()
+			c.kubespray = &absentKubespray{path: at, pin: pins().For(at), passed: p.passedToKubespray()}
 			c.addKubesprayGroups()
+			for _, name := range variables {
+				// One that the release or a switch leaves unread is not to be checked by its name either.
+				p.progress.variables.add(name)
+			}
 		}
 	}
 }
@@ -70,6 +78,18 @@ func (p *project) passedToKubespray() variables {
 		}
 	}
 	return passed
+}
+
+// firstFile returns the inventory or, if the tree has none, the first file of its variables.
+func (c *cluster) firstFile() string {
+	if c.path != "" {
+		return c.path
+	}
+	var names []string
+	for _, all := range c.offered {
+		names = append(names, all[0].file.path)
+	}
+	return slices.Min(names)
 }
 
 func (c *cluster) offers(name string) bool { return len(c.offered[name]) > 0 }
@@ -138,15 +158,21 @@ func (h *host) kubesprayJobs() (jobs []eval.Job) {
 }
 
 func (h *host) kubesprayJob(machine string, at *call) eval.Job {
-	return eval.Job{Span: template.Whole(h.path), Language: h.language, Do: func(r *eval.Run) {
+	return eval.Job{Span: template.Whole(h.kubespray.path), Language: h.language, Do: func(r *eval.Run) {
 		v, groups := h.newSession().view(at, nil), groupNames(h.census.groupsIn(h.member, at.play))
 		v.near = h.kubespray.passed
 		version, _ := v.versionIn(kubespray.VersionVariable)
 		r.ReadAt(version.Span())
 		kubespray.Write(r, kubespray.Host{
-			Machine: machine, Path: h.path, Release: h.kubespray.pin.Release, Version: version,
-			Variable: func(name string) eval.Value { return r.Lookup(v.scope, name, source.Span{}) },
-			In:       func(group string) bool { return slices.Contains(groups, group) },
+			Machine: machine, Path: h.kubespray.path, Release: h.kubespray.pin.Release, Version: version,
+			Variable: func(name string) eval.Value {
+				// The view must not remember it as undefined, as other variables get kubespray's default for it.
+				if w := v.walk(r, name); len(w.found) == 0 && !w.unknown {
+					return eval.Value{Kind: eval.Undefined}
+				}
+				return r.Lookup(v.scope, name, source.Span{})
+			},
+			In: func(group string) bool { return slices.Contains(groups, group) },
 		})
 	}}
 }
