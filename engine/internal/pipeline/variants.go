@@ -157,7 +157,11 @@ func (c *renderingCheck) checkVariant(variant template.Variant) outcome {
 	return c.outcomes.Get(strings.Join(key, "\n"), func() outcome {
 		again := affected(c.inputs, kept, gone, changed)
 		result := c.check(slices.Concat(kept, changed), slices.Concat(again, changed))
-		result.touched, result.changed = slices.Concat(again, gone), changed
+		result.touched, result.changed, result.plans = slices.Concat(again, gone), changed, nil
+		for id, joined := range result.joined {
+			// There may be hundreds of variants, and only the digests are needed from here on.
+			result.joined[id] = digested{digest: joined.digest}
+		}
 		return result
 	})
 }

@@ -40,7 +40,10 @@ func Map[T, R any](items []T, apply func(T) R) []R {
 		})
 	}
 	defer func() {
+		// While the caller only waits, its core is free for another helper.
+		helpers.Add(-1)
 		group.Wait()
+		helpers.Add(1)
 		if again := raise.Load(); again != nil {
 			(*again)()
 		}

@@ -52,7 +52,12 @@ func StartsWithHole(s string) bool { return strings.HasPrefix(s, holeOpen) }
 func (t Text) Known() bool { return !HasHole(t.s) }
 
 // Literals returns the known parts of s, before, between and after its holes.
-func Literals(s string) []string { return holePattern.Split(s, -1) }
+func Literals(s string) (parts []string) {
+	for start, end := FindHole(s); start >= 0; start, end = FindHole(s) {
+		parts, s = append(parts, s[:start]), s[end:]
+	}
+	return append(parts, s)
+}
 
 // CouldEqual reports whether some filling of the holes in s gives the literal.
 func CouldEqual(s, literal string) bool {

@@ -299,7 +299,7 @@ type includeKey struct {
 	role, playDir string
 }
 
-// includedBy returns the files of tasks, or the roles, that a call may lead to.
+// includedBy returns the files or the roles that a call may lead to.
 func (u *unfolding) includedBy(c *call) []string {
 	key := includeKey{include: c.task, playDir: c.play.dir}
 	if c.role != nil {
@@ -308,6 +308,8 @@ func (u *unfolding) includedBy(c *call) []string {
 	targets, known := u.included[key]
 	switch {
 	case known:
+	case c.module == "include_vars":
+		targets = u.candidatesOf(c, namesOf(c.task), "vars")
 	case c.args.Get("file") != nil:
 		targets = u.candidatesOf(c, namesOf(c.task), "tasks")
 	default:

@@ -142,7 +142,7 @@ func (v *view) factOf(r *eval.Run, setter *call, in *turn, name string, optional
 	// Until it is known, a setter that needs its own result finds the earlier value.
 	e.facts[key] = f
 	r.Read(setter.file.path)
-	f.trace = r.Traced(func() {
+	f.trace = e.traced(r, func() {
 		f.value = r.Computed(func() eval.Value {
 			e.run(r, setter, func(own *view) {
 				value, isSet := own.factValue(r, name)
@@ -163,6 +163,17 @@ func (v *view) factOf(r *eval.Run, setter *call, in *turn, name string, optional
 	})
 	e.facts[key] = f
 	return f
+}
+
+// traced runs an execution. What it gives holds in any turn of the loops around it, unless it was begun within one.
+func (e *execution) traced(r *eval.Run, do func()) *eval.Trace {
+	if e.turn == nil {
+		return r.TracedWhole(do)
+	}
+	return r.Traced(func() {
+		r.DependOn(nil)
+		do()
+	})
 }
 
 // factValue returns what the view's call sets a variable to, if it does. One that it sets for another host is unknown.
@@ -303,7 +314,7 @@ func (v *view) runLoader(r *eval.Run, l *loader, in *turn, optional bool) loadin
 		}
 		loaded.perhaps = loaded.perhaps || perhaps
 	}
-	loaded.trace = r.Traced(func() {
+	loaded.trace = e.traced(r, func() {
 		if l.module == playModule {
 			add(v.view(l.call, nil))
 		} else {

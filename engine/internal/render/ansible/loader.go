@@ -26,13 +26,21 @@ type loader struct {
 
 func (u *unfolding) newLoader(c *call, names []*yaml.Node) *loader {
 	l := &loader{call: c, names: names}
-	for _, name := range u.candidatesOf(c, names, "vars") {
+	for _, name := range u.filesFor(c, names) {
 		if u.load(file{name, varsFile, c.file.owner}); u.Owns(name) {
 			l.candidates, u.loaded[name] = append(l.candidates, u.variablesIn(name)), true
 		}
 	}
 	l.anything = len(l.candidates) == 0 && slices.ContainsFunc(names, func(name *yaml.Node) bool { return slices.ContainsFunc(patterns(name.String()), isBlank) })
 	return l
+}
+
+// filesFor returns the files that a loader may load. The items of vars_files share their call, so only a task's are remembered.
+func (u *unfolding) filesFor(c *call, names []*yaml.Node) []string {
+	if c.module == playModule {
+		return u.candidatesOf(c, names, "vars")
+	}
+	return u.includedBy(c)
 }
 
 // variablesIn returns those of a file. It need not be one of the project's.

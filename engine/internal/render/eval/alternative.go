@@ -20,6 +20,7 @@ func Applies(name string) model.Atom { return model.Atom{Subject: name, Relation
 type Alternatives struct {
 	all         []Alternative
 	byCondition map[string]int
+	trace       Trace
 }
 
 // NewAlternatives returns a set for [Run.Pick]. The same set must be used in every run.
@@ -27,6 +28,7 @@ func NewAlternatives(all []Alternative) *Alternatives {
 	set := &Alternatives{all: all, byCondition: make(map[string]int, len(all))}
 	for i, a := range all {
 		set.byCondition[Applies(a.Name).String()] = i
+		set.trace.add(Applies(a.Name).String())
 	}
 	return set
 }
@@ -36,7 +38,7 @@ func NewAlternatives(all []Alternative) *Alternatives {
 func (r *Run) Pick(set *Alternatives) (index int, picked bool) {
 	r.Spend(1 + len(r.world.forced))
 	r.pins++
-	r.DependOn(nil)
+	r.DependOn(&set.trace)
 	r.offered = append(r.offered, set)
 	for key := range r.world.forced {
 		if i, found := set.byCondition[key]; found && (!picked || i < index) {

@@ -9,24 +9,29 @@ import (
 // A variant changes one or two inputs, so most of a job's variables come out as in the baseline. They are not computed again.
 
 // Trace is the inputs and questions that a computation has consulted, as a Bloom filter. It may hold others too.
-type Trace [16]uint64
+type Trace struct {
+	bits [16]uint64
+	// local says that it also rests on something that its slot does not tell, such as the turn of a loop.
+	local bool
+}
 
 func (t *Trace) add(key string) {
 	sum := fnv.New32a()
 	sum.Write([]byte(key))
-	bit := sum.Sum32() % uint32(64*len(t))
-	t[bit/64] |= 1 << (bit % 64)
+	bit := sum.Sum32() % uint32(64*len(t.bits))
+	t.bits[bit/64] |= 1 << (bit % 64)
 }
 
 func (t *Trace) include(other *Trace) {
-	for i := range t {
-		t[i] |= other[i]
+	t.local = t.local || other.local
+	for i := range t.bits {
+		t.bits[i] |= other.bits[i]
 	}
 }
 
 func (t *Trace) meets(other *Trace) bool {
-	for i := range t {
-		if t[i]&other[i] != 0 {
+	for i := range t.bits {
+		if t.bits[i]&other.bits[i] != 0 {
 			return true
 		}
 	}
@@ -49,14 +54,20 @@ func (r *Run) Traced(do func()) *Trace {
 	return &own
 }
 
-// DependOn notes that the current computation uses the result of an earlier one. With nil, no variant may reuse it.
+// TracedWhole is Traced for a computation that has all the loops within it on whose turns it depends.
+func (r *Run) TracedWhole(do func()) *Trace {
+	local := r.trace.local
+	trace := r.Traced(do)
+	trace.local, r.trace.local = false, local
+	return trace
+}
+
+// DependOn notes that the current computation uses the result of an earlier one. With nil, it holds only here and now.
 func (r *Run) DependOn(trace *Trace) {
-	if trace != nil {
+	if trace == nil {
+		r.trace.local = true
+	} else {
 		r.trace.include(trace)
-		return
-	}
-	for i := range r.trace {
-		r.trace[i] = ^uint64(0)
 	}
 }
 
@@ -66,7 +77,7 @@ type Slot struct {
 	Name  string
 }
 
-// kept is a scalar that the baseline has computed, with what it did to the run.
+// kept is a value that the baseline has computed, with what it did to the run.
 type kept struct {
 	value  Value
 	trace  *Trace
@@ -83,16 +94,16 @@ func (r *Run) Reuse(slot Slot, compute func() Value) (v Value, trace *Trace) {
 			for _, doubt := range k.doubts {
 				r.noteDoubt(doubt)
 			}
-			return k.value, k.trace
+			return r.Copy(k.value), k.trace
 		}
 	}
 	pins, doubts := r.pins, len(r.doubts)
 	r.variables++
 	trace = r.Traced(func() { v = compute() })
 	r.variables--
-	// A list or a map may be changed by the template that gets it.
-	if r.kept != nil && v.Kind < List {
-		r.kept[slot] = kept{v, trace, r.pins - pins, r.doubts[doubts:len(r.doubts):len(r.doubts)]}
+	if r.kept != nil && !trace.local && v.Kind != Function && (v.Kind != Map || v.Map.supply == nil) {
+		// A list or a map may be changed by the template that gets it.
+		r.kept[slot] = kept{r.Copy(v), trace, r.pins - pins, r.doubts[doubts:len(r.doubts):len(r.doubts)]}
 	}
 	return v, trace
 }
