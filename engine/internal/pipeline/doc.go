@@ -16,7 +16,8 @@
 //
 // # Templates
 //
-// A project is rendered for each minor of its version, to a baseline and variants. The baseline is checked in full. Of a
+// A project has clusters, such as its inventories, and each is rendered for each minor of its own version. Each of a
+// cluster's nodes has a baseline, which is checked in full. Nodes that are alike share one set of variants. Of a
 // variant, only the files that its changes can affect are joined again, and only the components that come out different
 // are judged. A finding that the baseline lacks gets the variant's condition. One that only the baseline has, where that
 // was a guess, gets the guess as its condition. Projects come before the plain files, as their components may read those.

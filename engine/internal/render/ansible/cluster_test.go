@@ -184,6 +184,7 @@ func TestEachClusterHasItsVersion(t *testing.T) {
 		"-- hosts --\nold kube_version=1.29.0\nnew\n[all:vars]\nkube_version=1.30.0\n":                                                            {"hosts 1.30.0 []", "hosts 1.29.0 []"},
 		"-- hosts --\nh pin=1.28.3 k8s_version=1.20.0\n" + pinned:                                                                                 {"hosts 1.28.3-00 []"},
 		"-- hosts --\nh pin=1.28.3 next=1.29.1\n" + pinned + "- apt: name=kubelet={{ next }}\n":                                                   {"hosts 1.28.3-00 [1.29.1]"},
+		"-- group_vars/old --\nkube_version: 1.22.0\n-- group_vars/new --\nkube_version: 1.30.0\n":                                                {" 1.30.0 [1.22.0]"},
 		"-- hosts --\nh kube_vip_version=1.20.0\n":                                                                                                {"hosts  []"},
 	} {
 		var got []string

@@ -192,15 +192,15 @@ func (v *view) inInventory(w *walk) bool {
 }
 
 // mayGet reports whether the host may be the one, or in the group, that a definition of the inventory is for.
-func (v *view) mayGet(d *definition) bool {
+func (h *host) mayGet(d *definition) bool {
 	name := d.subject
 	if d.file.part == groupVars {
 		name, _ = subject(d.file)
 	}
-	if v.member == nil {
-		return d.file.part != groupVars || v.reachesHosts(d.file)
+	if h.member == nil {
+		return d.file.part != groupVars || h.reachesHosts(d.file)
 	}
-	return slices.ContainsFunc(v.possible, func(group string) bool { return source.CouldEqual(group, name) }) && !v.has(name)
+	return slices.ContainsFunc(h.possible, func(group string) bool { return source.CouldEqual(group, name) }) && !h.has(name)
 }
 
 // elsewhere looks, for a variable that nothing reaches, in the places that may reach it in a way that is not in view.

@@ -1,6 +1,7 @@
 package ansible
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -113,6 +114,10 @@ func (h *host) statements() (found []source.Text) {
 		}
 	}
 	uses, done := h.versions(), map[string]bool{}
+	for _, text := range h.offeredVersions() {
+		note(text)
+	}
+	offered := len(found)
 	var ends []*call
 	for _, b := range h.books {
 		for _, pl := range keep(b.plays, h.isIn) {
@@ -131,7 +136,7 @@ func (h *host) statements() (found []source.Text) {
 		}
 	}
 	for _, name := range uses.named {
-		if len(found) > 0 {
+		if len(found) > offered {
 			break
 		}
 		for _, c := range h.firstCalls() {
@@ -141,6 +146,25 @@ func (h *host) statements() (found []source.Text) {
 	if len(found) == 0 {
 		note(h.kubesprayVersion())
 	}
+	return found
+}
+
+// offeredVersions returns, for the stand-in, the versions of the groups and hosts that it may be, newest first.
+func (h *host) offeredVersions() (found []source.Text) {
+	if h.member != nil {
+		return nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(h.offered)) {
+		if !stated.NamesPlainly(name) && !h.versions().variables[name] || len(h.offered[name]) < 2 {
+			continue
+		}
+		for _, d := range h.offered[name] {
+			if h.mayGet(d) {
+				found = append(found, h.literally(h.contextOf(""), func(r *eval.Run, in *view) eval.Value { return in.value(r, d.node) }))
+			}
+		}
+	}
+	slices.SortStableFunc(found, func(a, b source.Text) int { return cmp.Compare(stated.Minor(b.String()), stated.Minor(a.String())) })
 	return found
 }
 
