@@ -233,3 +233,16 @@ func TestFileLine(t *testing.T) {
 		})
 	}
 }
+
+func TestCostlyNodesBecomeVariants(t *testing.T) {
+	const loop = "$n = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]\n$work = $n.map |$a| { $n.map |$b| { $n.map |$c| { $n.map |$d| { $d } } } }\n"
+	archive := usualLevels + files("data/nodes/a.yaml", typo, kubeletClass,
+		"class k8s::kubelet ($args = '') {\n"+loop+"file { '/etc/default/kubelet': content => \"KUBELET_EXTRA_ARGS=${args} --v=${work.size}\\n\" }\n}",
+		sitePP, "include k8s::kubelet")
+	expect(t, checktest.Run(t, checktest.Options(t, "1.34", archive)), "data/nodes/a.yaml error unknown-flag…on a.")
+	var others []string
+	for n := range 1000 {
+		others = append(others, fmt.Sprintf("data/nodes/n%d.yaml", n), "ntp::server: a")
+	}
+	expect(t, checktest.Run(t, checktest.Options(t, "1.34", archive+files(others...))), "data/nodes/a.yaml warning unknown-flag…applies.")
+}

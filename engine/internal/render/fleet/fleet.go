@@ -126,10 +126,10 @@ func newLayout(f Fleet) *layout {
 	return l
 }
 
-// Up to fewNodes are always evaluated. More are if one of them suggests that they need no more than maxSteps together.
+// Up to fewNodes are always evaluated. More are if the first and the last suggest that they need no more than maxSteps together.
 const (
-	fewNodes = 32
-	maxSteps = 2 * eval.MaxTotalSteps
+	fewNodes = 8
+	maxSteps = eval.MaxTotalSteps
 )
 
 func (l *layout) isAffordable() bool {
@@ -140,8 +140,9 @@ func (l *layout) isAffordable() bool {
 	if len(profiles) <= fewNodes {
 		return true
 	}
-	sample := l.nodes[len(l.nodes)-1]
-	return eval.Begin(cmp.Or(sample.minor(), catalog.Newest()), l.jobsOf(sample, sample.profile, nil)).Steps() <= maxSteps/len(profiles)
+	return !slices.ContainsFunc([]*node{l.nodes[0], l.nodes[len(l.nodes)-1]}, func(n *node) bool {
+		return eval.Begin(cmp.Or(n.minor(), catalog.Newest()), l.jobsOf(n, n.profile, nil)).Steps() > maxSteps/len(profiles)
+	})
 }
 
 func (l *layout) profileOf(hosts Hosts) *profile {
