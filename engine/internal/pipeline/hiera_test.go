@@ -91,6 +91,10 @@ func TestHieraLevels(t *testing.T) {
 		"a host that cannot mend it": {
 			clusters(typo, "") + files("data/nodes/n1.yaml", "k8s::kubelet::more: --v=2"), []string{prodData + " error unknown-flag…in cluster prod."},
 		},
+		"examples are no hosts": {
+			clusters(typo, "") + files("data/nodes/example.yaml", sound, "data/clusters/_template.yaml", "k8s::kubelet::more: --garbage"),
+			[]string{prodData + " error unknown-flag…in cluster prod."},
+		},
 		"a weaker file cannot mend it": {clusters(typo, "") + files("data/os/Debian.yaml", sound), []string{prodData + " error unknown-flag…in cluster prod."}},
 		"a system that may mend it": {
 			files(commonData, typo, "data/os/Debian.yaml", sound), []string{commonData + " warning unknown-flag…when data/os/Debian.yaml does not apply."},

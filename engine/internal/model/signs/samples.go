@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/kubevet/kubevet/rules/suggest"
 )
 
 // This file tells the files that no machine runs from: backups, and what a test reads or expects.
@@ -52,6 +54,14 @@ func SampleKind(name string) string {
 		return backup
 	}
 	return ""
+}
+
+// IsExample reports whether a name says that a file only shows how to write one. The domains that are reserved for examples do not.
+func IsExample(name string) bool {
+	name = strings.NewReplacer("example.com", "", "example.org", "", "example.net", "").Replace(name)
+	return slices.ContainsFunc(suggest.Words(name), func(word string) bool {
+		return slices.Contains([]string{"sample", "samples", "example", "examples", "contrib"}, word)
+	})
 }
 
 // The kinds of sample.

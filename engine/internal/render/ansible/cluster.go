@@ -9,6 +9,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/memo"
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/render/ansible/inventory"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
@@ -158,7 +159,7 @@ func (c *cluster) inline(subject string, entries []yaml.Entry) variables {
 
 // isExample reports whether it only shows how to write an inventory.
 func (c *cluster) isExample() bool {
-	return isSampleInventory(strings.TrimPrefix(c.path, c.dir+"/")) || len(c.sources) > 0 && c.sources[0].isSample(c.dir)
+	return signs.IsExample(strings.TrimPrefix(c.path, c.dir+"/")) || len(c.sources) > 0 && c.sources[0].isSample(c.dir)
 }
 
 // has reports whether the inventory has a group or a host.

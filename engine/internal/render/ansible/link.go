@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
 
@@ -27,7 +28,7 @@ func link(projects []*project) []*project {
 			switch {
 			case other == p || absorbed[p] || isTest(p.dir+"/"):
 			case !p.uses(other, isVendored(other)):
-				if !isSampleInventory(p.dir) && !isVendored(p) && p.supplies(other) {
+				if !signs.IsExample(p.dir) && !isVendored(p) && p.supplies(other) {
 					supplied = append(supplied, other)
 				}
 			case len(p.inventories)+len(p.homes) == 0 && contains(other.dir, p.dir):

@@ -11,7 +11,6 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/render/ansible/inventory"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
-	"github.com/kubevet/kubevet/rules/suggest"
 )
 
 // This file tells which files are inventories.
@@ -137,15 +136,7 @@ func (p *project) variableFiles(home, folder, name string) []string {
 	return p.filesNamed(path.Join(home, folder, name), "", ".yml", ".yaml", ".json")
 }
 
-// isSampleInventory reports whether a path says that an inventory only shows how to write one.
-func isSampleInventory(name string) bool {
-	name = strings.NewReplacer("example.com", "", "example.org", "", "example.net", "").Replace(name)
-	return slices.ContainsFunc(suggest.Words(name), func(word string) bool {
-		return slices.Contains([]string{"sample", "samples", "example", "examples", "contrib"}, word)
-	})
-}
-
 // isSample reports whether the inventory only shows how to write one, or only tries the roles on the machine that runs Ansible.
 func (s inventorySource) isSample(dir string) bool {
-	return isSampleInventory(strings.TrimPrefix(s.path, dir+"/")) || s.triesLocally
+	return signs.IsExample(strings.TrimPrefix(s.path, dir+"/")) || s.triesLocally
 }

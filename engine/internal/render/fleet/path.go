@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/model/signs"
 )
 
 // Path is the name of a file of values with facts in it, as a level of Hiera has.
@@ -40,4 +42,15 @@ func (p Path) Match(name string) (hosts Hosts, ok bool) {
 		tests[i] = Is(fact, values[i+1])
 	}
 	return hosts.And(tests...)
+}
+
+// AreExamples reports whether the facts that a file's name gives show that it is only a pattern for others, or a backup.
+func (h Hosts) AreExamples() bool {
+	return slices.ContainsFunc(h, func(t Test) bool {
+		value := t.Pattern.text
+		if KindOf(t.Fact) == OfHost && signs.SampleKind(value) == "" {
+			value, _, _ = strings.Cut(value, ".")
+		}
+		return signs.IsExample(value) || signs.SampleKind(value) != "" || strings.EqualFold(strings.Trim(value, "_."), "template")
+	})
 }

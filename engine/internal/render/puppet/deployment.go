@@ -69,7 +69,7 @@ func (d *deployment) fleet(withGroups bool) fleet.Fleet {
 			}
 		}
 	}
-	files = slices.DeleteFunc(files, func(file *dataFile) bool { return f.All.Within(file.hosts) != eval.Maybe })
+	files = slices.DeleteFunc(files, func(file *dataFile) bool { return file.example || f.All.Within(file.hosts) != eval.Maybe })
 	relevant := sync.OnceValue(d.relevantFiles)
 	if d.hasLevels = withGroups && slices.ContainsFunc(files, (*dataFile).namesHosts); d.hasLevels || withGroups && d.allFilesApply {
 		f.Groups, f.Open = d.groups(f.All, files, relevant())

@@ -60,6 +60,8 @@ type dataFile struct {
 	hosts fleet.Hosts
 	// common says that these are all the hierarchy's, and placed that a level's path tells their facts.
 	common, placed bool
+	// example says that its name is that of no real hosts.
+	example bool
 	// listed says that Hiera is known to read the file.
 	listed bool
 }

@@ -111,7 +111,7 @@ func (l level) find(tree template.Tree) (sure []*dataFile, unsure []string) {
 			hosts[i].List = hosts[i].Fact == l.item
 		}
 		if ok {
-			sure = append(sure, &dataFile{path: name, hosts: hosts, common: len(l.facts) == 0, listed: true, placed: true})
+			sure = append(sure, &dataFile{path: name, hosts: hosts, common: len(l.facts) == 0, listed: true, placed: true, example: hosts.AreExamples()})
 		} else if len(l.facts) > 0 {
 			unsure = append(unsure, name)
 		}

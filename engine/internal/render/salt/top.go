@@ -200,7 +200,7 @@ func (p *project) resolve(a assignment, l listing, files []string) (found []assi
 			whole[len(whole)-1] += suffix
 			pattern := fleet.NewPath(whole, factsIn(l.name))
 			for _, name := range files {
-				if own, matches := pattern.Match(name); matches && (suffix != ".sls" || path.Base(name) != "init.sls") {
+				if own, matches := pattern.Match(name); matches && !own.AreExamples() && (suffix != ".sls" || path.Base(name) != "init.sls") {
 					if a.hosts, possible = hosts.And(own...); possible {
 						a.file = name
 						found = append(found, a)
