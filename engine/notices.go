@@ -23,7 +23,7 @@ func (r *run) passedOver(result pipeline.Result) []string {
 		return []string{"No component's configuration was recognised."}
 	}
 	read := map[string]bool{}
-	for _, file := range result.Files {
+	for _, file := range slices.Concat(result.Files, result.Consulted) {
 		read[file.Path] = true
 	}
 	for _, finding := range result.Findings {
