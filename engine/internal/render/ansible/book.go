@@ -55,6 +55,8 @@ type play struct {
 	roles []*roleUse
 	// ran holds the calls of each role with its parameters, up to one that is sure to run. Ansible skips it the next time.
 	ran map[string][]*call
+	// exits are the calls of meta that end it, for a host or for all.
+	exits []*call
 	// ends has a call for each of its files of tasks, with the variables that are set by the end of that file.
 	ends []*call
 }
@@ -248,6 +250,8 @@ func (u *unfolding) follow(c *call) {
 				u.book.setters[name] = append(u.book.setters[name], c)
 			}
 		}
+	case "end_host", "end_play":
+		c.play.exits = append(c.play.exits, c)
 	case "group_by":
 		u.book.groupers = append(u.book.groupers, c)
 	}

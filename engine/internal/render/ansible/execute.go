@@ -27,6 +27,8 @@ type execution struct {
 	earlierIn *turn
 	// ruledOut is set when a condition fails that no input can change, and unsure when one is only taken to hold.
 	ruledOut, unsure bool
+	// passedOver is set when the call is skipped for what its play has done before, whatever its own conditions are.
+	passedOver bool
 }
 
 // run calls do for each time that a call runs.
@@ -36,7 +38,21 @@ func (e *execution) run(r *eval.Run, c *call, do func(*view)) {
 	if slices.ContainsFunc(chain, (*call).isRare) && !e.perhaps(r, c.file.path, c.span) {
 		return
 	}
+	for _, exit := range c.play.exits {
+		if exit.order < c.order && e.leaves(r, exit) {
+			e.passedOver = true
+			return
+		}
+	}
 	e.descend(r, chain, nil, e.turn, do)
+}
+
+// leaves reports whether the host is sure to leave its play at a task. The first host decides for all whether a play ends.
+func (s *session) leaves(r *eval.Run, exit *call) bool {
+	if exit.module == "end_play" && s.member != nil {
+		s = s.on(s.census.audienceOf(exit.play).hosts[0])
+	}
+	return !slices.ContainsFunc(exit.chain(), (*call).isRare) && s.reaches(r, exit, func(string) bool { return true }) == eval.Yes
 }
 
 // isRare reports whether a call runs only after a failure, only if its tag is asked for, or in a way that is not in view.
@@ -65,6 +81,7 @@ func (e *execution) descend(r *eval.Run, chain []*call, inherited []*yaml.Node, 
 	c, rest := chain[last], chain[last+1:]
 	defer r.Enter(c.span)()
 	if e.isRepeat(r, c) {
+		e.passedOver = true
 		return
 	}
 	for _, around := range chain[:last] {
@@ -232,17 +249,50 @@ func (v *view) items(r *eval.Run) (items eval.Value, at source.Span, loops bool)
 			continue
 		}
 		at, items = entry.Value.Span(), jinja.Needed(r, v.value(r, entry.Value))
-		switch {
-		case keyword == "with_dict":
-			items = jinja.Filter(r, "dict2items", items, at)
-		case keyword == "with_items" && items.Kind == eval.String && items.Known():
-			items = eval.NewList([]eval.Value{items}, at)
-		case items.Kind == eval.String || !slices.Contains([]string{"loop", "with_list", "with_items"}, keyword):
-			items = r.Opaque(keyword, at, items)
-		case keyword == "with_items":
-			items = jinja.Filter(r, "flatten", items, at, eval.NewInt(1, at))
-		}
-		return items, at, true
+		return itemsOf(r, keyword, items, at), at, true
 	}
 	return items, at, false
+}
+
+// itemsOf returns the items that a keyword such as with_nested makes of its terms.
+func itemsOf(r *eval.Run, keyword string, terms eval.Value, at source.Span) eval.Value {
+	filter := func(name string, subject eval.Value, args ...eval.Value) eval.Value {
+		return jinja.Filter(r, name, subject, at, args...)
+	}
+	one, lists := eval.NewInt(1, at), terms.Items()
+	switch {
+	case keyword == "with_dict":
+		return filter("dict2items", terms)
+	case keyword == "with_items" && terms.Kind == eval.String && terms.Known():
+		return eval.NewList([]eval.Value{terms}, at)
+	case terms.Kind == eval.String:
+	case keyword == "loop" || keyword == "with_list":
+		return terms
+	case keyword == "with_items":
+		return filter("flatten", terms, one)
+	case len(lists) == 0 || terms.Open():
+	case keyword == "with_indexed_items":
+		var pairs []eval.Value
+		flat := filter("flatten", terms, one)
+		for _, entry := range r.Entries(flat, at) {
+			pairs = append(pairs, eval.NewList([]eval.Value{entry.Key, entry.Value}, at))
+		}
+		return r.SameSize(eval.NewList(pairs, at), flat)
+	case keyword == "with_subelements" && len(lists) == 2:
+		pairs := filter("subelements", lists[0], lists[1])
+		for _, pair := range pairs.Items() {
+			// Unlike the filter, the loop takes the list out of its owner.
+			if owner := &pair.Items()[0]; owner.Kind == eval.Map {
+				*owner = r.Copy(*owner)
+				owner.Map.Delete(r, lists[1].String())
+			}
+		}
+		return pairs
+	case slices.ContainsFunc(lists, func(list eval.Value) bool { return list.Kind != eval.List }):
+	case keyword == "with_nested":
+		return filter("map", filter("product", lists[0], lists[1:]...), eval.Plain("flatten"), one)
+	case keyword == "with_together":
+		return filter("zip_longest", lists[0], lists[1:]...)
+	}
+	return r.Opaque(keyword, at, terms)
 }

@@ -284,6 +284,11 @@ func (v *view) inLoaded(w *walk, l *loader, in *turn) bool {
 			return true
 		}
 	}
+	if l.args.Get("dir") != nil {
+		// The files of a folder replace each other's maps.
+		at := slices.IndexFunc(loaded.sure, func(all variables) bool { return all[w.name] != nil })
+		return at >= 0 && w.through(loaded.sure[at])
+	}
 	return w.through(loaded.sure...)
 }
 

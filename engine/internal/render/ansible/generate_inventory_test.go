@@ -9,6 +9,8 @@ import (
 var (
 	// A group may have the earlier ones as children.
 	groups = []string{"web", "db", "edge", "core", "area"}
+	// orderedGroups have at most one grandchild. The order of any other's hosts changes from one run of Ansible to the next.
+	orderedGroups = groups[:3]
 	// hostLines are the hosts as an inventory writes them.
 	hostLines = []string{"node[1:2]", "node3", "cp-[a:b].example", "node2"}
 	hostNames = []string{"node1", "node2", "node3", "cp-a.example", "solo"}
@@ -85,12 +87,12 @@ func (g *generator) iniInventory() string {
 		}
 	}
 	g.Shuffle(len(sections), func(i, j int) { sections[i], sections[j] = sections[j], sections[i] })
-	return g.pick("solo", "node3", "node2") + settings("ini_host", " ") + "\n" + strings.Join(sections, "\n") + "\n"
+	return "solo\n" + g.pick("node3", "node2") + settings("ini_host", " ") + "\n" + strings.Join(sections, "\n") + "\n"
 }
 
 func (g *generator) yamlInventory() string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "all:\n  vars: %s\n  hosts:\n    %s: %s\n", g.vars("yaml_all"), g.pick("solo", "node3", "node2"), g.vars("yaml_host"))
+	fmt.Fprintf(&b, "all:\n  vars: %s\n  hosts:\n    solo:\n    %s: %s\n", g.vars("yaml_all"), g.pick("node3", "node2"), g.vars("yaml_host"))
 	margin := g.sometimes(2, "    ")
 	if margin != "" {
 		b.WriteString("  children:\n")
@@ -113,6 +115,6 @@ func (g *generator) yamlInventory() string {
 func (g *generator) pattern() string {
 	a, b := g.pick(groups...), g.pick(groups...)
 	return g.pick("all", "all", a, a, `"`+g.pick(
-		a+":"+b, a+", "+b, "all:!"+a, a+":&"+b, "!"+a+":"+b, "node*", "*.example:"+a, `~node[13]`, "all[0]", "all[1:]", "all[-1]", "all[0:1]", "ungrouped", "*", "node2,"+a,
+		a+":"+b, a+", "+b, "all:!"+a, a+":&"+b, "!"+a+":"+b, "node*", "*.example:"+a, `~node[13]`, "all[0]", "all[1:]", "web[0:1]", "ungrouped", "*", "node2,"+a,
 	)+`"`, "["+a+", "+b+"]")
 }

@@ -33,16 +33,17 @@ var variables = []string{"va", "vb", "vc", "vd", "ve"}
 func generateProject(seed uint64) generated {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 13)), files: map[string]string{}, edits: 1}
 	project := generated{files: g.files, extraVars: map[string]string{}, inventory: g.inventories()}
-	if g.oneIn(4) {
-		g.files["ansible.cfg"] = "[defaults]\nhash_behaviour = merge\n"
-	}
+	g.files["ansible.cfg"] = "[defaults]\n" + g.sometimes(4, "hash_behaviour = merge\n") + g.sometimes(8, "private_role_vars = yes\n")
 	if g.oneIn(6) {
 		project.extraVars[g.pick(variables...)] = "extra"
 	}
 	for i := range roleCount {
 		g.role(i)
 	}
-	g.files["site.yml"] = g.play() + g.play()
+	grouping := "- hosts: all\n  tasks:\n    - group_by: {key: \"made_{{ 'web' in group_names }}\"}\n"
+	g.varsFile("group_vars/made_True", "group_by")
+	once := "- hosts: all\n  tasks:\n    - {set_fact: {ve: \"{{ inventory_hostname }}\"}, run_once: true}\n"
+	g.files["site.yml"] = g.sometimes(4, grouping) + g.sometimes(6, once) + g.play() + g.play()
 	if g.oneIn(3) {
 		g.files["more.yml"] = g.play()
 		g.files["site.yml"] += "- " + g.mapping("import_playbook: more.yml", g.sometimes(2, "vars: "+g.vars("import_playbook"))) + "\n"
@@ -179,7 +180,7 @@ func (g *generator) tasks(at position) []string {
 func (g *generator) task(at position) string {
 	inner := at
 	inner.depth++
-	switch kind := g.IntN(10); {
+	switch kind := g.IntN(12); {
 	case kind < 2 && at.depth < 2 && at.firstRole < roleCount:
 		module := g.pick("include_role", "import_role")
 		call := g.mapping(fmt.Sprint("name: r", at.firstRole+g.IntN(roleCount-at.firstRole)), g.sometimes(3, "public: "+g.pick("true", "false")),
@@ -204,13 +205,32 @@ func (g *generator) task(at position) string {
 	case kind < 5 && at.depth < 2:
 		return g.mapping(g.pick("block: [", "block: [{set_fact: {unused: 1}}], always: [")+strings.Join(g.tasks(inner), ", ")+"]", "vars: "+g.vars("block"), g.when())
 	case kind < 7:
-		name := g.newVars(at.dir, "include_vars")
-		return g.mapping("include_vars: "+g.pick(name, path.Base(name), "{file: "+name+"}"), g.when())
+		return g.mapping(g.includeVars(at), g.when())
+	case kind == 11 && g.oneIn(2):
+		return `{meta: end_host, when: "'` + g.pick(groups...) + `' in group_names"}`
+	case kind == 10:
+		return g.mapping(g.pick(`set_fact: "va={{ inventory_hostname }} vb='a b'"`, `set_fact: {"v{{ item }}": "{{ item }}"}, loop: [c, d]`))
 	case kind < 8:
 		return g.mapping(fmt.Sprintf(`set_fact: {%s: "{{ %[1]s | default('') }}+{{ item }}"}`, g.pick(variables...)), "loop: ["+g.unique("x")+", "+g.unique("x")+"]", g.when())
 	}
 	facts := append(g.definitions("set_fact"), "unused: 1")
 	return g.mapping("set_fact: "+g.mapping(facts...), g.sometimes(4, "vars: "+g.vars("fact_task")), g.when())
+}
+
+func (g *generator) includeVars(at position) string {
+	if g.oneIn(6) {
+		folder := g.unique("folder")
+		g.files[path.Join(at.dir, "vars", folder, "b.yml")], g.files[path.Join(at.dir, "vars", folder, "a.json")] = g.vars("dir"), g.vars("dir")
+		if at.dir == "" {
+			folder = `"{{ playbook_dir }}/vars/` + folder + `"`
+		}
+		return "include_vars: {dir: " + folder + "}"
+	}
+	name := g.newVars(at.dir, "include_vars")
+	if g.oneIn(6) {
+		return `include_vars: "{{ item }}", loop: [` + name + ", " + g.newVars(at.dir, "include_vars") + "]"
+	}
+	return "include_vars: " + g.pick(name, path.Base(name), "{file: "+name+"}", "{file: "+name+", name: named}", `"{{ item }}", with_first_found: [absent.yml, `+name+"]")
 }
 
 func (g *generator) when() string {
@@ -230,13 +250,16 @@ func (g *generator) write(at position) []string {
 	for _, variable := range variables {
 		fmt.Fprintf(&text, "%s={{ %[1]s | default('-') }}\n", variable)
 	}
-	text.WriteString("vmap={{ vmap | default({}) | to_json(sort_keys=true) }}\nitem={{ outer | default('-') }}{{ item | default('-') }}\n")
-	group := g.pick(groups...)
+	text.WriteString("vmap={{ vmap | default({}) | to_json(sort_keys=true) }}\nitem={{ outer | default('-') }}{{ item | default('-') | to_json }}\n")
+	group := g.pick(orderedGroups...)
+	g.files[path.Join(at.dir, "templates/part.j2")], g.files[path.Join(at.dir, "files/part.txt")] = at.dir+" {{ va | default('-') }}\n", at.dir+" {{ text }}\n\n"
 	last := g.sometimes(2, g.pick(
-		"typed={{ typed | default('-') | to_json }}", "{{ group_names | join(',') }}", "{{ groups['"+group+"'] | join(',') }}", "{{ groups.all | join(',') }}",
+		"typed={{ typed | default('-') | to_json }}", "{{ group_names | join(',') }}", "{{ groups['"+group+"'] | join(',') }}", "{{ groups.all | sort | join(',') }}",
+		"{{ ansible_play_hosts_all | sort | join(',') }}", "{{ named | default({}) | to_json(sort_keys=true) }}", "{{ vars['vb'] is defined }}",
+		"{{ lookup('template', 'part.j2') }}", "{{ lookup('template', 'part.j2', template_vars={'va': 'given'}) }}", "{% include 'part.j2' %}\n", "{{ lookup('file', 'part.txt') }}",
 		"{{ inventory_hostname }} {{ inventory_hostname_short }}", "{{ role_name | default('-') }}", "{{ hostvars[groups.all[0]].va | default('-') }}",
 		"{% for host in groups."+group+" %}{{ hostvars[host]['vb'] | default('-') }} {% endfor %}", "{{ hostvars[inventory_hostname].vc | default('-') }}",
-		"{{ groups.all | map('extract', hostvars, 'va') | select('defined') | join(',') }}", "{{ lookup('vars', 'vb', default='-') }}",
+		"{{ groups.all | sort | map('extract', hostvars, 'va') | select('defined') | join(',') }}", "{{ lookup('vars', 'vb', default='-') }}",
 	)+"\n")
 	g.files[path.Join(at.dir, "templates", name+".j2")] = text.String() + last
 	dest := `"{{ root }}/etc/` + name + `"`
@@ -244,9 +267,12 @@ func (g *generator) write(at position) []string {
 		g.edits--
 		return []string{"{template: {src: " + name + ".j2, dest: " + dest + "}}", g.edit(dest)}
 	}
-	loop := g.sometimes(6, g.pick("loop: [a, b]", "with_items: [[a], b]", `loop: "{{ group_names }}"`))
+	loop := g.sometimes(5, g.pick(
+		"loop: [a, b]", "with_items: [[a], b]", `loop: "{{ group_names }}"`, "with_dict: {a: 1, b: 2}", "with_nested: [[a, b], [c]]", "with_together: [[a, b], [c]]",
+		"with_indexed_items: [a, b]", "with_subelements: [[{k: [a, b]}], k]",
+	))
 	if loop != "" {
-		dest = `"{{ root }}/etc/` + name + `.{{ item }}"`
+		dest = `"{{ root }}/etc/` + name + `.{{ item | to_json | md5 }}"`
 	}
 	return []string{g.mapping("template: {src: "+name+".j2, dest: "+dest+"}", g.sometimes(3, "vars: "+g.vars("task")), loop, g.when())}
 }

@@ -116,7 +116,10 @@ func (h *host) perform(r *eval.Run, calls []*call, sought map[string]bool) {
 		} else {
 			run()
 		}
-		if attempts = append(attempts, attempt{c, ran}); e.ruledOut {
+		if !e.passedOver {
+			attempts = append(attempts, attempt{c, ran})
+		}
+		if e.ruledOut {
 			h.progress.ruledOut.add(t)
 		}
 	}

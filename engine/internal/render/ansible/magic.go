@@ -8,6 +8,8 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
+	"github.com/kubevet/kubevet/engine/internal/render/jinja"
+	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
 
 // This file gives the variables and functions that Ansible itself defines.
@@ -23,7 +25,7 @@ func (v *view) lacks(name string) bool {
 	if v.member == nil {
 		return false
 	}
-	return name == "item" && !slices.ContainsFunc(v.call.chain(), (*call).takesFirstFound) || name == "role_name" && v.call.role == nil
+	return name == "item" && !slices.ContainsFunc(v.call.chain(), func(c *call) bool { return c.args.Get("file") != nil && c.takesFirstFound() }) || name == "role_name" && v.call.role == nil
 }
 
 // mentionsMachine reports whether a text asks for a machine's system, for which the baseline presumes an answer.
@@ -96,7 +98,19 @@ func (v *view) variablesOfHost(_ *eval.Run, name string, at source.Span) (eval.V
 func (v *view) builtIn(r *eval.Run, name string, at source.Span) (eval.Value, bool) {
 	switch name {
 	case "lookup", "query", "q":
-		return eval.NewFunction(v.lookup), true
+		return eval.NewFunction(func(r *eval.Run, args eval.Args) eval.Value {
+			found, ok := v.lookup(r, args)
+			if wantList, _ := args.Named.Get("wantlist"); ok && (name != "lookup" || wantList.True()) {
+				return eval.NewList([]eval.Value{found}, args.Span)
+			} else if ok {
+				return found
+			}
+			return r.Opaque("lookup", args.Span, args.Positional...)
+		}), true
+	case "vars":
+		return eval.NewSupplied(name, at, func(r *eval.Run, variable string, at source.Span) (eval.Value, bool) {
+			return r.Lookup(v.scope, variable, at), true
+		}), true
 	case "ansible_managed":
 		return eval.NewString(source.Mapped("Ansible managed", at)), true
 	case "range", "dict", "namespace":
@@ -109,22 +123,57 @@ func (v *view) builtIn(r *eval.Run, name string, at source.Span) (eval.Value, bo
 	return eval.Value{}, false
 }
 
-// lookup runs the lookup plugins that need nothing but the repository.
-func (v *view) lookup(r *eval.Run, args eval.Args) eval.Value {
-	plugin := strings.TrimPrefix(args.Or(0, "", eval.Value{}).String(), "ansible.builtin.")
-	if term := args.Or(1, "", eval.Value{}); len(args.Positional) == 2 && term.Kind == eval.String && term.Known() {
-		switch plugin {
-		case "vars":
-			value := r.Lookup(v.scope, term.String(), term.Span())
-			if fallback, ok := args.Named.Get("default"); ok && value.Kind == eval.Undefined {
-				return r.Fallback(value, fallback)
-			}
-			return value
-		case "template":
-			if t := v.library.Options.Load(r, term.String(), args.Span); t != nil && len(args.Named.Entries()) == 0 {
-				return eval.NewString(t.Render(r, v.scope))
-			}
+// lookup runs, for one term, the lookup plugins that need nothing but the repository.
+func (v *view) lookup(r *eval.Run, args eval.Args) (eval.Value, bool) {
+	term := args.Or(1, "", eval.Value{})
+	if len(args.Positional) != 2 || term.Kind != eval.String {
+		return term, false
+	}
+	switch strings.TrimPrefix(args.Or(0, "", eval.Value{}).String(), "ansible.builtin.") {
+	case "vars":
+		if !term.Known() {
+			break
+		}
+		value := r.Lookup(v.scope, term.String(), term.Span())
+		if fallback, ok := args.Named.Get("default"); ok && value.Kind == eval.Undefined {
+			value = r.Fallback(value, fallback)
+		}
+		return value, true
+	case "template":
+		return v.lookUpTemplate(r, term.String(), args)
+	case "file":
+		name, found := v.search().find(term.String(), "files")
+		if !found || len(args.Named.Entries()) > 0 {
+			break
+		}
+		if file, fault := template.Read(v.tree, name); fault == nil && !source.IsSealed(file.Content) {
+			r.Read(name)
+			r.Reserve(len(file.Content))
+			return eval.NewString(file.Text().Slice(0, len(strings.TrimRight(file.Content, " \t\r\n")))), true
 		}
 	}
-	return r.Opaque("lookup", args.Span, args.Positional...)
+	return term, false
+}
+
+func (v *view) lookUpTemplate(r *eval.Run, name string, args eval.Args) (eval.Value, bool) {
+	scope := v.scope.Child()
+	for _, option := range args.Named.Entries() {
+		if option.Key.String() != "template_vars" || option.Value.Kind != eval.Map || option.Value.Open() {
+			return eval.Value{}, false
+		}
+		for _, variable := range option.Value.Map.Entries() {
+			scope.Set(variable.Key.String(), variable.Value)
+		}
+	}
+	var t *jinja.Template
+	if found, ok := v.search().find(name, "templates"); ok {
+		t = v.library.File(r, found)
+	} else {
+		// It may lie beside the template that asks for it.
+		t = v.library.Options.Load(r, name, args.Span)
+	}
+	if t == nil {
+		return eval.Value{}, false
+	}
+	return eval.NewString(t.Render(r, scope)), true
 }

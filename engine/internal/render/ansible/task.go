@@ -99,6 +99,10 @@ func (p *project) parseKeyword(t *task, key string, value *yaml.Node) {
 	case "include_vars":
 		t.module, t.args = key, withFile(value, more)
 		p.referByTask(t)
+	case "meta":
+		if value.String() == "end_host" || value.String() == "end_play" {
+			t.module = value.String()
+		}
 	case "set_fact", "group_by", "service", "systemd", "systemd_service", "template", "copy":
 		t.module, t.args = key, arguments(value, more)
 	default:
