@@ -4,6 +4,7 @@ import (
 	"hash/maphash"
 	"maps"
 	"slices"
+	"sync/atomic"
 
 	"github.com/kubevet/kubevet/engine/internal/base/parallel"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
@@ -71,9 +72,36 @@ func (p *projectCheck) explore(c *renderingCheck) partial {
 			f.HoldsWhen(p.tested[f.ID()])
 		}
 	}
-	part := c.finish(c.node.Explore(testsGuesses))
+	part := c.finish(c.exploreAhead(testsGuesses))
 	maps.Copy(p.tested, c.conditions())
 	return part
+}
+
+// exploreAhead explores a node. Meanwhile an idle core checks the variants that it has so far, whose outcomes are remembered.
+func (c *renderingCheck) exploreAhead(testsGuesses bool) (rendering template.Rendering) {
+	const queueLength = 256
+	queue := make(chan template.Variant, queueLength)
+	// Whether any variant asks for the version is known only at the end, and matters only if there is none.
+	settled := c.shared.usesTarget || !c.shared.version.IsZero()
+	var done atomic.Bool
+	explore := func() {
+		defer close(queue)
+		defer done.Store(true)
+		rendering = c.node.Explore(testsGuesses, func(variant template.Variant) {
+			if settled && len(queue) < queueLength {
+				queue <- variant
+			}
+		})
+	}
+	check := func() {
+		for variant := range queue {
+			if !done.Load() {
+				c.checkVariant(variant)
+			}
+		}
+	}
+	parallel.Do(explore, check)
+	return rendering
 }
 
 // likeness is equal for nodes that have the same shape and the same findings.

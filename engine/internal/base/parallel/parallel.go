@@ -51,3 +51,11 @@ func Map[T, R any](items []T, apply func(T) R) []R {
 	work()
 	return results
 }
+
+// Do runs some functions, side by side if cores are idle, and otherwise in order.
+func Do(jobs ...func()) {
+	Map(jobs, func(job func()) struct{} {
+		job()
+		return struct{}{}
+	})
+}

@@ -128,7 +128,7 @@ func (p *project) clusterName(name, home string, isFile bool) string {
 	switch folder := path.Base(home); {
 	case isFile && !hasUsualName(name) && !slices.Contains(p.settings.inventories, home):
 		return stem(name)
-	case isFile && (home == p.dir || home == "." || strings.HasPrefix(folder, "inventor")):
+	case isFile && (home == p.dir && len(p.playbooks)+len(p.roles) > 0 || home == "." || strings.HasPrefix(folder, "inventor")):
 		return name
 	default:
 		return folder

@@ -78,11 +78,7 @@ func (c *cluster) nodes(target catalog.Minor, members []*inventory.Host) (nodes 
 		for _, member := range class.members {
 			names = append(names, member.Name.String())
 		}
-		node := class.result.Node(names[0], names, &c.coverage)
-		explore := node.Explore
-		node.Rendering = node.AfterSteps()
-		node.Explore = func(testsGuesses bool) template.Rendering { return explore(testsGuesses).AfterSteps() }
-		nodes = append(nodes, node)
+		nodes = append(nodes, class.result.Node(names[0], names, &c.coverage).AfterSteps())
 	}
 	return nodes
 }

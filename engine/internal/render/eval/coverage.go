@@ -87,7 +87,10 @@ func (e *Exploration) Node(name string, hosts []string, coverage *Coverage) temp
 	}
 	return template.Node{
 		Name: name, Hosts: hosts, Rendering: e.result, Shape: strconv.FormatUint(shape, 36),
-		Explore: func(testsGuesses bool) template.Rendering { return e.explore(coverage, testsGuesses) },
+		Explore: func(testsGuesses bool, found func(template.Variant)) template.Rendering {
+			e.found = found
+			return e.explore(coverage, testsGuesses)
+		},
 	}
 }
 

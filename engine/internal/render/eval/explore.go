@@ -63,6 +63,8 @@ type Exploration struct {
 	adders   map[addition]*firstAdder
 	names    map[string]map[string]bool
 	result   template.Rendering
+	// found, if set, is shown each variant.
+	found func(template.Variant)
 }
 
 // Explore runs jobs with the repository's values, and again for each branch left out.
@@ -283,6 +285,8 @@ func (e *Exploration) vary(g goal, w *world, reached *Run) {
 	}
 	if key := fingerprint(variant); !refused && len(variant.Outputs)+len(variant.Removed) > 0 && !e.produced[key] {
 		e.produced[key] = true
-		e.result.Variants = append(e.result.Variants, variant)
+		if e.result.Variants = append(e.result.Variants, variant); e.found != nil {
+			e.found(variant)
+		}
 	}
 }

@@ -97,13 +97,18 @@ func (r *Run) Reuse(slot Slot, compute func() Value) (v Value, trace *Trace) {
 			return r.Copy(k.value), k.trace
 		}
 	}
-	pins, doubts := r.pins, len(r.doubts)
+	pins, doubts, forks, reads := r.pins, len(r.doubts), len(r.missed)+len(r.offered), len(r.reads)
 	r.variables++
 	trace = r.Traced(func() { v = compute() })
 	r.variables--
-	if r.kept != nil && !trace.local && v.Kind != Function && (v.Kind != Map || v.Map.supply == nil) {
+	shelf := r.kept
+	if r.baseline != nil && !trace.meets(&r.world.changed) && len(r.missed)+len(r.offered) == forks && len(r.reads) == reads {
+		// The baseline would have had the same, had it come this far.
+		shelf = r.baseline.kept
+	}
+	if shelf != nil && !trace.local && v.Kind != Function && (v.Kind != Map || v.Map.supply == nil) {
 		// A list or a map may be changed by the template that gets it.
-		r.kept[slot] = kept{r.Copy(v), trace, r.pins - pins, r.doubts[doubts:len(r.doubts):len(r.doubts)]}
+		shelf[slot] = kept{r.Copy(v), trace, r.pins - pins, r.doubts[doubts:len(r.doubts):len(r.doubts)]}
 	}
 	return v, trace
 }

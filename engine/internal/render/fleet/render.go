@@ -112,7 +112,7 @@ func (l *layout) renderAlone() template.Cluster {
 // explored returns the node of a rendering that has its variants.
 func explored(rendering template.Rendering) template.Node {
 	rendering = afterSteps(rendering)
-	n := template.Node{Rendering: rendering, Explore: func(bool) template.Rendering { return rendering }}
+	n := template.Node{Rendering: rendering, Explore: func(bool, func(template.Variant)) template.Rendering { return rendering }}
 	n.Variants = nil
 	return n
 }
@@ -165,10 +165,8 @@ func (l *layout) renderNodes(nodes []*node, target catalog.Minor) (rendered []te
 		if len(hosts) > 0 {
 			name = hosts[0]
 		}
-		n := eval.Begin(target, l.jobsOf(same[0], same[0].profile, nil)).Node(name, hosts, &l.coverage)
-		explore := n.Explore
-		n.Explore = func(testsGuesses bool) template.Rendering { return afterSteps(explore(testsGuesses)) }
-		n.Rendering, n.Rivals = afterSteps(n.Rendering), l.rivals(same[0], target)
+		n := eval.Begin(target, l.jobsOf(same[0], same[0].profile, nil)).Node(name, hosts, &l.coverage).AfterSteps()
+		n.Rivals = l.rivals(same[0], target)
 		rendered = append(rendered, n)
 	}
 	return rendered

@@ -40,8 +40,8 @@ type Node struct {
 	Shape string
 	// Explore returns the rendering with a variant for each branch that no other node has, and if asked, for each guess.
 	// It is called for the first node of each shape, and for each that has other findings than those before it. It is
-	// called at most once, and never concurrently.
-	Explore func(testsGuesses bool) Rendering
+	// called at most once, and never concurrently. It may show found each variant as soon as it has it.
+	Explore func(testsGuesses bool, found func(Variant)) Rendering
 	// Rivals are what else the hosts may get, as far as the tree tells. An error stands only if they all have it. It may be nil.
 	Rivals iter.Seq[Rival]
 }

@@ -25,27 +25,47 @@ type Turn struct {
 // AfterSteps returns the files as their steps leave them, in the baseline and in each variant. A step whose file is
 // not in view gives the lines that it adds.
 func (r Rendering) AfterSteps() Rendering {
-	before := r.Baseline
-	r.Baseline, r.Variants = afterSteps(before), slices.Clone(r.Variants)
-	for i := range r.Variants {
-		variant := &r.Variants[i]
-		gone := map[string]bool{}
-		for _, id := range variant.Removed {
-			gone[id] = true
+	before, variants := r.Baseline, r.Variants
+	r.Baseline, r.Variants = afterSteps(before), nil
+	for _, variant := range variants {
+		if variant.applySteps(before, r.Baseline) {
+			r.Variants = append(r.Variants, variant)
 		}
-		outputs := slices.Clone(before)
-		for _, output := range variant.Outputs {
-			if at := slices.IndexFunc(outputs, func(old Output) bool { return old.ID == output.ID }); at >= 0 {
-				outputs[at] = output
-			} else {
-				outputs = append(outputs, output)
-			}
-		}
-		variant.Outputs, variant.Removed = nil, nil
-		variant.NoteChanges(r.Baseline, afterSteps(slices.DeleteFunc(outputs, func(output Output) bool { return gone[output.ID] })))
 	}
-	r.Variants = slices.DeleteFunc(r.Variants, func(v Variant) bool { return len(v.Outputs)+len(v.Removed) == 0 })
 	return r
+}
+
+// AfterSteps is [Rendering.AfterSteps] for a node that shows each of its variants as it finds it.
+func (n Node) AfterSteps() Node {
+	before, explore := n.Baseline, n.Explore
+	n.Baseline = afterSteps(before)
+	n.Explore = func(testsGuesses bool, found func(Variant)) Rendering {
+		var variants []Variant
+		r := explore(testsGuesses, func(variant Variant) {
+			if variant.applySteps(before, n.Baseline) {
+				variants = append(variants, variant)
+				found(variant)
+			}
+		})
+		r.Baseline, r.Variants = n.Baseline, variants
+		return r
+	}
+	return n
+}
+
+// applySteps makes a variant of the baseline before its steps into one of the baseline after them, and reports whether it still differs.
+func (v *Variant) applySteps(before, after []Output) bool {
+	outputs := slices.DeleteFunc(slices.Clone(before), func(output Output) bool { return slices.Contains(v.Removed, output.ID) })
+	for _, output := range v.Outputs {
+		if at := slices.IndexFunc(outputs, func(old Output) bool { return old.ID == output.ID }); at >= 0 {
+			outputs[at] = output
+		} else {
+			outputs = append(outputs, output)
+		}
+	}
+	v.Outputs, v.Removed = nil, nil
+	v.NoteChanges(after, afterSteps(outputs))
+	return len(v.Outputs)+len(v.Removed) > 0
 }
 
 // disk is the files that some steps have left, in the order in which they were first written.

@@ -80,7 +80,7 @@ func Render(tb testing.TB, projects []template.Project, target catalog.Minor) (a
 		for _, cluster := range project.Clusters() {
 			if cluster.Nodes != nil {
 				for _, node := range cluster.Nodes(target) {
-					all.Add(onHosts(node.Explore(true), node.Hosts))
+					all.Add(onHosts(node.Explore(true, func(template.Variant) {}), node.Hosts))
 				}
 			}
 			if cluster.Render != nil {
