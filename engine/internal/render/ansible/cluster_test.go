@@ -199,11 +199,12 @@ func TestEachClusterHasItsVersion(t *testing.T) {
 
 func TestLimitsOfInventoriesAndPlaybooks(t *testing.T) {
 	expectUnchecked(t, everywhere+"-- hosts --\n[x]\nn[1:99999][1:99999]\n", "limit hosts:2")
-	doubling := everywhere + nodeTasks + install + "- include_tasks: 0.yml\n"
+	var doubling strings.Builder
+	doubling.WriteString(node + everywhere + nodeTasks + install + "- include_tasks: 0.yml\n")
 	for i := range 40 {
-		doubling += fmt.Sprintf("-- roles/node/tasks/%d.yml --\n[{import_tasks: %d.yml}, {import_tasks: %[2]d.yml}]\n", i, i+1)
+		fmt.Fprintf(&doubling, "-- roles/node/tasks/%d.yml --\n[{import_tasks: %d.yml}, {import_tasks: %[2]d.yml}]\n", i, i+1)
 	}
-	unchecked := templatetest.Render(t, ansible.Find(templatetest.Archive(node+doubling), template.Vars{}), 34).Unchecked
+	unchecked := templatetest.Render(t, ansible.Find(templatetest.Archive(doubling.String()), template.Vars{}), 34).Unchecked
 	if len(unchecked) != 1 || !unchecked[0].Limit {
 		t.Errorf("includes that double 40 times give %+v", unchecked)
 	}

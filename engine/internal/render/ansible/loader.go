@@ -149,3 +149,5 @@ func (p *project) filesInFolder(c *call, s search, dir string) []string {
 func identifiers(text string) iter.Seq[string] {
 	return strings.FieldsFuncSeq(text, func(c rune) bool { return c != '_' && !unicode.IsLetter(c) && !unicode.IsDigit(c) })
 }
+
+func wordsIn(text string) map[string]bool { return setOf(slices.Collect(identifiers(text))) }

@@ -154,15 +154,6 @@ func (u *roleUse) outwards(look func(*roleUse) bool) bool {
 	return u.parent != nil && (look(u.parent) || u.parent.outwards(look))
 }
 
-func fromLast[T any](items []T, look func(T) bool) bool {
-	for _, item := range slices.Backward(items) {
-		if look(item) {
-			return true
-		}
-	}
-	return false
-}
-
 func (v *view) inPlayVars(w *walk) bool {
 	return slices.ContainsFunc(v.call.play.files, func(l *loader) bool { return v.inLoaded(w, l, nil) }) || w.through(v.call.play.vars...)
 }

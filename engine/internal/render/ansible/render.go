@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"sync"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/model"
@@ -12,7 +11,6 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 	"github.com/kubevet/kubevet/engine/internal/render/jinja"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
-	"github.com/kubevet/kubevet/rules/suggest"
 )
 
 // progress is what the tasks have covered, on any host and in any variant.
@@ -21,20 +19,6 @@ type progress struct {
 	// strays are the templates that no task uses. Each cluster renders them with its own values.
 	strays   marks[string]
 	ruledOut marks[*task]
-}
-
-// marks is a set that is safe for concurrent use.
-type marks[T comparable] struct{ set sync.Map }
-
-func (m *marks[T]) has(item T) bool {
-	_, found := m.set.Load(item)
-	return found
-}
-
-func (m *marks[T]) add(item T) {
-	if !m.has(item) {
-		m.set.Store(item, nil)
-	}
 }
 
 // Clusters returns a cluster for each inventory, and one more for each further version that its hosts have.
@@ -97,28 +81,6 @@ func (c *cluster) renderRest(target catalog.Minor) template.Rendering {
 	}
 	result.Unchecked = append(result.Unchecked, c.unchecked...)
 	return result
-}
-
-// asksMoreThanDuty reports whether a condition is about more than whether a node is of the control plane, or is its
-// first. Every cluster has nodes of each kind, so if only a role's default answers that, some host answers otherwise.
-func (c *cluster) asksMoreThanDuty(atom model.Atom) bool {
-	all := c.definitions[atom.Subject]
-	if len(all) == 0 || slices.ContainsFunc(all, func(d *definition) bool { return d.file.part != defaultsFile }) {
-		return true
-	}
-	words := suggest.Words(atom.Object)
-	if atom.Object == "" {
-		// A switch must be named for the duty and no more, as is_master and initial_master are.
-		if words = suggest.Words(atom.Subject); !slices.ContainsFunc(words, isOneOf("is", "first", "initial", "primary", "init")) {
-			return true
-		}
-		words = words[len(words)-1:]
-	}
-	return len(words) == 0 || len(keep(words, isOneOf("master", "control", "plane", "controlplane", "controller", "server", "worker", "node", "agent"))) < len(words)
-}
-
-func isOneOf(words ...string) func(string) bool {
-	return func(word string) bool { return slices.Contains(words, word) }
 }
 
 // contextOf returns a call with the variables that a file in a role, or beside a playbook, would see.

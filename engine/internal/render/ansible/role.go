@@ -2,9 +2,9 @@ package ansible
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
@@ -165,15 +165,16 @@ func loadRank(c *call, use *roleUse) int {
 // noteRun finds out whether Ansible skips the tasks of a role, as the play has run it with the same parameters.
 func (u *unfolding) noteRun(inside *call) {
 	c, use := inside.parent, inside.role
-	key := fmt.Sprint(use.dir, c.module == roleModule)
+	parts := []string{use.dir, strconv.FormatBool(c.module == roleModule)}
 	for _, from := range []string{"tasks_from", "vars_from", "defaults_from"} {
-		key += "\n" + c.args.Get(from).String()
+		parts = append(parts, c.args.Get(from).String())
 	}
 	for _, entry := range c.node.Members() {
 		if keyword := entry.Key.String(); c.module == roleModule && (c.params[keyword] != nil || keyword == "when" || keyword == "tags") || keyword == "vars" {
-			key += "\n" + keyword + rawText(entry.Value)
+			parts = append(parts, keyword+rawText(entry.Value))
 		}
 	}
+	key := strings.Join(parts, "\n")
 	earlier := c.play.ran[key]
 	isSure := func(run *call) bool {
 		return !slices.ContainsFunc(run.chain(), func(outer *call) bool { return outer.node.Get("when") != nil })

@@ -32,7 +32,8 @@ func (p *project) searchAt(c *call) search {
 	for role := c.role; role != nil; role = role.parent {
 		dirs = append(dirs, role.dir)
 	}
-	s.dirs, s.variables[holeOf("playbook_dir")] = append(dirs, path.Dir(c.file.path), c.play.dir, c.file.owner, p.dir), c.play.dir
+	s.dirs = slices.Concat(dirs, []string{path.Dir(c.file.path), c.play.dir, c.file.owner, p.dir})
+	s.variables[holeOf("playbook_dir")] = c.play.dir
 	return s
 }
 

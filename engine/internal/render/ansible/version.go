@@ -43,7 +43,7 @@ func (p *project) findVersionUses() versionUses {
 		for _, use := range stated.Uses(content.Text()) {
 			if jinja.HasTags(use.String()) {
 				uses.byPlace[place] = append(uses.byPlace[place], use)
-				maps.Copy(uses.variables, setOf(slices.Collect(identifiers(use.String()))))
+				maps.Copy(uses.variables, wordsIn(use.String()))
 			}
 		}
 	}
@@ -59,10 +59,6 @@ func (p *project) findVersionUses() versionUses {
 		}
 	}
 	return uses
-}
-
-func keep[T any](items []T, wanted func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !wanted(item) })
 }
 
 // namesVersion is [eval.NamesVersion], which it asks only about the few names that can pass.

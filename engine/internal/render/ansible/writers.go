@@ -77,7 +77,9 @@ func (p *project) edits(t *task, written map[string]bool) bool {
 	}
 	script := strings.Join(patterns(command.String()), "\n")
 	return signs.ContainsAny(script, []string{">", "sed ", "yq ", "tee "}) && slices.ContainsFunc(step.InScript(source.Plain(script)), func(s step.Step) bool {
-		return concerns(s.Path.String()) && !(s.Overwrites && !s.Added().Known() && isBlank(strings.TrimSpace(s.Added().String()))) || p.tree.Signs().MayConfigure(s.Added().String())
+		added := s.Added().String()
+		writesUnknown := s.Overwrites && source.HasHole(added) && isBlank(strings.TrimSpace(added))
+		return concerns(s.Path.String()) && !writesUnknown || p.tree.Signs().MayConfigure(added)
 	})
 }
 

@@ -35,6 +35,7 @@ func (inv *Inventory) AddINI(text source.Text) (first *source.Error) {
 	for _, line := range text.Split("\n") {
 		line = line.TrimSpace()
 		s, problem := line.String(), ""
+		var limit *source.Error
 		switch section := sectionIn(s); {
 		case s == "" || s[0] == '#' || s[0] == ';':
 		case section != nil:
@@ -55,13 +56,10 @@ func (inv *Inventory) AddINI(text source.Text) (first *source.Error) {
 				}
 			}
 		case state == "hosts":
-			var name source.Text
-			var variables []yaml.Entry
-			if name, variables, problem = hostLine(line); problem == "" && name.Len() > 0 {
-				if limit := inv.addHosts(name, group, variables); limit != nil {
-					return limit
-				}
-			}
+			problem, limit = inv.addHostLine(group, line)
+		}
+		if limit != nil {
+			return limit
 		}
 		if problem != "" && first == nil {
 			first = refusal(line.Span(), problem)
@@ -107,6 +105,14 @@ func childIn(line string) (name, problem string) {
 		problem = "a line under :children holds the name of one group"
 	}
 	return name, problem
+}
+
+func (inv *Inventory) addHostLine(group string, line source.Text) (problem string, limit *source.Error) {
+	name, variables, problem := hostLine(line)
+	if problem != "" || name.Len() == 0 {
+		return problem, nil
+	}
+	return "", inv.addHosts(name, group, variables)
 }
 
 func hostLine(line source.Text) (name source.Text, variables []yaml.Entry, problem string) {
