@@ -6,14 +6,12 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/step"
-	"github.com/kubevet/kubevet/engine/internal/syntax/placeholder"
 	"github.com/kubevet/kubevet/engine/internal/syntax/shell"
 )
 
-// This file follows the writes and edits on a machine in order, so that each file is read as they leave it.
+// This file keeps the files that are written to a machine until no step is left to edit them.
 
 // stepWork counts the bytes that steps are applied to.
 var stepWork = &Limit{Max: 16 * source.MaxFileSize, Reason: "its steps edit more than %d bytes in all"}
@@ -145,175 +143,6 @@ func (m *Machine) find(install string, scope shell.Scope) (found []*version, sur
 		return []*version{v}, true
 	}
 	return nil, false
-}
-
-// MayBeSame reports whether two clean paths may name one file. Each may be relative to any folder, and may have holes or wildcards.
-func MayBeSame(a, b string) bool {
-	covers := func(pattern, name string) bool {
-		for strings.HasPrefix(pattern, "../") || strings.HasPrefix(pattern, "~/") {
-			_, pattern, _ = strings.Cut(pattern, "/")
-		}
-		hole := source.Hole("any", source.Span{}).String()
-		if pattern = strings.ReplaceAll(pattern, "*", hole); !path.IsAbs(pattern) && !source.StartsWithHole(pattern) {
-			pattern = hole + "/" + pattern
-		}
-		return source.CouldEqual(pattern, "/"+strings.TrimPrefix(name, "/"))
-	}
-	return covers(a, b) || covers(b, a)
-}
-
-// Apply takes a step of a script that runs on the machine.
-func (m *Machine) Apply(s step.Step, scope shell.Scope) {
-	install := s.Path.String()
-	switch {
-	case s.From.Len() > 0:
-		m.copy(s, scope)
-	case s.Overwrites:
-		text := s.Apply(source.Text{})
-		if text.Len() > maxPlaceholder || !onlyPlaceholders(new(placeholder.Replacer).Replace(text, placeholder.Shell)) {
-			m.write(install, text, scope).at = s.Span
-		} else if m.overwrite(install, scope); text.String() != step.OtherLines(s.Span).String() {
-			// What a program prints is not recorded, since it may well be a file of the tree.
-			m.AddOpaque(install)
-		}
-	default:
-		m.amend(s, scope)
-	}
-}
-
-// maxPlaceholder is the length of the longest text that is tested for being placeholders alone.
-const maxPlaceholder = 1000
-
-func (m *Machine) copy(s step.Step, scope shell.Scope) {
-	sources, surely := m.find(s.From.String(), scope)
-	m.overwrite(s.Path.String(), scope)
-	if !surely {
-		m.addLines(s, scope)
-		return
-	}
-	for _, from := range sources {
-		if !m.Spend(stepWork, from.text().Len(), s.Span) {
-			return
-		}
-		if from.spared = true; s.Moves && from.edited {
-			m.overwrite(from.install, from.scope)
-			from.replaced = false
-			m.disk.place(from, s.Path.String())
-			continue
-		}
-		if from.added {
-			m.addLines(s, scope)
-			continue
-		}
-		v := m.newVersion(s.Path.String(), from.text(), max(scope, from.scope))
-		v.copied, v.origin, v.at, v.caveat = true, from, s.Span, max(v.caveat, from.caveat)
-		if after := s.Copy(from.text()); after.String() != from.text().String() {
-			v.change(after)
-		}
-	}
-}
-
-// amend takes a step that builds on what a file holds.
-func (m *Machine) amend(s step.Step, scope shell.Scope) {
-	install := path.Clean(s.Path.String())
-	if scope.Repeats() && len(m.disk.anyTime[install]) < maxLive {
-		if m.disk.anyTime == nil {
-			m.disk.anyTime = map[string][]step.Step{}
-		}
-		m.disk.anyTime[install] = append(m.disk.anyTime[install], s)
-	}
-	found, surely := m.find(install, scope)
-	if n := len(found); surely && s.Appends() && found[n-1].appended && found[n-1].scope == scope {
-		found[n-1].parts = append(found[n-1].parts, s.Apply(source.Text{}))
-		return
-	}
-	followed := false
-	for _, v := range found {
-		if certain := surely && !v.added && scope.Covers(v.scope); surely || path.Base(v.install) == path.Base(install) {
-			followed = m.edit(v, s, certain) || followed
-		} else if !s.Appends() {
-			m.editIfFollowed(v, s)
-		}
-	}
-	if !followed {
-		m.addLines(s, scope)
-	}
-}
-
-// edit applies a step to a version. If the step is not certain, what it would change becomes unknown, and edit reports false.
-func (m *Machine) edit(v *version, s step.Step, certain bool) bool {
-	switch {
-	case s.Appends() && v.added:
-		v.appended = false
-		return false
-	case s.Appends():
-		more := s.Apply(source.Text{})
-		if v.open = v.open || !certain || onlyPlaceholders(more); v.open {
-			more = source.Concat(source.Plain("\n"), step.OtherLines(s.Span))
-		}
-		parts := append(v.parts, more)
-		v.change(more)
-		v.parts = parts
-		return !v.open
-	case v.added:
-		m.editIfFollowed(v, s)
-	case m.Spend(stepWork, v.text().Len(), s.Span):
-		s.Conditional = !certain
-		if after := s.Apply(v.text()); after.String() != v.text().String() {
-			v.change(after)
-		}
-	}
-	_, _, lost := step.Lost(v.text())
-	return certain && !lost
-}
-
-// editIfFollowed makes unknown what a step may change in a version, unless that is all of it: the step is more likely about other text.
-func (m *Machine) editIfFollowed(v *version, s step.Step) {
-	if s.Conditional = true; !m.Spend(stepWork, v.text().Len(), s.Span) {
-		return
-	}
-	after := s.Apply(v.text())
-	if _, _, lost := step.Lost(after); !lost && after.String() != v.text().String() {
-		v.change(after)
-	}
-}
-
-// addLines records what a step adds to a file whose content is not known.
-func (m *Machine) addLines(s step.Step, scope shell.Scope) {
-	if lines := s.Added(); lines.Len() > 0 {
-		v := m.newVersion(s.Path.String(), lines, scope)
-		v.added, v.appended, v.edited, v.at = true, s.Appends(), true, s.Span
-	}
-}
-
-// Run notes a command of a script. If its program writes a file anew, what the script has put there is lost, and is remarked on.
-func (m *Machine) Run(words []source.Text, scope shell.Scope) {
-	for _, f := range m.frontEnds {
-		if f.Overwritten == nil || !m.HasWrites() {
-			continue
-		}
-		installs, by := f.Overwritten(words)
-		for _, install := range installs {
-			for _, v := range m.disk.live[path.Base(install)] {
-				// It is not known when a function runs.
-				if v.install == install && !v.spared && (scope == v.scope || !scope.Repeats() && !v.scope.Repeats() && (scope.Covers(v.scope) || v.scope.Covers(scope))) {
-					m.remarkLost(v, by, scope.Covers(v.scope))
-				}
-			}
-			m.overwrite(install, scope)
-		}
-	}
-}
-
-func (m *Machine) remarkLost(v *version, by string, surely bool) {
-	if v.spared = true; surely {
-		v.caveat = model.Unused
-	}
-	remark := model.Remark{Kind: "overwrittenFiles", Span: v.at, Name: v.install, Value: by}
-	m.Found, m.Set.Launches = true, append(m.Set.Launches, &model.Launch{
-		Component: catalog.Kubelet, From: m.Outer, Files: []*model.File{m.Outer}, Anchor: v.at,
-		Extent: model.Part, Why: by + " writes its configuration", Remarks: []model.Remark{remark},
-	})
 }
 
 // Settle reads the files that have been written so far, as the steps have left them.

@@ -1,6 +1,9 @@
 package frontend
 
 import (
+	"path"
+	"strings"
+
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/step"
@@ -60,4 +63,19 @@ func (r *Reader) readLost(file *model.File) bool {
 	file.Text, file.Format, file.Opaque, file.Edited = source.Text{}, earlier.Format, true, true
 	r.Keep(file)
 	return true
+}
+
+// MayBeSame reports whether two clean paths may name one file. Each may be relative to any folder, and may have holes or wildcards.
+func MayBeSame(a, b string) bool {
+	covers := func(pattern, name string) bool {
+		for strings.HasPrefix(pattern, "../") || strings.HasPrefix(pattern, "~/") {
+			_, pattern, _ = strings.Cut(pattern, "/")
+		}
+		hole := source.Hole("any", source.Span{}).String()
+		if pattern = strings.ReplaceAll(pattern, "*", hole); !path.IsAbs(pattern) && !source.StartsWithHole(pattern) {
+			pattern = hole + "/" + pattern
+		}
+		return source.CouldEqual(pattern, "/"+strings.TrimPrefix(name, "/"))
+	}
+	return covers(a, b) || covers(b, a)
 }

@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"bytes"
 	"path"
 	"slices"
 	"sort"
@@ -23,25 +22,19 @@ type edits struct {
 	tree Tree
 	// naming has, for a base name, the editing files that mention it, in order.
 	naming  map[string][]string
-	markers map[string][]marker
+	markers map[string][]placeholder.Marker
 	// steps has the steps of each such file, by the base name of what they edit.
 	steps memo.Map[string, map[string][]step.Step]
 }
 
-// marker is a word that a file of the tree replaces.
-type marker struct {
-	placeholder.Marker
-	editor string
-}
-
 // mayEdit reports whether a block of a file may hold a step, or a call that replaces text.
 func mayEdit(block []byte) bool {
-	has := func(sign string) bool { return bytes.Contains(block, []byte(sign)) }
-	return slices.ContainsFunc(step.Signs, has) || has("replace(") || has("sub(")
+	content := string(block)
+	return step.MayEdit(content) || step.MayHoldTasks(content) || strings.Contains(content, "replace(") || strings.Contains(content, "sub(")
 }
 
 func newEdits(tree Tree, editors []string) *edits {
-	e := &edits{tree: tree, naming: map[string][]string{}, markers: map[string][]marker{}}
+	e := &edits{tree: tree, naming: map[string][]string{}, markers: map[string][]placeholder.Marker{}}
 	type found struct {
 		names   []string
 		markers []placeholder.Marker
@@ -58,8 +51,8 @@ func newEdits(tree Tree, editors []string) *edits {
 			e.naming[name] = append(e.naming[name], editors[i])
 		}
 		for _, m := range in.markers {
-			if naming.Program(m.Word) == "" && len(e.markers[m.Word]) < maxEditors {
-				e.markers[m.Word] = append(e.markers[m.Word], marker{m, editors[i]})
+			if naming.Program(m.Word) == "" && len(e.markers[m.Word]) < maxEditors && !slices.Contains(e.markers[m.Word], m) {
+				e.markers[m.Word] = append(e.markers[m.Word], m)
 			}
 		}
 	}
@@ -68,7 +61,7 @@ func newEdits(tree Tree, editors []string) *edits {
 
 // fileNamesIn returns the words of a text that may be the base name of a component's file.
 func fileNamesIn(content string) (names []string) {
-	if !step.MayEdit(content) {
+	if !step.MayEdit(content) && !step.MayHoldTasks(content) {
 		return nil
 	}
 	for word := range strings.FieldsFuncSeq(content, func(c rune) bool { return c <= ' ' || strings.ContainsRune("/\"'\\=<>|;,()[]{}", c) }) {
@@ -82,22 +75,17 @@ func fileNamesIn(content string) (names []string) {
 // editsView is [edits] as the front ends ask for it.
 type editsView struct {
 	*edits
-	// skipsTasks leaves out what YAML files do, since a renderer has taken those steps in their order.
+	// skipsTasks leaves out what YAML files do to a rendered file, since its renderer has taken those steps in their order.
 	skipsTasks bool
 }
 
 func (e *edits) all() frontend.Tree         { return editsView{edits: e} }
 func (e *edits) besideTasks() frontend.Tree { return editsView{edits: e, skipsTasks: true} }
 
-func (v editsView) skips(editor string) bool {
-	return v.skipsTasks && signs.NamesDocuments(path.Ext(editor))
-}
-
 // Replaces implements [frontend.Tree].
-func (v editsView) Replaces(word string, place model.Place) bool {
-	return slices.ContainsFunc(v.markers[word], func(m marker) bool {
-		elsewhere := m.File != "" && place.Embedded && path.IsAbs(place.Install) && !source.HasHole(place.Name) && path.Base(m.File) != place.Name
-		return !elsewhere && !v.skips(m.editor)
+func (e *edits) Replaces(word string, place model.Place) bool {
+	return slices.ContainsFunc(e.markers[word], func(m placeholder.Marker) bool {
+		return m.File == "" || !place.Embedded || !path.IsAbs(place.Install) || source.HasHole(place.Name) || path.Base(m.File) == place.Name
 	})
 }
 
@@ -142,7 +130,7 @@ func (v editsView) Edits(place model.Place) (found []step.Step) {
 	}
 	for _, name := range names {
 		for _, editor := range nearest(v.naming[name], place.Path, maxEditors) {
-			if v.skips(editor) || editor == place.Path && !place.Embedded {
+			if !place.Embedded && (editor == place.Path || v.skipsTasks && signs.NamesDocuments(path.Ext(editor))) {
 				continue
 			}
 			for _, s := range v.stepsIn(editor)[name] {

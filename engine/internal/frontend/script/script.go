@@ -118,10 +118,12 @@ func follow(m *frontend.Machine, text source.Text, scope shell.Scope, runnable b
 
 func followPipeline(m *frontend.Machine, commands []shell.Command, scope shell.Scope) {
 	input := commands[0].Input
-	written := false
-	for _, s := range step.InPipeline(commands, &m.Placeholders) {
+	steps := step.InPipeline(commands, &m.Placeholders)
+	for _, s := range steps {
 		m.Apply(s, scope)
-		written = written || input.Len() > 0 && s.Added().Uses(input.Span())
+	}
+	if step.Writes(steps, input) {
+		return
 	}
 	toShell := false
 	for _, c := range commands {
@@ -137,7 +139,7 @@ func followPipeline(m *frontend.Machine, commands []shell.Command, scope shell.S
 		}
 	}
 	switch body := input.String(); {
-	case body == "" || written:
+	case body == "":
 	case toShell && (m.ShowsCommand(body) || step.MayEdit(body) && !signs.ShowsLaunch(body)),
 		strings.Contains(body, "<<") && frontend.FormatOfLine(skim.FirstLine(body)) != model.Documents:
 		readInline(m, input, scope)

@@ -83,7 +83,7 @@ func daemon(component catalog.Component) catalog.Component {
 func isSetting(line string, format model.Format) bool {
 	line = strings.TrimSpace(line)
 	name, _, assigns := strings.Cut(strings.TrimPrefix(line, "export "), "=")
-	if format == model.Unit && strings.HasPrefix(line, "[") {
+	if name = strings.TrimSpace(name); format == model.Unit && strings.HasPrefix(line, "[") {
 		return strings.HasSuffix(line, "]")
 	}
 	// In which section any other setting of a unit lands is not known.

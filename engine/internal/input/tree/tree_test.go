@@ -118,6 +118,36 @@ func TestLinks(t *testing.T) {
 	}
 }
 
+func TestAbsoluteLinksInACopyOfANode(t *testing.T) {
+	tree := open(t, fstest.MapFS{
+		"a/srv/config":     file("of a"),
+		"a/etc/k8s/config": link("/srv/config"),
+		"a/etc/climbing":   link("/../../srv/config"),
+		"a/etc/missing":    link("/srv/other"),
+		"a/etc/masked":     link("/dev/null"),
+		"a/etc/loop":       link("/etc/loop"),
+		"a/dev/null":       file(""),
+		"a/notes/config":   link("/srv/config"),
+		"b/etc/config":     link("/srv/config"),
+		"srv/config":       file("of the root"),
+		"etc/private":      link("/.git/config"),
+		".git/config":      file("token"),
+	}, Options{})
+	for _, path := range []string{"a/etc/k8s/config", "a/etc/climbing"} {
+		if linked, err := tree.Read(path); err != nil || linked.Path != "a/srv/config" {
+			t.Errorf("%s: got %v, %v, want the file of its own node", path, linked, err)
+		}
+	}
+	for path, want := range map[string]error{
+		"a/etc/missing": errOutside, "a/etc/masked": ErrMasked, "a/etc/loop": errLoop, "a/notes/config": errOutside,
+		"b/etc/config": errOutside, "etc/private": errOutside,
+	} {
+		if _, err := tree.Read(path); !errors.Is(err, want) {
+			t.Errorf("%s: got %v, want %v", path, err, want)
+		}
+	}
+}
+
 func TestSniffWhatCannotBeOpened(t *testing.T) {
 	want := map[string]bool{"kubelet.service": true, "a.yaml": true, "named": true, "libc.so": false, "a.wants/kubelet.service": false}
 	files := fstest.MapFS{}

@@ -14,7 +14,8 @@ import (
 // static pods, so such a file is none.
 func BackupOf(name string) (original string, isBackup bool) {
 	// kubeadm upgrade keeps the files that it replaces in these folders.
-	if before, after, found := strings.Cut("/"+name, "/tmp/kubeadm-"); found && (strings.HasPrefix(after, "backup-") || strings.HasSuffix(before, "/etc/kubernetes")) {
+	if before, after, found := strings.Cut("/"+name, "/tmp/kubeadm-"); found && strings.Contains(after, "/") &&
+		(strings.HasPrefix(after, "backup-") || strings.HasSuffix(before, "/etc/kubernetes")) {
 		return path.Base(name), true
 	}
 	if strings.HasSuffix(path.Dir(name), "etc/kubernetes/manifests") {
@@ -32,8 +33,8 @@ func BackupOf(name string) (original string, isBackup bool) {
 func SampleKind(name string) string {
 	folders := strings.Split(strings.ToLower(path.Dir(name)), "/")
 	for i, folder := range folders {
-		if i > 0 && slices.Contains([]string{"roles", "modules", "charts", "packer", "images"}, folders[i-1]) {
-			continue // it is named after what it sets up
+		if i > 0 && slices.Contains(namingFolders, folders[i-1]) && !strings.Contains(folder, ".") {
+			continue
 		}
 		ofTests := slices.Contains(folders[:i], "tests") || slices.Contains(folders[:i], "spec") || strings.HasSuffix(path.Join(folders[:i]...), "src/test")
 		if kind := folderKind(strings.NewReplacer("-", "", "_", "").Replace(folder), ofTests); kind != "" {
@@ -62,6 +63,12 @@ func IsExample(name string) bool {
 	return slices.ContainsFunc(suggest.Words(name), func(word string) bool {
 		return slices.Contains([]string{"sample", "samples", "example", "examples", "contrib"}, word)
 	})
+}
+
+// namingFolders hold folders that are named after a cluster, a machine or what they set up, which may well be "backup".
+var namingFolders = []string{
+	"roles", "modules", "charts", "packer", "images", "inventory", "inventories", "group_vars", "host_vars",
+	"env", "envs", "environments", "clusters", "sites", "overlays", "hosts", "nodes",
 }
 
 // The kinds of sample.

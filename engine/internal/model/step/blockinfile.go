@@ -30,7 +30,7 @@ func newBlockInFile(a *arguments) edit {
 	}
 	if a.present() {
 		b.block, _ = a.text("block", "content")
-		b.blankBefore, b.blankAfter = a.flag("prepend_newline"), a.flag("append_newline")
+		b.blankBefore, b.blankAfter = a.flag("prepend_newline", false), a.flag("append_newline", false)
 	}
 	return b
 }

@@ -14,12 +14,21 @@ import (
 
 // This file finds steps in a file of any language, where the order in which they run is not known.
 
-// Signs are texts of which each step in a shell text has one, unless it only writes a file anew.
-var Signs = []string{"sed ", "'sed'", "yq ", "'yq'", "jq ", "perl -", "inplace", ">>", "tee -a", "tee --a"}
+// signs are texts of which each step in a shell text has one, unless it only writes a file anew.
+var signs = []string{"sed ", "sed'", "yq ", "yq'", "jq ", "perl -", "inplace ", "tee -a", "tee --a", ">>"}
 
-// MayEdit reports whether a text has one of the [Signs].
+// MayEdit reports whether a text may hold a step that builds on what a file holds.
 func MayEdit(text string) bool {
-	return slices.ContainsFunc(Signs, func(sign string) bool { return strings.Contains(text, sign) })
+	return slices.ContainsFunc(signs, func(sign string) bool {
+		for rest := text; ; {
+			before, after, found := strings.Cut(rest, sign)
+			// Many words end as sed does.
+			if !found || before == "" || !isWordByte(before[len(before)-1]) || !isWordByte(sign[0]) {
+				return found
+			}
+			rest = after
+		}
+	})
 }
 
 // MayHoldCommands reports whether a file of source code or prose is of a sort in which people keep the commands that set up a machine.
@@ -29,7 +38,7 @@ func MayHoldCommands(name string) bool {
 		slices.Contains([]string{"Makefile", "Dockerfile", "Containerfile", "Vagrantfile", "Jenkinsfile", "README"}, stem)
 }
 
-// InFile returns the steps of a script, or those that another file has in its lines and strings.
+// InFile returns the steps of a script, or those that another file has in its lines, strings and tasks.
 func InFile(file *source.File) (steps []Step) {
 	if interpreter, _, _ := strings.Cut(file.Content, "\n"); strings.HasPrefix(interpreter, "#!") && strings.Contains(interpreter, "sh") || path.Ext(file.Path) == ".sh" {
 		return InScript(file.Text())
@@ -44,7 +53,51 @@ func InFile(file *source.File) (steps []Step) {
 		}
 		start = end
 	}
-	return steps
+	if !MayHoldTasks(file.Content) && (len(steps) == 0 || !strings.Contains(file.Content, "dest:")) {
+		return steps
+	}
+	var writes []Step
+	documents, _ := yaml.Parse(text) // any other file has no tasks
+	for _, document := range documents {
+		eachEntry(document, func(key string, _, value *yaml.Node) {
+			arg := unevaluated(value)
+			if s, isStep := FromModule(key, arg, value.Span()); isStep {
+				steps = append(steps, s)
+			} else if dest, given := arg("dest"); given && (key == "copy" || key == "template") {
+				src, _ := arg("src")
+				writes = append(writes, stream{file: src}.into(dest, false))
+			}
+		})
+	}
+	return append(writes, steps...)
+}
+
+// MayHoldTasks reports whether a text may have a task of one of the modules.
+func MayHoldTasks(text string) bool {
+	return strings.Contains(text, "infile:") || strings.Contains(text, "replace:") || strings.Contains(text, "ini_file:")
+}
+
+// unevaluated gives a task's arguments with a hole for each template expression.
+func unevaluated(args *yaml.Node) func(name string) (source.Text, bool) {
+	return func(name string) (source.Text, bool) {
+		value := args.Get(name).Text()
+		if strings.Contains(value.String(), "{{") {
+			value = new(placeholder.Replacer).Replace(value, placeholder.Shell)
+		}
+		return value, args.Get(name) != nil
+	}
+}
+
+// eachEntry visits the entries of all maps below a node. A key comes without the name of a collection.
+func eachEntry(node *yaml.Node, visit func(key string, parent, value *yaml.Node)) {
+	for _, entry := range node.Members() {
+		key := entry.Key.String()
+		visit(key[strings.LastIndexByte(key, '.')+1:], node, entry.Value)
+		eachEntry(entry.Value, visit)
+	}
+	for _, item := range node.Elements() {
+		eachEntry(item, visit)
+	}
 }
 
 var (
@@ -122,30 +175,19 @@ func Places(file *source.File) (places []source.Span) {
 			places = append(places, source.Span{File: file, Start: at - len(line), End: at - 1})
 		}
 	}
-	if len(places) == 0 && !strings.Contains(file.Content, "infile") && !strings.Contains(file.Content, "replace") {
+	if len(places) == 0 && !MayHoldTasks(file.Content) {
 		return nil
 	}
 	documents, _ := yaml.Parse(file.Text()) // any other file has no tasks
 	for _, document := range documents {
-		places = appendTasks(places, document)
+		eachEntry(document, func(key string, task, value *yaml.Node) {
+			// A folded scalar has a program on other lines than its name.
+			if IsModule(key) || !strings.Contains(value.String(), "<<") && editorCall().MatchString(value.String()) {
+				places = append(places, task.Span())
+			}
+		})
 	}
 	return places
 }
 
 var editorCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[^#]*\b(sed|yq|jq) +[-'"e]`) })
-
-func appendTasks(places []source.Span, node *yaml.Node) []source.Span {
-	for _, entry := range node.Members() {
-		key := entry.Key.String()
-		key = key[strings.LastIndexByte(key, '.')+1:]
-		// A folded scalar has a program on other lines than its name.
-		if IsModule(key) || !strings.Contains(entry.Value.String(), "<<") && editorCall().MatchString(entry.Value.String()) {
-			return append(places, node.Span())
-		}
-		places = appendTasks(places, entry.Value)
-	}
-	for _, item := range node.Elements() {
-		places = appendTasks(places, item)
-	}
-	return places
-}

@@ -36,8 +36,8 @@ func newLineInFile(a *arguments) edit {
 	if after, _ := a.text("insertafter"); after.String() == "BOF" {
 		position.anchor, position.before = nil, true
 	}
-	l := lineInFile{line: line, finder: finder, position: position, firstMatch: a.flag("firstmatch")}
-	backrefs := a.flag("backrefs")
+	l := lineInFile{line: line, finder: finder, position: position, firstMatch: a.flag("firstmatch", false)}
+	backrefs := a.flag("backrefs", false)
 	if !valid || !hasLine || backrefs && finder == nil {
 		return nil
 	}

@@ -12,6 +12,7 @@ var modules = map[string]func(*arguments) edit{
 	"lineinfile":  newLineInFile,
 	"blockinfile": newBlockInFile,
 	"replace":     newReplace,
+	"ini_file":    newIniFile,
 }
 
 // IsModule reports whether [FromModule] knows one of Ansible's modules, named without its collection.
@@ -32,7 +33,7 @@ func FromModule(module string, arg func(name string) (source.Text, bool), at sou
 	if a.unknown {
 		edit = perhaps{edit}
 	}
-	return Step{Path: path, Span: at, Creates: a.present() && a.flag("create"), edit: edit}, true
+	return Step{Path: path, Span: at, Creates: a.present() && a.flag("create", module == "ini_file"), edit: edit}, true
 }
 
 // arguments are those of a task.
@@ -58,8 +59,11 @@ func (a *arguments) textOr(name, fallback string) source.Text {
 	return source.Plain(fallback)
 }
 
-func (a *arguments) flag(name string) bool {
-	value, _ := a.text(name)
+func (a *arguments) flag(name string, fallback bool) bool {
+	value, given := a.text(name)
+	if !given {
+		return fallback
+	}
 	a.unknown = a.unknown || !value.Known()
 	return slices.Contains([]string{"y", "yes", "on", "1", "1.0", "true", "t"}, strings.ToLower(strings.TrimSpace(value.String())))
 }

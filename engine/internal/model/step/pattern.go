@@ -129,3 +129,13 @@ func (m masked) unmasked(found match) match {
 	}
 	return found
 }
+
+// mayEndInValue reports whether a match may well leave a part of a value after it: it ends with a sign such as =, or
+// with some of an address or a path.
+func (p *pattern) mayEndInValue() bool {
+	if p.written == "" || strings.ContainsAny(p.written[len(p.written)-1:], `$*+)]"`) {
+		return false
+	}
+	value := p.written[strings.LastIndexAny(p.written, "= ")+1:]
+	return !isWordByte(p.written[len(p.written)-1]) || strings.ContainsAny(value, "./:") && value != p.written
+}

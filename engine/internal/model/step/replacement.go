@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
 )
 
 // replacement is what takes the place of a match.
@@ -102,8 +103,7 @@ func (r replacement) added(p *pattern, whole bool) source.Text {
 		}
 		b.Write(part.text)
 	}
-	if last := p.written[max(len(p.written)-1, 0):]; !whole && last != "" && !isWordByte(last[0]) && !strings.Contains(`$*+)]"`, last) {
-		// The match ends where a word is unlikely to.
+	if !whole && p.mayEndInValue() {
 		b.Write(source.Hole(someValue, source.Span{}))
 	}
 	return withoutRepeats(b.Text(), p)
@@ -112,16 +112,18 @@ func (r replacement) added(p *pattern, whole bool) source.Text {
 // settingName matches the name of a flag or of a field.
 var settingName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`--[\w-]+|[\w-]+:`) })
 
-// withoutRepeats takes the source map off the names that a pattern has too.
+// withoutRepeats takes the source map off the names that a pattern has too. A pattern with a removed flag finds nothing
+// on later releases, so then it does so for every name.
 func withoutRepeats(text source.Text, p *pattern) source.Text {
-	sought := map[string]bool{}
+	sought, outdated := map[string]bool{}, false
 	for word := range strings.FieldsFuncSeq(strings.NewReplacer(`\-`, "-", `\s`, " ").Replace(p.written), func(c rune) bool { return c != '-' && !isWordByte(byte(c)) }) {
-		sought[strings.TrimLeft(word, "-")] = true
+		name := strings.TrimLeft(word, "-")
+		sought[name], outdated = true, outdated || strings.HasPrefix(word, "--") && isRemovedFlag(name)
 	}
 	var b source.Builder
 	at := 0
 	for _, name := range settingName().FindAllStringIndex(text.String(), -1) {
-		if written := text.String()[name[0]:name[1]]; sought[strings.Trim(written, "-:")] {
+		if written := text.String()[name[0]:name[1]]; outdated || sought[strings.Trim(written, "-:")] {
 			b.Write(text.Slice(at, name[0]))
 			b.WritePlain(written)
 			at = name[1]
@@ -129,6 +131,20 @@ func withoutRepeats(text source.Text, p *pattern) source.Text {
 	}
 	b.Write(text.From(at))
 	return b.Text()
+}
+
+// isRemovedFlag reports whether a component has had a flag, and none has it in the newest release.
+func isRemovedFlag(name string) (removed bool) {
+	for _, component := range catalog.Components() {
+		if !component.MeasuredFlags {
+			continue
+		}
+		if _, has := catalog.Flags(component.Name, catalog.Newest())[name]; has {
+			return false
+		}
+		removed = removed || len(catalog.FlagHistory(component.Name, name)) > 0
+	}
+	return removed
 }
 
 // soughtKey matches an expression that looks for a key of YAML with nothing after it, and no indentation before.

@@ -20,7 +20,7 @@ func inScript(text source.Text, depth int) (steps []Step) {
 	var placeholders placeholder.Replacer
 	for _, pipeline := range shell.Read(placeholders.Replace(text, placeholder.Shell), nil).Pipelines {
 		found := InPipeline(pipeline.Commands, &placeholders)
-		if inner := placeholders.Restore(innerScript(pipeline.Commands)); inner.Len() > 0 && depth < maxNesting {
+		if inner := placeholders.Restore(innerScript(pipeline.Commands)); inner.Len() > 0 && depth < maxNesting && !Writes(found, pipeline.Commands[0].Input) {
 			found = append(found, inScript(inner, depth+1)...)
 		}
 		for _, s := range found {
@@ -29,6 +29,11 @@ func inScript(text source.Text, depth int) (steps []Step) {
 		}
 	}
 	return steps
+}
+
+// Writes reports whether one of some steps puts a text into a file.
+func Writes(steps []Step, text source.Text) bool {
+	return text.Len() > 0 && slices.ContainsFunc(steps, func(s Step) bool { return s.Added().Uses(text.Span()) })
 }
 
 // innerScript returns the text that a pipeline hands to a shell on the same machine.
@@ -49,10 +54,14 @@ func program(words []source.Text) (name string, args []source.Text) {
 	for len(words) > 0 {
 		name = path.Base(words[0].String())
 		wrapper, wraps := shell.WrapperNamed(name)
-		if !wraps {
+		switch {
+		case wraps:
+			words, _ = wrapper.Split(words[1:])
+		case strings.EqualFold(source.Display(name), "${sudo}"):
+			words = words[1:]
+		default:
 			return name, words[1:]
 		}
-		words, _ = wrapper.Split(words[1:])
 	}
 	return "", nil
 }
@@ -137,6 +146,8 @@ func run(words []source.Text, input stream) (output stream, steps []Step) {
 			steps = append(steps, input.into(file, o.has("a", "append")))
 		}
 		return input, steps
+	case "sh", "bash":
+		return stream{}, relayed(args, input)
 	case "cp", "mv", "install":
 		return stream{}, copies(parseOptions(args, "m o g t S mode owner group target-directory"), name == "mv")
 	case "sed":
@@ -148,6 +159,21 @@ func run(words []source.Text, input stream) (output stream, steps []Step) {
 		return filter{edit: unfollowed{}, files: args[max(len(args)-1, 0):], inPlace: o.has("i")}.run(input)
 	}
 	return stream{}, nil
+}
+
+// relayed returns the step of a shell that only writes its input to a file, as in sh -c 'cat > file'.
+func relayed(args []source.Text, input stream) []Step {
+	if len(args) != 2 || !hasShortOption(args[0].String(), 'c') || !input.known {
+		return nil
+	}
+	pipelines := shell.Read(args[1], nil).Pipelines
+	if len(pipelines) != 1 || len(pipelines[0].Commands) != 1 {
+		return nil
+	}
+	if c := pipelines[0].Commands[0]; len(c.Words) == 1 && c.Words[0].String() == "cat" && c.Input.Len()+c.InputFile.Len() == 0 {
+		return []Step{input.into(c.Output, c.Appends)}
+	}
+	return nil
 }
 
 // reading returns the input of a program that reads the files that it is given, or else its standard input.

@@ -243,16 +243,16 @@ func (r *sedRun) perhaps(c sedCommand) {
 func (s sed) added() source.Text {
 	var b source.Builder
 	for _, c := range s.commands {
-		switch {
-		case c.name == 's':
-			b.Write(terminated(c.with.added(c.finder, false)))
-		case c.name == 'a' && c.from != nil && c.to == nil:
-			b.Write(below(c.from.finder, c.text))
-		case c.name == 'c' && c.from != nil && c.from.finder != nil:
-			b.Write(withoutRepeats(c.text, c.from.finder))
-		default:
-			b.Write(c.text)
+		lines := c.text
+		if c.name == 's' {
+			lines = terminated(c.with.added(c.finder, false))
 		}
+		if c.from != nil && c.from.finder != nil && !c.negated {
+			if lines = withoutRepeats(lines, c.from.finder); c.name == 'a' && c.to == nil {
+				lines = below(c.from.finder, lines)
+			}
+		}
+		b.Write(lines)
 		// The lines of two commands are not neighbours.
 		if b.Len() > 0 && len(s.commands) > 1 {
 			b.Write(OtherLines(c.text.Span()))

@@ -52,6 +52,17 @@ func (s Step) Apply(before source.Text) source.Text {
 	return s.Copy(before)
 }
 
+// ApplyToPart makes unknown what the step may change in a text that is only some of the file's lines, or that may be
+// another file's. If that would be all of the text, it stays as it is: the step is more likely about other lines.
+func (s Step) ApplyToPart(lines source.Text) source.Text {
+	s.Conditional = true
+	after := s.Apply(lines)
+	if _, _, lost := Lost(after); lost {
+		return lines
+	}
+	return after
+}
+
 // Copy returns what the step writes, given the content of the file From.
 func (s Step) Copy(from source.Text) source.Text {
 	if _, _, lost := Lost(from); lost && (!s.Overwrites || s.From.Len() > 0) {

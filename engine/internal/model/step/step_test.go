@@ -49,6 +49,8 @@ func TestModules(t *testing.T) {
 		{"unknown state", "lineinfile", task{"regexp": "^a", "line": "a: 2", "state": "«s»"}, "a: 1\nb: 2\n", "a: ${value}\nb: 2\n", ""},
 		{"block", "blockinfile", task{"content": "b: 1", "marker": "#{mark}"}, "a: 1", "a: 1\n#BEGIN\nb: 1\n#END\n", "b: 1\n"},
 		{"block again", "blockinfile", task{"block": "b: 2", "marker": "#{mark}"}, "#BEGIN\nb: 1\n#END\nc: 1\n", "#BEGIN\nb: 2\n#END\nc: 1\n", "b: 2\n"},
+		{"option", "ini_file", task{"section": "S", "option": "A", "value": "3"}, "[R]\nA=0\n[S]\nA=1\nB=1\nA=2\n", "[R]\nA=0\n[S]\nA = 3\nB=1\n", "[S]\nA = 3\n"},
+		{"one more option", "ini_file", task{"section": "S", "option": "A", "value": "2", "exclusive": "no", "no_extra_spaces": "yes"}, "[S]\nA=1\n\n[T]\n", "[S]\nA=1\nA=2\n\n[T]\n", "[S]\nA=2\n"},
 		{"replace", "replace", task{"regexp": "x", "replace": "«y»", "after": "b"}, "a: x\nb: x\n", "a: x\nb: ${y}\n", ""},
 		{"replace keeps a hole whole", "replace", task{"regexp": "[a-z]+", "replace": "z"}, "a: «name»\n", "z: ${name}\n", "${value}z\n"},
 		{"replace with a look-behind", "replace", task{"regexp": "(?<=a: )x", "replace": "y"}, "a: x\nb: 1\n", "a: ${value}\nb: 1\n", "${value}y\n"},
@@ -73,6 +75,11 @@ var scriptCases = []struct{ name, script, before, want string }{
 	{"hold space", `sed -i 'x;G' f`, "a\n", "${unfollowed_step}\na\n"},
 	{"perl", `perl -pi -e 's/a/b/' f`, "a\n", "${unfollowed_step}\na\n"},
 	{"in a shell", `sudo sh -c 'echo b >> f'`, "a\n", "a\nb\n"},
+	{"relayed by a shell", "$SUDO bash -c 'cat >> f' <<EOF\nb\nEOF", "a\n", "a\nb\n"},
+	{"yq sets a style", `yq -i '.a |= . + [2] | .a style="flow"' f`, "a: [1]\n", "a:\n  - 1\n  - 2\n"},
+	{"conditional yq", `x || yq -i '.a = 2 | .c.d = 1' f`, "a: 1\nb: 1\n", "a: ${value}\nb: 1\n${other_lines}\n"},
+	{"conditional marker", `x || sed -i 's/{{ m }}/1/g' f`, "A=--a={{ m }} --b --c={{ m }}\n", "A=--a=${value} --b --c=${value}\n"},
+	{"all lines may change", `sed -i "s/$A/$B/" f`, "a: 1\n", "${unfollowed_step}\na: 1\n"},
 	{"tee", "echo b | sudo tee -a f >/dev/null", "a\n", "a\nb\n"},
 	{"overwrite", "printf '%s\\n' b c > f", "a\n", "b\nc\n"},
 	{"echo with escapes", `echo -e 'b\nc' >> f`, "a\n", "a\nb\nc\n"},
@@ -104,15 +111,40 @@ func TestScripts(t *testing.T) {
 
 func TestAddedByScripts(t *testing.T) {
 	for script, want := range map[string]string{
-		`sed -i 's/ARGS="/ARGS="--a=b /' f`:              "${value}ARGS=\"--a=b \n",
-		`sed -i '/- kube-apiserver/a\    - --a=b' f`:     "    - --a=b\n",
-		`sed -i '/--a/d' f`:                              "",
-		`yq -i '.a += "--a" | .a += ["b"]' f`: "a:\n  - \"--a\"\n  - \"b\"\n  ${other_lines}\n${other_lines}\n",
-		`cp a f`:                    "",
-		"cat >> f <<EOF\na: 1\nEOF": "a: 1\n",
+		`sed -i 's/ARGS="/ARGS="--a=b /' f`:                    "${value}ARGS=\"--a=b \n",
+		`sed -i '/- kube-apiserver/a\    - --a=b' f`:           "    - --a=b\n",
+		`sed -i '/--a/d' f`:                                    "",
+		`yq -i '.a += "--a" | .a += ["b"]' f`:                  "a:\n  - \"--a\"\n  - \"b\"\n  ${other_lines}\n${other_lines}\n",
+		`cp a f`:                                               "",
+		"cat >> f <<EOF\na: 1\nEOF":                            "a: 1\n",
 		`sed -i 's/^maxPods: .*/maxPods: 2/' /etc/config.yaml`: "maxPods: 2\n",
 	} {
 		expect(t, step.InScript(sourcetest.Text("run.sh", script))[0].Added(), want)
+	}
+}
+
+func TestGroupThatOnlyPrints(t *testing.T) {
+	text := source.Plain("old\n")
+	for _, s := range step.InScript(source.Plain(`{ echo a; printf 'b\n'; if [ -n "$C" ]; then echo c; fi; } > f`)) {
+		text = s.Apply(text)
+	}
+	expect(t, text, "a\nb\n${other_lines}\n")
+}
+
+func TestStepsInOtherLanguages(t *testing.T) {
+	for name, content := range map[string]string{
+		"main.tf":     `inline = ["sudo sed -i \"s/a/${var.x["k"]}/\" /f", "reboot"]`,
+		"Makefile":    "all:\n\tsed -i \\\n\t  s/a/b/ /f\n",
+		"ci.yaml":     `- run: 'sed -i ''s/a/b/'' /f'`,
+		"copy.sh":     "cp /f /g\nsed -i s/a/b/ /g\necho a >/h\nsed -i s/a/b/ /h\n",
+		"Vagrantfile": "# sed -i s/c/d/ /g\nsed s/a/b/ /f > /g\n",
+	} {
+		steps := step.OnOtherFiles(step.InFile(source.NewFile(name, []byte(content))))
+		if len(steps) != 1 || steps[0].Path.String() != "/f" {
+			t.Errorf("%s: got %d steps, want one on /f", name, len(steps))
+			continue
+		}
+		expect(t, steps[0].Apply(source.Plain("k: a\nl: c\n")), "k: ${value}\nl: c\n")
 	}
 }
 

@@ -71,6 +71,14 @@ func (p *yqParser) change() yqChange {
 		return c
 	}
 	c := yqChange{path: p.term(0)}
+	if p.word("style") || p.word("line_comment") || p.word("head_comment") {
+		p.balanced("|")
+		return yqChange{}
+	}
+	if p.word("|= . +") {
+		c.operator, c.value = "+=", p.value()
+		return c
+	}
 	for _, operator := range []string{"=", "|=", "+=", "-=", "*="} {
 		if p.word(operator) {
 			c.operator, c.value = operator, p.value()

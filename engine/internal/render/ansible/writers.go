@@ -76,10 +76,11 @@ func (p *project) edits(t *task, written map[string]bool) bool {
 		return true
 	}
 	script := strings.Join(patterns(command.String()), "\n")
-	return signs.ContainsAny(script, []string{">", "sed ", "yq ", "tee "}) && slices.ContainsFunc(step.InScript(source.Plain(script)), func(s step.Step) bool {
+	return signs.ContainsAny(script, []string{">", "sed ", "yq ", "tee ", "mv ", "cp "}) && slices.ContainsFunc(step.InScript(source.Plain(script)), func(s step.Step) bool {
 		added := s.Added().String()
-		writesUnknown := s.Overwrites && source.HasHole(added) && isBlank(strings.TrimSpace(added))
-		return concerns(s.Path.String()) && !writesUnknown || p.tree.Signs().MayConfigure(added)
+		writesUnknown := s.Overwrites && isBlank(strings.TrimSpace(added))
+		copiesWritten := s.From.Len() > 0 && written[path.Base(s.From.String())]
+		return copiesWritten || concerns(s.Path.String()) && !writesUnknown || p.tree.Signs().MayConfigure(added)
 	})
 }
 

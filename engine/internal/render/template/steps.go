@@ -132,18 +132,37 @@ func (d *disk) find(run, name string) *Output {
 
 // apply runs one of an output's steps. What a script does to a file that is not in view is left to the reader of the script.
 func (d *disk) apply(s step.Step, by Output) {
-	file := d.find(by.Turn.Run, s.Path.String())
+	d.blurAdded(s, by.Turn)
+	file, edit := d.find(by.Turn.Run, s.Path.String()), s.Apply
+	if s.From.Len() > 0 && !s.Conditional {
+		// The copy stands for its original from here on.
+		if file, edit = d.find(by.Turn.Run, s.From.String()), s.Copy; file != nil {
+			d.current[runPath{by.Turn.Run, path.Clean(s.Path.String())}], s.Overwrites = file, false
+		}
+	}
 	switch {
 	case file == nil && by.OnlySteps && s.Added().Len() > 0:
 		by.Text, by.Added, by.Steps, by.OnlySteps = s.Added(), true, nil, false
 		d.files = append(d.files, &by)
 	case file == nil || s.Overwrites:
 	default:
-		file.Text, file.Reads = s.Apply(file.Text), slices.Concat(file.Reads, by.Reads)
+		file.Text, file.Reads = edit(file.Text), slices.Concat(file.Reads, by.Reads)
 		file.Branches = slices.Clip(file.Branches)
 		for _, branch := range by.Branches {
 			branch.Span = branch.Span.Or(s.Span)
 			file.Branches = append(file.Branches, branch)
+		}
+	}
+}
+
+// blurAdded makes unknown what a step changes in the lines that earlier ones have added to the same file.
+func (d *disk) blurAdded(s step.Step, turn Turn) {
+	if s.Overwrites || s.Appends() {
+		return
+	}
+	for _, file := range d.files {
+		if file.Added && file.Turn.Run == turn.Run && file.Turn.Epoch == turn.Epoch && file.Install == s.Path.String() {
+			file.Text = s.ApplyToPart(file.Text)
 		}
 	}
 }

@@ -144,6 +144,27 @@ func TestNamesSetting(t *testing.T) {
 	}
 }
 
+func TestMarkers(t *testing.T) {
+	for content, want := range map[string]string{
+		`sed -i "s/qwerty/$1/; s|<node-ip>|$IP|g" /root/join.yaml`:         "qwerty@/root/join.yaml node-ip@/root/join.yaml",
+		`sed s/join_token/abc/ in`:                                         "join_token@",
+		`x = replace(replace(file("a"), "one", var.a), "two", "${var.b}")`: "one@ two@",
+		"x = replace(\n  file(\"a\"),\n  \"one\",\n  var.a,\n)":            "one@",
+		`sed -i s/cgroupfs/systemd/ a`:                                     "",
+		`sed -i "s/false/$A/; s/port: old/port: $B/" a`:                    "",
+		`x = replace(var.a, "old", "new")`:                                 "",
+		`# sed -i "s/qwerty/$1/" a`:                                        "",
+	} {
+		var got []string
+		for marker := range Markers(content) {
+			got = append(got, marker.Word+"@"+marker.File)
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s: got %q, want %q", content, got, want)
+		}
+	}
+}
+
 func TestSubstituted(t *testing.T) {
 	for content, want := range map[string]string{
 		`sed -e "s|A_B|$x|g" -e 's/mode: C_D/E_F/'`: "A_B C_D",

@@ -73,7 +73,7 @@ func isMarker(before, word, after string, inCall bool) bool {
 		return false
 	}
 	before, after = strings.TrimRight(before, sigils), strings.TrimLeft(after, sigils)
-	if before == "" || after == "" || before[len(before)-1] != after[0] || strings.IndexByte(" _-.", after[0]) >= 0 {
+	if before == "" || after == "" || before[len(before)-1] != after[0] || strings.IndexByte(" _-.()", after[0]) >= 0 {
 		return false
 	}
 	if !isName(leadingWord(word)) || slices.Contains([]string{"true", "false", "yes", "null", "none"}, strings.ToLower(word)) {

@@ -101,10 +101,29 @@ func (r *reader) command(words []source.Text, redirects []*syntax.Redirect) Comm
 	return c
 }
 
-// compound returns the redirections of a group, a loop or the like.
-func (r *reader) compound(s *syntax.Stmt) Command {
-	if s.Cmd == nil {
-		return r.command(nil, s.Redirs)
+// redirect notes where a group, a loop or the like writes to. Its own pipelines start at an index. If they only print,
+// each appends to the file.
+func (r *reader) redirect(s *syntax.Stmt, first int) {
+	inner := r.Pipelines[first:]
+	c := r.command(nil, s.Redirs)
+	if c.Output.Len() == 0 {
+		return
 	}
-	return r.command([]source.Text{source.Hole("commands", r.slice(s).Span())}, s.Redirs)
+	if slices.ContainsFunc(inner, func(p Pipeline) bool { return !p.runs("echo", "printf", "cat", "[", "test") }) {
+		c.Words = []source.Text{source.Hole("commands", r.slice(s).Span())}
+		r.addPipeline([]Command{c})
+		return
+	}
+	for _, p := range inner {
+		if !p.runs("[", "test") {
+			p.Commands[0].Output, p.Commands[0].Appends = c.Output, true
+		}
+	}
+	r.Pipelines = slices.Insert(r.Pipelines, first, Pipeline{Commands: []Command{c}, Conditional: r.conditions > 0, Scope: r.scope})
+}
+
+// runs reports whether the pipeline is one of some programs alone, with no file for its output.
+func (p Pipeline) runs(programs ...string) bool {
+	c := p.Commands[0]
+	return len(p.Commands) == 1 && c.Output.Len() == 0 && len(c.Words) > 0 && slices.Contains(programs, c.Words[0].String())
 }

@@ -64,6 +64,7 @@ func (r *reader) statements(list []*syntax.Stmt) {
 }
 
 func (r *reader) statement(s *syntax.Stmt) {
+	first := len(r.Pipelines)
 	switch cmd := s.Cmd.(type) {
 	case *syntax.CallExpr:
 		r.pipeline([]*syntax.Stmt{s})
@@ -108,10 +109,8 @@ func (r *reader) statement(s *syntax.Stmt) {
 	case *syntax.FuncDecl:
 		r.repeated(func() { r.statement(cmd.Body) })
 	}
-	if _, simple := s.Cmd.(*syntax.CallExpr); !simple {
-		if len(s.Redirs) > 0 {
-			r.addPipeline([]Command{r.compound(s)})
-		}
+	if _, simple := s.Cmd.(*syntax.CallExpr); !simple && len(s.Redirs) > 0 {
+		r.redirect(s, first)
 	}
 }
 

@@ -1,0 +1,40 @@
+package frontend
+
+import (
+	"path"
+
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/syntax/shell"
+)
+
+// Run notes a command of a script. If its program writes a file anew, what the script has put there is lost, and is remarked on.
+func (m *Machine) Run(words []source.Text, scope shell.Scope) {
+	for _, f := range m.frontEnds {
+		if f.Overwritten == nil || !m.HasWrites() {
+			continue
+		}
+		installs, by := f.Overwritten(words)
+		for _, install := range installs {
+			for _, v := range m.disk.live[path.Base(install)] {
+				// It is not known when a function runs.
+				if v.install == install && !v.spared && (scope == v.scope || !scope.Repeats() && !v.scope.Repeats() && (scope.Covers(v.scope) || v.scope.Covers(scope))) {
+					m.remarkLost(v, by, scope.Covers(v.scope))
+				}
+			}
+			m.overwrite(install, scope)
+		}
+	}
+}
+
+func (m *Machine) remarkLost(v *version, by string, surely bool) {
+	if v.spared = true; surely {
+		v.caveat = model.Unused
+	}
+	remark := model.Remark{Kind: "overwrittenFiles", Span: v.at, Name: v.install, Value: by}
+	m.Found, m.Set.Launches = true, append(m.Set.Launches, &model.Launch{
+		Component: catalog.Kubelet, From: m.Outer, Files: []*model.File{m.Outer}, Anchor: v.at,
+		Extent: model.Part, Why: by + " writes its configuration", Remarks: []model.Remark{remark},
+	})
+}
