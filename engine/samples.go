@@ -9,7 +9,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/model/signs"
 )
 
-// doubtSamples keeps the findings in test fixtures, expected outputs and backups from being errors, unless the user has named them.
+// doubtSamples keeps the findings in test fixtures, expected outputs and backups from being errors or being fixed, unless the user has named them.
 func (r *run) doubtSamples(findings []judge.Finding) {
 	for i := range findings {
 		f := &findings[i]
@@ -19,6 +19,7 @@ func (r *run) doubtSamples(findings []judge.Finding) {
 		}
 		if kind != "" {
 			f.AddDoubt(model.Doubt{Kind: model.InSample, Detail: kind})
+			f.Fix = nil
 		}
 	}
 }

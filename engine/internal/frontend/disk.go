@@ -13,9 +13,6 @@ import (
 
 // This file keeps the files that are written to a machine until no step is left to edit them.
 
-// stepWork counts the bytes that steps are applied to.
-var stepWork = &Limit{Max: 16 * source.MaxFileSize, Reason: "its steps edit more than %d bytes in all"}
-
 // disk holds what has been written to a machine, and is not read yet.
 type disk struct {
 	versions []*version
@@ -56,8 +53,9 @@ func (v *version) text() source.Text {
 	return v.parts[0]
 }
 
-func (v *version) change(text source.Text) {
-	v.parts, v.edited = []source.Text{text}, true
+// change gives the version another text, in parts.
+func (v *version) change(parts ...source.Text) {
+	v.parts, v.edited = parts, true
 	for origin := v.origin; origin != nil && !origin.hidden; origin = origin.origin {
 		origin.hidden = true
 	}
@@ -108,8 +106,8 @@ func (d *disk) place(v *version, install string) {
 		d.live = map[string][]*version{}
 	}
 	v.install = path.Clean(install)
-	live := append(d.live[path.Base(install)], v)
-	d.live[path.Base(install)] = live[max(0, len(live)-maxLive):]
+	name := path.Base(install)
+	d.live[name] = append(d.live[name][max(0, len(d.live[name])+1-maxLive):], v)
 }
 
 // overwrite ends the versions of a path that a write in a scope surely takes the place of.
@@ -121,6 +119,9 @@ func (m *Machine) overwrite(install string, scope shell.Scope) {
 		})
 	}
 }
+
+// maxCopied is the size of the largest file of the tree that is read again for a script. A larger one is a bundle of other objects.
+const maxCopied = 256 << 10
 
 // find returns the versions that a path names. If it has none, they are those that it may name.
 func (m *Machine) find(install string, scope shell.Scope) (found []*version, surely bool) {
@@ -137,7 +138,7 @@ func (m *Machine) find(install string, scope shell.Scope) (found []*version, sur
 	if len(found) > 0 || m.tree == nil {
 		return found, false
 	}
-	if file := m.tree.Find(m.Outer.Path, install); file != nil {
+	if file := m.tree.Find(m.Outer.Path, install); file != nil && len(file.Content) <= maxCopied {
 		v := m.newVersion(install, file.Text(), scope)
 		v.copied = true
 		return []*version{v}, true

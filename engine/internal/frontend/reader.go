@@ -69,6 +69,8 @@ type Reader struct {
 	templated bool
 	spent     map[*Limit]int
 	machines  int
+	// edited counts the bytes that steps have been applied to.
+	edited int
 }
 
 // read fills in a file from its text, and reports whether it is recognised. Only then is it kept.

@@ -11,6 +11,17 @@ import (
 
 // This file applies the steps of a script to the files of its machine.
 
+// maxEdited is how many bytes the steps for one file of the tree may be applied to in all.
+const maxEdited = 4 * source.MaxFileSize
+
+// afford counts a step on a text towards that limit. Past it, the step is not followed.
+func (r *Reader) afford(s step.Step, text source.Text) step.Step {
+	if r.edited += text.Len(); r.edited > maxEdited {
+		return s.Unfollowed()
+	}
+	return s
+}
+
 // Apply takes a step of a script that runs on the machine.
 func (m *Machine) Apply(s step.Step, scope shell.Scope) {
 	install := s.Path.String()
@@ -41,9 +52,6 @@ func (m *Machine) copy(s step.Step, scope shell.Scope) {
 		return
 	}
 	for _, from := range sources {
-		if !m.Spend(stepWork, from.text().Len(), s.Span) {
-			return
-		}
 		if from.spared = true; s.Moves && from.edited {
 			m.overwrite(from.install, from.scope)
 			from.replaced = false
@@ -56,7 +64,7 @@ func (m *Machine) copy(s step.Step, scope shell.Scope) {
 		}
 		v := m.newVersion(s.Path.String(), from.text(), max(scope, from.scope))
 		v.copied, v.origin, v.at, v.caveat = true, from, s.Span, max(v.caveat, from.caveat)
-		if after := s.Copy(from.text()); after.String() != from.text().String() {
+		if after := m.afford(s, from.text()).Copy(from.text()); after.String() != from.text().String() {
 			v.change(after)
 		}
 	}
@@ -100,15 +108,13 @@ func (m *Machine) edit(v *version, s step.Step, certain bool) bool {
 		if v.open = v.open || !certain || onlyPlaceholders(more); v.open {
 			more = source.Concat(source.Plain("\n"), step.OtherLines(s.Span))
 		}
-		parts := append(v.parts, more)
-		v.change(more)
-		v.parts = parts
+		v.change(append(v.parts, more)...)
 		return !v.open
 	case v.added:
 		m.editPart(v, s)
-	case m.Spend(stepWork, v.text().Len(), s.Span):
+	default:
 		s.Conditional = !certain
-		if after := s.Apply(v.text()); after.String() != v.text().String() {
+		if after := m.afford(s, v.text()).Apply(v.text()); after.String() != v.text().String() {
 			v.change(after)
 		}
 	}
@@ -118,7 +124,7 @@ func (m *Machine) edit(v *version, s step.Step, certain bool) bool {
 
 // editPart is edit for a version that is only a part of the file, or may be another file's.
 func (m *Machine) editPart(v *version, s step.Step) {
-	if !m.Spend(stepWork, v.text().Len(), s.Span) {
+	if m.edited += v.text().Len(); m.edited > maxEdited {
 		return
 	}
 	if after := s.ApplyToPart(v.text()); after.String() != v.text().String() {

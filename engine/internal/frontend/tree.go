@@ -33,10 +33,10 @@ func (r *Reader) blurEdits(file *model.File) {
 	}
 	followed := file.Edited
 	for _, s := range r.tree.Edits(file.Place) {
-		if followed && s.Span.File.Path == file.Path || !r.Spend(stepWork, file.Text.Len(), s.Span) {
+		if followed && s.Span.File.Path == file.Path {
 			continue
 		}
-		if after := s.Apply(file.Text); after.String() != file.Text.String() {
+		if after := r.afford(s, file.Text).Apply(file.Text); after.String() != file.Text.String() {
 			file.Text, file.Edited = after, true
 		}
 	}

@@ -24,14 +24,14 @@ func readAdded(r *frontend.Reader, file *model.File) bool {
 	if component, file.Format = addedTo(file); component == "" {
 		return false
 	}
-	var whole []source.Text
-	var args []source.Text
-	lines := file.Text.Split("\n")
-	for i := 0; i < len(lines); i++ {
-		line := lines[i]
-		for ; strings.HasSuffix(lines[i].String(), `\`) && i+2 < len(lines); i++ {
-			line = source.Concat(line, source.Plain("\n"), lines[i+1])
+	var whole, args []source.Text
+	start, end := 0, 0
+	for physical := range strings.Lines(file.Text.String()) {
+		if end += len(physical); strings.HasSuffix(physical, "\\\n") && end < file.Text.Len() {
+			continue
 		}
+		line := file.Text.Slice(start, end).TrimSpace()
+		start = end
 		if isSetting(line.String(), file.Format) {
 			whole = append(whole, line, source.Plain("\n"))
 		} else {
@@ -123,13 +123,11 @@ func flagsIn(component catalog.Component, line source.Text) (args []source.Text)
 
 // fieldsOf splits a text at blanks and at the ends of continued lines.
 func fieldsOf(text source.Text) (words []source.Text) {
-	const separators = " \t\r\n\\"
-	for text.Len() > 0 {
-		end := strings.IndexAny(text.String()+" ", separators)
-		if end > 0 {
-			words = append(words, text.Slice(0, end))
-		}
-		text = text.From(min(end+1, text.Len()))
+	at := 0
+	for word := range strings.FieldsFuncSeq(text.String(), func(c rune) bool { return c <= ' ' || c == '\\' }) {
+		start := at + strings.Index(text.String()[at:], word)
+		at = start + len(word)
+		words = append(words, text.Slice(start, at))
 	}
 	return words
 }

@@ -88,21 +88,21 @@ func (t *pythonTranslator) item() string {
 
 // class translates what follows a [. Python knows no named classes, so a [ inside is a character.
 func (t *pythonTranslator) class() string {
-	class := "["
-	if t.take("^") {
-		class += "^"
+	var class strings.Builder
+	if class.WriteString("["); t.take("^") {
+		class.WriteString("^")
 	}
 	for first := true; t.rest != "" && (first || t.rest[0] != ']'); first = false {
 		switch c := t.next(); c {
 		case `\`:
-			class += c + t.next()
+			class.WriteString(c + t.next())
 		case "[", "]":
-			class += `\` + c
+			class.WriteString(`\` + c)
 		default:
-			class += c
+			class.WriteString(c)
 		}
 	}
-	return class + t.next()
+	return class.String() + t.next()
 }
 
 func (t *pythonTranslator) skipGroup() {

@@ -75,6 +75,12 @@ func (s Step) Copy(from source.Text) source.Text {
 	return after
 }
 
+// Unfollowed returns the step without its edit, so that it leaves nothing known of the file.
+func (s Step) Unfollowed() Step {
+	s.edit = unfollowed{}
+	return s
+}
+
 // Appends reports whether all that the step does is to add a text to the file's end.
 func (s Step) Appends() bool {
 	w, writes := s.edit.(write)

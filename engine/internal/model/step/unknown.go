@@ -72,7 +72,9 @@ func blur(line source.Text, stretches ...match) source.Text {
 			continue
 		}
 		start := at + strings.LastIndexAny(s[at:max(at, min(stretch[0], end))], wordBreaks) + 1
-		end += strings.IndexAny(s[end:]+" ", wordBreaks)
+		for end < len(s) && strings.IndexByte(wordBreaks, s[end]) < 0 {
+			end++
+		}
 		if start < value || !isPlainValue(s[start:end]) {
 			return blurLine(line)
 		}

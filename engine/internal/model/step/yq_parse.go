@@ -48,11 +48,14 @@ func parseYq(program source.Text) edit {
 	for more := true; more; more = p.word("|") {
 		y = append(y, p.change())
 	}
-	if p.skip(yqBlanks); p.failed || p.more() {
+	if p.skip(yqBlanks); p.failed || p.more() || len(y) > maxChanges {
 		return unfollowed{}
 	}
 	return y
 }
+
+// maxChanges is how many a program may have to be followed.
+const maxChanges = 1000
 
 const yqBlanks = " \t\r\n"
 
