@@ -168,8 +168,22 @@ func byBoth(t *testing.T, program string, args []string, file, before string) (g
 	return step.InScript(source.Plain(script))[0].Apply(source.Plain(before)).String(), readFile(t, file)
 }
 
+// yqInGo finds Mike Farah's yq, which Debian's program of the same name may precede on the PATH.
+func yqInGo(t *testing.T) string {
+	t.Helper()
+	templatetest.Oracle(t, "yq")
+	for _, folder := range filepath.SplitList(os.Getenv("PATH")) {
+		program := filepath.Join(folder, "yq")
+		if version, err := exec.CommandContext(t.Context(), program, "--version").Output(); err == nil && strings.Contains(string(version), "mikefarah") {
+			return program
+		}
+	}
+	t.Fatal("the PATH lacks the yq of conda-forge's go-yq")
+	return ""
+}
+
 func TestYqEditsAsTheRealOne(t *testing.T) {
-	program, file, g := templatetest.Oracle(t, "yq"), filepath.Join(t.TempDir(), "file.yaml"), newGenerator()
+	program, file, g := yqInGo(t), filepath.Join(t.TempDir(), "file.yaml"), newGenerator()
 	const before = "kind: A\nmap: {a: 1, b.c: 'x'}\nlist:\n- name: a\n  value: |\n    two\n    lines\n- {name: b}\n---\nkind: B\nmap: {}\nlist: [{name: c}]\n"
 	documents := func(text string) (all []json.RawMessage) {
 		for document := range strings.SplitSeq(text, "---\n") {
