@@ -38,7 +38,7 @@ func (s inventorySource) addTo(inv *inventory.Inventory) *source.Error {
 func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
 
 func mayBeInventory(name string) bool {
-	return isData(name) || slices.Contains([]string{".ini", ".cfg", ".txt"}, path.Ext(name)) && path.Base(name) != "ansible.cfg"
+	return isData(name) || slices.Contains([]string{".ini", ".cfg", ".txt"}, strings.ToLower(path.Ext(name))) && path.Base(name) != "ansible.cfg"
 }
 
 func hasUsualName(name string) bool { return stem(name) == "hosts" || stem(name) == "inventory" }
