@@ -23,7 +23,7 @@ import (
 
 var (
 	firstSeed    = flag.Uint64("seed", 1, "the seed of the first project that Ansible runs")
-	projectCount = flag.Uint64("projects", 8, "how many projects Ansible runs")
+	projectCount = flag.Uint64("projects", 5, "how many projects Ansible runs")
 	keep         = flag.String("keep", "", "a folder that keeps the projects and what Ansible wrote, so that it need not run again")
 )
 

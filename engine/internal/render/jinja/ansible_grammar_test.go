@@ -22,7 +22,7 @@ var ofAnsible = plain.with(grammar{
 		"(<string> | b64encode | b64decode)", "(<string> | hash('sha256'))", "(<string> | checksum)", "(<string> | md5)", "(<string> | title)", "<string>.title()",
 		"(<path> | basename)", "(<path> | dirname)", "(<path> | normpath)", "(<path> | splitext | last)", "([<path>, <path>] | path_join)",
 		"(<string> | comment)", "(<string> | comment('cblock'))", "(<string> | comment(decoration='; '))", "(<string> | comment(prefix='', postfix='##'))",
-		"(<data> | to_json)", "(<data> | to_nice_json)", "(<data> | to_nice_json(2))", "(<data> | to_json(sort_keys=true))", "(<data> | tojson)",
+		"(<data> | to_json)", "(<data> | to_nice_json)", "(<data> | to_nice_json(2))", "(<data> | to_json(sort_keys=true))", "('' ~ (<data> | tojson))",
 		"(<data> | to_yaml)", "(<data> | to_nice_yaml)", "(<data> | to_nice_yaml(indent=2))", "(<data> | to_nice_yaml(2, sort_keys=false, width=20))",
 		"(<data> | to_yaml(width=30, explicit_start=true))", "(<data> | to_yaml(default_flow_style=true))", "(<data> | to_nice_yaml | indent(4))",
 		"(<int> | type_debug)", "<string>.removeprefix('No')", "<string>.removesuffix('b')", "(0 | extract(users, 'name'))",

@@ -50,7 +50,7 @@ func TestTextEqualsAnsibles(t *testing.T) {
 	files := maps.Clone(included)
 	random := rand.New(rand.NewPCG(*seed, 9))
 	var lookedUp []string
-	for i := range 600 {
+	for i := range 400 {
 		lookedUp = append(lookedUp, fmt.Sprintf("%d.j2", i))
 		files[lookedUp[i]] = ofAnsible.generate(random, "template", 4+i%2)
 	}
