@@ -55,7 +55,9 @@ func (c *findingsCache) add(input map[string]any, read []storage.Path, findings 
 }
 
 func cacheKey(input map[string]any, paths []storage.Path) [sha256.Size]byte {
-	data := make([]byte, 0, 1024)
+	buffer, _ := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	data := (*buffer)[:0]
 	for _, path := range paths {
 		if value, ok := lookup(input, path); ok {
 			data = appendValue(data, value)
@@ -63,8 +65,11 @@ func cacheKey(input map[string]any, paths []storage.Path) [sha256.Size]byte {
 			data = append(data, '-')
 		}
 	}
+	*buffer = data
 	return sha256.Sum256(data)
 }
+
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // appendValue encodes a plain value. No encoding is a prefix of another, so a sequence of them is unambiguous.
 func appendValue(data []byte, value any) []byte {
@@ -89,8 +94,10 @@ func appendValue(data []byte, value any) []byte {
 		return data
 	case map[string]any:
 		data = head('{', uint64(len(value)))
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			data = appendValue(appendValue(data, key), value[key])
+		keys := slices.AppendSeq(make([]string, 0, len(value)), maps.Keys(value))
+		slices.Sort(keys)
+		for _, key := range keys {
+			data = appendValue(append(head('"', uint64(len(key))), key...), value[key])
 		}
 		return data
 	default:

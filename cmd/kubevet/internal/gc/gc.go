@@ -12,6 +12,8 @@ import (
 const (
 	// headroom is how much garbage may gather in any case. Most runs end before they have made that much.
 	headroom = 64 << 20
+	// wideHeadroom is the most that it widens to, at twice the live heap, as each collection then costs more.
+	wideHeadroom = 128 << 20
 	// leastPercent is the headroom of a large heap, relative to what is live.
 	leastPercent = 50
 	// softLimit is the memory that the runtime tries to stay within, unless half of it is live.
@@ -40,5 +42,5 @@ func pace(live uint64) {
 }
 
 func percent(live uint64) int {
-	return max(int(headroom*uint64(100)/max(live, firstHeap)), leastPercent)
+	return max(int(min(max(headroom, 2*live), wideHeadroom)*100/max(live, firstHeap)), leastPercent)
 }

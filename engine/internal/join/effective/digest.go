@@ -1,7 +1,6 @@
 package effective
 
 import (
-	"encoding/binary"
 	"hash/maphash"
 
 	"github.com/kubevet/kubevet/engine/internal/join/setting"
@@ -12,20 +11,24 @@ var digestSeed = maphash.MakeSeed()
 // Digest is equal for components that have the same settings from the same
 // places, and so the same findings, their peers aside. It differs between runs.
 func (c *Component) Digest() uint64 {
-	return maphash.Bytes(digestSeed, appendSetting([]byte(string(c.Name)+"\x00"+c.Launch.From.Path+"\x00"+c.Why), c.Root))
+	return mix(mix(mix(digestOf(c.Root), string(c.Name)), c.Launch.From.Path), c.Why)
 }
 
-func appendSetting(data []byte, s *setting.Setting) []byte {
-	data = append(append(data, s.Text...), 0, byte(s.Kind), byte(s.Certainty))
+func mix(sum uint64, text string) uint64 {
+	return maphash.Comparable(digestSeed, [2]uint64{sum, maphash.String(digestSeed, text)})
+}
+
+func digestOf(s *setting.Setting) uint64 {
+	var open, fields, items uint64
 	if s.Open {
-		data = append(data, 1)
+		open = 1
 	}
-	data = binary.AppendUvarint(data, uint64(s.Place().Start))
-	for _, key := range s.Keys() {
-		data = appendSetting(append(data, key...), s.Fields[key])
+	for key, field := range s.Fields {
+		// A sum is the same in any order.
+		fields += mix(digestOf(field), key)
 	}
 	for _, item := range s.Items {
-		data = appendSetting(data, item)
+		items = maphash.Comparable(digestSeed, [2]uint64{items, digestOf(item)})
 	}
-	return append(data, '}')
+	return mix(maphash.Comparable(digestSeed, [6]uint64{uint64(s.Kind), uint64(s.Certainty), open, uint64(s.Place().Start), fields, items}), s.Text)
 }

@@ -115,6 +115,7 @@ func (m *Members) Delete(r *Run, key string) {
 func (m *Members) Update(r *Run, more Value) {
 	m.Open = m.Open || more.Missing() || more.Open()
 	r.Spend(len(more.Map.Entries()))
+	m.entries = slices.Grow(m.entries, len(more.Map.Entries()))
 	for _, entry := range more.Map.Entries() {
 		m.Set(entry.Key, entry.Value)
 	}

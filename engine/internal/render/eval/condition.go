@@ -19,10 +19,15 @@ type question struct {
 }
 
 func (r *Run) ask(q question) *formula {
-	from := q.subject.from
-	if from == nil && q.truth != Maybe {
+	if q.subject.from == nil && q.truth != Maybe {
 		return &formula{truth: q.truth}
 	}
+	return q.formula()
+}
+
+// formula is apart from ask, as it moves the question to the heap.
+func (q question) formula() *formula {
+	from := q.subject.from
 	f := &formula{truth: q.truth, guessed: from != nil && from.guessed}
 	if q.truth == Maybe {
 		f.question = q.atom(q.subject.describe(0), true).String()

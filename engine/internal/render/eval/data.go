@@ -99,7 +99,7 @@ func (r *Run) FromYAML(n *yaml.Node, expand func(source.Text) Value) Value {
 		return v
 	case yaml.Map:
 		v := NewMap(n.Span())
-		v.Map.Open = n.Open
+		v.Map.Open, v.Map.entries = n.Open, make([]Entry, 0, len(n.Entries))
 		for _, entry := range n.Entries {
 			key := NewString(entry.Key)
 			if expand != nil {
