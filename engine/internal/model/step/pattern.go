@@ -137,5 +137,6 @@ func (p *pattern) mayEndInValue() bool {
 		return false
 	}
 	value := p.written[strings.LastIndexAny(p.written, "= ")+1:]
-	return !isWordByte(p.written[len(p.written)-1]) || strings.ContainsAny(value, "./:") && value != p.written
+	startsAddress := strings.Trim(value, "0123456789") == "" && strings.Contains(p.written, "address")
+	return !isWordByte(p.written[len(p.written)-1]) || startsAddress || strings.ContainsAny(value, "./:") && value != p.written
 }

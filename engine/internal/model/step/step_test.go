@@ -115,6 +115,7 @@ func TestAddedByScripts(t *testing.T) {
 		`sed -i '/- kube-apiserver/a\    - --a=b' f`:           "    - --a=b\n",
 		`sed -i '/--a/d' f`:                                    "",
 		`yq -i '.a += "--a" | .a += ["b"]' f`:                  "a:\n  - \"--a\"\n  - \"b\"\n  ${other_lines}\n${other_lines}\n",
+		`sed -i 's/address=127/address=0/' f`:                  "${value}address=0${value}\n",
 		`cp a f`:                                               "",
 		"cat >> f <<EOF\na: 1\nEOF":                            "a: 1\n",
 		`sed -i 's/^maxPods: .*/maxPods: 2/' /etc/config.yaml`: "maxPods: 2\n",

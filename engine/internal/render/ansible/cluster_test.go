@@ -124,6 +124,12 @@ func TestFactsInTaskOrder(t *testing.T) {
 	})
 }
 
+func TestAFileThatNothingLoads(t *testing.T) {
+	const files = everywhere + "-- hosts --\na\n-- roles/node/templates/kubelet.j2 --\nPODS={{ size | default(5) }}\n-- vars/big.yml --\nsize: 9\n"
+	expect(t, node+files, "a:/etc/default/kubelet: PODS=5", "when vars/big.yml applies: /etc/default/kubelet: PODS=9")
+	expect(t, node+files+"-- Makefile --\nall:\n\tansible-playbook -e @vars/big.yml site.yml\n", "a:/etc/default/kubelet: PODS=9")
+}
+
 func TestWhereRolesAreFound(t *testing.T) {
 	const inventory = "-- ansible.cfg --\n-- hosts --\n[x]\na pods=1\n"
 	play := func(role string) string { return "-- site.yml --\n- hosts: all\n  roles: [" + role + "]\n" }

@@ -24,7 +24,7 @@ func (h *host) jobs() (jobs []eval.Job) {
 func (h *host) callsOf(t *task) []*call {
 	served := h.served(t)
 	return keep(h.calls[t], func(c *call) bool {
-		return h.isIn(c.play) && !slices.ContainsFunc(served, func(other *call) bool { return other.setting(nil) == c.setting(nil) })
+		return h.isIn(c.play) && !slices.ContainsFunc(served, func(other *call) bool { return h.surroundingsOf(c).agreesWith(h.surroundingsOf(other), nil) })
 	})
 }
 
@@ -36,34 +36,44 @@ func (h *host) served(t *task) []*call {
 	return keep(h.calls[t], func(c *call) bool { return !h.isIn(c.play) })
 }
 
-// setting is equal for calls around which the same values are written for some variables. With nil, all count.
-func (c *call) setting(names map[string]bool) string {
-	var parts []string
-	for outer := c; outer != nil; outer = outer.parent {
-		for _, layer := range []variables{outer.vars, outer.params} {
-			for name, d := range layer {
-				if names == nil || names[name] {
-					parts = append(parts, name+"="+rawText(d.node))
-				}
-			}
-		}
-		if outer.module == playModule {
-			parts = append(parts, rawText(outer.node.Get("vars_files")))
-		} else if outer.isDynamic() {
-			parts = append(parts, outer.picked+rawText(cmp.Or(outer.node.Get("loop"), outer.node.Get("with_items"))))
-		}
-	}
-	slices.Sort(parts)
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n")
+// surroundings is what is written around a call.
+type surroundings struct {
+	// conditions has the text of every when, and sources that of the loops and vars_files.
+	conditions, sources string
+	// variables holds the text of all the values that are written for each name.
+	variables map[string]string
 }
 
-// conditions is equal for calls that run under the same conditions.
-func (c *call) conditions() string {
-	var all strings.Builder
-	for outer := c; outer != nil; outer = outer.parent {
-		all.WriteString(rawText(outer.node.Get("when")))
+func (p *project) surroundingsOf(c *call) *surroundings {
+	return p.surroundings.Get(c, func() *surroundings {
+		var conditions, sources strings.Builder
+		values := map[string]string{}
+		for outer := c; outer != nil; outer = outer.parent {
+			for _, layer := range []variables{outer.vars, outer.params} {
+				for name, d := range layer {
+					values[name] += rawText(d.node) + "\n"
+				}
+			}
+			conditions.WriteString(rawText(outer.node.Get("when")))
+			sources.WriteString(rawText(outer.node.Get("vars_files")))
+			if outer.isDynamic() {
+				sources.WriteString(outer.picked + rawText(cmp.Or(outer.node.Get("loop"), outer.node.Get("with_items"))))
+			}
+		}
+		return &surroundings{conditions.String(), sources.String(), values}
+	})
+}
+
+// agreesWith reports whether the same values are written in both for some variables. With nil, all count.
+func (s *surroundings) agreesWith(other *surroundings, names map[string]bool) bool {
+	for _, one := range []*surroundings{s, other} {
+		for name := range one.variables {
+			if (names == nil || names[name]) && s.variables[name] != other.variables[name] {
+				return false
+			}
+		}
 	}
-	return all.String()
+	return s.sources == other.sources
 }
 
 // attempt is a call that has been evaluated.
@@ -74,13 +84,14 @@ type attempt struct {
 
 // repeats reports whether a call would only do again what another playbook's has done, or be skipped as an earlier one was.
 func (s *session) repeats(c *call, earlier attempt) bool {
+	own, other := s.surroundingsOf(c), s.surroundingsOf(earlier.call)
 	switch sameBook := c.play.book == earlier.play.book; {
-	case sameBook && (earlier.ran || s.setsBetween(earlier.call, c)), !earlier.ran && c.conditions() != earlier.conditions():
+	case !earlier.ran && own.conditions != other.conditions, sameBook && (earlier.ran || s.setsBetween(earlier.call, c)):
 		return false
 	case s.member == nil && !slices.Equal(s.termsOf(c.play), s.termsOf(earlier.play)) && len(s.offered) > 0:
 		return false
 	}
-	return c.setting(s.sought) == earlier.setting(s.sought)
+	return own.agreesWith(other, s.sought)
 }
 
 // setsBetween reports whether a task between two calls of a book may set a variable that has been looked for.

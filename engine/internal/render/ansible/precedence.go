@@ -2,6 +2,8 @@ package ansible
 
 import (
 	"cmp"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -195,7 +197,7 @@ func (h *host) mayGet(d *definition) bool {
 }
 
 // elsewhere looks, for a variable that nothing reaches, in the places that may reach it in a way that is not in view.
-// For a known host those are only the files that nothing loads, which may be passed on the command line.
+// For a known host those are only the files that nothing loads. Each applies in a variant, unless the tree passes it with -e.
 func (v *view) elsewhere(w *walk) bool {
 	if len(w.found) > 0 {
 		return true
@@ -216,10 +218,27 @@ func (v *view) elsewhere(w *walk) bool {
 		}
 	}
 	for rank, peers := range byRank {
+		if v.member != nil && !v.literal && len(peers) > 0 {
+			return v.choices.Get(choiceKey{name: w.name}, func() *choice { return newChoice(peers, v.isPassed(peers[0].file.path)) }).pick(w) || v.inKubespray(w)
+		}
 		if len(peers) > 0 {
 			w.unknown = !agree(peers) || rank == len(byRank)-1 && !v.literal
 			return w.unknown || w.takeDefinition(peers[0], false)
 		}
 	}
 	return v.inKubespray(w)
+}
+
+// isPassed reports whether a script, a Makefile or a note at the top of the project has a file's name after an @.
+func (p *project) isPassed(name string) bool {
+	return p.passed.Get(name, func() bool {
+		argument := regexp.MustCompile(`@[\w./-]*` + regexp.QuoteMeta(path.Base(name)))
+		return slices.ContainsFunc(p.tree.Paths(), func(other string) bool {
+			if !contains(path.Dir(other), p.dir) && (path.Ext(other) != ".sh" || !contains(p.dir, other)) {
+				return false
+			}
+			content, err := p.tree.Read(other)
+			return err == nil && strings.Contains(content.Content, path.Base(name)) && argument.MatchString(content.Content)
+		})
+	})
 }

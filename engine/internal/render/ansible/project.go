@@ -51,8 +51,11 @@ type project struct {
 	writers []*task
 
 	// books are the playbooks as they run, and calls holds those of each writer.
-	books []*book
-	calls map[*task][]*call
+	books        []*book
+	calls        map[*task][]*call
+	surroundings memo.Map[*call, *surroundings]
+	// passed says of a file of variables whether a command line of the tree passes it.
+	passed memo.Map[string, bool]
 	// contexts holds a call for each role and each folder of playbooks, with the variables that its templates would see.
 	contexts map[string]*call
 	// loaded holds the files of variables that a play, a role or a task loads.

@@ -121,8 +121,8 @@ func (h *host) statements() (found []source.Text) {
 		}
 	}
 	for _, end := range ends {
-		for _, place := range map[part][]string{taskFile: {end.file.path}, metaFile: {end.file.owner}, playbook: {end.file.path, ""}}[end.file.part] {
-			if done[place] {
+		for _, place := range placesOf(end.file) {
+			if done[place] || len(uses.byPlace[place]) == 0 {
 				continue
 			}
 			done[place] = true
@@ -143,6 +143,18 @@ func (h *host) statements() (found []source.Text) {
 		note(h.kubesprayVersion())
 	}
 	return found
+}
+
+// placesOf returns the keys of the uses that see the variables at the end of a task file, a role or a play.
+func placesOf(f file) []string {
+	switch f.part {
+	case metaFile:
+		return []string{f.owner}
+	case playbook:
+		return []string{f.path, ""}
+	default:
+		return []string{f.path}
+	}
 }
 
 // offeredVersions returns, for the stand-in, the versions of the groups and hosts that it may be, newest first.

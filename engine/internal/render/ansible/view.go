@@ -134,8 +134,10 @@ func (v *view) compute(r *eval.Run, name string, at source.Span) eval.Value {
 	if value, isMagic := v.magic(r, name, at); isMagic {
 		return value
 	}
-	if v.sought[name] = true; !v.literal {
+	if !v.sought[name] && !v.literal {
 		v.progress.variables.add(name)
+	}
+	if v.sought[name] = true; !v.literal {
 		if stated, isVersion := v.versionIn(name); isVersion {
 			r.ReadAt(stated.Span())
 			return r.Version(stated)
