@@ -6,6 +6,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/judge"
 	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
 
 // branchOf returns the conditions of the undecided branches that a finding lies in, if there are any.
@@ -34,4 +35,13 @@ func (f *rendered) underlies(finding *judge.Finding) bool {
 	return slices.ContainsFunc(f.contents.Files, func(file *model.File) bool {
 		return file == finding.Subject.Launch.From || finding.Span.File.Path == f.Template && slices.Contains(finding.Subject.Files, file)
 	})
+}
+
+// conditionIn returns the condition that a variant gives one of its findings.
+func conditionIn(variant template.Variant, finding *judge.Finding) model.Condition {
+	isElsewhere := func(note source.Note) bool { return !note.Span.IsZero() && note.Span.File.Path != variant.SureIn }
+	if finding.Span.File.Path == variant.SureIn && len(finding.Settings) <= 1+len(finding.Related) && !slices.ContainsFunc(finding.Related, isElsewhere) {
+		return nil
+	}
+	return variant.Condition
 }

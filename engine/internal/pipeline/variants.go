@@ -73,7 +73,7 @@ func (c *renderingCheck) finish(rendering template.Rendering) partial {
 				continue
 			}
 			if len(finding.Condition) == 0 {
-				finding.HoldsWhen(variant.Condition.And(branchOf(&finding, result.changed)))
+				finding.HoldsWhen(conditionIn(variant, &finding).And(branchOf(&finding, result.changed)))
 			}
 			others.report(finding)
 		}

@@ -15,16 +15,19 @@ type choiceKey struct {
 	play    *play
 	loader  *loader
 	name    string
+	// extra says that it is the files which command lines pass.
+	extra bool
 }
 
 // newChoice returns a choice among definitions. If they are the only ones and agree, there is nothing to choose.
-func newChoice(all []*definition, only bool) *choice {
+// inUse says that each of them is sure to reach some host.
+func newChoice(all []*definition, only, inUse bool) *choice {
 	if len(all) == 0 || only && agree(all) {
 		return &choice{definitions: all}
 	}
 	alternatives := make([]eval.Alternative, len(all))
 	for i, d := range all {
-		alternatives[i] = eval.Alternative{Name: d.file.path, At: d.key.Span()}
+		alternatives[i] = eval.Alternative{Name: d.file.path, At: d.key.Span(), InUse: inUse}
 		if d.subject != "" {
 			alternatives[i].Name = d.subject + " in " + d.file.path
 		}

@@ -2,6 +2,7 @@ package ansible
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -112,6 +113,11 @@ func (p *project) newCluster(name, home string, sources []inventorySource) *clus
 		_ = s.addTo(c.inventory)
 	}
 	c.knowsHosts = len(c.inventory.Hosts) > 0 && !slices.ContainsFunc(sources, func(s inventorySource) bool { return !s.complete })
+	for _, name := range slices.Sorted(maps.Keys(p.added)) {
+		if c.inventory.Group(name) == nil && c.inventory.AddChild(inventory.All, name) {
+			c.inventory.Group(name).Vars = p.added[name]
+		}
+	}
 	for _, group := range c.inventory.Groups {
 		c.groupVars[group] = c.inline(group.Name, group.Vars)
 	}

@@ -50,11 +50,12 @@ func expectPods(t *testing.T, cases map[string][2]string) {
 func TestWhichFilesAreInventories(t *testing.T) {
 	const ini, yml = "[nodes]\na pods=1\n", "nodes:\n  hosts:\n    a: {pods: 1}\n"
 	expectPods(t, map[string][2]string{
-		"a folder each":       {everywhere + "-- inventories/prod/hosts --\n" + ini + "-- inventories/lab/hosts.yml --\n" + yml, "lab a=1; prod a=1"},
-		"a file each":         {everywhere + "-- inventory/prod.ini --\n" + ini + "-- inventory/lab.yml --\n" + yml, "lab a=1; prod a=1"},
-		"named for a stage":   {"-- site.yml --\n- hosts: nodes\n  roles: [node]\n-- production --\n" + ini + "-- staging.yml --\n" + yml, "production a=1; staging a=1"},
-		"YAML with no suffix": {everywhere + "-- hosts --\n" + yml, "a=1"},
-		"named in settings":   {everywhere + "-- ansible.cfg --\n[defaults]\ninventory = ./etc/machines ; ours\n-- etc/machines --\n" + ini, "machines a=1"},
+		"a folder each":          {everywhere + "-- inventories/prod/hosts --\n" + ini + "-- inventories/lab/hosts.yml --\n" + yml, "lab a=1; prod a=1"},
+		"a file each":            {everywhere + "-- inventory/prod.ini --\n" + ini + "-- inventory/lab.yml --\n" + yml, "lab a=1; prod a=1"},
+		"named for a stage":      {"-- site.yml --\n- hosts: nodes\n  roles: [node]\n-- production --\n" + ini + "-- staging.yml --\n" + yml, "production a=1; staging a=1"},
+		"far from any variables": {everywhere + "-- environments/prod/hosts --\n" + ini + "-- inventories/lab/nodes.yml --\n" + yml, "prod a=1; nodes a=1"},
+		"YAML with no suffix":    {everywhere + "-- hosts --\n" + yml, "a=1"},
+		"named in settings":      {everywhere + "-- ansible.cfg --\n[defaults]\ninventory = ./etc/machines ; ours\n-- etc/machines --\n" + ini, "machines a=1"},
 		"a folder in settings": {
 			everywhere + "-- ansible.cfg --\n[defaults]\ninventory=prod\n-- prod/1.ini --\n[x]\na\n-- prod/2.ini --\n[y]\nb\n[x:vars]\npods=2\n", "prod a=2; prod b=10",
 		},
@@ -85,6 +86,7 @@ func TestWhichValuesAHostGets(t *testing.T) {
 		"a group made at run time": {
 			twoHosts + "-- site.yml --\n- hosts: workers\n  tasks: [{group_by: key=big}]\n- hosts: big\n  roles: [node]\n-- group_vars/big.yml --\npods: 2\n", "b=2",
 		},
+		"a host added at run time":  {"-- site.yml --\n- hosts: localhost\n  tasks: [{add_host: name=x groups=new pods=3}]\n- hosts: new\n  roles: [node]\n", "=3"},
 		"a pattern":                 {twoHosts + "-- site.yml --\n- hosts: '{{ target | default(\"all:!control\") }}'\n  roles: [node]\n", "b=10"},
 		"a group that no host has":  {twoHosts + "-- site.yml --\n- hosts: gpu\n  roles: [node]\n-- group_vars/gpu.yml --\npods: 2\n", "=2"},
 		"a condition on groups":     {everywhere + twoHosts + nodeTasks + install + "  when: inventory_hostname in groups.workers\n", "b=10"},

@@ -198,11 +198,19 @@ func (l layout) classify(name string) file {
 		return file{name, taskFile, path.Dir(dir)}
 	case mayBeInventory(name) && (inInventoryFolder(name) || beside(dir) && (!isYAML(name) || hasUsualName(name))):
 		return file{name, inventoryFile, dir}
-	case isYAML(name) && (beside(dir) || l.playbooks[name] || inPlaybookFolder(name)):
+	case mayBeInventory(name) && hasUsualName(name) && l.isNearRoot(dir):
+		return file{name, inventoryFile, dir}
+	case isYAML(name) && (beside(dir) || l.playbooks[name] || inPlaybookFolder(name) || inInventoryFolder(dir)):
 		// One that turns out to be an inventory is taken as such.
 		return file{name, playbook, dir}
 	}
 	return file{}
+}
+
+// isNearRoot reports whether a folder is one such as environments/prod, a level or two below a project's.
+func (l layout) isNearRoot(dir string) bool {
+	_, _, installed := cutFolder(dir+"/", "files", "templates", "etc")
+	return !installed && (l.roots[path.Dir(dir)] || l.roots[path.Dir(path.Dir(dir))])
 }
 
 // inPlaybookFolder reports whether a file lies below a folder that is named for playbooks, or for Ansible.

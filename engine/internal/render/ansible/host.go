@@ -15,6 +15,8 @@ type host struct {
 	*cluster
 	// member is nil for the stand-in.
 	member *inventory.Host
+	// skipped are the plays that the stand-in does not get.
+	skipped map[*play]bool
 	// asked holds the variables that were looked for in the inventory, and named says that its name was read.
 	asked map[string]bool
 	named bool
@@ -31,6 +33,9 @@ func (c *cluster) newHost(member *inventory.Host) *host {
 func (h *host) isIn(pl *play) bool {
 	if h.member != nil {
 		return h.census.audienceOf(pl).has[h.member]
+	}
+	if h.skipped[pl] {
+		return false
 	}
 	return !h.knowsHosts || !slices.ContainsFunc(h.clusters, func(c *cluster) bool {
 		return (!c.aside || c == h.cluster) && (!c.knowsHosts || len(c.census.audienceOf(pl).hosts) > 0)

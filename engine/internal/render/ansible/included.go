@@ -62,7 +62,7 @@ func (v *view) inLoaded(w *walk, l *loader, in *turn) bool {
 					all = append(all, d)
 				}
 			}
-			return newChoice(all, len(all) == len(v.definitions[w.name]))
+			return newChoice(all, len(all) == len(v.definitions[w.name]), false)
 		})
 		if c.pick(w) {
 			return true

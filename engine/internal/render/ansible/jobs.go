@@ -33,7 +33,7 @@ func (h *host) served(t *task) []*call {
 	if h.member != nil || !h.knowsHosts {
 		return nil
 	}
-	return keep(h.calls[t], func(c *call) bool { return !h.isIn(c.play) })
+	return keep(h.calls[t], func(c *call) bool { return !h.skipped[c.play] && !h.isIn(c.play) })
 }
 
 // surroundings is what is written around a call.

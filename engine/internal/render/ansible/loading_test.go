@@ -147,6 +147,7 @@ func TestINIInventories(t *testing.T) {
 		"[nodes]\nn1 labels='a\n":         "refused hosts.ini:2",
 		"[nodes]\n[my nodes]\n":           "refused hosts.ini:2",
 		"[nodes]\n[workers\n":             "refused hosts.ini:2",
+		"[nodes\nn1\n":                    "refused hosts.ini:1",
 		"[nodes:var]\n":                   "refused hosts.ini:1",
 		"[all:vars]\npods: 3\n":           "refused hosts.ini:2",
 		"[all:children]\nnodes masters\n": "refused hosts.ini:2",

@@ -2,8 +2,6 @@ package ansible
 
 import (
 	"cmp"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -57,7 +55,7 @@ func (v *view) walk(r *eval.Run, name string) *walk {
 			return w
 		}
 	}
-	if node, given := v.given[name]; given && w.take(origin{node: node, fixed: true}) || w.through(v.near) {
+	if node, given := v.given[name]; given && w.take(origin{node: node, fixed: true}) || w.through(v.near) || v.inPassed(w) {
 		return w
 	}
 	places := []func(*walk) bool{v.inParameters, v.inFacts, v.inIncludedVars, v.inTaskVars, v.inRoleVars, v.inPlayVars, v.inInventory, v.inDefaults, v.elsewhere}
@@ -179,7 +177,7 @@ func (v *view) inInventory(w *walk) bool {
 		others := slices.DeleteFunc(slices.Clone(v.offered[w.name]), func(d *definition) bool {
 			return v.member == nil && slices.ContainsFunc(layers, func(layer variables) bool { return layer[w.name] == d }) || !v.mayGet(d)
 		})
-		return newChoice(others, v.member == nil && len(others) == len(v.offered[w.name]))
+		return newChoice(others, v.member == nil && len(others) == len(v.offered[w.name]), v.member == nil)
 	})
 	return c.pick(w) || w.through(layers...)
 }
@@ -197,7 +195,7 @@ func (h *host) mayGet(d *definition) bool {
 }
 
 // elsewhere looks, for a variable that nothing reaches, in the places that may reach it in a way that is not in view.
-// For a known host those are only the files that nothing loads. Each applies in a variant, unless the tree passes it with -e.
+// For a known host those are only the files that nothing loads. Each applies in a variant.
 func (v *view) elsewhere(w *walk) bool {
 	if len(w.found) > 0 {
 		return true
@@ -219,7 +217,7 @@ func (v *view) elsewhere(w *walk) bool {
 	}
 	for rank, peers := range byRank {
 		if v.member != nil && !v.literal && len(peers) > 0 {
-			return v.choices.Get(choiceKey{name: w.name}, func() *choice { return newChoice(peers, v.isPassed(peers[0].file.path)) }).pick(w) || v.inKubespray(w)
+			return v.choices.Get(choiceKey{name: w.name}, func() *choice { return newChoice(peers, false, false) }).pick(w) || v.inKubespray(w)
 		}
 		if len(peers) > 0 {
 			w.unknown = !agree(peers) || rank == len(byRank)-1 && !v.literal
@@ -227,18 +225,4 @@ func (v *view) elsewhere(w *walk) bool {
 		}
 	}
 	return v.inKubespray(w)
-}
-
-// isPassed reports whether a script, a Makefile or a note at the top of the project has a file's name after an @.
-func (p *project) isPassed(name string) bool {
-	return p.passed.Get(name, func() bool {
-		argument := regexp.MustCompile(`@[\w./-]*` + regexp.QuoteMeta(path.Base(name)))
-		return slices.ContainsFunc(p.tree.Paths(), func(other string) bool {
-			if !contains(path.Dir(other), p.dir) && (path.Ext(other) != ".sh" || !contains(p.dir, other)) {
-				return false
-			}
-			content, err := p.tree.Read(other)
-			return err == nil && strings.Contains(content.Content, path.Base(name)) && argument.MatchString(content.Content)
-		})
-	})
 }

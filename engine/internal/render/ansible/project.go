@@ -54,8 +54,10 @@ type project struct {
 	books        []*book
 	calls        map[*task][]*call
 	surroundings memo.Map[*call, *surroundings]
-	// passed says of a file of variables whether a command line of the tree passes it.
-	passed memo.Map[string, bool]
+	// passed holds the definitions in the files that the tree's command lines give as extra vars.
+	passed map[string][]*definition
+	// added holds what add_host gives the hosts of each group.
+	added map[string][]yaml.Entry
 	// contexts holds a call for each role and each folder of playbooks, with the variables that its templates would see.
 	contexts map[string]*call
 	// loaded holds the files of variables that a play, a role or a task loads.
@@ -81,7 +83,7 @@ func newProject(shared *reader, vars template.Vars, dir string, files []file) *p
 		reader: shared, dir: dir, settings: readSettings(shared.tree, dir), given: vars.Nodes(),
 		files: map[string]file{}, borrowed: map[string]bool{}, tasks: map[string][]*task{}, definitions: map[string][]*definition{},
 		examples: map[string]example{}, registered: map[string]bool{}, members: map[string]*members{},
-		calls: map[*task][]*call{}, contexts: map[string]*call{}, loaded: map[string]bool{},
+		calls: map[*task][]*call{}, contexts: map[string]*call{}, loaded: map[string]bool{}, passed: map[string][]*definition{}, added: map[string][]yaml.Entry{},
 	}
 	p.index(p.withNamedInventories(files))
 	return p
@@ -151,6 +153,7 @@ func (p *project) finish(vars template.Vars) {
 	p.library = p.libraryFor(dialect{trim: true})
 	p.versions = sync.OnceValue(p.findVersionUses)
 	p.unfold()
+	p.findPassed()
 	for _, name := range slices.Sorted(maps.Keys(p.files)) {
 		if f := p.files[name]; f.part == templateFile && p.configures(name) {
 			p.templates = append(p.templates, f)

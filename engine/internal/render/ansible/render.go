@@ -42,8 +42,8 @@ func (p *project) Clusters() (all []template.Cluster) {
 				p.coverage.Start(nth)
 				return c.nodes(target, part.members)
 			}
-			if i == 0 {
-				one.Render = c.renderRest
+			if i == 0 || part.skipped != nil {
+				one.Render = func(target catalog.Minor) template.Rendering { return c.renderRest(target, part.skipped) }
 			}
 			all = append(all, one)
 		}
@@ -68,8 +68,9 @@ func (c *cluster) nodes(target catalog.Minor, members []*inventory.Host) (nodes 
 }
 
 // renderRest follows the tasks that no known host runs, and then checks alone what all the tasks leave out.
-func (c *cluster) renderRest(target catalog.Minor) template.Rendering {
+func (c *cluster) renderRest(target catalog.Minor, skipped map[*play]bool) template.Rendering {
 	h := c.newHost(nil)
+	h.skipped = skipped
 	result := eval.Begin(target, h.jobs()).Branches(&c.coverage).AfterSteps()
 	for i := range result.Variants {
 		if variant := &result.Variants[i]; !c.knowsHosts && !slices.ContainsFunc(variant.Condition, c.asksMoreThanDuty) {

@@ -85,7 +85,8 @@ func (p *project) withNamedInventories(files []file) []file {
 // addInventory takes in a file, if it is an inventory. A script or a plugin's settings is one whose hosts are not known.
 func (p *project) addInventory(f file, c content) {
 	s := inventorySource{file: f, content: c}
-	evident := namesInventory(f.path) || slices.Contains(p.settings.inventories, f.path) || c.file != nil && hasInventoryMarks(c.file.Content)
+	evident := namesInventory(f.path) || slices.Contains(p.settings.inventories, f.path) || c.file != nil && (hasInventoryMarks(c.file.Content) ||
+		inInventoryFolder(f.path) && yamlHosts.MatchString(c.file.Content))
 	switch {
 	case c.file == nil || c.failure != nil:
 		if evident {
@@ -107,7 +108,7 @@ func (p *project) addInventory(f file, c content) {
 	isINI := c.node == nil
 	hasBlanks := isINI && iniBlank.MatchString(c.file.Content)
 	// Without a section, the file may as well be a copy of /etc/hosts.
-	isPlainList := isINI && !inventory.HasSections(c.file.Content)
+	isPlainList := isINI && !strings.HasPrefix(c.file.Content, "[") && !inventory.HasSections(c.file.Content)
 	switch {
 	case isPlainList && (fault != nil || !evident):
 		return

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/model/step"
+	"github.com/kubevet/kubevet/engine/internal/render/ansible/inventory"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
@@ -96,6 +97,8 @@ func (p *project) parseKeyword(t *task, key string, value *yaml.Node) {
 			t.vars = newVariables(t.file, arguments(value, nil).Members())
 		}
 		p.referByTask(t)
+	case "add_host":
+		p.noteAdded(arguments(value, more))
 	case "include_vars":
 		t.module, t.args = key, withFile(value, more)
 		p.referByTask(t)
@@ -110,6 +113,19 @@ func (p *project) parseKeyword(t *task, key string, value *yaml.Node) {
 			t.module, t.args = key, arguments(value, more)
 		} else if runsCommand(key) {
 			t.module, t.args = key, yaml.Nest(commandOf(value, more), "cmd")
+		}
+	}
+}
+
+// noteAdded keeps the variables that add_host gives a host, as those of its groups.
+func (p *project) noteAdded(args *yaml.Node) {
+	groups := cmp.Or(args.Get("groups"), args.Get("group"), args.Get("groupname"))
+	variables := keep(args.Members(), func(entry yaml.Entry) bool {
+		return !slices.Contains([]string{"name", "host", "hostname", "groups", "group", "groupname"}, entry.Key.String())
+	})
+	for _, written := range listed(groups) {
+		for _, group := range inventory.Terms(written.String()) {
+			p.added[group] = append(p.added[group], variables...)
 		}
 	}
 }

@@ -157,20 +157,22 @@ func placesOf(f file) []string {
 	}
 }
 
-// offeredVersions returns, for the stand-in, the versions of the groups and hosts that it may be, newest first.
+// offeredVersions returns the versions in the files that may be passed and, for the stand-in, in the groups and hosts
+// that it may be. The newest come first.
 func (h *host) offeredVersions() (found []source.Text) {
-	if h.member != nil {
-		return nil
-	}
-	for _, name := range slices.Sorted(maps.Keys(h.offered)) {
-		if !stated.NamesPlainly(name) && !h.versions().variables[name] || len(h.offered[name]) < 2 {
-			continue
-		}
-		for _, d := range h.offered[name] {
-			if h.mayGet(d) {
+	add := func(byName map[string][]*definition, least int, counts func(*definition) bool) {
+		for _, name := range slices.Sorted(maps.Keys(byName)) {
+			if len(byName[name]) < least || !stated.NamesPlainly(name) && !h.versions().variables[name] {
+				continue
+			}
+			for _, d := range keep(byName[name], counts) {
 				found = append(found, h.literally(h.contextOf(""), func(r *eval.Run, in *view) eval.Value { return in.value(r, d.node) }))
 			}
 		}
+	}
+	add(h.passed, 1, func(*definition) bool { return true })
+	if h.member == nil {
+		add(h.offered, 2, h.mayGet)
 	}
 	slices.SortStableFunc(found, func(a, b source.Text) int { return cmp.Compare(stated.Minor(b.String()), stated.Minor(a.String())) })
 	return found
@@ -198,6 +200,8 @@ func sameMinor(a, b source.Text) bool { return stated.Minor(a.String()) == state
 type release struct {
 	versions []source.Text
 	members  []*inventory.Host
+	// skipped are the plays that the stand-in leaves to another release.
+	skipped map[*play]bool
 }
 
 // byVersion sorts the hosts that get any file by their versions. Those that state none go with the first that do,
@@ -224,17 +228,56 @@ func (c *cluster) byVersion() (releases []release) {
 		case len(class.result.versions) == 0:
 			unstated = append(unstated, class.members...)
 		case at < 0:
-			releases = append(releases, release{class.result.versions, class.members})
+			releases = append(releases, release{versions: class.result.versions, members: class.members})
 		default:
 			releases[at].members = append(releases[at].members, class.members...)
 		}
 	}
 	if len(releases) == 0 {
-		releases = []release{{versions: c.newHost(nil).statements()}}
+		releases = c.standInReleases()
 	}
 	if len(releases[0].versions) == 0 && c.knowsHosts {
 		releases[0].versions = c.newHost(c.local).statements()
 	}
 	releases[0].members = append(releases[0].members, unstated...)
+	return releases
+}
+
+// standInReleases returns the stand-in's versions. If its plays differ in theirs, they are for different machines.
+func (c *cluster) standInReleases() (releases []release) {
+	whole := c.newHost(nil)
+	together := []release{{versions: whole.statements()}}
+	if len(together[0].versions) < 2 {
+		return together
+	}
+	var plays []*play
+	for _, first := range whole.firstCalls() {
+		plays = append(plays, first.play)
+	}
+	all := map[*play]bool{}
+	for _, b := range c.books {
+		maps.Copy(all, setOf(b.plays))
+	}
+	owner := map[*play]int{}
+	for _, pl := range plays {
+		h := c.newHost(nil)
+		h.skipped = maps.Clone(all)
+		delete(h.skipped, pl)
+		versions := h.statements()
+		if len(versions) != 1 {
+			return together
+		}
+		if owner[pl] = slices.IndexFunc(releases, func(r release) bool { return sameMinor(r.versions[0], versions[0]) }); owner[pl] < 0 {
+			owner[pl], releases = len(releases), append(releases, release{versions: versions, skipped: map[*play]bool{}})
+		}
+	}
+	if len(releases) < len(together[0].versions) {
+		return together
+	}
+	for pl, own := range owner {
+		for i := range releases {
+			releases[i].skipped[pl] = i != own
+		}
+	}
 	return releases
 }

@@ -10,6 +10,8 @@ type Alternative struct {
 	Name string
 	// At is where it gives its value.
 	At source.Span
+	// InUse says that some host surely gets it, though it is not known which, or what else that host gets.
+	InUse bool
 }
 
 // Applies is the condition that a file or folder of values is used.
@@ -72,9 +74,13 @@ func (e *Exploration) offer(job int, r *Run) {
 			applies := Applies(a.Name)
 			key := applies.String()
 			r.consulted[key] = true
+			var sureIn string
+			if a.InUse && !a.At.IsZero() {
+				sureIn = a.At.File.Path
+			}
 			r.missed = append(r.missed, proposal{
 				arm: arm{a.At, true}, bindings: []binding{{key: key, value: NewBool(true, a.At), atom: applies}},
-				undecided: true, guess: model.Condition{{Subject: a.Name, Relation: "does not apply"}}, alternative: true,
+				undecided: true, guess: model.Condition{{Subject: a.Name, Relation: "does not apply"}}, alternative: true, sureIn: sureIn,
 			})
 		}
 	}

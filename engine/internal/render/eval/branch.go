@@ -41,6 +41,8 @@ type proposal struct {
 	guess model.Condition
 	// alternative says that the arm is a file of values, and no branch of a template.
 	alternative bool
+	// sureIn is that file, if it is in use and the proposal assumes nothing else.
+	sureIn string
 }
 
 // Branch decides a condition, notes how to reach the other arm, and calls take

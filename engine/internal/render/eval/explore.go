@@ -226,6 +226,9 @@ func (e *Exploration) learn(job int, r *Run, path proposal) {
 
 func (p proposal) extend(next proposal) proposal {
 	next.bindings, next.undecided = slices.Concat(p.bindings, next.bindings), p.undecided && next.undecided
+	if len(p.bindings) > 0 {
+		next.sureIn = ""
+	}
 	if len(p.guess) > 0 {
 		next.guess = p.guess
 	}
@@ -258,7 +261,7 @@ func (e *Exploration) vary(g goal, w *world, reached *Run) {
 	}
 	slices.Sort(jobs)
 	variant := template.Variant{Condition: conditionOf(g.bindings), Undecided: g.undecided, OnlyTestsGuess: g.onlyTestsGuess, Guess: g.guess}
-	variant.SetsOptional = setsOptional(g.bindings)
+	variant.SetsOptional, variant.SureIn = setsOptional(g.bindings), g.sureIn
 	refused := false
 	for _, job := range slices.Compact(jobs) {
 		r := reached

@@ -106,6 +106,8 @@ type Variant struct {
 	// SetsOptional says that the variant only gives a value to an optional setting. Its
 	// companions are optional too, and are given by variants of their own.
 	SetsOptional bool
+	// SureIn is a file of values that some host surely gets. A fault that lies wholly in it needs no condition.
+	SureIn string
 }
 
 // Rendering is all that a project can produce for one target.
