@@ -54,6 +54,7 @@ func TestWhichFilesAreInventories(t *testing.T) {
 		"a file each":            {everywhere + "-- inventory/prod.ini --\n" + ini + "-- inventory/lab.yml --\n" + yml, "lab a=1; prod a=1"},
 		"named for a stage":      {"-- site.yml --\n- hosts: nodes\n  roles: [node]\n-- production --\n" + ini + "-- staging.yml --\n" + yml, "production a=1; staging a=1"},
 		"far from any variables": {everywhere + "-- environments/prod/hosts --\n" + ini + "-- inventories/lab/nodes.yml --\n" + yml, "prod a=1; nodes a=1"},
+		"INI with YAML's suffix": {everywhere + "-- inventory/hosts.yml --\n" + ini, "inventory/hosts.yml a=1"},
 		"YAML with no suffix":    {everywhere + "-- hosts --\n" + yml, "a=1"},
 		"named in settings":      {everywhere + "-- ansible.cfg --\n[defaults]\ninventory = ./etc/machines ; ours\n-- etc/machines --\n" + ini, "machines a=1"},
 		"a folder in settings": {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/render/jinja"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
@@ -122,7 +123,7 @@ func (p *project) judgeBroken() (reasons []source.Error) {
 	loaded := p.loadedFiles()
 	inUse := len(loaded) > 0 || p.hasComponent()
 	for _, b := range p.broken {
-		needed := loaded[b.path] || inUse && (b.part == inventoryFile || b.part == groupVars && p.reachesHosts(b.file))
+		needed := loaded[b.path] || inUse && (b.part == inventoryFile && !signs.IsExample(strings.TrimPrefix(b.path, p.dir+"/")) || b.part == groupVars && p.reachesHosts(b.file))
 		switch {
 		case needed && !p.foreign && !p.isSample(b.path):
 			reasons = append(reasons, b.reason)

@@ -54,8 +54,11 @@ func namesInventory(name string) bool {
 	return hasUsualName(name) || path.Ext(name) == ".ini" && strings.Contains(name, "inventor")
 }
 
-// isYAMLInventory reports whether Ansible would read an inventory as YAML. Without a suffix it tries that first.
+// isYAMLInventory reports whether Ansible would read an inventory as YAML. It tries that first, and then INI, whatever the suffix is.
 func isYAMLInventory(name, content string) bool {
+	if inventory.HasSections(content) && !yamlHosts.MatchString(content) {
+		return false
+	}
 	return isYAML(name) || path.Ext(name) == ".json" || path.Ext(name) == "" && yamlHosts.MatchString(content)
 }
 
