@@ -18,11 +18,14 @@ discovery := object.get(input.documents.JoinConfiguration, "discovery", {})
 
 by_token := discovery.bootstrapToken
 
-findings contains kubeadm.refusal([[at, "bootstrapToken"], [at, "file"]], problem, "Set one of them.") if {
+# kubeadm init ignores a JoinConfiguration in its file, and a provider fills in what one lacks.
+must_be_complete if {
 	input.provider == ""
-
-	# kubeadm init ignores a JoinConfiguration in its file.
 	not input.documents.InitConfiguration
+}
+
+findings contains kubeadm.refusal([[at, "bootstrapToken"], [at, "file"]], problem, "Set one of them.") if {
+	must_be_complete
 	count(object.keys(discovery) & {"bootstrapToken", "file"}) == 0
 	problem := "discovery has neither bootstrapToken nor file"
 }
@@ -35,14 +38,14 @@ findings contains kubeadm.refusal([[at, "file"], [at, "bootstrapToken"]], proble
 }
 
 findings contains kubeadm.refusal([[at, "bootstrapToken", key]], problem, "Set it.") if {
-	input.provider == ""
+	must_be_complete
 	some key in ["apiServerEndpoint", "token"]
 	object.get(by_token, key, "") == ""
 	problem := $"discovery.bootstrapToken has no {key}"
 }
 
 findings contains kubeadm.refusal(blame, "discovery.bootstrapToken has no caCertHashes", remedy) if {
-	input.provider == ""
+	must_be_complete
 	object.get(by_token, "caCertHashes", []) == []
 	not by_token.unsafeSkipCAVerification
 	blame := [[at, "bootstrapToken", "caCertHashes"], [at, "bootstrapToken", "unsafeSkipCAVerification"]]
