@@ -21,6 +21,8 @@ type disk struct {
 	// anyTime has the edits that stand in a loop or a function, and so may also run after a later write, by path.
 	anyTime map[string][]step.Step
 	scripts int
+	// commands counts those that may have read a file.
+	commands int
 }
 
 // version is one content that a path gets, with the edits so far.
@@ -42,7 +44,10 @@ type version struct {
 	open bool
 	// replaced says that the path has another content by now, and hidden that an edited copy is read in its place.
 	replaced, hidden bool
-	// spared says that a command has named the path, and so may have used the text.
+	// commands is their count when it was written. unread says that it was replaced before another ran.
+	commands int
+	unread   bool
+	// spared says that the text was copied, or that its loss has been remarked on.
 	spared bool
 }
 
@@ -90,7 +95,7 @@ func (m *Machine) write(install string, text source.Text, scope shell.Scope) *ve
 }
 
 func (m *Machine) newVersion(install string, text source.Text, scope shell.Scope) *version {
-	v := &version{parts: []source.Text{text}, at: text.Span(), scope: scope, caveat: m.Caveat, depth: m.depth}
+	v := &version{parts: []source.Text{text}, at: text.Span(), scope: scope, caveat: m.Caveat, depth: m.depth, commands: m.disk.commands}
 	m.disk.versions = append(m.disk.versions, v)
 	if install != "" {
 		m.disk.place(v, install)
@@ -115,6 +120,7 @@ func (m *Machine) overwrite(install string, scope shell.Scope) {
 	if name := path.Base(install); m.disk.live[name] != nil {
 		m.disk.live[name] = slices.DeleteFunc(m.disk.live[name], func(v *version) bool {
 			v.replaced = v.install == path.Clean(install) && scope.Covers(v.scope)
+			v.unread = v.replaced && v.commands == m.disk.commands && !scope.Repeats()
 			return v.replaced
 		})
 	}
@@ -151,7 +157,9 @@ func (m *Machine) Settle() {
 	versions, caveat, depth := m.disk.versions, m.Caveat, m.depth
 	m.disk = disk{scripts: m.disk.scripts}
 	for _, v := range versions {
-		m.Caveat, m.depth = v.caveat, v.depth
+		if m.Caveat, m.depth = v.caveat, v.depth; v.unread && !v.spared {
+			m.Caveat = model.Unused
+		}
 		switch text := v.text(); {
 		case text.Len() == 0 || v.copied && !v.edited || v.hidden && v.replaced:
 		case v.hidden:

@@ -2,6 +2,7 @@ package frontend
 
 import (
 	"path"
+	"slices"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
@@ -11,6 +12,9 @@ import (
 
 // Run notes a command of a script. If its program writes a file anew, what the script has put there is lost, and is remarked on.
 func (m *Machine) Run(words []source.Text, scope shell.Scope) {
+	if !slices.ContainsFunc(words, onlyPrints) {
+		m.disk.commands++
+	}
 	for _, f := range m.frontEnds {
 		if f.Overwritten == nil || !m.HasWrites() {
 			continue
@@ -26,6 +30,10 @@ func (m *Machine) Run(words []source.Text, scope shell.Scope) {
 			m.overwrite(install, scope)
 		}
 	}
+}
+
+func onlyPrints(word source.Text) bool {
+	return slices.Contains([]string{"echo", "printf", "tee"}, word.String())
 }
 
 func (m *Machine) remarkLost(v *version, by string, surely bool) {

@@ -168,6 +168,15 @@ func TestAFileIsAsItsStepsLeaveIt(t *testing.T) {
 	})
 }
 
+func TestTasksThatOnlyAVariableGivesAway(t *testing.T) {
+	const play = "-- site.yml --\n- hosts: all\n  vars: {file: /etc/default/kubelet, text: 'kind: KubeletConfiguration'}\n  tasks:\n  - "
+	expect(t, play+"lineinfile: {path: '{{ file }}', line: A=1}\n", "/etc/default/kubelet: A=1")
+	expect(t, play+"copy: {dest: '{{ file }}', content: A=1}\n", "/etc/default/kubelet: A=1")
+	expect(t, play+"copy: {dest: /tmp/a, content: '{{ text }}'}\n", "/tmp/a: kind: KubeletConfiguration")
+	expect(t, play+"shell: echo A=1 >> {{ file }}\n", "/run/ansible/task.sh: echo A=1 >> /etc/default/kubelet")
+	expect(t, play+"acme.put:\n      apiVersion: kubelet.config.k8s.io/v1\n", `arguments.yaml: apiVersion: "kubelet.config.k8s.io/v1"`)
+}
+
 func TestABranchThatNoHostTakesIsForcedOnce(t *testing.T) {
 	const branches = "-- roles/node/templates/kubelet.j2 --\n{% for g in ['control', 'gpu'] %}{% endfor %}" +
 		"A={{ inventory_hostname }}{% if 'control' in group_names %} control{% endif %}{% if 'gpu' in group_names %} gpu{% endif %}"

@@ -35,6 +35,8 @@ const (
 	blockModule = "block"
 	roleModule  = "role"
 	playModule  = "play"
+	// documentModule is any other module that is given an object of Kubernetes.
+	documentModule = "document"
 )
 
 // isDynamic reports whether the task is an include that runs as a task of its own, so that its
@@ -48,7 +50,7 @@ func (t *task) loops() bool {
 func isLoop(keyword string) bool { return keyword == "loop" || strings.HasPrefix(keyword, "with_") }
 
 func (t *task) writes() bool {
-	return t.module == "template" || t.module == "copy" || step.IsModule(t.module) || runsCommand(t.module)
+	return t.module == "template" || t.module == "copy" || t.module == documentModule || step.IsModule(t.module) || runsCommand(t.module)
 }
 
 // printsVersion reports whether a task's output is the bare version of Kubernetes on the machine.
@@ -77,6 +79,9 @@ func (p *project) parseTasks(f file, list *yaml.Node) (tasks []*task) {
 	}
 	return tasks
 }
+
+// withoutDocuments are the keywords and modules that do nothing with an object.
+var withoutDocuments = []string{"vars", "args", "environment", "debug", "assert", "fail"}
 
 // parseKeyword takes in one key of a task.
 func (p *project) parseKeyword(t *task, key string, value *yaml.Node) {
@@ -113,6 +118,8 @@ func (p *project) parseKeyword(t *task, key string, value *yaml.Node) {
 			t.module, t.args = key, arguments(value, more)
 		} else if runsCommand(key) {
 			t.module, t.args = key, yaml.Nest(commandOf(value, more), "cmd")
+		} else if t.module == "" && !isLoop(key) && !slices.Contains(withoutDocuments, key) && value.Is(yaml.Map) && strings.Contains(rawText(value), "apiVersion") {
+			t.module, t.args = documentModule, value
 		}
 	}
 }

@@ -58,6 +58,8 @@ func (w writer) write(r *eval.Run) {
 		w.writeTemplate(r)
 	case runsCommand(w.call.module):
 		w.writeScript(r)
+	case w.call.module == documentModule:
+		w.writeDocuments(r)
 	case w.call.module != "copy":
 		w.edit(r)
 	case args.Get("content") != nil:
@@ -81,6 +83,22 @@ func (w writer) write(r *eval.Run) {
 		output.Template, output.Text = found, file.Text()
 		r.Emit(output)
 	}
+}
+
+// writeDocuments emits the arguments of a module that kubevet does not know, and each of them that is the text of an object.
+func (w writer) writeDocuments(r *eval.Run) {
+	emit := func(name string, text source.Text) {
+		r.Emit(template.Output{ID: w.id + name, Template: w.call.file.path, Name: name + ".yaml", Text: text})
+	}
+	others := eval.NewMap(w.call.span)
+	for _, entry := range w.value(r, w.call.args).Map.Entries() {
+		if entry.Value.Kind == eval.String && strings.Contains(entry.Value.String(), "apiVersion") {
+			emit(entry.Key.String(), entry.Value.Text)
+		} else {
+			others.Map.Set(entry.Key, entry.Value)
+		}
+	}
+	emit("arguments", r.Dump(others, eval.Style{Block: true}))
 }
 
 // edit emits the step of a module such as lineinfile.

@@ -25,7 +25,7 @@ func (p *project) pickWriters() {
 		return !p.installs(t)
 	})
 	for _, t := range p.writers {
-		for _, dest := range patterns(t.args.Get("dest").String()) {
+		for _, dest := range p.pathsFor(t.args.Get("dest").String()) {
 			written[path.Base(dest)] = true
 		}
 		if found, ok := p.sourceOf(t); ok && !p.Owns(found) {
@@ -50,14 +50,17 @@ func sourceFolder(t *task) string {
 // installs reports whether a template or copy task may write a file of a component.
 func (p *project) installs(t *task) bool {
 	src := t.args.Get("src").String()
+	dest := t.args.Get("dest").String()
+	forComponent := p.namesComponent(dest) || slices.ContainsFunc(p.pathsFor(dest), p.namesComponent)
 	if found, ok := p.sourceOf(t); ok {
-		return p.configures(found) || t.module == "template" && p.namesComponent(t.args.Get("dest").String())
+		return p.configures(found) || t.module == "template" && forComponent
 	}
 	switch content := t.args.Get("content"); {
 	case t.module == "template":
-		return jinja.HasTags(src) && (slices.ContainsFunc(p.templates, t.couldUse) || p.namesComponent(t.args.Get("dest").String()))
+		return jinja.HasTags(src) && (slices.ContainsFunc(p.templates, t.couldUse) || forComponent)
 	case content != nil:
-		return p.namesComponent(t.args.Get("dest").String()) || p.mentionsKubernetes(t.node.Raw.String()) && p.mayHoldSettings(content)
+		return forComponent || p.mentionsKubernetes(t.node.Raw.String()) && p.mayHoldSettings(content) ||
+			slices.ContainsFunc(p.valuesIn(content.String()), p.tree.Signs().MayConfigure)
 	}
 	return jinja.HasTags(src) && t.args.Get("remote_src") == nil && p.mentionsKubernetes(t.node.Raw.String())
 }
@@ -67,9 +70,12 @@ func (p *project) edits(t *task, written map[string]bool) bool {
 	concerns := func(name string) bool {
 		return p.namesComponent(name) || p.tree.Signs().Mentions(name) || written[path.Base(name)] && !isBlank(name)
 	}
+	if t.module == documentModule {
+		return p.tree.Signs().MayConfigure(rawText(t.args))
+	}
 	if !runsCommand(t.module) {
 		target := cmp.Or(t.args.Get("path"), t.args.Get("dest"), t.args.Get("name"), t.args.Get("destfile")).String()
-		return slices.ContainsFunc(patterns(target), concerns) || p.tree.Signs().Mentions(t.node.Raw.String()) && jinja.HasTags(target) || strings.Contains(t.node.Raw.String(), "KUBELET_")
+		return slices.ContainsFunc(p.pathsFor(target), concerns) || p.tree.Signs().Mentions(t.node.Raw.String()) && jinja.HasTags(target) || strings.Contains(t.node.Raw.String(), "KUBELET_")
 	}
 	command := t.args.Get("cmd")
 	if p.tree.Signs().ShowsCommand(rawText(command) + rawText(t.node.Get("environment"))) {
@@ -80,8 +86,41 @@ func (p *project) edits(t *task, written map[string]bool) bool {
 		added := s.Added().String()
 		writesUnknown := s.Overwrites && isBlank(strings.TrimSpace(added))
 		copiesWritten := s.From.Len() > 0 && written[path.Base(s.From.String())]
-		return copiesWritten || concerns(s.Path.String()) && !writesUnknown || p.tree.Signs().MayConfigure(added)
+		return copiesWritten || slices.ContainsFunc(p.pathsFor(asTags(s.Path.String())), concerns) && !writesUnknown || p.tree.Signs().MayConfigure(added)
 	})
+}
+
+// pathsFor returns the paths that a text with tags may give. If its base name is a variable, those of its values are among them.
+func (p *project) pathsFor(written string) []string {
+	paths := patterns(written)
+	for _, pattern := range slices.Clone(paths) {
+		if base := path.Base(pattern); isBlank(base) {
+			for _, value := range p.valuesIn(asTags(base)) {
+				paths = append(paths, patterns(value)...)
+			}
+		}
+	}
+	return paths
+}
+
+// asTags writes the holes of a pattern as tags again, as far as they have names.
+func asTags(pattern string) string {
+	return strings.NewReplacer("${", "{{", "}", "}}").Replace(source.Display(pattern))
+}
+
+// valuesIn returns the strings that the project gives the variables in a text with tags.
+func (p *project) valuesIn(text string) (values []string) {
+	if !jinja.HasTags(text) {
+		return nil
+	}
+	for name := range identifiers(text) {
+		for _, d := range p.definitions[name] {
+			if d.node.Is(yaml.String) {
+				values = append(values, d.node.String())
+			}
+		}
+	}
+	return values
 }
 
 // couldUse reports whether a template task's source could be the file.
