@@ -15,6 +15,8 @@ type Cluster struct {
 	Path string
 	// Version is the text that states its Kubernetes version, and so the evidence for it. It may be empty.
 	Version source.Text
+	// Surmised says that no file describes it: it is what lies around a statement of a version.
+	Surmised bool
 }
 
 // NewCluster returns the cluster that the file or folder at a path describes. Its name may be empty or unknown.

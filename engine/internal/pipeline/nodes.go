@@ -4,6 +4,7 @@ import (
 	"hash/maphash"
 	"maps"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/kubevet/kubevet/engine/internal/base/parallel"
@@ -167,6 +168,10 @@ func (s *fileSet) place() {
 	for i, plan := range s.contents.Plans {
 		cluster := *s.node.Cluster
 		cluster.Version = plan.Node.StatedVersion()
+		// A release among the cluster's values, such as v1.31.4+k3s1, goes before one that only lies near the template.
+		if own := plan.Node.Cluster; own != nil && own.Surmised && strings.Contains(s.project.Stated.String(), "+") {
+			cluster.Version = s.project.Stated
+		}
 		plans[i] = new(*plan)
 		plans[i].Node = &model.Node{Cluster: &cluster, Name: s.node.Name, Version: plan.Node.Version}
 	}

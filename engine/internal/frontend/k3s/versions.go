@@ -11,7 +11,7 @@ import (
 
 // clusterAround returns the cluster of a node's file: what lies in the folder that the file shares with the nearest release of its product.
 func clusterAround(versions *stated.Index, file string, product catalog.Component) *model.Cluster {
-	cluster := &model.Cluster{Name: string(product), Path: "."}
+	cluster := &model.Cluster{Name: string(product), Path: ".", Surmised: true}
 	evidence := versions.Nearest(file, model.Distribution(product))
 	if folder := sharedFolder(file, evidence); folder != "" && folder != "." {
 		cluster.Name, cluster.Path = folder, folder

@@ -158,6 +158,15 @@ func releaseClaim(c claim, of model.Distribution, words []string) (claim, bool) 
 	return c, slices.ContainsFunc(words, isVersion) && !slices.ContainsFunc(words, isBound) && !slices.ContainsFunc(words, isIdle)
 }
 
+// NamesRelease reports whether a name says that its value is the release of a distribution, as k3s_version does.
+func NamesRelease(name string) bool {
+	if distributionIn(name) == model.Upstream {
+		return false
+	}
+	_, ok := releaseClaim(claim{}, model.Upstream, wordsOf(name))
+	return ok
+}
+
 // number returns a statement's version without what surrounds it.
 func (s statement) number() source.Text {
 	if number := naming.VersionIn(s.text); number.Len() > 0 {

@@ -25,7 +25,7 @@ type execution struct {
 	// earlier are the facts that the earlier turns of its own loop have set, in the turn earlierIn of the includes around it.
 	earlier   map[string]eval.Value
 	earlierIn *turn
-	// ruledOut is set when a condition fails that no input can change, and unsure when one is only taken to hold.
+	// ruledOut is set when a condition fails that no input and no other host can change, and unsure when one is only taken to hold.
 	ruledOut, unsure bool
 	// passedOver is set when the call is skipped for what its play has done before, whatever its own conditions are.
 	passedOver bool
@@ -146,14 +146,13 @@ func (e *execution) guard(r *eval.Run, v *view, conditions []*yaml.Node, do func
 		e.unsure = true
 		if e.writes && e.picksHosts(condition.String()) {
 			// The file is written on some host, or on some run.
-			e.guard(r, v, conditions[1:], do)
-			return
+			holds = eval.NewBool(true, condition.Span())
 		}
 	}
 	r.Branch(eval.Fork{At: condition.Span(), Then: condition.Span(), Likely: !e.optional}, holds, func(answer bool) {
 		if answer {
 			e.guard(r, v, conditions[1:], do)
-		} else if holds.Fixed() {
+		} else if holds.Fixed() && !e.picksHosts(condition.String()) {
 			e.ruledOut = true
 		}
 	})

@@ -51,7 +51,7 @@ func (p *project) findVersionUses() versionUses {
 	for _, b := range p.books {
 		names = append(names, slices.Sorted(maps.Keys(b.setters))...)
 	}
-	for _, names := range [][]string{keep(names, stated.NamesPlainly), keep(names, stated.Names)} {
+	for _, names := range [][]string{keep(names, stated.NamesPlainly), keep(names, stated.Names), keep(names, stated.NamesRelease)} {
 		for _, name := range names {
 			if !slices.Contains(uses.named, name) {
 				uses.named = append(uses.named, name)
