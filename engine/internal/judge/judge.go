@@ -34,7 +34,10 @@ func (j *Judge) Findings(c *effective.Component, version model.Version, on OnMin
 	findings := j.findings(c, version, on)
 	if last := version.Readable.To; last != 0 && last < c.Minor {
 		// The assumed minor refuses the files whole, so only an earlier one can see what else is wrong in them.
-		findings = append(findings, slices.DeleteFunc(j.findings(on(last), version, on), func(f Finding) bool { return !f.isRuleError() })...)
+		// Of its warnings, only those about fields are news: the assumed minor gives the others as it sees fit.
+		findings = append(findings, slices.DeleteFunc(j.findings(on(last), version, on), func(f Finding) bool {
+			return !f.isRuleError() && f.Rule != "unknown-field"
+		})...)
 	}
 	return findings
 }
