@@ -114,11 +114,12 @@ func (p *project) parseKeyword(t *task, key string, value *yaml.Node) {
 	case "set_fact", "group_by", "service", "systemd", "systemd_service", "template", "copy":
 		t.module, t.args = key, arguments(value, more)
 	default:
-		if step.IsModule(key) {
+		switch {
+		case step.IsModule(key):
 			t.module, t.args = key, arguments(value, more)
-		} else if runsCommand(key) {
+		case runsCommand(key):
 			t.module, t.args = key, yaml.Nest(commandOf(value, more), "cmd")
-		} else if t.module == "" && !isLoop(key) && !slices.Contains(withoutDocuments, key) && value.Is(yaml.Map) && strings.Contains(rawText(value), "apiVersion") {
+		case t.module == "" && !isLoop(key) && !slices.Contains(withoutDocuments, key) && value.Is(yaml.Map) && strings.Contains(rawText(value), "apiVersion"):
 			t.module, t.args = documentModule, value
 		}
 	}
