@@ -24,6 +24,7 @@
 //   - source has files, spans, texts, holes and errors.
 //   - glob matches paths against patterns in the style of .gitignore.
 //   - memo computes a value once for each key, safely under concurrency.
+//   - paths finds what lies in a folder, and how far two paths agree.
 //   - parallel maps a function over a slice on the idle cores, and keeps the order, so that
 //     results do not depend on scheduling.
 package base

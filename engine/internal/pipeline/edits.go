@@ -3,11 +3,11 @@ package pipeline
 import (
 	"path"
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/memo"
 	"github.com/kubevet/kubevet/engine/internal/base/parallel"
+	"github.com/kubevet/kubevet/engine/internal/base/paths"
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
 	"github.com/kubevet/kubevet/engine/internal/frontend"
@@ -178,7 +178,7 @@ func nearest(sorted []string, file string, most int) (near []string) {
 		return sorted
 	}
 	for folder := path.Dir(file); folder != "." && folder != "/"; folder = path.Dir(folder) {
-		below := sorted[sort.SearchStrings(sorted, folder+"/"):sort.SearchStrings(sorted, folder+"0")] // the character after the slash
+		below := paths.Below(sorted, folder)
 		if len(below) > most {
 			sorted = below
 			break

@@ -158,7 +158,7 @@ func (c *renderingCheck) nameHosts() {
 	}
 }
 
-// place puts the set's launches and plans on its node, if the templates' cluster gives it one.
+// place puts the set's plans on its node, if the templates' cluster gives it one.
 func (s *fileSet) place() {
 	if s.node == nil {
 		return

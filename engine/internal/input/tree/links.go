@@ -7,6 +7,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/base/paths"
 )
 
 const (
@@ -62,7 +64,7 @@ func (t *Tree) addLinkedFolder(link, target string, direct []string) {
 	if !installed || strings.HasPrefix(link, join(target, "")) {
 		return
 	}
-	files := below(direct, target)
+	files := paths.Below(direct, target)
 	if len(t.paths)-len(direct)+len(files) > MaxLinkedFiles {
 		t.problems = append(t.problems, Problem{Path: link, Reason: errTooMany.Error(), Limit: true})
 		return

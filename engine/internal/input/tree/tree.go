@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/kubevet/kubevet/engine/internal/base/glob"
+	"github.com/kubevet/kubevet/engine/internal/base/paths"
 )
 
 // Options chooses the files of a tree. The zero value takes all that no .gitignore names.
@@ -79,7 +80,7 @@ func (t *Tree) Within(name string) []string {
 	if holds(t.paths, name) {
 		return []string{name}
 	}
-	return below(t.paths, name)
+	return paths.Below(t.paths, name)
 }
 
 // Excludes reports whether [Options.Exclude] leaves out a file or folder.
@@ -89,13 +90,6 @@ func (t *Tree) Excludes(name string) bool {
 
 // Problems lists the folders that could not be listed, sorted.
 func (t *Tree) Problems() []Problem { return t.problems }
-
-// below returns the part of a sorted list that lies inside a folder.
-func below(sorted []string, folder string) []string {
-	start, _ := slices.BinarySearch(sorted, folder+"/")
-	end, _ := slices.BinarySearch(sorted, folder+"0") // the character after the slash
-	return sorted[start:end]
-}
 
 func holds(sorted []string, path string) bool {
 	_, found := slices.BinarySearch(sorted, path)

@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/kubevet/kubevet/engine/internal/base/paths"
 )
 
 type walker struct {
@@ -100,7 +102,7 @@ func (w *walker) child(parent folder, entry fs.DirEntry) (child folder, wanted b
 	if !child.ignored || holds(w.tracked(), child.path) {
 		return child, true
 	}
-	return child, len(below(w.tree.named, child.path)) > 0 || len(below(w.tracked(), child.path)) > 0
+	return child, len(paths.Below(w.tree.named, child.path)) > 0 || len(paths.Below(w.tracked(), child.path)) > 0
 }
 
 func isVersionControl(name string) bool { return name == ".git" || name == ".hg" || name == ".svn" }

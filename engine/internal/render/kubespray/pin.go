@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubevet/kubevet/engine/internal/base/paths"
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
@@ -111,7 +112,7 @@ func (p *Pins) addRequirements(text source.Text) {
 func (p Pins) For(inventory string) (chosen Pin) {
 	nearest := -1
 	for _, pin := range p {
-		switch shared := sharedFolders(inventory, pin.At.File.Path); {
+		switch shared := paths.SharedStart(inventory, path.Dir(pin.At.File.Path)); {
 		case shared > nearest:
 			chosen, nearest = pin, shared
 		case shared == nearest && pin.Release != chosen.Release:
@@ -119,12 +120,4 @@ func (p Pins) For(inventory string) (chosen Pin) {
 		}
 	}
 	return chosen
-}
-
-func sharedFolders(a, b string) (count int) {
-	left, right := strings.Split(a, "/"), strings.Split(path.Dir(b), "/")
-	for count < min(len(left), len(right)) && left[count] == right[count] {
-		count++
-	}
-	return count
 }

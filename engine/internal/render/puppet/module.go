@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/kubevet/kubevet/engine/internal/base/memo"
+	"github.com/kubevet/kubevet/engine/internal/base/paths"
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
@@ -125,19 +126,11 @@ func (m *module) named(name string) (nearest *module) {
 	}
 	best := -1
 	for _, other := range m.byName()[name] {
-		if shared := sharedFolders(m.dir, other.dir); shared > best {
+		if shared := paths.SharedStart(m.dir, other.dir); shared > best {
 			nearest, best = other, shared
 		}
 	}
 	return nearest
-}
-
-func sharedFolders(a, b string) (n int) {
-	left, right := strings.Split(a, "/"), strings.Split(b, "/")
-	for n < min(len(left), len(right)) && left[n] == right[n] {
-		n++
-	}
-	return n
 }
 
 // home returns the module that a qualified name belongs to, or else this one.

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/kubevet/kubevet/engine/internal/base/memo"
+	"github.com/kubevet/kubevet/engine/internal/base/paths"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 	"github.com/kubevet/kubevet/engine/internal/render/fleet"
 )
@@ -109,7 +110,7 @@ func (d *deployment) findMains() (mains []*mainManifest) {
 		if beside && len(m.main().top)+len(m.main().blocks) > 0 {
 			mains = append(mains, m.main())
 		}
-		if shared := sharedFolders(d.module.dir, m.dir); shared >= best && slices.ContainsFunc(m.manifests, func(name string) bool { return path.Base(name) == "site.pp" }) {
+		if shared := paths.SharedStart(d.module.dir, m.dir); shared >= best && slices.ContainsFunc(m.manifests, func(name string) bool { return path.Base(name) == "site.pp" }) {
 			if shared > best {
 				nearest, best = nil, shared
 			}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kubevet/kubevet/engine/internal/base/memo"
+	"github.com/kubevet/kubevet/engine/internal/base/paths"
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
@@ -67,13 +68,10 @@ func Has(tree Tree, name string) bool {
 
 // Below returns the files in a folder, at any depth.
 func Below(tree interface{ Paths() []string }, folder string) []string {
-	paths := tree.Paths()
 	if folder = path.Clean(folder); folder == "." {
-		return paths
+		return tree.Paths()
 	}
-	first, _ := slices.BinarySearch(paths, folder+"/")
-	end, _ := slices.BinarySearch(paths, folder+"0") // "0" follows "/"
-	return paths[first:end]
+	return paths.Below(tree.Paths(), folder)
 }
 
 // Reachable returns some files, and all those that they lead to.
