@@ -97,6 +97,7 @@ var sections = [][2]string{
 	{"systemd", "systemd"},
 	{"kubeadm", "kubeadm"},
 	{"k3s", "k3s and RKE2"},
+	{"distributions", "Other distributions"},
 	{"kubelet", "kubelet"},
 	{"kube-proxy", "kube-proxy"},
 	{"control-plane", "The control plane"},

@@ -16,7 +16,13 @@ strict_since := {
 	"EncryptionConfiguration": 33,
 }
 
-strict(fact) if input.minor >= strict_since[fact.kind]
+# A launcher that decodes the document first drops what it does not know, or refuses it.
+strict(fact) if fact.strict
+
+strict(fact) if {
+	not fact.by
+	input.minor >= strict_since[fact.kind]
+}
 
 strict(fact) if {
 	input.component == "kube-scheduler"
@@ -43,6 +49,8 @@ loose(fact) if {
 
 reader(fact) := "kubeadm" if {
 	fact.role == "kubeadm"
+} else := fact.by if {
+	fact.by
 } else := input.component
 
 refused(fact) := $"{reader(fact)} refuses the file"

@@ -117,6 +117,16 @@ type Document struct {
 	// Foreign says that another program owns the schema and converts the document,
 	// as Cluster API does, so field names and types are not held to the catalog.
 	Foreign bool
+	// Decoder is the program that decodes the document before the component gets it, if one does.
+	Decoder Decoder
+}
+
+// Decoder is a program that decodes a component's document into the component's own types.
+type Decoder struct {
+	// Name is what messages call it.
+	Name string
+	// Strict says that it refuses a field that it does not know.
+	Strict bool
 }
 
 // ConfigMapMachine is the Machine of a ConfigMap's keys, each installed at /KEY.

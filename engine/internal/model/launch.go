@@ -150,5 +150,9 @@ type Remark struct {
 	Name, Value, Cause string
 	// Suggestion is what was probably meant, if the kind has such a thing.
 	Suggestion string
-	Related    []source.Note
+	// By names the program whose behaviour it is, if the kind is shared by several.
+	By string
+	// Key is the key of a map that stands at Span, if a fix may rename or remove it.
+	Key     source.Text
+	Related []source.Note
 }

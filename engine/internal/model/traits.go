@@ -1,11 +1,14 @@
 package model
 
-import "github.com/kubevet/kubevet/engine/internal/base/source"
+import (
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+)
 
 // Traits are what rules, the join and fixes need to know of a launcher. They test these
 // and not its name, so that a new launcher does not silently fall on one side of a test.
 type Traits struct {
-	// OwnsConfigFile says that the launcher writes the configuration file from [Launch.Config], the same for every node.
+	// OwnsConfigFile says that the launcher writes the configuration file from [Launch.Config], the same for every node that shares those documents.
 	OwnsConfigFile bool
 	// StockBinary says that the program is the release's own, with no plugins added.
 	StockBinary bool
@@ -25,6 +28,8 @@ type Traits struct {
 type Spelling struct {
 	// List is the setting that lists flags without their dashes, such as kubelet-arg.
 	List string
+	// Map is that setting's value, if it is a map of names to values that a fix may add to.
+	Map *yaml.Node
 	// Settings maps each flag that the launcher fills in from a setting of its own to that setting.
 	Settings map[string]string
 }

@@ -36,8 +36,11 @@ func (p *planner) removeItem(item *model.Item) error {
 	return p.take(edit.RemoveWords(item.Words))
 }
 
-// addItem writes a flag before the last item that can have a neighbour.
+// addItem writes a flag into the launcher's map, or before the last item that can have a neighbour.
 func (p *planner) addItem(name, value string) error {
+	if flags := p.Launch.Spelling.Map; flags != nil {
+		return p.put(flags, []string{name}, value)
+	}
 	for _, arg := range slices.Backward(p.Launch.Args) {
 		if arg.Item == nil || arg.Item.Key.Len() > 0 || len(arg.Item.Words) == 0 || !arg.Item.Words[0].Literal() {
 			continue

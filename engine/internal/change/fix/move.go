@@ -16,7 +16,7 @@ import (
 
 var (
 	errShared       = errors.New("another component reads the same configuration file")
-	errClusterWide  = errors.New("kubeadm gives the configuration to every node, and the flag only to this one")
+	errClusterWide  = errors.New("the launcher may give the configuration to other nodes than the flag")
 	errUnknownValue = errors.New("its value is not known, or the field takes it in another form")
 	errDropIns      = errors.New("a drop-in that is not in the tree may override the field")
 	errTemplated    = errors.New("a template may write the flag and the file for different nodes")

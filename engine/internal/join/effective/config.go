@@ -96,7 +96,7 @@ func (j *joiner) reader(role schema.Role) schema.Reader {
 // decodeOwn decodes a document that comes with the launch. One that a tool generates gives no facts.
 func (j *joiner) decodeOwn(document model.Document) *setting.Setting {
 	reader := j.reader(schema.Lone)
-	if j.Launch.Traits.OwnsConfigFile {
+	if j.Launch.Launcher == model.ByKubeadm {
 		reader.Role = schema.ByKubeadm
 	}
 	if document.File == nil {
@@ -111,7 +111,7 @@ func (j *joiner) decodeOwn(document model.Document) *setting.Setting {
 	return value
 }
 
-// dropEmpty removes what kubeadm leaves out when it writes a configuration again.
+// dropEmpty removes what a launcher leaves out when it writes a configuration again.
 func dropEmpty(object *setting.Setting) {
 	for key, field := range object.Fields {
 		if field.Kind == setting.Object {

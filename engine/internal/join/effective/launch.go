@@ -22,10 +22,16 @@ func (j *joiner) describeLaunch() {
 	}
 	for _, remark := range j.Launch.Remarks {
 		origin := setting.At(remark.Span)
+		if remark.Key.Len() > 0 {
+			origin = setting.Origin{Key: remark.Key}
+		}
 		origin.Name, origin.Related = source.Display(remark.Name), remark.Related
 		fact := j.facts.Add(remark.Kind, origin).With("name", remark.Name).With("value", remark.Value).With("cause", remark.Cause)
 		if remark.Suggestion != "" {
 			fact.With("suggestion", remark.Suggestion)
+		}
+		if remark.By != "" {
+			fact.With("by", remark.By)
 		}
 	}
 }

@@ -39,6 +39,7 @@ type Reader struct {
 type decoder struct {
 	Reader
 	apiVersion, kind string
+	by               model.Decoder
 	// lenient says that names and types are not held to the catalog.
 	lenient bool
 	// patch says that a null removes a field, and is not decoded.
@@ -48,7 +49,7 @@ type decoder struct {
 
 // Decode returns a document's settings. Null values are left out, as are unknown fields.
 func (r Reader) Decode(document model.Document) *setting.Setting {
-	d := decoder{Reader: r, apiVersion: document.APIVersion, kind: document.Kind}
+	d := decoder{Reader: r, apiVersion: document.APIVersion, kind: document.Kind, by: document.Decoder}
 	if d.apiVersion == "" && document.Partial {
 		d.apiVersion = Current(d.kind, r.Minor)
 	}
@@ -115,7 +116,11 @@ func (p place) item(index int) place {
 
 func (d *decoder) fact(kind string, origin setting.Origin) setting.Fact {
 	origin.Inferred = origin.Inferred || d.inferred
-	return d.Facts.Add(kind, origin).With("kind", d.kind).With("apiVersion", d.apiVersion).With("role", string(d.Role))
+	fact := d.Facts.Add(kind, origin).With("kind", d.kind).With("apiVersion", d.apiVersion).With("role", string(d.Role))
+	if d.by.Name != "" {
+		fact.With("by", d.by.Name).WithBool("strict", d.by.Strict)
+	}
+	return fact
 }
 
 // value decodes a node that is not null. A nil type takes anything.

@@ -1,0 +1,18 @@
+# METADATA
+# description: What a distribution does with a setting that it does not take.
+package lib.distribution
+
+level(fact) := "error" if {
+	fact.cause == "refused"
+} else := "warning"
+
+outcomes := {
+	"refused": "refuses it",
+	"maybe-refused": "may refuse it",
+	"dropped": "ignores it",
+	"maybe-dropped": "may ignore it",
+}
+
+outcome(fact) := $"{fact.by} {outcomes[fact.cause]}"
+
+suggestion(fact) := object.get(fact, "suggestion", "")
