@@ -31,6 +31,7 @@ func (r *Reader) ReadDocuments(file *model.File) bool {
 	r.MakeHoles(file)
 	d := Documents{Reader: r, File: file, installed: file.Ours}
 	file.Reader = r.parserOf(file, yaml.Libyaml)
+	d.cutBlocks()
 	parts := file.Reader.Split(file.Text)
 	if slices.ContainsFunc(parts, d.hidesConfiguration) {
 		file.Ours = true
@@ -119,13 +120,18 @@ func (d *Documents) readObjects() {
 func (d *Documents) ReadObject(node *yaml.Node) bool {
 	switch shape := d.ShapeOf(HeaderOf(node)); {
 	case shape == noShape:
-		return slices.ContainsFunc(d.frontEnds, func(f *FrontEnd) bool { return f.ReadOther != nil && f.ReadOther(d, node) })
+		return d.ReadOther(node)
 	case shape.Use == Auxiliary:
 		d.auxiliary = true
 		return false
 	default:
 		return shape.Read == nil || shape.Read(d, node)
 	}
+}
+
+// ReadOther offers a document to the front ends as one that has no shape, and reports whether it is about a component.
+func (d *Documents) ReadOther(node *yaml.Node) bool {
+	return slices.ContainsFunc(d.frontEnds, func(f *FrontEnd) bool { return f.ReadOther != nil && f.ReadOther(d, node) })
 }
 
 // ReadInner offers a map or a JSON patch to the front ends, and reports whether it is about a component.

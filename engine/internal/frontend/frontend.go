@@ -85,7 +85,10 @@ type Shape struct {
 	// ForeignStatements counts the statements of a template that a document hands to other programs.
 	// If it is nil, all that stand in its strings count.
 	ForeignStatements func(*List, *yaml.Node) int
-	Use               Use
+	// Bears reports whether what stands at a path of keys may bear on a component. If it is set, a
+	// template's blocks of whole entries are cut out, and the rest of the document is as sure as any other.
+	Bears func(keys []string) bool
+	Use   Use
 	// ReadsAll says that its program reads the documents that follow too, and refuses the file if one does not parse.
 	ReadsAll bool
 }

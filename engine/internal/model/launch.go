@@ -71,6 +71,8 @@ type Launch struct {
 	Config []Document
 	// DropIns are added to those that the tree has in the kubelet's --config-dir.
 	DropIns []DropIn
+	// Installed are the files that the launcher puts on the machine. A path leads to these before any other.
+	Installed []*File
 	// Container is nil for a component that runs on the host.
 	Container *Container
 	// Version is the Kubernetes version that the files state, as in an image tag.
@@ -116,6 +118,8 @@ type Container struct {
 	Displaced []Mount
 	// MountsOpen says that there may be more mounts than are listed.
 	MountsOpen bool
+	// MountsLikely says that there are probably no more, though a file outside the tree may add some.
+	MountsLikely bool
 	// InCluster says that a service account token may be mounted. A static pod has none.
 	InCluster bool
 	// Spec is the container's entry in its pod, if it has one.

@@ -16,6 +16,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/frontend/pod"
 	"github.com/kubevet/kubevet/engine/internal/frontend/script"
 	"github.com/kubevet/kubevet/engine/internal/frontend/systemd"
+	"github.com/kubevet/kubevet/engine/internal/frontend/talos"
 )
 
 // FrontEnds returns the list. Where two would take the same file or document the earlier
@@ -32,6 +33,7 @@ var FrontEnds = sync.OnceValue(func() *frontend.List {
 		cloudinit.FrontEnd,
 		script.FrontEnd,
 		k3s.FrontEnd,
+		talos.FrontEnd,
 		nested.FrontEnd,
 	)
 })

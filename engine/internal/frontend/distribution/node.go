@@ -189,7 +189,7 @@ func (b *builder) refuse(fact Fact, key source.Text, place string) bool {
 }
 
 func (b *builder) addContainer() {
-	container := &model.Container{Image: b.Part.Image, Stock: true, MountsOpen: b.Part.MountsOpen || b.Extent != model.Whole}
+	container := &model.Container{Image: b.Part.Image, Stock: true, MountsOpen: b.Part.MountsOpen || b.Extent == model.Part, MountsLikely: b.Extent == model.Likely}
 	if container.Image.Len() == 0 {
 		container.Image = source.Hole("image", source.Span{})
 	}

@@ -68,7 +68,8 @@ func (s *search) text(key string, text source.Text) {
 		s.machine.Add(key, text)
 	case slices.Contains([]string{"run", "script", "before_script", "shell", "cmd", "cmds", "command", "commands"}, key):
 		script.ReadApart(s.machine, text)
-	case (first == "apiVersion" || first == "kind") && frontend.Skim(content).APIVersion != "", key == "patch":
+	case (first == "apiVersion" || first == "kind") && frontend.Skim(content).APIVersion != "", key == "patch",
+		first != "" && s.ShapeOf(frontend.Skim(content)).ReadNested != nil:
 		s.machine.Add(key+".yaml", text)
 	}
 }

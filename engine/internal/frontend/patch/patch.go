@@ -50,12 +50,12 @@ func Apply(r *frontend.Reader, target, operations *yaml.Node) *yaml.Node {
 
 // ApplyOne applies one operation, with the value that it writes.
 func ApplyOne(target, operation, value *yaml.Node) *yaml.Node {
-	return applyOperation(target, operation.Get("op").String(), pointerOf(operation.Get("path").Text()), value)
+	return applyOperation(target, operation.Get("op").String(), Steps(operation), value)
 }
 
-// pointerOf splits a JSON pointer.
-func pointerOf(pointer source.Text) []source.Text {
-	steps := pointer.Split("/")[1:]
+// Steps splits the path of an operation.
+func Steps(operation *yaml.Node) []source.Text {
+	steps := operation.Get("path").Text().Split("/")[1:]
 	for i, step := range steps {
 		if strings.Contains(step.String(), "~") {
 			steps[i] = source.Mapped(strings.NewReplacer("~1", "/", "~0", "~").Replace(step.String()), step.Span())

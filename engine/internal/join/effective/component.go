@@ -67,7 +67,7 @@ type joiner struct {
 // Join works out a launch's effective configuration.
 func Join(launch *model.Launch, minor catalog.Minor, index *locate.Index) *Component {
 	c := &Component{Name: launch.Component, Minor: minor, Launch: launch, Root: setting.NewObject(), Files: slices.Clone(launch.Files)}
-	j := joiner{Component: c, index: index, facts: setting.NewFacts()}
+	j := joiner{Component: c, index: index.Preferring(launch.Installed), facts: setting.NewFacts()}
 	c.Root.Fields[Facts] = j.facts.Setting
 	j.use(launch.From)
 	j.joinFlags()

@@ -30,7 +30,9 @@ func (j *joiner) noteMount(named namedFile, fact setting.Fact) {
 		return j.facts.Add(kind, named.value.Origin).With("setting", named.value.Name).With("path", target).With("use", string(named.use))
 	}
 	if mount == nil {
-		problem("unmountedFiles")
+		if missing := problem("unmountedFiles"); container.MountsLikely {
+			missing.Certainty = setting.Probable
+		}
 		return
 	}
 	fact.WithBool("readOnly", mount.ReadOnly)

@@ -17,6 +17,9 @@ func (x *Index) Find(from *model.File, target string, fits func(*model.File) boo
 		return Match{}
 	}
 	target = path.Clean(target)
+	if at := slices.IndexFunc(x.preferred, func(file *model.File) bool { return file.Install == target }); at >= 0 {
+		return Match{File: x.preferred[at]}
+	}
 	if isRelative(target) {
 		if match := x.beside(from, target, fits); match.decided() {
 			return match
@@ -54,7 +57,7 @@ func (x *Index) beside(from *model.File, target string, fits func(*model.File) b
 	if from.Install != "" {
 		return x.onMachine(from, path.Join(path.Dir(from.Install), target), fits)
 	}
-	if file := x.treeFile(path.Join(path.Dir(from.Path), target)); file != nil && (fits == nil || fits(file)) {
+	if file := x.At(path.Join(path.Dir(from.Path), target)); file != nil && (fits == nil || fits(file)) {
 		return Match{File: file}
 	}
 	return Match{}
@@ -73,13 +76,13 @@ func (x *Index) onMachine(from *model.File, install string, fits func(*model.Fil
 	}
 	if host, ok := x.bound(from.Machine, install); ok {
 		for folder := range workingFolders(from, host) {
-			if file := x.treeFile(path.Join(folder, host)); file != nil {
+			if file := x.At(path.Join(folder, host)); file != nil {
 				return Match{File: file}
 			}
 		}
 		return x.byName(from, host, fits)
 	}
-	return Match{File: x.treeFile(path.Join(from.Machine, install))}
+	return Match{File: x.At(path.Join(from.Machine, install))}
 }
 
 // bound translates a path inside a machine to the path outside that is bind-mounted there.

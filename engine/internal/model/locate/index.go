@@ -20,6 +20,8 @@ type Index struct {
 	tree *tree
 	// layers hold the recognised files; an earlier layer hides a later one.
 	layers []*layer
+	// preferred are found by their install paths alone, on whatever machine.
+	preferred []*model.File
 	// Substitutes reports whether a file of the tree replaces a bare name, as sed does.
 	Substitutes func(name string) bool
 	// Versions says which version the tree states for a file.
@@ -49,8 +51,21 @@ func (x *Index) With(more model.Set) *Index {
 	return &Index{tree: x.tree, layers: append([]*layer{newLayer(more)}, x.layers...), Substitutes: x.Substitutes, Versions: x.Versions}
 }
 
-// treeFile returns the file at a path of the tree, recognised or not.
-func (x *Index) treeFile(name string) *model.File {
+// Preferring returns an index in which some files are found at their install paths before any other.
+func (x *Index) Preferring(files []*model.File) *Index {
+	if len(files) == 0 {
+		return x
+	}
+	index := *x
+	index.preferred = files
+	return &index
+}
+
+// Below lists the paths of the tree below a folder, in order.
+func (x *Index) Below(folder string) []string { return x.tree.below(folder) }
+
+// At returns the file at a path of the tree, recognised or not, or nil.
+func (x *Index) At(name string) *model.File {
 	if file := x.recognised(name); file != nil {
 		return file
 	}

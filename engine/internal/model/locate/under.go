@@ -56,7 +56,7 @@ func (x *Index) underInstall(from *model.File, dir string) []model.Entry {
 func (x *Index) underFolder(folder string) []model.Entry {
 	var entries []model.Entry
 	for _, name := range x.tree.below(folder) {
-		if file := x.treeFile(name); file != nil {
+		if file := x.At(name); file != nil {
 			entries = append(entries, model.Entry{Rel: name[len(prefixOf(folder)):], File: file})
 		}
 	}

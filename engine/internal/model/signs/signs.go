@@ -24,6 +24,8 @@ type Signs struct {
 	Groups []string
 	// Keys are YAML keys that hold a component's settings, at whatever depth they stand.
 	Keys []string
+	// Openers are keys at the top of a document. A template that has one is rendered.
+	Openers []string
 	// Nested are other texts that make a document of another program worth searching.
 	Nested []string
 	// Commands are texts that make a script worth following, besides a component's own command line.
@@ -48,7 +50,7 @@ func NewFilter(list ...Signs) *Filter {
 			Words: append(all.Words, s.Words...), Paths: append(all.Paths, s.Paths...), Folders: append(all.Folders, s.Folders...),
 			Names: append(all.Names, s.Names...), Groups: append(all.Groups, s.Groups...), Keys: append(all.Keys, s.Keys...),
 			Nested: append(all.Nested, s.Nested...), Commands: append(all.Commands, s.Commands...), Topics: append(all.Topics, s.Topics...),
-			Variables: append(all.Variables, s.Variables...),
+			Variables: append(all.Variables, s.Variables...), Openers: append(all.Openers, s.Openers...),
 		}
 	}
 	return &Filter{all: all, words: newWordSet(all.Words)}

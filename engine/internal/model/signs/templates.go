@@ -22,6 +22,9 @@ func (f *Filter) MayConfigure(content string) bool {
 	objects := strings.Contains(content, "apiVersion:")
 	settings, mention := false, false
 	for line := range strings.Lines(content) {
+		if key, value, _ := strings.Cut(line, ":"); slices.Contains(f.all.Openers, key) && strings.TrimSpace(value) == "" {
+			return true
+		}
 		switch line = strings.TrimSpace(line); {
 		case line == "" || line[0] == '#':
 		case f.startsDocument(line), f.hasKey(line), f.ShowsCommand(line), objects && f.startsProgram(line):

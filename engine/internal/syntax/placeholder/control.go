@@ -87,6 +87,25 @@ func ControlFlow(text source.Text) (count int, first source.Span) {
 	return count, first
 }
 
+// Block is an if, a range or the like, from the start of its first statement to the end of its last.
+type Block struct{ Start, End int }
+
+// Blocks returns the outermost blocks of a text, and whether all its statements pair up.
+func Blocks(text string) (blocks []Block, paired bool) {
+	if _, paired := blocksWithoutElse(text); !paired {
+		return nil, false
+	}
+	depth := 0
+	for s := range statements(text) {
+		if s.role == opens && depth == 0 {
+			blocks = append(blocks, Block{Start: s.start})
+		}
+		blocks[len(blocks)-1].End = s.end
+		depth += map[role]int{opens: 1, closes: -1}[s.role]
+	}
+	return blocks, true
+}
+
 // OutsideBlocks returns the text that a template writes regardless of its variables, with a hole in place of each if,
 // range or other block. A block that holds whole documents and has no else keeps its content. It reports false if the
 // statements do not pair up.

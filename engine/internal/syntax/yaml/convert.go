@@ -147,6 +147,8 @@ func (c *converter) mapping(from *goyaml.Node, start int) *Node {
 			node.Open = c.merge(&members, key, value) || node.Open
 		case key.Kind == Map || key.Kind == List:
 			return c.fail(keyStart, keyTypes, false)
+		case c.directives && source.Display(key.String()) == "${patch}":
+			members.write(Entry{Key: source.Mapped("$patch", key.Value.Span()), Value: value})
 		case !key.Value.Known():
 			node.Open = true
 		default:
@@ -172,7 +174,7 @@ func (c *converter) merge(into *members, key, value *Node) (open bool) {
 		}
 		open = open || from.Open || from.Kind == Unknown
 		for _, entry := range from.Entries {
-			if c.Reader != Libyaml || !into.writes(entry.Key.String()) {
+			if c.Reader != Libyaml && c.Reader != Talos || !into.writes(entry.Key.String()) {
 				into.inherit(entry)
 			}
 		}

@@ -13,6 +13,8 @@ type Reader struct {
 	kubernetes bool
 	json       jsonUse
 	documents  documentUse
+	// directives says that $patch, and $$patch as envsubst takes it, are keys and no placeholders.
+	directives bool
 }
 
 // jsonUse says when a document that starts with { is read as JSON.
@@ -46,6 +48,8 @@ var (
 	Libyaml = Reader{json: jsonIfValid, documents: parsedAll}
 	// Ruby reads the data of Puppet and BOSH. It has libyaml too, but stops after one document.
 	Ruby = Reader{json: jsonIfValid, documents: parsedFirst}
+	// Talos reads the configuration and the patches of Talos.
+	Talos = Reader{json: jsonNever, documents: parsedAll, directives: true}
 	// Component reads a component's configuration file, or a static pod.
 	Component = Reader{kubernetes: true, json: jsonAlways, documents: parsedFirst}
 	// Kubeconfig reads a kubeconfig, which is YAML even if it looks like JSON.

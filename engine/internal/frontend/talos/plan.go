@@ -1,0 +1,205 @@
+package talos
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/frontend"
+	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+)
+
+// maxPatched is how many bytes of patches the machines of one file may get in all.
+const maxPatched = 16 << 20
+
+type planner struct {
+	*frontend.Site
+	// embedded finds a file that lies in another by where its text starts.
+	embedded map[position]*model.File
+	// whole finds any other by its path, and by the one that it has without the suffix of a template.
+	whole map[string]*model.File
+	// layers holds the files that a recipe has taken.
+	layers map[*model.File]*layer
+	// patched counts towards maxPatched for each file of the tree.
+	patched map[string]int
+	loose   looseSettings
+}
+
+type position struct {
+	path   string
+	offset int
+}
+
+// startOf returns where a text starts, but for white space.
+func startOf(text source.Text) position {
+	at := text.TrimSpace()
+	if span := at.Slice(0, min(1, at.Len())).Span(); !span.IsZero() {
+		return position{span.File.Path, span.Start}
+	}
+	return position{}
+}
+
+// plan makes recipes of the starts of the tools, and then one of each file that none of those has taken.
+func plan(site *frontend.Site) {
+	isStart := func(launch *model.Launch) bool { return launch.Component == talos }
+	if !slices.ContainsFunc(site.Launches, isStart) {
+		return
+	}
+	starts := slices.DeleteFunc(slices.Clone(site.Launches), func(launch *model.Launch) bool { return !isStart(launch) })
+	site.Launches = slices.DeleteFunc(slices.Clone(site.Launches), isStart)
+	p := &planner{
+		Site: site, embedded: map[position]*model.File{}, whole: map[string]*model.File{},
+		layers: map[*model.File]*layer{}, patched: map[string]int{},
+	}
+	for _, file := range site.Files {
+		if at := startOf(file.Text); file.Embedded && at.path != "" {
+			p.embedded[at] = file
+		} else if plain := path.Join(path.Dir(file.Path), file.Name); !file.Embedded {
+			p.whole[file.Path], p.whole[plain] = file, cmp.Or(p.whole[plain], file)
+		}
+	}
+	var recipes, alone []*recipe
+	var commands, others []*model.Launch
+	for _, start := range starts {
+		if len(start.Args) > 0 {
+			commands = append(commands, start)
+		} else if own, isTool := p.recipesOfTool(start); isTool {
+			recipes = append(recipes, own...)
+		} else {
+			others = append(others, start)
+		}
+	}
+	recipes = append(recipes, p.recipesOfCommands(commands)...)
+	for _, start := range others {
+		if len(start.Config) > 0 || p.layers[start.From] == nil && !site.Claimed(start.From) {
+			alone = append(alone, p.recipeAlone(start))
+		}
+	}
+	recipes = append(recipes, alone...)
+	p.loose = looseIn(recipes)
+	for _, r := range recipes {
+		p.add(r)
+	}
+}
+
+func (p *planner) recipesOfTool(start *model.Launch) (recipes []*recipe, isTool bool) {
+	if len(start.Config) > 0 {
+		return nil, false
+	}
+	for _, d := range start.From.Documents {
+		switch h := frontend.HeaderOf(d.Node); {
+		case isTalconfig(h):
+			return grouped(p.recipesOfTalhelper(start.From, d.Node)), true
+		case isTopf(h):
+			return grouped(p.recipesOfTopf(start.From, d.Node)), true
+		case isOmni(h):
+			return grouped(p.recipesOfOmni(start.From)), true
+		}
+	}
+	return nil, false
+}
+
+func (p *planner) recipeAlone(start *model.Launch) *recipe {
+	l := layerOf(start.From)
+	if len(start.Config) > 0 {
+		l = &layer{file: start.From, nodes: []*yaml.Node{start.Config[0].Node}}
+	}
+	r := &recipe{name: start.From.Path, from: start.From, anchor: start.Anchor, layers: []*layer{l}}
+	if l.isWhole() {
+		r.base = noBase
+	}
+	return r
+}
+
+// take returns the layer of a file, which may be nil, and keeps the file from being checked alone.
+func (p *planner) take(file *model.File) *layer {
+	if p.layers[file] == nil {
+		p.layers[file] = layerOf(file)
+	}
+	return p.layers[file]
+}
+
+// takeBeside takes the file at a path that is relative to the folder of another.
+func (p *planner) takeBeside(from *model.File, name string) *layer {
+	return p.takeAt(path.Join(path.Dir(from.Path), name))
+}
+
+// takeAt takes the file at a path of the tree, or what a template of that path or that name gives.
+func (p *planner) takeAt(name string) *layer { return p.take(cmp.Or(p.whole[name], p.Index.At(name))) }
+
+// takeInline takes a patch that is written as a string.
+func (p *planner) takeInline(text source.Text) *layer {
+	if yaml.IsBlank(text.String()) {
+		return &layer{}
+	}
+	return p.take(p.embedded[startOf(text)])
+}
+
+// grouped makes one recipe of those whose patches are the same where they reach a component.
+func grouped(recipes []*recipe) (groups []*recipe) {
+	index, names := map[string]*recipe{}, map[*recipe][]string{}
+	ofRole := map[role]int{}
+	for _, r := range recipes {
+		var key strings.Builder
+		key.WriteString(string(r.role))
+		for _, l := range r.layers {
+			if l.matters() {
+				fmt.Fprintf(&key, " %p", l)
+			}
+		}
+		group := index[key.String()]
+		if group == nil {
+			group, groups = r, append(groups, r)
+			index[key.String()] = r
+			ofRole[r.role]++
+		}
+		names[group] = append(names[group], r.name)
+	}
+	for _, group := range groups {
+		if all := names[group]; len(all) > 1 && ofRole[group.role] == 1 {
+			group.name = string(group.role)
+		} else if len(all) > 1 {
+			group.name = fmt.Sprintf("%s and %d more", all[0], len(all)-1)
+		}
+	}
+	return groups
+}
+
+// matters reports whether a layer may change what a component gets, or whether a later patch applies.
+func (l *layer) matters() bool {
+	return l.unknown || slices.ContainsFunc(l.nodes, func(node *yaml.Node) bool {
+		if !node.Is(yaml.Map) || isKind(node.Get("kind").String()) {
+			return true
+		}
+		return slices.ContainsFunc([]string{"machine", "cluster"}, func(top string) bool {
+			return slices.ContainsFunc(node.Get(top).Members(), func(entry yaml.Entry) bool { return sections()[top][entry.Key.String()].form != otherForm })
+		})
+	})
+}
+
+func (p *planner) add(r *recipe) {
+	before := p.patched[r.from.Path]
+	for _, l := range r.layers {
+		p.patched[r.from.Path] += l.size() * max(1, len(r.layers)/operationsPerPass)
+	}
+	if p.patched[r.from.Path] > maxPatched {
+		if before <= maxPatched {
+			p.Unchecked = append(slices.Clip(p.Unchecked), source.Note{Span: r.anchor, Message: fmt.Sprintf("its machines get more than %d bytes of patches in all", maxPatched)})
+		}
+		return
+	}
+	m := &machine{recipe: r, config: r.cook(), loose: p.loose.near(r)}
+	m.installed = p.installed(m.config)
+	m.node = &model.Node{Name: r.name, Cluster: r.cluster, Version: m.imageVersion()}
+	if name := m.config.get("cluster", "clusterName").Text(); r.cluster == nil && r.base == noBase {
+		m.node.Cluster = model.NewCluster(name, path.Dir(r.from.Path))
+	}
+	m.role = cmp.Or(r.role, m.statedRole())
+	if plan := m.plan(); plan != nil {
+		p.Plans = append(p.Plans, plan)
+	}
+}
