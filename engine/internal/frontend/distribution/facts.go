@@ -37,6 +37,8 @@ const (
 	Joins Effect = "joins"
 	// Forces is a flag that it passes in place of the user's.
 	Forces Effect = "forces"
+	// Advises is a flag that its own manual tells users to give, deprecated or not.
+	Advises Effect = "advises"
 	// Denies is a flag that it refuses.
 	Denies Effect = "denies"
 

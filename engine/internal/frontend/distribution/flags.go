@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
@@ -54,6 +55,9 @@ func flagName(word source.Text) source.Text {
 func (b *builder) addFlags() {
 	given := b.passedFlags()
 	for _, fact := range b.facts {
+		if fact.Effect == Advises {
+			b.launch.Stock = append(b.launch.Stock, fact.Name)
+		}
 		if !slices.Contains([]Effect{Sets, Precedes, Joins, Forces}, fact.Effect) {
 			continue
 		}
@@ -69,6 +73,14 @@ func (b *builder) addFlags() {
 		}
 	}
 	b.launch.Args = append(b.launch.Args, given...)
+	for _, arg := range given {
+		// A flag is the only way to set what the distribution keeps out of the file.
+		name := flagName(arg.Text).String()
+		field, _, _ := strings.Cut(catalog.Flags(b.Part.Component, b.minor)[name].Field, ".")
+		if _, kept := b.find(field, DeniesField, ForcesField); kept {
+			b.launch.Stock = append(b.launch.Stock, name)
+		}
+	}
 }
 
 // passedFlags returns those of the user's flags that may reach the component.

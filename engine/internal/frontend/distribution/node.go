@@ -68,7 +68,7 @@ func (n *Node) Launches(minor catalog.Minor, parts ...Part) []*model.Launch {
 	remarks := Remarks{By: n.Remarks.By, List: slices.Clone(n.Remarks.List)}
 	launches := []*model.Launch{n.newLaunch(n.Tool)}
 	for _, part := range parts {
-		b := builder{Node: n, Part: part, facts: n.factsOn(part.Component, minor), remarks: &remarks, launch: n.newLaunch(part.Component)}
+		b := builder{Node: n, Part: part, minor: minor, facts: n.factsOn(part.Component, minor), remarks: &remarks, launch: n.newLaunch(part.Component)}
 		launches = append(launches, b.build())
 	}
 	launches[0].Remarks = remarks.List
@@ -148,6 +148,7 @@ func (n *Node) fill(value string) source.Text {
 type builder struct {
 	*Node
 	Part    Part
+	minor   catalog.Minor
 	facts   []Fact
 	remarks *Remarks
 	launch  *model.Launch

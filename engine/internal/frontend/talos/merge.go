@@ -39,6 +39,12 @@ func (p place) at(key string) place {
 	return place{field: field{form: p.form}}
 }
 
+// has reports whether a section has a key, set or not. The table need not list all those of machine and cluster.
+func (p place) has(key string) bool {
+	_, listed := sections()[p.section][key]
+	return p.form == sectionForm && (listed || isOuter(p.section))
+}
+
 func (c *config) mergeValue(old, patch *yaml.Node, at place) *yaml.Node {
 	switch {
 	case old == nil || old.Is(yaml.Null):
@@ -144,10 +150,9 @@ func (c *config) delete(old, patch *yaml.Node, at place, strict bool) (changed, 
 		key := entry.Key.String()
 		earlier, found := old.Entry(key)
 		if isDeletion(entry.Value) {
-			// A section has each of its keys, set or not.
 			if found {
 				old = yaml.WithEntry(old, earlier.Key, nil)
-			} else if strict && c.exact && (at.form != sectionForm || !old.Is(yaml.Map)) {
+			} else if strict && c.exact && (!at.has(key) || !old.Is(yaml.Map)) {
 				c.fail("delete", entry.Key, key)
 			}
 			continue

@@ -53,7 +53,8 @@ func missingFor(node, operation *yaml.Node) string {
 			if err == nil && index < len(node.Items) {
 				next = node.Items[index]
 			}
-		} else if at = at.at(key); isLast && op == "add" && node.Is(yaml.Map) {
+		} else if at = at.at(key); isLast && op != "remove" && node.Is(yaml.Map) {
+			// Its library lets replace add a key.
 			return ""
 		}
 		switch {

@@ -152,7 +152,7 @@ func bears(keys []string) bool {
 	for _, key := range keys {
 		f, known := sections()[section][key]
 		if !known || f.form != sectionForm {
-			return f.form != otherForm && (known || section != "machine" && section != "cluster")
+			return f.form != otherForm && (known || !isOuter(section) || section == rootSection)
 		}
 		section = below(section, key)
 	}

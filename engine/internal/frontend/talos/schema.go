@@ -59,14 +59,14 @@ func (c checker) checkUnknown(holder *yaml.Node, key source.Text, section string
 	if holder.Get(meant) != nil {
 		meant = ""
 	}
-	isOuter, shown := section == rootSection || section == "machine" || section == "cluster", section
+	shown := section
 	if section == rootSection {
 		shown = "The configuration"
 	}
 	switch home := c.homeOf(key.String(), section); {
 	case home != "":
 		c.Misplaced(key, shown, distribution.Refused, home)
-	case isOuter && fields[meant].form != sectionForm && key.String() != "extraArgs" && key.String() != "extraConfig":
+	case isOuter(section) && fields[meant].form != sectionForm && key.String() != "extraArgs" && key.String() != "extraConfig":
 	case key.String() == directive:
 	case isKind(section) && meant == "" && key.String() != "extraVolumes" && key.String() != "extraMounts":
 		// These documents are young, and may get more keys.
@@ -78,7 +78,7 @@ func (c checker) checkUnknown(holder *yaml.Node, key source.Text, section string
 
 // homeOf returns where a key belongs: a component's section in the other half of the configuration, or a flag or a field in the map for those.
 func (c checker) homeOf(key, section string) string {
-	if section == rootSection || section == "machine" || section == "cluster" {
+	if isOuter(section) {
 		return homeOf(key, section)
 	}
 	for _, s := range settings {

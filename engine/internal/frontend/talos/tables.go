@@ -64,6 +64,11 @@ var sections = sync.OnceValue(func() map[string]map[string]field {
 	return all
 })
 
+// isOuter reports whether a section holds those of the components, among much else.
+func isOuter(section string) bool {
+	return section == rootSection || section == "machine" || section == "cluster"
+}
+
 // below returns the section of a key's value.
 func below(section, key string) string {
 	if section == rootSection {

@@ -37,7 +37,7 @@ func problemOn(fact distribution.Fact, minor catalog.Minor) string {
 		if _, exists := catalog.Flags(fact.Component, minor)[fact.Name]; measured && !exists {
 			return "there is no such flag"
 		}
-	case distribution.Denies:
+	case distribution.Denies, distribution.Advises:
 		if measured && !strings.HasSuffix(fact.Name, "*") && len(catalog.FlagHistory(fact.Component, fact.Name)) == 0 {
 			return "there never was such a flag"
 		}
