@@ -35,11 +35,12 @@ func (b *builder) addConfig() {
 	for _, fact := range b.facts {
 		path := strings.Split(fact.Name, ".")
 		isGiven := func(document model.Document) bool { return document.Kind == kind && document.Node.Get(path...) != nil }
-		if fact.Effect == SetsField || fact.Effect == ForcesField || fact.Effect == DefaultsField && !slices.ContainsFunc(given, isGiven) {
+		if fact.Effect == SetsField || fact.Effect == ForcesField || fact.Effect == DefaultsField && b.Extent != model.Part && !slices.ContainsFunc(given, isGiven) {
 			stock = yaml.Merge(stock, yaml.Nest(b.fieldValue(fact), path...))
 		}
 	}
 	if stock != nil {
+		stock.Open = b.Extent == model.Part
 		b.launch.Config = []model.Document{{Kind: kind, Node: stock, Partial: true}}
 	}
 	b.launch.Config = append(b.launch.Config, given...)

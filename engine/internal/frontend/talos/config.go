@@ -18,6 +18,8 @@ type config struct {
 	exact bool
 	// firstOperation is the first of a JSON patch, if only one document was known to be there.
 	firstOperation source.Text
+	// deletes says that a patch has a deletion.
+	deletes bool
 	remarks        distribution.Remarks
 }
 
@@ -121,7 +123,7 @@ func generate(r role, asDocument func(kind string) bool) []document {
 			continue
 		}
 		switch first = without(first, strings.Split(k.replaces, ".")); k.name {
-		case "KubeAdmissionControlConfig":
+		case admissionKind:
 			documents = append(documents, document{k.name, entry.Value.Items[0].Get("name").String(), entry.Value.Items[0]})
 		case "KubeAuditPolicyConfig":
 			documents = append(documents, document{kind: k.name, node: yaml.Nest(entry.Value, "configuration")})

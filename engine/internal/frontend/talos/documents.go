@@ -105,24 +105,35 @@ func withoutHeader(node *yaml.Node) *yaml.Node {
 	return yaml.WithEntry(yaml.WithEntry(node, source.Plain("apiVersion"), nil), source.Plain("kind"), nil)
 }
 
-// items returns those of a list of the API server's section and those that are documents of a kind, with only some of their keys.
-func (m *machine) items(key, kind string, keys ...string) *yaml.Node {
+// items returns those of a list of the API server's section and those that are documents of a kind, with only the keys that the API server gets.
+func (m *machine) items(key, kind string) *yaml.Node {
 	section := m.config.get("cluster", "apiServer", key)
 	list := &yaml.Node{Kind: yaml.List, Open: distribution.IsOpen(section) || m.base == unknownBase || m.hasUnknownLayer()}
 	for _, item := range slices.Concat(section.Elements(), m.config.allOfKind(kind)) {
 		own := *item
-		own.Entries = slices.DeleteFunc(slices.Clone(item.Entries), func(entry yaml.Entry) bool { return !slices.Contains(keys, entry.Key.String()) })
+		own.Entries = slices.DeleteFunc(slices.Clone(item.Entries), func(entry yaml.Entry) bool { return sections()[kind][entry.Key.String()] == field{} })
 		list.Items = append(list.Items, &own)
 	}
 	return list
 }
 
+// The two places of the admission plugins' configuration.
+const (
+	admissionKey  = "admissionControl"
+	admissionKind = "KubeAdmissionControlConfig"
+)
+
+// generatedAdmission returns the one plugin that a generated configuration sets up.
+func generatedAdmission() *yaml.Node {
+	return generatedSections().Get("cluster", "apiServer", admissionKey).Items[0]
+}
+
 func (m *machine) admission() *yaml.Node {
-	plugins := m.items("admissionControl", "KubeAdmissionControlConfig", "name", "configuration")
+	plugins := m.items(admissionKey, admissionKind)
 	if len(plugins.Items) == 0 {
 		return nil
 	}
-	generated := generatedSections().Get("cluster", "apiServer", "admissionControl").Items[0]
+	generated := generatedAdmission()
 	for i, plugin := range plugins.Items {
 		// A patch by itself is merged into a configuration that has the header already.
 		if own := plugin.Get("configuration"); plugins.Open && own.Is(yaml.Map) && plugin.Get("name").String() == generated.Get("name").String() {
@@ -135,7 +146,7 @@ func (m *machine) admission() *yaml.Node {
 
 // authorizers returns nil if the API server gets a mode in their place. Talos adds the two that a section lacks.
 func (m *machine) authorizers(g given, releases distribution.Run) *yaml.Node {
-	list := m.items("authorizationConfig", "KubeAuthorizerConfig", "name", "type", "webhook")
+	list := m.items("authorizationConfig", "KubeAuthorizerConfig")
 	hasModes, _ := m.holds(g, "modes")
 	if hasModes || len(list.Items) == 0 && (list.Open || !sections()["cluster.apiServer"]["authorizationConfig"].releases.Covers(releases)) {
 		return nil

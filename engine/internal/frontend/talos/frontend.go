@@ -26,7 +26,7 @@ const talos catalog.Component = "talos"
 var FrontEnd = &frontend.FrontEnd{
 	Signs: signs.Signs{
 		Words: []string{
-			"talosctl", "talosVersion", "talos:", "siderolabs/", "apiServer", "controllerManager", "extraArgs", "/cluster/", "/machine/",
+			"talosctl", "talosVersion", "TalosControlPlane", "TalosConfig", "omni.sidero", "talos:", "siderolabs/", "apiServer", "controllerManager", "extraArgs", "/cluster/", "/machine/",
 			"op: create", "KubeAPIServerConfig", "KubeControllerManagerConfig", "KubeAuthorizerConfig", "KubeAdmissionControlConfig",
 			"KubeCredentialProviderConfig", "KubeEtcdEncryptionConfig", "KubeNetworkConfig",
 		},
@@ -42,13 +42,16 @@ var FrontEnd = &frontend.FrontEnd{
 		{Match: isOtherKind, Read: func(*frontend.Documents, *yaml.Node) bool { return false }, LooksOurs: frontend.Never},
 		{Match: isTalconfig, Read: readTalconfig, LooksOurs: frontend.Always},
 		{Match: isTopf, LooksOurs: frontend.Always},
+		{Match: isProviderObject, Read: readProviderObject, ReadNested: readProviderObject, LooksOurs: frontend.Always},
 		{Match: isOmni, Read: readOmni, LooksOurs: frontend.Always},
 	},
 	Parser: func(file *model.File, headers []frontend.Header) (yaml.Reader, bool) {
 		h := headers[0]
 		return yaml.Talos, isFirstKind(h) && looksLikeFirstKind(h, file.Text.String()) || isComponentKind(h) || isOtherKind(h) || isOmni(h)
 	},
-	ReadOther:      func(d *frontend.Documents, node *yaml.Node) bool { return isOperations(node) && readFiles(d, node) },
+	ReadOther: func(d *frontend.Documents, node *yaml.Node) bool {
+		return isOperations(node) && readFiles(d, node) || readConfigPatch(d, node)
+	},
 	ReadInner:      func(d *frontend.Documents, node *yaml.Node) bool { return isOperations(node) && startNested(d, node) },
 	AfterDocuments: startFile,
 	ReadScript:     readScript,
@@ -70,14 +73,19 @@ func readComponentKind(d *frontend.Documents, node *yaml.Node) bool {
 
 // readNested reads a patch that is a map inside another program's document.
 func readNested(d *frontend.Documents, node *yaml.Node) bool {
-	return isConfiguration(d.File, node) && !d.File.Ours && startNested(d, node)
+	return isConfiguration(d.File, node) && startNested(d, node)
 }
 
 func startNested(d *frontend.Documents, patch *yaml.Node) bool {
-	start := newStart(d.File, head(patch))
-	start.Config = []model.Document{{Node: patch, File: d.File}}
-	d.Set.Launches = append(d.Set.Launches, start)
+	startWith(d, patch)
 	return readFiles(d, patch)
+}
+
+// startWith gives a start for a part of a file.
+func startWith(d *frontend.Documents, node *yaml.Node) {
+	start := newStart(d.File, head(node))
+	start.Config = []model.Document{{Node: node, File: d.File}}
+	d.Set.Launches = append(d.Set.Launches, start)
 }
 
 // startFile gives a start for a file that has documents of Talos or of one of its tools.

@@ -19,10 +19,10 @@ type looseKey struct {
 	topic
 }
 
-// topic is the flags and documents of a component, or its mounts.
+// topic is a key of a component's section. The key "settings" stands for those of its flags and its documents.
 type topic struct {
 	component catalog.Component
-	mounts    bool
+	key string
 }
 
 func looseIn(recipes []*recipe) looseSettings {
@@ -61,6 +61,9 @@ func (r *recipe) looseTopics() (topics []topic) {
 }
 
 func topicsOf(node *yaml.Node) (topics []topic) {
+	if node.Get("kind").String() == admissionKind {
+		return []topic{{catalog.APIServer, admissionKey}}
+	}
 	for _, s := range settings {
 		var keys []string
 		section, _ := entryAt(node, s.section)
@@ -76,11 +79,10 @@ func topicsOf(node *yaml.Node) (topics []topic) {
 			}
 		}
 		for _, key := range keys {
-			if f := sections()[s.section][key].form; key == s.mountKey {
-				topics = append(topics, topic{s.component, true})
-			} else if f == argsForm || f == freeForm || key == "config" {
-				topics = append(topics, topic{s.component, false})
+			if f := sections()[s.section][key].form; f == argsForm || f == freeForm || key == "config" {
+				key = "settings"
 			}
+			topics = append(topics, topic{s.component, key})
 		}
 	}
 	return topics

@@ -49,6 +49,16 @@ type machine struct {
 	loose func(topic) bool
 }
 
+func newMachine(r *recipe, loose func(topic) bool) *machine {
+	m := &machine{recipe: r, config: r.cook(), loose: loose}
+	m.role = cmp.Or(r.role, roleOf(m.config.get("machine", "type").String()))
+	m.node = &model.Node{Name: r.name, Cluster: r.cluster, Version: m.imageVersion()}
+	if r.cluster == nil && r.base == noBase {
+		m.node.Cluster = model.NewCluster(m.config.get("cluster", "clusterName").Text(), path.Dir(r.from.Path))
+	}
+	return m
+}
+
 // given is where the configuration has a component's settings.
 type given struct {
 	setting
@@ -66,16 +76,6 @@ func (m *machine) given(s setting) given {
 		return given{s, node, s.kind, node.Get("kind").Span()}
 	}
 	return given{s, m.config.get(strings.Split(s.section, ".")...), s.section, entry.Key.Span()}
-}
-
-func (m *machine) statedRole() role {
-	switch m.config.get("machine", "type").String() {
-	case "controlplane", "init":
-		return controlPlane
-	case "worker", "join":
-		return worker
-	}
-	return anyRole
 }
 
 // imageVersion returns the first version that a component's image states, the kubelet's before the others'.
@@ -151,19 +151,8 @@ func (m *machine) launches(minor catalog.Minor, running []given) []*model.Launch
 	return launches
 }
 
-// remark remarks on the configuration as a whole.
-func (m *machine) remark(remarks *distribution.Remarks, minor catalog.Minor, releases distribution.Run) {
-	checker{remarks, releases}.check(m.config)
-	checkFiles(remarks, m.config)
-	m.remarkOnWindow(remarks, minor)
-	// Only a talosctl that generates several documents knows of such a minor.
-	if at := m.config.firstOperation; at.Len() > 0 && m.base == generatedBase && m.contract.minor == 0 && supporting(minor).First >= severalDocumentsSince {
-		remarks.Add(model.Remark{Kind: "failedPatches", Cause: "documents", Span: at.Span()})
-	}
-}
-
 func (m *machine) extentOf(component catalog.Component) (model.Extent, string) {
-	switch isLoose := m.loose(topic{component: component}); {
+	switch isLoose := m.loose(topic{component, "settings"}); {
 	case m.base == unknownBase && isLoose:
 		return model.Part, "other patches may be applied with this one"
 	case m.base == unknownBase:
@@ -198,7 +187,7 @@ func (m *machine) part(g given, minor catalog.Minor, releases distribution.Run) 
 		part.MountKey = below(g.place, g.mountKey)
 		part.Mounts, part.MountsOpen = mountsIn(follow(g.node, g.mountKey))
 	}
-	part.MountsOpen = part.MountsOpen || m.hasUnknownLayer() || m.loose(topic{g.component, true})
+	part.MountsOpen = part.MountsOpen || m.hasUnknownLayer() || m.loose(topic{g.component, g.mountKey})
 	return part
 }
 

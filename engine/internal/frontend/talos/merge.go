@@ -124,6 +124,7 @@ func isDeletion(node *yaml.Node) bool { return node.Get(directive).String() == "
 func (c *config) applyDeletions(patch document) *yaml.Node {
 	at := c.find(patch.kind, patch.name)
 	if isDeletion(patch.node) {
+		c.deletes = true
 		if at >= 0 {
 			c.documents = slices.Delete(c.documents, at, at+1)
 		}
@@ -150,6 +151,7 @@ func (c *config) delete(old, patch *yaml.Node, at place, strict bool) (changed, 
 		key := entry.Key.String()
 		earlier, found := old.Entry(key)
 		if isDeletion(entry.Value) {
+			c.deletes = true
 			if found {
 				old = yaml.WithEntry(old, earlier.Key, nil)
 			} else if strict && c.exact && (!at.has(key) || !old.Is(yaml.Map)) {
@@ -167,7 +169,7 @@ func (c *config) delete(old, patch *yaml.Node, at place, strict bool) (changed, 
 	}
 	for _, item := range patch.Items {
 		if isDeletion(item) {
-			old = c.deleteItem(old, item, strict)
+			old, c.deletes = c.deleteItem(old, item, strict), true
 		} else {
 			left.Items = append(left.Items, item)
 		}

@@ -123,7 +123,9 @@ func parse(t *testing.T, text string) []*yaml.Node {
 
 // TestPatchesAsTalosctl applies seeded patches to what talosctl generates. The same ones must fail, and the others give the same sections.
 func TestPatchesAsTalosctl(t *testing.T) {
-	templatetest.Oracle(t, "talosctl")
+	if os.Getenv("KUBEVET_ORACLES") != "1" {
+		t.Skip("set KUBEVET_ORACLES=1 to compare with talosctl")
+	}
 	folder := t.TempDir()
 	for _, contract := range []string{"11", "12"} {
 		command := exec.CommandContext(t.Context(), "talosctl", "gen", "config", "demo", "https://192.0.2.10:6443", "--talos-version", "v1."+contract, "-o", filepath.Join(folder, contract))

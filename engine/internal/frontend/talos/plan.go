@@ -26,7 +26,6 @@ type planner struct {
 	layers map[*model.File]*layer
 	// patched counts towards maxPatched for each file of the tree.
 	patched map[string]int
-	loose   looseSettings
 }
 
 type position struct {
@@ -80,14 +79,31 @@ func plan(site *frontend.Site) {
 		}
 	}
 	recipes = append(recipes, alone...)
-	p.loose = looseIn(recipes)
+	p.addPlans(recipes)
+}
+
+func (p *planner) addPlans(recipes []*recipe) {
+	loose := looseIn(recipes)
+	var machines []*machine
 	for _, r := range recipes {
-		p.add(r)
+		if p.affords(r) {
+			m := newMachine(r, loose.near(r))
+			m.installed, machines = p.installed(m.config), append(machines, m)
+		}
+	}
+	remarkOnWorkers(machines)
+	for _, m := range machines {
+		if plan := m.plan(); plan != nil {
+			p.Plans = append(p.Plans, plan)
+		}
 	}
 }
 
 func (p *planner) recipesOfTool(start *model.Launch) (recipes []*recipe, isTool bool) {
 	if len(start.Config) > 0 {
+		if node := start.Config[0].Node; isProviderObject(frontend.HeaderOf(node)) {
+			return p.recipesOfProviderObject(start.From, node), true
+		}
 		return nil, false
 	}
 	for _, d := range start.From.Documents {
@@ -181,25 +197,14 @@ func (l *layer) matters() bool {
 	})
 }
 
-func (p *planner) add(r *recipe) {
+// affords counts a recipe towards maxPatched, and reports whether it is within it. Passing it is reported once.
+func (p *planner) affords(r *recipe) bool {
 	before := p.patched[r.from.Path]
 	for _, l := range r.layers {
 		p.patched[r.from.Path] += l.size() * max(1, len(r.layers)/operationsPerPass)
 	}
-	if p.patched[r.from.Path] > maxPatched {
-		if before <= maxPatched {
-			p.Unchecked = append(slices.Clip(p.Unchecked), source.Note{Span: r.anchor, Message: fmt.Sprintf("its machines get more than %d bytes of patches in all", maxPatched)})
-		}
-		return
+	if before <= maxPatched && p.patched[r.from.Path] > maxPatched {
+		p.Unchecked = append(slices.Clip(p.Unchecked), source.Note{Span: r.anchor, Message: fmt.Sprintf("its machines get more than %d bytes of patches in all", maxPatched)})
 	}
-	m := &machine{recipe: r, config: r.cook(), loose: p.loose.near(r)}
-	m.installed = p.installed(m.config)
-	m.node = &model.Node{Name: r.name, Cluster: r.cluster, Version: m.imageVersion()}
-	if name := m.config.get("cluster", "clusterName").Text(); r.cluster == nil && r.base == noBase {
-		m.node.Cluster = model.NewCluster(name, path.Dir(r.from.Path))
-	}
-	m.role = cmp.Or(r.role, m.statedRole())
-	if plan := m.plan(); plan != nil {
-		p.Plans = append(p.Plans, plan)
-	}
+	return p.patched[r.from.Path] <= maxPatched
 }

@@ -22,6 +22,16 @@ const (
 	anyRole role = ""
 )
 
+func roleOf(word string) role {
+	switch word {
+	case "controlplane", "init":
+		return controlPlane
+	case "worker", "join":
+		return worker
+	}
+	return anyRole
+}
+
 // base is what the first patch is applied to.
 type base uint8
 

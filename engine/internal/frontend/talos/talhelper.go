@@ -55,6 +55,7 @@ func (p *planner) recipesOfTalhelper(from *model.File, config *yaml.Node) (recip
 	cluster := model.NewCluster(own("clusterName").Text(), from.Path)
 	cluster.Version = versionText(own("kubernetesVersion"))
 	stated := releaseIn(versionText(own("talosVersion")))
+	endpoint := &layer{nodes: []*yaml.Node{yaml.Nest(own("endpoint"), "cluster", "controlPlane", "endpoint")}}
 	network, last := networkPatch(stated, own("clusterPodNets"), own("clusterSvcNets"), own("domain")), t.patches(config)
 	ofRole := map[role]*yaml.Node{controlPlane: config.Get("controlPlane"), worker: config.Get("worker")}
 	shared := map[role][]*layer{controlPlane: t.patches(ofRole[controlPlane]), worker: t.patches(ofRole[worker])}
@@ -67,7 +68,7 @@ func (p *planner) recipesOfTalhelper(from *model.File, config *yaml.Node) (recip
 		if isControlPlane := follow(node, "controlPlane"); isControlPlane != nil && isControlPlane.String() != "false" {
 			r.role = controlPlane
 		}
-		r.name, r.layers = cmp.Or(model.NameIn(t.variables.fill(name.Value).Text()), string(r.role)), []*layer{network}
+		r.name, r.layers = cmp.Or(model.NameIn(t.variables.fill(name.Value).Text()), string(r.role)), []*layer{endpoint, network}
 		if files := cmp.Or(node.Get("machineFiles"), ofRole[r.role].Get("machineFiles")); files != nil {
 			r.layers = append(r.layers, t.filesPatch(files))
 		}

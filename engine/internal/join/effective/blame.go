@@ -111,7 +111,9 @@ func (c *Component) follow(path []string) Blame {
 	}
 	switch {
 	case at.Written():
-		blame.Span = at.Place()
+		if blame.Span = at.Place(); path[0] == Facts {
+			blame.Certainty = at.Certainty
+		}
 		if key := at.Key.Span(); !key.IsZero() && key.File != blame.Span.File {
 			blame.Related = append(slices.Clip(blame.Related), source.Note{Span: key, Message: "the value is used here"})
 		}
