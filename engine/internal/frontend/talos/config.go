@@ -20,7 +20,7 @@ type config struct {
 	firstOperation source.Text
 	// deletes says that a patch has a deletion.
 	deletes bool
-	remarks        distribution.Remarks
+	remarks distribution.Remarks
 }
 
 // document is one of a configuration. One of the first kind has neither kind nor name.

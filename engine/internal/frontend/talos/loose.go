@@ -22,7 +22,7 @@ type looseKey struct {
 // topic is a key of a component's section. The key "settings" stands for those of its flags and its documents.
 type topic struct {
 	component catalog.Component
-	key string
+	key       string
 }
 
 func looseIn(recipes []*recipe) looseSettings {

@@ -2,6 +2,7 @@ package talos
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 

@@ -1,5 +1,13 @@
 package talos
 
+import (
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/frontend/distribution"
+	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+)
+
 // remark remarks on the configuration as a whole.
 func (m *machine) remark(remarks *distribution.Remarks, minor catalog.Minor, releases distribution.Run) {
 	checker{remarks, releases}.check(m.config)
@@ -12,13 +20,14 @@ func (m *machine) remark(remarks *distribution.Remarks, minor catalog.Minor, rel
 	}
 }
 
-
 // remarkOnExemptions remarks on a patch by itself that repeats a namespace which a generated configuration exempts from PodSecurity.
 func (m *machine) remarkOnExemptions(remarks *distribution.Remarks) {
 	if m.base != unknownBase || m.config.firstOperation.Len() > 0 || m.config.deletes || m.loose(topic{catalog.APIServer, admissionKey}) {
 		return
 	}
-	namespaces := func(plugin *yaml.Node) []*yaml.Node { return plugin.Get("configuration", "exemptions", "namespaces").Elements() }
+	namespaces := func(plugin *yaml.Node) []*yaml.Node {
+		return plugin.Get("configuration", "exemptions", "namespaces").Elements()
+	}
 	generated := namespaces(generatedAdmission())[0].String()
 	for _, plugin := range m.items(admissionKey, admissionKind).Items {
 		for _, namespace := range namespaces(plugin) {
