@@ -67,7 +67,7 @@ func (l *List) readDamaged(file *model.File) (done bool) {
 
 func (l *List) isEvidentlyOurs(file *model.File, content string) bool {
 	switch {
-	case file.Format == model.Other && path.Ext(file.Name) == ".txt":
+	case file.Format == model.Code, file.Format == model.Other && path.Ext(file.Name) == ".txt":
 		return false
 	case file.Format == model.Other || file.Format == model.Documents:
 		return file.Install != "" && l.Mentions(file.Install) && signs.IsNamedAsConfiguration(file.Place) || l.takerOf(&model.File{Place: file.Place, Format: model.Documents}) != nil ||

@@ -15,6 +15,9 @@ import (
 // content cannot: a script without "#!", or a drop-in without a section.
 func (l *List) formatOf(file *model.File) model.Format {
 	content, extension := file.Text.String(), path.Ext(file.Name)
+	if l.IsCode(file.Name) {
+		return model.Code
+	}
 	if interpreter, _, _ := strings.Cut(content, "\n"); strings.HasPrefix(interpreter, "#!") && strings.Contains(interpreter, "/bin/") {
 		if strings.Contains(interpreter, "sh") {
 			return model.Script

@@ -165,6 +165,9 @@ func (l *List) ShapeOf(h Header) *Shape {
 	return noShape
 }
 
+// HasShape reports whether a front end knows the documents that have a header.
+func (l *List) HasShape(h Header) bool { return l.ShapeOf(h) != noShape }
+
 func (l *List) takerOf(file *model.File) *FrontEnd {
 	for _, f := range l.frontEnds {
 		if f.Takes != nil && f.Takes(file) {

@@ -19,6 +19,7 @@ const (
 	Documents        // YAML or JSON
 	Flags            // one flag a line
 	Script           // a shell script
+	Code             // a language of which only the literals are read, such as Nix
 )
 
 // Place says where a file lies in the tree, and where it is installed.

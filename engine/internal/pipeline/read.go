@@ -31,12 +31,13 @@ func (c *counter) step() {
 }
 
 // sniff lists the files whose content suggests that they are about a component, and notes those that may edit others.
-func (r *run) sniff(total *partial) []string {
+// Source files are listed apart, as no project of templates has a use for them.
+func (r *run) sniff(total *partial) (relevant, code []string) {
 	paths := r.options.Tree.Paths()
 	progress := counter{report: r.options.Progress, stage: "scanning files", total: len(paths)}
 	type verdict struct {
-		relevant, edits bool
-		err             error
+		relevant, code, edits bool
+		err                   error
 	}
 	verdicts := parallel.Map(paths, func(path string) verdict {
 		defer progress.step()
@@ -47,6 +48,10 @@ func (r *run) sniff(total *partial) []string {
 			return verdict{relevant: true}
 		}
 		var v verdict
+		if all.FrontEnds().IsCode(r.original(path)) {
+			// One that cannot be read is far more likely to be about something else.
+			v.code, _ = r.options.Tree.Sniff(path, func(_ string, block []byte) bool { return all.FrontEnds().RelevantCode(block) })
+		}
 		unrelated := signs.IsSourceOrProse(r.original(path))
 		if unrelated && !step.MayHoldCommands(path) {
 			return v
@@ -60,7 +65,7 @@ func (r *run) sniff(total *partial) []string {
 		}
 		return v
 	})
-	var relevant, editors []string
+	var editors []string
 	for i, path := range paths {
 		if verdicts[i].edits {
 			editors = append(editors, path)
@@ -69,10 +74,12 @@ func (r *run) sniff(total *partial) []string {
 			total.report(judge.Unread(r.unread(path, err)))
 		} else if verdicts[i].relevant {
 			relevant = append(relevant, path)
+		} else if verdicts[i].code {
+			code = append(code, path)
 		}
 	}
 	r.edits = newEdits(r.options.Tree, editors)
-	return relevant
+	return relevant, code
 }
 
 // original returns the path of the file that a backup is of, if the user has named the backup, and any other path as it is.
@@ -125,6 +132,8 @@ func (r *run) readPlain(path string) model.Set {
 	switch {
 	case errors.Is(err, tree.ErrMasked):
 		return model.Set{Files: []*model.File{{Place: r.place(path), Format: model.Unit, Masked: true}}}
+	case err != nil && all.FrontEnds().IsCode(path):
+		return model.Set{}
 	case err != nil:
 		return model.Set{Files: []*model.File{r.opaque(path, err)}, Broken: []*source.Error{r.unread(path, err)}}
 	default:

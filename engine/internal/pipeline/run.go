@@ -29,11 +29,12 @@ type run struct {
 func Run(ctx context.Context, options Options) (Result, error) {
 	r := &run{ctx: ctx, options: options, judge: judge.New(ctx, options.Rules, options.Enabled), versions: stated.NewIndex(options.Tree)}
 	var total partial
-	relevant := r.sniff(&total)
+	relevant, code := r.sniff(&total)
 	found := r.findProjects(relevant, &total)
-	plain := r.read(slices.DeleteFunc(slices.Clone(relevant), func(path string) bool {
+	unowned := slices.DeleteFunc(slices.Clone(relevant), func(path string) bool {
 		return slices.ContainsFunc(found, func(project template.Project) bool { return project.Owns(path) })
-	}), &total)
+	})
+	plain := r.read(append(unowned, code...), &total)
 	index := locate.New(options.Tree.Paths(), plain, r.load)
 	index.Substitutes, index.Versions = r.substitutes(), r.versions
 

@@ -25,6 +25,7 @@
 //   - placeholder finds the placeholders of many tools, and replaces them with holes.
 //   - yaml reads YAML and JSON.
 //   - skim reads lines and keys without parsing, so it works on broken files too.
+//   - braces finds the keys and literals in Nix, CUE, Jsonnet and TOML.
 //   - systemd reads units, environment files and their command lines.
 //   - shell works out which commands a script runs and which files it writes.
 package syntax

@@ -14,6 +14,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/join/effective"
 	"github.com/kubevet/kubevet/engine/internal/join/setting"
 	"github.com/kubevet/kubevet/engine/internal/judge"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/rules"
 )
 
@@ -21,6 +22,7 @@ import (
 var (
 	errNotWritten = errors.New("no file in the tree holds the setting")
 	errOutside    = errors.New("it is written in a file outside the tree")
+	errCode       = errors.New("kubevet does not know the file's language well enough to edit it")
 	errNoChange   = errors.New("the edit would change nothing")
 )
 
@@ -49,6 +51,9 @@ func (c *Change) NeedsTrial(errorsIn map[*source.File][]source.Span) bool {
 func (s *Survey) Plan(finding judge.Finding) (*Change, error) {
 	p := &planner{Component: finding.Subject, survey: s, change: &Change{Finding: finding}}
 	for _, e := range finding.Fix.Edits {
+		if p.Launch.From.Format == model.Code && e.Op != rules.OpRename {
+			return nil, errCode
+		}
 		if err := p.edit(e); err != nil {
 			return nil, err
 		}

@@ -17,6 +17,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/frontend/script"
 	"github.com/kubevet/kubevet/engine/internal/frontend/systemd"
 	"github.com/kubevet/kubevet/engine/internal/frontend/talos"
+	"github.com/kubevet/kubevet/engine/internal/frontend/unread"
 )
 
 // FrontEnds returns the list. Where two would take the same file or document the earlier
@@ -35,5 +36,6 @@ var FrontEnds = sync.OnceValue(func() *frontend.List {
 		k3s.FrontEnd,
 		talos.FrontEnd,
 		nested.FrontEnd,
+		unread.FrontEnd,
 	)
 })

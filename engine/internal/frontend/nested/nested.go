@@ -15,7 +15,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
-// FrontEnd comes last, as it is offered every document that has no shape.
+// FrontEnd comes after those with shapes, as it is offered every document that has no shape.
 var FrontEnd = &frontend.FrontEnd{ReadOther: read}
 
 // read searches the document of a program that has no front end, such as a CI

@@ -3,6 +3,7 @@ package signs
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -25,6 +26,17 @@ func (f *Filter) Relevant(name string, head []byte) bool {
 		}
 	}
 	return f.Mentions(name) || ContainsAny("/"+name, f.all.Paths) || f.Mentions(start)
+}
+
+// IsCode reports whether a file is source that a front end reads all the same. A library that the tree has fetched is not.
+func (f *Filter) IsCode(name string) bool {
+	return slices.Contains(f.all.Code, path.Ext(name)) && !ContainsAny("/"+name, []string{"/cue.mod/", "/vendor/"})
+}
+
+// RelevantCode is [Filter.Relevant] for such a file.
+func (f *Filter) RelevantCode(block []byte) bool {
+	content := string(block)
+	return !strings.Contains(content, "\x00") && (f.Mentions(content) || ContainsAny(content, f.all.CodeWords))
 }
 
 func isBinary(r rune) bool { return r < ' ' && !unicode.IsSpace(r) }

@@ -34,6 +34,8 @@ type Signs struct {
 	Variables []string
 	// Topics are words in lower case that are too common to open a file for, but show what a template of settings is about.
 	Topics []string
+	// Code lists the extensions of the source files that the front end reads, and CodeWords the words that open only those.
+	Code, CodeWords []string
 }
 
 // Filter applies the signs of all front ends.
@@ -51,6 +53,7 @@ func NewFilter(list ...Signs) *Filter {
 			Names: append(all.Names, s.Names...), Groups: append(all.Groups, s.Groups...), Keys: append(all.Keys, s.Keys...),
 			Nested: append(all.Nested, s.Nested...), Commands: append(all.Commands, s.Commands...), Topics: append(all.Topics, s.Topics...),
 			Variables: append(all.Variables, s.Variables...), Openers: append(all.Openers, s.Openers...),
+			Code: append(all.Code, s.Code...), CodeWords: append(all.CodeWords, s.CodeWords...),
 		}
 	}
 	return &Filter{all: all, words: newWordSet(all.Words)}
