@@ -17,7 +17,7 @@ func (f *finder) documents(text source.Text) bool {
 	nodes, err := yaml.Parse(f.placeholders.Replace(text, placeholder.Data))
 	nodes = slices.DeleteFunc(nodes, func(node *yaml.Node) bool { return !isDocument(node) })
 	for _, node := range nodes {
-		f.node(harmless, node)
+		f.node(harmless, "", node)
 	}
 	return err == nil && len(nodes) > 0
 }
@@ -30,18 +30,18 @@ func isDocument(node *yaml.Node) bool {
 	return len(node.Entries) > 0 && !strings.ContainsAny(node.Entries[0].Key.String(), " =")
 }
 
-// node reads a value that stands under a name of the given suspicion.
-func (f *finder) node(level suspicion, node *yaml.Node) {
+// node reads a value that stands under a name, its owner, of the given suspicion.
+func (f *finder) node(level suspicion, owner string, node *yaml.Node) {
 	switch {
 	case node.Is(yaml.Map):
-		f.members(harmless, node)
+		f.members(harmless, owner, node)
 	case node.Is(yaml.List):
 		var words []source.Text
 		for _, item := range node.Items {
 			if isScalar(item) && !f.assign(level, item.Value) && !f.lacksColon(item.Value) {
 				words = append(words, item.Value)
 			} else if !isScalar(item) {
-				f.node(level, item)
+				f.node(level, owner, item)
 			}
 		}
 		f.words(words, false)
@@ -55,12 +55,13 @@ func isScalar(node *yaml.Node) bool {
 }
 
 // members reads a map, each of whose values is at least as suspect as the given level.
-func (f *finder) members(least suspicion, node *yaml.Node) {
+func (f *finder) members(least suspicion, owner string, node *yaml.Node) {
+	f.objectData(node)
 	label, labelled := f.labelOf(node)
 	cut := false
 	for _, entry := range node.Entries {
 		key, value := entry.Key.String(), entry.Value
-		level := max(least, f.suspect(key))
+		level := max(least, f.suspect(key), suspectIn(owner, node, key))
 		if isValueKey(key) && labelled != harmless {
 			level = max(level, labelled)
 			if len(entry.Shadowed) == 0 {
@@ -79,13 +80,15 @@ func (f *finder) members(least suspicion, node *yaml.Node) {
 		}
 		switch {
 		case value.Is(yaml.Map) && holdsPasswords(key):
-			f.members(certain, value)
+			f.members(certain, key, value)
 		case value.Is(yaml.Map) && strings.HasSuffix(key, "s"): // as in credentials: {prod: x}
-			f.members(min(level, possible), value)
+			f.members(min(level, possible), key, value)
 		case isUserFlag(key):
 			f.words([]source.Text{entry.Key, value.Text()}, false)
+		case key == "value": // as in a JSON patch
+			f.node(level, lastPart(node.Get("path").String()), value)
 		default:
-			f.node(level, value)
+			f.node(level, key, value)
 		}
 	}
 }
@@ -107,7 +110,7 @@ func (f *finder) labelOf(node *yaml.Node) (label source.Text, level suspicion) {
 		if !lacksColon {
 			name = f.placeholders.Restore(entry.Value.Text())
 		}
-		if own := f.suspect(lastPart(name.String())); own > level && !strings.Contains(name.String(), " ") {
+		if own := max(f.suspect(lastPart(name.String())), suspectPath(name.String())); own > level && !strings.Contains(name.String(), " ") {
 			label, level = name, own
 		}
 	}

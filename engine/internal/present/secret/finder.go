@@ -66,6 +66,7 @@ func (f *finder) search() (same *finder) {
 // find looks through the whole file.
 func (f *finder) find() *finder {
 	f.read(f.file.Text())
+	f.code()
 	f.addresses()
 	f.encoded()
 	for _, s := range byShape(f.file.Content) {
@@ -108,7 +109,7 @@ func (f *finder) worthParsing(text string) (worth bool) {
 			runs(after, noneOf(spaces+quotes+"=:,&[]{}"), func(s byteRange) { worth = worth || looksLikePassword(s.of(after)) })
 		}
 	})
-	return worth
+	return worth || mayBeOwned(text)
 }
 
 // mentions reports whether a text has a name of at least some suspicion.

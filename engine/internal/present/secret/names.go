@@ -27,7 +27,10 @@ var (
 	secretEndings = []string{
 		"token", "password", "passwd", "pswd", "passphrase", "passcode", "pass", "pwd", "pw", "psk", "secret", "keydata", "apikey",
 		"accesskey", "secretkey", "privatekey", "certificatekey", "certkey", "encryptionkey", "accountkey", "authkey", "joinkey",
+		"presharedkey", "activationcode",
 	}
+	// likelyEndings end the names of keys that may also be given as files, and of the halves of credentials.
+	likelyEndings = []string{"sshkey", "serverkey", "userkey", "accesskeyid", "activationid"}
 	secretParts   = []string{"token", "passw", "secret", "credential"}
 	secretWords   = []string{"pass", "pw", "pwd", "cred", "creds", "pat", "jwt"}
 	possibleWords = []string{"key", "auth", "authorization", "bearer", "cookie", "login", "salt", "sas", "sig", "signature", "code"}
@@ -60,7 +63,7 @@ func suspect(name string) suspicion {
 		level = likely
 	case last == "auth" || last == "tokens" || last == "secrets":
 		level = possible
-	case hasSecretWord(words), strings.HasSuffix(name, "_KEY"), isMisspelt(last):
+	case hasSecretWord(words), strings.HasSuffix(name, "_KEY"), isMisspelt(last), slices.ContainsFunc(likelyEndings, ends):
 		level = likely
 	case slices.Contains(possibleWords, last):
 		level = possible

@@ -9,8 +9,8 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 )
 
-func masked(content string) string {
-	file := source.NewFile("f", []byte(content))
+func masked(name, content string) string {
+	file := source.NewFile(name, []byte(content))
 	return NewMasker([]*source.File{file}, nil).Span(source.Span{File: file, End: len(file.Content)})
 }
 
@@ -106,17 +106,22 @@ var samples = []string{
 
 func TestFiles(t *testing.T) {
 	for _, sample := range samples {
-		var content, want strings.Builder
-		for i, part := range strings.Split(strings.ReplaceAll(sample, "»", "«"), "«") {
-			content.WriteString(part)
-			if i%2 == 1 {
-				part = Mask
-			}
-			want.WriteString(part)
+		expectMasked(t, "f", sample)
+	}
+}
+
+func expectMasked(t *testing.T, name, sample string) {
+	t.Helper()
+	var content, want strings.Builder
+	for i, part := range strings.Split(strings.ReplaceAll(sample, "»", "«"), "«") {
+		content.WriteString(part)
+		if i%2 == 1 {
+			part = Mask
 		}
-		if got := masked(content.String()); got != want.String() {
-			t.Errorf("got\n%s\nwant\n%s", got, &want)
-		}
+		want.WriteString(part)
+	}
+	if got := masked(name, content.String()); got != want.String() {
+		t.Errorf("got\n%s\nwant\n%s", got, &want)
 	}
 }
 
@@ -166,7 +171,7 @@ func BenchmarkLongLine(b *testing.B) {
 		for _, count := range []int{500, 5_000} {
 			b.Run(fmt.Sprint(word, count), func(b *testing.B) {
 				for b.Loop() {
-					masked(strings.Repeat(word, count))
+					masked("f", strings.Repeat(word, count))
 				}
 			})
 		}

@@ -41,7 +41,7 @@ func byShape(text string) []byteRange {
 	})
 	runs(text, inBase64, func(s byteRange) {
 		word := text[s.start:s.end]
-		if len(word) >= shortestKey && (isRandom(word) || encodesText(word)) && !strings.HasSuffix(text[:s.start], "sha256:") {
+		if len(word) >= shortestKey && (isRandom(word) || encodesText(word) || isPaddedKey(word, text[s.end:])) && !strings.HasSuffix(text[:s.start], "sha256:") {
 			found = append(found, byteRange{s.start, skip(text, s.end, func(c byte) bool { return c == '=' })})
 		}
 	})
@@ -75,6 +75,12 @@ func isRandom(word string) bool {
 	const charactersPerChange = 4
 	hasCapitals := strings.ToLower(word) != word
 	return hasCapitals && changes*charactersPerChange >= len(word)
+}
+
+// isPaddedKey reports whether a word and what follows it are 32 bytes in base64, which now and then do not look random.
+func isPaddedKey(word, rest string) bool {
+	rest, padded := strings.CutPrefix(rest, "=")
+	return padded && len(word) == base64.RawStdEncoding.EncodedLen(32) && strings.IndexAny(rest+" ", spaces+quotes+`,]}\`) == 0
 }
 
 // encodesText reports whether a word is text in base64, such as a file that may hold secrets.
