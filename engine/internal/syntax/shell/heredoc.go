@@ -123,9 +123,19 @@ func (r *reader) expandBody(body source.Text, offset int, parts []syntax.WordPar
 			continue
 		}
 		b.Write(unescape(body.Slice(at, start), escapesInBody))
-		b.Write(join(r.expansion(part)))
+		b.Write(r.inBody(part))
 		at = end
 	}
 	b.Write(unescape(body.From(at), escapesInBody))
 	return b.Text()
+}
+
+// inBody is an expansion in a here-document. One that gives whole lines or nothing, as ${X:+...} may, is a line of its own, indented as its first is.
+func (r *reader) inBody(part syntax.WordPart) source.Text {
+	value := join(r.expansion(part))
+	if p, ok := part.(*syntax.ParamExp); ok && p.Exp != nil && strings.HasSuffix(r.slice(p).String(), "\n}") {
+		_, lines, _ := strings.Cut(r.slice(p).String(), p.Exp.Op.String())
+		return source.Concat(source.Plain(lines[:len(lines)-len(strings.TrimLeft(lines, " "))]), value, source.Plain("\n"))
+	}
+	return value
 }
