@@ -49,6 +49,8 @@ const (
 	KindNodes Distribution = "kind"
 	K3s       Distribution = "k3s"
 	RKE2      Distribution = "rke2"
+	K0s       Distribution = "k0s"
+	OpenShift Distribution = "openshift"
 )
 
 // Evidence is what a tree says of the version that one of its files is for.

@@ -51,6 +51,9 @@ func unlessOfOthers(version model.Version, cluster template.Cluster, all []templ
 func (r *run) searchedVersion(files *fileSet, g *group, tool, launch *model.Launch) model.Version {
 	switch {
 	case g.plan != nil && g.plan.OwnVersion:
+		if version := r.versions.Behind(g.plan.Node.StatedVersion()).Version(); !version.IsZero() {
+			return version
+		}
 		return r.versions.Nearest(launch.From.Path, model.Distribution(tool.Component)).Version()
 	case launch.Provider == model.Kind && !files.usesTarget:
 		return r.versions.Nearest(launch.From.Path, model.KindNodes).Version()

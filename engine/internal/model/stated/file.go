@@ -76,6 +76,7 @@ var (
 
 func read(file *source.File) *reading {
 	r := &reading{path: file.Path, holds: holdingOf(file.Content)}
+	r.definitions = openShiftIn(file)
 	if !signs.NamesDocuments(path.Ext(file.Path)) {
 		r.readLines(file.Text(), false)
 		return r
@@ -119,23 +120,34 @@ func objectSpeaks(document string) (speaks, hasVersion bool) {
 	case "Pod", "DaemonSet", "ConfigMap", "Secret", "KubernetesUpgrade", "KubeadmConfig", "KubeadmConfigTemplate":
 		return true, false
 	default:
-		return strings.HasSuffix(kind, "Configuration") || strings.Contains(document, "+k3s") || strings.Contains(document, "+rke2"), false
+		return strings.HasSuffix(kind, "Configuration") || strings.Contains(document, "+k3s") || strings.Contains(document, "+rke2") || strings.Contains(document, "+k0s"), false
 	}
 }
 
 func (r *reading) readLines(text source.Text, hasVersion bool) {
 	ofTools := listsTools(r.path)
 	before := len(r.uses)
+	var options optionOwner
 	for line := range outline.Lines(text) {
-		r.uses = append(r.uses, usesIn(line.Text)...)
+		uses := usesIn(line.Text)
+		if options.isMinikube(line.String()) {
+			for i := range uses {
+				uses[i].site = ofOtherTool
+			}
+		}
+		r.uses = append(r.uses, uses...)
 	}
 	hasUses := len(r.uses) > before
+	options = false
 	for line := range outline.Lines(text) {
 		if ofTools {
 			if at := pinnedTool().FindStringSubmatchIndex(line.String()); at != nil {
 				r.definitions = append(r.definitions, definition{name: line.String()[at[2]:at[3]], value: valueAt(line.From(at[1]))})
 				continue
 			}
+		}
+		if options.isMinikube(line.String()) {
+			continue
 		}
 		for _, d := range definitionsIn(line, hasUses) {
 			if hasVersion && distributionIn(d.value.String()) == model.Upstream && slices.Contains([]string{"spec.version", "topology.version"}, d.name) {

@@ -109,6 +109,10 @@ func (f *flow) claimOf(r *reading, d *definition) (claim, bool) {
 	case isUsedNear && !signs.NamesDocuments(path.Ext(r.path)):
 		c.binding = local
 	}
+	if d.name == openShiftName {
+		c.of = model.OpenShift
+		return c, !d.value.Literal()
+	}
 	words := wordsOf(d.name)
 	if of := distributionIn(d.value.String()); of != model.Upstream || distributionIn(d.name) != model.Upstream {
 		return releaseClaim(c, of, words)
@@ -137,7 +141,7 @@ func trustsNames(file, name string) bool {
 
 // distributionIn returns the one that a name or a release such as v1.31.4+k3s1 is of.
 func distributionIn(text string) model.Distribution {
-	for _, of := range []model.Distribution{model.K3s, model.RKE2} {
+	for _, of := range []model.Distribution{model.K3s, model.RKE2, model.K0s} {
 		if containsFold(text, string(of)) {
 			return of
 		}

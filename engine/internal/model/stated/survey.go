@@ -78,7 +78,7 @@ func newSurvey(tree Tree) *survey {
 func readAll(tree Tree) []*reading {
 	paths := slices.DeleteFunc(slices.Clone(tree.Paths()), func(name string) bool { return !mayState(name) })
 	numbered := parallel.Map(paths, func(name string) *reading {
-		return readIf(tree, name, func(text []byte) bool { return hasNumber(string(text)) })
+		return readIf(tree, name, func(text []byte) bool { return hasNumber(string(text)) || mayStateOpenShift(string(text)) })
 	})
 	if !slices.ContainsFunc(numbered, func(r *reading) bool { return r != nil && len(r.uses)+len(r.definitions) > 0 }) {
 		return nil

@@ -60,9 +60,10 @@ var leads = sync.OnceValue(func() []lead {
 		{"kubelet-", regexp.MustCompile(`(?:^|[^\w.-])kubelet-`), ofCluster},
 		{"kubeadm", regexp.MustCompile(`(?:^|[^\w.-])kubeadm(?:==?|-)`), ofCluster},
 		{"dl.k8s.io", regexp.MustCompile(`\bdl\.k8s\.io/(?:release/)?`), ofCluster},
-		{"/download/", regexp.MustCompile(`/(?:k3s|rke2)/releases/download/`), ofCluster},
+		{"/download/", regexp.MustCompile(`/(?:k3s|rke2|k0s)/releases/download/`), ofCluster},
 		{"kubernetes-release", regexp.MustCompile(`/kubernetes-release/release/`), ofCluster},
 		{"/kube-", regexp.MustCompile(`/kube-(?:apiserver|controller-manager|scheduler|proxy)(?:-amd64|-arm64)?:`), ofCluster},
+		{"/k0s:", regexp.MustCompile(`\bk0sproject/k0s:`), ofCluster},
 		{"/kubelet:", regexp.MustCompile(`/kubelet:`), ofCluster},
 		{"/hyperkube", regexp.MustCompile(`/hyperkube(?:-amd64|-arm64)?:`), ofCluster},
 	}
@@ -72,6 +73,19 @@ var leads = sync.OnceValue(func() []lead {
 var otherTool = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\b(?:minikube|kubeval|kubeconform|kube-score|datree|pluto)\b`)
 })
+
+// optionOwner says that minikube is the last program so far that takes a version as an option. A command may run over many lines.
+type optionOwner bool
+
+// isMinikube takes the next line of a text, and reports whether it gives minikube its version.
+func (o *optionOwner) isMinikube(line string) bool {
+	if containsFold(line, "minikube") {
+		*o = true
+	} else if bool(*o) && signs.ContainsAny(line, []string{"kubeadm ", "talosctl ", "kops ", "clusterctl ", "az aks ", "aws eks "}) {
+		*o = false
+	}
+	return bool(*o) && strings.Contains(line, "--kubernetes-version")
+}
 
 // message matches the start of a line that only tells or tests something.
 var message = sync.OnceValue(func() *regexp.Regexp {
@@ -85,7 +99,7 @@ func isMessage(line string) bool {
 }
 
 // subjects are the words of which each line with a use has one.
-var subjects = []string{"kube", "k8s", "k3s", "rke2", "kindest"}
+var subjects = []string{"kube", "k8s", "k3s", "rke2", "k0s", "kindest"}
 
 // maxLine is the length of the longest line that is searched. Longer ones are generated data.
 const maxLine = 2000
