@@ -3,6 +3,7 @@ package judge
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/model"
@@ -17,7 +18,7 @@ func Merge(findings []Finding) []Finding {
 	// Components that share a file may find the very same fault in it.
 	var kept []Finding
 	for _, finding := range merged {
-		if last := len(kept) - 1; last >= 0 && compareAsShown(kept[last], finding) == 0 {
+		if last := len(kept) - 1; last >= 0 && (compareAsShown(kept[last], finding) == 0 || isHandedOn(kept[last], finding)) {
 			kept[last].addNodes(finding)
 		} else {
 			kept = append(kept, finding)
@@ -32,6 +33,16 @@ func Merge(findings []Finding) []Finding {
 		}
 	}
 	return kept
+}
+
+// isHandedOn reports whether two findings are about one text that a distribution hands to several components, as k0s does with a gate.
+func isHandedOn(first, other Finding) bool {
+	if first.Span != other.Span || first.Component == other.Component || first.Level() != other.Level() || other.Subject == nil || other.Subject.Launch.Launcher == model.ByKubeadm ||
+		!slices.ContainsFunc(other.Launches, func(id model.LaunchID) bool { return id.Plan > 0 }) {
+		return false
+	}
+	other.Message = strings.ReplaceAll(other.Message, string(other.Component), string(first.Component))
+	return compareAsShown(first, other) == 0
 }
 
 // mergeByID keeps each fault at its worst level, with the minors and the launches that have it at that level.
