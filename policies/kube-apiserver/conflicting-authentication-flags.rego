@@ -24,10 +24,17 @@ findings contains startup.refusal(
 
 findings contains startup.refusal(
 	[startup.presence("--anonymous-auth"), ["written", "documents.AuthenticationConfiguration.anonymous"]],
-	"--anonymous-auth is set, and so is anonymous in the file of --authentication-config",
-	"Remove one of them.",
+	$"{problem}, and so is anonymous in the file of --authentication-config",
+	remedy,
 ) if {
+	[problem, remedy] := anonymous_flag
 	input.minor >= 31
 	input.written["--anonymous-auth"]
 	is_object(input.documents.AuthenticationConfiguration.anonymous)
 }
+
+anonymous_flag := [$"The flag anonymous-auth is always set by {input.launcher}", "Remove the field."] if {
+	some arg in input.facts.args
+	arg.name == "anonymous-auth"
+	arg.generated
+} else := ["--anonymous-auth is set", "Remove one of them."]

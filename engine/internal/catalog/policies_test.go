@@ -50,6 +50,8 @@ var otherFlags = []string{
 	"auto-tls", "cert-file", "client-cert-auth", "key-file", "peer-auto-tls", "peer-cert-file", "peer-client-cert-auth", "peer-key-file",
 	"ignore-preflight-errors", "print-join-command",
 	"disable",
+	// Options of k0s.
+	"kubelet-extra-args", "profile",
 	// The starts of names, which the rules complete.
 	"audit-log", "audit-webhook", "authorization-webhook",
 	// An example, and a flag of kubevet's own.

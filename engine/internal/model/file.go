@@ -128,6 +128,8 @@ type Decoder struct {
 	Name string
 	// Strict says that it refuses a field that it does not know.
 	Strict bool
+	// AnyCase says that it takes a field's name in any case, as Go's encoding/json does.
+	AnyCase bool
 }
 
 // ConfigMapMachine is the Machine of a ConfigMap's keys, each installed at /KEY.

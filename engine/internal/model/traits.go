@@ -26,7 +26,7 @@ type Traits struct {
 
 // Spelling is how the user of a launcher writes a component's flags, if not as the component takes them.
 type Spelling struct {
-	// List is the setting that lists flags without their dashes, such as kubelet-arg.
+	// List is the setting that lists flags without their dashes, such as kubelet-arg. It is empty if they keep their dashes.
 	List string
 	// Map is that setting's value, if it is a map of names to values that a fix may add to.
 	Map *yaml.Node

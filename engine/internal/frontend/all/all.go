@@ -8,12 +8,16 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/frontend/cloudinit"
 	"github.com/kubevet/kubevet/engine/internal/frontend/clusterapi"
 	"github.com/kubevet/kubevet/engine/internal/frontend/component"
+	"github.com/kubevet/kubevet/engine/internal/frontend/k0s"
 	"github.com/kubevet/kubevet/engine/internal/frontend/k3s"
 	"github.com/kubevet/kubevet/engine/internal/frontend/kind"
 	"github.com/kubevet/kubevet/engine/internal/frontend/kubeadm"
+	"github.com/kubevet/kubevet/engine/internal/frontend/minikube"
 	"github.com/kubevet/kubevet/engine/internal/frontend/nested"
 	"github.com/kubevet/kubevet/engine/internal/frontend/object"
+	"github.com/kubevet/kubevet/engine/internal/frontend/openshift"
 	"github.com/kubevet/kubevet/engine/internal/frontend/pod"
+	"github.com/kubevet/kubevet/engine/internal/frontend/rke1"
 	"github.com/kubevet/kubevet/engine/internal/frontend/script"
 	"github.com/kubevet/kubevet/engine/internal/frontend/systemd"
 	"github.com/kubevet/kubevet/engine/internal/frontend/talos"
@@ -35,6 +39,10 @@ var FrontEnds = sync.OnceValue(func() *frontend.List {
 		script.FrontEnd,
 		k3s.FrontEnd,
 		talos.FrontEnd,
+		k0s.FrontEnd,
+		minikube.FrontEnd,
+		rke1.FrontEnd,
+		openshift.FrontEnd,
 		nested.FrontEnd,
 		unread.FrontEnd,
 	)

@@ -77,7 +77,7 @@ func (b *builder) addFlags() {
 		// A flag is the only way to set what the distribution keeps out of the file.
 		name := flagName(arg.Text).String()
 		field, _, _ := strings.Cut(catalog.Flags(b.Part.Component, b.minor)[name].Field, ".")
-		if _, kept := b.find(field, DeniesField, ForcesField); kept {
+		if _, kept := b.find(field, DeniesField, ForcesField); kept || b.Part.FlagsOnly && field != "" {
 			b.launch.Stock = append(b.launch.Stock, name)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/frontend"
 	"github.com/kubevet/kubevet/engine/internal/model"
 )
 
@@ -49,6 +50,8 @@ type Part struct {
 	Config []model.Document
 	// ConfigPlace is the key that takes fields of that kind, and MountKey the one that takes mounts. Either may be empty.
 	ConfigPlace, MountKey string
+	// FlagsOnly says that the user cannot set those fields, so a flag that stands for one is no fault, deprecated or not.
+	FlagsOnly bool
 	// Mounts are the user's own, and MountsOpen says that there may be more.
 	Mounts     []model.Mount
 	MountsOpen bool
@@ -203,4 +206,19 @@ func (b *builder) addContainer() {
 	if len(container.Mounts) > 0 {
 		container.Mounts, b.launch.Container = append(container.Mounts, b.Part.Mounts...), container
 	}
+}
+
+// FileOf returns a file as it is for the settings that are being read in it. A condition that they lie
+// under cannot be about the version if they state one themselves.
+func FileOf(r *frontend.Reader, file *model.File, version source.Text) *model.File {
+	caveat := max(file.Caveat, r.Caveat)
+	if caveat == model.Conditional && catalog.MinorIn(version.String()) != 0 {
+		caveat = model.NoCaveat
+	}
+	if caveat == file.Caveat {
+		return file
+	}
+	changed := *file
+	changed.Caveat = caveat
+	return &changed
 }

@@ -33,7 +33,7 @@ func (c *Component) Respell(message string) string {
 			out.WriteString(nameAndValue)
 		case spelling.Settings[name] != "":
 			out.WriteString(spelling.Settings[name] + strings.Replace(message[at[5]:at[1]], "=", ": ", 1))
-		case !known:
+		case !known || spelling.List == "":
 			out.WriteString("--" + nameAndValue)
 		case strings.Contains(message[done:], "--"+name):
 			out.WriteString(nameAndValue)

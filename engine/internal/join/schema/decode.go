@@ -4,6 +4,7 @@ package schema
 import (
 	"cmp"
 	"strconv"
+	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
@@ -169,6 +170,7 @@ func (d *decoder) members(node *yaml.Node, t *catalog.Type, at place, origin set
 		}
 		inner, innerType := at.key(key), elem(t)
 		if object {
+			key = d.fieldMeant(key, t)
 			inner, innerType = at.field(key), t.Fields[key]
 		}
 		origin := setting.Origin{Name: inner.shown, Key: entry.Key, Parent: node, Inferred: d.inferred}
@@ -195,6 +197,18 @@ func (d *decoder) members(node *yaml.Node, t *catalog.Type, at place, origin set
 		}
 	}
 	return result
+}
+
+// fieldMeant returns the field of an object that the decoder takes a key for.
+func (d *decoder) fieldMeant(key string, object *catalog.Type) string {
+	if d.by.AnyCase && object.Fields[key] == nil {
+		for field := range object.Fields {
+			if strings.EqualFold(field, key) {
+				return field
+			}
+		}
+	}
+	return key
 }
 
 func (d *decoder) items(node *yaml.Node, t *catalog.Type, at place, origin setting.Origin) *setting.Setting {

@@ -1,0 +1,9 @@
+package minikube
+
+import (
+	"testing"
+
+	"github.com/kubevet/kubevet/engine/internal/testkit/factstest"
+)
+
+func TestFactsAreInTheCatalog(t *testing.T) { factstest.Check(t, facts()) }
