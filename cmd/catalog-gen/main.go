@@ -13,12 +13,13 @@ import (
 	"regexp"
 	"strconv"
 
+	"github.com/kubevet/kubevet/cmd/catalog-gen/internal/kopskeys"
 	"github.com/kubevet/kubevet/cmd/catalog-gen/internal/measure"
 	"github.com/kubevet/kubevet/cmd/catalog-gen/internal/release"
 	"github.com/kubevet/kubevet/cmd/catalog-gen/internal/tables"
 )
 
-const usage = `Usage: go run -C cmd/catalog-gen . [-data DIR] [-cel-data DIR] COMMAND [MINOR...]
+const usage = `Usage: go run -C cmd/catalog-gen . [-data DIR] [-cel-data DIR] [-kops-data DIR] COMMAND [MINOR...]
 
   add MINOR...      measure those minors and rewrite the tables; gets the binaries if need be
   cel MINOR...      measure only their CEL, which needs no binaries
@@ -26,6 +27,7 @@ const usage = `Usage: go run -C cmd/catalog-gen . [-data DIR] [-cel-data DIR] CO
   verify MINOR...   check the tables against the binaries, from the outside
   install MINOR...  install conda-forge's binaries, with micromamba
   build MINOR...    build the binaries from the Go module k8s.io/kubernetes
+  kops GIT-DIR      rewrite the tables of kOps's keys, from the tags of a clone of kubernetes/kops
 
 A MINOR is written 1.34, or 1.34.3 to choose its patch release.
 Binaries are kept in $KUBE_BINARIES, by default ~/.cache/kubernetes-binaries.
@@ -33,8 +35,9 @@ Binaries are kept in $KUBE_BINARIES, by default ~/.cache/kubernetes-binaries.
 
 // The folders of tables, as seen from this folder, where `go run -C` starts the program.
 const (
-	defaultData    = "../../engine/internal/catalog/data"
-	defaultCELData = "../../rules/internal/kubecel/data"
+	defaultData     = "../../engine/internal/catalog/data"
+	defaultCELData  = "../../rules/internal/kubecel/data"
+	defaultKopsData = "../../engine/internal/frontend/kops/tables"
 )
 
 var errUsage = errors.New("usage")
@@ -58,12 +61,16 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	flags.Usage = func() {}
 	data := flags.String("data", defaultData, "the folder of tables")
 	celData := flags.String("cel-data", defaultCELData, "the folder of the tables of CEL")
+	kopsData := flags.String("kops-data", defaultKopsData, "the folder of the tables of kOps")
 	if flags.Parse(args) != nil || flags.NArg() == 0 {
 		return errUsage
 	}
 	command := flags.Arg(0)
 	if command == measure.InspectCommand {
 		return measure.Inspect(flags.Arg(1), out)
+	}
+	if command == "kops" && flags.NArg() == 2 {
+		return kopskeys.Write(ctx, flags.Arg(1), *kopsData)
 	}
 	minors, patches, err := parseMinors(flags.Args()[1:])
 	if err != nil {
