@@ -26,6 +26,8 @@ findings contains finding if {
 advice(flag, at) := ["note", $"The file gives {flag.field} the same value; remove the flag.", fix] if {
 	flag.same
 	fix := names.removing(at, true)
+} else := ["warning", $"Set {flag.field} instead.", {"safe": false, "edits": []}] if {
+	input.traits.fixedKeys
 } else := ["warning", $"Set {flag.field} in that file instead.", fix] if {
 	fix := {"safe": false, "edits": [{"op": "move", "setting": at, "to": $"config.{flag.field}"}]}
 }

@@ -49,4 +49,6 @@ verdict(file) := ["warning", "it is written inside the container, and lost with 
 
 remedy := $"Add its folder to {input.traits.mountKey}." if {
 	input.traits.mountKey != ""
+} else := $"Put the file in {input.traits.mountedFolder}." if {
+	input.traits.mountedFolder != ""
 } else := "Mount its folder into the container."

@@ -11,10 +11,11 @@ let:
     size(input.traits.evictsOn) > 0 ? input.traits.evictsOn :
     ['memory.available', 'nodefs.available', 'nodefs.inodesFree', 'imagefs.available']
   lost: signals.filter(s, !(s in given))
+  mergeable: input.minor >= 33 && !('--eviction-hard' in input.written) && !input.traits.fixedKeys
   # Whoever sets nothing but 0% means to have no eviction.
   wanted: given.exists(s, !(given[s] in ['0%', '100%']))
 when: wanted && ('memory.available' in lost || 'nodefs.available' in lost)
 message: >-
   {config.evictionHard} replaces all default thresholds, so kubelet no longer evicts on {{ lost }}. List them
-  too{{ input.minor >= 33 && !('--eviction-hard' in input.written) ? ', or set mergeDefaultEvictionSettings' : '' }}.
+  too{{ mergeable ? ', or set mergeDefaultEvictionSettings' : '' }}.
 blame: [config.evictionHard]

@@ -112,6 +112,11 @@ func (e evaluation) place(rule *rules.Rule, result rules.Result) (Finding, bool)
 		Rule: rule.ID, Severity: result.Level, Minors: []catalog.Minor{c.Minor}, Fix: result.Fix,
 		Component: c.Name, Launches: []model.LaunchID{c.ID}, Subject: c,
 	}
+	// Advice is of no use if none of its settings can be given.
+	canSet := func(blamed rules.Setting) bool { return !c.LacksKey(blamed.Path) }
+	if rule.BuiltIn && result.Level != rules.Error && len(result.Blame) > 0 && !slices.ContainsFunc(result.Blame, canSet) {
+		return Finding{}, false
+	}
 	var near source.Span
 	var spellings []string
 	for _, blamed := range result.Blame {

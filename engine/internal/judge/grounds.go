@@ -53,7 +53,7 @@ func (g *Grounds) Again(f Finding, minor catalog.Minor) (Finding, bool) {
 		g.rechecked[key] = g.Judge.evaluateOnly(g.On(minor), f.Rule)
 	}
 	for _, other := range g.rechecked[key] {
-		if other.Rule == f.Rule && other.Span == f.Span && slices.Equal(other.Settings, f.Settings) {
+		if other.Rule == f.Rule && other.Span.File == f.Span.File && other.Span.Start == f.Span.Start && slices.Equal(other.Settings, f.Settings) {
 			return other, true
 		}
 	}

@@ -16,10 +16,14 @@ type Traits struct {
 	Linux bool
 	// AddsDashes says that the user writes a flag's bare name, and the launcher puts the dashes before it.
 	AddsDashes bool
+	// FixedKeys says that the launcher has a key of its own for each setting that it passes on, and takes no other.
+	FixedKeys bool
 	// EvictsOn lists the signals of the launcher's own hard eviction thresholds, if they take the place of the kubelet's.
 	EvictsOn []string
 	// MountKey is the launcher's setting that mounts a folder, if the user does not write the mounts of a pod.
 	MountKey string
+	// MountedFolder is where the user can put a file for the container, if the launcher takes no mounts.
+	MountedFolder string
 	// ConfigPlace completes "Set maxPods in ..." if that is not simply the --config file.
 	ConfigPlace string
 }
@@ -32,6 +36,8 @@ type Spelling struct {
 	Map *yaml.Node
 	// Settings maps each flag that the launcher fills in from a setting of its own to that setting.
 	Settings map[string]string
+	// Fields does the same for the dotted paths of the configuration's fields.
+	Fields map[string]string
 }
 
 // Item is how a flag is written as an item of a launcher's list.

@@ -118,11 +118,18 @@ func (p *planner) setFlag(o setting.Origin, value any) error {
 	}
 	if isPart(o) {
 		if entry, ok := edit.EntryOf(o.Key); ok {
+			if p.Launch.Traits.FixedKeys {
+				// Its maps hold strings, though its other keys have the types of their flags.
+				value = text
+			}
 			return p.take(entry.Set(value))
 		}
 		return p.take(edit.ReplaceValue(o.Value, text))
 	}
 	u := use(o.Words)
+	if item := p.itemOf(u); item != nil && p.Launch.Traits.FixedKeys {
+		return p.setEntry(item.Key, value)
+	}
 	if entry, ok := edit.EntryOf(u.written()); ok {
 		return p.take(entry.Set(text))
 	}

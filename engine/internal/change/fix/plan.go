@@ -117,8 +117,8 @@ func (p *planner) edit(e rules.Edit) error {
 	if given != nil && (given.Generated || !given.Written()) {
 		given = nil
 	}
-	// What kubeadm is told decides what it gives to the others.
-	p.change.reach.everything = p.change.reach.everything || p.Name == catalog.Kubeadm
+	// What a tool such as kubeadm is told decides what it gives to the others.
+	p.change.reach.everything = p.change.reach.everything || p.Name.Descriptor().Role == catalog.Tool
 	switch {
 	case given == nil && e.Op == rules.OpSet:
 		return p.add(path, e.Value)

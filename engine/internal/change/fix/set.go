@@ -18,6 +18,7 @@ import (
 
 var (
 	errNoConfig   = errors.New("the tree has no configuration file that this component reads")
+	errFixedKeys  = errors.New("the launcher takes the setting only under a key of its own")
 	errOverridden = errors.New("a flag would override the new value")
 )
 
@@ -61,6 +62,8 @@ func (p *planner) setEntry(key source.Text, value any) error {
 func (p *planner) add(path []string, value any) error {
 	p.change.reach.adds = true
 	switch section := path[0]; {
+	case p.Launch.Traits.FixedKeys && section != effective.Documents:
+		return errFixedKeys
 	case section == effective.Flags && len(path) == 2:
 		p.mayChangeFlag(path[1])
 		return p.addFlag(path[1], value)

@@ -72,8 +72,10 @@ func remember(subjects []pipeline.Subject) map[launch]past {
 
 // comparison is one component on two minors.
 type comparison struct {
-	old past
-	now *effective.Component
+	// inDocument says that the settings are those of a file that the component names.
+	inDocument bool
+	old        past
+	now        *effective.Component
 }
 
 // pair puts first the components whose command lines are in the tree, as they make the better place for a finding.
@@ -84,9 +86,9 @@ func pair(before map[launch]past, after []pipeline.Subject) []comparison {
 		switch old, known := before[launch{c.Name, c.Launch.Anchor}]; {
 		case !known || old.minor == c.Minor || c.Launch.Dormant || c.Launch.Anchor.IsZero():
 		case c.Launch.Launcher == model.Unlaunched:
-			others = append(others, comparison{old, c})
+			others = append(others, comparison{old: old, now: c})
 		default:
-			launched = append(launched, comparison{old, c})
+			launched = append(launched, comparison{old: old, now: c})
 		}
 	}
 	return append(launched, others...)
@@ -151,6 +153,7 @@ func (c comparison) flags(was, is map[string]any) []shift {
 }
 
 func (c comparison) documents() []shift {
+	c.inDocument = true
 	var shifts []shift
 	documents := c.now.Section(effective.Documents)
 	for _, kind := range documents.Keys() {
@@ -185,7 +188,14 @@ func (c comparison) value(name string, place source.Span, was, is string) []shif
 			return nil
 		}
 	}
-	message := fmt.Sprintf("The default of %s %s %s, and this %s does not set it. To keep the old value, set it.", name, change, c.when(), c.now.Name)
+	advice := "To keep the old value, set it."
+	if !c.inDocument && c.now.Launch.Traits.FixedKeys {
+		key := c.now.KeyFor(name)
+		if name = cmp.Or(key, name); key == "" {
+			advice = fmt.Sprintf("%s has no key for it.", c.now.Launch.Launcher)
+		}
+	}
+	message := fmt.Sprintf("The default of %s %s %s, and this %s does not set it. %s", name, change, c.when(), c.now.Name, advice)
 	return []shift{{name, message, place.Or(c.now.Launch.Anchor)}}
 }
 

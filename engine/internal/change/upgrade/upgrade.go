@@ -56,6 +56,8 @@ func identify(f judge.Finding) identity {
 	id := identity{fault: f.ID(), level: f.Level()}
 	// How many findings a rule has at one place may differ from minor to minor.
 	id.fault.Ordinal = 0
+	// So may where it ends, if a launcher makes a flag of a key on one minor and a field on the next.
+	id.fault.End = 0
 	if f.Rule == ChangedDefault {
 		id.step = f.Minors[0]
 	}

@@ -1,6 +1,7 @@
 package effective
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -47,6 +48,15 @@ func (b Blame) GoneBy() catalog.Minor {
 
 // Blame looks up a path of the rule input.
 func (c *Component) Blame(path []string) Blame {
+	blame := c.blame(path)
+	if c.Launch.Traits.FixedKeys && len(path) > 0 && path[0] != Documents && path[0] != Kubeconfigs {
+		// The name is then the same, whether a release makes a flag or a field of the key.
+		blame.Spelling = cmp.Or(c.KeyFor(blame.Spelling), blame.Spelling)
+	}
+	return blame
+}
+
+func (c *Component) blame(path []string) Blame {
 	switch {
 	case len(path) > 2 && path[0] == "peers":
 		if peer := c.Peers[catalog.Component(path[1])]; peer != nil {
