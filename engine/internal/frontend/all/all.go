@@ -11,6 +11,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/frontend/k0s"
 	"github.com/kubevet/kubevet/engine/internal/frontend/k3s"
 	"github.com/kubevet/kubevet/engine/internal/frontend/kind"
+	"github.com/kubevet/kubevet/engine/internal/frontend/kops"
 	"github.com/kubevet/kubevet/engine/internal/frontend/kubeadm"
 	"github.com/kubevet/kubevet/engine/internal/frontend/minikube"
 	"github.com/kubevet/kubevet/engine/internal/frontend/nested"
@@ -32,6 +33,7 @@ var FrontEnds = sync.OnceValue(func() *frontend.List {
 		kubeadm.FrontEnd,
 		component.FrontEnd,
 		object.FrontEnd,
+		kops.FrontEnd,
 		pod.FrontEnd,
 		kind.FrontEnd,
 		clusterapi.FrontEnd,

@@ -19,7 +19,7 @@ const unitFolder = "/etc/systemd/system"
 // ReadSetup reads the files and units of cloud-init, Butane, Ignition, a
 // MachineConfig or a kops cluster. Their keys do not clash, so one walk serves all.
 func ReadSetup(m *frontend.Machine, root *yaml.Node) {
-	for _, file := range slices.Concat(root.Get("write_files").Elements(), root.Get("spec", "fileAssets").Elements()) {
+	for _, file := range root.Get("write_files").Elements() {
 		WriteFile(m, file)
 	}
 	config := cmp.Or(root.Get("spec", "config"), root)

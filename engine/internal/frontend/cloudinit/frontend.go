@@ -1,10 +1,8 @@
 // Package cloudinit is the front end for the documents that set up a machine by writing files and
-// running commands: cloud-init with its MIME parts, Butane, Ignition, MachineConfig, and kOps' assets.
+// running commands: cloud-init with its MIME parts, Butane, Ignition and MachineConfig.
 package cloudinit
 
 import (
-	"strings"
-
 	"github.com/kubevet/kubevet/engine/internal/frontend"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
@@ -28,7 +26,7 @@ var FrontEnd = &frontend.FrontEnd{
 }
 
 func isSetup(h frontend.Header) bool {
-	return h.Kind == "MachineConfig" || strings.HasPrefix(h.Group(), "kops") || h.Kind == "" && h.Has("write_files", "runcmd", "coreos", "storage", "systemd")
+	return h.Kind == "MachineConfig" || h.Kind == "" && h.Has("write_files", "runcmd", "coreos", "storage", "systemd")
 }
 
 // isFileTask accepts one file or unit, as kOps lists them.
