@@ -27,6 +27,7 @@ var FrontEnd = &frontend.FrontEnd{
 
 // readFile reads the files that a shell script writes. An embedded script runs on the machine that it lies on.
 func readFile(r *frontend.Reader, file *model.File) bool {
+	defer forgetPlaceholders(r)()
 	r.MakeHoles(file)
 	m := r.NewMachine(file)
 	if file.Embedded && file.Machine != "" && !strings.HasPrefix(file.Machine, model.ConfigMapMachine("")) {
@@ -39,6 +40,14 @@ func readFile(r *frontend.Reader, file *model.File) bool {
 	m.Finish()
 	r.Keep(file)
 	return true
+}
+
+// forgetPlaceholders sets aside those of the document around a script, until the result is called. The hole for a
+// variable that the shell expands equals the one that the document had there, and must not be turned back into $NAME.
+func forgetPlaceholders(r *frontend.Reader) (recall func()) {
+	outer := r.Placeholders
+	r.Placeholders = placeholder.Replacer{}
+	return func() { r.Placeholders = outer }
 }
 
 // hasOwnControlFlow reports whether a script is a template, and does not only write templates.
@@ -92,6 +101,7 @@ func ReadApart(m *frontend.Machine, text source.Text) {
 // readInline reads a script that is a string of a document or of another script.
 func readInline(m *frontend.Machine, text source.Text, scope shell.Scope) {
 	text = m.Placeholders.Restore(text)
+	defer forgetPlaceholders(m.Reader)()
 	if (m.Mentions(text.String()) || m.HasWrites() && writesFiles(text.String())) && m.Spend(frontend.Embedded, text.Len(), text.Span()) {
 		m.Deeper(text.Span(), func() { follow(m, m.Placeholders.Replace(text, placeholder.Shell), scope, false) })
 	}
