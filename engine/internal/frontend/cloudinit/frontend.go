@@ -10,7 +10,7 @@ import (
 
 // FrontEnd hands the files and scripts in those documents back to the reader.
 var FrontEnd = &frontend.FrontEnd{
-	Takes:    func(file *model.File) bool { return boundaryOf(file.Text.String()) != "" },
+	Takes:    func(file *model.File) bool { return IsMultipart(file.Text.String()) },
 	ReadFile: readMultipart,
 	Shapes: []*frontend.Shape{
 		{Match: isSetup, Read: func(d *frontend.Documents, node *yaml.Node) bool {

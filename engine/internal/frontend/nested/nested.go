@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/frontend"
+	"github.com/kubevet/kubevet/engine/internal/frontend/cloudinit"
 	"github.com/kubevet/kubevet/engine/internal/frontend/patch"
 	"github.com/kubevet/kubevet/engine/internal/frontend/script"
 	"github.com/kubevet/kubevet/engine/internal/model"
@@ -64,7 +65,7 @@ func (s *search) text(key string, text source.Text) {
 	}
 	first, _, _ := skim.KeyOf(skim.FirstLine(strings.TrimPrefix(content, "---")))
 	switch {
-	case strings.HasPrefix(content, "#!"), strings.HasPrefix(content, "#cloud-config"):
+	case strings.HasPrefix(content, "#!"), strings.HasPrefix(content, "#cloud-config"), cloudinit.IsMultipart(content):
 		s.machine.Add(key, text)
 	case slices.Contains([]string{"run", "script", "before_script", "shell", "cmd", "cmds", "command", "commands"}, key):
 		script.ReadApart(s.machine, text)
