@@ -51,6 +51,7 @@ const (
 	RKE2      Distribution = "rke2"
 	K0s       Distribution = "k0s"
 	OpenShift Distribution = "openshift"
+	EKS       Distribution = "eks"
 )
 
 // Evidence is what a tree says of the version that one of its files is for.

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/model"
 )
 
 // The names of files and folders are all that most trees have to show where one cluster ends and the next begins.
@@ -21,8 +23,8 @@ func isEnding(extension string) bool {
 }
 
 // keepsToItself reports whether what a file or folder states is for nothing outside it: it holds tests, examples,
-// documentation, CI, leftovers or other people's code, or it is about a cluster that a cloud or a workstation runs.
-func keepsToItself(name string, isFolder bool) bool {
+// documentation, CI, leftovers or other people's code, or it is about a cluster of another distribution that a cloud or a workstation runs.
+func keepsToItself(name string, isFolder bool, of model.Distribution) bool {
 	if isFolder && name[0] == '.' {
 		return name != ".mise" && name != ".config" && name != ".taskfiles"
 	}
@@ -33,7 +35,7 @@ func keepsToItself(name string, isFolder bool) bool {
 		case "example", "examples", "samples", "molecule", "doc", "docs", "documentation", "spec", "tmp", "archive", "archived", "attic", "vendor", "third", "contrib":
 			return isFolder
 		}
-		return isManaged(word)
+		return isManaged(word) && word != string(of)
 	})
 }
 

@@ -19,6 +19,8 @@ type reading struct {
 	uses        []use
 	definitions []definition
 	holds       holding
+	// ofEksctl says that it describes a cluster for eksctl.
+	ofEksctl bool
 }
 
 // holding is what a file or a folder has of a cluster.
@@ -75,7 +77,7 @@ var (
 )
 
 func read(file *source.File) *reading {
-	r := &reading{path: file.Path, holds: holdingOf(file.Content)}
+	r := &reading{path: file.Path, holds: holdingOf(file.Content), ofEksctl: strings.Contains(file.Content, eksctlVersion)}
 	r.definitions = openShiftIn(file)
 	if !signs.NamesDocuments(path.Ext(file.Path)) {
 		r.readLines(file.Text(), false)
@@ -95,7 +97,8 @@ func holdingOf(content string) holding {
 	switch {
 	case (strings.Contains(content, "ClusterConfiguration") || strings.Contains(content, "KubeadmControlPlane")) && clusterKind().MatchString(content):
 		return holdsCluster
-	case signs.ContainsAny(content, []string{".config.k8s.io/", "kubeadm.k8s.io/", "KUBELET_", "bin/kubelet ", "kube-apiserver", "kube-scheduler", "kubelet-arg"}):
+	case signs.ContainsAny(content, []string{".config.k8s.io/", "kubeadm.k8s.io/", "KUBELET_", "bin/kubelet ", "kube-apiserver", "kube-scheduler", "kubelet-arg"}),
+		signs.ContainsAny(content, eksNodeSigns):
 		return holdsComponent
 	}
 	return holdsNothing
@@ -109,7 +112,7 @@ func objectSpeaks(document string) (speaks, hasVersion bool) {
 	case strings.Contains(document, "provisioning.cattle.io"):
 		// A cluster that Rancher provisions has a version of its own.
 		return false, false
-	case match == nil:
+	case match == nil, strings.Contains(document, eksctlVersion):
 		return true, false
 	}
 	switch kind := match[1]; kind {
@@ -117,7 +120,7 @@ func objectSpeaks(document string) (speaks, hasVersion bool) {
 		return true, strings.Contains(document, "cluster.x-k8s.io/")
 	case "Plan":
 		return true, planName().MatchString(document)
-	case "Pod", "DaemonSet", "ConfigMap", "Secret", "KubernetesUpgrade", "KubeadmConfig", "KubeadmConfigTemplate":
+	case "EC2NodeClass", "AWSNodeTemplate", "Pod", "DaemonSet", "ConfigMap", "Secret", "KubernetesUpgrade", "KubeadmConfig", "KubeadmConfigTemplate":
 		return true, false
 	default:
 		return strings.HasSuffix(kind, "Configuration") || strings.Contains(document, "+k3s") || strings.Contains(document, "+rke2") || strings.Contains(document, "+k0s"), false
@@ -128,16 +131,21 @@ func (r *reading) readLines(text source.Text, hasVersion bool) {
 	ofTools := listsTools(r.path)
 	before := len(r.uses)
 	var options optionOwner
+	var continued source.Text
 	for line := range outline.Lines(text) {
-		uses := usesIn(line.Text)
+		command := line.Text
+		if continued.Len() > 0 {
+			command = source.Concat(continued, command)
+		}
+		uses := usesIn(command)
 		if options.isMinikube(line.String()) {
 			for i := range uses {
 				uses[i].site = ofOtherTool
 			}
 		}
-		r.uses = append(r.uses, uses...)
+		r.uses, continued = append(r.uses, uses...), continuedEKSCommand(command.String())
 	}
-	hasUses := len(r.uses) > before
+	hasUses, eks := len(r.uses) > before, eksPlacesIn(text)
 	options = false
 	for line := range outline.Lines(text) {
 		if ofTools {
@@ -152,6 +160,8 @@ func (r *reading) readLines(text source.Text, hasVersion bool) {
 		for _, d := range definitionsIn(line, hasUses) {
 			if hasVersion && distributionIn(d.value.String()) == model.Upstream && slices.Contains([]string{"spec.version", "topology.version"}, d.name) {
 				r.uses = append(r.uses, use{d.value, ofCluster})
+			} else if eks.takes(d, line) {
+				r.uses = append(r.uses, use{d.value, ofEKS})
 			} else {
 				r.definitions = append(r.definitions, d)
 			}

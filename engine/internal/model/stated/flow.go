@@ -38,7 +38,7 @@ func newFlow(readings []*reading) *flow {
 			}
 		}
 	}
-	for _, s := range []site{ofOtherTool, ofKind, ofCluster} {
+	for _, s := range []site{ofOtherTool, ofEKS, ofKind, ofCluster} {
 		far, near := map[variableIn]bool{}, map[variableIn]bool{}
 		for _, r := range readings {
 			for _, u := range r.uses {

@@ -51,7 +51,10 @@ func (x *Index) Nearest(name string, of model.Distribution) model.Evidence {
 }
 
 func (s *survey) nearest(name string, of model.Distribution) model.Evidence {
-	found := inForce(slices.DeleteFunc(s.reaching(name), func(r reached) bool { return r.of != of }))
+	found := s.inForceAt(name, of)
+	if of == model.EKS {
+		found = s.forEKS(name, found)
+	}
 	if named := catalog.MinorIn(naming.VersionIn(source.Plain(name)).String()); named != 0 {
 		// kubeadm-1.28.yaml is one of several, and waits for a cluster of its own minor.
 		found = slices.DeleteFunc(found, func(r reached) bool { return r.distance > 0 && r.minor != named })
@@ -74,6 +77,10 @@ func (s *survey) nearest(name string, of model.Distribution) model.Evidence {
 	return evidenceOf(nearest)
 }
 
+func (s *survey) inForceAt(name string, of model.Distribution) []reached {
+	return inForce(slices.DeleteFunc(s.reaching(name, of), func(r reached) bool { return r.of != of }))
+}
+
 func isSettled(r reached) bool { return r.binding != yielding }
 
 // nearestOf returns the first of some statements, and those that are as near and as sure.
@@ -83,7 +90,7 @@ func nearestOf(found []reached) []reached {
 }
 
 // reaching lists the statements that get to a path, the nearest first.
-func (s *survey) reaching(name string) (found []reached) {
+func (s *survey) reaching(name string, of model.Distribution) (found []reached) {
 	for i := range s.own[name] {
 		found = append(found, reached{&s.own[name][i], 0})
 	}
@@ -97,7 +104,7 @@ func (s *survey) reaching(name string) (found []reached) {
 		distance++
 		base := path.Base(entry)
 		// A test or an example may be for any version, whatever the tree's own cluster is on.
-		if keepsToItself(base, entry != name || !isFile) && !holdsClusters(folder) && !slices.ContainsFunc(nameWords(base), isManaged) {
+		if keepsToItself(base, entry != name || !isFile, of) && !holdsClusters(folder) && !slices.ContainsFunc(nameWords(base), isManaged) {
 			break
 		}
 		clusters = append(clustersOf(folder, base), clusters...)
@@ -116,7 +123,11 @@ func (s *survey) reaching(name string) (found []reached) {
 				// What has a version and components of its own is a cluster, and only its own parts lie beside it.
 				other, isNamed := s.holds[a.from], cluster != "" && cluster != anyCluster
 				belongs := isPart || isMachine(name[len(entry):]) && namesPart(path.Base(a.from))
-				if a.from != entry && (isNamed || other == holdsNothing || belongs && min(other, s.holds[entry]) < holdsCluster) {
+				passes := other == holdsNothing || belongs && min(other, s.holds[entry]) < holdsCluster
+				if a.of == model.EKS {
+					passes = passesInEKS(a, other, entry, isPart)
+				}
+				if a.from != entry && (isNamed || passes) {
 					found = append(found, reached{a.statement, distance})
 				}
 			}

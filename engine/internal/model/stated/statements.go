@@ -79,17 +79,25 @@ func (f *flow) statementsOf(r *reading) (found []statement) {
 	for i := range r.definitions {
 		d := &r.definitions[i]
 		if c, ok := f.claimOf(r, d); ok && (Minor(d.value.String()) != 0 || leavesOpen(d) && c.binding == overriding) {
-			add(c, d.value)
+			if add(c, d.value); c.of == model.Upstream && c.weight == byName && liesWithEKS(r.path) {
+				// What lies beside it may be of either sort, and what lies further off only of EKS.
+				c.of = model.EKS
+				add(c, d.value)
+			}
 		}
 	}
 	return found
 }
 
 func (s site) distribution() model.Distribution {
-	if s == ofKind {
+	switch s {
+	case ofKind:
 		return model.KindNodes
+	case ofEKS:
+		return model.EKS
+	default:
+		return model.Upstream
 	}
-	return model.Upstream
 }
 
 // leavesOpen reports whether a definition gives a variable a moving label, or the value of a template that does not pass the variable on.
@@ -118,7 +126,11 @@ func (f *flow) claimOf(r *reading, d *definition) (claim, bool) {
 		return releaseClaim(c, of, words)
 	}
 	switch {
-	case isOtherBlock(d.name), isUsedNear && nearSite == ofOtherTool:
+	case namesEKSVersion(words):
+		if c.of = model.EKS; isUsed && site == ofEKS {
+			c.weight = byUse
+		}
+	case isOtherBlock(d.name) && site != ofEKS, isUsedNear && nearSite == ofOtherTool:
 		return c, false
 	case isUsed && site != ofOtherTool:
 		c.of, c.weight = site.distribution(), byUse

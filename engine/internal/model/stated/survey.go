@@ -19,6 +19,8 @@ type survey struct {
 	readings map[string]*reading
 	// holds has the most that lies at or below each path.
 	holds map[string]holding
+	// installsKubernetes says that some file describes or installs a cluster of upstream Kubernetes.
+	installsKubernetes bool
 	// own has the statements of each file.
 	own     map[string][]statement
 	shelves map[shelf][]arrival
@@ -49,6 +51,7 @@ func newSurvey(tree Tree) *survey {
 	s.flow = newFlow(readings)
 	for _, r := range readings {
 		s.readings[r.path] = r
+		s.installsKubernetes = s.installsKubernetes || r.holds == holdsCluster || slices.ContainsFunc(r.uses, func(u use) bool { return u.site == ofCluster })
 		for _, entry := range upwards(r.path) {
 			s.holds[entry] = max(s.holds[entry], r.holds)
 		}
@@ -63,7 +66,7 @@ func newSurvey(tree Tree) *survey {
 	for _, r := range readings {
 		s.own[r.path] = s.flow.statementsOf(r)
 		for i := range s.own[r.path] {
-			for place, entry := range spread(r.path) {
+			for place, entry := range spread(r.path, s.own[r.path][i].of) {
 				a := arrival{&s.own[r.path][i], entry}
 				if key := (sort{place, a.claim, s.holds[entry]}); len(sources[key]) < 2 && !slices.Contains(sources[key], entry) {
 					sources[key], s.shelves[place] = append(sources[key], entry), append(s.shelves[place], a)
@@ -120,12 +123,12 @@ func upwards(entry string) iter.Seq2[string, string] {
 }
 
 // spread yields the shelves that a file's statements get to, each with the entry that they come from.
-func spread(file string) iter.Seq2[shelf, string] {
+func spread(file string, of model.Distribution) iter.Seq2[shelf, string] {
 	return func(yield func(shelf, string) bool) {
 		cluster := ""
 		for folder, entry := range upwards(file) {
 			isSampleCluster := holdsClusters(folder) && isSample(path.Base(entry))
-			if keepsToItself(path.Base(entry), entry != file) && !isSampleCluster {
+			if keepsToItself(path.Base(entry), entry != file, of) && !isSampleCluster {
 				return
 			}
 			if clusters := clustersOf(folder, path.Base(entry)); len(clusters) > 0 {

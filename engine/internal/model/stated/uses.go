@@ -17,7 +17,7 @@ import (
 func Uses(text source.Text) (found []source.Text) {
 	for line := range outline.Lines(text) {
 		for _, use := range usesIn(line.Text) {
-			if use.site != ofOtherTool {
+			if use.site != ofOtherTool && use.site != ofEKS {
 				found = append(found, use.Text)
 			}
 		}
@@ -31,6 +31,8 @@ type site uint8
 const (
 	// ofOtherTool is a download of kubectl, or an option of a program that does not run the tree's cluster.
 	ofOtherTool site = iota
+	// ofEKS is what a cluster of EKS or its nodes are made with.
+	ofEKS
 	// ofKind is the image of kind's nodes.
 	ofKind
 	// ofCluster is what a cluster is made or installed with: a tool's setting, a package, a download or an image.
@@ -65,6 +67,11 @@ var leads = sync.OnceValue(func() []lead {
 		{"/kube-", regexp.MustCompile(`/kube-(?:apiserver|controller-manager|scheduler|proxy)(?:-amd64|-arm64)?:`), ofCluster},
 		{"/k0s:", regexp.MustCompile(`\bk0sproject/k0s:`), ofCluster},
 		{"/kubelet:", regexp.MustCompile(`/kubelet:`), ofCluster},
+		{"amazon-eks-", regexp.MustCompile(`\bamazon-eks-(?:gpu-|arm64-)?node-(?:al2023-\w+-[a-z]+-(?:\d+-)?)?`), ofEKS},
+		{"/optimized-ami/", regexp.MustCompile(`/eks/optimized-ami/`), ofEKS},
+		{"aws-k8s-", regexp.MustCompile(`\bbottlerocket[/-]aws-k8s-`), ofEKS},
+		{"ubuntu-eks", regexp.MustCompile(`\bubuntu-eks(?:-pro)?/k8s_`), ofEKS},
+		{"eksctl", regexp.MustCompile(`\beksctl[ \t]+create[ \t]+cluster\b.*?--version(?:=|[ \t]+)`), ofEKS},
 		{"/hyperkube", regexp.MustCompile(`/hyperkube(?:-amd64|-arm64)?:`), ofCluster},
 	}
 })
@@ -99,7 +106,7 @@ func isMessage(line string) bool {
 }
 
 // subjects are the words of which each line with a use has one.
-var subjects = []string{"kube", "k8s", "k3s", "rke2", "k0s", "kindest"}
+var subjects = []string{"kube", "k8s", "k3s", "rke2", "k0s", "kindest", "eks"}
 
 // maxLine is the length of the longest line that is searched. Longer ones are generated data.
 const maxLine = 2000
@@ -124,6 +131,8 @@ func usesIn(line source.Text) (found []use) {
 			isClient := strings.HasPrefix(rest, "/") && (strings.Contains(rest, "/kubectl") || strings.Contains(rest, "-client-"))
 			if isClient || otherTool().MatchString(text) {
 				site = ofOtherTool
+			} else if strings.Contains(text, "aws eks ") {
+				site = ofEKS
 			}
 			found = append(found, use{line.Slice(start, end), site})
 		}
