@@ -118,6 +118,8 @@ type Document struct {
 	// Foreign says that another program owns the schema and converts the document,
 	// as Cluster API does, so field names and types are not held to the catalog.
 	Foreign bool
+	// DropIn says that the launcher writes the document into the kubelet's --config-dir, if it passes that flag.
+	DropIn bool
 	// Decoder is the program that decodes the document before the component gets it, if one does.
 	Decoder Decoder
 }

@@ -72,7 +72,7 @@ func (j *joiner) mainConfig(kind string) (config *setting.Setting, hasFile bool)
 func (j *joiner) ownConfig(kind string) *setting.Setting {
 	var config *setting.Setting
 	for _, document := range j.Launch.Config {
-		if document.Kind != kind {
+		if document.Kind != kind || j.isOwnDropIn(document) {
 			continue
 		}
 		layer := j.decodeOwn(document)

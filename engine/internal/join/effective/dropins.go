@@ -70,6 +70,14 @@ func (j *joiner) readDropIns(config, flag *setting.Setting) (documents []model.D
 		config.Certainty = max(config.Certainty, setting.Probable)
 		j.open(why)
 	}
+	for _, document := range j.Launch.Config {
+		if j.isOwnDropIn(document) {
+			if documents = append(documents, document); document.File != nil {
+				j.use(document.File)
+				j.ConfigFile = document.File
+			}
+		}
+	}
 	entries := j.dropIns(flag.Text)
 	for _, copied := range j.Launch.DropIns {
 		found := j.copiedDropIns(copied)
@@ -106,6 +114,12 @@ func (j *joiner) readDropIns(config, flag *setting.Setting) (documents []model.D
 		}
 	}
 	return documents
+}
+
+// isOwnDropIn reports whether a document that comes with the launch is merged as a drop-in, before those of the tree.
+func (j *joiner) isOwnDropIn(document model.Document) bool {
+	flag := j.flags.Get("config-dir")
+	return document.DropIn && flag != nil && flag.Generated
 }
 
 // copiedDropIns finds the files that a launcher copies into the folder.
