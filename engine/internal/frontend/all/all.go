@@ -8,6 +8,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/frontend/cloudinit"
 	"github.com/kubevet/kubevet/engine/internal/frontend/clusterapi"
 	"github.com/kubevet/kubevet/engine/internal/frontend/component"
+	"github.com/kubevet/kubevet/engine/internal/frontend/eks"
 	"github.com/kubevet/kubevet/engine/internal/frontend/k0s"
 	"github.com/kubevet/kubevet/engine/internal/frontend/k3s"
 	"github.com/kubevet/kubevet/engine/internal/frontend/kind"
@@ -37,6 +38,7 @@ var FrontEnds = sync.OnceValue(func() *frontend.List {
 		pod.FrontEnd,
 		kind.FrontEnd,
 		clusterapi.FrontEnd,
+		eks.FrontEnd,
 		cloudinit.FrontEnd,
 		script.FrontEnd,
 		k3s.FrontEnd,

@@ -44,6 +44,8 @@ type Part struct {
 	Anchor source.Span
 	// Flags are the user's, each with its dashes. A word that starts with a hole stands for more of them.
 	Flags []model.Arg
+	// Stock names more of [model.Launch.Stock]: flags whose fields the user has no way to set.
+	Stock []string
 	// Spelling is nil if they are written as the component takes them.
 	Spelling *model.Spelling
 	// Config are the user's documents. Those of the component's own kind are merged in order.
@@ -164,6 +166,7 @@ func (b *builder) build() *model.Launch {
 		OwnsConfigFile: true, StockBinary: true, Linux: true, MountKey: part.MountKey, ConfigPlace: part.ConfigPlace,
 		AddsDashes: part.Spelling != nil && part.Spelling.List != "",
 	}
+	launch.Stock = slices.Clone(part.Stock)
 	b.addFlags()
 	b.addConfig()
 	b.addContainer()

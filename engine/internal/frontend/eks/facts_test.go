@@ -1,0 +1,17 @@
+package eks
+
+import (
+	"testing"
+
+	"github.com/kubevet/kubevet/engine/internal/testkit/factstest"
+)
+
+func TestFactsAreInTheCatalog(t *testing.T) { factstest.Check(t, facts()) }
+
+func TestToolsNameFieldsOfTheKubelet(t *testing.T) {
+	for _, name := range karpenterFields {
+		if !isKubeletField(name) {
+			t.Errorf("the kubelet has no field %s", name)
+		}
+	}
+}
