@@ -15,6 +15,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/rules/suggest"
 )
 
 const (
@@ -38,8 +39,10 @@ var FrontEnd = &frontend.FrontEnd{
 
 func isObject(h frontend.Header) bool {
 	group := path.Dir(h.APIVersion)
-	return (group == apiGroup || group == "kops") && (h.Kind == clusterKind || h.Kind == groupKind)
+	return (group == apiGroup || group == "kops") && meantKind(h) != ""
 }
+
+func meantKind(h frontend.Header) string { return suggest.Resembles(h.Kind, clusterKind, groupKind) }
 
 // showsSettings passes over the many groups that only choose machines.
 func showsSettings(h frontend.Header, content string) bool {
@@ -70,6 +73,9 @@ func readObject(d *frontend.Documents, node *yaml.Node) bool {
 	if !h.Has("spec") {
 		// It only refers to an object, as the target of a patch does.
 		return false
+	}
+	if d.CheckHeader(node, "kOps", meantKind(h), h.APIVersion) {
+		return true
 	}
 	m := d.NewMachine(d.File)
 	m.Found = true

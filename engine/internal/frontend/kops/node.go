@@ -42,7 +42,15 @@ func (n *node) plan() *model.Plan {
 		plan.From = n.group.File
 	}
 	if n.controlPlane {
-		plan.Documents = n.cluster.File.Documents[1:]
+		plan.Documents = slices.Clone(n.cluster.File.Documents[1:])
+	}
+	// The sections count towards the limit on a file's values, once for each node that gets them.
+	for _, o := range n.objects() {
+		for _, component := range n.components() {
+			if settings := o.get("spec", sectionNames[component]); settings != nil {
+				plan.Documents = append(plan.Documents, model.Document{Node: settings, File: o.File, Partial: true})
+			}
+		}
 	}
 	return plan
 }

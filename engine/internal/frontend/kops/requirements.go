@@ -40,7 +40,7 @@ func (d decoder) checkRequirements(cluster *object, component catalog.Component,
 		// A list of the user's takes the place of the one that kOps has appended to.
 		for _, pair := range [][2]string{{"appendAdmissionPlugins", "enableAdmissionPlugins"}, {"appendAdmissionPlugins", "admissionControl"}, {"enableAdmissionPlugins", "admissionControl"}} {
 			if lost := s.get(pair[0]); lost.value != nil && s.get(pair[1]).value != nil {
-				d.remarks.Denied(lost.written, "a section that has "+pair[1], distribution.Dropped, pair[1])
+				d.remarks.Lost(lost.written, s.get(pair[1]).written)
 				s = s.without(lost.name)
 			}
 		}
