@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/rules/suggest"
 )
 
@@ -82,6 +83,13 @@ func (l list) namesOf(component catalog.Component) []string {
 func (l list) tellsApart(name string, component catalog.Component) bool {
 	if l.holds == gates {
 		return !slices.Contains([]string{"AllAlpha", "AllBeta", "ContextualLogging", "LoggingAlphaOptions", "LoggingBetaOptions"}, name)
+	}
+	if name == "feature-gates" {
+		return slices.ContainsFunc(l.args, func(arg model.Arg) bool {
+			value, isGates := strings.CutPrefix(arg.String(), "--feature-gates=")
+			gate, _, _ := strings.Cut(value, "=")
+			return isGates && len(catalog.GateHistory(component, gate)) > 0 && list{holds: gates}.tellsApart(gate, component)
+		})
 	}
 	return !slices.ContainsFunc(catalog.WithRole(catalog.NodeDaemon, catalog.ControlPlaneDaemon), func(other catalog.Component) bool {
 		return other != component && other.HasKubernetesVersion() && len(catalog.FlagHistory(other, name)) > 0

@@ -8,7 +8,6 @@ package unread
 
 import (
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -30,7 +29,7 @@ var FrontEnd = &frontend.FrontEnd{
 			"apiServer:", `"apiServer"`, "controllerManager:", "kubeAPIServer", "kubeApiServer", "kubeControllerManager", "kubeScheduler", "kubeProxy",
 		},
 		Code:      slices.Collect(maps.Keys(braces.ByExtension)),
-		CodeWords: []string{"kubernetes", "apiserver", "apiServer", "controllerManager"},
+		CodeWords: append([]string{"kubernetes"}, componentWords...),
 	},
 	Takes: func(file *model.File) bool {
 		return file.Format == model.Code || file.Format != model.Script && isBottlerocket(file.Text.String())
@@ -53,10 +52,12 @@ func newSearch(r *frontend.Reader, file *model.File) *search {
 func readCode(r *frontend.Reader, file *model.File) bool {
 	language := braces.TOML
 	if file.Format == model.Code {
-		language = braces.ByExtension[path.Ext(file.Name)]
+		language = braces.Of(file.Name)
 	}
 	s := newSearch(r, file)
-	s.code(language, file.Text)
+	if s.mayMatter(language, file.Text) {
+		s.code(language, file.Text)
+	}
 	if !s.finish() {
 		return false
 	}
@@ -95,7 +96,7 @@ func (s *search) document(part source.Text, h frontend.Header) {
 	// Of a template or a broken document, only the lines can be gone by.
 	at := slices.IndexFunc(forms(), func(f *form) bool { return f.name != "" && f.within == h.Group()+"/"+h.Kind })
 	if start, end, found := listKeyIn(part.String(), false); found && at >= 0 {
-		s.note(&s.list, part.Slice(start, end), place{form: forms()[at]}, anything)
+		s.note(&s.list, part.Slice(start, end), place{form: forms()[at]}, meaningOf(part.String()[start:end]).holds)
 	} else if start := strings.Index(part.String(), "["+bottlerocketTable); start >= 0 {
 		s.code(braces.TOML, part.From(start))
 	}

@@ -2,6 +2,7 @@ package unread
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -60,7 +61,9 @@ const anyGroup = "*"
 func (s *search) code(language *braces.Language, text source.Text) {
 	outer := s.conditional
 	outline := language.Scan(text)
-	s.conditional = outline.Conditional
+	if s.conditional = outline.Conditional; outline.TooDeep {
+		s.Unevaluated(text.Slice(0, 1).Span(), fmt.Sprintf("it names a component, and nests deeper than %d levels", braces.MaxDepth))
+	}
 	s.value(outline.Root, place{language: language})
 	s.conditional = outer
 }
@@ -170,10 +173,15 @@ func (s *search) text(text source.Text, p place) {
 	switch content := text.String(); {
 	case isBottlerocket(content) && p.language != braces.TOML:
 		s.code(braces.TOML, text)
-	case p.language == nil:
-	case strings.Contains(content, "\n") && s.ShowsConfiguration(content), strings.Contains(content, "--") && (strings.Contains(content, "ExecStart=") || strings.Contains(content, "_ARGS=")) && signs.ShowsLaunch(content):
+	case p.language != nil && s.holdsFile(content):
 		line, _, _ := text.TrimSpace().Cut("\n")
 		p.component = cmp.Or(signs.ShownLaunch(content), p.component)
 		s.note(&s.setting, line.TrimSpace(), p, anything)
 	}
+}
+
+// holdsFile reports whether a string is a component's document, unit or env file.
+func (s *search) holdsFile(content string) bool {
+	return strings.Contains(content, "\n") && s.ShowsConfiguration(content) ||
+		strings.Contains(content, "--") && signs.ContainsAny(content, []string{"ExecStart=", "_ARGS="}) && signs.ShowsLaunch(content)
 }

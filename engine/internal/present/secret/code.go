@@ -1,8 +1,6 @@
 package secret
 
 import (
-	"path"
-
 	"github.com/kubevet/kubevet/engine/internal/syntax/braces"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
@@ -10,7 +8,7 @@ import (
 // code hides the strings under suspect keys, if the file is in Nix, CUE, Jsonnet or TOML. As the scanner may miss one,
 // no name counts as handled.
 func (f *finder) code() {
-	if language := braces.ByExtension[path.Ext(f.file.Path)]; language != nil && f.worthParsing(f.file.Content) {
+	if language := braces.Of(f.file.Path); language != nil && f.worthParsing(f.file.Content) {
 		f.literals(harmless, "", language.Scan(f.file.Text()).Root)
 	}
 }

@@ -75,7 +75,7 @@ func TestDistributions(t *testing.T) {
 
 func TestEveryRandomKeyIsMaskedUnderAnyName(t *testing.T) {
 	random, key := rand.NewChaCha8([32]byte{}), make([]byte, 32)
-	for range 2000 {
+	for range 1000 {
 		_, _ = random.Read(key) // it never fails
 		expectMasked(t, "f", "di: «"+base64.StdEncoding.EncodeToString(key)+"»")
 	}

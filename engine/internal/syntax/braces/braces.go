@@ -25,6 +25,8 @@ type Outline struct {
 	Root *yaml.Node
 	// Conditional holds the items that follow a condition or the head of a loop.
 	Conditional map[*yaml.Node]bool
+	// TooDeep says that the text was not read to its end.
+	TooDeep bool
 }
 
 var (
@@ -36,7 +38,8 @@ var (
 
 // Scan reads a text.
 func (l *Language) Scan(text source.Text) Outline {
-	p := parser{Language: l, tokens: (&lexer{Language: l, text: text}).tokens(), conditional: map[*yaml.Node]bool{}}
+	reader := lexer{Language: l, text: text}
+	p := parser{Language: l, tokens: reader.tokens(), conditional: map[*yaml.Node]bool{}}
 	root := &yaml.Node{Kind: yaml.Map}
 	for table := root; p.peek(0).kind != end; p.at++ {
 		if keys := p.tableHeader(); keys != nil {
@@ -46,7 +49,7 @@ func (l *Language) Scan(text source.Text) Outline {
 		p.member(table)
 	}
 	joinMaps(root)
-	return Outline{root, p.conditional}
+	return Outline{root, p.conditional, p.tooDeep || reader.tooDeep}
 }
 
 type parser struct {
@@ -54,6 +57,7 @@ type parser struct {
 	tokens      []token
 	at, depth   int
 	conditional map[*yaml.Node]bool
+	tooDeep     bool
 }
 
 func (p *parser) peek(ahead int) token {
@@ -140,7 +144,7 @@ func startsSearch(t token) bool {
 func (p *parser) term() *yaml.Node {
 	defer func() { p.depth-- }()
 	if p.depth++; p.depth > MaxDepth {
-		p.at = len(p.tokens)
+		p.at, p.tooDeep = len(p.tokens), true
 		return nil
 	}
 	first := p.peek(0)
@@ -190,6 +194,7 @@ func (p *parser) binding(keys []source.Text) *yaml.Node {
 	p.depth += len(keys) - 1
 	value := p.expression()
 	if p.depth -= len(keys) - 1; p.depth+len(keys) > MaxDepth {
+		p.tooDeep = true
 		return nil
 	}
 	if value == nil {

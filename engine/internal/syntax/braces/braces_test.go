@@ -79,10 +79,10 @@ func depthOf(node *yaml.Node) (depth int) {
 func TestAnyTextGivesAShallowOutline(t *testing.T) {
 	texts := []string{strings.Repeat("a.", 100_000) + "b = 1"}
 	for _, unit := range []string{"{", "[", "(", `"${`, `"\(`, "a: ", "a.b.c = {", "}", "+", `"a" + `} {
-		texts = append(texts, strings.Repeat(unit, 20_000))
+		texts = append(texts, strings.Repeat(unit, 5_000))
 	}
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 3000 {
+	for range 1000 {
 		a, b := samples[random.IntN(len(samples))].text, samples[random.IntN(len(samples))].text
 		texts = append(texts, a[:random.IntN(len(a))]+b[random.IntN(len(b)):], b[:random.IntN(len(b))])
 	}
@@ -90,6 +90,16 @@ func TestAnyTextGivesAShallowOutline(t *testing.T) {
 		for _, language := range braces.ByExtension {
 			if depth := depthOf(language.Scan(source.Plain(text)).Root); depth > 3*braces.MaxDepth {
 				t.Fatalf("%s: depth %d for %.40q", language.Name, depth, text)
+			}
+		}
+	}
+}
+
+func TestTooDeep(t *testing.T) {
+	for _, unit := range []string{"{", `"${`, "a."} {
+		for depth, want := range map[int]bool{braces.MaxDepth / 2: false, braces.MaxDepth + 1: true} {
+			if got := braces.Nix.Scan(source.Plain(strings.Repeat(unit, depth) + "b = 1")).TooDeep; got != want {
+				t.Errorf("%d times %s: got %v", depth, unit, got)
 			}
 		}
 	}

@@ -1,5 +1,10 @@
 package braces
 
+import (
+	"path"
+	"strings"
+)
+
 // Language is what the scanner must know of one.
 type Language struct {
 	Name string
@@ -73,5 +78,8 @@ var (
 	}
 )
 
-// ByExtension holds the language of each file name's extension.
+// ByExtension holds the language of each extension, in lower case.
 var ByExtension = map[string]*Language{".nix": Nix, ".cue": CUE, ".jsonnet": Jsonnet, ".libsonnet": Jsonnet, ".toml": TOML}
+
+// Of returns the language that a file's name shows, or nil.
+func Of(name string) *Language { return ByExtension[strings.ToLower(path.Ext(name))] }

@@ -1,6 +1,8 @@
 package braces
 
 import (
+	"cmp"
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -35,7 +37,8 @@ type lexer struct {
 	text source.Text
 	at   int
 	// depth counts the strings around the place.
-	depth int
+	depth   int
+	tooDeep bool
 }
 
 func (l *lexer) rest() string { return l.text.String()[l.at:] }
@@ -44,6 +47,18 @@ func (l *lexer) take(length int) source.Text {
 	start := l.at
 	l.at = min(start+length, l.text.Len())
 	return l.text.Slice(start, l.at)
+}
+
+// Terms yields the names and the strings of a text, which costs far less than its outline.
+func (l *Language) Terms(text source.Text) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		reader := lexer{Language: l, text: source.Plain(text.String())}
+		for t := reader.next(); t.kind != end; t = reader.next() {
+			if (t.kind == word || t.kind == literal) && !yield(t.text.String()) {
+				return
+			}
+		}
+	}
 }
 
 func (l *lexer) tokens() (tokens []token) {
@@ -131,6 +146,11 @@ func (l *lexer) quoted(q quote) source.Text {
 		from = l.at
 	}
 	for rest := l.rest(); rest != "" && (rest[0] != '\n' || !q.oneLine); rest = l.rest() {
+		// Each text that means something in a string starts with one of these.
+		if plain := strings.IndexAny(rest, "\"'|\\$%\n"); plain != 0 {
+			l.take(cmp.Or(max(plain, 0), len(rest)))
+			continue
+		}
 		start := l.at
 		kept := slices.IndexFunc(q.kept, func(text string) bool { return strings.HasPrefix(rest, text) })
 		switch {
@@ -177,7 +197,7 @@ func unescaped(escape source.Text) source.Text {
 // spliced skips an expression inside a string, which starts at an offset, and returns a hole for it.
 func (l *lexer) spliced(start int) source.Text {
 	if l.depth++; l.depth > MaxDepth {
-		l.at = l.text.Len()
+		l.at, l.tooDeep = l.text.Len(), true
 	}
 	first := l.at
 	for open := 1; open > 0; {
