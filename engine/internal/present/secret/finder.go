@@ -109,7 +109,7 @@ func (f *finder) worthParsing(text string) (worth bool) {
 			runs(after, noneOf(spaces+quotes+"=:,&[]{}"), func(s byteRange) { worth = worth || looksLikePassword(s.of(after)) })
 		}
 	})
-	return worth || mayBeOwned(text)
+	return worth || mayBeOwned(text, text)
 }
 
 // mentions reports whether a text has a name of at least some suspicion.

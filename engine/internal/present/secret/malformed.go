@@ -25,7 +25,8 @@ func (m *Masker) Distrust(at source.Span) {
 	if name := skip(file.Content[:line.End], start, inName); f.suspect(file.Content[start:name]) >= likely {
 		start = skip(file.Content[:line.End], name, isBlank) // a key without its colon
 	}
-	if value := strings.TrimSpace(file.Content[start:line.End]); f.mentions(likely, near) && likely.hides(value) {
+	isNear := f.mentions(likely, near) || mayBeOwned(near, file.Content)
+	if value := strings.TrimSpace(file.Content[start:line.End]); isNear && likely.hides(value) {
 		found := m.of(file)
 		found.hidden = merged(append(found.hidden, byteRange{start, line.End}))
 	}

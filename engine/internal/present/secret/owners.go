@@ -37,20 +37,21 @@ func suspectIn(owner string, node *yaml.Node, name string) suspicion {
 	return suspectUnder(owner, name)
 }
 
-// mayBeOwned reports whether a text has such a name, and a word that could own it, or the content of a file that could be a secret.
-func mayBeOwned(text string) bool {
-	may := strings.Contains(text, "content") && signs.ContainsAny(text, []string{".key", ".csv", ".txt"})
+// mayBeOwned reports whether a part of a text has such a name, and the whole a word that could own it. The content of
+// a file that could be a secret counts too.
+func mayBeOwned(part, whole string) bool {
 	for name := range owners {
-		var named, owned bool
-		if strings.Contains(text, name) {
-			runs(text, inVariable, func(s byteRange) {
-				word := s.of(text)
-				named, owned = named || word == name, owned || word == "crt" || suspectUnder(word, name) != harmless
-			})
+		if strings.Contains(part, name) && hasWord(part, func(word string) bool { return word == name }) &&
+			hasWord(whole, func(word string) bool { return name == "key" && word == "crt" || suspectUnder(word, name) != harmless }) {
+			return true
 		}
-		may = may || named && owned
 	}
-	return may
+	return strings.Contains(part, "content") && signs.ContainsAny(part, []string{".key", ".csv", ".txt"})
+}
+
+func hasWord(text string, test func(string) bool) (has bool) {
+	runs(text, inName, func(word byteRange) { has = has || test(word.of(text)) })
+	return has
 }
 
 // suspectPath judges the path of a file or of a JSON patch by more than its last word.
