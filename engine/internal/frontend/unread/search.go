@@ -173,6 +173,12 @@ func (s *search) text(text source.Text, p place) {
 	switch content := text.String(); {
 	case isBottlerocket(content) && p.language != braces.TOML:
 		s.code(braces.TOML, text)
+	case len(p.keys) > 0 && slices.Contains(valuesKeys, p.keys[len(p.keys)-1]) && strings.Contains(content, "\n"):
+		s.Deeper(text.Span(), func() {
+			if values, err := yaml.ParseDocument(s.known(text, p)); err == nil {
+				s.value(values, place{conditional: p.conditional})
+			}
+		})
 	case p.language != nil && s.holdsFile(content):
 		line, _, _ := text.TrimSpace().Cut("\n")
 		p.component = cmp.Or(signs.ShownLaunch(content), p.component)
