@@ -1,9 +1,9 @@
 # METADATA
 # title: EKS's bootstrap.sh does not take this option
 # description: |
-#   `/etc/eks/bootstrap.sh` takes each option and its value as two words, keeps the last value of each, and passes over
-#   any other word. The kubelet's flags go into one quoted value of `--kubelet-extra-args`. It is an error where the
-#   script stops, and a warning where the node starts without the setting.
+#   `/etc/eks/bootstrap.sh` takes each option and its value as two words, and passes over any other word. The kubelet's
+#   flags go into one quoted value of `--kubelet-extra-args`. It is an error where the script stops, and a warning where
+#   the node starts without the setting.
 # custom:
 #   level: error
 #   components: [eks]
@@ -29,7 +29,6 @@ verdicts(name, value) := {
 		$"{name} is a flag of the kubelet: bootstrap.sh ignores it",
 		"Put it inside the quotes of --kubelet-extra-args.",
 	],
-	"repeated": ["warning", $"{name} is given again later: bootstrap.sh keeps only the last value", "Join the two."],
 	"line-break": [
 		"warning",
 		$"The value of {name} has a line break: bootstrap.sh writes it into a unit, where that ends the assignment",

@@ -11,10 +11,10 @@ import (
 )
 
 // IsMultipart reports whether a text is user data in MIME parts.
-func IsMultipart(content string) bool { return boundaryOf(content) != "" }
+func IsMultipart(content string) bool { return BoundaryOf(content) != "" }
 
-// boundaryOf returns what separates the parts of MIME user data. It is empty for any other text.
-func boundaryOf(content string) string {
+// BoundaryOf returns what separates the parts of MIME user data. It is empty for any other text.
+func BoundaryOf(content string) string {
 	contentType := ""
 	for line := range skim.ContentLines(content) {
 		switch key, value, _ := strings.Cut(line, ":"); {
@@ -48,8 +48,8 @@ type Part struct {
 }
 
 // Parts splits MIME user data, and reports whether it ends in a boundary. The library's reader would lose the parts' places.
-func Parts(text source.Text) (parts []Part, closed bool) {
-	for _, written := range text.Split("\n--" + boundaryOf(text.String()))[1:] {
+func Parts(text source.Text, boundary string) (parts []Part, closed bool) {
+	for _, written := range text.Split("\n--" + boundary)[1:] {
 		if closed = strings.HasPrefix(written.String(), "--"); closed {
 			// What follows is no part, but a template may have another ending in another branch.
 			continue
@@ -87,7 +87,7 @@ func partOf(text source.Text) (part Part) {
 func readMultipart(r *frontend.Reader, file *model.File) bool {
 	file.Format = model.Other
 	m := r.NewMachine(file)
-	parts, _ := Parts(file.Text)
+	parts, _ := Parts(file.Text, BoundaryOf(file.Text.String()))
 	for _, part := range parts {
 		m.Add("", part.Body)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/frontend"
 	"github.com/kubevet/kubevet/engine/internal/frontend/command"
+	"github.com/kubevet/kubevet/engine/internal/frontend/distribution"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/shell"
 	"github.com/kubevet/kubevet/engine/internal/syntax/systemd"
@@ -94,7 +95,9 @@ func (s start) readOptions(words []source.Text, extra source.Text) {
 			words = words[1:]
 			if word.String() == extraArgsOption {
 				if given.Len() > 0 {
-					s.remarkOnOption(given, "repeated", "")
+					remarks := distribution.Remarks{By: string(bootstrap)}
+					remarks.Lost(given, word)
+					s.addRemarks(remarks)
 				}
 				given, extra = word, words[0]
 			}

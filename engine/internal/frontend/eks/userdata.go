@@ -43,7 +43,18 @@ type userData struct {
 }
 
 func isMultipart(file *model.File) bool {
-	return cloudinit.IsMultipart(file.Text.String()) && strings.Contains(file.Text.String(), nodeConfigGroup)
+	content := file.Text.String()
+	return strings.Contains(content, nodeConfigGroup) && (cloudinit.IsMultipart(content) || file.Format != model.Script && boundaryBeforeType(content) != "")
+}
+
+// boundaryBeforeType returns the boundary above a part for nodeadm, for user data whose own headers are not in view or are broken.
+func boundaryBeforeType(content string) string {
+	before, _, found := strings.Cut(content, "\nContent-Type: "+nodeConfigType)
+	boundary, dashed := strings.CutPrefix(strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:]), "--")
+	if !found || !dashed || boundary == "-" {
+		return ""
+	}
+	return boundary
 }
 
 // readMultipart reads user data that no other document of EKS encloses.
@@ -79,14 +90,18 @@ func (s start) mergeAll(data userData) {
 // readUserData reads MIME parts, a NodeConfig or a script.
 func readUserData(m *frontend.Machine, text source.Text) (data userData) {
 	written := m.Placeholders.Restore(text)
-	if !cloudinit.IsMultipart(written.String()) {
+	boundary := cloudinit.BoundaryOf(written.String())
+	preamble, _, _ := written.Cut("\n--")
+	// inBlock says that another tool puts the parts together, so that those from here on may not all be there.
+	inBlock := boundary == "" || !isPaired(preamble)
+	if boundary == "" && !strings.HasPrefix(written.String(), "#!") {
+		boundary, written = boundaryBeforeType(written.String()), source.Concat(source.Plain("\n"), written)
+	}
+	if boundary == "" {
 		data.add(m, text, source.Plain(nodeConfigType))
 		return data
 	}
-	parts, closed := cloudinit.Parts(written)
-	preamble, _, _ := written.Cut("\n--")
-	// inBlock says that a template's block spans parts, so that those from here on may not be there together.
-	inBlock := !isPaired(preamble)
+	parts, closed := cloudinit.Parts(written, boundary)
 	for _, part := range parts {
 		if part.Joined.Len() > 0 && part.Type.String() == nodeConfigType {
 			data.remarks = append(data.remarks, ineffective(noBlankLine, part.Joined.Span(), ""))

@@ -107,6 +107,12 @@ func passesInEKS(a arrival, holds holding, entry string, isPart bool) bool {
 	return holds == holdsNothing || isPart || a.from == a.path || namesTool(a.from) || namesTool(entry)
 }
 
+// setsUpEKS reports whether a kubelet's own file, such as a drop-in, is for a node of EKS.
+func (s *survey) setsUpEKS(name string) bool {
+	own := s.readings[name]
+	return own != nil && own.holds == holdsComponent && (own.ofEKS || liesWithEKS(name) && !s.installsKubernetes)
+}
+
 // forEKS settles which statements are for a node of EKS, given those that are known to be of EKS.
 func (s *survey) forEKS(name string, found []reached) []reached {
 	if own := s.readings[name]; own != nil && own.ofEksctl {

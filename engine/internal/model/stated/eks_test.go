@@ -57,6 +57,7 @@ func TestWhereTheVersionOfEKSReaches(t *testing.T) {
 		{files{"eks/terraform.tfvars": variable, "kubeadm.yaml": cluster, class: nodeClass}, class, "1.33"},
 		{files{"terraform.tfvars": variable, class: nodeClass}, class, "1.33"},
 		{files{"eksctl.yaml": eksctl + "metadata: {version: '1.33'}", class: nodeClass}, class, "1.33"},
+		{files{"environment/north/a.tfvars": `eks_version = "1.33"`, class: nodeClass}, class, "1.33"},
 
 		{files{"terraform.tfvars": variable, "kubeadm.yaml": cluster, class: nodeClass}, class, ""},
 		{files{"install.sh": repo33, class: nodeClass}, class, ""},
@@ -68,6 +69,15 @@ func TestWhereTheVersionOfEKSReaches(t *testing.T) {
 	} {
 		if got := nearest(t, c.texts, c.to, model.EKS); got != c.want {
 			t.Errorf("%v gives %s the version %q, want %q", c.texts, c.to, got, c.want)
+		}
+	}
+}
+
+func TestTheKubeletsOwnFilesGetTheVersionOfEKS(t *testing.T) {
+	texts := files{"main.tf": eksResource, "eks/kubelet": kubelet, "class.yaml": nodeClass, "metal/kubelet": kubelet}
+	for path, want := range map[string]string{"eks/kubelet": "1.33", "class.yaml": "1.33", "metal/kubelet": ""} {
+		if got := nearest(t, texts, path, model.Upstream); got != want {
+			t.Errorf("%s has the version %q, want %q", path, got, want)
 		}
 	}
 }

@@ -19,8 +19,8 @@ type reading struct {
 	uses        []use
 	definitions []definition
 	holds       holding
-	// ofEksctl says that it describes a cluster for eksctl.
-	ofEksctl bool
+	// ofEKS says that it sets up nodes of EKS, and ofEksctl that it describes a cluster for eksctl.
+	ofEKS, ofEksctl bool
 }
 
 // holding is what a file or a folder has of a cluster.
@@ -77,7 +77,10 @@ var (
 )
 
 func read(file *source.File) *reading {
-	r := &reading{path: file.Path, holds: holdingOf(file.Content), ofEksctl: strings.Contains(file.Content, eksctlVersion)}
+	r := &reading{path: file.Path, holds: holdingOf(file.Content), ofEKS: signs.ContainsAny(file.Content, eksNodeSigns)}
+	if r.ofEKS {
+		r.holds, r.ofEksctl = max(r.holds, holdsComponent), strings.Contains(file.Content, eksctlVersion)
+	}
 	r.definitions = openShiftIn(file)
 	if !signs.NamesDocuments(path.Ext(file.Path)) {
 		r.readLines(file.Text(), false)
@@ -97,8 +100,7 @@ func holdingOf(content string) holding {
 	switch {
 	case (strings.Contains(content, "ClusterConfiguration") || strings.Contains(content, "KubeadmControlPlane")) && clusterKind().MatchString(content):
 		return holdsCluster
-	case signs.ContainsAny(content, []string{".config.k8s.io/", "kubeadm.k8s.io/", "KUBELET_", "bin/kubelet ", "kube-apiserver", "kube-scheduler", "kubelet-arg"}),
-		signs.ContainsAny(content, eksNodeSigns):
+	case signs.ContainsAny(content, []string{".config.k8s.io/", "kubeadm.k8s.io/", "KUBELET_", "bin/kubelet ", "kube-apiserver", "kube-scheduler", "kubelet-arg"}):
 		return holdsComponent
 	}
 	return holdsNothing

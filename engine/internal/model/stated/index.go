@@ -54,6 +54,8 @@ func (s *survey) nearest(name string, of model.Distribution) model.Evidence {
 	found := s.inForceAt(name, of)
 	if of == model.EKS {
 		found = s.forEKS(name, found)
+	} else if of == model.Upstream && len(found) == 0 && s.setsUpEKS(name) {
+		return s.nearest(name, model.EKS)
 	}
 	if named := catalog.MinorIn(naming.VersionIn(source.Plain(name)).String()); named != 0 {
 		// kubeadm-1.28.yaml is one of several, and waits for a cluster of its own minor.
@@ -114,7 +116,7 @@ func (s *survey) reaching(name string, of model.Distribution) (found []reached) 
 		case holdsClusters(folder) && len(clusters) > 0:
 			// prod-eu is not prod, if they lie side by side.
 			wanted = clusters[:1]
-		case len(clusters) == 0 && isPart:
+		case len(clusters) == 0 && (isPart || of == model.EKS):
 			// What is for no cluster by name may serve them all.
 			wanted = []string{anyCluster}
 		}
