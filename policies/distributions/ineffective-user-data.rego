@@ -1,9 +1,9 @@
 # METADATA
 # title: The user data of an EKS node does not reach the kubelet
 # description: |
-#   nodeadm reads the first document of each MIME part of the type `application/node.eks.aws`, and only Amazon Linux 2023
-#   has it. That image has no working `bootstrap.sh`. It is an error where the user data is refused, and a warning where
-#   the node starts without these settings.
+#   nodeadm reads the first document of each MIME part of the type `application/node.eks.aws`, and only
+#   Amazon Linux 2023 has it. That image has no working `bootstrap.sh`. It is an error where the user data is refused,
+#   and a warning where the node starts without these settings.
 # custom:
 #   level: error
 #   components: [eks]

@@ -30,6 +30,7 @@ import (
 // one does, and each plans with what those before it have added.
 var FrontEnds = sync.OnceValue(func() *frontend.List {
 	return frontend.NewList(
+		eks.FrontEnd,
 		systemd.FrontEnd,
 		kubeadm.FrontEnd,
 		component.FrontEnd,
@@ -38,7 +39,6 @@ var FrontEnds = sync.OnceValue(func() *frontend.List {
 		pod.FrontEnd,
 		kind.FrontEnd,
 		clusterapi.FrontEnd,
-		eks.FrontEnd,
 		cloudinit.FrontEnd,
 		script.FrontEnd,
 		k3s.FrontEnd,

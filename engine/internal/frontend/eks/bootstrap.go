@@ -32,7 +32,9 @@ var bootstrapOptions = []string{
 }
 
 func readScript(m *frontend.Machine, script shell.Script) bool {
-	found := false
+	found, edits := false, strings.Contains(m.Outer.Text.String(), "kubelet-config.json")
+	// unknown holds the words of the flags that are not known.
+	unknown := map[string]bool{}
 	for _, call := range script.Calls {
 		env := map[string]source.Text{}
 		for _, a := range slices.Concat(call.Inherited, call.Env) {
@@ -46,14 +48,19 @@ func readScript(m *frontend.Machine, script shell.Script) bool {
 		m.Under(frontend.CaveatIf(call.Conditional), func() {
 			s := newStart(m.Reader, m.Outer, bootstrap, words[0].Span())
 			s.readOptions(words[1:], env[extraArgsVariable])
-			if strings.Contains(m.Outer.Text.String(), "kubelet-config.json") {
+			if edits {
 				s.doubt(model.Likely, "the user data edits the kubelet's configuration")
 			}
 			s.keep(m.Reader)
-			readAssignments(m, script, s)
+			for _, arg := range s.Args {
+				if source.StartsWithHole(arg.String()) {
+					unknown[arg.String()] = true
+				}
+			}
 		})
 		found = true
 	}
+	readAssignments(m, script, unknown)
 	return found
 }
 
@@ -175,19 +182,10 @@ func (s start) remarkOnOption(option source.Text, cause, value string) {
 	s.Remarks = append(s.Remarks, model.Remark{Kind: "bootstrapOptions", Span: option.Span(), Name: option.String(), Cause: cause, Value: value})
 }
 
-// readAssignments checks what a script's branches put into a variable that stands for flags of a start.
-func readAssignments(m *frontend.Machine, script shell.Script, of start) {
-	unknown := map[string]bool{}
-	for _, arg := range of.Args {
-		if source.StartsWithHole(arg.String()) {
-			unknown[arg.String()] = true
-		}
-	}
-	if len(unknown) == 0 {
-		return
-	}
+// readAssignments checks what a script's branches put into the variables that stand for unknown flags.
+func readAssignments(m *frontend.Machine, script shell.Script, unknown map[string]bool) {
 	for _, a := range script.Assignments {
-		if !unknown[source.Hole(a.Name.String(), source.Span{}).String()] || !strings.Contains(a.Value.String(), "--") {
+		if !strings.Contains(a.Value.String(), "--") || !unknown[source.Hole(a.Name.String(), source.Span{}).String()] {
 			continue
 		}
 		m.Under(model.Conditional, func() {

@@ -1,6 +1,7 @@
 package eks
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
@@ -42,7 +43,7 @@ func (s stack) text(value *yaml.Node) source.Text {
 	switch {
 	case value == nil:
 		return source.Text{}
-	case len(value.Entries) == 1 && strings.Contains(" Fn::Base64 Fn::Sub Fn::Join ", " "+value.Entries[0].Key.String()+" "):
+	case len(value.Entries) == 1 && slices.Contains([]string{"Fn::Base64", "Fn::Sub", "Fn::Join"}, value.Entries[0].Key.String()):
 		return s.text(value.Entries[0].Value)
 	case len(items) == 2 && items[1].Is(yaml.List):
 		var joined source.Builder

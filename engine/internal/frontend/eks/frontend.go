@@ -15,7 +15,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/syntax/placeholder"
 )
 
-// FrontEnd reads nodeadm, bootstrap.sh, eksctl and Karpenter. It comes before that of cloud-init, from which it takes user data for nodeadm.
+// FrontEnd reads nodeadm, bootstrap.sh, eksctl and Karpenter. It comes first, to take user data for nodeadm whatever its first line looks like.
 var FrontEnd = &frontend.FrontEnd{
 	Signs: signs.Signs{
 		Words:    []string{nodeConfigGroup, eksctlGroup, nodeClassGroup, bootstrapPath},
@@ -40,7 +40,7 @@ var FrontEnd = &frontend.FrontEnd{
 // mayHideKubelet accepts any broken document, but a template only if it has to do with the kubelet.
 func mayHideKubelet(h frontend.Header, content string) bool {
 	statements, _ := placeholder.ControlFlow(source.Plain(content))
-	return statements == 0 && !source.HasHole(content) || namesKubelet(h, content)
+	return statements == 0 || namesKubelet(h, content)
 }
 
 func namesKubelet(_ frontend.Header, content string) bool {

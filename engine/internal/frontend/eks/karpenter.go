@@ -157,24 +157,23 @@ func (c *nodeClass) dropOverridden(s start, fields *yaml.Node, surely bool) {
 
 // without returns a map without the values that another, which lies at a place, replaces.
 func (c *nodeClass) without(object, later *yaml.Node, place string, outcome distribution.Outcome) *yaml.Node {
-	for _, replacing := range later.Members() {
-		entry, found := object.Entry(replacing.Key.String())
-		instead := place + "." + replacing.Key.String()
+	replacing := valuesOf(later)
+	return rewrite(object, func(entry yaml.Entry) *yaml.Node {
+		key := entry.Key.String()
+		instead := place + "." + key
 		switch {
-		case !found:
-			continue
-		case entry.Value.Is(yaml.Map) && replacing.Value.Is(yaml.Map):
-			object = yaml.WithEntry(object, entry.Key, c.without(entry.Value, replacing.Value, instead, outcome))
-			continue
-		case entry.Key.String() == "registerWithTaints":
+		case replacing[key] == nil:
+			return entry.Value
+		case entry.Value.Is(yaml.Map) && replacing[key].Is(yaml.Map):
+			return c.without(entry.Value, replacing[key], instead, outcome)
+		case key == "registerWithTaints":
 			instead = "the taints of the NodePool"
 		}
-		if !sameValue(entry.Value, replacing.Value) {
+		if !sameValue(entry.Value, replacing[key]) {
 			c.remarks.Denied(entry.Key, "spec.userData", outcome, instead)
 		}
-		object = yaml.WithEntry(object, entry.Key, nil)
-	}
-	return object
+		return nil
+	})
 }
 
 func sameValue(a, b *yaml.Node) bool {
@@ -190,21 +189,25 @@ func typedFields(remarks *distribution.Remarks, fields *yaml.Node, place string)
 		place: place, keys: karpenterFields, others: []string{"containerRuntime"}, closed: true, fieldsHome: "spec.userData of the EC2NodeClass", outcome: distribution.MaybeRefused,
 	}
 	schema.check(remarks, fields)
-	typed := *fields
-	typed.Entries = slices.DeleteFunc(slices.Clone(fields.Entries), func(entry yaml.Entry) bool { return !slices.Contains(karpenterFields, entry.Key.String()) })
-	fields = &typed
-	// Later source takes an expression in these.
-	if pods, _ := fields.Entry("maxPods"); isExpression(pods.Value) {
-		fields = yaml.WithEntry(fields, pods.Key, yaml.NewUnknown(pods.Value.Span()))
-	}
-	for _, name := range []string{"kubeReserved", "systemReserved"} {
-		for _, amount := range fields.Get(name).Members() {
-			if isExpression(amount.Value) {
-				fields = yaml.WithEntry(fields, keyOf(fields, name), yaml.WithEntry(fields.Get(name), amount.Key, yaml.NewUnknown(amount.Value.Span())))
-			}
+	return rewrite(fields, func(field yaml.Entry) *yaml.Node {
+		switch name := field.Key.String(); {
+		case !slices.Contains(karpenterFields, name):
+			return nil
+		case name == "maxPods":
+			return unlessExpression(field)
+		case name == "kubeReserved" || name == "systemReserved":
+			return rewrite(field.Value, unlessExpression)
 		}
+		return field.Value
+	})
+}
+
+// unlessExpression returns a value, or an unknown one for an expression, which later source takes for an amount.
+func unlessExpression(entry yaml.Entry) *yaml.Node {
+	if entry.Value.Is(yaml.String) && strings.ContainsAny(entry.Value.String(), "(*?") {
+		return yaml.NewUnknown(entry.Value.Span())
 	}
-	return fields
+	return entry.Value
 }
 
 // pairedFields returns the fields without the signals that have only a soft threshold or only a grace period, which Karpenter refuses.
@@ -217,23 +220,18 @@ func pairedFields(remarks *distribution.Remarks, fields *yaml.Node, extent model
 	return withoutUnpaired(remarks, fields, "evictionSoft", "evictionSoftGracePeriod")
 }
 
-func isExpression(value *yaml.Node) bool {
-	return value.Is(yaml.String) && strings.ContainsAny(value.String(), "(*?")
-}
-
 func withoutUnpaired(remarks *distribution.Remarks, fields *yaml.Node, name, other string) *yaml.Node {
 	if !fields.Get(name).Is(yaml.Map) || fields.Open || distribution.IsOpen(fields.Get(other)) {
 		return fields
 	}
-	signals := *fields.Get(name)
-	signals.Entries = slices.DeleteFunc(slices.Clone(signals.Entries), func(signal yaml.Entry) bool {
-		unpaired := fields.Get(other, signal.Key.String()) == nil
-		if unpaired {
-			remarks.Denied(signal.Key, name+" unless "+other+" has it too", distribution.Refused, "")
+	others := valuesOf(fields.Get(other))
+	return yaml.WithEntry(fields, keyOf(fields, name), rewrite(fields.Get(name), func(signal yaml.Entry) *yaml.Node {
+		if others[signal.Key.String()] != nil {
+			return signal.Value
 		}
-		return unpaired
-	})
-	return yaml.WithEntry(fields, keyOf(fields, name), &signals)
+		remarks.Denied(signal.Key, name+" unless "+other+" has it too", distribution.Refused, "")
+		return nil
+	}))
 }
 
 // readNodePool reads the kubelet's settings in the objects that had them before the API's v1.

@@ -68,3 +68,23 @@ func keyOf(object *yaml.Node, key string) source.Text {
 	entry, _ := object.Entry(key)
 	return entry.Key
 }
+
+func valuesOf(object *yaml.Node) map[string]*yaml.Node {
+	values := map[string]*yaml.Node{}
+	for _, entry := range object.Members() {
+		values[entry.Key.String()] = entry.Value
+	}
+	return values
+}
+
+// rewrite returns a copy of a map with the value that a function gives for each entry, and without those for which it gives nil.
+func rewrite(object *yaml.Node, value func(yaml.Entry) *yaml.Node) *yaml.Node {
+	changed := *object
+	changed.Entries = nil
+	for _, entry := range object.Entries {
+		if entry.Value = value(entry); entry.Value != nil {
+			changed.Entries = append(changed.Entries, entry)
+		}
+	}
+	return &changed
+}

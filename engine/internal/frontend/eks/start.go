@@ -140,6 +140,9 @@ func (s start) plan(node *model.Node) *model.Plan {
 	}
 	if s.Launcher == bootstrap {
 		part.Stock = flagsWithFields(s.Args)
+	} else if s.Provider == karpenter {
+		// Karpenter's NodeConfig would replace the field.
+		part.Stock = []string{"max-pods"}
 	}
 	return s.on(node).Plan(part)
 }

@@ -160,11 +160,12 @@ func (r *reading) readLines(text source.Text, hasVersion bool) {
 			continue
 		}
 		for _, d := range definitionsIn(line, hasUses) {
-			if hasVersion && distributionIn(d.value.String()) == model.Upstream && slices.Contains([]string{"spec.version", "topology.version"}, d.name) {
+			switch {
+			case hasVersion && distributionIn(d.value.String()) == model.Upstream && slices.Contains([]string{"spec.version", "topology.version"}, d.name):
 				r.uses = append(r.uses, use{d.value, ofCluster})
-			} else if eks.takes(d, line) {
+			case eks.takes(d, line):
 				r.uses = append(r.uses, use{d.value, ofEKS})
-			} else {
+			default:
 				r.definitions = append(r.definitions, d)
 			}
 		}

@@ -122,20 +122,24 @@ func (s *survey) reaching(name string, of model.Distribution) (found []reached) 
 		}
 		for _, cluster := range append([]string{""}, wanted...) {
 			for _, a := range s.shelves[shelf{folder, cluster}] {
-				// What has a version and components of its own is a cluster, and only its own parts lie beside it.
-				other, isNamed := s.holds[a.from], cluster != "" && cluster != anyCluster
-				belongs := isPart || isMachine(name[len(entry):]) && namesPart(path.Base(a.from))
-				passes := other == holdsNothing || belongs && min(other, s.holds[entry]) < holdsCluster
-				if a.of == model.EKS {
-					passes = passesInEKS(a, other, entry, isPart)
-				}
-				if a.from != entry && (isNamed || passes) {
+				if isNamed := cluster != "" && cluster != anyCluster; a.from != entry && (isNamed || s.passes(a, entry, name, isPart)) {
 					found = append(found, reached{a.statement, distance})
 				}
 			}
 		}
 	}
 	return found
+}
+
+// passes reports whether a statement gets from its entry of a folder to another, which leads to a path.
+// What has a version and components of its own is a cluster, and only its own parts lie beside it.
+func (s *survey) passes(a arrival, entry, name string, isPart bool) bool {
+	other := s.holds[a.from]
+	if a.of == model.EKS {
+		return passesInEKS(a, other, entry, isPart)
+	}
+	belongs := isPart || isMachine(name[len(entry):]) && namesPart(path.Base(a.from))
+	return other == holdsNothing || belongs && min(other, s.holds[entry]) < holdsCluster
 }
 
 // isMachine reports whether a path starts as those on a machine do.
