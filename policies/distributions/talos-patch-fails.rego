@@ -31,6 +31,10 @@ message(patch) := $"{problem}: talosctl refuses it. Write it as a strategic patc
 	patch.cause == "escaped"
 } else := "talhelper takes each patch as a string, and refuses this one. Start it with |- on the line of its dash." if {
 	patch.cause == "unquoted"
+} else := "The file has this document twice: Talos refuses it. Merge the two, or make two patches of them." if {
+	patch.cause == "twice"
+} else := $"A JSON patch has no operation \"{patch.name}\": it fails. Write add, remove or replace." if {
+	patch.cause == "op"
 } else := $"The key {patch.name} is given twice: Talos refuses the file. Merge the two."
 
 spellings := {"unescaped": "$$patch", "escaped": "$patch"}

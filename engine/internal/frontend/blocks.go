@@ -57,7 +57,7 @@ func (d *Documents) withoutEntryBlocks(part source.Text, bears func(keys []strin
 		if !isBlank(text[lineStart:block.Start]) || !isBlank(after) || margin > 0 && depthOfFirst(following) > margin {
 			return part
 		}
-		if slices.ContainsFunc(paths, bears) {
+		if slices.ContainsFunc(paths, bears) || d.ShowsConfiguration(body) {
 			hidden = hidden.Or(opener)
 			kept.Write(source.Concat(source.Plain("\n"+strings.Repeat(" ", (margin-1)/2)), source.Hole("block", opener)))
 		}

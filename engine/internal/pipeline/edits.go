@@ -11,6 +11,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
 	"github.com/kubevet/kubevet/engine/internal/frontend"
+	"github.com/kubevet/kubevet/engine/internal/frontend/all"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/model/step"
@@ -25,6 +26,8 @@ type edits struct {
 	markers map[string][]placeholder.Marker
 	// steps has the steps of each such file, by the base name of what they edit.
 	steps memo.Map[string, map[string][]step.Step]
+	// templates has the answers of hasTemplate.
+	templates memo.Map[string, bool]
 }
 
 // mayEdit reports whether a block of a file may hold a step, or a call that replaces text.
@@ -151,11 +154,24 @@ func (e *edits) means(editor, target string, place model.Place) bool {
 	if place.Install != "" {
 		return frontend.MayBeSame(target, place.Install)
 	}
+	// What a script makes from a template of its own is not made from another folder's.
+	if folder := path.Dir(editor); folder != "." && !path.IsAbs(target) && !strings.HasPrefix(place.Path, folder+"/") && e.hasTemplate(folder, place.Name) {
+		return false
+	}
 	// Many programs have a file of this name.
 	if folder := path.Base(path.Dir(target)); strings.HasPrefix(place.Name, "config.") && path.IsAbs(target) {
 		return folder == path.Base(path.Dir(place.Path)) || folder == "root" || folder == "tmp"
 	}
 	return true
+}
+
+// hasTemplate reports whether a template below a folder gives a file of some name.
+func (e *edits) hasTemplate(folder, name string) bool {
+	return e.templates.Get(path.Join(folder, name), func() bool {
+		return slices.ContainsFunc(paths.Below(e.tree.Paths(), folder), func(file string) bool {
+			return path.Base(file) != name && all.FrontEnds().PlaceOf(file).Name == name
+		})
+	})
 }
 
 func (e *edits) stepsIn(editor string) map[string][]step.Step {

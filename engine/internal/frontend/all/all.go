@@ -23,6 +23,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/frontend/script"
 	"github.com/kubevet/kubevet/engine/internal/frontend/systemd"
 	"github.com/kubevet/kubevet/engine/internal/frontend/talos"
+	"github.com/kubevet/kubevet/engine/internal/frontend/taskfile"
 	"github.com/kubevet/kubevet/engine/internal/frontend/unread"
 )
 
@@ -41,6 +42,7 @@ var FrontEnds = sync.OnceValue(func() *frontend.List {
 		clusterapi.FrontEnd,
 		cloudinit.FrontEnd,
 		script.FrontEnd,
+		taskfile.FrontEnd,
 		k3s.FrontEnd,
 		talos.FrontEnd,
 		k0s.FrontEnd,

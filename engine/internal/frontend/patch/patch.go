@@ -93,9 +93,12 @@ func applyOperation(node *yaml.Node, op string, pointer []source.Text, value *ya
 	}
 	changed.Items = slices.Clone(changed.Items)
 	// The indexes of an open list are not those of the real one.
-	if err == nil && index >= 0 && index < len(changed.Items) && (len(pointer) > 1 || !changed.Open && op != "add") {
+	switch exists := err == nil && index >= 0 && index < len(changed.Items); {
+	case exists && (len(pointer) > 1 || !changed.Open && op != "add"):
 		changed.Items[index] = applyOperation(changed.Items[index], op, pointer[1:], value)
-	} else {
+	case exists && !changed.Open:
+		changed.Items = slices.Insert(changed.Items, index, applyOperation(nil, op, nil, value))
+	default:
 		changed.Items = append(changed.Items, applyOperation(nil, op, pointer[1:], value))
 	}
 	changed.Items = slices.DeleteFunc(changed.Items, func(item *yaml.Node) bool { return item == nil })

@@ -18,9 +18,9 @@ type config struct {
 	exact bool
 	// firstOperation is the first of a JSON patch, if only one document was known to be there.
 	firstOperation source.Text
-	// deletes says that a patch has a deletion.
-	deletes bool
-	remarks distribution.Remarks
+	// deletes says that a patch has a deletion, and decoded that the last one was strategic.
+	deletes, decoded bool
+	remarks          distribution.Remarks
 }
 
 // document is one of a configuration. One of the first kind has neither kind nor name.

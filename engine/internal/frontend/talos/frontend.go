@@ -30,9 +30,11 @@ var FrontEnd = &frontend.FrontEnd{
 			"op: create", "KubeAPIServerConfig", "KubeControllerManagerConfig", "KubeAuthorizerConfig", "KubeAdmissionControlConfig",
 			"KubeCredentialProviderConfig", "KubeEtcdEncryptionConfig", "KubeNetworkConfig",
 		},
-		Paths:    []string{"talos", "/talconfig.", "/topf.y"},
-		Names:    []string{"talconfig."},
-		Openers:  []string{"machine", "cluster"},
+		Paths: []string{"talos", "/talconfig.", "/topf.y"},
+		Names: []string{"talconfig."},
+		Sections: []string{
+			"machine.kubelet", "machine.files", "cluster.apiServer", "cluster.controllerManager", "cluster.scheduler", "cluster.proxy", "cluster.etcd", "cluster.network",
+		},
 		Nested:   []string{"/machine/", "/cluster/", "talos", "Talos", "sidero", " machine:"},
 		Commands: []string{"talosctl"},
 	},
@@ -40,6 +42,7 @@ var FrontEnd = &frontend.FrontEnd{
 		{Match: isFirstKind, Read: readFirstKind, ReadNested: readNested, LooksOurs: looksLikeFirstKind, Bears: bears},
 		{Match: isComponentKind, Read: readComponentKind, LooksOurs: frontend.Always, Bears: func([]string) bool { return true }},
 		{Match: isOtherKind, Read: func(*frontend.Documents, *yaml.Node) bool { return false }, LooksOurs: frontend.Never},
+		{Match: startsWithOperation, Read: (*frontend.Documents).ReadOther, LooksOurs: looksLikeOperations, Use: frontend.General},
 		{Match: isTalconfig, Read: readTalconfig, LooksOurs: frontend.Always},
 		{Match: isTopf, LooksOurs: frontend.Always},
 		{Match: isProviderObject, Read: readProviderObject, ReadNested: readProviderObject, LooksOurs: frontend.Always},
@@ -107,6 +110,10 @@ func newStart(from *model.File, anchor source.Span) *model.Launch {
 func readInline(m *frontend.Machine, text source.Text) {
 	file := m.File("patch.yaml")
 	file.Format, file.Text, file.Ours = model.Documents, m.Placeholders.Restore(text), true
+	if file.Caveat == model.Conditional {
+		// A patch in a file does not depend on when the command runs either.
+		file.Caveat = model.NoCaveat
+	}
 	if m.Spend(frontend.Embedded, text.Len(), text.Span()) {
 		m.Deeper(text.Span(), func() { m.ReadDocuments(file) })
 	}

@@ -104,8 +104,8 @@ func (g given) version() source.Text {
 func (m *machine) runs(g given) bool {
 	switch {
 	case m.role == worker && g.component != catalog.Kubelet,
-		g.node.Get("disabled").String() == "true", g.node.Get("enabled").String() == "false",
-		m.config.get("machine", "controlPlane", strings.TrimPrefix(g.section, "cluster."), "disabled").String() == "true":
+		isTrue(g.node.Get("disabled")), isFalse(g.node.Get("enabled")),
+		isTrue(m.config.get("machine", "controlPlane", strings.TrimPrefix(g.section, "cluster."), "disabled")):
 		return false
 	case m.base == unknownBase || m.role == anyRole:
 		return !g.key.IsZero() && g.node.Is(yaml.Map) || len(m.documentsOf(g, catalog.Newest(), distribution.Run{})) > 0 && m.base == unknownBase
@@ -219,7 +219,7 @@ func asStrings(args *yaml.Node, releases distribution.Run) *yaml.Node {
 func mountsIn(list *yaml.Node) (mounts []model.Mount, open bool) {
 	for _, item := range list.Elements() {
 		inside, host := cmp.Or(item.Get("mountPath"), item.Get("destination")), cmp.Or(item.Get("hostPath"), item.Get("source"))
-		readOnly := item.Get("readonly").String() == "true" || slices.ContainsFunc(item.Get("options").Elements(), func(option *yaml.Node) bool { return option.String() == "ro" })
+		readOnly := isTrue(item.Get("readonly")) || slices.ContainsFunc(item.Get("options").Elements(), func(option *yaml.Node) bool { return option.String() == "ro" })
 		if open = open || inside.String() == ""; inside.String() != "" {
 			mounts = append(mounts, model.Mount{Path: inside.Text(), Host: host.String(), ReadOnly: readOnly, Span: inside.Span()})
 		}

@@ -13,6 +13,7 @@ import (
 // merge applies one document of a strategic patch: first what it deletes, and then the rest.
 func (c *config) merge(patch *yaml.Node) {
 	d := documentOf(patch)
+	c.decoded = c.find("", "") >= 0
 	rest := c.applyDeletions(d)
 	switch at := c.find(d.kind, d.name); {
 	case rest == nil:
@@ -90,6 +91,9 @@ func (c *config) mergeMap(old, patch *yaml.Node, at place) *yaml.Node {
 			continue
 		}
 		earlier := merged.Entries[i].Value
+		if at.form == argsForm {
+			c.noteLostItems(entry.Key, earlier, entry.Value)
+		}
 		if entry.Value = c.mergeValue(earlier, entry.Value, at.at(key)); entry.Value != earlier {
 			merged.Entries[i] = entry
 		}

@@ -1,6 +1,7 @@
 package talos
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,6 +24,9 @@ func (c *config) operate(operations *yaml.Node, refusesSeveral bool) {
 	if at < 0 {
 		at, c.documents = len(c.documents), append(c.documents, document{node: &yaml.Node{Kind: yaml.Map}})
 	}
+	if c.decoded {
+		c.documents[at].node, c.decoded = encoded(c.documents[at].node, rootSection), false
+	}
 	for _, operation := range operations.Items {
 		pointer := operation.Get("path").Text()
 		if strings.Count(pointer.String(), "/") > yaml.MaxDepth {
@@ -31,6 +35,10 @@ func (c *config) operate(operations *yaml.Node, refusesSeveral bool) {
 		if missing := missingFor(c.documents[at].node, operation); missing != "" && c.exact && pointer.Known() {
 			c.fail("path", pointer, missing)
 		}
+		if op := operation.Get("op").Text(); op.Known() && !slices.Contains([]string{"add", "remove", "replace", "move", "copy", "test"}, op.String()) {
+			c.fail("op", op, op.String())
+		}
+		c.noteReplacement(c.documents[at].node, operation)
 		c.documents[at].node = patch.ApplyOne(c.documents[at].node, operation, operation.Get("value"))
 	}
 }
@@ -58,7 +66,7 @@ func missingFor(node, operation *yaml.Node) string {
 			return ""
 		}
 		switch {
-		case distribution.IsOpen(node), at.form == otherForm, at.form == "", i == 1 && at.form != sectionForm:
+		case distribution.IsOpen(node), at.form == otherForm, i < 2 && at.form != sectionForm:
 			return ""
 		case next == nil:
 			return passed
@@ -66,4 +74,20 @@ func missingFor(node, operation *yaml.Node) string {
 		node = next
 	}
 	return ""
+}
+
+// encoded returns a section as Talos writes it out again: without its empty maps and lists.
+func encoded(node *yaml.Node, section string) *yaml.Node {
+	written := *node
+	written.Entries = nil
+	for _, entry := range node.Entries {
+		switch f := sections()[section][entry.Key.String()].form; {
+		case f == sectionForm:
+			entry.Value = encoded(entry.Value, below(section, entry.Key.String()))
+		case f != "" && (entry.Value.Is(yaml.Map) || entry.Value.Is(yaml.List)) && len(entry.Value.Entries)+len(entry.Value.Items) == 0 && !entry.Value.Open:
+			continue
+		}
+		written.Entries = append(written.Entries, entry)
+	}
+	return &written
 }

@@ -8,11 +8,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/frontend/distribution"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/placeholder"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
@@ -63,7 +65,11 @@ func (g *generator) patch() any {
 	case 0, 1:
 		return []any{object{"op": g.one("add", "add", "replace", "remove"), "path": "/" + path, "value": value}}
 	case 2:
-		return []any{object{"op": g.one("add", "remove"), "path": "/cluster/apiServer/" + g.one("admissionControl/0", "admissionControl/2", "extraVolumes/-").(string), "value": object{}}}
+		path, value = "/cluster/apiServer/extraVolumes/-", object{"hostPath": "/var/c", "mountPath": "/c"}
+		if g.IntN(3) > 0 {
+			path, value = "/cluster/apiServer/admissionControl/"+g.one("0", "1", "2").(string), object{"name": "New"}
+		}
+		return []any{object{"op": g.one("add", "remove"), "path": path, "value": value}}
 	case 3:
 		value = deletion
 	case 4:
@@ -149,6 +155,7 @@ func TestPatchesAsTalosctl(t *testing.T) {
 		if err != nil {
 			failed++
 		}
+		got.remarks.List = slices.DeleteFunc(got.remarks.List, func(remark model.Remark) bool { return remark.Kind == "replacedLists" })
 		if refused := len(got.remarks.List) > 0; refused || err != nil {
 			compareFailures(t, args[2:], got, err != nil, string(out))
 			continue

@@ -144,8 +144,10 @@ func (p *planner) takeBeside(from *model.File, name string) *layer {
 	return p.takeAt(path.Join(path.Dir(from.Path), name))
 }
 
-// takeAt takes the file at a path of the tree, or what a template of that path or that name gives.
-func (p *planner) takeAt(name string) *layer { return p.take(cmp.Or(p.whole[name], p.Index.At(name))) }
+// takeAt takes the file at a path of the tree, or the template that gives it.
+func (p *planner) takeAt(name string) *layer {
+	return p.take(cmp.Or(p.whole[name], p.Index.At(name), p.Index.At(name+".j2")))
+}
 
 // takeInline takes a patch that is written as a string.
 func (p *planner) takeInline(text source.Text) *layer {

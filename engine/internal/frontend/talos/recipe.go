@@ -1,6 +1,7 @@
 package talos
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -80,7 +81,8 @@ func layerOf(file *model.File) *layer {
 	for _, d := range file.Documents {
 		l.nodes, l.unknown = append(l.nodes, d.Node), l.unknown || d.Node.Is(yaml.Unknown)
 	}
-	if l.unknown && !file.Ours && file.Text.Len() > 0 && file.Damage == nil && !looksLikeFirstKind(frontend.Header{}, file.Text.String()) {
+	isBroken := file.Damage != nil || file.Broken != nil && file.Broken.IsFault() && file.Name == path.Base(file.Path)
+	if l.unknown && !file.Ours && file.Text.Len() > 0 && !isBroken && !looksLikeFirstKind(frontend.Header{}, file.Text.String()) {
 		// Whatever it is, it says nothing of a component.
 		return &layer{file: file}
 	}
@@ -128,6 +130,7 @@ func (r *recipe) cook() *config {
 	}
 	for _, l := range r.layers {
 		c.exact = c.exact && !l.unknown
+		r.checkRepeatedDocuments(c, l)
 		for _, node := range l.nodes {
 			if patch.IsJSON(node) {
 				c.operate(node, r.base != unknownBase)
@@ -138,6 +141,30 @@ func (r *recipe) cook() *config {
 		}
 	}
 	return c
+}
+
+// checkRepeatedDocuments remarks on a file that has one document twice. Other tools than Talos's own may take its documents one by one.
+func (r *recipe) checkRepeatedDocuments(c *config, l *layer) {
+	if r.base != generatedBase && r.base != noBase || l.file == nil || hasHiddenBranches(l.file.Text.Span()) {
+		return
+	}
+	first := map[document]source.Span{}
+	for _, node := range l.nodes {
+		id := documentOf(node)
+		if id.node = nil; !node.Is(yaml.Map) || isDeletion(node) || id.kind != "" && !isKind(id.kind) {
+			continue
+		}
+		if earlier, repeated := first[id]; repeated {
+			c.remarks.Add(model.Remark{Kind: "failedPatches", Cause: "twice", Span: head(node), Related: []source.Note{{Span: earlier, Message: "the first one"}}})
+		}
+		first[id] = head(node)
+	}
+}
+
+// hasHiddenBranches reports whether a place lies in a template whose statements are comments to YAML, as makejinja's often are.
+// The text then has all its branches at once.
+func hasHiddenBranches(at source.Span) bool {
+	return !at.IsZero() && strings.Contains(at.File.Content, "#%")
 }
 
 // checkDirectives remarks on a $patch that the tool takes for a variable, and on a $$patch that nothing expands.

@@ -87,7 +87,11 @@ func isConfiguration(file *model.File, node *yaml.Node) bool {
 	var c census
 	c.count(node, rootSection, 0)
 	where := strings.ToLower(file.Path)
+	isStray := func(entry yaml.Entry) bool { return homeOf(entry.Key.String(), rootSection) != "" }
 	switch {
+	case slices.ContainsFunc(node.Members(), isStray) && node.Get("machine") == nil && !node.Get("cluster").Is(yaml.Null):
+		// A chart has its own apiServer or etcd beside cluster.
+		return false
 	case c.distinctive == 0 && c.known == 0:
 		return false
 	case file.Embedded && file.Ours, strings.Contains(where, "talos") && !strings.Contains(path.Base(where), "values"):
@@ -114,10 +118,10 @@ func (c *census) count(node *yaml.Node, section string, depth int) {
 			key, _ = suggest.Within(2, key, slices.Sorted(maps.Keys(sections()[section])))
 		}
 		switch f, known := sections()[section][key]; {
+		case !known && depth < 2 && homeOf(entry.Key.String(), section) != "":
+			c.count(entry.Value, below(homeOf(entry.Key.String(), section), entry.Key.String()), 2)
 		case depth == 0:
 			c.count(entry.Value, key, 1)
-		case !known && depth == 1 && homeOf(entry.Key.String(), section) != "":
-			c.count(entry.Value, below(homeOf(entry.Key.String(), section), entry.Key.String()), 2)
 		case !known:
 			if c.foreign++; depth == 1 {
 				c.foreignSections++
@@ -146,17 +150,28 @@ func homeOf(key, section string) string {
 	return ""
 }
 
-// bears reports whether what stands at a path of the first kind may reach a component.
+// bears reports whether what stands at a path of the first kind may hold a setting of a component.
 func bears(keys []string) bool {
 	section := rootSection
 	for _, key := range keys {
 		f, known := sections()[section][key]
 		if !known || f.form != sectionForm {
-			return f.form != otherForm && (known || !isOuter(section) || section == rootSection)
+			return f.form != otherForm && key != "image" && key != "files" && (known || !isOuter(section) || section == rootSection)
 		}
 		section = below(section, key)
 	}
 	return true
+}
+
+// startsWithOperation matches the lines of a JSON patch. One that parses is a list, and has no header.
+func startsWithOperation(h frontend.Header) bool {
+	return len(h.Keys) > 0 && (h.Keys[0] == "- op" || h.Keys[0] == "- path")
+}
+
+func looksLikeOperations(_ frontend.Header, content string) bool {
+	return slices.ContainsFunc(settings, func(s setting) bool {
+		return strings.Contains(content, "/"+strings.ReplaceAll(s.section, ".", "/")+"/")
+	})
 }
 
 // isOperations reports whether a node is a JSON patch for Talos.

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
@@ -132,9 +131,9 @@ func (c checker) checkArgs(args *yaml.Node) {
 	}
 }
 
-// checkRepeats remarks on a key that a map has twice. Two branches of a template whose statements are comments may each have it.
+// checkRepeats remarks on a key that a map has twice.
 func (c checker) checkRepeats(entry yaml.Entry) {
-	if at := entry.Key.Span(); len(entry.Shadowed) > 0 && !entry.Merged && !at.IsZero() && !strings.Contains(at.File.Content, "#%") {
+	if at := entry.Key.Span(); len(entry.Shadowed) > 0 && !entry.Merged && !hasHiddenBranches(at) {
 		c.Add(model.Remark{
 			Kind: "failedPatches", Cause: "repeated", Span: at, Name: entry.Key.String(),
 			Related: []source.Note{{Span: entry.Shadowed[0].Span(), Message: "the first one"}},

@@ -10,6 +10,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/frontend"
 	"github.com/kubevet/kubevet/engine/internal/frontend/distribution"
 	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
@@ -29,6 +30,12 @@ func readTalconfig(d *frontend.Documents, config *yaml.Node) bool {
 			if at := startOf(item.Text()); item.Is(yaml.String) && !strings.HasPrefix(item.String(), "@") && !read[at] {
 				read[at] = true
 				readInline(m, item.Text())
+			}
+		}
+		// Early releases took these, and merged the first in another way than Talos does.
+		for _, patch := range []*yaml.Node{holder.Get("inlinePatch"), holder.Get("configPatches")} {
+			if (patch.Is(yaml.Map) || isOperations(patch)) && !read[startOf(patch.Raw)] {
+				read[startOf(patch.Raw)] = startNested(d, patch)
 			}
 		}
 		addFiles(m, holder.Get("machineFiles").Elements())
@@ -57,6 +64,9 @@ func (p *planner) recipesOfTalhelper(from *model.File, config *yaml.Node) (recip
 	stated := releaseIn(versionText(own("talosVersion")))
 	endpoint := &layer{nodes: []*yaml.Node{yaml.Nest(own("endpoint"), "cluster", "controlPlane", "endpoint")}}
 	network, last := networkPatch(stated, own("clusterPodNets"), own("clusterSvcNets"), own("domain")), t.patches(config)
+	if signs.ContainsAny(from.Text.String(), []string{" inlinePatch:", " configPatches:"}) {
+		last = slices.Insert(last, 0, p.take(nil))
+	}
 	ofRole := map[role]*yaml.Node{controlPlane: config.Get("controlPlane"), worker: config.Get("worker")}
 	shared := map[role][]*layer{controlPlane: t.patches(ofRole[controlPlane]), worker: t.patches(ofRole[worker])}
 	for _, node := range nodesOf(config) {
@@ -65,14 +75,14 @@ func (p *planner) recipesOfTalhelper(from *model.File, config *yaml.Node) (recip
 			cluster: cluster, role: worker, from: from, anchor: name.Key.Span().Or(head(config)), base: generatedBase,
 			release: stated, contract: stated, expands: t.variables["patch"] == nil, isWhole: true,
 		}
-		if isControlPlane := follow(node, "controlPlane"); isControlPlane != nil && isControlPlane.String() != "false" {
+		if isControlPlane := follow(node, "controlPlane"); isControlPlane != nil && !isFalse(isControlPlane) {
 			r.role = controlPlane
 		}
 		r.name, r.layers = cmp.Or(model.NameIn(t.variables.fill(name.Value).Text()), string(r.role)), []*layer{endpoint, network}
 		if files := cmp.Or(node.Get("machineFiles"), ofRole[r.role].Get("machineFiles")); files != nil {
 			r.layers = append(r.layers, t.filesPatch(files))
 		}
-		if node.Get("overridePatches").String() != "true" {
+		if !isTrue(node.Get("overridePatches")) {
 			r.layers = append(r.layers, shared[r.role]...)
 		}
 		r.layers = slices.Concat(r.layers, t.patches(node), last)
@@ -189,7 +199,7 @@ func (v variables) fillText(text source.Text) source.Text {
 			switch value := v[strings.Trim(written.String(), "${}")]; {
 			case value.Is(yaml.Float):
 				hole = value.Raw
-			case value.String() != "" && value.Value.Known() && !strings.HasPrefix(value.String(), "ENC["):
+			case value.String() != "" && value.Value.Known():
 				hole = value.Value
 			}
 		}

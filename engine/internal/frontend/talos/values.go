@@ -24,8 +24,12 @@ func (m *machine) value(g given, name string, minor catalog.Minor) source.Text {
 		return m.or(cmp.Or(g.node.Get("apiPort"), m.config.get("cluster", "controlPlane", "localAPIServerPort")), "6443")
 	case "podSubnets", "serviceSubnets", "dnsDomain":
 		return m.or(cmp.Or(m.config.ofKind("KubeNetworkConfig").Get(name), m.config.get("cluster", "network", name)), joined(generatedSections().Get("cluster", "network", name)).String())
+	case "nodeCIDRMaskSizeIPv4":
+		return m.or(m.config.ofKind("KubeNetworkConfig").Get(name), "24")
+	case "nodeCIDRMaskSizeIPv6":
+		return m.or(m.config.ofKind("KubeNetworkConfig").Get(name), "64")
 	case "clusterDNS":
-		if servers := joined(g.node.Get("clusterDNS")); servers.Len() > 0 && !strings.Contains(servers.String(), ":") {
+		if servers := joined(g.node.Get("clusterDNS")); servers.Len() > 0 {
 			return source.Concat(source.Plain("["), servers, source.Plain("]"))
 		}
 	case "memory":
@@ -72,6 +76,9 @@ func (m *machine) holds(g given, when string) (holds, known bool) {
 			return entry.Key.String() == "authorization-mode" || strings.HasPrefix(entry.Key.String(), "authorization-webhook-")
 		})
 		return holds && !g.isDocument(), holds || !distribution.IsOpen(args)
+	case "ipv4", "ipv6":
+		subnets := m.value(g, "podSubnets", 0)
+		return strings.Contains(subnets.String(), map[string]string{"ipv4": ".", "ipv6": ":"}[when]), subnets.Len() > 0 && subnets.Known()
 	case "authorizers":
 		return len(g.node.Get("authorizationConfig").Elements()) > 0, true
 	case "providers":
@@ -84,5 +91,14 @@ func (m *machine) holds(g given, when string) (holds, known bool) {
 	case "seccomp":
 		value = follow(g.node, "defaultRuntimeSeccompProfileEnabled")
 	}
-	return value.String() == "true", !value.Is(yaml.Unknown)
+	return isTrue(value), !value.Is(yaml.Unknown)
+}
+
+// isTrue and isFalse read a key that Talos declares as a boolean. Only there does it take words such as yes for one.
+func isTrue(value *yaml.Node) bool {
+	return slices.Contains([]string{"true", "yes", "y", "on"}, strings.ToLower(value.String()))
+}
+
+func isFalse(value *yaml.Node) bool {
+	return slices.Contains([]string{"false", "no", "n", "off"}, strings.ToLower(value.String()))
 }

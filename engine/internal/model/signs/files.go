@@ -30,7 +30,8 @@ func (f *Filter) Relevant(name string, head []byte) bool {
 
 // IsCode reports whether a file is source that a front end reads all the same. A library that the tree has fetched is not.
 func (f *Filter) IsCode(name string) bool {
-	return slices.Contains(f.all.Code, strings.ToLower(path.Ext(name))) && !ContainsAny("/"+name, []string{"/cue.mod/", "/vendor/"})
+	isListed := slices.Contains(f.all.Code, strings.ToLower(path.Ext(name))) || slices.Contains(f.all.Code, path.Base(name))
+	return isListed && !ContainsAny("/"+name, []string{"/cue.mod/", "/vendor/"})
 }
 
 // RelevantCode is [Filter.Relevant] for such a file.

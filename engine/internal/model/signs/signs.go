@@ -24,8 +24,8 @@ type Signs struct {
 	Groups []string
 	// Keys are YAML keys that hold a component's settings, at whatever depth they stand.
 	Keys []string
-	// Openers are keys at the top of a document. A template that has one is rendered.
-	Openers []string
+	// Sections are pairs such as machine.kubelet: a key at the top of a document, and one below it. A template that has one is rendered.
+	Sections []string
 	// Nested are other texts that make a document of another program worth searching.
 	Nested []string
 	// Commands are texts that make a script worth following, besides a component's own command line.
@@ -34,7 +34,7 @@ type Signs struct {
 	Variables []string
 	// Topics are words in lower case that are too common to open a file for, but show what a template of settings is about.
 	Topics []string
-	// Code lists the extensions of the source files that the front end reads, and CodeWords the words that open only those.
+	// Code lists the extensions or the names of the source files that the front end reads, and CodeWords the words that open only those.
 	Code, CodeWords []string
 }
 
@@ -52,7 +52,7 @@ func NewFilter(list ...Signs) *Filter {
 			Words: append(all.Words, s.Words...), Paths: append(all.Paths, s.Paths...), Folders: append(all.Folders, s.Folders...),
 			Names: append(all.Names, s.Names...), Groups: append(all.Groups, s.Groups...), Keys: append(all.Keys, s.Keys...),
 			Nested: append(all.Nested, s.Nested...), Commands: append(all.Commands, s.Commands...), Topics: append(all.Topics, s.Topics...),
-			Variables: append(all.Variables, s.Variables...), Openers: append(all.Openers, s.Openers...),
+			Variables: append(all.Variables, s.Variables...), Sections: append(all.Sections, s.Sections...),
 			Code: append(all.Code, s.Code...), CodeWords: append(all.CodeWords, s.CodeWords...),
 		}
 	}

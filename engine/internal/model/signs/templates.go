@@ -13,16 +13,20 @@ import (
 )
 
 // configurationKind matches a line with the kind of a component's document, whose apiVersion may be computed.
-var configurationKind = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^["' ]*kind\W+\w*(Config|Configuration)\W*$`) })
+var configurationKind = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^["' ]*kind\W+(\w*Configuration|(Kube|Encryption|CredentialProvider|Node|Cluster)?Config|Kube\w+Config)\W*$`)
+})
 
 // MayConfigure reports whether any branch of a template could configure a
 // component, judging by its source. Most templates that mention one only mount
 // its folder or wait for its service, and are not worth exploring.
 func (f *Filter) MayConfigure(content string) bool {
 	objects := strings.Contains(content, "apiVersion:")
-	settings, mention := false, false
+	settings, mention, top := false, false, ""
 	for line := range strings.Lines(content) {
-		if key, value, _ := strings.Cut(line, ":"); slices.Contains(f.all.Openers, key) && strings.TrimSpace(value) == "" {
+		if key, _, isKey := strings.Cut(line, ":"); isKey && skim.IsIdentifier(key) {
+			top = key
+		} else if isKey && f.isSection(top, strings.TrimSpace(key)) {
 			return true
 		}
 		switch line = strings.TrimSpace(line); {
@@ -47,6 +51,13 @@ func passesSettings(line string) bool {
 func (f *Filter) startsDocument(line string) bool {
 	return !strings.Contains(line, "Webhook") &&
 		(strings.Contains(line, "/") && ContainsAny(line, f.all.Groups) || strings.Contains(line, "kind") && configurationKind().MatchString(line))
+}
+
+func (f *Filter) isSection(top, key string) bool {
+	return slices.ContainsFunc(f.all.Sections, func(section string) bool {
+		outer, inner, _ := strings.Cut(section, ".")
+		return outer == top && inner == key
+	})
 }
 
 func (f *Filter) hasKey(line string) bool {

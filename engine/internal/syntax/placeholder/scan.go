@@ -193,9 +193,9 @@ func (s *scanner) omission(at int, rest string) token {
 	return hole(length, "omitted")
 }
 
-// hash reads ##X##, #{x} and the annotations of ytt.
+// hash reads ##X##, #{x}, makejinja's #{ x | f }# and the annotations of ytt.
 func (s *scanner) hash(at int, rest string) token {
-	found := first(enclosed(rest, "##", "##", isUpper), enclosed(rest, "#{", "}#", isPath), enclosed(rest, "#{", "}", isPath))
+	found := first(enclosed(rest, "##", "##", isUpper), enclosed(rest, "#{", "}#", isExpression), enclosed(rest, "#{", "}", isPath))
 	annotation := s.syntax == Data && strings.HasPrefix(rest, "#@")
 	if found.treatment == keep && !annotation {
 		return token{}
@@ -218,6 +218,8 @@ func (s *scanner) hash(at int, rest string) token {
 	}
 	return token{}
 }
+
+func isExpression(text string) bool { return isNotBlank(text) && !strings.ContainsAny(text, "\n#") }
 
 func (s *scanner) before(at int) byte {
 	if at == 0 {

@@ -2,6 +2,7 @@ package placeholder
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -11,6 +12,9 @@ func (s *scanner) word(at int) token {
 	after := s.text[at+len(word):]
 	if found := enclosed(word, "__", "__", isName); found.treatment == fill {
 		return hole(len(word), found.name)
+	}
+	if length := secretLength(s.text[at:]); length > 0 && s.syntax == Data {
+		return hole(length, "secret"+strconv.Itoa(at))
 	}
 	if length := maskedAddress(s.text[at:]); length > 0 {
 		return hole(length, "address")
@@ -175,4 +179,20 @@ func madeOf(s, punctuation string) bool {
 		}
 	}
 	return isName(leadingWord(s))
+}
+
+// secretLength returns the length of a value that SOPS has encrypted, or of a reference that 1Password's op or vals resolves, or 0.
+func secretLength(text string) int {
+	ends := " \t\r\n\"',]}"
+	switch {
+	case strings.HasPrefix(text, "ENC[AES256_GCM,"):
+		line, _, _ := strings.Cut(text, "\n")
+		return strings.IndexByte(line, ']') + 1
+	case strings.HasPrefix(text, "op://"), strings.HasPrefix(text, "ref+") && strings.Contains(text[:min(len(text), len("ref+azurekeyvault://"))], "://"):
+		if length := strings.IndexAny(text, ends); length >= 0 {
+			return length
+		}
+		return len(text)
+	}
+	return 0
 }

@@ -147,7 +147,7 @@ func (c *converter) mapping(from *goyaml.Node, start int) *Node {
 			node.Open = c.merge(&members, key, value) || node.Open
 		case key.Kind == Map || key.Kind == List:
 			return c.fail(keyStart, keyTypes, false)
-		case c.directives && source.Display(key.String()) == "${patch}":
+		case c.talos && source.Display(key.String()) == "${patch}":
 			members.write(Entry{Key: source.Mapped("$patch", key.Value.Span()), Value: value})
 		case !key.Value.Known():
 			node.Open = true

@@ -13,8 +13,8 @@ type Reader struct {
 	kubernetes bool
 	json       jsonUse
 	documents  documentUse
-	// directives says that $patch, and $$patch as envsubst takes it, are keys and no placeholders.
-	directives bool
+	// talos says that yes, no, on and off are strings, and that $patch and $$patch are keys and no placeholders.
+	talos bool
 }
 
 // jsonUse says when a document that starts with { is read as JSON.
@@ -49,7 +49,7 @@ var (
 	// Ruby reads the data of Puppet and BOSH. It has libyaml too, but stops after one document.
 	Ruby = Reader{json: jsonIfValid, documents: parsedFirst}
 	// Talos reads the configuration and the patches of Talos.
-	Talos = Reader{json: jsonNever, documents: parsedAll, directives: true}
+	Talos = Reader{json: jsonNever, documents: parsedAll, talos: true}
 	// Component reads a component's configuration file, or a static pod.
 	Component = Reader{kubernetes: true, json: jsonAlways, documents: parsedFirst}
 	// Kubeconfig reads a kubeconfig, which is YAML even if it looks like JSON.

@@ -1,12 +1,12 @@
 # METADATA
-# title: A later key of k3s or RKE2 replaces a whole list
+# title: A later key of a distribution replaces a whole list
 # description: |
-#   A key in a drop-in of `config.yaml.d` replaces the value that earlier files gave it, unless it ends in `+`. So does
-#   the second of two equal keys in one file. Rancher lays a selector's keys over the global ones in the same way, and
-#   has no `+`.
+#   A key in a drop-in of k3s's `config.yaml.d` replaces the value that earlier files gave it, unless it ends in `+`. So
+#   does the second of two equal keys in one file. Rancher lays a selector's keys over the global ones in the same way,
+#   and has no `+`. In Talos, a patch's `feature-gates` replaces an earlier patch's, and a JSON `add` a whole map.
 # custom:
 #   level: warning
-#   components: [k3s, rke2]
+#   components: [k3s, rke2, talos]
 #   triggers: [facts.replacedLists]
 package rules.replaced_list
 
