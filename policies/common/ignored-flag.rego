@@ -16,11 +16,24 @@ findings contains finding if {
 	at := ["facts.ignoredFlags", i]
 	[level, remedy, fix] := advice(flag, at)
 	finding := {
-		"message": $"{input.component} ignores --{flag.name} beside --config. {remedy}",
+		"message": $"{input.component} ignores --{flag.name} beside {file}. {remedy}",
 		"level": level,
 		"blame": [at],
 		"fix": fix,
 	}
+}
+
+file := $"the file that {input.launcher} writes" if {
+	names_own_place
+} else := "--config"
+
+place := input.traits.configPlace if {
+	names_own_place
+} else := "that file"
+
+names_own_place if {
+	input.traits.ownsConfigFile
+	not contains(input.traits.configPlace, "--config")
 }
 
 advice(flag, at) := ["note", $"The file gives {flag.field} the same value; remove the flag.", fix] if {
@@ -28,6 +41,6 @@ advice(flag, at) := ["note", $"The file gives {flag.field} the same value; remov
 	fix := names.removing(at, true)
 } else := ["warning", $"Set {flag.field} instead.", {"safe": false, "edits": []}] if {
 	input.traits.fixedKeys
-} else := ["warning", $"Set {flag.field} in that file instead.", fix] if {
+} else := ["warning", $"Set {flag.field} in {place} instead.", fix] if {
 	fix := {"safe": false, "edits": [{"op": "move", "setting": at, "to": $"config.{flag.field}"}]}
 }

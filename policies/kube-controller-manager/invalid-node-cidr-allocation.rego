@@ -89,7 +89,20 @@ misplaced_masks contains [$"--node-cidr-mask-size-ipv{family}", problem, "Remove
 	checks_single_stack
 	some family in [4, 6]
 	mask($"-ipv{family}") != 0
+	not is_generated($"node-cidr-mask-size-ipv{family}")
 	problem := single_stack_problem(family)
+}
+
+misplaced_masks contains ["--node-cidr-mask-size", $"is set beside {input.launcher}'s own {name}", "Remove it."] if {
+	count(families) == 1
+	mask("") != 0
+	some name in ["node-cidr-mask-size-ipv4", "node-cidr-mask-size-ipv6"]
+	is_generated(name)
+}
+
+is_generated(name) if {
+	some arg in input.facts.args
+	[arg.name, arg.generated] == [name, true]
 }
 
 checks_single_stack if input.minor >= 20

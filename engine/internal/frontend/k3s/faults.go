@@ -23,9 +23,9 @@ func (s *settings) optionFaults(minor catalog.Minor) (remarks []model.Remark) {
 				remark.Cause = "misspelt-twin"
 			}
 			sure = remark.Suggestion != "" || minor <= optionsKnownUntil
-		case o.minors.last != 0 && minor > o.minors.last:
+		case o.minors.Last != 0 && int(minor) > o.minors.Last:
 			remark.Cause = "removed"
-		case minor < o.minors.first:
+		case int(minor) < o.minors.First:
 			remark.Cause, sure = "future", false
 		case o.role != anyRole && s.role != anyRole && o.role != s.role:
 			remark.Cause = string(o.role) + "-only"
@@ -65,7 +65,7 @@ func (s *settings) explain(u use, minor catalog.Minor) (cause, suggestion string
 	}
 	var names []string
 	for _, o := range options() {
-		if o.products.have(s.product) && o.minors.have(minor) {
+		if o.products.have(s.product) && o.minors.Has(int(minor)) {
 			names = append(names, o.name)
 		}
 	}
@@ -85,7 +85,7 @@ func (s *settings) profileFaults(minor catalog.Minor) []model.Remark {
 	given := s.last("profile")
 	var taken []string
 	for _, profile := range profiles() {
-		if profile.minors.have(minor) {
+		if profile.minors.Has(int(minor)) {
 			taken = append(taken, profile.value)
 		}
 	}

@@ -57,7 +57,7 @@ func (c *commandLine) build(launch *model.Launch) {
 func (c *commandLine) addStock(launch *model.Launch) (kept map[string]bool) {
 	kept = map[string]bool{}
 	for _, flag := range stockFlags() {
-		if flag.component != c.component || !flag.products.have(c.product) || !flag.minors.have(c.release.minor) {
+		if flag.component != c.component || !flag.products.have(c.product) || !flag.minors.Has(int(c.release.minor)) {
 			continue
 		}
 		name, stays := strings.CutSuffix(flag.name, "+")

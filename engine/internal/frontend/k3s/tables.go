@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/frontend/distribution"
 )
 
 // tables holds the facts. Each file names its columns and its sources.
@@ -16,16 +17,11 @@ import (
 //go:embed tables
 var tables embed.FS
 
-// table returns a function that decodes a table when it is first called. The decoder may index any column up to the eighth.
-func table[T any](name string, decode func(columns []string) T) func() []T {
-	return sync.OnceValue(func() (rows []T) {
+// table is [distribution.Table] for one of them.
+func table[T any](name string, decode func(distribution.Row) T) func() []T {
+	return sync.OnceValue(func() []T {
 		text, _ := tables.ReadFile("tables/" + name + ".tsv") // a test reads each
-		for line := range strings.Lines(string(text)) {
-			if line[0] != '#' {
-				rows = append(rows, decode(strings.Split(strings.TrimSpace(line)+"\t\t\t\t\t\t\t", "\t")))
-			}
-		}
-		return rows
+		return distribution.Table(string(text), decode)()
 	})
 }
 
@@ -51,20 +47,6 @@ func roleOf(word string) role {
 		return r
 	}
 	return anyRole
-}
-
-// minors is a column such as 25-29. Either end may be left out, and is then zero.
-type minors struct{ first, last catalog.Minor }
-
-func minorsOf(column string) minors {
-	from, to, _ := strings.Cut(column, "-")
-	first, _ := strconv.Atoi(from)
-	last, _ := strconv.Atoi(to)
-	return minors{catalog.Minor(first), catalog.Minor(last)}
-}
-
-func (m minors) have(minor catalog.Minor) bool {
-	return m.first <= minor && (m.last == 0 || minor <= m.last)
 }
 
 // release is a patch release of Kubernetes.
@@ -101,12 +83,12 @@ type option struct {
 	products        products
 	role            role
 	isBool, isList  bool
-	minors          minors
+	minors          distribution.Run
 	alias, variable string
 }
 
-var options = table("options", func(c []string) *option {
-	return &option{c[0], products(c[1]), roleOf(c[2]), c[3] == "bool", c[3] == "list", minorsOf(c[4]), c[5], c[6]}
+var options = table("options", func(c distribution.Row) *option {
+	return &option{c.At(0), products(c.At(1)), roleOf(c.At(2)), c.At(3) == "bool", c.At(3) == "list", distribution.RunOf(c.At(4)), c.At(5), c.At(6)}
 })
 
 var optionsByName = sync.OnceValue(func() map[string][]*option {
@@ -134,16 +116,18 @@ type stockValue struct {
 	products          products
 	component         catalog.Component
 	name, value, when string
-	minors            minors
+	minors            distribution.Run
 }
 
 var (
-	stockFlags = table("flags", func(c []string) stockValue {
-		return stockValue{products: products(c[0]), component: catalog.Component(c[1]), name: c[2], value: c[3], minors: minorsOf(c[4]), when: c[5]}
+	stockFlags = table("flags", func(c distribution.Row) stockValue {
+		return stockValue{products: products(c.At(0)), component: catalog.Component(c.At(1)), name: c.At(2), value: c.At(3), minors: distribution.RunOf(c.At(4)), when: c.At(5)}
 	})
-	stockFields = table("kubelet", func(c []string) stockValue { return stockValue{name: c[0], value: c[1], when: c[2]} })
-	defaults    = table("defaults", func(c []string) stockValue { return stockValue{name: c[0], value: c[1]} })
-	profiles    = table("profiles", func(c []string) stockValue { return stockValue{value: c[0], minors: minorsOf(c[1])} })
+	stockFields = table("kubelet", func(c distribution.Row) stockValue { return stockValue{name: c.At(0), value: c.At(1), when: c.At(2)} })
+	defaults    = table("defaults", func(c distribution.Row) stockValue { return stockValue{name: c.At(0), value: c.At(1)} })
+	profiles    = table("profiles", func(c distribution.Row) stockValue {
+		return stockValue{value: c.At(0), minors: distribution.RunOf(c.At(1))}
+	})
 )
 
 type exception struct {
@@ -152,8 +136,8 @@ type exception struct {
 	items                          []string
 }
 
-var exceptions = table("exceptions", func(c []string) exception {
-	return exception{products: products(c[0]), component: c[1], items: strings.Split(c[2], ","), effect: c[3], since: c[4], flag: c[5]}
+var exceptions = table("exceptions", func(c distribution.Row) exception {
+	return exception{products: products(c.At(0)), component: c.At(1), items: strings.Split(c.At(2), ","), effect: c.At(3), since: c.At(4), flag: c.At(5)}
 })
 
 type stockMount struct {
@@ -161,7 +145,7 @@ type stockMount struct {
 	folder, since string
 }
 
-var stockMounts = table("mounts", func(c []string) stockMount { return stockMount{strings.Split(c[0], ","), c[1], c[2]} })
+var stockMounts = table("mounts", func(c distribution.Row) stockMount { return stockMount{strings.Split(c.At(0), ","), c.At(1), c.At(2)} })
 
 type variable struct {
 	name    string
@@ -170,7 +154,9 @@ type variable struct {
 	form    string
 }
 
-var variables = table("variables", func(c []string) variable { return variable{c[0], catalog.Component(c[1]), roleOf(c[2]), c[3]} })
+var variables = table("variables", func(c distribution.Row) variable {
+	return variable{c.At(0), catalog.Component(c.At(1)), roleOf(c.At(2)), c.At(3)}
+})
 
 // The minors from which k3s behaves otherwise.
 const (

@@ -14,7 +14,7 @@ func TestStockFlagsExist(t *testing.T) {
 	for _, flag := range stockFlags() {
 		for minor := catalog.Oldest(); minor <= catalog.Newest(); minor++ {
 			name := strings.TrimSuffix(flag.name, "+")
-			if _, exists := catalog.Flags(flag.component, minor)[name]; flag.minors.have(minor) && !exists {
+			if _, exists := catalog.Flags(flag.component, minor)[name]; flag.minors.Has(int(minor)) && !exists {
 				t.Errorf("%s has no --%s on %s", flag.component, name, minor)
 			}
 		}
