@@ -31,8 +31,15 @@ replaced("--authorization-mode")
 
 replaced(flag) if startswith(flag, "--authorization-webhook-")
 
-remedy(flag) := "kubeadm adds the flag on this version: remove it with a patch, or upgrade first." if {
+generated(flag) if {
 	some arg in input.facts.args
 	arg.generated
 	flag == $"--{arg.name}"
+}
+
+remedy(flag) := "kubeadm adds the flag on this version: remove it with a patch, or upgrade first." if {
+	generated(flag)
+	input.launcher == "kubeadm"
+} else := $"{input.launcher} adds the flag itself on this version, so the file cannot be used." if {
+	generated(flag)
 } else := $"Remove {flag}, and describe the authorizers in the file."

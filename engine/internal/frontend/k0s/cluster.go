@@ -74,7 +74,7 @@ func (c *cluster) plans(set *model.Set) (plans []*model.Plan) {
 			if name := p.name.String(); !selected[name] {
 				selected[name], covered = true, covered|worker
 				hosts = append(hosts, host{name: "profile " + source.Display(name), role: worker, words: []source.Text{source.Plain("--profile"), p.name}})
-				if c.listsHosts && !selectsAny && p.name.Known() && name != "" && !strings.HasPrefix(name, defaultProfile+"-windows") && name != defaultProfile {
+				if c.listsHosts && !selectsAny && p.name.Known() && name != "" && name != defaultProfile+"-windows" && name != defaultProfile {
 					c.remarks.Add(model.Remark{Kind: "unusedProfiles", Span: p.name.Span(), Name: name})
 				}
 			}
@@ -126,8 +126,11 @@ func (c *cluster) plan(h host, first bool) *model.Plan {
 			Facts: facts(), Value: config.value, Holds: func(when string) (bool, bool) { return c.holds(when, config, h) },
 		}
 		launches := n.Launches(minor, parts...)
-		if kubelet := launches[len(launches)-1]; h.role&worker != 0 && !h.whole {
-			kubelet.Extent, kubelet.Why = model.Likely, "k0s may be started with more options"
+		if kubelet := launches[len(launches)-1]; h.role&worker != 0 {
+			// k0s has workers on Windows too, whose own profile is default-windows.
+			if kubelet.Traits.Linux = h.role != worker || !strings.Contains(h.profile().String(), "win"); !h.whole {
+				kubelet.Extent, kubelet.Why = model.Likely, "k0s may be started with more options"
+			}
 		}
 		return launches
 	}}

@@ -33,7 +33,7 @@ const (
 // FrontEnd reads k0s.
 var FrontEnd = &frontend.FrontEnd{
 	Signs: signs.Signs{
-		Words:     []string{"k0s", "K0s", "installFlags"},
+		Words:     []string{"k0s.", "k0s ", "k0s:", "k0s_", "k0s/", "k0sctl", "k0smotron", "k0sConfig", "K0sControl", "K0sWorker", "installFlags"},
 		Folders:   []string{"/etc/k0s/"},
 		Names:     []string{"k0s.yaml", "k0sctl.y"},
 		Groups:    []string{configGroup + "/", k0sctlGroup + "/"},

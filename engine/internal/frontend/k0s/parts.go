@@ -34,6 +34,12 @@ func (c *config) withFlags(component catalog.Component, keys ...string) distribu
 		}
 	}
 	part.FlagMap("spec."+strings.Join(keys, ".")+".extraArgs", extra)
+	part.Spelling.Settings = map[string]string{
+		"cluster-cidr": "spec.network.podCIDR", "service-cluster-ip-range": "spec.network.serviceCIDR", "secure-port": "spec.api.port", "advertise-address": "spec.api.address",
+	}
+	if component != catalog.APIServer {
+		delete(part.Spelling.Settings, "secure-port")
+	}
 	part.Flags = slices.DeleteFunc(part.Flags, func(flag model.Arg) bool {
 		name, isEmpty := strings.CutSuffix(flag.String(), "=")
 		return isEmpty && slices.Contains(refilled, strings.TrimPrefix(name, "--"))

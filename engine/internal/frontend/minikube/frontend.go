@@ -37,34 +37,33 @@ var FrontEnd = &frontend.FrontEnd{
 var maxStarts = &frontend.Limit{Max: 200, Reason: "it starts minikube more than %d times"}
 
 func readScript(m *frontend.Machine, script shell.Script) (found bool) {
-	var placed []source.Text
+	used := map[source.Span]bool{}
 	for _, call := range script.Calls {
 		words, _ := command.Unwrap(call.Words, nil)
 		if args, starts := startIn(words); starts {
-			placed = append(placed, args...)
-			m.Under(frontend.CaveatIf(call.Conditional), func() { found = keep(m, words[0], args) || found })
-		}
-	}
-	// Options that a script collects in a variable under conditions reach no command as words.
-	if !strings.Contains(strings.ToLower(m.Outer.Text.String()), "minikube") {
-		return found
-	}
-	used := map[source.Span]bool{}
-	for _, use := range distribution.Options(placed, extraConfig) {
-		used[use.Name.Span()] = true
-	}
-	for _, assignment := range script.Assignments {
-		var words []source.Text
-		for _, use := range distribution.Options(shell.Words(assignment.Value), extraConfig) {
-			if !used[use.Name.Span()] && use.Name.Literal() {
-				used[use.Name.Span()], words = true, append(words, use.Words...)
+			for _, use := range distribution.Options(args, extraConfig) {
+				used[use.Name.Span()] = true
 			}
+			found = keep(m, words[0], args, call.Conditional) || found
 		}
-		m.Under(model.Conditional, func() {
-			found = keep(m, assignment.Name, append(words, distribution.MoreFlags("options").Text)) || found
-		})
+	}
+	if len(script.Assignments) > 0 && strings.Contains(strings.ToLower(m.Outer.Text.String()), string(minikube)) {
+		for _, assignment := range script.Assignments {
+			found = keepCollected(m, assignment.Name, shell.Words(assignment.Value), used) || found
+		}
 	}
 	return found
+}
+
+// keepCollected reads the options in a variable that no command was seen to use, as when a script adds to it under conditions.
+func keepCollected(m *frontend.Machine, variable source.Text, value []source.Text, used map[source.Span]bool) bool {
+	var words []source.Text
+	for _, use := range distribution.Options(value, extraConfig) {
+		if !used[use.Name.Span()] && use.Name.Literal() {
+			used[use.Name.Span()], words = true, append(words, use.Words...)
+		}
+	}
+	return keep(m, variable, append(words, distribution.MoreFlags("options").Text), true)
 }
 
 // startIn returns the options of a command that runs minikube start. The program may be in a variable, or behind a function such as retry.
@@ -106,11 +105,11 @@ func readStep(d *frontend.Documents, step *yaml.Node) bool {
 			}
 		}
 	}
-	return keep(d.NewMachine(d.File), step.Get("uses").Text(), args)
+	return keep(d.NewMachine(d.File), step.Get("uses").Text(), args, false)
 }
 
 // keep adds the plan of one start, if it states a version or gives a component any setting.
-func keep(m *frontend.Machine, program source.Text, args []source.Text) bool {
+func keep(m *frontend.Machine, program source.Text, args []source.Text, inBranch bool) bool {
 	if len(distribution.Options(args, extraConfig, featureGates, kubernetesVersion)) == 0 || !m.Spend(maxStarts, 1, program.Span()) {
 		return false
 	}
@@ -118,7 +117,12 @@ func keep(m *frontend.Machine, program source.Text, args []source.Text) bool {
 		Name: cmp.Or(model.NameIn(distribution.LastOption(args, "-p", "--profile").Value), string(minikube)), Path: m.Outer.Path,
 		Version: distribution.LastOption(args, kubernetesVersion).Value,
 	}
-	from := distribution.FileOf(m.Reader, m.File("/var/tmp/minikube/kubeadm.yaml"), cluster.Version)
+	from := m.File("/var/tmp/minikube/kubeadm.yaml")
+	// A branch of a script may be about a version that is in a variable. Whatever else the command lies in is not.
+	from.Caveat = max(from.Caveat, frontend.CaveatIf(inBranch))
+	if from.Caveat == model.Conditional && cluster.Version.Len() > 0 && (cluster.Version.Known() || !inBranch) {
+		from.Caveat = model.NoCaveat
+	}
 	m.Set.Plans = append(m.Set.Plans, newStart(&model.Node{Cluster: cluster, Name: cluster.Name}, from, program.Span(), args).plan())
 	return true
 }

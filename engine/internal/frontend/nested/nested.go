@@ -39,6 +39,9 @@ func (s *search) node(key string, node *yaml.Node) {
 	switch {
 	case node.Is(yaml.String):
 		s.text(key, node.Value)
+	case node.Is(yaml.Unknown) && s.ShowsCommand(node.String()):
+		// A plain scalar with a placeholder may be of any type, but a command is a string.
+		s.text(key, node.Value)
 	case node.Is(yaml.Map) && s.known(node), patch.IsJSON(node) && s.ReadInner(node):
 		s.objects = true
 	case install != nil && content.Is(yaml.String):

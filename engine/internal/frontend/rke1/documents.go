@@ -32,6 +32,9 @@ func (c *cluster) documents(flags *yaml.Node) (documents []model.Document) {
 		if holds, known := c.holds(e.when); !node.Is(yaml.Map) || known && !holds || c.namesOtherFile(flags, e.flag) {
 			continue
 		}
+		if given := node.Get("apiVersion").Text(); e.kind == "Policy" && given.Len() > 0 && given.Known() && given.String() != e.apiVersion && !c.anySpelling {
+			c.Remarks.Malformed(given, e.apiVersion)
+		}
 		// Rancher spells the keys inside in its own way too.
 		foreign := c.anySpelling && node.Get("apiVersion") == nil
 		for _, header := range [][2]string{{"apiVersion", e.apiVersion}, {"kind", e.kind}} {

@@ -25,8 +25,9 @@ const (
 // FrontEnd reads RKE.
 var FrontEnd = &frontend.FrontEnd{
 	Signs: signs.Signs{
-		Words: []string{"kube-api:", "kube-controller:", "kubeproxy:", "-rancher1-", "-rancher2-", wrapperKey, wrapperKeyInAPI},
-		Keys:  []string{"kube-api", "kube-controller", wrapperKey, wrapperKeyInAPI},
+		Words: []string{"kube-api:", "kube-controller:", "kubeproxy:", "controlplane", "-rancher1-", "-rancher2-", wrapperKey, wrapperKeyInAPI},
+		Names: []string{"rancher-cluster.y", "rke-cluster.y", "rke_cluster.y"},
+		Keys:  []string{"kube-api", "kube-controller", "kubeproxy", "extra_binds", "internal_address", wrapperKey, wrapperKeyInAPI},
 	},
 	Shapes: []*frontend.Shape{
 		{Match: isCluster, Read: readFile, LooksOurs: looksOurs, Use: frontend.General},
@@ -51,7 +52,8 @@ func readFile(d *frontend.Documents, document *yaml.Node) bool {
 // hasOwnServices reports whether a map's services can only be RKE's.
 func hasOwnServices(node *yaml.Node) bool {
 	return slices.ContainsFunc(node.Get("services").Members(), func(entry yaml.Entry) bool {
-		return services[entry.Key.String()] != "" && cmp.Or(entry.Value.Get("extra_args"), entry.Value.Get("extra_binds"), entry.Value.Get("audit_log"), entry.Value.Get("secrets_encryption_config")) != nil
+		// Other programs have a scheduler or an etcd too.
+		return services[entry.Key.String()] != "" && strings.HasPrefix(entry.Key.String(), "kube") && cmp.Or(entry.Value.Get("extra_args"), entry.Value.Get("extra_binds"), entry.Value.Get("audit_log"), entry.Value.Get("secrets_encryption_config")) != nil
 	})
 }
 
