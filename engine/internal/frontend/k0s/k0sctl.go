@@ -17,9 +17,7 @@ import (
 // roles are those of k0sctl's hosts.
 var roles = map[string]role{"controller": controller, "worker": worker, "controller+worker": controller | worker, "single": controller | worker}
 
-func isK0sctl(h frontend.Header) bool {
-	return h.Group() == k0sctlGroup && strings.EqualFold(h.Kind, "Cluster")
-}
+func isK0sctl(h frontend.Header) bool { return h.Group() == k0sctlGroup }
 
 // isK0sctlPart matches the section k0s alone, as a script prints it that puts the file together.
 func isK0sctlPart(h frontend.Header) bool { return slices.Equal(h.Keys, []string{"k0s"}) }
@@ -117,7 +115,8 @@ func (c *cluster) upload(d *frontend.Documents, files *yaml.Node) *model.File {
 		case name != "":
 			d.Set.Binds = append(d.Set.Binds, model.Bind{Machine: m.Name, Install: path.Join(folder, name), Path: src})
 		case strings.Contains(src, "*"):
-			d.Set.Binds = append(d.Set.Binds, model.Bind{Machine: m.Name, Install: folder, Path: path.Dir(src[:strings.Index(src, "*")] + "x")})
+			fixed, _, _ := strings.Cut(src, "*")
+			d.Set.Binds = append(d.Set.Binds, model.Bind{Machine: m.Name, Install: folder, Path: path.Dir(fixed + "*")})
 		default:
 			// It is a file or a folder.
 			d.Set.Binds = append(d.Set.Binds,

@@ -24,6 +24,7 @@ const (
 	openshift catalog.Component = "openshift"
 
 	group    = "machineconfiguration.openshift.io"
+	kind     = "KubeletConfig"
 	operator = "the Machine Config Operator"
 )
 
@@ -34,19 +35,24 @@ var facts = distribution.Facts(factsTable)
 
 // FrontEnd reads KubeletConfig.
 var FrontEnd = &frontend.FrontEnd{
-	Signs: signs.Signs{Words: []string{"KubeletConfig"}, Nested: []string{"kind: KubeletConfig\n", "kind: KubeletConfig\r", `"KubeletConfig"`}},
+	Signs: signs.Signs{Words: []string{kind, "kubeletConfig"}, Nested: []string{"kind: KubeletConfig\n", "kind: KubeletConfig\r", `"KubeletConfig"`}},
 	Shapes: []*frontend.Shape{{
-		Match: func(h frontend.Header) bool { return h.Group() == group && h.Kind == "KubeletConfig" },
-		Read:  read, ReadNested: read, LooksOurs: frontend.Always,
+		Match: func(h frontend.Header) bool {
+			return h.Group() == group && (h.Kind == kind || suggest.Resembles(h.Kind, kind, "KubeletConfiguration") != "")
+		},
+		Read: read, ReadNested: read, LooksOurs: frontend.Always,
 	}},
 }
 
 var specKeys = []string{"autoSizingReserved", "kubeletConfig", "logLevel", "machineConfigPoolSelector", "tlsSecurityProfile"}
 
 func read(d *frontend.Documents, object *yaml.Node) bool {
+	if d.Caveat == model.NoCaveat {
+		d.CheckHeader(object, "OpenShift", kind, group+"/v1")
+	}
 	from := distribution.FileOf(d.Reader, d.File, source.Text{})
 	n := &distribution.Node{
-		Node: &model.Node{Name: cmp.Or(model.NameIn(object.Get("metadata", "name").Text()), "KubeletConfig")},
+		Node: &model.Node{Name: cmp.Or(model.NameIn(object.Get("metadata", "name").Text()), kind)},
 		Tool: openshift, Remarks: distribution.Remarks{By: operator}, From: from, Anchor: object.Get("kind").Span(), OwnVersion: true, Facts: facts(),
 	}
 	spec := n.Remarks.Get(object, "spec", yaml.Map, distribution.Refused)

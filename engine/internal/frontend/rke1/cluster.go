@@ -204,16 +204,16 @@ func (c *cluster) value(path string) source.Text {
 }
 
 func (c *cluster) plugins() source.Text {
-	list := stockPlugins
+	list := []string{stockPlugins}
 	for _, optional := range [][2]string{{"always_pull_images", "AlwaysPullImages"}, {"event_rate_limit.enabled", "EventRateLimit"}} {
 		switch on, known := c.holds("kube-api." + optional[0]); {
 		case !known:
 			return source.Text{}
 		case on:
-			list += "," + optional[1]
+			list = append(list, optional[1])
 		}
 	}
-	return source.Plain(list)
+	return source.Plain(strings.Join(list, ","))
 }
 
 // holds tests a condition of the facts. All but three are the path of a switch below services.
