@@ -25,9 +25,9 @@ const (
 // FrontEnd reads RKE.
 var FrontEnd = &frontend.FrontEnd{
 	Signs: signs.Signs{
-		Words: []string{"kube-api:", "kube-controller:", "kubeproxy:", "controlplane", "-rancher1-", "-rancher2-", wrapperKey, wrapperKeyInAPI},
-		Names: []string{"rancher-cluster.y", "rke-cluster.y", "rke_cluster.y"},
-		Keys:  []string{"kube-api", "kube-controller", "kubeproxy", "extra_binds", "internal_address", wrapperKey, wrapperKeyInAPI},
+		Words:    []string{"kube-api:", "kube-controller:", "kubeproxy:", "controlplane", "-rancher1-", "-rancher2-", wrapperKey, wrapperKeyInAPI},
+		Sections: []string{"services.kubelet", "services.kubeproxy", "services.kube-api", "services.kube-controller"},
+		Keys:     []string{"kube-api", "kube-controller", wrapperKey, wrapperKeyInAPI},
 	},
 	Shapes: []*frontend.Shape{
 		{Match: isCluster, Read: readFile, LooksOurs: looksOurs, Use: frontend.General},
