@@ -22,20 +22,25 @@ import (
 
 const talos catalog.Component = "talos"
 
+// pointers start the paths of a JSON patch that reach a component.
+var pointers = []string{
+	"/machine/kubelet", "/machine/files", "/cluster/apiServer", "/cluster/controllerManager", "/cluster/scheduler", "/cluster/proxy", "/cluster/etcd",
+}
+
 // FrontEnd reads Talos.
 var FrontEnd = &frontend.FrontEnd{
 	Signs: signs.Signs{
-		Words: []string{
-			"talosctl", "talosVersion", "TalosControlPlane", "TalosConfig", "omni.sidero", "talos:", "siderolabs/", "apiServer", "controllerManager", "extraArgs", "/cluster/", "/machine/",
+		Words: append([]string{
+			"talosctl", "talosVersion", "TalosControlPlane", "TalosConfig", "omni.sidero", "talos:", "siderolabs/", "apiServer", "controllerManager", "extraArgs",
 			"op: create", "KubeAPIServerConfig", "KubeControllerManagerConfig", "KubeAuthorizerConfig", "KubeAdmissionControlConfig",
 			"KubeCredentialProviderConfig", "KubeEtcdEncryptionConfig", "KubeNetworkConfig",
-		},
+		}, pointers...),
 		Paths: []string{"talos", "/talconfig.", "/topf.y"},
 		Names: []string{"talconfig."},
 		Sections: []string{
 			"machine.kubelet", "machine.files", "cluster.apiServer", "cluster.controllerManager", "cluster.scheduler", "cluster.proxy", "cluster.etcd", "cluster.network",
 		},
-		Nested:   []string{"/machine/", "/cluster/", "talos", "Talos", "sidero", " machine:"},
+		Nested:   append([]string{" machine:", "configPatches", "config_patches", "ConfigPatches.omni", "kind: Talos"}, pointers...),
 		Commands: []string{"talosctl"},
 	},
 	Shapes: []*frontend.Shape{

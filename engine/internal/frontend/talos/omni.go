@@ -54,7 +54,8 @@ func (p *planner) recipesOfOmni(from *model.File) (recipes []*recipe) {
 		}
 	}
 	add := func(outer recipe, name string, node *yaml.Node) recipe {
-		outer.name, outer.anchor, outer.layers = name, head(node).Or(outer.anchor), slices.Concat(outer.layers, p.patchesOfOmni(from, node))
+		outer.name, outer.anchor = name, head(node).Or(outer.anchor)
+		p.stack(&outer, outer.layers, p.patchesOfOmni(from, node))
 		recipes = append(recipes, &outer)
 		return outer
 	}

@@ -86,7 +86,7 @@ func (p *planner) addPlans(recipes []*recipe) {
 	loose := looseIn(recipes)
 	var machines []*machine
 	for _, r := range recipes {
-		if p.affords(r) {
+		if p.spend(r, r.cost()) {
 			m := newMachine(r, loose.near(r))
 			m.installed, machines = p.installed(m.config), append(machines, m)
 		}
@@ -199,14 +199,22 @@ func (l *layer) matters() bool {
 	})
 }
 
-// affords counts a recipe towards maxPatched, and reports whether it is within it. Passing it is reported once.
-func (p *planner) affords(r *recipe) bool {
+// spend counts some bytes towards maxPatched, and reports whether a recipe's file is within it. Passing it is reported once.
+func (p *planner) spend(r *recipe, bytes int) bool {
 	before := p.patched[r.from.Path]
-	for _, l := range r.layers {
-		p.patched[r.from.Path] += l.size() * max(1, len(r.layers)/operationsPerPass)
-	}
-	if before <= maxPatched && p.patched[r.from.Path] > maxPatched {
+	if p.patched[r.from.Path] += bytes; before <= maxPatched && before+bytes > maxPatched {
 		p.Unchecked = append(slices.Clip(p.Unchecked), source.Note{Span: r.anchor, Message: fmt.Sprintf("its machines get more than %d bytes of patches in all", maxPatched)})
 	}
-	return p.patched[r.from.Path] <= maxPatched
+	return before+bytes <= maxPatched
+}
+
+// stack gives a recipe the layers of some lists, unless its file is past the limit. Even an empty layer costs something.
+func (p *planner) stack(r *recipe, lists ...[]*layer) {
+	const leastCost = 16
+	for _, list := range lists {
+		if !p.spend(r, leastCost*len(list)) {
+			return
+		}
+	}
+	r.layers = slices.Concat(lists...)
 }

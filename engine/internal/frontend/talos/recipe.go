@@ -96,16 +96,18 @@ func (l *layer) isWhole() bool {
 	})
 }
 
-// size bounds the work of applying the layer.
-func (l *layer) size() (bytes int) {
-	for _, node := range l.nodes {
-		bytes += node.Raw.Len() * max(1, len(node.Items)/operationsPerPass)
+// cost bounds the work of applying the layers, as a number of bytes. Each document and each operation
+// may copy what the earlier ones have made, which is much quicker than reading it.
+func (r *recipe) cost() int {
+	const copiesPerReading = 100
+	bytes, steps := 0, 0
+	for _, l := range r.layers {
+		for _, node := range l.nodes {
+			bytes, steps = bytes+node.Raw.Len(), steps+max(1, len(node.Items))
+		}
 	}
-	return bytes
+	return bytes * max(1, steps/copiesPerReading)
 }
-
-// operationsPerPass is how many operations of a JSON patch cost about as much as a pass over its text.
-const operationsPerPass = 100
 
 func (r *recipe) hasUnknownLayer() bool {
 	return slices.ContainsFunc(r.layers, func(l *layer) bool { return l.unknown })

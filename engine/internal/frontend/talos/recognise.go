@@ -9,6 +9,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/frontend"
 	"github.com/kubevet/kubevet/engine/internal/frontend/patch"
 	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/syntax/skim"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 	"github.com/kubevet/kubevet/rules/suggest"
@@ -169,9 +170,7 @@ func startsWithOperation(h frontend.Header) bool {
 }
 
 func looksLikeOperations(_ frontend.Header, content string) bool {
-	return slices.ContainsFunc(settings, func(s setting) bool {
-		return strings.Contains(content, "/"+strings.ReplaceAll(s.section, ".", "/")+"/")
-	})
+	return signs.ContainsAny(content, pointers)
 }
 
 // isOperations reports whether a node is a JSON patch for Talos.

@@ -78,14 +78,15 @@ func (p *planner) recipesOfTalhelper(from *model.File, config *yaml.Node) (recip
 		if isControlPlane := follow(node, "controlPlane"); isControlPlane != nil && !isFalse(isControlPlane) {
 			r.role = controlPlane
 		}
-		r.name, r.layers = cmp.Or(model.NameIn(t.variables.fill(name.Value).Text()), string(r.role)), []*layer{endpoint, network}
+		r.name = cmp.Or(model.NameIn(t.variables.fill(name.Value).Text()), string(r.role))
+		first, inherited := []*layer{endpoint, network}, shared[r.role]
 		if files := cmp.Or(node.Get("machineFiles"), ofRole[r.role].Get("machineFiles")); files != nil {
-			r.layers = append(r.layers, t.filesPatch(files))
+			first = append(first, t.filesPatch(files))
 		}
-		if !isTrue(node.Get("overridePatches")) {
-			r.layers = append(r.layers, shared[r.role]...)
+		if isTrue(node.Get("overridePatches")) {
+			inherited = nil
 		}
-		r.layers = slices.Concat(r.layers, t.patches(node), last)
+		p.stack(r, first, inherited, t.patches(node), last)
 		recipes = append(recipes, r)
 	}
 	recipes[0].remarks = t.faults.List

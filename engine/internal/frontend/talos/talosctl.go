@@ -227,7 +227,8 @@ func (c *commands) patchExisting(start *model.Launch, line call, patches []*laye
 	if len(patches) == 0 {
 		return
 	}
-	made.anchor, made.layers = start.Anchor, slices.Concat(made.layers, patches)
+	made.anchor = start.Anchor
+	c.stack(made, made.layers, patches)
 	c.recipes = append(c.recipes, made)
 	if output := line.last("o", "output"); output.Len() > 0 {
 		c.written[path.Base(output.String())] = made

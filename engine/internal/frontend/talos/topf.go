@@ -3,7 +3,6 @@ package talos
 import (
 	"cmp"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/frontend"
@@ -26,7 +25,7 @@ func (p *planner) recipesOfTopf(from *model.File, config *yaml.Node) (recipes []
 	shared := map[string][]*layer{"all": p.takeFolder(root, "all"), "control-plane": p.takeFolder(root, "control-plane"), "worker": p.takeFolder(root, "worker")}
 	add := func(name, folder string, own []*layer) {
 		r := &recipe{cluster: cluster, name: name, role: worker, from: from, anchor: head(config), base: amendedBase, isWhole: true}
-		if r.layers = slices.Concat(shared["all"], shared[folder], own); folder != "worker" {
+		if p.stack(r, shared["all"], shared[folder], own); folder != "worker" {
 			r.role = controlPlane
 		}
 		recipes = append(recipes, r)

@@ -83,7 +83,7 @@ func isPart(word string) bool {
 	case "script", "template", "file", "config", "configuration", "conf", "manifest", "patch", "patches", "unit", "systemd", "addon", "asset", "resource", "util", "lib", "src",
 		"ansible", "playbook", "role", "task", "var", "default", "group", "inventory", "inventories", "terraform", "tf", "module", "packer", "vagrant", "cloud", "cloudinit", "userdata", "butane", "ignition",
 		"setup", "bootstrap", "provision", "provisioning", "deploy", "join", "infra", "infrastructure", "base", "shared", "all", "global", "version", "setting", "variable",
-		"etc", "usr", "opt", "system", "machine", "proxy", "scheduler", "manager", "etcd", "audit", "policy", "policies", "k3s", "rke2", "k0s":
+		"etc", "usr", "opt", "system", "machine", "proxy", "scheduler", "manager", "etcd", "audit", "policy", "policies", "k3s", "rke2", "k0s", "talos", "omni":
 		return true
 	}
 	return isNode(word)

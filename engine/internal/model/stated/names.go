@@ -54,7 +54,7 @@ func isBound(word string) bool {
 
 // isIdle reports whether a word makes a version one that need not run now.
 func isIdle(word string) bool {
-	return slices.Contains([]string{"old", "oldest", "previous", "prev", "from", "next", "supported", "required", "installed"}, word)
+	return slices.Contains([]string{"old", "oldest", "previous", "prev", "from", "next", "fallback", "supported", "required", "installed"}, word)
 }
 
 // Names reports whether the name of a variable or key says that its value is the version of Kubernetes: kube_version,

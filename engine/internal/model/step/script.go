@@ -2,8 +2,10 @@ package step
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/syntax/placeholder"
@@ -153,13 +155,18 @@ func run(words []source.Text, input stream) (output stream, steps []Step) {
 	case "sed":
 		return sedFilter(args).run(input)
 	case "yq", "jq":
-		return yqFilter(args).run(input)
+		if f := yqFilter(args); f.inPlace || !selection().MatchString(f.at.String()) {
+			return f.run(input)
+		}
 	case "perl", "awk", "gawk":
 		o := parseOptions(args, "e E v F f")
 		return filter{edit: unfollowed{}, files: args[max(len(args)-1, 0):], inPlace: o.has("i")}.run(input)
 	}
 	return stream{}, nil
 }
+
+// selection matches a program of yq that prints a part of a document. That is no copy of the document, whatever is done to it.
+var selection = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^['"]?\.\w[\w.\[\]-]*\s*(\|[^=]|//|['"]?$)`) })
 
 // relayed returns the step of a shell that only writes its input to a file, as in sh -c 'cat > file'.
 func relayed(args []source.Text, input stream) []Step {
