@@ -1,9 +1,10 @@
 # METADATA
 # title: A patch of Talos cannot be applied
 # description: |
-#   A patch that fails leaves no configuration. A JSON patch fails on a configuration of several documents, which is what
-#   Talos generates from 1.12, and on a path that is not there. `$patch: delete` fails on what is absent, as
-#   `cluster.apiServer` is from a worker. talhelper expands variables in its patches, so the directive is `$$patch` there.
+#   A patch that fails leaves no configuration. A JSON patch fails on a configuration of several documents, which is
+#   what Talos generates from 1.12, and on a path that is not there. `$patch: delete` fails on what is absent, as
+#   `cluster.apiServer` is from a worker. talhelper expands variables in its patches, so the directive is `$$patch`
+#   there.
 # custom:
 #   level: error
 #   components: [talos]

@@ -1,8 +1,8 @@
 # METADATA
 # title: The release of Talos does not support this
 # description: |
-#   Each minor of Talos supports a window of Kubernetes' minors. talhelper and Omni refuse a version outside it, and so does a
-#   machine from Talos 1.11. Talos also refuses a key or a kind of document that only a later release has.
+#   Each minor of Talos supports a window of Kubernetes' minors. talhelper and Omni refuse a version outside it, and
+#   so does a machine from Talos 1.11. Talos also refuses a key or a kind of document that only a later release has.
 # custom:
 #   level: error
 #   components: [talos]

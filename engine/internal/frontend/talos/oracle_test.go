@@ -80,8 +80,8 @@ func (g *generator) patch() any {
 		path, value = "cluster/apiServer/admissionControl", []any{object{"$patch": "delete", "name": g.one("PodSecurity", "Other")}}
 	}
 	keys := strings.Split(path, "/")
-	for i := len(keys) - 1; i >= 0; i-- {
-		value = object{keys[i]: value}
+	for _, key := range slices.Backward(keys) {
+		value = object{key: value}
 	}
 	return value
 }
