@@ -39,7 +39,7 @@ words(flag) := [$"\"{flag.written}\" is one argument, so all of it is taken for 
 } else := [$"{flag.written} {names.absence(flag)}", $"Remove it while you run {input.version}."] if {
 	flag.cause == "future"
 } else := [$"There is no flag {flag.written}", $"Set {flag.field} in {input.traits.configPlace} instead."] if {
-	flag.field != ""
+	is_field(flag)
 } else := [$"{flag.written} is a flag of {concat(" and ", flag.owners)}, not of this component", remedy] if {
 	count(flag.owners) > 0
 	remedy := $"Move or remove it.{names.hint(flag, "--")}"
@@ -65,4 +65,9 @@ fix(flag, at) := names.removing(at, false) if {
 
 misplaced(flag) if count(flag.owners) > 0
 
-misplaced(flag) if flag.field != ""
+misplaced(flag) if is_field(flag)
+
+is_field(flag) if {
+	flag.field != ""
+	not input.traits.flagsOnly
+}

@@ -22,6 +22,8 @@ type Traits struct {
 	EvictsOn []string
 	// MountKey is the launcher's setting that mounts a folder, if the user does not write the mounts of a pod.
 	MountKey string
+	// FlagsOnly says that the user can give the component flags, but no fields.
+	FlagsOnly bool
 	// MountedFolder is where the user can put a file for the container, if the launcher takes no mounts.
 	MountedFolder string
 	// ConfigPlace completes "Set maxPods in ..." if that is not simply the --config file.

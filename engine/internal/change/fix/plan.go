@@ -51,7 +51,7 @@ func (c *Change) NeedsTrial(errorsIn map[*source.File][]source.Span) bool {
 func (s *Survey) Plan(finding judge.Finding) (*Change, error) {
 	p := &planner{Component: finding.Subject, survey: s, change: &Change{Finding: finding}}
 	for _, e := range finding.Fix.Edits {
-		if p.Launch.From.Format == model.Code && e.Op != rules.OpRename {
+		if from := p.Launch.From; from.Format == model.Code && from.Path == finding.Span.File.Path && e.Op != rules.OpRename {
 			return nil, errCode
 		}
 		if err := p.edit(e); err != nil {

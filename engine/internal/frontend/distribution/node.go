@@ -163,7 +163,7 @@ func (b *builder) build() *model.Launch {
 	launch, part := b.launch, b.Part
 	launch.Anchor, launch.Spelling, launch.Version = part.Anchor.Or(launch.Anchor), part.Spelling, part.Version
 	launch.Traits = model.Traits{
-		OwnsConfigFile: true, StockBinary: true, Linux: true, MountKey: part.MountKey, ConfigPlace: part.ConfigPlace,
+		OwnsConfigFile: true, StockBinary: true, Linux: true, MountKey: part.MountKey, ConfigPlace: part.ConfigPlace, FlagsOnly: part.FlagsOnly,
 		AddsDashes: part.Spelling != nil && part.Spelling.List != "",
 	}
 	launch.Stock = slices.Clone(part.Stock)

@@ -10,6 +10,7 @@ package kops
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/frontend"
 	"github.com/kubevet/kubevet/engine/internal/model"
@@ -33,8 +34,15 @@ var FrontEnd = &frontend.FrontEnd{
 		Groups: []string{apiGroup + "/v1", "kops/v1alpha"},
 		Nested: []string{apiGroup + "/v1", "kops/v1alpha"},
 	},
-	Shapes: []*frontend.Shape{{Match: isObject, Read: readObject, ReadNested: readObject, LooksOurs: showsSettings, Bears: bears}},
-	Plan:   plan,
+	Takes:    isOutput,
+	ReadFile: func(*frontend.Reader, *model.File) bool { return false },
+	Shapes:   []*frontend.Shape{{Match: isObject, Read: readObject, ReadNested: readObject, LooksOurs: showsSettings, Bears: bears}},
+	Plan:     plan,
+}
+
+// isOutput reports whether a file is one that kOps writes for its nodes, as `kops update cluster --target terraform` leaves them in a tree.
+func isOutput(file *model.File) bool {
+	return strings.Contains(file.Name, "_nodeupconfig-") || file.Embedded && (file.Name == "cluster_spec.yaml" || file.Name == "ig_spec.yaml")
 }
 
 func isObject(h frontend.Header) bool {

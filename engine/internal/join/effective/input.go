@@ -43,7 +43,7 @@ func (c *Component) input(v view) map[string]any {
 	input["traits"] = map[string]any{
 		"ownsConfigFile": traits.OwnsConfigFile, "stockBinary": traits.StockBinary, "linux": traits.Linux, "addsDashes": traits.AddsDashes,
 		"evictsOn": evictsOn, "mountKey": traits.MountKey, "configPlace": cmp.Or(traits.ConfigPlace, "the --config file"),
-		"fixedKeys": traits.FixedKeys, "mountedFolder": traits.MountedFolder,
+		"fixedKeys": traits.FixedKeys, "flagsOnly": traits.FlagsOnly, "mountedFolder": traits.MountedFolder,
 	}
 	if c.Target.From != 0 {
 		input["target"] = map[string]any{"from": int64(c.Target.From), "to": int64(c.Target.To)}
