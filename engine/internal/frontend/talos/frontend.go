@@ -45,6 +45,7 @@ var FrontEnd = &frontend.FrontEnd{
 	},
 	Shapes: []*frontend.Shape{
 		{Match: isFirstKind, Read: readFirstKind, ReadNested: readNested, LooksOurs: looksLikeFirstKind, Bears: bears},
+		{Match: isRunTogether, Read: readRunTogether, LooksOurs: looksLikeFirstKind},
 		{Match: isComponentKind, Read: readComponentKind, LooksOurs: frontend.Always, Bears: func([]string) bool { return true }},
 		{Match: isOtherKind, Read: func(*frontend.Documents, *yaml.Node) bool { return false }, LooksOurs: frontend.Never},
 		{Match: startsWithOperation, Read: (*frontend.Documents).ReadOther, LooksOurs: looksLikeOperations, Use: frontend.General},
@@ -72,6 +73,15 @@ func readFirstKind(d *frontend.Documents, node *yaml.Node) bool {
 		return d.ReadOther(node)
 	}
 	return readFiles(d, node)
+}
+
+func readRunTogether(d *frontend.Documents, node *yaml.Node) bool {
+	kind, _ := node.Entry("kind")
+	ours := looksLikeFirstKind(frontend.Header{}, node.Raw.String())
+	if ours {
+		d.Broken(kind.Key.Span(), "this document also has machine or cluster, so a line with --- is missing: Talos refuses the file")
+	}
+	return ours
 }
 
 func readComponentKind(d *frontend.Documents, node *yaml.Node) bool {

@@ -49,6 +49,11 @@ func meantKind(name string) string {
 	return meant
 }
 
+// isRunTogether reports whether a document has the first kind's keys and another kind's header.
+func isRunTogether(h frontend.Header) bool {
+	return h.APIVersion == apiVersion && strings.HasSuffix(h.Kind, "Config") && h.Has("machine", "cluster")
+}
+
 func isOtherKind(h frontend.Header) bool { return h.APIVersion == apiVersion && h.Kind != "" }
 
 // looksLikeFirstKind goes by the lines of a document that may not parse.

@@ -197,13 +197,14 @@ func (p *project) Owns(path string) bool { return p.files[path].part != unrelate
 
 // dialect is what a task says about the tags, and the white space around them.
 type dialect struct {
-	trim, strip bool
-	delimiters  jinja.Delimiters
+	trim, strip, stripLone bool
+	delimiters             jinja.Delimiters
 }
 
 func (p *project) libraryFor(s dialect) *jinja.Library {
 	return p.libraries.Get(s, func() *jinja.Library {
-		library := &jinja.Library{Tree: p.tree, Foreign: p.foreign, Options: jinja.Options{TrimBlocks: s.trim, StripBlocks: s.strip, Delimiters: s.delimiters, Engine: p.engine}}
+		options := jinja.Options{TrimBlocks: s.trim, StripBlocks: s.strip, StripLoneBlocks: s.stripLone, Delimiters: s.delimiters, Engine: p.engine}
+		library := &jinja.Library{Tree: p.tree, Foreign: p.foreign, Options: options}
 		library.Options.Load = func(r *eval.Run, name string, at source.Span) *jinja.Template {
 			if at.IsZero() {
 				return nil

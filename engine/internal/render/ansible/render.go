@@ -103,7 +103,9 @@ func (h *host) strays() (jobs []eval.Job) {
 				installed := model.Atom{Subject: "a task", Relation: "installs", Object: path.Base(f.path)}
 				r.Supposing(installed, func() { v.render(r, h.library.Perhaps(r, f.path), f.path, output) })
 			} else {
-				v.render(r, h.library.Lone(r, f.path), f.path, output)
+				// Outside a role another program may render it. Only with Ansible's defaults does the indentation of a tag's own line move the next line.
+				library := h.libraryFor(dialect{trim: true, stripLone: !slices.Contains(h.roles, f.owner)})
+				v.render(r, library.Lone(r, f.path), f.path, output)
 			}
 		}})
 	}

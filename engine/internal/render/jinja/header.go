@@ -29,7 +29,7 @@ func header(text source.Text, options Options) (source.Text, Options) {
 		case "trim_blocks":
 			options.TrimBlocks = strings.EqualFold(value, "true")
 		case "lstrip_blocks":
-			options.StripBlocks = strings.EqualFold(value, "true")
+			options.StripBlocks, options.StripLoneBlocks = strings.EqualFold(value, "true"), false
 		default:
 			options.Delimiters.Set(name, value)
 		}

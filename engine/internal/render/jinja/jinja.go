@@ -16,6 +16,8 @@ type Options struct {
 	TrimBlocks bool
 	// StripBlocks drops the indentation before one.
 	StripBlocks bool
+	// StripLoneBlocks drops it only if the tag has its line to itself.
+	StripLoneBlocks bool
 	// Engine is the program that runs the template. For an Ansible project, [AnsibleOf] tells it.
 	Engine     Engine
 	Delimiters Delimiters

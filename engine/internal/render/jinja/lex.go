@@ -88,13 +88,21 @@ func (l *lexer) textBefore(tag int, kind tagKind) {
 	switch rest := l.s[tag+len(l.tags[kind].start):]; {
 	case strings.HasPrefix(rest, "-"):
 		end = l.at + len(strings.TrimRight(l.s[l.at:tag], whitespace))
-	case l.options.StripBlocks && kind != printTag && !strings.HasPrefix(rest, "+"):
-		if margin := l.at + len(strings.TrimRight(l.s[l.at:tag], " \t")); margin == 0 || l.s[margin-1] == '\n' {
+	case (l.options.StripBlocks || l.options.StripLoneBlocks) && kind != printTag && !strings.HasPrefix(rest, "+"):
+		margin := l.at + len(strings.TrimRight(l.s[l.at:tag], " \t"))
+		if (margin == 0 || l.s[margin-1] == '\n') && (l.options.StripBlocks || l.endsLine(rest, kind)) {
 			end = margin
 		}
 	}
 	l.emit(verbatim, end)
 	l.at = tag
+}
+
+// endsLine reports whether nothing follows a tag on its line. rest starts inside the tag.
+func (l *lexer) endsLine(rest string, kind tagKind) bool {
+	_, after, _ := strings.Cut(rest, l.tags[kind].end)
+	after = strings.TrimLeft(after, " \t\r")
+	return after == "" || after[0] == '\n'
 }
 
 // skipAfter moves past a tag that ends at end, and past the white space that it eats.
