@@ -79,7 +79,7 @@ func readRunTogether(d *frontend.Documents, node *yaml.Node) bool {
 	kind, _ := node.Entry("kind")
 	ours := looksLikeFirstKind(frontend.Header{}, node.Raw.String())
 	if ours {
-		d.Broken(kind.Key.Span(), "this document also has machine or cluster, so a line with --- is missing: Talos refuses the file")
+		d.Broken(kind.Key.Span().Or(head(node)), "this document also has machine or cluster, so a line with --- is missing: Talos refuses the file")
 	}
 	return ours
 }
