@@ -29,7 +29,10 @@
 package frontend
 
 import (
+	"slices"
+
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/locate"
 	"github.com/kubevet/kubevet/engine/internal/model/signs"
@@ -123,6 +126,20 @@ type Site struct {
 	Index *locate.Index
 	// Claimed reports whether a component outside the set reads a file.
 	Claimed func(*model.File) bool
+}
+
+// Take returns the launches of some components, and takes them out of the site. The list is copied, as other sites may share it.
+func (s *Site) Take(components ...catalog.Component) (taken []*model.Launch) {
+	isWanted := func(launch *model.Launch) bool { return slices.Contains(components, launch.Component) }
+	for _, launch := range s.Launches {
+		if isWanted(launch) {
+			taken = append(taken, launch)
+		}
+	}
+	if len(taken) > 0 {
+		s.Launches = slices.DeleteFunc(slices.Clone(s.Launches), isWanted)
+	}
+	return taken
 }
 
 // List is some front ends in order, with the filter that their signs make.

@@ -43,6 +43,18 @@ func (b *Builder) add(p piece) {
 	b.pieces = append(b.pieces, p)
 }
 
+// Join joins texts with a separator that has no place in a file.
+func Join(texts []Text, separator string) Text {
+	var b Builder
+	for i, text := range texts {
+		if i > 0 {
+			b.WritePlain(separator)
+		}
+		b.Write(text)
+	}
+	return b.Text()
+}
+
 // Concat joins texts.
 func Concat(texts ...Text) Text {
 	var b Builder

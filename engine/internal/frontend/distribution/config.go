@@ -22,6 +22,25 @@ func Fields(component catalog.Component, fields *yaml.Node, file *model.File, de
 	return []model.Document{{Kind: component.ConfigKind(), Node: fields, File: file, Partial: true, Decoder: decoder}}
 }
 
+// At is [yaml.Node.Get] that gives an unknown value for what a hole may hide.
+func At(node *yaml.Node, keys ...string) *yaml.Node {
+	for _, key := range keys {
+		next := node.Get(key)
+		if next == nil && IsOpen(node) {
+			return yaml.NewUnknown(source.Span{})
+		}
+		node = next
+	}
+	return node
+}
+
+// IsField reports whether a key is a field at the top of a component's configuration on some minor, and not its header.
+func IsField(component catalog.Component, key string) bool {
+	return key != "kind" && key != "apiVersion" && slices.ContainsFunc(catalog.APIVersions(component.ConfigKind()), func(version string) bool {
+		return len(catalog.FieldHistory(version, component.ConfigKind(), key)) > 0
+	})
+}
+
 // addConfig gives the launch the fields that the distribution sets, and then the user's documents.
 func (b *builder) addConfig() {
 	kind := b.Part.Component.ConfigKind()

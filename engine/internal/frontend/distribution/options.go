@@ -37,6 +37,16 @@ func LastOption(words []source.Text, names ...string) Option {
 	return Option{}
 }
 
+// MayHaveMore reports whether a word that is not known may stand for options. One after an option that takes a value does not.
+func MayHaveMore(words []source.Text, valued []string) bool {
+	for i, word := range words {
+		if source.StartsWithHole(word.String()) && (i == 0 || !slices.Contains(valued, words[i-1].String())) {
+			return true
+		}
+	}
+	return false
+}
+
 // OnlyLast is [LastOption], and remarks on the uses whose values are lost.
 func (r *Remarks) OnlyLast(words []source.Text, name string) Option {
 	last := LastOption(words, name)

@@ -147,14 +147,7 @@ func flagsWithFields(args []model.Arg) (names []string) {
 	return names
 }
 
-func joinLines(text source.Text) source.Text {
-	var joined source.Builder
-	for i, line := range text.Split("\\\n") {
-		joined.WritePlain(strings.Repeat(" ", min(i, 1)))
-		joined.Write(line)
-	}
-	return joined.Text()
-}
+func joinLines(text source.Text) source.Text { return source.Join(text.Split("\\\n"), " ") }
 
 // extraFlags splits the value of the option. A shell leaves what stands in single quotes alone, but a template does not.
 func extraFlags(value source.Text) []model.Arg {

@@ -46,12 +46,11 @@ func (s stack) text(value *yaml.Node) source.Text {
 	case len(value.Entries) == 1 && slices.Contains([]string{"Fn::Base64", "Fn::Sub", "Fn::Join"}, value.Entries[0].Key.String()):
 		return s.text(value.Entries[0].Value)
 	case len(items) == 2 && items[1].Is(yaml.List):
-		var joined source.Builder
-		for i, item := range items[1].Items {
-			joined.WritePlain(strings.Repeat(items[0].String(), min(i, 1)))
-			joined.Write(s.text(item))
+		var parts []source.Text
+		for _, item := range items[1].Items {
+			parts = append(parts, s.text(item))
 		}
-		return joined.Text()
+		return source.Join(parts, items[0].String())
 	case len(items) == 2 && items[1].Is(yaml.Map):
 		return s.text(items[0])
 	case value.Get("Ref") != nil:

@@ -3,6 +3,8 @@ package eks
 import (
 	"testing"
 
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/frontend/distribution"
 	"github.com/kubevet/kubevet/engine/internal/testkit/factstest"
 )
 
@@ -10,7 +12,7 @@ func TestFactsAreInTheCatalog(t *testing.T) { factstest.Check(t, facts()) }
 
 func TestToolsNameFieldsOfTheKubelet(t *testing.T) {
 	for _, name := range karpenterFields {
-		if !isKubeletField(name) {
+		if !distribution.IsField(catalog.Kubelet, name) {
 			t.Errorf("the kubelet has no field %s", name)
 		}
 	}

@@ -65,8 +65,7 @@ func readNodeClass(d *frontend.Documents, object *yaml.Node) bool {
 
 // readChartValues reads a map that has the keys of a node class, as the values of a chart that makes one do.
 func readChartValues(d *frontend.Documents, node *yaml.Node) bool {
-	h := frontend.HeaderOf(node)
-	if !h.Has("amiSelectorTerms", "amiFamily") || !node.Get("kubelet").Is(yaml.Map) {
+	if !node.Get("kubelet").Is(yaml.Map) || !frontend.HeaderOf(node).Has("amiSelectorTerms", "amiFamily") {
 		return false
 	}
 	// The search goes on into its user data.

@@ -36,7 +36,7 @@ func (s section) check(remarks *distribution.Remarks, object *yaml.Node) {
 		switch {
 		case s.homes[key] != "":
 			remarks.Misplaced(entry.Key, s.place, s.outcome, s.homes[key])
-		case s.fieldsHome != "" && isKubeletField(key):
+		case s.fieldsHome != "" && distribution.IsField(catalog.Kubelet, key):
 			remarks.Misplaced(entry.Key, s.place, s.outcome, s.fieldsHome)
 		case strings.EqualFold(key, meant) && s.outcome == distribution.Refused:
 			// eksctl's search for unknown keys ignores case, and its decoder does not.
@@ -47,10 +47,6 @@ func (s section) check(remarks *distribution.Remarks, object *yaml.Node) {
 			remarks.Misplaced(entry.Key, s.place, s.outcome, s.fieldsHome)
 		}
 	}
-}
-
-func isKubeletField(key string) bool {
-	return key != "kind" && key != "apiVersion" && len(catalog.FieldHistory("kubelet.config.k8s.io/v1beta1", catalog.Kubelet.ConfigKind(), key)) > 0
 }
 
 // checkString remarks on a value that a Go decoder does not take for a string, and reports whether it may be one.

@@ -81,12 +81,7 @@ func (s start) addSetting(flag, setting string, items ...source.Text) {
 	if len(items) == 0 {
 		return
 	}
-	var value source.Builder
-	for i, item := range items {
-		value.WritePlain(strings.Repeat(",", min(i, 1)))
-		value.Write(item)
-	}
-	s.Args = append(s.Args, model.Arg{Text: model.FlagWord(source.Plain(flag), value.Text()), Generated: true})
+	s.Args = append(s.Args, model.Arg{Text: model.FlagWord(source.Plain(flag), source.Join(items, ",")), Generated: true})
 	if s.Spelling == nil {
 		s.Spelling = &model.Spelling{Settings: map[string]string{}}
 	}

@@ -46,23 +46,19 @@ func (s start) keep(r *frontend.Reader) {
 }
 
 // take returns the starts that some reading gives, and takes them out of the set.
-func take(r *frontend.Reader, read func()) []start {
+func take(r *frontend.Reader, read func()) (starts []start) {
 	before := len(r.Set.Launches)
 	read()
-	starts, others := startsAmong(r.Set.Launches[before:])
-	r.Set.Launches = append(r.Set.Launches[:before], others...)
-	return starts
-}
-
-func startsAmong(launches []*model.Launch) (starts []start, others []*model.Launch) {
-	for _, launch := range launches {
+	var others []*model.Launch
+	for _, launch := range r.Set.Launches[before:] {
 		if launch.Component == eks {
 			starts = append(starts, start{launch})
 		} else {
 			others = append(others, launch)
 		}
 	}
-	return starts, others
+	r.Set.Launches = append(r.Set.Launches[:before], others...)
+	return starts
 }
 
 // merge lays a later start over this one, as nodeadm does with its documents.
@@ -100,13 +96,9 @@ func (s start) gives(flag string) bool {
 
 // plan turns the starts that nothing has taken into plans.
 func plan(site *frontend.Site) {
-	starts, others := startsAmong(site.Launches)
-	if len(starts) == 0 {
-		return
-	}
-	site.Launches, site.Plans = others, slices.Clip(site.Plans)
-	for _, s := range starts {
-		site.Plans = append(site.Plans, s.plan(&model.Node{Name: "node"}))
+	site.Plans = slices.Clip(site.Plans)
+	for _, launch := range site.Take(eks) {
+		site.Plans = append(site.Plans, start{launch}.plan(&model.Node{Name: "node"}))
 	}
 }
 

@@ -182,16 +182,7 @@ func meantComponent(name string) string {
 }
 
 // at returns the value at a path below spec. It is unknown if something that is not in view may set it.
-func (c *config) at(keys ...string) *yaml.Node {
-	node := c.spec
-	for _, key := range keys {
-		if node.Get(key) == nil && distribution.IsOpen(node) {
-			return yaml.NewUnknown(source.Span{})
-		}
-		node = node.Get(key)
-	}
-	return node
-}
+func (c *config) at(keys ...string) *yaml.Node { return distribution.At(c.spec, keys...) }
 
 // defaults holds the values of the keys that the facts name.
 var defaults = map[string]string{

@@ -59,8 +59,8 @@ func isConfig(h frontend.Header) bool {
 }
 
 func readConfig(d *frontend.Documents, config *yaml.Node) bool {
-	// k0sctl merges the ClusterConfigs of its file into its own.
-	if !slices.Contains(configsBesideK0sctl(d), config) {
+	// k0sctl merges the ClusterConfig of its file into its own.
+	if config != configBesideK0sctl(d) {
 		from := distribution.FileOf(d.Reader, d.File, source.Text{})
 		start := &model.Launch{Component: k0s, From: d.File, Files: []*model.File{d.File}, Config: []model.Document{{Node: config, File: from}}}
 		d.Set.Launches = append(d.Set.Launches, start)

@@ -49,14 +49,7 @@ func newHost(role role, words []source.Text) host {
 }
 
 // isOpen reports whether a word that is not known may stand for options.
-func (h host) isOpen() bool {
-	for i, word := range h.words {
-		if source.StartsWithHole(word.String()) && (i == 0 || !slices.Contains(valuedOptions, h.words[i-1].String())) {
-			return true
-		}
-	}
-	return false
-}
+func (h host) isOpen() bool { return distribution.MayHaveMore(h.words, valuedOptions) }
 
 var valuedOptions = []string{"-c", "--config", "--token-file", "--data-dir", "--cri-socket", "--profile", "--labels", "--taints", "--kubelet-extra-args"}
 
@@ -102,7 +95,7 @@ func (h host) kubeletFlags(r *distribution.Remarks) []model.Arg {
 			}
 		}
 		if len(items) > 0 {
-			flags = append(flags, model.Arg{Text: model.FlagWord(source.Plain(name), commaList(items))})
+			flags = append(flags, model.Arg{Text: model.FlagWord(source.Plain(name), source.Join(items, ","))})
 		}
 	}
 	flags = r.LastOfEach(append(flags, h.extraFlags(r, "--kubelet-extra-args")...), func(flag model.Arg) source.Text {
@@ -148,13 +141,4 @@ func withoutQuotes(text source.Text) source.Text {
 		}
 	}
 	return text
-}
-
-func commaList(items []source.Text) source.Text {
-	var list source.Builder
-	for i, item := range items {
-		list.WritePlain(strings.Repeat(",", min(i, 1)))
-		list.Write(item)
-	}
-	return list.Text()
 }

@@ -30,15 +30,15 @@ func readK0sctlPart(d *frontend.Documents, part *yaml.Node) bool {
 	return newCluster(d, source.Text{}, part.Get("k0s", "version").Text(), config).keep(d)
 }
 
-// configsBesideK0sctl returns the ClusterConfigs of a file, if it is one of k0sctl.
-func configsBesideK0sctl(d *frontend.Documents) (configs []*yaml.Node) {
+// configBesideK0sctl returns the last ClusterConfig of a file, if that is one of k0sctl, or nil.
+func configBesideK0sctl(d *frontend.Documents) *yaml.Node {
 	if d.Find(k0sctlGroup+"/v1beta1", "apiVersion") == nil {
 		return nil
 	}
 	if config := d.Find("ClusterConfig", "kind"); isConfig(frontend.HeaderOf(config)) {
-		configs = append(configs, config)
+		return config
 	}
-	return configs
+	return nil
 }
 
 func readK0sctl(d *frontend.Documents, document *yaml.Node) bool {
@@ -47,7 +47,7 @@ func readK0sctl(d *frontend.Documents, document *yaml.Node) bool {
 	section := own.Get(spec, "k0s", yaml.Map, distribution.Refused)
 	own.CheckKeys(section, "spec.k0s", distribution.Refused, "version", "versionChannel", "dynamicConfig", "config")
 	config := own.Get(section, "config", yaml.Map, distribution.Refused)
-	for _, more := range configsBesideK0sctl(d) {
+	if more := configBesideK0sctl(d); more != nil {
 		config = yaml.Merge(config, more)
 	}
 	// Without a configuration of its own, k0sctl keeps the one that is on the host.

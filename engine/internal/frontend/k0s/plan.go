@@ -13,25 +13,22 @@ import (
 
 // plan joins the command lines of k0s with the ClusterConfigs that stand alone.
 func plan(site *frontend.Site) {
-	isOwn := func(launch *model.Launch) bool { return launch.Component == k0s }
-	if !slices.ContainsFunc(site.Launches, isOwn) {
+	starts := site.Take(k0s)
+	if len(starts) == 0 {
 		return
 	}
 	var clusters []*cluster
 	var commands []*model.Launch
 	byFile, byPath := map[*model.File]*cluster{}, map[string][]*cluster{}
-	for _, start := range site.Launches {
-		switch {
-		case !isOwn(start):
-		case len(start.Config) == 0:
+	for _, start := range starts {
+		if len(start.Config) == 0 {
 			commands = append(commands, start)
-		default:
+		} else {
 			document := start.Config[0]
 			c := clusterIn(document.File, document.Node.Get("metadata", "name").Text(), document.Node)
 			clusters, byFile[start.From], byPath[start.From.Path] = append(clusters, c), c, append(byPath[start.From.Path], c)
 		}
 	}
-	site.Launches = slices.DeleteFunc(slices.Clone(site.Launches), isOwn)
 	type command struct {
 		anchor source.Span
 		words  int

@@ -15,16 +15,7 @@ import (
 
 // plan turns each start into a plan, and then each configuration file that no start reads.
 func plan(site *frontend.Site) {
-	isStart := func(launch *model.Launch) bool { return launch.Component == k3s || launch.Component == rke2 }
-	var starts []*model.Launch
-	for _, launch := range site.Launches {
-		if isStart(launch) {
-			starts = append(starts, launch)
-		}
-	}
-	if len(starts) > 0 {
-		site.Launches = slices.DeleteFunc(slices.Clone(site.Launches), isStart)
-	}
+	starts := site.Take(k3s, rke2)
 	p := planner{Site: site, read: map[*model.File]bool{}, servers: map[string]bool{}, items: map[string]int{}}
 	for _, start := range starts {
 		p.servers[start.From.Machine] = p.servers[start.From.Machine] || len(start.Args) > 0 && roleOf(start.Args[0].String()) == server

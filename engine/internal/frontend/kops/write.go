@@ -36,12 +36,7 @@ func (s setting) flagValues() []source.Text {
 	case s.repeats && len(parts) > 0:
 		return parts
 	case len(parts) > 0:
-		var joined source.Builder
-		for _, part := range parts {
-			joined.WritePlain(",")
-			joined.Write(part)
-		}
-		return []source.Text{joined.Text().From(1)}
+		return []source.Text{source.Join(parts, ",")}
 	case !s.keepsEmpty && (text.Len() == 0 || text.String() == s.empty):
 		return nil
 	default:

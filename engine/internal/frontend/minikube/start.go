@@ -66,10 +66,7 @@ type start struct {
 func newStart(node *model.Node, from *model.File, anchor source.Span, args []source.Text) *start {
 	s := &start{
 		Node: distribution.Node{Node: node, Tool: minikube, Remarks: distribution.Remarks{By: "minikube"}, From: from, Anchor: anchor, OwnVersion: true, Facts: facts()},
-		args: args, flags: map[catalog.Component][]model.Arg{},
-	}
-	for i, word := range args {
-		s.open = s.open || source.StartsWithHole(word.String()) && (i == 0 || !slices.Contains(valuedOptions, args[i-1].String()))
+		args: args, flags: map[catalog.Component][]model.Arg{}, open: distribution.MayHaveMore(args, valuedOptions),
 	}
 	for _, use := range distribution.Options(args, extraConfig) {
 		s.add(use)
@@ -125,7 +122,7 @@ func meantPrefix(written string) string {
 
 // gateFlag returns the flag that --feature-gates gives the components, or nil.
 func (s *start) gateFlag(gates distribution.Option) *model.Arg {
-	var list source.Builder
+	var items []source.Text
 	kept := true
 	for _, item := range gates.Value.Split(",") {
 		name, _, hasValue := item.Cut("=")
@@ -136,17 +133,16 @@ func (s *start) gateFlag(gates distribution.Option) *model.Arg {
 		case item.Len() == 0 || slices.Contains(kubeadmGates, name.TrimSpace().String()):
 			kept = false
 		default:
-			list.WritePlain(strings.Repeat(",", min(list.Len(), 1)))
-			list.Write(item)
+			items = append(items, item)
 		}
 	}
 	switch {
-	case list.Len() == 0:
+	case len(items) == 0:
 		return nil
 	case kept && len(gates.Words) == 1:
 		return &model.Arg{Text: gates.Words[0]}
 	}
-	return &model.Arg{Text: source.Concat(gates.Name, source.Plain("="), list.Text())}
+	return &model.Arg{Text: source.Concat(gates.Name, source.Plain("="), source.Join(items, ","))}
 }
 
 func (s *start) plan() *model.Plan {

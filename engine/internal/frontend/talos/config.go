@@ -69,16 +69,9 @@ func (c *config) hasKinds() bool {
 // get follows keys from the top of the first document.
 func (c *config) get(keys ...string) *yaml.Node { return follow(c.ofKind(""), keys...) }
 
-// follow is [yaml.Node.Get] that gives an unknown value for what a hole may hide, and nil for a null.
+// follow is [distribution.At] that gives nil for a null.
 func follow(node *yaml.Node, keys ...string) *yaml.Node {
-	for _, key := range keys {
-		next := node.Get(key)
-		if next == nil && distribution.IsOpen(node) {
-			return yaml.NewUnknown(source.Span{})
-		}
-		node = next
-	}
-	if node.Is(yaml.Null) {
+	if node = distribution.At(node, keys...); node.Is(yaml.Null) {
 		return nil
 	}
 	return node
@@ -128,12 +121,17 @@ func generate(r role, asDocument func(kind string) bool) []document {
 		case "KubeAuditPolicyConfig":
 			documents = append(documents, document{kind: k.name, node: yaml.Nest(entry.Value, "configuration")})
 		default:
-			own := *entry.Value
-			own.Entries = slices.DeleteFunc(slices.Clone(own.Entries), func(e yaml.Entry) bool { return sections()[k.name][e.Key.String()] == field{} })
-			documents = append(documents, document{kind: k.name, node: &own})
+			documents = append(documents, document{kind: k.name, node: withKeysOf(k.name, entry.Value)})
 		}
 	}
 	return append([]document{{node: first}}, documents...)
+}
+
+// withKeysOf returns a copy of a map that has only the keys of a kind.
+func withKeysOf(kind string, node *yaml.Node) *yaml.Node {
+	own := *node
+	own.Entries = slices.DeleteFunc(slices.Clone(node.Entries), func(entry yaml.Entry) bool { return sections()[kind][entry.Key.String()] == field{} })
+	return &own
 }
 
 // without returns a copy of a map that lacks the entry at a path, which must be there.

@@ -110,9 +110,7 @@ func (m *machine) items(key, kind string) *yaml.Node {
 	section := m.config.get("cluster", "apiServer", key)
 	list := &yaml.Node{Kind: yaml.List, Open: distribution.IsOpen(section) || m.base == unknownBase || m.hasUnknownLayer()}
 	for _, item := range slices.Concat(section.Elements(), m.config.allOfKind(kind)) {
-		own := *item
-		own.Entries = slices.DeleteFunc(slices.Clone(item.Entries), func(entry yaml.Entry) bool { return sections()[kind][entry.Key.String()] == field{} })
-		list.Items = append(list.Items, &own)
+		list.Items = append(list.Items, withKeysOf(kind, item))
 	}
 	return list
 }

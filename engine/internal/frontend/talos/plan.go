@@ -44,12 +44,10 @@ func startOf(text source.Text) position {
 
 // plan makes recipes of the starts of the tools, and then one of each file that none of those has taken.
 func plan(site *frontend.Site) {
-	isStart := func(launch *model.Launch) bool { return launch.Component == talos }
-	if !slices.ContainsFunc(site.Launches, isStart) {
+	starts := site.Take(talos)
+	if len(starts) == 0 {
 		return
 	}
-	starts := slices.DeleteFunc(slices.Clone(site.Launches), func(launch *model.Launch) bool { return !isStart(launch) })
-	site.Launches = slices.DeleteFunc(slices.Clone(site.Launches), isStart)
 	p := &planner{
 		Site: site, embedded: map[position]*model.File{}, whole: map[string]*model.File{},
 		layers: map[*model.File]*layer{}, patched: map[string]int{},
@@ -61,7 +59,7 @@ func plan(site *frontend.Site) {
 			p.whole[file.Path], p.whole[plain] = file, cmp.Or(p.whole[plain], file)
 		}
 	}
-	var recipes, alone []*recipe
+	var recipes []*recipe
 	var commands, others []*model.Launch
 	for _, start := range starts {
 		if len(start.Args) > 0 {
@@ -75,10 +73,9 @@ func plan(site *frontend.Site) {
 	recipes = append(recipes, p.recipesOfCommands(commands)...)
 	for _, start := range others {
 		if len(start.Config) > 0 || p.layers[start.From] == nil && !site.Claimed(start.From) {
-			alone = append(alone, p.recipeAlone(start))
+			recipes = append(recipes, p.recipeAlone(start))
 		}
 	}
-	recipes = append(recipes, alone...)
 	p.addPlans(recipes)
 }
 

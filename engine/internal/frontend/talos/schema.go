@@ -2,7 +2,6 @@ package talos
 
 import (
 	"maps"
-	"slices"
 	"strconv"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
@@ -84,7 +83,7 @@ func (c checker) homeOf(key, section string) string {
 		if s.section != section && s.kind != section {
 			continue
 		}
-		if configKey := s.configKeyIn(section); configKey != "" && hasField(s.component, key) {
+		if configKey := s.configKeyIn(section); configKey != "" && distribution.IsField(s.component, key) {
 			return below(section, configKey)
 		}
 		if len(catalog.FlagHistory(s.component, key)) > 0 {
@@ -92,12 +91,6 @@ func (c checker) homeOf(key, section string) string {
 		}
 	}
 	return ""
-}
-
-func hasField(component catalog.Component, key string) bool {
-	return key != "kind" && key != "apiVersion" && slices.ContainsFunc(catalog.APIVersions(component.ConfigKind()), func(version string) bool {
-		return len(catalog.FieldHistory(version, component.ConfigKind(), key)) > 0
-	})
 }
 
 func (c checker) checkValue(holder *yaml.Node, key string, f form, section string) {

@@ -56,12 +56,11 @@ func joined(value *yaml.Node) source.Text {
 	if !value.Is(yaml.List) || value.Open {
 		return value.Text()
 	}
-	var text source.Builder
-	for i, item := range value.Items {
-		text.WritePlain(strings.Repeat(",", min(i, 1)))
-		text.Write(item.Text())
+	var items []source.Text
+	for _, item := range value.Items {
+		items = append(items, item.Text())
 	}
-	return text.Text()
+	return source.Join(items, ",")
 }
 
 func (m *machine) holds(g given, when string) (holds, known bool) {

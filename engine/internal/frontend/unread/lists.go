@@ -178,7 +178,7 @@ func (s *search) gatesIn(node *yaml.Node, component catalog.Component) list {
 		node = items
 	}
 	l, field := list{holds: gates}, &yaml.Node{Kind: yaml.Map, Open: true}
-	var value source.Builder
+	var items []source.Text
 	for _, entry := range pairsIn(node, "name", "enabled").Entries {
 		if !isGate(entry.Key.String()) || entry.Value.Is(yaml.Map) {
 			continue
@@ -187,10 +187,7 @@ func (s *search) gatesIn(node *yaml.Node, component catalog.Component) list {
 		if text := entry.Value.String(); text == "true" || text == "false" {
 			setting = &yaml.Node{Kind: yaml.Bool, Value: entry.Value.Value, Raw: entry.Value.Raw}
 		}
-		if value.Len() > 0 {
-			value.WritePlain(",")
-		}
-		value.Write(source.Concat(entry.Key, source.Plain("="), setting.Value))
+		items = append(items, source.Concat(entry.Key, source.Plain("="), setting.Value))
 		l.names, field.Entries = append(l.names, entry.Key.String()), append(field.Entries, yaml.Entry{Key: entry.Key, Value: setting})
 	}
 	if component.Descriptor().Role == catalog.NodeDaemon {
@@ -198,7 +195,7 @@ func (s *search) gatesIn(node *yaml.Node, component catalog.Component) list {
 		fields.Open = true
 		l.config = distribution.Fields(component, fields, s.file, model.Decoder{})
 	} else {
-		l.args = []model.Arg{{Text: model.FlagWord(source.Plain("feature-gates"), value.Text())}}
+		l.args = []model.Arg{{Text: model.FlagWord(source.Plain("feature-gates"), source.Join(items, ","))}}
 	}
 	return l
 }

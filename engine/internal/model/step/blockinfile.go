@@ -24,8 +24,8 @@ func newBlockInFile(a *arguments) edit {
 	}
 	marker := a.textOr("marker", "# {mark} ANSIBLE MANAGED BLOCK").Split("{mark}")
 	b := blockInFile{
-		begin:    source.Concat(joined(marker, a.textOr("marker_begin", "BEGIN").String()), newline),
-		end:      source.Concat(joined(marker, a.textOr("marker_end", "END").String()), newline),
+		begin:    source.Concat(source.Join(marker, a.textOr("marker_begin", "BEGIN").String()), newline),
+		end:      source.Concat(source.Join(marker, a.textOr("marker_end", "END").String()), newline),
 		position: position,
 	}
 	if a.present() {

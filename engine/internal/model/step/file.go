@@ -127,7 +127,7 @@ func commandIn(line source.Text) source.Text {
 		}
 		text = b.Text()
 	case strings.Count(before, "'")%2 == 1:
-		text = joined(text.Slice(0, max(0, strings.LastIndexByte(text.String(), '\''))).Split("''"), "'")
+		text = source.Join(text.Slice(0, max(0, strings.LastIndexByte(text.String(), '\''))).Split("''"), "'")
 	}
 	if heredoc := heredocStart().FindStringIndex(text.String()); heredoc != nil {
 		text = source.Concat(text.Slice(0, heredoc[0]), text.From(heredoc[1]))

@@ -12,7 +12,7 @@ func echo(args []source.Text) stream {
 	for len(args) > 0 && args[0].Len() > 1 && strings.TrimRight(args[0].String(), "neE") == "-" {
 		flags, args = flags+args[0].String(), args[1:]
 	}
-	output := known(joined(args, " "))
+	output := known(source.Join(args, " "))
 	if strings.Contains(flags, "e") {
 		output.text, output.known = unescape(output.text)
 	} else if strings.Contains(output.text.String(), `\n`) {

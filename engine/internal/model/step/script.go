@@ -237,7 +237,7 @@ func sedFilter(args []source.Text) filter {
 	if len(programs) == 0 && len(files) > 0 && !o.has("f", "file") {
 		programs, files = files[:1], files[1:]
 	}
-	program := joined(programs, "\n")
+	program := source.Join(programs, "\n")
 	f := filter{edit: unfollowed{}, files: files, inPlace: o.has("i", "in-place"), at: program.Span()}
 	if !o.has("f", "file", "z", "null-data") {
 		f.edit = parseSed(program, o.has("E", "r", "regexp-extended"), o.has("n", "quiet", "silent"))

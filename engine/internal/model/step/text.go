@@ -35,18 +35,7 @@ func withUnixLines(text source.Text) source.Text {
 	if !strings.Contains(text.String(), "\r\n") {
 		return text
 	}
-	return joined(text.Split("\r\n"), "\n")
-}
-
-func joined(texts []source.Text, separator string) source.Text {
-	var b source.Builder
-	for i, text := range texts {
-		if i > 0 {
-			b.WritePlain(separator)
-		}
-		b.Write(text)
-	}
-	return b.Text()
+	return source.Join(text.Split("\r\n"), "\n")
 }
 
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }

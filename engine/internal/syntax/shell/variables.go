@@ -148,12 +148,5 @@ func join(items []source.Text) source.Text {
 	if len(items) == 1 {
 		return items[0]
 	}
-	var b source.Builder
-	for i, item := range items {
-		if i > 0 {
-			b.WritePlain(" ")
-		}
-		b.Write(item)
-	}
-	return b.Text()
+	return source.Join(items, " ")
 }
