@@ -24,6 +24,7 @@
 //
 //   - placeholder finds the placeholders of many tools, and replaces them with holes.
 //   - yaml reads YAML and JSON.
+//   - yamlpatch applies JSON patches and strategic merge patches to what yaml reads.
 //   - skim reads lines and keys without parsing, so it works on broken files too.
 //   - braces finds the keys and literals in Nix, CUE, Jsonnet and TOML.
 //   - systemd reads units, environment files and their command lines.

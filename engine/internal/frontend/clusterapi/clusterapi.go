@@ -16,6 +16,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/syntax/placeholder"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yamlpatch"
 )
 
 // FrontEnd reads bootstrap configurations, control planes and the patches of a ClusterClass.
@@ -31,7 +32,9 @@ var FrontEnd = &frontend.FrontEnd{
 		// These are parsed for the names and versions that they give to the others.
 		{Match: ofKind("MachineDeployment", "MachinePool"), Read: func(*frontend.Documents, *yaml.Node) bool { return false }, LooksOurs: frontend.Never},
 	},
-	ReadInner: func(d *frontend.Documents, node *yaml.Node) bool { return patch.IsJSON(node) && readPatch(d, node) },
+	ReadInner: func(d *frontend.Documents, node *yaml.Node) bool {
+		return yamlpatch.IsOperations(node) && readPatch(d, node)
+	},
 }
 
 func ofKind(kinds ...string) func(frontend.Header) bool {
@@ -146,7 +149,7 @@ func readClass(d *frontend.Documents, class *yaml.Node) bool {
 			var object *yaml.Node
 			for _, operation := range definition.Get("jsonPatches").Elements() {
 				if patch.CountOperation(d.Reader, operation) {
-					object = patch.ApplyOne(object, operation, classValue(d, operation))
+					object, _ = yamlpatch.V5.ApplyOne(object, operation, classValue(d, operation))
 				}
 			}
 			node := nodeOf(d, class.Get("metadata", "name").Text(), cmp.Or(model.NameIn(classPatch.Get("name").Text()), "patch"))

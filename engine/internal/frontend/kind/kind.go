@@ -17,6 +17,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yamlpatch"
 )
 
 const group = "kind.x-k8s.io"
@@ -205,7 +206,7 @@ func (c kindConfig) apply(patches []kindPatch) {
 			continue
 		}
 		for _, operation := range p.node.Items {
-			document = patch.ApplyOne(document, operation, operation.Get("value"))
+			document, _ = yamlpatch.V5.ApplyOne(document, operation, operation.Get("value"))
 		}
 		if document.Is(yaml.Map) {
 			c.documents[p.kind] = document

@@ -9,11 +9,11 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/frontend"
 	"github.com/kubevet/kubevet/engine/internal/frontend/cloudinit"
-	"github.com/kubevet/kubevet/engine/internal/frontend/patch"
 	"github.com/kubevet/kubevet/engine/internal/frontend/script"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/skim"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yamlpatch"
 )
 
 // FrontEnd comes after those with shapes, as it is offered every document that has no shape.
@@ -42,7 +42,7 @@ func (s *search) node(key string, node *yaml.Node) {
 	case node.Is(yaml.Unknown) && s.ShowsCommand(node.String()):
 		// A plain scalar with a placeholder may be of any type, but a command is a string.
 		s.text(key, node.Value)
-	case node.Is(yaml.Map) && s.known(node), patch.IsJSON(node) && s.ReadInner(node):
+	case node.Is(yaml.Map) && s.known(node), yamlpatch.IsOperations(node) && s.ReadInner(node):
 		s.objects = true
 	case install != nil && content.Is(yaml.String):
 		s.machine.Add(install.String(), content.Text())

@@ -1,10 +1,9 @@
-// Package patch reads and applies the patches that several front ends meet.
+// Package patch reads the patches that several front ends meet, within the limits of a file.
 package patch
 
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
@@ -12,6 +11,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/placeholder"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yamlpatch"
 )
 
 // MaxPatches is how many patches and patch operations of one file are applied.
@@ -33,76 +33,14 @@ func CountOperation(r *frontend.Reader, operation *yaml.Node) bool {
 	return Count(r, operation.Span())
 }
 
-// IsJSON reports whether a node is a list of operations.
-func IsJSON(node *yaml.Node) bool {
-	return len(node.Elements()) > 0 && node.Items[0].Get("op") != nil && node.Items[0].Get("path") != nil
-}
-
 // Apply applies a JSON patch (RFC 6902) to as much of its target as is known.
 func Apply(r *frontend.Reader, target, operations *yaml.Node) *yaml.Node {
 	for _, operation := range operations.Elements() {
 		if CountOperation(r, operation) {
-			target = ApplyOne(target, operation, operation.Get("value"))
+			target, _ = yamlpatch.V5.ApplyOne(target, operation, operation.Get("value"))
 		}
 	}
 	return target
-}
-
-// ApplyOne applies one operation, with the value that it writes.
-func ApplyOne(target, operation, value *yaml.Node) *yaml.Node {
-	return applyOperation(target, operation.Get("op").String(), Steps(operation), value)
-}
-
-// Steps splits the path of an operation.
-func Steps(operation *yaml.Node) []source.Text {
-	steps := operation.Get("path").Text().Split("/")[1:]
-	for i, step := range steps {
-		if strings.Contains(step.String(), "~") {
-			steps[i] = source.Mapped(strings.NewReplacer("~1", "/", "~0", "~").Replace(step.String()), step.Span())
-		}
-	}
-	return steps
-}
-
-// applyOperation returns a changed copy of a node. What the pointer passes
-// through exists in the real target, so it is made here, open, if it is missing.
-func applyOperation(node *yaml.Node, op string, pointer []source.Text, value *yaml.Node) *yaml.Node {
-	switch {
-	case op == "test", op == "remove" && node == nil:
-		return node
-	case len(pointer) == 0 && op == "remove":
-		return nil
-	case len(pointer) == 0 && value == nil:
-		// A move or a copy.
-		return yaml.NewUnknown(source.Span{})
-	case len(pointer) == 0:
-		return value
-	}
-	step := pointer[0]
-	index, err := strconv.Atoi(step.String())
-	kind := yaml.Map
-	if !node.Is(yaml.Map) && (err == nil || step.String() == "-") {
-		kind = yaml.List
-	}
-	changed := yaml.Node{Kind: kind, Open: true, Raw: step}
-	if node.Is(kind) {
-		changed = *node
-	}
-	if kind == yaml.Map {
-		return yaml.WithEntry(&changed, step, applyOperation(changed.Get(step.String()), op, pointer[1:], value))
-	}
-	changed.Items = slices.Clone(changed.Items)
-	// The indexes of an open list are not those of the real one.
-	switch exists := err == nil && index >= 0 && index < len(changed.Items); {
-	case exists && (len(pointer) > 1 || !changed.Open && op != "add"):
-		changed.Items[index] = applyOperation(changed.Items[index], op, pointer[1:], value)
-	case exists && !changed.Open:
-		changed.Items = slices.Insert(changed.Items, index, applyOperation(nil, op, nil, value))
-	default:
-		changed.Items = append(changed.Items, applyOperation(nil, op, pointer[1:], value))
-	}
-	changed.Items = slices.DeleteFunc(changed.Items, func(item *yaml.Node) bool { return item == nil })
-	return &changed
 }
 
 // Parse parses a patch that is written as a string, and reports whether all of it was read.

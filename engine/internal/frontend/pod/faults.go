@@ -8,6 +8,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yamlpatch"
 )
 
 func podFault(cause string, at *yaml.Node, related ...source.Note) model.Remark {
@@ -22,7 +23,7 @@ func (p *pod) placeFaults(workload *yaml.Node) []model.Remark {
 	}
 	at := slices.IndexFunc(p.file.Documents, func(d model.Document) bool { return d.Node == workload })
 	switch kind := workload.Get("kind"); {
-	case podSpecPath(kind.String()) == nil:
+	case yamlpatch.PodSpecPath(kind.String()) == nil:
 		return nil // reported as a wrong kind
 	case kind.String() != "Pod":
 		return []model.Remark{podFault("other-kind", kind)}

@@ -8,6 +8,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yamlpatch"
 )
 
 // FrontEnd gives a launch for each container that runs a component.
@@ -16,7 +17,7 @@ var FrontEnd = &frontend.FrontEnd{
 		Match: mayBeWorkload, Read: readWorkload, Use: frontend.General, ForeignStatements: statementsBesideComponents,
 		ReadNested: func(d *frontend.Documents, node *yaml.Node) bool {
 			// Whatever creates it may add to it.
-			return ReadPartial(d.Reader, d.File, node.Get(podSpecPath(node.Get("kind").String())...))
+			return ReadPartial(d.Reader, d.File, node.Get(yamlpatch.PodSpecPath(node.Get("kind").String())...))
 		},
 		LooksOurs: func(h frontend.Header, content string) bool {
 			return signs.ShowsLaunch(content) || showsEtcdPod(h, content)

@@ -13,53 +13,44 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yamlpatch"
 	"github.com/kubevet/kubevet/rules/suggest"
 )
 
-// A workloadKind is a kind of object that holds a pod.
-type workloadKind struct {
-	specPath []string
-	// apiVersions are all that have had it, the current one first.
-	apiVersions []string
-}
-
 var (
-	inTemplate  = []string{"spec", "template", "spec"}
 	appVersions = []string{"apps/v1", "apps/v1beta1", "apps/v1beta2", "extensions/v1beta1"}
 
-	workloadKinds = map[string]workloadKind{
-		"Pod":                   {[]string{"spec"}, []string{"v1"}},
-		"PodTemplate":           {[]string{"template", "spec"}, []string{"v1"}},
-		"ReplicationController": {inTemplate, []string{"v1"}},
-		"DeploymentConfig":      {inTemplate, []string{"apps.openshift.io/v1", "v1"}},
-		"DaemonSet":             {inTemplate, appVersions},
-		"Deployment":            {inTemplate, appVersions},
-		"ReplicaSet":            {inTemplate, appVersions},
-		"StatefulSet":           {inTemplate, appVersions},
-		"Job":                   {inTemplate, []string{"batch/v1"}},
-		"CronJob":               {[]string{"spec", "jobTemplate", "spec", "template", "spec"}, []string{"batch/v1", "batch/v1beta1", "batch/v2alpha1"}},
+	// workloadVersions has, for each kind of object that holds a pod, the API versions that have had it, the current one first.
+	workloadVersions = map[string][]string{
+		"Pod":                   {"v1"},
+		"PodTemplate":           {"v1"},
+		"ReplicationController": {"v1"},
+		"DeploymentConfig":      {"apps.openshift.io/v1", "v1"},
+		"DaemonSet":             appVersions,
+		"Deployment":            appVersions,
+		"ReplicaSet":            appVersions,
+		"StatefulSet":           appVersions,
+		"Job":                   {"batch/v1"},
+		"CronJob":               {"batch/v1", "batch/v1beta1", "batch/v2alpha1"},
 	}
 )
-
-// podSpecPath leads from a workload to its pod. It is nil for any other kind.
-func podSpecPath(kind string) []string { return workloadKinds[kind].specPath }
 
 // mayBeWorkload accepts a workload's kind, and any kind in Kubernetes' own groups of
 // workloads. Nobody can add a kind to those, so one that holds a pod is misspelt.
 func mayBeWorkload(h frontend.Header) bool {
-	return podSpecPath(h.Kind) != nil ||
+	return yamlpatch.PodSpecPath(h.Kind) != nil ||
 		h.Has("spec") && (h.APIVersion != "" && slices.Contains([]string{"", "apps", "batch"}, h.Group()) || h.APIVersion == "" && strings.EqualFold(h.Kind, "Pod"))
 }
 
 // workloadKindOf returns the kind of a workload as it is meant, or "" if the document is none.
 func workloadKindOf(node *yaml.Node) string {
 	written := frontend.HeaderOf(node).Kind
-	switch meant := suggest.Resembles(written, slices.Sorted(maps.Keys(workloadKinds))...); {
+	switch meant := suggest.Resembles(written, slices.Sorted(maps.Keys(workloadVersions))...); {
 	case meant != "":
 		return meant
 	case node.Get("spec", "containers") != nil:
 		return "Pod"
-	case node.Get(inTemplate...) == nil:
+	case node.Get("spec", "template", "spec") == nil:
 		return ""
 	case node.Get("spec", "replicas") == nil:
 		return "DaemonSet"
@@ -83,7 +74,7 @@ func readWorkload(d *frontend.Documents, node *yaml.Node) bool {
 	if p.patch || d.File.Caveat == model.Templated {
 		return found
 	}
-	faults := p.shapeFaults(node, podSpecPath(kind))
+	faults := p.shapeFaults(node, yamlpatch.PodSpecPath(kind))
 	if !found && !p.addLostLaunch(node, faults) {
 		return false
 	}
@@ -93,12 +84,12 @@ func readWorkload(d *frontend.Documents, node *yaml.Node) bool {
 	if p.static {
 		reader = frontend.TheKubelet
 	}
-	d.CheckObjectHeader(node, reader, kind, p.whole, workloadKinds[kind].apiVersions...)
+	d.CheckObjectHeader(node, reader, kind, p.whole, workloadVersions[kind]...)
 	return true
 }
 
 func podOf(d *frontend.Documents, node *yaml.Node, kind string) *pod {
-	p := &pod{Reader: d.Reader, file: d.File, spec: node.Get(podSpecPath(kind)...), static: kind == "Pod" && mayBeStatic(d, node)}
+	p := &pod{Reader: d.Reader, file: d.File, spec: node.Get(yamlpatch.PodSpecPath(kind)...), static: kind == "Pod" && mayBeStatic(d, node)}
 	// The API server requires a selector of all but a pod, so only a patch can do without one.
 	hasSelector := node.Get("spec", "selector") != nil
 	p.patch = !hasSelector && !d.File.IsManifest() && frontend.LiesAmongPatches(d.File.Place)

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-	"github.com/kubevet/kubevet/engine/internal/frontend/patch"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yamlpatch"
 )
 
 // This file finds the patches that may be applied to a machine although nothing in the tree says so.
@@ -74,7 +74,7 @@ func topicsOf(node *yaml.Node) (topics []topic) {
 			keys = append(keys, entry.Key.String())
 		}
 		for _, operation := range node.Elements() {
-			if steps := patch.Steps(operation); len(steps) >= 2 && strings.HasSuffix(s.section, "."+steps[1].String()) {
+			if steps := yamlpatch.Steps(operation); len(steps) >= 2 && strings.HasSuffix(s.section, "."+steps[1].String()) {
 				keys = append(keys, steps[min(2, len(steps)-1)].String())
 			}
 		}

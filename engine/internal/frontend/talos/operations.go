@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/frontend/distribution"
-	"github.com/kubevet/kubevet/engine/internal/frontend/patch"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yamlpatch"
 )
 
 // This file applies a JSON patch as Talos does. A test compares it with talosctl.
@@ -39,13 +39,13 @@ func (c *config) operate(operations *yaml.Node, refusesSeveral bool) {
 			c.fail("op", op, op.String())
 		}
 		c.noteReplacement(c.documents[at].node, operation)
-		c.documents[at].node = patch.ApplyOne(c.documents[at].node, operation, operation.Get("value"))
+		c.documents[at].node, _ = yamlpatch.V4.ApplyOne(c.documents[at].node, operation, operation.Get("value"))
 	}
 }
 
 // missingFor returns the start of an operation's path that the operation needs, and that the sections of the components lack.
 func missingFor(node, operation *yaml.Node) string {
-	op, steps := operation.Get("op").String(), patch.Steps(operation)
+	op, steps := operation.Get("op").String(), yamlpatch.Steps(operation)
 	if op != "add" && op != "remove" && op != "replace" {
 		return ""
 	}

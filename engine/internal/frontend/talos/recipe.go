@@ -8,9 +8,9 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/frontend"
 	"github.com/kubevet/kubevet/engine/internal/frontend/distribution"
-	"github.com/kubevet/kubevet/engine/internal/frontend/patch"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yamlpatch"
 )
 
 // role is a machine's type.
@@ -134,7 +134,7 @@ func (r *recipe) cook() *config {
 		c.exact = c.exact && !l.unknown
 		r.checkRepeatedDocuments(c, l)
 		for _, node := range l.nodes {
-			if patch.IsJSON(node) {
+			if yamlpatch.IsOperations(node) {
 				c.operate(node, r.base != unknownBase)
 			} else if node.Is(yaml.Map) {
 				r.checkDirectives(c, node)

@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/frontend"
-	"github.com/kubevet/kubevet/engine/internal/frontend/patch"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/syntax/skim"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yamlpatch"
 	"github.com/kubevet/kubevet/rules/suggest"
 )
 
@@ -180,7 +180,7 @@ func looksLikeOperations(_ frontend.Header, content string) bool {
 
 // isOperations reports whether a node is a JSON patch for Talos.
 func isOperations(node *yaml.Node) bool {
-	return patch.IsJSON(node) && !slices.ContainsFunc(node.Items, func(operation *yaml.Node) bool {
+	return yamlpatch.IsOperations(node) && !slices.ContainsFunc(node.Items, func(operation *yaml.Node) bool {
 		steps := strings.Split(operation.Get("path").String(), "/")
 		if len(steps) < 3 {
 			return len(steps) < 2 || steps[0] != "" || sections()[rootSection][steps[1]] == field{}

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/frontend/patch"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yamlpatch"
 )
 
 // This file remarks on a patch that is likely meant to add to an earlier one, and takes its place.
@@ -38,7 +38,7 @@ func (c *config) noteLostItems(key source.Text, earlier, later *yaml.Node) {
 
 // noteReplacement remarks on an add whose value takes the place of a component's flags or fields.
 func (c *config) noteReplacement(document, operation *yaml.Node) {
-	steps, value := patch.Steps(operation), operation.Get("value")
+	steps, value := yamlpatch.Steps(operation), operation.Get("value")
 	earlier, at := document, place{rootSection, field{form: sectionForm}}
 	for _, step := range steps {
 		if earlier = earlier.Get(step.String()); at.form == argsForm {
