@@ -23,6 +23,8 @@ type fileSet struct {
 	readElsewhere map[*model.File]bool
 	// version is that of every component, unless it is unknown.
 	version model.Version
+	// filesFirst is that of [template.Cluster].
+	filesFirst bool
 	// usesTarget says that the templates were given the version that is checked, so what their files state is no evidence.
 	usesTarget bool
 	// wants picks the files whose components are judged.

@@ -28,7 +28,7 @@ func (r *run) checkGroup(files *fileSet, g *group) (total partial) {
 		if version.IsZero() && (files.wantsAny(launch.Files) || files.wantsAny(joins.component(i, catalog.Newest()).Files)) {
 			version = r.searchedVersion(files, g, members[0].launch, launch)
 		}
-		minors := g.minorsOf(version, files.project == nil)
+		minors := g.minorsOf(version, files.project == nil || files.filesFirst && files.version.IsZero())
 		if len(minors) == 0 {
 			continue
 		}

@@ -54,7 +54,7 @@ func (r *run) clusterVersion(project template.Project, cluster template.Cluster)
 	if len(cluster.OtherVersions) > 0 {
 		stated.Unsettled = &model.Evidence{Texts: append([]source.Text{cluster.Version}, cluster.OtherVersions...)}
 	}
-	if version := cmp.Or(r.chosenVersion(home), r.chosenVersion(project.Dir()), stated); !version.IsZero() {
+	if version := cmp.Or(r.chosenVersion(home), r.chosenVersion(project.Dir()), stated); !version.IsZero() || cluster.FilesFirst {
 		return version
 	}
 	return r.versionNear(home)
@@ -62,7 +62,7 @@ func (r *run) clusterVersion(project template.Project, cluster template.Cluster)
 
 // checkCluster checks a cluster on each minor of its version.
 func (r *run) checkCluster(project template.Project, cluster template.Cluster, version model.Version, index *locate.Index, earlier *projectCheck) (total partial) {
-	shared := fileSet{project: &judge.Project{Project: project, Stated: cluster.Version}, version: version, index: index}
+	shared := fileSet{project: &judge.Project{Project: project, Stated: cluster.Version}, version: version, filesFirst: cluster.FilesFirst, index: index}
 	minors := version.Nearest()
 	for minor := minors.From; minor <= minors.To && r.ctx.Err() == nil; minor++ {
 		if !version.OutsideCatalog() {

@@ -180,7 +180,7 @@ func notRead(path string, err error, failsRun bool) *source.Error {
 
 // readOutput reads the file that a template gives, or the lines that a step adds to one.
 func (r *run) readOutput(output template.Output) *rendered {
-	place := model.Place{Path: output.Template, Name: output.Name, Machine: output.Machine, Install: output.Install, Component: output.Component}
+	place := model.Place{Path: output.Template, Name: output.Name, Machine: output.Machine, Install: output.Install, Component: output.Component, Embedded: output.Embedded}
 	frontEnds := all.FrontEnds().In(r.edits.besideTasks())
 	if output.Added {
 		return newRendered(output, frontEnds.Added(place, output.Text))

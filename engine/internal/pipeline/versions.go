@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -14,6 +15,14 @@ import (
 
 // givenVersion picks the version for what a file starts without a search: that of its whole set, else the user's, else the stated one.
 func (r *run) givenVersion(files *fileSet, g *group, from *model.File, stated model.Version) model.Version {
+	if files.filesFirst {
+		chosen := r.chosenVersion(from.Path)
+		// The set is checked once for each minor that the user has chosen for all of it.
+		if files.version.Origin == model.UserVersion && (chosen.IsZero() || chosen.From <= files.version.From && files.version.To <= chosen.To) {
+			return files.version
+		}
+		return cmp.Or(chosen, stated, files.version)
+	}
 	ofDistribution := g.plan != nil && g.plan.OwnVersion
 	own := ofDistribution && !stated.IsZero()
 	// What was found around a project says less than what its templates state themselves.
@@ -57,7 +66,7 @@ func (r *run) searchedVersion(files *fileSet, g *group, tool, launch *model.Laun
 		return r.versions.Nearest(launch.From.Path, model.Distribution(tool.Component)).Version()
 	case launch.Provider == model.Kind && !files.usesTarget:
 		return r.versions.Nearest(launch.From.Path, model.KindNodes).Version()
-	case files.project != nil:
+	case files.project != nil && !files.filesFirst:
 		// The search was made for its cluster. One from a template would find the versions of the others.
 		return model.Version{}
 	case launch.Launcher == model.ByPod && launch.Container != nil && launch.Container.InCluster && launch.Component.Descriptor().Role != catalog.NodeDaemon:

@@ -9,6 +9,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/render/jinja"
+	"github.com/kubevet/kubevet/engine/internal/render/named"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
 
@@ -108,7 +109,7 @@ func (p *project) isSample(name string) bool {
 // hasComponent reports whether anything in the project configures a component.
 func (p *project) hasComponent() bool {
 	for name := range p.definitions {
-		if component, _ := looseVariable(name); component != "" {
+		if component, _ := named.Flags(name); component != "" {
 			return true
 		}
 	}

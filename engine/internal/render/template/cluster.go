@@ -22,6 +22,9 @@ type Cluster struct {
 	Version source.Text
 	// OtherVersions are those of other minors that its values state too.
 	OtherVersions []source.Text
+	// FilesFirst says that its files need not all be for one Kubernetes cluster, so that each has its version as a plain file
+	// does. Version then stands in only for what the rest of the tree states.
+	FilesFirst bool
 	// Nodes evaluates the project for each of its hosts. It may be nil.
 	Nodes func(target catalog.Minor) []Node
 	// Render evaluates what is not known to be on any of the hosts. It is called after Nodes, and may be nil.

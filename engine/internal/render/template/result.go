@@ -59,6 +59,8 @@ type Output struct {
 	// Component is the program that the text is for, if only its context says so.
 	Component catalog.Component
 	Text      source.Text
+	// Embedded says that the text is only a part of what Template holds.
+	Embedded bool
 	// Added says that Text is only what a step adds to the file at Install, which is not in view.
 	Added bool
 	// Turn places it among the steps of its host.
