@@ -13,7 +13,7 @@ func (b *Builder) Write(t Text) {
 	shift := b.text.Len() - t.base
 	end := t.base + len(t.s)
 	for _, p := range t.overlapping() {
-		b.add(piece{at: max(p.at, t.base) + shift, end: min(p.end, end) + shift, span: p.within(t.base, end)})
+		b.add(piece{at: max(p.at, t.base) + shift, end: min(p.end, end) + shift, span: p.within(t.base, end), encodes: p.encodes})
 	}
 	b.text.WriteString(t.s)
 }

@@ -18,6 +18,8 @@ type Text struct {
 type piece struct {
 	at, end int
 	span    Span
+	// encodes is set by [Encoded].
+	encodes *encoding
 }
 
 // Plain returns text that comes from no file, and so has no span.
@@ -120,7 +122,7 @@ func (t Text) overlapping() []piece {
 }
 
 // exact reports whether the piece maps byte for byte.
-func (p piece) exact() bool { return p.end-p.at == p.span.End-p.span.Start }
+func (p piece) exact() bool { return p.end-p.at == p.span.End-p.span.Start && p.encodes == nil }
 
 // within returns the span of the piece's bytes that lie between start and end.
 func (p piece) within(start, end int) Span {
