@@ -12,47 +12,56 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
-// parsing identifies a text that was read as YAML.
+// parsing identifies a text that was read, and how.
 type parsing struct {
 	text string
 	at   source.Span
-	sole bool
+	as   string
 }
 
 type parsed struct {
 	documents []*yaml.Node
+	tree      Node
 	failure   *source.Error
 }
 
 // ParseYAML is [yaml.Parse] within the limits. Most runs of a job give the same text, which is parsed once.
 func (r *Run) ParseYAML(text source.Text) ([]*yaml.Node, *source.Error) {
-	return r.parse(parsing{text.String(), text.Span(), false}, func() ([]*yaml.Node, *source.Error) { return yaml.Parse(text) })
+	p := r.parse(text, "YAML", func(p *parsed) { p.documents, p.failure = yaml.Parse(text) })
+	return p.documents, p.failure
 }
 
 // ParseSole is ParseYAML for [template.SoleDocument]. A hole that starts a line
 // may hold any number of keys, so no fault in such a text is certain.
 func (r *Run) ParseSole(text source.Text) (*yaml.Node, *source.Error) {
-	documents, failure := r.parse(parsing{text.String(), text.Span(), true}, func() ([]*yaml.Node, *source.Error) {
+	p := r.parse(text, "one document", func(p *parsed) {
 		node, failure := template.SoleDocument(text)
 		if failure != nil && failure.IsFault() {
 			failure.Unevaluated = slices.ContainsFunc(text.Split("\n"), func(line source.Text) bool {
 				return source.StartsWithHole(line.TrimSpace().String()) && !strings.HasSuffix(line.TrimSpace().String(), ":")
 			})
 		}
-		return []*yaml.Node{node}, failure
+		p.documents, p.failure = []*yaml.Node{node}, failure
 	})
-	return documents[0], failure
+	return p.documents[0], p.failure
 }
 
-func (r *Run) parse(key parsing, read func() ([]*yaml.Node, *source.Error)) ([]*yaml.Node, *source.Error) {
-	r.Reserve(len(key.text))
+// ParseTree is ParseYAML for a template in a named language.
+func (r *Run) ParseTree(text source.Text, language string, read func(source.Text) (Node, *source.Error)) (Node, *source.Error) {
+	p := r.parse(text, language, func(p *parsed) { p.tree, p.failure = read(text) })
+	return p.tree, p.failure
+}
+
+func (r *Run) parse(text source.Text, as string, read func(*parsed)) parsed {
+	r.Reserve(text.Len())
+	key := parsing{text.String(), text.Span(), as}
 	p, done := r.world.parsed[key]
 	if !done {
-		r.Spend(len(key.text) / bytesPerParseStep)
-		p.documents, p.failure = read()
+		r.Spend(text.Len() / bytesPerParseStep)
+		read(&p)
 		r.world.parsed[key] = p
 	}
-	return p.documents, p.failure
+	return p
 }
 
 // numberOnlyInGo matches the numbers, such as 1e3 and 0o17, that are strings in the YAML of Python and Ruby, as y and n are.
