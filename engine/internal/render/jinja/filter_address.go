@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/base/subnet"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 )
 
@@ -21,38 +22,27 @@ func (o operation) addressFilter() (eval.Value, bool) {
 		}
 		return o.subject, !strings.Contains(s, ":")
 	}
-	subnet, err := netip.ParsePrefix(s)
-	if err != nil || subnet.Addr().BitLen()-subnet.Bits() < 2 {
+	prefix, err := netip.ParsePrefix(s)
+	if err != nil || prefix.Addr().BitLen()-prefix.Bits() < 2 {
 		return eval.Value{}, false
 	}
-	network := subnet.Masked().Addr()
+	network := prefix.Masked().Addr()
 	if n, err := strconv.ParseInt(query, 10, 64); err == nil {
-		address, ok := nthAddress(subnet, n)
+		address, ok := subnet.Nth(prefix, big.NewInt(n))
 		if o.name == "nthhost" {
 			return text(address.String()), ok
 		}
-		return text(netip.PrefixFrom(address, subnet.Bits()).String()), ok
+		return text(netip.PrefixFrom(address, prefix.Bits()).String()), ok
 	}
 	switch o.name + " " + query {
 	case "ipaddr net":
-		return text(subnet.String()), subnet.Addr() == network
+		return text(prefix.String()), prefix.Addr() == network
 	case "ipaddr address":
-		return text(subnet.Addr().String()), subnet.Addr() != network
+		return text(prefix.Addr().String()), prefix.Addr() != network
 	case "ipaddr network":
 		return text(network.String()), true
 	case "ipaddr prefix":
-		return eval.NewInt(int64(subnet.Bits()), o.subject.Span()), true
+		return eval.NewInt(int64(prefix.Bits()), o.subject.Span()), true
 	}
 	return eval.Value{}, false
-}
-
-// nthAddress counts from a subnet's own address.
-func nthAddress(subnet netip.Prefix, n int64) (netip.Addr, bool) {
-	bytes := subnet.Masked().Addr().AsSlice()
-	sum := new(big.Int).Add(new(big.Int).SetBytes(bytes), big.NewInt(n))
-	if n < 0 || sum.BitLen() > 8*len(bytes) {
-		return netip.Addr{}, false
-	}
-	address, _ := netip.AddrFromSlice(sum.FillBytes(bytes))
-	return address, subnet.Contains(address)
 }
