@@ -1,0 +1,95 @@
+package hcl
+
+import (
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/render/eval"
+)
+
+// operation is an operator with its one or two operands.
+type operation struct {
+	operator *hclsyntax.Operation
+	operands []eval.Node
+	span     source.Span
+}
+
+func (n operation) Eval(r *eval.Run, s *eval.Scope) eval.Value {
+	e := evaluatorOf(s)
+	condition := func(i int) eval.Value { return e.condition(r.Eval(n.operands[i], s), n.span) }
+	right := func() eval.Value { return condition(1) }
+	switch n.operator {
+	case hclsyntax.OpLogicalNot:
+		return r.Not(condition(0), n.span).Like(eval.Bool)
+	case hclsyntax.OpLogicalAnd:
+		return r.Both(condition(0), right, n.span).Like(eval.Bool)
+	case hclsyntax.OpLogicalOr:
+		return r.Either(condition(0), right, n.span).Like(eval.Bool)
+	}
+	operands, symbol := r.EvalAll(n.operands, s), n.symbol()
+	if symbol == "==" || symbol == "!=" {
+		if a, b := operands[0], operands[1]; a.Kind == b.Kind && a.Kind >= eval.List && a.Tag != b.Tag {
+			// A list never equals a tuple, not even an empty one.
+			return eval.NewBool(symbol == "!=", n.span)
+		}
+		return r.Compare(operands[0], symbol, operands[1], n.span).Like(eval.Bool)
+	}
+	known := true
+	for i, operand := range operands {
+		var ok bool
+		if operands[i], ok = asNumber(operand); !ok {
+			return e.fail(n.span, operand)
+		}
+		known = known && operands[i].IsNumber()
+	}
+	switch {
+	case n.operator.Type == cty.Bool:
+		return r.Compare(operands[0], symbol, operands[1], n.span).Like(eval.Bool)
+	case !known:
+		return r.Opaque(symbol, n.span, operands...).Like(eval.Int)
+	}
+	return r.Derive(e.compute(n.operator.Impl, operands, n.span), operands...)
+}
+
+func (n operation) symbol() string {
+	switch n.operator {
+	case hclsyntax.OpEqual:
+		return "=="
+	case hclsyntax.OpNotEqual:
+		return "!="
+	case hclsyntax.OpLessThan:
+		return "<"
+	case hclsyntax.OpLessThanOrEqual:
+		return "<="
+	case hclsyntax.OpGreaterThan:
+		return ">"
+	case hclsyntax.OpGreaterThanOrEqual:
+		return ">="
+	case hclsyntax.OpAdd:
+		return "sum"
+	case hclsyntax.OpSubtract:
+		return "difference"
+	case hclsyntax.OpMultiply:
+		return "product"
+	case hclsyntax.OpDivide:
+		return "quotient"
+	case hclsyntax.OpModulo:
+		return "remainder"
+	}
+	return "negative"
+}
+
+// condition returns a value as a Boolean, which remembers what would change it.
+func (e *evaluator) condition(v eval.Value, at source.Span) eval.Value {
+	b, ok := asBool(v)
+	switch {
+	case !ok:
+		return e.fail(at, v).Like(eval.Bool)
+	case v.Kind != eval.String:
+		return b
+	case b.Kind == eval.Bool:
+		return e.Switch(v, b.True(), at)
+	}
+	return e.Ask(v, "is true", eval.Maybe, at).Like(eval.Bool)
+}
