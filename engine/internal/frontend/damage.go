@@ -8,6 +8,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/signs"
+	"github.com/kubevet/kubevet/engine/internal/syntax/encoded"
 )
 
 const nul = "\x00"
@@ -17,6 +18,9 @@ const nul = "\x00"
 // which is no fault. It also returns the text that shows what the file is for.
 func (l *List) damageOf(file *model.File) (damage *source.Error, legible string) {
 	content := file.Text.String()
+	if encoded.IsGzip(content) {
+		return nil, content
+	}
 	if source.IsSealed(content) {
 		message := "it is encrypted, or a pointer of Git LFS"
 		return &source.Error{Span: file.Text.Slice(0, 0).Span(), Message: message, Unevaluated: true}, ""

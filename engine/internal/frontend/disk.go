@@ -129,6 +129,17 @@ func (m *Machine) overwrite(install string, scope shell.Scope) {
 // maxCopied is the size of the largest file of the tree that is read again for a script. A larger one is a bundle of other objects.
 const maxCopied = 256 << 10
 
+// InTree returns the file of the tree that the machine's own file means by a relative path, or nil.
+func (m *Machine) InTree(name string) *source.File {
+	if m.tree == nil {
+		return nil
+	}
+	if file := m.tree.Find(m.Outer.Path, name); file != nil && len(file.Content) <= maxCopied {
+		return file
+	}
+	return nil
+}
+
 // find returns the versions that a path names. If it has none, they are those that it may name.
 func (m *Machine) find(install string, scope shell.Scope) (found []*version, surely bool) {
 	install = path.Clean(install)
@@ -141,10 +152,10 @@ func (m *Machine) find(install string, scope shell.Scope) (found []*version, sur
 		candidates = m.disk.versions[max(0, len(m.disk.versions)-maxLive):]
 	}
 	found = slices.DeleteFunc(slices.Clone(candidates), func(v *version) bool { return v.replaced || v.install == "" || !MayBeSame(install, v.install) })
-	if len(found) > 0 || m.tree == nil {
+	if len(found) > 0 {
 		return found, false
 	}
-	if file := m.tree.Find(m.Outer.Path, install); file != nil && len(file.Content) <= maxCopied {
+	if file := m.InTree(install); file != nil {
 		v := m.newVersion(install, file.Text(), scope)
 		v.copied = true
 		return []*version{v}, true

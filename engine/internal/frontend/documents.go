@@ -95,7 +95,7 @@ func (d *Documents) parse(part source.Text, always bool) {
 func (d *Documents) worthParsing(h Header, content string) bool {
 	shape := d.ShapeOf(h)
 	if shape != noShape {
-		return shape.Use != General || d.Mentions(content)
+		return shape.Use != General || d.MayMention(content)
 	}
 	// A document in brackets may have its keys anywhere on a line.
 	bracketed := strings.HasPrefix(strings.TrimLeft(skim.FirstLine(content), "- "), "{")

@@ -8,6 +8,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/signs"
+	"github.com/kubevet/kubevet/engine/internal/syntax/encoded"
 	"github.com/kubevet/kubevet/engine/internal/syntax/skim"
 )
 
@@ -17,6 +18,9 @@ func (l *List) formatOf(file *model.File) model.Format {
 	content, extension := file.Text.String(), path.Ext(file.Name)
 	if l.IsCode(file.Name) {
 		return model.Code
+	}
+	if isOneBase64(content) {
+		return model.Other
 	}
 	if interpreter, _, _ := strings.Cut(content, "\n"); strings.HasPrefix(interpreter, "#!") && strings.Contains(interpreter, "/bin/") {
 		if strings.Contains(interpreter, "sh") {
@@ -57,6 +61,13 @@ func (l *List) formatOf(file *model.File) model.Format {
 		return model.Documents
 	}
 	return format
+}
+
+// isOneBase64 tells base64 from assignments, which its padding makes it look like.
+func isOneBase64(content string) bool {
+	const shortest = 32
+	digits := strings.TrimRight(content, "= \r\n")
+	return len(digits) >= shortest && encoded.IsBase64(digits) && !strings.Contains(digits, "=")
 }
 
 // laterFormat goes by the first line that has a format, in a file whose name says that it is no prose.

@@ -59,7 +59,7 @@ func (m *Machine) add(install string, text source.Text, edited bool) {
 		return
 	}
 	file, recognised := m.File(install), false
-	if file.Text, file.Edited = text, edited; m.Mentions(install) || m.Mentions(text.String()) {
+	if file.Text, file.Edited = text, edited; m.Mentions(install) || m.MayMention(text.String()) {
 		m.Deeper(text.Span(), func() { recognised = m.read(file) })
 	}
 	m.Found = m.Found || recognised

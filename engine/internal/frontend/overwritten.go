@@ -40,9 +40,13 @@ func (m *Machine) remarkLost(v *version, by string, surely bool) {
 	if v.spared = true; surely {
 		v.caveat = model.Unused
 	}
-	remark := model.Remark{Kind: "overwrittenFiles", Span: v.at, Name: v.install, Value: by}
+	m.Remark(model.Remark{Kind: "overwrittenFiles", Span: v.at, Name: v.install, Value: by}, by+" writes its configuration")
+}
+
+// Remark tells of something in how the machine is set up, as a fact of its kubelet. Why completes "open because ...".
+func (m *Machine) Remark(remark model.Remark, why string) {
 	m.Found, m.Set.Launches = true, append(m.Set.Launches, &model.Launch{
-		Component: catalog.Kubelet, From: m.Outer, Files: []*model.File{m.Outer}, Anchor: v.at,
-		Extent: model.Part, Why: by + " writes its configuration", Remarks: []model.Remark{remark},
+		Component: catalog.Kubelet, From: m.Outer, Files: []*model.File{m.Outer}, Anchor: remark.Span,
+		Extent: model.Part, Why: why, Remarks: []model.Remark{remark},
 	})
 }

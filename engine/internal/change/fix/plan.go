@@ -74,6 +74,9 @@ func (s *Survey) Plan(finding judge.Finding) (*Change, error) {
 	if p.touchesSteps() {
 		return nil, errSteps
 	}
+	if slices.ContainsFunc(splices, breaksEscapes) {
+		return nil, errEscapes
+	}
 	if err := p.keepComments(); err != nil {
 		return nil, err
 	}

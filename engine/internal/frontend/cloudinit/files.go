@@ -1,131 +1,115 @@
 package cloudinit
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/frontend"
-	"github.com/kubevet/kubevet/engine/internal/frontend/script"
 	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/model/step"
+	"github.com/kubevet/kubevet/engine/internal/syntax/encoded"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
-const unitFolder = "/etc/systemd/system"
-
-// ReadSetup reads the files and units of cloud-init, Butane, Ignition, a
-// MachineConfig or a kops cluster. Their keys do not clash, so one walk serves all.
-func ReadSetup(m *frontend.Machine, root *yaml.Node) {
-	for _, file := range root.Get("write_files").Elements() {
-		WriteFile(m, file)
+// WriteFile writes an item of cloud-init's write_files, or of the lists modelled on it. It returns the text that is written.
+func WriteFile(m *frontend.Machine, file *yaml.Node) source.Text {
+	install, c := file.Get("path").String(), decoded(m, file)
+	c.report(m, install)
+	if uri := file.Get("source", "uri"); uri.String() != "" {
+		// The content is what the file gets only if the address does not answer.
+		readUnused(m, func(apart *frontend.Machine) { apart.Add(install, c.orHole()) })
+		c = unknownContent(uri.Span())
+	} else if file.Get("content") == nil && (file.Open || file.Get("contentFrom") != nil || !file.Is(yaml.Map)) {
+		c = unknownContent(file.Span())
 	}
-	config := cmp.Or(root.Get("spec", "config"), root)
-	for _, file := range config.Get("storage", "files").Elements() {
-		ignitionFile(m, file)
-	}
-	for _, unit := range slices.Concat(config.Get("systemd", "units").Elements(), root.Get("coreos", "units").Elements()) {
-		readUnit(m, unit)
-	}
-	script.ReadCommands(m, root.Get("runcmd"))
+	put(m, install, c, isTrue(file.Get("append")))
+	return c.orHole()
 }
 
-// readFileTask reads a document that describes one file or one unit.
-func readFileTask(m *frontend.Machine, task *yaml.Node) {
-	switch contents := task.Get("contents"); {
-	case task.Get("definition") != nil:
-		m.Add(path.Join(unitFolder, task.Get("Name").String()), task.Get("definition").Text())
-	case task.Get("path") == nil:
-		readUnit(m, task)
-	case contents.Is(yaml.Map):
-		ignitionFile(m, task)
-	default:
-		m.Add(task.Get("path").String(), contents.Text())
-	}
-}
-
-// WriteFile reads an item of cloud-init's write_files, or of the lists modelled on it.
-func WriteFile(m *frontend.Machine, file *yaml.Node) {
-	install, content := file.Get("path").String(), file.Get("content")
-	encoding := strings.ToLower(file.Get("encoding").String())
-	text, ok := content.Text(), content != nil
-	if strings.Contains(encoding, "64") || file.Get("isBase64").String() == "true" {
-		text, ok = fromBase64(m.Reader, text)
-	}
-	if ok && strings.Contains(encoding, "gz") {
-		text, ok = fromGzip(m.Reader, text)
-	}
+// put writes a file anew, or appends to it.
+func put(m *frontend.Machine, install string, c content, appends bool) {
 	switch {
-	case !ok:
-		if content.Is(yaml.String) && content.Value.Known() && !content.Tagged && m.Mentions(install) && len(m.Set.Unchecked) == 0 {
-			m.Unevaluated(content.Span(), "the content of "+install+" is not in the encoding that it states")
+	case !appends:
+		m.Write(install, c.orHole(), "")
+	case c.unknown:
+		m.Apply(step.Append(source.Plain(install), step.OtherLines(c.Span())), "")
+	default:
+		m.Apply(step.Append(source.Plain(install), m.Placeholders.Restore(c.Text)), "")
+	}
+}
+
+// isTrue reads a switch as cloud-init does, which takes some strings too.
+func isTrue(value *yaml.Node) bool {
+	return slices.Contains([]string{"true", "1", "on", "yes"}, strings.ToLower(strings.TrimSpace(value.String())))
+}
+
+// decoded returns the content of an item.
+func decoded(m *frontend.Machine, file *yaml.Node) content {
+	c, encoding := contentOf(m.Reader, file.Get("content")), file.Get("encoding")
+	if c.Len() == 0 {
+		return c
+	}
+	switch name := strings.ToLower(strings.TrimSpace(encoding.String())); {
+	case name == "b64", name == "base64", isTrue(file.Get("isBase64")):
+		return c.fromBase64(m.Reader)
+	case name == "gz", name == "gzip":
+		return c.fromGzip(m.Reader)
+	case name == "gz+b64", name == "gz+base64", name == "gzip+b64", name == "gzip+base64":
+		return c.fromBase64(m.Reader).fromGzip(m.Reader)
+	}
+	meant, isEncoded := guessDecoded(m.Reader, c)
+	install := file.Get("path").String()
+	switch {
+	case !isEncoded:
+		return c
+	case !encoding.Text().Known() || encoding == nil && file.Open:
+		return meant
+	case !m.Mentions(install) && !m.Mentions(meant.String()):
+	case encoding.String() != "":
+		ignored(m, "unknown-encoding", encoding.Span(), install, encoding.String())
+	case m.Mentions(install) && signs.IsNamedAsConfiguration(m.File(install).Place):
+		ignored(m, "no-encoding", c.Span(), install, "")
+	default:
+		// A command may decode it later.
+		return c
+	}
+	readUnused(m, func(apart *frontend.Machine) { apart.Add(install, meant.Text) })
+	return unknownContent(c.Span())
+}
+
+// guessDecoded decodes content that states no encoding, and reports whether it evidently is a text in base64 or gzip.
+func guessDecoded(r *frontend.Reader, c content) (content, bool) {
+	written := c.String()
+	if len(written) >= shortestEncoded && encoded.IsBase64(r.Placeholders.Restore(c.Text).String()) {
+		c = c.fromBase64(r)
+	}
+	if encoded.IsGzip(c.String()) && !c.unknown {
+		if start, _ := encoded.Gunzip(c.Text, peekSize); !strings.Contains(start.String(), "\x00") {
+			c = c.fromGzip(r)
 		}
-		m.AddOpaque(install)
-	case file.Get("append").String() == "true":
-		addAppended(m, install, text)
-	default:
-		m.Write(install, text, "")
+	}
+	return c, !c.unknown && c.String() != written && utf8.ValidString(c.String())
+}
+
+// readUnused reads what never reaches the machine, apart from what does.
+func readUnused(m *frontend.Machine, read func(apart *frontend.Machine)) {
+	m.Under(model.Unused, func() {
+		apart := m.NewMachine(m.Outer)
+		read(apart)
+		m.Found = apart.Finish() || m.Found
+	})
+}
+
+// ignored remarks on something that cloud-init does not take as it is meant. The rule ignored-user-data has the words.
+func ignored(m *frontend.Machine, cause string, at source.Span, name, value string) {
+	if m.Caveat < model.Templated {
+		m.Remark(model.Remark{Kind: "ignoredUserData", Cause: cause, Span: at, Name: name, Value: value}, "only its user data is in view")
 	}
 }
 
-func addAppended(m *frontend.Machine, install string, text source.Text) {
-	m.Apply(step.Append(source.Plain(install), m.Placeholders.Restore(text)), "")
-}
-
-func ignitionFile(m *frontend.Machine, file *yaml.Node) {
-	install, contents := file.Get("path").String(), file.Get("contents")
-	if local := contents.Get("local").String(); local != "" {
-		m.Set.Binds = append(m.Set.Binds, model.Bind{Machine: m.Name, Install: install, Path: local})
-		return
-	}
-	appended := file.Get("append").Elements()
-	if contents == nil && len(appended) == 1 {
-		contents = appended[0]
-	}
-	text, ok := ignitionContents(m, contents)
-	switch {
-	case !ok || len(appended) > 0 && contents != appended[0]:
-		m.AddOpaque(install)
-	case len(appended) > 0 || file.Get("append").String() == "true":
-		addAppended(m, install, text)
-	default:
-		m.Write(install, text, "")
-	}
-}
-
-func ignitionContents(m *frontend.Machine, contents *yaml.Node) (source.Text, bool) {
-	if inline := contents.Get("inline"); inline != nil {
-		return inline.Text(), true
-	}
-	text, ok := fromDataURL(m.Reader, contents.Get("source").Text())
-	if ok && contents.Get("compression").String() == "gzip" {
-		return fromGzip(m.Reader, text)
-	}
-	return text, ok
-}
-
-func readUnit(m *frontend.Machine, unit *yaml.Node) {
-	install := path.Join(unitFolder, unit.Get("name").String())
-	if path.Ext(install) != ".service" {
-		return
-	}
-	if unit.Get("mask").String() == "true" {
-		m.AddMasked(install)
-	} else if contents := unit.Get("contents"); contents == nil || contents.String() != "" {
-		// Ignition writes no unit whose contents are empty, so that masks nothing.
-		unitFile(m, install, unit)
-	}
-	for _, dropIn := range cmp.Or(unit.Get("dropins"), unit.Get("drop-ins")).Elements() {
-		unitFile(m, path.Join(install+".d", dropIn.Get("name").String()), dropIn)
-	}
-}
-
-func unitFile(m *frontend.Machine, install string, spec *yaml.Node) {
-	if contents := cmp.Or(spec.Get("contents"), spec.Get("content")); contents != nil {
-		m.Write(install, contents.Text(), "")
-	} else if spec.Get("contents_local") != nil {
-		m.AddOpaque(install)
-	}
-}
+// installOf returns the clean path of an item.
+func installOf(file *yaml.Node) string { return path.Clean(file.Get("path").String()) }

@@ -1,12 +1,11 @@
 package cloudinit
 
 import (
-	"mime"
+	"slices"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/frontend"
-	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/syntax/encoded"
 	"github.com/kubevet/kubevet/engine/internal/syntax/skim"
 )
 
@@ -26,8 +25,17 @@ func BoundaryOf(content string) string {
 			contentType = value
 		}
 		if contentType != "" && !strings.HasSuffix(strings.TrimSpace(contentType), ";") {
-			_, parameters, _ := mime.ParseMediaType(contentType) // none, if it does not parse
-			return parameters["boundary"]
+			return parameter(contentType, "boundary")
+		}
+	}
+	return ""
+}
+
+// parameter returns one of a header's parameters. Package mime refuses many that Python takes, such as boundary=//.
+func parameter(header, name string) string {
+	for item := range strings.SplitSeq(header, ";") {
+		if key, value, _ := strings.Cut(item, "="); strings.EqualFold(strings.TrimSpace(key), name) {
+			return strings.Trim(strings.TrimSpace(value), `"`)
 		}
 	}
 	return ""
@@ -36,20 +44,22 @@ func BoundaryOf(content string) string {
 // isHeader reports whether a key is that of a header which user data has.
 func isHeader(key string) bool {
 	start, _, dashed := strings.Cut(key, "-")
-	return dashed && (strings.EqualFold(start, "Content") || strings.EqualFold(start, "MIME") || strings.EqualFold(start, "Merge") || start == "X")
+	return dashed && slices.Contains([]string{"content", "mime", "merge", "x", "launch", "number"}, strings.ToLower(start)) || strings.HasPrefix(key, "From nobody")
 }
 
 // Part is one part of MIME user data.
 type Part struct {
-	// Type is its media type, without parameters.
+	// Type is its media type, without parameters. Body is free of its transfer encoding.
 	Type, Body source.Text
 	// Joined is the body's first line, if no blank line parts it from the headers.
 	Joined source.Text
+	// headers has the values by their names in lower case.
+	headers map[string]source.Text
 }
 
 // Parts splits MIME user data, and reports whether it ends in a boundary. The library's reader would lose the parts' places.
 func Parts(text source.Text, boundary string) (parts []Part, closed bool) {
-	for _, written := range text.Split("\n--" + boundary)[1:] {
+	for _, written := range afterBoundaries(text, "\n--"+boundary) {
 		if closed = strings.HasPrefix(written.String(), "--"); closed {
 			// What follows is no part, but a template may have another ending in another branch.
 			continue
@@ -63,33 +73,53 @@ func Parts(text source.Text, boundary string) (parts []Part, closed bool) {
 	return parts, closed
 }
 
-func partOf(text source.Text) (part Part) {
-	for inHeader := false; text.Len() > 0; inHeader = true {
-		line, rest, _ := text.Cut("\n")
-		key, value, _ := line.Cut(":")
-		switch {
-		case line.TrimSpace().Len() == 0:
-			part.Body = rest
-			return part
-		case strings.EqualFold(key.String(), "Content-Type"):
-			mediaType, _, _ := value.Cut(";")
-			part.Type = mediaType.TrimSpace()
-		case !isHeader(key.String()) && (!inHeader || line.String()[0] > ' '):
-			part.Body, part.Joined = text, line.TrimSpace()
-			return part
+// afterBoundaries returns what follows each boundary, up to the next. A longer one that starts alike is that of a nested part.
+func afterBoundaries(text source.Text, boundary string) (pieces []source.Text) {
+	start, at := -1, 0
+	for i, piece := range text.Split(boundary) {
+		rest := strings.TrimPrefix(piece.String(), "--")
+		if i > 0 && (rest == "" || !skim.IsIdentifier(rest[:1]) && !strings.Contains("-=./", rest[:1])) {
+			if start >= 0 {
+				pieces = append(pieces, text.Slice(start, at-len(boundary)))
+			}
+			start = at
 		}
-		text = rest
+		at += piece.Len() + len(boundary)
 	}
-	return part
+	if start >= 0 {
+		pieces = append(pieces, text.From(start))
+	}
+	return pieces
 }
 
-// readMultipart reads each part of a machine's user data.
-func readMultipart(r *frontend.Reader, file *model.File) bool {
-	file.Format = model.Other
-	m := r.NewMachine(file)
-	parts, _ := Parts(file.Text, BoundaryOf(file.Text.String()))
-	for _, part := range parts {
-		m.Add("", part.Body)
+func partOf(text source.Text) Part {
+	part, name, start := Part{headers: map[string]source.Text{}}, "", 0
+	for rest := text; rest.Len() > 0 && part.Body.Len() == 0; {
+		at := text.Len() - rest.Len()
+		line, after, _ := rest.Cut("\n")
+		switch key, _, _ := line.Cut(":"); {
+		case line.TrimSpace().Len() == 0:
+			part.Body, after = after, source.Text{}
+		case isHeader(key.String()):
+			name, start = strings.ToLower(key.String()), at+min(key.Len()+1, line.Len())
+			fallthrough
+		case name != "" && line.String()[0] <= ' ':
+			part.headers[name] = text.Slice(start, at+line.Len()).TrimSpace()
+		default:
+			part.Body, part.Joined = rest, line.TrimSpace()
+		}
+		rest = after
 	}
-	return m.Finish()
+	mediaType, _, _ := part.headers["content-type"].Cut(";")
+	part.Type = mediaType.TrimSpace()
+	switch strings.ToLower(part.headers["content-transfer-encoding"].String()) {
+	case "quoted-printable":
+		part.Body = encoded.QuotedPrintable(part.Body)
+	case "base64":
+		// A placeholder stays as it is.
+		if encoded.IsBase64(part.Body.String()) {
+			part.Body, _ = encoded.Base64(part.Body.TrimSpace())
+		}
+	}
+	return part
 }

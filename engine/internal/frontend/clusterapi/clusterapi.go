@@ -97,14 +97,15 @@ func readSpec(d *frontend.Documents, spec *yaml.Node, owner *model.Node, partial
 	}
 	m := d.NewMachine(d.File)
 	m.Found = true
+	script.ReadCommands(m, "", spec.Get("bootCommands"))
 	for _, file := range spec.Get("files").Elements() {
 		cloudinit.WriteFile(m, file)
 	}
-	script.ReadCommands(m, spec.Get("preKubeadmCommands"))
+	script.ReadCommands(m, "", spec.Get("preKubeadmCommands"))
 	if ignition := spec.Get("ignition", "containerLinuxConfig", "additionalConfig"); ignition != nil {
 		nodes, _ := patch.Parse(d, ignition)
 		for _, node := range nodes {
-			cloudinit.ReadSetup(m, node)
+			cloudinit.ReadIgnition(m, node)
 		}
 	}
 	m.Finish()

@@ -90,7 +90,7 @@ func (g *nodeGroup) read(node *model.Node) {
 	g.section.check(&g.remarks, g.settings)
 	m := g.NewMachine(g.File)
 	written := take(g.Reader, func() {
-		script.ReadCommands(m, g.get("preBootstrapCommands", yaml.List))
+		script.ReadCommands(m, "", g.get("preBootstrapCommands", yaml.List))
 		m.Settle()
 	})
 	command := g.get(override, yaml.String).Text()

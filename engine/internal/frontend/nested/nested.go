@@ -61,6 +61,10 @@ func (s *search) text(key string, text source.Text) {
 	content := text.String()
 	// Ansible's modules may be written with their collection.
 	key = strings.TrimPrefix(key, "ansible.builtin.")
+	if cloudinit.IsEncoded(s.Placeholders.Restore(text).String()) {
+		s.machine.Add(key, text)
+		return
+	}
 	// A line that no shell reads may have a < of its own.
 	isCommand := s.ShowsCommand(content) && (key != "command" && key != "cmd" || !strings.Contains(content, "<"))
 	if !strings.Contains(content, "\n") && !isCommand {
@@ -68,7 +72,7 @@ func (s *search) text(key string, text source.Text) {
 	}
 	first, _, _ := skim.KeyOf(skim.FirstLine(strings.TrimPrefix(content, "---")))
 	switch {
-	case strings.HasPrefix(content, "#!"), strings.HasPrefix(content, "#cloud-config"), cloudinit.IsMultipart(content):
+	case cloudinit.IsUserData(content):
 		s.machine.Add(key, text)
 	case slices.Contains([]string{"run", "script", "before_script", "shell", "cmd", "cmds", "command", "commands"}, key):
 		script.ReadApart(s.machine, text)

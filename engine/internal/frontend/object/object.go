@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/frontend"
+	"github.com/kubevet/kubevet/engine/internal/frontend/cloudinit"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 	"github.com/kubevet/kubevet/rules/suggest"
@@ -36,7 +37,7 @@ func isConfigMap(h frontend.Header) bool {
 		(h.Kind == "Secret" || h.Kind == "ConfigMap" || h.Has("data") && (h.Kind == "" && h.APIVersion == "v1" || suggest.Resembles(h.Kind, "ConfigMap") != ""))
 }
 
-// readConfigMap reads the keys of a ConfigMap, and those of a Secret that are not encoded.
+// readConfigMap reads the keys of a ConfigMap, and those of a Secret that are not encoded or are user data.
 func readConfigMap(d *frontend.Documents, node *yaml.Node) bool {
 	name, data := node.Get("metadata", "name").String(), node.Get("data")
 	if node.Get("kind").String() == "Secret" {
@@ -46,6 +47,11 @@ func readConfigMap(d *frontend.Documents, node *yaml.Node) bool {
 	m := &frontend.Machine{Reader: d.Reader, Outer: d.File, Name: model.ConfigMapMachine(name)}
 	for _, entry := range data.Members() {
 		m.Add("/"+entry.Key.String(), entry.Value.Text())
+	}
+	for _, entry := range node.Get("data").Members() {
+		if text := entry.Value.Text(); data != node.Get("data") && cloudinit.IsEncoded(d.Placeholders.Restore(text).String()) {
+			m.Add("/"+entry.Key.String(), text)
+		}
 	}
 	found := m.Finish()
 	if found && d.Caveat == model.NoCaveat {

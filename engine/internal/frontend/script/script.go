@@ -27,19 +27,43 @@ var FrontEnd = &frontend.FrontEnd{
 
 // readFile reads the files that a shell script writes. An embedded script runs on the machine that it lies on.
 func readFile(r *frontend.Reader, file *model.File) bool {
-	defer forgetPlaceholders(r)()
-	r.MakeHoles(file)
 	m := r.NewMachine(file)
 	if file.Embedded && file.Machine != "" && !strings.HasPrefix(file.Machine, model.ConfigMapMachine("")) {
 		m.Name = file.Machine
 	}
+	defer forgetPlaceholders(r)()
+	runFile(m, file)
+	m.Finish()
+	r.Keep(file)
+	return true
+}
+
+func runFile(m *frontend.Machine, file *model.File) {
+	m.MakeHoles(file)
 	if hasOwnControlFlow(file.Text) {
 		file.Caveat = max(file.Caveat, model.Conditional)
 	}
 	m.Under(file.Caveat, func() { follow(m, file.Text, "", runsInBash(file)) })
-	m.Finish()
-	r.Keep(file)
-	return true
+}
+
+// Run reads a script that lies at a path of a machine, and that runs after the machine's steps so far. A program in another language is passed over.
+func Run(m *frontend.Machine, install string, written source.Text) {
+	file := m.File(install)
+	file.Format, file.Text = model.Script, m.Placeholders.Restore(written)
+	if interpreter, _, _ := strings.Cut(file.Text.String(), "\n"); strings.HasPrefix(interpreter, "#!") && !strings.Contains(interpreter, "sh") || !matters(m, file.Text) {
+		return
+	}
+	defer forgetPlaceholders(m.Reader)()
+	m.Deeper(file.Text.Span(), func() { runFile(m, file) })
+	if m.Mentions(file.Text.String()) {
+		m.Found = true
+		m.Keep(file)
+	}
+}
+
+// matters reports whether a script may bear on a component, and counts it as embedded if so.
+func matters(m *frontend.Machine, text source.Text) bool {
+	return (m.Mentions(text.String()) || m.HasWrites() && writesFiles(text.String())) && m.Spend(frontend.Embedded, text.Len(), text.Span())
 }
 
 // forgetPlaceholders sets aside those of the document around a script, until the result is called. The hole for a
@@ -75,8 +99,8 @@ func runsInBash(file *model.File) bool {
 		})
 }
 
-// ReadCommands reads a list of shell commands, which run as one script. An item that is a list holds the words of one.
-func ReadCommands(m *frontend.Machine, list *yaml.Node) {
+// ReadCommands reads a list of shell commands, which run as one script at a path. An item that is a list holds the words of one.
+func ReadCommands(m *frontend.Machine, install string, list *yaml.Node) {
 	var script source.Builder
 	for _, item := range list.Elements() {
 		script.Write(item.Text())
@@ -91,6 +115,12 @@ func ReadCommands(m *frontend.Machine, list *yaml.Node) {
 		script.WritePlain("\n")
 	}
 	readInline(m, script.Text(), "")
+	if text := m.Placeholders.Restore(script.Text()); passesFlags(strings.ReplaceAll(text.String(), "'", "")) {
+		// The commands that start a component are taken from the scripts that are kept.
+		file := m.File(install)
+		file.Format, file.Text, m.Found = model.Script, new(placeholder.Replacer).Replace(text, placeholder.Shell), true
+		m.Keep(file)
+	}
 }
 
 // ReadApart reads a script that is a string of a document, and that may not run when the document's others do.
@@ -102,7 +132,7 @@ func ReadApart(m *frontend.Machine, text source.Text) {
 func readInline(m *frontend.Machine, text source.Text, scope shell.Scope) {
 	text = m.Placeholders.Restore(text)
 	defer forgetPlaceholders(m.Reader)()
-	if (m.Mentions(text.String()) || m.HasWrites() && writesFiles(text.String())) && m.Spend(frontend.Embedded, text.Len(), text.Span()) {
+	if matters(m, text) {
 		m.Deeper(text.Span(), func() { follow(m, m.Placeholders.Replace(text, placeholder.Shell), scope, false) })
 	}
 }

@@ -27,8 +27,8 @@ func (f *Filter) isKey(key string) bool {
 
 // MayNest guesses whether another program's document, of some kind, is worth searching.
 func (f *Filter) MayNest(kind, content string) bool {
-	return kind != "CustomResourceDefinition" && f.Mentions(content) &&
-		(f.ShowsConfiguration(content) || ShowsLaunch(content) || ContainsAny(content, f.all.Nested) || ContainsAny(content, f.all.Variables) || f.ShowsCommand(content))
+	return kind != "CustomResourceDefinition" && f.MayMention(content) &&
+		(ContainsAny(content, f.all.Encoded) || f.ShowsConfiguration(content) || ShowsLaunch(content) || ContainsAny(content, f.all.Nested) || ContainsAny(content, f.all.Variables) || f.ShowsCommand(content))
 }
 
 // ShowsCommand reports whether a script holds one of the commands.

@@ -10,6 +10,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
 	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/syntax/encoded"
 )
 
 // Relevant reports cheaply whether a file may be about a component, judging by
@@ -19,13 +20,17 @@ func (f *Filter) Relevant(name string, head []byte) bool {
 		return false
 	}
 	start := string(head)
+	if encoded.IsGzip(start) {
+		// Most packed files are archives, and only user data is read from one.
+		return ContainsAny(strings.ToLower(path.Base(name)), []string{"user", "cloud", ".ign"})
+	}
 	if strings.Contains(start, "\x00") && !source.IsSealed(start) {
 		// Only a text file with stray NULs, or in a wide encoding, is worth a finding.
 		if start = strings.ReplaceAll(start, "\x00", ""); !IsNamedAsConfiguration(f.PlaceOf(name)) || strings.ContainsFunc(start, isBinary) {
 			return false
 		}
 	}
-	return f.Mentions(name) || ContainsAny("/"+name, f.all.Paths) || f.Mentions(start)
+	return f.Mentions(name) || ContainsAny("/"+name, f.all.Paths) || f.MayMention(start)
 }
 
 // IsCode reports whether a file is source that a front end reads all the same. A library that the tree has fetched is not.

@@ -7,12 +7,16 @@ package signs
 import (
 	"slices"
 	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/syntax/encoded"
 )
 
 // Signs are the marks by which the files of one front end are known.
 type Signs struct {
 	// Words are texts of three bytes or more. A file with none of them, in its path or its content, is not opened.
 	Words []string
+	// Encoded are texts of three bytes or more that stand with encoded content, which may hide the words. They open a file too.
+	Encoded []string
 	// Paths are parts of a path that are reason enough to open a file.
 	Paths []string
 	// Folders are where its files are installed, each between slashes. The part of a path above one is a machine.
@@ -40,8 +44,9 @@ type Signs struct {
 
 // Filter applies the signs of all front ends.
 type Filter struct {
-	all   Signs
-	words *wordSet
+	all Signs
+	// words has the words, and openers the signs of encoded content besides.
+	words, openers *wordSet
 }
 
 // NewFilter merges signs. Of two folders that a path has, the earlier one counts.
@@ -53,14 +58,19 @@ func NewFilter(list ...Signs) *Filter {
 			Names: append(all.Names, s.Names...), Groups: append(all.Groups, s.Groups...), Keys: append(all.Keys, s.Keys...),
 			Nested: append(all.Nested, s.Nested...), Commands: append(all.Commands, s.Commands...), Topics: append(all.Topics, s.Topics...),
 			Variables: append(all.Variables, s.Variables...), Sections: append(all.Sections, s.Sections...),
-			Code: append(all.Code, s.Code...), CodeWords: append(all.CodeWords, s.CodeWords...),
+			Code: append(all.Code, s.Code...), CodeWords: append(all.CodeWords, s.CodeWords...), Encoded: append(all.Encoded, s.Encoded...),
 		}
 	}
-	return &Filter{all: all, words: newWordSet(all.Words)}
+	return &Filter{all: all, words: newWordSet(all.Words), openers: newWordSet(slices.Concat(all.Words, all.Encoded))}
 }
 
 // Mentions reports whether a text holds one of the words.
 func (f *Filter) Mentions(text string) bool { return f.words.occursIn(text) }
+
+// MayMention reports whether a text holds one of the words, or encoded content that may.
+func (f *Filter) MayMention(text string) bool {
+	return f.openers.occursIn(text) || encoded.IsGzip(text)
+}
 
 // Variables lists those of all front ends.
 func (f *Filter) Variables() []string { return f.all.Variables }

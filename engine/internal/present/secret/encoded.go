@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/syntax/encoded"
 )
 
 var dataURL = regexp.MustCompile(`data:[\w/;=+.-]*,([^\s"]+)`)
@@ -20,6 +21,26 @@ var dataURL = regexp.MustCompile(`data:[\w/;=+.-]*,([^\s"]+)`)
 func (f *finder) encoded() {
 	f.base64Files()
 	f.dataURLs()
+	f.quotedPrintable()
+	if encoded.IsGzip(f.file.Content) && len(f.embedded([]byte(f.file.Content))) > 0 {
+		f.hidden = append(f.hidden, byteRange{0, len(f.file.Content)})
+	}
+}
+
+// quotedPrintable searches a file with such MIME parts as it reads without their escapes and soft line ends.
+func (f *finder) quotedPrintable() {
+	const name = "quoted-printable"
+	_, rest, found := f.file.Text().Cut(name)
+	if !found {
+		return
+	}
+	// Without the name, the decoded text is not decoded again.
+	text := encoded.QuotedPrintable(source.Concat(rest.Split(name)...))
+	for _, s := range f.embedded([]byte(text.String())) {
+		for span := range text.Slice(s.start, s.end).Sources {
+			f.hidden = append(f.hidden, byteRange{span.Start, span.End})
+		}
+	}
 }
 
 // base64Files hides the whole of each base64 file that holds a secret. That costs a reader nothing, as base64 is not

@@ -42,6 +42,8 @@ func WrapperNamed(name string) (Wrapper, bool) {
 		return Wrapper{valued: "u unit p property slice description E setenv"}, true
 	case "taskset", "chrt", "gosu", "su-exec":
 		return Wrapper{operands: 1}, true
+	case "cloud-init-per":
+		return Wrapper{operands: 2}, true
 	case "timeout", "flock":
 		return Wrapper{valued: "s signal k kill-after w timeout", operands: 1}, true
 	case "chroot":

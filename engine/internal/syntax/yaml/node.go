@@ -33,6 +33,8 @@ type Node struct {
 	// Tagged says that a scalar has a tag that YAML does not define, such as
 	// !vault. Kubernetes reads it as a string.
 	Tagged bool
+	// Binary says that a scalar has the tag !!binary. Value is then what Kubernetes makes of it, which is not all bytes.
+	Binary bool
 	// Value is a scalar's text. A Bool is "true" or "false", and a number is in
 	// decimal, however they are spelt.
 	Value source.Text

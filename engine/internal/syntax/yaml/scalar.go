@@ -35,7 +35,7 @@ func (c *converter) scalar(from *goyaml.Node, start int) *Node {
 	} else {
 		_, start = skipProperties(c.src, start)
 	}
-	node := &Node{Kind: String}
+	node := &Node{Kind: String, Binary: tagged && from.Tag == "!!binary"}
 	node.Value, c.end = c.align(from, start)
 	node.Raw = c.text.Slice(start, c.end)
 	if hole := c.gaps.within(start, c.end); hole != nil && from.Style&blockStyles == 0 {
