@@ -59,12 +59,12 @@ func (r *run) unreadSettings() []string {
 
 // ignoredFiles tells of configuration that git ignores, such as a private inventory. A clean result says nothing about it.
 func (r *run) ignoredFiles(result pipeline.Result) []string {
-	ignored := slices.DeleteFunc(r.tree.Ignored(), func(name string) bool { return !r.selected(name) || signs.IsSourceOrProse(name) })
+	ignored := slices.DeleteFunc(r.tree.Ignored(), func(name string) bool { return !r.selected(name) })
 	var names []string
 	if result.Components > 0 && len(ignored) > 0 {
 		names = projects.ValueFiles(r.tree.Paths(), ignored)
 	}
-	for _, name := range ignored {
+	for _, name := range slices.DeleteFunc(ignored, signs.IsSourceOrProse) {
 		// Without an extension, a component's name is likely its program.
 		if place := all.FrontEnds().PlaceOf(name); place.Install != "" || all.FrontEnds().NamesComponent(place.Name) && path.Ext(place.Name) != "" {
 			names = append(names, name)

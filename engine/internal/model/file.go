@@ -103,6 +103,9 @@ type File struct {
 	Damage *source.Error
 }
 
+// TerraformBlock is the apiVersion of a document that holds the arguments of a block of Terraform. Its kind is the block's type.
+const TerraformBlock = "terraform"
+
 // Document is one YAML or JSON document.
 type Document struct {
 	// APIVersion and Kind are empty if the document has none.

@@ -52,6 +52,7 @@ var FrontEnd = &frontend.FrontEnd{
 		{Match: isTalconfig, Read: readTalconfig, LooksOurs: frontend.Always},
 		{Match: isTopf, LooksOurs: frontend.Always},
 		{Match: isProviderObject, Read: readProviderObject, ReadNested: readProviderObject, LooksOurs: frontend.Always},
+		{Match: isTerraformBlock, Read: readTerraformBlock, LooksOurs: frontend.Always},
 		{Match: isOmni, Read: readOmni, LooksOurs: frontend.Always},
 	},
 	Parser: func(file *model.File, headers []frontend.Header) (yaml.Reader, bool) {
@@ -122,7 +123,7 @@ func newStart(from *model.File, anchor source.Span) *model.Launch {
 }
 
 // readInline reads a patch that is a string, as a file of its own.
-func readInline(m *frontend.Machine, text source.Text) {
+func readInline(m *frontend.Machine, text source.Text) *model.File {
 	file := m.File("patch.yaml")
 	file.Format, file.Text, file.Ours = model.Documents, m.Placeholders.Restore(text), true
 	if file.Caveat == model.Conditional {
@@ -132,6 +133,7 @@ func readInline(m *frontend.Machine, text source.Text) {
 	if m.Spend(frontend.Embedded, text.Len(), text.Span()) {
 		m.Deeper(text.Span(), func() { m.ReadDocuments(file) })
 	}
+	return file
 }
 
 // head returns the place of a node's first key.

@@ -100,6 +100,8 @@ func (p *planner) recipesOfTool(start *model.Launch) (recipes []*recipe, isTool 
 	if len(start.Config) > 0 {
 		if node := start.Config[0].Node; isProviderObject(frontend.HeaderOf(node)) {
 			return p.recipesOfProviderObject(start.From, node), true
+		} else if isTerraformBlock(frontend.HeaderOf(node)) {
+			return []*recipe{p.recipeOfTerraformBlock(start)}, true
 		}
 		return nil, false
 	}

@@ -69,6 +69,11 @@ func (p eksPlaces) takes(d definition, line outline.Line) bool {
 		(p.modules[block] || strings.HasPrefix(block, "module ") && slices.Contains(wordsOf(block), "eks"))
 }
 
+// NamesEKSVersion reports whether a name says that its value is the version of EKS.
+func NamesEKSVersion(name string) bool {
+	return containsFold(name, "eks") && namesEKSVersion(wordsOf(name))
+}
+
 // namesEKSVersion reports whether a name's words say that and no more, as in eks_version and eks.cluster_version.
 func namesEKSVersion(words []string) bool {
 	return slices.Contains(words, "eks") && slices.ContainsFunc(words, func(word string) bool { return word == "version" }) &&
