@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/base64"
-	"encoding/json"
 	"net/url"
 	"strings"
 	"unicode/utf8"
@@ -30,58 +29,7 @@ func YAML(r *eval.Run, v eval.Value) source.Text {
 }
 
 // JSON is jsonencode.
-func JSON(r *eval.Run, v eval.Value) source.Text {
-	return r.Capture(func() { writeJSON(r, v.Bare()) })
-}
-
-func writeJSON(r *eval.Run, v eval.Value) {
-	switch v.Kind {
-	case eval.Null:
-		r.Write(source.Mapped("null", v.Span()))
-	case eval.String:
-		r.Write(quoteJSON(r, r.Format(v)))
-	case eval.List, eval.Map:
-		defer r.Enter(v.Span())()
-		entries, brackets := r.Entries(v.Bare(), v.Span()), "[]"
-		if v.Kind == eval.Map {
-			entries, brackets = sorted(entries), "{}"
-		}
-		r.Write(source.Mapped(brackets[:1], v.Span()))
-		for i, entry := range entries {
-			if i > 0 {
-				r.Write(source.Plain(","))
-			}
-			if v.Kind == eval.Map {
-				r.Write(quoteJSON(r, entry.Key.Text))
-				r.Write(source.Plain(":"))
-			}
-			writeJSON(r, entry.Value)
-		}
-		r.Write(source.Plain(brackets[1:]))
-	default:
-		r.Write(r.Format(v))
-	}
-}
-
-// quoteJSON has the escapes of encoding/json, which include the signs of HTML.
-func quoteJSON(r *eval.Run, t source.Text) source.Text {
-	var b source.Builder
-	b.WritePlain(`"`)
-	done := 0
-	for i, c := range t.String() {
-		if c >= ' ' && !strings.ContainsRune("\"\\<>&\u2028\u2029", c) {
-			continue
-		}
-		// A string always has an encoding.
-		escape, _ := json.Marshal(string(c))
-		r.Append(&b, t.Slice(done, i))
-		done = i + utf8.RuneLen(c)
-		b.WriteFor(string(escape[1:len(escape)-1]), t.Slice(i, done))
-	}
-	r.Append(&b, t.From(done))
-	b.WritePlain(`"`)
-	return b.Text()
-}
+func JSON(r *eval.Run, v eval.Value) source.Text { return yamlwriter.CompactJSON(r, v) }
 
 // encode applies the call's encoding. Holes are encoded with the rest, so that whoever decodes it can check what is known.
 func (c *call) encode(plain source.Text) eval.Value {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
+	"github.com/kubevet/kubevet/engine/internal/render/yamlwriter"
 )
 
 // verbPattern has the flags with the width and the precision, the position and the letter of a verb.
@@ -66,7 +67,7 @@ func (c *call) formatted(flags, letter string, v eval.Value) source.Text {
 	case flags == "" && (letter == "s" || letter == "v" && !v.IsNumber() || letter == "d" && v.Kind == eval.Int):
 		return c.print(v, c.at)
 	case flags == "" && letter == "q":
-		return quoteJSON(c.Run, c.print(v, c.at))
+		return yamlwriter.QuoteJSON(c.Run, c.print(v, c.at))
 	case !v.Known() || v.Kind >= eval.List:
 		return c.Opaque("format", c.at, eval.Plain(flags+letter), v).Text
 	}

@@ -21,6 +21,8 @@ type Dialect struct {
 	Step, Width int
 	// Flow says whether collections are written between brackets. Maybe means those that hold only scalars.
 	Flow eval.Truth
+	// IndentsLists says that a list stands further in than its key.
+	IndentsLists bool
 	// Start puts "---" first.
 	Start bool
 	// Order, if set, sorts a map's keys.
@@ -122,7 +124,7 @@ func (w *writer) collection(v eval.Value, at place) {
 	nests := slices.ContainsFunc(entries, func(e eval.Entry) bool { return e.Value.Kind >= eval.List })
 	flow := at.inFlow || len(entries) == 0 || w.Flow == eval.Yes || w.Flow == eval.Maybe && !nests
 	inner := place{margin: max(at.margin, 0) + w.Step, inFlow: flow}
-	if !flow && (at.margin < 0 || v.Kind == eval.List && !w.fresh) {
+	if !flow && (at.margin < 0 || v.Kind == eval.List && !w.fresh && !w.IndentsLists) {
 		// Neither the root, nor a list under a key, is indented.
 		inner.margin -= w.Step
 	}
