@@ -39,7 +39,7 @@ func (r *run) wantedClusters(project template.Project, clusters []template.Clust
 	for _, cluster := range clusters {
 		maps.Copy(own, setOf(cluster.Files))
 	}
-	isShared := func(file string) bool { return !own[file] && project.Owns(file) && r.selected(file) }
+	isShared := func(file string) bool { return !own[file] && uses(project, file) && r.selected(file) }
 	named := slices.DeleteFunc(slices.Clone(clusters), func(cluster template.Cluster) bool { return !slices.ContainsFunc(cluster.Files, r.selected) })
 	if len(named) == 0 || slices.ContainsFunc(r.options.Tree.Paths(), isShared) {
 		return realOnes
@@ -90,6 +90,11 @@ func (r *run) touches(project template.Project) bool {
 	}
 	dir := path.Clean(project.Dir())
 	return slices.ContainsFunc(r.options.Tree.Paths(), func(file string) bool {
-		return (dir == "." || strings.HasPrefix(file, dir+"/") || project.Owns(file)) && r.options.Selected(file)
+		return (dir == "." || strings.HasPrefix(file, dir+"/") || uses(project, file)) && r.options.Selected(file)
 	})
+}
+
+// uses reports whether a project evaluates a file, or a part of it.
+func uses(project template.Project, file string) bool {
+	return project.Owns(file) || len(template.Evaluated(file, project)) > 0
 }

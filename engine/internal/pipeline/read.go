@@ -142,6 +142,9 @@ func (r *run) readPlain(path string) model.Set {
 			// A backup is installed nowhere.
 			place.Name, place.Machine, place.Install = r.place(original).Name, "", ""
 		}
+		if evaluated := template.Evaluated(path, r.projects...); len(evaluated) > 0 {
+			return all.FrontEnds().In(r.edits.all()).Rendered(place, file.Without(evaluated))
+		}
 		return all.FrontEnds().In(r.edits.all()).Plain(place, file)
 	}
 }

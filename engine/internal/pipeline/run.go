@@ -23,6 +23,7 @@ type run struct {
 	judge    *judge.Judge
 	versions *stated.Index
 	edits    *edits
+	projects []template.Project
 }
 
 // Run checks a tree. It fails only if the context ends.
@@ -31,6 +32,7 @@ func Run(ctx context.Context, options Options) (Result, error) {
 	var total partial
 	relevant, code := r.sniff(&total)
 	found := r.findProjects(relevant, &total)
+	r.projects = found
 	unowned := slices.DeleteFunc(slices.Clone(relevant), func(path string) bool {
 		return slices.ContainsFunc(found, func(project template.Project) bool { return project.Owns(path) })
 	})

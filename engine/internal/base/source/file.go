@@ -5,6 +5,7 @@
 package source
 
 import (
+	"slices"
 	"sort"
 	"strings"
 	"sync"
@@ -68,6 +69,18 @@ func (f *File) Bytes() []byte {
 // Text returns the whole content, mapped to the file.
 func (f *File) Text() Text {
 	return Mapped(f.Content, Span{File: f, End: len(f.Content)})
+}
+
+// Without returns the content that lies outside some spans of the file.
+func (f *File) Without(spans []Span) Text {
+	var b Builder
+	done := 0
+	for _, span := range slices.SortedFunc(slices.Values(spans), func(a, b Span) int { return a.Start - b.Start }) {
+		b.Write(f.Text().Slice(done, max(done, span.Start)))
+		done = max(done, span.End)
+	}
+	b.Write(f.Text().From(done))
+	return b.Text()
 }
 
 // Position returns the line of a byte offset, counted from 1, and the text

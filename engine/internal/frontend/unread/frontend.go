@@ -28,6 +28,7 @@ var FrontEnd = &frontend.FrontEnd{
 			bottlerocketTable, "bottlerocket:", "core.gardener.cloud/", "TenantControlPlane", "KamajiControlPlane", "KubeOneCluster", "vcluster",
 			"apiServer:", `"apiServer"`, "controllerManager:", "kubeAPIServer", "kubeApiServer", "kubeControllerManager", "kubeScheduler", "kubeProxy",
 		},
+		Groups:    []string{"core.gardener.cloud/", "kamaji.clastix.io/", "kubeone.k8c.io/"},
 		Code:      slices.Collect(maps.Keys(braces.ByExtension)),
 		CodeWords: append([]string{"kubernetes"}, componentWords...),
 	},

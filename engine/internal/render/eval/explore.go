@@ -84,6 +84,9 @@ func Begin(target catalog.Minor, jobs []Job) *Exploration {
 	return e
 }
 
+// Baseline returns what the repository's values give, without variants.
+func (e *Exploration) Baseline() template.Rendering { return e.result }
+
 // Branches returns the baseline, with a variant for each of its guesses, and for each branch that is not covered yet.
 func (e *Exploration) Branches(coverage *Coverage) template.Rendering {
 	return e.explore(coverage, true)

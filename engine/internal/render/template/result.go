@@ -42,6 +42,21 @@ type Project interface {
 	Clusters() []Cluster
 }
 
+// Sharer is a project that evaluates only some stretches of files that it does not own. The rest of such a file is read as plain configuration.
+type Sharer interface {
+	Evaluates(path string) []source.Span
+}
+
+// Evaluated returns the stretches of a file that some projects evaluate without owning the file.
+func Evaluated(path string, projects ...Project) (spans []source.Span) {
+	for _, project := range projects {
+		if sharer, shares := project.(Sharer); shares {
+			spans = append(spans, sharer.Evaluates(path)...)
+		}
+	}
+	return spans
+}
+
 // ExtraFlags is the Name of an output that lists some of a component's flags, one a line.
 const ExtraFlags = "extra-flags"
 
