@@ -67,7 +67,11 @@ func (r *Run) equal(a, b Value) *formula {
 		}
 		return a.test.not()
 	}
-	return r.ask(question{subject: a, truth: r.Same(a, b), yes: model.Equal, no: model.NotEqual, object: b.describe(0),
+	object := b.describe(0)
+	if b.Kind == Null && b.Name() == "" {
+		object = cmp.Or(r.Language.Null, object)
+	}
+	return r.ask(question{subject: a, truth: r.Same(a, b), yes: model.Equal, no: model.NotEqual, object: object,
 		satisfy: func(want bool) (Value, bool) {
 			if !want && b.Kind == Bool {
 				return NewBool(!b.True(), a.Span()), true

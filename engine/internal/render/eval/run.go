@@ -30,6 +30,8 @@ type Language struct {
 	EmptyIsFalse bool
 	// Format prints null, a Boolean, a list or a map.
 	Format func(r *Run, v Value) source.Text
+	// Null, if set, is how a condition spells null.
+	Null string
 	// IsVersion, if set, reports whether an input is the Kubernetes version, and so is bound to the target.
 	IsVersion func(name string, v Value) bool
 }

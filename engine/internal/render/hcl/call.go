@@ -158,6 +158,13 @@ func (c *call) list(items []eval.Value, open bool) eval.Value {
 	return v
 }
 
+// stringList is list for a function that always gives strings.
+func (c *call) stringList(items []eval.Value, open bool) eval.Value {
+	v := c.tuple(items, open)
+	v.Tag = collectionTag | ofStrings
+	return v
+}
+
 func (c *call) tuple(items []eval.Value, open bool) eval.Value {
 	return openIf(c.Run, eval.NewList(items, c.at), open)
 }
@@ -165,6 +172,6 @@ func (c *call) tuple(items []eval.Value, open bool) eval.Value {
 // like returns a list or a tuple, whichever the original is.
 func (c *call) like(original eval.Value, items []eval.Value) eval.Value {
 	v := c.tuple(items, isOpen(original))
-	v.Tag = min(original.Tag, collectionTag)
+	v.Tag = min(formOf(original), collectionTag) | original.Tag&ofStrings
 	return v
 }

@@ -43,6 +43,9 @@ func (e *evaluator) typeOf(constraint eval.Node) (name string, inner eval.Node) 
 func (e *evaluator) convert(v eval.Value, constraint eval.Node) eval.Value {
 	defer e.Enter(v.Span())()
 	name, inner := e.typeOf(constraint)
+	if v.Kind == eval.Null && name == "string" {
+		v.Tag = ofStrings
+	}
 	if v.Kind == eval.Null || v.Kind == eval.Undefined {
 		return v
 	}
@@ -86,12 +89,17 @@ func (e *evaluator) convertMembers(v eval.Value, name string, inner eval.Node) (
 	for i, member := range members {
 		members[i] = e.convert(member, inner)
 	}
-	tag := collectionTag
+	form, elements := collectionTag, v.Tag&ofStrings
 	if name == "set" {
-		tag = setTag
+		form = setTag
+	}
+	if element, _ := e.typeOf(inner); element == "string" {
+		elements = ofStrings
+	} else if element != "any" {
+		elements = 0
 	}
 	// Members without a common type are left as they are, since it may be the doing of a hole or a variant.
-	v, _ = asCollection(e.Run, withMembers(v, members, tag), tag)
+	v, _ = asCollection(e.Run, withMembers(v, members, elements), form)
 	return v, true
 }
 

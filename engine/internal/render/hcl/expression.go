@@ -1,8 +1,6 @@
 package hcl
 
 import (
-	"slices"
-
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 )
@@ -45,14 +43,14 @@ func (e *evaluator) member(container, key eval.Value, at source.Span) eval.Value
 	switch container.Kind {
 	case eval.List:
 		key, ok = asNumber(key)
-		ok = ok && container.Tag != setTag && key.Kind != eval.Float && key.Int() >= 0
+		ok = ok && formOf(container) != setTag && key.Kind != eval.Float && key.Int() >= 0
 	case eval.Map:
 		key, ok = asString(key)
 	}
 	if !ok {
 		return e.fail(at, key)
 	}
-	if container.Kind == eval.Map && key.Kind == eval.Unknown {
+	if container.Kind == eval.Map {
 		key = e.choose(container, key)
 	}
 	return e.Derive(e.Member(container, key, at), key)
@@ -71,7 +69,8 @@ func (e *evaluator) choose(table, key eval.Value) eval.Value {
 		if !entry.Key.Known() || at.IsZero() || isBlank(entry.Value) {
 			continue
 		}
-		if e.Decide(eval.Fork{At: at, Then: entry.Value.Span()}, e.Equal(key, entry.Key.Bare(), at)) {
+		// A key that is known is left alone, but for noting which variant this is.
+		if e.Decide(eval.Fork{At: at, Then: entry.Value.Span()}, e.Equal(key.Bare(), entry.Key.Bare(), at)) && key.Kind == eval.Unknown {
 			return entry.Key
 		}
 	}
@@ -99,7 +98,7 @@ func (n splat) Eval(r *eval.Run, s *eval.Scope) eval.Value {
 		items[i] = r.Eval(n.each, inner)
 	}
 	list := eval.NewList(items, n.span)
-	if subject.Kind == eval.List && subject.Tag != structuralTag {
+	if subject.Kind == eval.List && formOf(subject) != structuralTag {
 		list.Tag = collectionTag
 	}
 	if subject.Kind == eval.Unknown || subject.Kind == eval.List {
@@ -153,56 +152,6 @@ func (n conditional) Eval(r *eval.Run, s *eval.Scope) (v eval.Value) {
 		return both[0]
 	}
 	return v
-}
-
-// shape returns a value of the type that an expression has, without taking any of its branches.
-func (e *evaluator) shape(node eval.Node, s *eval.Scope) eval.Value {
-	e.Spend(1)
-	unknown := eval.Value{Kind: eval.Unknown, Text: source.Hole("other", source.Span{})}
-	switch n := node.(type) {
-	case eval.Literal, eval.Name, reference:
-		v, _ := e.attempt(node, s)
-		return v
-	case access:
-		if _, ok := n.subject.(eval.Name); ok {
-			v, _ := e.attempt(node, s)
-			return v
-		}
-	case interpolation:
-		return unknown.Like(eval.String)
-	case invocation:
-		kind := functions()[n.name].result
-		if kind != eval.List && kind != eval.Map {
-			return unknown.Like(kind)
-		}
-		// The functions that give collections take no branches.
-		n.args = slices.Clone(n.args)
-		for i, arg := range n.args {
-			n.args[i] = eval.Literal{Value: e.shape(arg, s)}
-		}
-		v, _ := e.attempt(n, s)
-		return v
-	case conditional:
-		if both, ok := unified(e.Run, []eval.Value{e.shape(n.then, s), e.shape(n.also, s)}); ok {
-			if both[0].Kind == eval.Null || both[0].Type() == eval.Unknown {
-				return both[1]
-			}
-			return both[0]
-		}
-	case eval.ListOf:
-		list := eval.NewList(nil, n.Span)
-		for _, item := range n.Items {
-			list.List.Values = append(list.List.Values, e.shape(item, s))
-		}
-		return list
-	case object:
-		v := eval.NewMap(n.span)
-		for i, key := range n.keys {
-			v.Map.Set(e.shape(key, s), e.shape(n.values[i], s))
-		}
-		return v
-	}
-	return unknown
 }
 
 // interpolation is a template of several parts.

@@ -73,12 +73,12 @@ func (n invocation) try(e *evaluator, s *eval.Scope) eval.Value {
 		if slices.ContainsFunc(n.args[i+1:], hasContent) {
 			fork.Else = n.spans[i+1]
 		}
-		holds := failed == nil
-		// There is nothing to decide if a sound value is known, or has only blanks to fall back on.
-		if !holds || v.Kind == eval.Unknown && !fork.Else.IsZero() {
-			holds = e.Decide(fork, e.succeeds(v, failed, n.spans[i]))
+		// There is no doubt about a value that is known, and none of interest with only blanks to fall back on.
+		succeeds := eval.NewBool(true, n.span)
+		if failed != nil || v.Kind == eval.Unknown && !fork.Else.IsZero() {
+			succeeds = e.succeeds(v, failed, n.spans[i])
 		}
-		if holds {
+		if e.Decide(fork, succeeds) {
 			return e.Fallback(absent, v)
 		}
 		if failed != nil && absent.Fixed() {
@@ -107,10 +107,8 @@ func lookup(c *call) eval.Value {
 		return c.defined(v, c.at)
 	}
 	fallback := c.args[2]
-	if c.args[0].Tag == collectionTag && len(c.args[0].Map.Entries()) > 0 && v.Kind == eval.Undefined {
-		if both, ok := unified(c.Run, []eval.Value{fallback, c.args[0].Map.Entries()[0].Value}); ok {
-			fallback = both[0]
-		}
+	if s, ok := asString(fallback); ok && c.args[0].Tag&ofStrings != 0 {
+		fallback = s
 	}
 	found := v.Kind != eval.Undefined
 	if !isBlank(fallback) && v.Missing() {

@@ -131,8 +131,8 @@ func parseInt(c *call) eval.Value {
 // cast is tostring and its like.
 func cast(c *call) eval.Value {
 	v := c.args[0]
-	if v.Kind == eval.Null {
-		return v
+	if _, ok := unified(c.Run, membersOf(v)); !ok {
+		return c.refuse()
 	}
 	return c.convert(v, reference{names: []string{strings.TrimPrefix(c.name, "to")}})
 }

@@ -10,9 +10,13 @@ import (
 
 func merge(c *call) eval.Value {
 	merged := eval.NewMap(c.at)
-	allMaps := len(c.args) > 0
-	for _, arg := range c.args {
-		allMaps = allMaps && arg.Tag == collectionTag
+	for i, arg := range c.args {
+		// Maps of one type give a map, and anything else an object.
+		if i == 0 {
+			merged.Tag = arg.Tag
+		} else if arg.Tag != merged.Tag {
+			merged.Tag = structuralTag
+		}
 		switch arg.Kind {
 		case eval.Null:
 		case eval.Unknown:
@@ -26,9 +30,6 @@ func merge(c *call) eval.Value {
 		default:
 			return c.refuse()
 		}
-	}
-	if allMaps {
-		merged.Tag = collectionTag
 	}
 	return merged
 }
@@ -55,7 +56,11 @@ func keysOrValues(c *call) eval.Value {
 			items[i] = entry.Key
 		}
 	}
-	return c.SameSize(c.like(subject, items), subject)
+	v := c.like(subject, items)
+	if c.name == "keys" && formOf(v) == collectionTag {
+		v.Tag |= ofStrings
+	}
+	return c.SameSize(v, subject)
 }
 
 func zipmap(c *call) eval.Value {
@@ -63,7 +68,7 @@ func zipmap(c *call) eval.Value {
 		return c.opaque()
 	}
 	keys, values := itemsOf(c.Run, c.args[0]), c.args[1]
-	if !isOpen(values) && len(values.Items()) != len(keys) || values.Tag == setTag {
+	if !isOpen(values) && len(values.Items()) != len(keys) || formOf(values) == setTag {
 		return c.refuse()
 	}
 	v := eval.NewMap(c.at)
@@ -110,15 +115,17 @@ func concat(c *call) eval.Value {
 	var items []eval.Value
 	open, allLists := false, true
 	for _, arg := range c.args {
-		if arg.Tag == setTag {
+		if formOf(arg) == setTag {
 			return c.refuse()
 		}
-		items, open, allLists = append(items, itemsOf(c.Run, arg)...), open || isOpen(arg), allLists && arg.Tag == collectionTag
+		items, open, allLists = append(items, itemsOf(c.Run, arg)...), open || isOpen(arg), allLists && formOf(arg) == collectionTag
 	}
 	v := c.tuple(items, open)
-	if joined, ok := asCollection(c.Run, v, collectionTag); allLists && ok {
-		return joined
+	if !allLists {
+		return v
 	}
+	v.Tag = elementsOf(c.args)
+	v, _ = asCollection(c.Run, v, collectionTag)
 	return v
 }
 
@@ -159,13 +166,13 @@ func compact(c *call) eval.Value {
 	}
 	items = slices.DeleteFunc(items, func(item eval.Value) bool { return item.Text.Len() == 0 })
 	mayBeEmpty := func(item eval.Value) bool { return c.Same(item, eval.Plain("")) != eval.No }
-	return c.list(items, isOpen(c.args[0]) || slices.ContainsFunc(items, mayBeEmpty))
+	return c.stringList(items, isOpen(c.args[0]) || slices.ContainsFunc(items, mayBeEmpty))
 }
 
 func distinctItems(c *call) eval.Value {
-	v := c.list(itemsOf(c.Run, c.args[0]), isOpen(c.args[0]))
-	if v.Kind != eval.List {
-		return v
+	v, ok := asCollection(c.Run, c.like(c.args[0], itemsOf(c.Run, c.args[0])), collectionTag)
+	if !ok {
+		return c.refuse()
 	}
 	return c.SameSize(c.like(v, distinct(c.Run, v.Items())), c.args[0])
 }
@@ -177,7 +184,7 @@ func sortItems(c *call) eval.Value {
 	}
 	slices.SortStableFunc(items, byText)
 	// The positions are not known unless all the items are.
-	return c.SameSize(c.list(items, !whollyKnown(c.Run, c.args[0])), c.args[0])
+	return c.SameSize(c.stringList(items, !whollyKnown(c.Run, c.args[0])), c.args[0])
 }
 
 func isNull(v eval.Value) bool { return v.Kind == eval.Null }
@@ -190,7 +197,7 @@ func reverse(c *call) eval.Value {
 
 func element(c *call) eval.Value {
 	size := int64(len(c.args[0].Items()))
-	if size == 0 || c.args[0].Tag == setTag {
+	if size == 0 || formOf(c.args[0]) == setTag {
 		return c.refuse()
 	}
 	return c.Member(c.args[0], eval.NewInt((c.args[1].Int()%size+size)%size, c.at), c.at)
@@ -198,7 +205,7 @@ func element(c *call) eval.Value {
 
 func slice(c *call) eval.Value {
 	items, start, end := itemsOf(c.Run, c.args[0]), c.args[1].Int(), c.args[2].Int()
-	if start < 0 || start > end || end > int64(len(items)) || c.args[0].Tag == setTag {
+	if start < 0 || start > end || end > int64(len(items)) || formOf(c.args[0]) == setTag {
 		return c.refuse()
 	}
 	return c.like(c.args[0], items[start:end])
@@ -230,7 +237,7 @@ func one(c *call) eval.Value {
 }
 
 func index(c *call) eval.Value {
-	if c.args[0].Tag == setTag {
+	if formOf(c.args[0]) == setTag {
 		return c.refuse()
 	}
 	for i, item := range c.args[0].Items() {
@@ -285,11 +292,13 @@ func setUnion(c *call) eval.Value {
 	for _, arg := range c.args {
 		items = append(items, itemsOf(c.Run, arg)...)
 	}
-	return c.set(items, slices.ContainsFunc(c.args, isOpen))
+	return c.set(items, slices.ContainsFunc(c.args, isOpen), elementsOf(c.args))
 }
 
-func (c *call) set(items []eval.Value, open bool) eval.Value {
-	v, ok := asCollection(c.Run, c.tuple(items, open), setTag)
+func (c *call) set(items []eval.Value, open bool, elements uint8) eval.Value {
+	v := c.tuple(items, open)
+	v.Tag = elements
+	v, ok := asCollection(c.Run, v, setTag)
 	if !ok {
 		return c.refuse()
 	}
@@ -313,7 +322,7 @@ func setFilter(c *call) eval.Value {
 		}
 		items = slices.DeleteFunc(items, func(item eval.Value) bool { return has[identity(c.Run, item)] == (c.name == "setsubtract") })
 	}
-	return c.set(items, false)
+	return c.set(items, false, elementsOf(sets))
 }
 
 func setProduct(c *call) eval.Value {
@@ -322,7 +331,7 @@ func setProduct(c *call) eval.Value {
 		var longer []eval.Value
 		items := c.list(itemsOf(c.Run, arg), false).Items()
 		for _, row := range rows {
-			c.Spend(len(items) * (1 + len(row.Items())))
+			c.Spend(len(items) * (4 + len(row.Items())))
 			for _, item := range items {
 				longer = append(longer, c.tuple(append(slices.Clip(row.Items()), item), false))
 			}
@@ -330,8 +339,8 @@ func setProduct(c *call) eval.Value {
 		rows = longer
 	}
 	open := slices.ContainsFunc(c.args, isOpen)
-	if slices.ContainsFunc(c.args, func(arg eval.Value) bool { return arg.Tag == setTag }) {
-		return c.set(rows, open)
+	if slices.ContainsFunc(c.args, func(arg eval.Value) bool { return formOf(arg) == setTag }) {
+		return c.set(rows, open, 0)
 	}
 	return c.list(rows, open)
 }

@@ -81,7 +81,7 @@ func fileSet(c *call) eval.Value {
 			items = append(items, c.string(source.Plain(path.Join(base, name))))
 		}
 	}
-	return c.set(items, false)
+	return c.set(items, false, ofStrings)
 }
 
 func onPath(change func(string) string) func(*call) eval.Value {

@@ -66,6 +66,8 @@ func (c *call) formatted(flags, letter string, v eval.Value) source.Text {
 		return JSON(c.Run, v)
 	case flags == "" && (letter == "s" || letter == "v" && !v.IsNumber() || letter == "d" && v.Kind == eval.Int):
 		return c.print(v, c.at)
+	case flags == "" && letter == "d" && v.Kind == eval.Unknown:
+		return c.Format(v.Like(eval.Int))
 	case flags == "" && letter == "q":
 		return yamlwriter.QuoteJSON(c.Run, c.print(v, c.at))
 	case !v.Known() || v.Kind >= eval.List:
@@ -106,5 +108,5 @@ func formatList(c *call) eval.Value {
 		c.Spend(len(row))
 		items[position] = c.format(row)
 	}
-	return c.list(items, open)
+	return c.stringList(items, open)
 }

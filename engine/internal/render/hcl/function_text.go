@@ -31,7 +31,7 @@ func split(c *call) eval.Value {
 	separator, subject := c.args[0].String(), c.args[1].Text
 	if separator != "" {
 		v := c.Split(subject, separator)
-		v.Tag = collectionTag
+		v.Tag = collectionTag | ofStrings
 		return v
 	}
 	if !subject.Known() {
@@ -42,7 +42,7 @@ func split(c *call) eval.Value {
 	for character := range strings.SplitSeq(subject.String(), "") {
 		items, subject = append(items, eval.NewString(subject.Slice(0, len(character)))), subject.From(len(character))
 	}
-	return c.list(items, false)
+	return c.stringList(items, false)
 }
 
 func indent(c *call) eval.Value {
@@ -193,6 +193,8 @@ func regex(c *call) eval.Value {
 		}
 	}
 	switch {
+	case limit > 1 && len(names) == 0:
+		return c.stringList(found, false)
 	case limit > 1:
 		return c.list(found, false)
 	case len(found) == 0:

@@ -13,7 +13,7 @@ import (
 
 // Language returns a new description of the language, for [eval.Job].
 func Language() *eval.Language {
-	return &eval.Language{Format: func(r *eval.Run, v eval.Value) source.Text {
+	return &eval.Language{Null: "null", Format: func(r *eval.Run, v eval.Value) source.Text {
 		if v.Kind == eval.Bool {
 			return v.Text
 		}

@@ -17,7 +17,7 @@ func Each(r *eval.Run, v eval.Value, body source.Span, visit func(key, item eval
 	r.Each(v, body, func(key, item eval.Value) {
 		open = open || isOpen(v) || key.Kind == eval.Unknown
 		switch {
-		case v.Tag == setTag:
+		case formOf(v) == setTag:
 			key = item
 		case v.Kind == eval.List && v.Open():
 			key = r.Opaque("index", body, key, item).Like(eval.Int)

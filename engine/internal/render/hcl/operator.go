@@ -17,19 +17,15 @@ type operation struct {
 
 func (n operation) Eval(r *eval.Run, s *eval.Scope) eval.Value {
 	e := evaluatorOf(s)
-	condition := func(i int) eval.Value { return e.condition(r.Eval(n.operands[i], s), n.span) }
-	right := func() eval.Value { return condition(1) }
 	switch n.operator {
 	case hclsyntax.OpLogicalNot:
-		return r.Not(condition(0), n.span).Like(eval.Bool)
-	case hclsyntax.OpLogicalAnd:
-		return r.Both(condition(0), right, n.span).Like(eval.Bool)
-	case hclsyntax.OpLogicalOr:
-		return r.Either(condition(0), right, n.span).Like(eval.Bool)
+		return r.Not(e.condition(r.Eval(n.operands[0], s), n.span), n.span).Like(eval.Bool)
+	case hclsyntax.OpLogicalAnd, hclsyntax.OpLogicalOr:
+		return n.connect(e, s)
 	}
 	operands, symbol := r.EvalAll(n.operands, s), n.symbol()
 	if symbol == "==" || symbol == "!=" {
-		if a, b := operands[0], operands[1]; a.Kind == b.Kind && a.Kind >= eval.List && a.Tag != b.Tag {
+		if a, b := operands[0], operands[1]; a.Kind == b.Kind && a.Kind >= eval.List && formOf(a) != formOf(b) {
 			// A list never equals a tuple, not even an empty one.
 			return eval.NewBool(symbol == "!=", n.span)
 		}
@@ -50,6 +46,20 @@ func (n operation) Eval(r *eval.Run, s *eval.Scope) eval.Value {
 		return r.Opaque(symbol, n.span, operands...).Like(eval.Int)
 	}
 	return r.Derive(e.compute(n.operator.Impl, operands, n.span), operands...)
+}
+
+// connect is && and ||. An operand that settles the answer makes a failure of the other one harmless.
+func (n operation) connect(e *evaluator, s *eval.Scope) eval.Value {
+	operand := func(i int) eval.Value { return e.condition(e.Eval(n.operands[i], s), n.span) }
+	connect, settled, earlier := e.Both, eval.No, e.failure
+	if n.operator == hclsyntax.OpLogicalOr {
+		connect, settled = e.Either, eval.Yes
+	}
+	v := connect(operand(0), func() eval.Value { return operand(1) }, n.span).Like(eval.Bool)
+	if e.failure != earlier && !e.Doubtful(v) && e.Truth(v) == settled {
+		e.failure = earlier
+	}
+	return v
 }
 
 func (n operation) symbol() string {

@@ -11,11 +11,13 @@ import (
 // list are. ok is false if there is none. Null and unknown values suit any type.
 func unified(r *eval.Run, values []eval.Value) (result []eval.Value, ok bool) {
 	defer r.Enter(source.Span{})()
-	r.Spend(len(values))
+	r.Spend(len(values) / 4)
 	var has [eval.Function + 1]bool
 	var collections []eval.Value
 	for _, v := range values {
+		has[eval.String] = has[eval.String] || v.Kind == eval.Null && v.Tag == ofStrings
 		if has[v.Type()] = true; v.Kind == eval.List || v.Kind == eval.Map {
+			r.Spend(len(v.Items()) + len(v.Map.Entries()))
 			collections = append(collections, v)
 		}
 	}
@@ -23,7 +25,7 @@ func unified(r *eval.Run, values []eval.Value) (result []eval.Value, ok bool) {
 	result = slices.Clone(values)
 	if len(collections) == 0 {
 		for i, v := range result {
-			if has[eval.String] && v.Kind != eval.Unknown {
+			if has[eval.String] && v.Kind != eval.Unknown && v.Kind != eval.Null {
 				result[i], _ = asString(v)
 			}
 		}
@@ -49,7 +51,7 @@ func unified(r *eval.Run, values []eval.Value) (result []eval.Value, ok bool) {
 func sameStructure(all []eval.Value) bool {
 	first := all[0]
 	return !slices.ContainsFunc(all, func(v eval.Value) bool {
-		return v.Tag != structuralTag || len(v.Items()) != len(first.Items()) || len(v.Map.Entries()) != len(first.Map.Entries()) ||
+		return formOf(v) != structuralTag || len(v.Items()) != len(first.Items()) || len(v.Map.Entries()) != len(first.Map.Entries()) ||
 			slices.ContainsFunc(v.Map.Entries(), func(entry eval.Entry) bool {
 				_, found := first.Map.Get(entry.Key.String())
 				return !found
@@ -87,16 +89,22 @@ func unifiedByPosition(r *eval.Run, all []eval.Value) ([]eval.Value, bool) {
 	return all, true
 }
 
+// unifiedTogether makes collections of one type. They are sets if one is, and none is a list.
 func unifiedTogether(r *eval.Run, all []eval.Value) ([]eval.Value, bool) {
 	var pool []eval.Value
 	var has [setTag + 1]bool
+	elements := elementsOf(all)
 	for _, v := range all {
-		pool, has[min(v.Tag, setTag)] = append(pool, membersOf(v)...), true
+		r.Spend(len(v.Items()) + len(v.Map.Entries()))
+		pool, has[formOf(v)] = append(pool, membersOf(v)...), true
 	}
-	pool, ok := unified(r, pool)
+	pool, ok := unified(r, append(pool, eval.Value{Tag: elements}))
+	if slices.ContainsFunc(pool, func(v eval.Value) bool { return v.Kind == eval.String }) {
+		elements = ofStrings
+	}
 	for i, v := range all {
 		size := len(v.Items()) + len(v.Map.Entries())
-		all[i], pool = withMembers(v, pool[:size:size], collectionTag), pool[size:]
+		all[i], pool = withMembers(v, pool[:size:size], collectionTag|elements), pool[size:]
 		if has[setTag] && !has[collectionTag] {
 			all[i] = asSet(r, all[i])
 		}
@@ -105,10 +113,16 @@ func unifiedTogether(r *eval.Run, all []eval.Value) ([]eval.Value, bool) {
 }
 
 // asCollection turns a tuple or an object into a list, a set or a map.
-func asCollection(r *eval.Run, v eval.Value, tag uint8) (eval.Value, bool) {
-	members, ok := unified(r, membersOf(v))
-	if v = withMembers(v, members, tag); tag == setTag {
-		return asSet(r, v), ok
+func asCollection(r *eval.Run, v eval.Value, form uint8) (eval.Value, bool) {
+	v.Tag = form | v.Tag&ofStrings
+	converted, ok := unifiedTogether(r, []eval.Value{v})
+	return converted[0], ok
+}
+
+// elementsOf returns ofStrings if one of some collections has that mark.
+func elementsOf(all []eval.Value) (mark uint8) {
+	for _, v := range all {
+		mark |= v.Tag & ofStrings
 	}
-	return v, ok
+	return mark
 }

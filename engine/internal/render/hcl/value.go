@@ -2,6 +2,7 @@ package hcl
 
 import (
 	"cmp"
+	"math/big"
 	"slices"
 	"strconv"
 
@@ -19,15 +20,21 @@ const (
 	// collectionTag is that of a list or a map in the language's sense, whose members have one type.
 	collectionTag
 	setTag
+
+	// ofStrings marks a collection of strings, or a null string. It may have no string to show, and still makes
+	// strings of the numbers that it is joined with.
+	ofStrings uint8 = 1 << 2
 )
+
+func formOf(v eval.Value) uint8 { return v.Tag &^ ofStrings }
 
 const (
 	// maxExponent bounds a number's binary exponent, since numbers are written out in full.
 	maxExponent = 1100
 	// maxNumber bounds the length of a string that is read as a number.
 	maxNumber = 1000
-	// stepsPerCall is the cost of a call into cty, whose numbers have 512 bits.
-	stepsPerCall = 20
+	// stepsPerCall is the cost of a value that passes to or from cty, and stepsPerFraction that of writing out its 512 bits.
+	stepsPerCall, stepsPerFraction = 10, 200
 )
 
 // scalarOf returns a value of cty as the evaluator's. ok is false for a collection, or a number that is out of bounds.
@@ -45,8 +52,8 @@ func scalarOf(v cty.Value, at source.Span) (value eval.Value, ok bool) {
 		if exponent := n.MantExp(nil); n.IsInf() || max(exponent, -exponent) > maxExponent {
 			return value, false
 		}
-		if n.IsInt() {
-			return eval.Value{Kind: eval.Int, Text: source.Mapped(n.Text('f', 0), at)}, true
+		if whole, accuracy := n.Int(nil); accuracy == big.Exact {
+			return eval.Value{Kind: eval.Int, Text: source.Mapped(whole.String(), at)}, true
 		}
 		return eval.Value{Kind: eval.Float, Text: source.Mapped(n.Text('f', -1), at)}, true
 	}
@@ -56,7 +63,9 @@ func scalarOf(v cty.Value, at source.Span) (value eval.Value, ok bool) {
 // fromCty returns a value of cty as the evaluator's, with all of it at one place.
 func (e *evaluator) fromCty(v cty.Value, at source.Span) eval.Value {
 	if value, ok := scalarOf(v, at); ok {
-		e.Reserve(value.Text.Len())
+		if e.Reserve(value.Text.Len()); value.Kind == eval.Float {
+			e.Spend(stepsPerFraction)
+		}
 		return value
 	}
 	if !v.IsKnown() || !v.CanIterateElements() {
@@ -64,6 +73,7 @@ func (e *evaluator) fromCty(v cty.Value, at source.Span) eval.Value {
 	}
 	var entries []eval.Entry
 	for key, item := range v.Elements() {
+		e.Spend(stepsPerCall)
 		entries = append(entries, eval.Entry{Key: e.fromCty(key, at), Value: e.fromCty(item, at)})
 	}
 	result := eval.NewList(valuesOf(entries), at)
@@ -248,7 +258,7 @@ func asSet(r *eval.Run, list eval.Value) eval.Value {
 	for i, k := range all {
 		items[i] = k.item
 	}
-	return withMembers(list, items, setTag)
+	return withMembers(list, items, setTag|list.Tag&ofStrings)
 }
 
 // identity returns a text that equal values share.

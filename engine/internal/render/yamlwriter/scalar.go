@@ -36,7 +36,8 @@ func NeedsQuotes(s string, inFlow bool) bool {
 func Allowed(s string, wish Style) Style {
 	special := strings.ContainsFunc(s, func(c rune) bool { return !isPrintable(c) }) || strings.Contains(s, " \n")
 	switch {
-	case wish == Literal && !special && s != "" && !strings.HasSuffix(s, " "):
+	// A hole on a block's first line would leave its indentation in doubt.
+	case wish == Literal && !special && s != "" && !strings.HasSuffix(s, " ") && !source.StartsWithHole(strings.TrimSpace(s)):
 		return Literal
 	case wish > Single || special || source.HasHole(s) || strings.Contains(s, "\n "):
 		return Double
