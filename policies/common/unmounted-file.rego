@@ -3,9 +3,10 @@
 # description: |
 #   A component in a container sees only what is mounted into it, and Kubernetes' images hold no configuration.
 #   kubeadm mounts its certificates, but nothing that `extraArgs` names: that takes an `extraVolumes` entry.
+#   A node of kind is a container too, and has only the files of its `extraMounts`.
 # custom:
 #   level: error
-#   triggers: [facts.unmountedFiles, facts.readOnlyFiles, facts.mismountedFiles, facts.displacedMounts]
+#   triggers: [facts.unmountedFiles, facts.readOnlyFiles, facts.mismountedFiles, facts.displacedMounts, facts.absentFiles]
 package rules.unmounted_file
 
 import data.lib.image
@@ -38,6 +39,15 @@ findings contains {"message": message, "blame": [["facts.displacedMounts", i]]} 
 	problem := $"A volume of this name replaces kubeadm's own mount of {mount.mountPath}, which {mount.setting} needs"
 	message := $"{problem}: {names.refused}. Give it another name in extraVolumes."
 }
+
+findings contains {"message": message, "level": level, "blame": [["facts.absentFiles", i]]} if {
+	some i, file in input.facts.absentFiles
+	[level, caveat] := on_node[file.stock]
+	problem := $"{file.setting} needs {file.path} on the node, and nothing puts it there"
+	message := $"{problem}: {names.refused}. Add it to the extraMounts of each node that runs it.{caveat}"
+}
+
+on_node := {true: ["error", ""], false: ["warning", " Only a warning: the node's image may hold the file."]}
 
 verdict(file) := ["warning", "it is written inside the container, and lost with it", ""] if {
 	file.use == "write"

@@ -77,6 +77,8 @@ type Entry struct {
 	// Rel is the path from the folder.
 	Rel  string
 	File *File
+	// ByName says that the folder only has the name of the one that was asked for.
+	ByName bool
 }
 
 // Provider is a program that completes a tool's configuration before it runs the tool.

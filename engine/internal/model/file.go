@@ -118,6 +118,8 @@ type Document struct {
 	// Partial says that the document is a patch, so what it lacks may come from
 	// elsewhere, its apiVersion too.
 	Partial bool
+	// Patch says that the launcher lays the document over what it has decoded, so only the component decodes it.
+	Patch bool
 	// Foreign says that another program owns the schema and converts the document,
 	// as Cluster API does, so field names and types are not held to the catalog.
 	Foreign bool

@@ -45,6 +45,8 @@ type Launch struct {
 	From *File
 	// Files are all the files that supplied the command line, From among them.
 	Files []*File
+	// Patches are the files that the launcher applies to what it generates, or passes over. They are not judged again on their own.
+	Patches []*File
 	// Anchor is where a finding about something missing is shown.
 	Anchor source.Span
 	// Args are the words after the program. A word that starts with a hole, and
@@ -73,6 +75,10 @@ type Launch struct {
 	DropIns []DropIn
 	// Installed are the files that the launcher puts on the machine. A path leads to these before any other.
 	Installed []*File
+	// Joins says that the node joins a cluster that another has set up.
+	Joins bool
+	// Disk is nil unless all the files of the machine are known.
+	Disk *Disk
 	// Container is nil for a component that runs on the host.
 	Container *Container
 	// Version is the Kubernetes version that the files state, as in an image tag.
@@ -124,6 +130,14 @@ type Container struct {
 	InCluster bool
 	// Spec is the container's entry in its pod, if it has one.
 	Spec *yaml.Node
+}
+
+// Disk is what lies on a machine that is made from an image, as a node of kind is.
+type Disk struct {
+	// Paths are the files and folders that may be there.
+	Paths []string
+	// Likely says that the image is not the stock one, and may hold more.
+	Likely bool
 }
 
 // Mount is a file or folder that a container can see.

@@ -83,7 +83,7 @@ func (p *planner) removeUse(u use) error {
 	if entry, ok := edit.EntryFor("name", u.written()); ok {
 		return p.take(entry.RemoveItem())
 	}
-	if _, isOperand := edit.EntryFor("value", u[0]); isOperand && p.Launch.From.Patch {
+	if _, isOperand := edit.EntryFor("value", u[0]); isOperand && (p.Launch.From.Patch || len(p.Launch.Patches) > 0) {
 		return errOperand
 	}
 	return p.take(edit.RemoveWords(u))

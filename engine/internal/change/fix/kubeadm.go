@@ -56,8 +56,7 @@ func (p *planner) addExtraArg(name, value string) error {
 func (p *planner) kubeadmDocument() (model.Document, bool) {
 	kind := clusterKind
 	if p.Name == catalog.Kubelet {
-		// Only the first node's kubelet has its configuration in the file.
-		if kind = initKind; len(p.Launch.Config) == 0 {
+		if kind = initKind; p.Launch.Joins {
 			kind = joinKind
 		}
 	}

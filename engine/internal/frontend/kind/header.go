@@ -19,13 +19,18 @@ func isCluster(h frontend.Header) bool {
 	return frontend.MisspellsGroup(h.APIVersion, group) && (h.Kind == "" || suggest.Resembles(h.Kind, "Cluster") != "")
 }
 
+// isOld reports whether a document has one of the API versions that kind had before its present group.
+func isOld(h frontend.Header) bool {
+	return h.APIVersion == "kind.sigs.k8s.io/v1alpha2" || h.APIVersion == "kind.sigs.k8s.io/v1alpha3"
+}
+
 // checkHeader reports a header that kind refuses. A document without one is appended to another.
 func checkHeader(d *frontend.Documents, node *yaml.Node) {
 	switch h := frontend.HeaderOf(node); {
 	case h.APIVersion == "" && h.Kind == "":
-	case h.APIVersion == "kind.sigs.k8s.io/v1alpha2", h.APIVersion == "kind.sigs.k8s.io/v1alpha3":
+	case isOld(h):
 		d.CheckHeader(node, "kind", "Cluster", h.APIVersion)
 	default:
-		d.CheckHeader(node, "kind", "Cluster", group+"/v1alpha4")
+		d.CheckHeader(node, "kind", "Cluster", apiVersion)
 	}
 }

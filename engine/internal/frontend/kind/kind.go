@@ -1,134 +1,126 @@
-// Package kind is the front end for kind, which writes a kubeadm configuration for each node.
+// Package kind is the front end for kind, which writes a kubeadm configuration for each node and patches it.
 package kind
 
 import (
 	"cmp"
 	"maps"
-	"path"
 	"slices"
 	"strconv"
-	"strings"
 
-	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/base/memo"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/frontend"
+	"github.com/kubevet/kubevet/engine/internal/frontend/distribution"
 	"github.com/kubevet/kubevet/engine/internal/frontend/kubeadm"
-	"github.com/kubevet/kubevet/engine/internal/frontend/patch"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
-	"github.com/kubevet/kubevet/engine/internal/syntax/yamlpatch"
 )
 
-const group = "kind.x-k8s.io"
+const (
+	program    = "kind"
+	group      = "kind.x-k8s.io"
+	apiVersion = group + "/v1alpha4"
+	// configPath is where kind puts a node's kubeadm configuration.
+	configPath = "/kind/kubeadm.conf"
+)
 
-// FrontEnd reads kind's Cluster.
+// FrontEnd reads kind's Cluster, and the commands that create one.
 var FrontEnd = &frontend.FrontEnd{
 	Signs: signs.Signs{
-		Words:  []string{"kind.x-k8", "kind.sigs.k8", "kind.k8", "- role: control-plane"},
-		Groups: []string{group + "/"},
-		Keys:   []string{"kubeadmConfigPatches"},
-		Nested: []string{group},
+		Words:    slices.Concat([]string{"kind.x-k8", "kind.sigs.k8", "kind.k8", "- role: control-plane"}, createCommands, actions),
+		Groups:   []string{group + "/"},
+		Keys:     []string{"kubeadmConfigPatches"},
+		Nested:   slices.Concat([]string{group}, createCommands, actions),
+		Commands: createCommands,
 	},
-	Shapes: []*frontend.Shape{{Match: isCluster, Read: readCluster, ReadNested: readCluster, LooksOurs: frontend.Always}},
+	Shapes: []*frontend.Shape{{
+		Match: isCluster, LooksOurs: frontend.Always,
+		Read: func(d *frontend.Documents, spec *yaml.Node) bool { return readCluster(d, spec, distribution.Refused) },
+		// The program that holds it may have fields of its own.
+		ReadNested: func(d *frontend.Documents, spec *yaml.Node) bool {
+			return readCluster(d, spec, distribution.MaybeRefused)
+		},
+	}},
 	Parser: func(_ *model.File, headers []frontend.Header) (yaml.Reader, bool) {
 		return yaml.Libyaml, isCluster(headers[0])
 	},
+	ReadInner:  readStep,
+	ReadScript: readScript,
+	Plan:       planVersions,
 }
 
-// kindPatch is a merge patch, or a list of operations, for one kind of document.
-type kindPatch struct {
-	apiVersion, kind string
-	node             *yaml.Node
+// applications counts each node, and each patch once for each node that it is applied to.
+var applications = &frontend.Limit{Max: 5000, Reason: "it has more than %d nodes and patches of nodes"}
+
+type cluster struct {
+	spec *yaml.Node
+	// isWhole says that it is no fragment of another document, and isOld that it has an API version before v1alpha4.
+	isWhole, isOld bool
+	patches        []kindPatch
+	// nodes starts with the one that runs kubeadm init.
+	nodes []*node
+	// remarks are those that hold on every minor.
+	remarks distribution.Remarks
 }
 
-// kindNode is a node of a kind cluster.
-type kindNode struct {
+type node struct {
 	*model.Node
-	spec    *yaml.Node
-	from    *model.File
-	patches []kindPatch
+	spec         *yaml.Node
+	controlPlane bool
+	from         *model.File
+	patches      []kindPatch
+	configs      memo.Map[catalog.Minor, *config]
 }
 
-// readCluster gives a run of kubeadm for each node and each of kubeadm's API
-// versions. Which of those kind writes depends on the target, and a patch that
-// names another is ignored.
-func readCluster(d *frontend.Documents, cluster *yaml.Node) bool {
-	checkHeader(d, cluster)
-	nodes := nodesOf(d, cluster)
-	patches := patchesOf(d, cluster)
-	for _, apiVersion := range catalog.APIVersions(kubeadm.ClusterKind) {
-		shared := kindDefaults(cluster, apiVersion)
-		shared.apply(patches)
-		var kubelet *yaml.Node
-		for i, node := range nodes {
-			config := kindConfig{apiVersion: apiVersion, documents: maps.Clone(shared.documents)}
-			config.addLabels(node.spec.Get("labels"))
-			config.apply(node.patches)
-			kinds := []string{kubeadm.JoinKind, kubeadm.KubeletKind}
-			if i == 0 {
-				kinds, kubelet = []string{kubeadm.ClusterKind, kubeadm.InitKind, kubeadm.KubeletKind, kubeadm.ProxyKind}, config.documents[kubeadm.KubeletKind]
-			}
-			// A node that joins downloads the first node's kubelet configuration.
-			config.documents[kubeadm.KubeletKind] = kubelet
-			d.Set.Plans = append(d.Set.Plans, config.run(node, kinds))
-			unused := []string{kubeadm.ClusterKind, kubeadm.InitKind, kubeadm.KubeletKind, kubeadm.ProxyKind}
-			if i == 0 {
-				unused = []string{kubeadm.JoinKind}
-			}
-			unusedPatches(d, node, node.patches, apiVersion, unused)
-			if len(nodes) == 1 {
-				unusedPatches(d, node, patches, apiVersion, unused)
-			}
+// readCluster gives a run of kubeadm for each node. The outcome is that of a field which kind does not have.
+func readCluster(d *frontend.Documents, spec *yaml.Node, outcome distribution.Outcome) bool {
+	checkHeader(d, spec)
+	h := frontend.HeaderOf(spec)
+	c := &cluster{spec: spec, isWhole: h.APIVersion != "" && !spec.Open, isOld: isOld(h), remarks: distribution.Remarks{By: program}}
+	if check := (schemaCheck{&c.remarks, outcome}); h.APIVersion == apiVersion {
+		check.object(spec, "Cluster")
+		if outcome == distribution.Refused {
+			check.values(spec)
+		}
+	}
+	if c.patches = c.patchesOf(d, spec); h.APIVersion == "" {
+		c.patches = slices.Insert(c.patches, 0, kindPatch{})
+	}
+	c.readNodes(d)
+	for _, n := range c.nodes {
+		d.Set.Plans = append(d.Set.Plans, c.plan(n))
+		if plan := c.unusedPlan(n); plan != nil {
+			d.Set.Plans = append(d.Set.Plans, plan)
 		}
 	}
 	return true
 }
 
-// unusedPatches makes a run of those patches that are of a kind the node does not use, so that their names are checked.
-func unusedPatches(d *frontend.Documents, node kindNode, patches []kindPatch, apiVersion string, kinds []string) {
-	config := kindConfig{apiVersion: apiVersion, documents: map[string]*yaml.Node{}}
-	for _, patch := range patches {
-		if slices.Contains(kinds, patch.kind) {
-			config.documents[patch.kind] = &yaml.Node{Kind: yaml.Map, Raw: patch.node.Raw}
-		}
-	}
-	if len(config.documents) == 0 {
-		return
-	}
-	config.apply(patches)
-	from := *node.from
-	from.Caveat, node.from = model.Unused, &from
-	d.Set.Plans = append(d.Set.Plans, config.run(node, kinds))
-}
-
-// nodesOf returns the node that runs kubeadm init, and then those that join.
-// Of the nodes that state nothing but their role, one stands for all.
-func nodesOf(d *frontend.Documents, cluster *yaml.Node) []kindNode {
-	specs := slices.Clone(cluster.Get("nodes").Elements())
-	first := slices.IndexFunc(specs, func(spec *yaml.Node) bool { return spec.Get("role").String() != "worker" })
-	if first < 0 {
+// readNodes reads the nodes. Of the joining ones that state nothing but their role, one stands for all of that role.
+func (c *cluster) readNodes(d *frontend.Documents) {
+	specs := slices.Clone(c.spec.Get("nodes").Elements())
+	if first := slices.IndexFunc(specs, func(spec *yaml.Node) bool { return spec.Get("role").String() != "worker" }); first < 0 {
 		specs = slices.Insert(specs, 0, nil)
 	} else {
-		specs[0], specs[first] = specs[first], specs[0]
+		specs = slices.Concat(specs[first:first+1], specs[:first], specs[first+1:])
 	}
-	var nodes []kindNode
-	plain := false
-	described := &model.Cluster{Name: cmp.Or(model.NameIn(cluster.Get("name").Text()), "kind"), Path: d.File.Path}
-	roles := map[string]int{}
+	described := &model.Cluster{Name: cmp.Or(model.NameIn(c.spec.Get("name").Text()), "kind"), Path: d.File.Path}
+	roles, plain := map[string]int{}, map[string]bool{}
 	for i, spec := range specs {
 		// As kind does, number the nodes of a role from the second on.
-		name := cmp.Or(model.NameIn(spec.Get("role").Text()), "control-plane")
-		if roles[name]++; roles[name] > 1 {
-			name += strconv.Itoa(roles[name])
+		role := cmp.Or(model.NameIn(spec.Get("role").Text()), "control-plane")
+		name := role
+		if roles[role]++; roles[role] > 1 {
+			name += strconv.Itoa(roles[role])
 		}
-		if i > 0 && len(spec.Members()) <= 1 {
-			if plain {
+		if members := len(spec.Members()); i > 0 && (members == 0 || members == 1 && spec.Get("role") != nil) {
+			if plain[role] {
 				continue
 			}
-			plain = true
+			plain[role] = true
 		}
-		if !patch.Count(d.Reader, spec.Span()) {
+		if !d.Spend(applications, 1+len(c.patches), spec.Span()) && i > 0 {
 			break
 		}
 		m := d.NewMachine(d.File)
@@ -137,126 +129,102 @@ func nodesOf(d *frontend.Documents, cluster *yaml.Node) []kindNode {
 				d.Set.Binds = append(d.Set.Binds, model.Bind{Machine: m.Name, Install: install, Path: host})
 			}
 		}
-		from := m.Generated("/kind/kubeadm.conf", cluster)
-		node := &model.Node{Cluster: described, Name: name, Version: nodeImageVersion(spec.Get("image").Text())}
-		nodes = append(nodes, kindNode{Node: node, spec: spec, from: from, patches: patchesOf(d, spec)})
+		written := spec.Get("role").Text()
+		c.nodes = append(c.nodes, &node{
+			Node: &model.Node{Cluster: described, Name: name, Version: nodeImageVersion(spec.Get("image").Text())},
+			spec: spec, from: m.Generated(configPath, c.spec), patches: c.patchesOf(d, spec),
+			controlPlane: i == 0 || role == "control-plane" && written.Known() && spec.Is(yaml.Map) && (written.Len() > 0 || !spec.Open),
+		})
 	}
-	return nodes
 }
 
-// patchesOf parses the patches of a cluster or node, in the order that kind applies them.
-func patchesOf(d *frontend.Documents, owner *yaml.Node) []kindPatch {
-	var patches []kindPatch
-	for _, item := range owner.Get("kubeadmConfigPatches").Elements() {
-		nodes, read := patch.Parse(d, item)
-		for _, node := range nodes {
-			h := frontend.HeaderOf(node)
-			// Early releases of kind matched patches by a name that kubeadm never sees.
-			for _, key := range []string{"metadata", "apiVersion"} {
-				node = yaml.WithEntry(node, source.Plain(key), nil)
+// configOf returns what kind writes for a node. It must not be changed.
+func (c *cluster) configOf(n *node, minor catalog.Minor) *config {
+	return n.configs.Get(minor, func() *config {
+		written := c.template(n, minor)
+		written.apply(c.patches)
+		written.apply(n.patches)
+		return written
+	})
+}
+
+// documentsOf returns what a node's components come from. One that joins downloads all but its JoinConfiguration from the first.
+func (c *cluster) documentsOf(n *node, minor catalog.Minor) map[string]*yaml.Node {
+	documents := maps.Clone(c.configOf(c.nodes[0], minor).documents)
+	if n == c.nodes[0] {
+		delete(documents, kubeadm.JoinKind)
+		return documents
+	}
+	documents[kubeadm.JoinKind] = c.configOf(n, minor).documents[kubeadm.JoinKind]
+	maps.DeleteFunc(documents, func(kind string, _ *yaml.Node) bool {
+		return kind == kubeadm.InitKind || kind == kubeadm.ProxyKind || kind == kubeadm.ClusterKind && !n.controlPlane
+	})
+	return documents
+}
+
+func runOf(n *node, from *model.File, documents map[string]*yaml.Node, minor catalog.Minor) *kubeadm.Config {
+	run := &kubeadm.Config{Node: n.Node, From: from, Provider: model.Kind}
+	for _, kind := range documentKinds {
+		if document := documents[kind]; document != nil {
+			run.Documents = append(run.Documents, model.Document{APIVersion: writtenVersion(kind, minor), Kind: kind, Node: document, File: from, Partial: true})
+		}
+	}
+	return run
+}
+
+func (c *cluster) plan(n *node) *model.Plan {
+	newest := c.documentsOf(n, catalog.Newest())
+	if stated := newest[kubeadm.ClusterKind].Get("kubernetesVersion").Text(); n.Version.Len() == 0 && stated.Known() {
+		n.Version = stated
+	}
+	// A patch that names an older API version may name a folder of patches too.
+	documents := runOf(n, n.from, newest, catalog.Newest()).Documents
+	if older := runOf(n, n.from, c.documentsOf(n, firstV1beta4-1), firstV1beta4-1).Documents; len(kubeadm.PatchDirs(older)) > len(kubeadm.PatchDirs(documents)) {
+		documents = older
+	}
+	return &model.Plan{Node: n.Node, From: n.from, Documents: documents, Launches: func(minor catalog.Minor, folders model.Folders) []*model.Launch {
+		documents := c.documentsOf(n, minor)
+		run := runOf(n, n.from, documents, minor)
+		if run.Disk = c.diskOf(n, minor); c.hasStockUnit(n) {
+			run.UnitFlags = unitFlags
+		}
+		run.Remarks = slices.Concat(c.configOf(n, minor).remarks, c.unapplied(n, minor), c.overridden(n, minor))
+		if n == c.nodes[0] {
+			run.Remarks = slices.Concat(run.Remarks, c.remarks.List, c.familyRemarks(minor))
+		}
+		if minor >= firstV1beta3 && (n.controlPlane || minor >= kubeadm.FirstKubeletPatch) {
+			run.Remarks = append(run.Remarks, absentPatchFolder(n, cmp.Or(documents[kubeadm.InitKind], documents[kubeadm.JoinKind]), run.Disk)...)
+		}
+		return run.Launches(minor, folders)
+	}}
+}
+
+// unusedPlan makes a run of the patches that a node gets nothing from, so that their names are checked. It is nil if there are none on any minor.
+func (c *cluster) unusedPlan(n *node) *model.Plan {
+	kinds := map[string]bool{}
+	for _, minor := range []catalog.Minor{firstV1beta3 - 1, firstV1beta3, firstV1beta4} {
+		for _, p := range c.unused(n, minor) {
+			kinds[p.kind] = true
+		}
+	}
+	if len(kinds) == 0 {
+		return nil
+	}
+	from := *n.from
+	from.Caveat = model.Unused
+	return &model.Plan{
+		Node: n.Node, From: &from,
+		Applies: func(minor catalog.Minor) bool { return len(c.unused(n, minor)) > 0 },
+		Launches: func(minor catalog.Minor, folders model.Folders) []*model.Launch {
+			documents := map[string]*yaml.Node{}
+			for kind := range kinds {
+				// What the patches lack may come from others.
+				documents[kind] = &yaml.Node{Kind: yaml.Map, Open: true}
 			}
-			if patch.Count(d.Reader, node.Span()) {
-				patches = append(patches, kindPatch{apiVersion: h.APIVersion, kind: h.Kind, node: node})
+			for _, p := range c.unused(n, minor) {
+				documents[p.kind], _ = merge(documents[p.kind], p.asMerge(), minor, true)
 			}
-		}
-		if !read {
-			patches = append(patches, kindPatch{})
-		}
+			return runOf(n, &from, documents, minor).Launches(minor, folders)
+		},
 	}
-	operations := slices.Concat(owner.Get("kubeadmConfigPatchesJSON6902").Elements(), owner.Get("kubeadmConfigPatchesJson6902").Elements())
-	for _, item := range operations {
-		apiVersion := strings.TrimPrefix(item.Get("group").String()+"/"+item.Get("version").String(), "/")
-		nodes, read := patch.Parse(d, item.Get("patch"))
-		for _, node := range nodes {
-			if node.Kind == yaml.List && !slices.ContainsFunc(node.Items, func(op *yaml.Node) bool { return !patch.CountOperation(d.Reader, op) }) {
-				patches = append(patches, kindPatch{apiVersion: apiVersion, kind: item.Get("kind").String(), node: node})
-			}
-		}
-		if !read {
-			patches = append(patches, kindPatch{})
-		}
-	}
-	if list := owner.Get("kubeadmConfigPatches"); owner != nil && owner.Open || list.Is(yaml.Unknown) || list != nil && list.Open {
-		patches = append(patches, kindPatch{})
-	}
-	return patches
-}
-
-// kindConfig is the configuration that kind writes for a node, by kind.
-type kindConfig struct {
-	apiVersion string
-	documents  map[string]*yaml.Node
-}
-
-// apply merges patches. One without a node is unknown, and may set anything.
-func (c kindConfig) apply(patches []kindPatch) {
-	for _, p := range patches {
-		if p.node == nil {
-			for kind, document := range c.documents {
-				c.documents[kind] = yaml.Merge(document, &yaml.Node{Kind: yaml.Map, Open: true})
-			}
-			continue
-		}
-		document, exists := c.documents[p.kind]
-		if !exists || p.apiVersion != "" && !source.CouldEqual(p.apiVersion, c.apiVersionOf(p.kind)) {
-			continue
-		}
-		if p.node.Kind != yaml.List {
-			c.merge(p.kind, p.node, p.apiVersion == "")
-			continue
-		}
-		for _, operation := range p.node.Items {
-			document, _ = yamlpatch.V5.ApplyOne(document, operation, operation.Get("value"))
-		}
-		if document.Is(yaml.Map) {
-			c.documents[p.kind] = document
-		}
-	}
-}
-
-func (c kindConfig) apiVersionOf(kind string) string {
-	switch kind {
-	case kubeadm.KubeletKind:
-		return kubeadm.KubeletAPIVersion
-	case kubeadm.ProxyKind:
-		return kubeadm.ProxyAPIVersion
-	}
-	return c.apiVersion
-}
-
-func (c kindConfig) run(node kindNode, kinds []string) *model.Plan {
-	run := &kubeadm.Config{Node: node.Node, From: node.from, Provider: model.Kind}
-	for _, kind := range kinds {
-		if document := c.documents[kind]; document != nil {
-			run.Documents = append(run.Documents, model.Document{APIVersion: c.apiVersionOf(kind), Kind: kind, Node: document, File: node.from, Partial: true})
-		}
-	}
-	plan := run.Plan()
-	plan.Applies = func(minor catalog.Minor) bool { return path.Base(c.apiVersion) == writtenVersion(minor) }
-	return plan
-}
-
-// writtenVersion returns the version of kubeadm's API that kind writes for a minor.
-func writtenVersion(minor catalog.Minor) string {
-	switch {
-	case minor < 23:
-		return "v1beta2"
-	case minor < 36:
-		return "v1beta3"
-	default:
-		return "v1beta4"
-	}
-}
-
-// nodeImageVersion reads the tag of an image such as kindest/node:v1.33.4@sha256:....
-func nodeImageVersion(image source.Text) source.Text {
-	name, tag, _ := image.Cut(":v1.")
-	if !strings.HasSuffix(name.String(), "node") {
-		return source.Text{}
-	}
-	tag, _, _ = tag.Cut("@")
-	if !tag.Known() || tag.Len() == 0 {
-		return source.Text{}
-	}
-	return image.Slice(name.Len()+1, name.Len()+len(":v1.")+tag.Len())
 }

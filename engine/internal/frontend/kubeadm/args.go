@@ -59,14 +59,14 @@ func (l line) words() []model.Arg {
 
 // extraArgs reads a map of names to values, or a list of name and value. It
 // takes either shape for any API version: the wrong one is reported elsewhere.
-func extraArgs(args field) line {
+func (r run) extraArgs(args field) line {
 	var extra line
 	add := func(name source.Text, value *yaml.Node) {
 		text := value.Text()
 		if value.Is(yaml.Map) || value.Is(yaml.List) {
 			text = source.Hole(name.String(), value.Span())
 		}
-		extra = append(extra, pair{name: name, value: text})
+		extra = append(extra, pair{name: name, value: text, generated: r.Provider == model.Kind && name.Span().IsZero()})
 	}
 	for _, entry := range args.node.Members() {
 		add(entry.Key, entry.Value)

@@ -46,20 +46,36 @@ func (r run) serviceSubnet() source.Text {
 // pod completes a static pod from its generated flags and its section of the cluster's configuration.
 func (r run) pod(component catalog.Component, section field, generated line) *model.Launch {
 	launch := r.launch(component, section.get("extraArgs"), section, r.field(ClusterKind))
-	extra := extraArgs(section.get("extraArgs"))
+	extra := r.extraArgs(section.get("extraArgs"))
 	if component == catalog.APIServer && r.minor <= lastFilteredModes {
 		extra = filterModes(extra, launch)
 	}
 	launch.Args = generated.overlaid(extra).words()
-	r.contain(launch, section)
+	volumes := r.contain(launch, section)
 	launch.Env = map[string]source.Text{}
 	for _, variable := range section.get("extraEnvs").node.Elements() {
 		launch.Env[variable.Get("name").String()] = variable.Get("value").Text()
 	}
-	if r.patched(component) {
+	if own := r.patches.of(component); len(own) > 0 {
+		r.patchPod(launch, section, volumes, own)
+	} else if r.patchesUnseen {
 		launch.Extent, launch.Why, launch.Container.MountsOpen = model.Likely, "kubeadm patches its manifest", true
 	}
 	return launch
+}
+
+// staticPod returns a component of the control plane.
+func (r run) staticPod(component catalog.Component) *model.Launch {
+	switch component {
+	case catalog.APIServer:
+		return r.apiServer()
+	case catalog.ControllerManager:
+		return r.controllerManager()
+	case catalog.Scheduler:
+		return r.scheduler()
+	default:
+		return r.etcd()
+	}
 }
 
 func (r run) apiServer() *model.Launch {
@@ -87,7 +103,7 @@ func (r run) apiServer() *model.Launch {
 	if r.minor <= lastInsecurePort {
 		flags.fixed("insecure-port=0")
 	}
-	if r.minor < firstAuthorizationConfig || !extraArgs(section.get("extraArgs")).has("authorization-config") {
+	if r.minor < firstAuthorizationConfig || !r.extraArgs(section.get("extraArgs")).has("authorization-config") {
 		flags.fixed("authorization-mode=Node,RBAC")
 	}
 	return r.pod(catalog.APIServer, section, append(flags, r.etcdClient()...))
@@ -161,6 +177,7 @@ func (r run) controllerManager() *model.Launch {
 		"client-ca-file=ca.crt", "root-ca-file=ca.crt", "cluster-signing-cert-file=ca.crt", "cluster-signing-key-file=ca.key",
 		"requestheader-client-ca-file=front-proxy-ca.crt", "service-account-private-key-file=sa.key",
 	)
+	flags.add("cluster-name", r.field(ClusterKind, "clusterName").or("kubernetes"))
 	if pods := r.field(ClusterKind, "networking", "podSubnet").or(""); pods.Len() > 0 {
 		flags.fixed("allocate-node-cidrs=true")
 		flags.add("cluster-cidr", pods)

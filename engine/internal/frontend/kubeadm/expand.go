@@ -36,6 +36,12 @@ type Config struct {
 	// KubeProxyConfiguration that go with them. Patches of one kind are merged.
 	Documents []model.Document
 	Provider  model.Provider
+	// Remarks are the provider's own, for the launch of kubeadm.
+	Remarks []model.Remark
+	// UnitFlags are those that the node's unit adds to the kubelet's, as name=value. It is nil if the unit is not known.
+	UnitFlags []string
+	// Disk is nil if the node's files are not known.
+	Disk *model.Disk
 	// joining is the node of the JoinConfiguration, if that is another than Node.
 	joining *model.Node
 }
@@ -45,7 +51,7 @@ func (c *Config) Plan() *model.Plan {
 	if c.Node.StatedVersion().Len() == 0 {
 		c.Node.Version = run{Config: c}.field(ClusterKind, "kubernetesVersion").node.Text()
 	}
-	return &model.Plan{Node: c.Node, From: c.From, Documents: c.Documents, Launches: c.launches}
+	return &model.Plan{Node: c.Node, From: c.From, Documents: c.Documents, Launches: c.Launches}
 }
 
 // run is one configuration on one minor.
@@ -53,10 +59,30 @@ type run struct {
 	*Config
 	minor   catalog.Minor
 	folders model.Folders
+	// patches is the node's folder of patches, and patchesUnseen says that it has one which is not in the tree.
+	patches       patchFolder
+	patchesUnseen bool
 }
 
-func (c *Config) launches(minor catalog.Minor, folders model.Folders) []*model.Launch {
+// withPatchesOf returns the run for the node of an InitConfiguration or a JoinConfiguration.
+func (r run) withPatchesOf(kind string) run {
+	dir := r.field(kind, "patches", "directory").node.String()
+	r.patches = folderAt(r.folders, r.From, dir)
+	r.patchesUnseen = dir != "" && len(r.patches) == 0
+	return r
+}
+
+// setsUpCluster reports whether the configuration is for kubeadm init, whether or not it is for kubeadm join too.
+func (r run) setsUpCluster() bool {
+	return r.has(InitKind) || r.has(KubeletKind) || r.has(ClusterKind) && !r.has(JoinKind)
+}
+
+// Launches returns kubeadm itself, and then the components that it starts.
+func (c *Config) Launches(minor catalog.Minor, folders model.Folders) []*model.Launch {
 	r := run{Config: c, minor: minor, folders: folders}
+	if r = r.withPatchesOf(InitKind); !r.has(InitKind) {
+		r = r.withPatchesOf(JoinKind)
+	}
 	launches := []*model.Launch{r.itself()}
 	if r.has(ClusterKind) {
 		launches = append(launches, r.apiServer(), r.controllerManager(), r.scheduler())
@@ -64,7 +90,8 @@ func (c *Config) launches(minor catalog.Minor, folders model.Folders) []*model.L
 			launches = append(launches, r.etcd())
 		}
 	}
-	if r.has(InitKind) || r.has(KubeletKind) || r.has(ClusterKind) && !r.has(JoinKind) {
+	// kind gives each node a configuration of its own, with what it takes from the cluster.
+	if r.setsUpCluster() && (r.Provider != model.Kind || r.has(InitKind) || !r.has(JoinKind)) {
 		launches = append(launches, r.kubelet(InitKind))
 	}
 	if r.has(JoinKind) {
@@ -95,7 +122,7 @@ func (r run) itself() *model.Launch {
 			launch.Config = append(launch.Config, document)
 		}
 	}
-	launch.Remarks = slices.Concat(launch.Remarks, r.namelessArgs(), r.unreadDocuments())
+	launch.Remarks = slices.Concat(launch.Remarks, r.namelessArgs(), r.unreadDocuments(), r.Remarks)
 	return launch
 }
 
@@ -123,7 +150,7 @@ func (r run) launch(component catalog.Component, anchors ...field) *model.Launch
 	launch := &model.Launch{
 		Component: component, Node: r.Node, Launcher: model.ByKubeadm, Provider: r.Provider,
 		Traits: model.Traits{OwnsConfigFile: true, StockBinary: true, Linux: component != catalog.Kubelet, AddsDashes: true, MountKey: "extraVolumes"},
-		From:   r.From, Files: []*model.File{r.From},
+		From:   r.From, Files: []*model.File{r.From}, Disk: r.Disk,
 	}
 	for _, anchor := range anchors {
 		launch.Anchor = launch.Anchor.Or(anchor.key.Span())
@@ -163,7 +190,7 @@ type field struct {
 func (r run) field(kind string, keys ...string) field {
 	document, ok := r.document(kind)
 	key, _ := document.Node.Entry("kind")
-	root := field{key: key.Key, node: document.Node, name: kind, foreign: !ok || document.Partial || document.Foreign}
+	root := field{key: key.Key, node: document.Node, name: kind, foreign: !ok || document.Partial && r.Provider != model.Kind || document.Foreign}
 	// An open root stands for a patch that was not read, which may add anything anywhere.
 	root.hidden = ok && (document.Node.Open && r.Provider != model.NoProvider || document.Partial && r.Provider == model.NoProvider)
 	return root.get(keys...)

@@ -17,21 +17,24 @@ const Group = "kubeadm.k8s.io"
 var FrontEnd = &frontend.FrontEnd{
 	Signs: signs.Signs{
 		Words: []string{
-			"kubeadm", "Kubeadm", "InitConfig", "JoinConfig", "ClusterConfig",
+			"kubeadm", "Kubeadm", "InitConfig", "JoinConfig", "ClusterConfig", "corednsdeployment", "kubeproxydaemonset",
 			// An inventory for kubespray gives a configuration of kubeadm.
 			"kube_control_plane", "kube-master", "group_vars/k8s_cluster", "group_vars/k8s-cluster", "kube_network_plugin",
 		},
-		Names:  []string{"kubeadm"},
-		Groups: []string{Group + "/"},
-		Keys:   []string{"kubeletExtraArgs"},
+		Commands: patchFlags,
+		Names:    []string{"kubeadm"},
+		Groups:   []string{Group + "/"},
+		Keys:     []string{"kubeletExtraArgs"},
 	},
-	Takes:    func(file *model.File) bool { return file.Format == model.Documents && patchTarget(file.Place) != "" },
+	Takes:    isPatch,
 	ReadFile: readPatch,
 	Shapes:   []*frontend.Shape{{Match: isOwn, Use: frontend.Configuration, LooksOurs: frontend.Always, ReadsAll: true}},
 	Parser: func(_ *model.File, headers []frontend.Header) (yaml.Reader, bool) {
 		return yaml.Kubeadm, slices.ContainsFunc(headers, isOwn)
 	},
 	AfterDocuments: planFile,
+	ReadScript:     readScript,
+	Plan:           planPatches,
 	Overwritten:    overwritten,
 }
 

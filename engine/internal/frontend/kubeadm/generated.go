@@ -26,9 +26,13 @@ func (r run) around(kind string, filled, forced values) []model.Document {
 }
 
 func (v values) document(kind string) model.Document {
+	return model.Document{Kind: kind, Node: v.node(), Partial: true}
+}
+
+func (v values) node() *yaml.Node {
 	root := &yaml.Node{Kind: yaml.Map}
 	for _, path := range slices.Sorted(maps.Keys(v)) {
-		root.Entries = append(root.Entries, yaml.Nest(v[path], strings.Split(path, ".")...).Entries...)
+		root = yaml.Merge(root, yaml.Nest(v[path], strings.Split(path, ".")...))
 	}
-	return model.Document{Kind: kind, Node: root, Partial: true}
+	return root
 }

@@ -31,8 +31,8 @@ func optional(v volume) volume {
 	return v
 }
 
-// contain gives a launch its container, with the built-in and the extra volumes.
-func (r run) contain(launch *model.Launch, section field) {
+// contain gives a launch its container, and returns the extra and the built-in volumes.
+func (r run) contain(launch *model.Launch, section field) (volumes []volume) {
 	extra := section.get("extraVolumes")
 	container := &model.Container{
 		Image:      source.Hole("image", source.Span{}),
@@ -57,21 +57,24 @@ func (r run) contain(launch *model.Launch, section field) {
 			ReadOnly: readOnly.String() == "true", Span: readOnly.Span().Or(point.Span()),
 		}
 		if at, repeated := own[name.String()]; repeated {
-			container.Mounts[at] = mount
+			volumes[at].Mount = mount
 		} else {
-			own[name.String()], container.Mounts = len(container.Mounts), append(container.Mounts, mount)
+			own[name.String()], volumes = len(volumes), append(volumes, volume{name: name.String(), Mount: mount})
 		}
 	}
-	extras := container.Mounts
 	for _, v := range builtIn {
-		clash := slices.IndexFunc(extras, func(mount model.Mount) bool { return mount.Path.String() == v.Path.String() })
+		clash := slices.IndexFunc(volumes, func(extra volume) bool { return extra.Path.String() == v.Path.String() })
 		if clash >= 0 && !v.optional {
 			launch.Remarks = append(launch.Remarks, model.Remark{
-				Kind: "podFaults", Cause: "generated-path", Name: v.Path.String(), Value: v.name, Span: extras[clash].Path.Span(),
+				Kind: "podFaults", Cause: "generated-path", Name: v.Path.String(), Value: v.name, Span: volumes[clash].Path.Span(),
 			})
 		}
+	}
+	volumes = append(volumes, builtIn...)
+	for _, v := range volumes {
 		container.Mounts = append(container.Mounts, v.Mount)
 	}
+	return volumes
 }
 
 func (r run) builtInVolumes(component catalog.Component) []volume {
@@ -120,21 +123,4 @@ func (r run) etcdVolumes() []volume {
 		}
 	}
 	return volumes
-}
-
-// patched reports whether kubeadm may apply a patch to a component: the patch
-// folder has one for it, or is not in the tree.
-func (r run) patched(component catalog.Component) bool {
-	for _, kind := range []string{InitKind, JoinKind} {
-		dir := r.field(kind, "patches", "directory").node.String()
-		if dir == "" {
-			continue
-		}
-		patches := r.folders.Under(r.From, dir)
-		targets := func(patch model.Entry) bool { return strings.HasPrefix(patch.Rel, string(component)) }
-		if len(patches) == 0 || slices.ContainsFunc(patches, targets) {
-			return true
-		}
-	}
-	return false
 }

@@ -18,14 +18,18 @@ const (
 	lastEndpointFlag   catalog.Minor = 33
 )
 
+// FirstKubeletPatch is when kubeadm began to patch the configuration of the kubelet.
+const FirstKubeletPatch catalog.Minor = 25
+
 // kubelet returns the kubelet of the node that an InitConfiguration or a JoinConfiguration is for.
 func (r run) kubelet(kind string) *model.Launch {
 	node := r.field(kind, "nodeRegistration")
 	extra := node.get("kubeletExtraArgs")
 	launch := r.launch(catalog.Kubelet, r.field(KubeletKind), extra, r.field(kind))
-	launch.Extent, launch.Why = model.Likely, "the node's unit and env file may add flags"
-
 	var flags line
+	if flags.fixed(r.UnitFlags...); r.UnitFlags == nil {
+		launch.Extent, launch.Why = model.Likely, "the node's unit and env file may add flags"
+	}
 	flags.fixed("bootstrap-kubeconfig=/etc/kubernetes/bootstrap-kubelet.conf", "kubeconfig=/etc/kubernetes/kubelet.conf", "config=/var/lib/kubelet/config.yaml")
 	if name := node.get("name"); name.node.String() != "" {
 		flags.add("hostname-override", name.node.Text())
@@ -41,12 +45,18 @@ func (r run) kubelet(kind string) *model.Launch {
 		}
 		flags.add("container-runtime", runtime)
 	}
-	for _, arg := range flags.overlaid(extraArgs(extra)).words() {
+	for _, arg := range flags.overlaid(r.extraArgs(extra)).words() {
 		launch.Args = append(launch.Args, splitAsSystemd(arg)...)
 	}
-	// A joining node gets its configuration from the cluster.
-	if kind == InitKind {
+	r = r.withPatchesOf(kind)
+	launch.Joins, launch.Patches = kind == JoinKind, r.patches.of(catalog.Kubelet)
+	patched := len(launch.Patches) > 0 && r.minor >= FirstKubeletPatch
+	// A joining node gets its configuration from the cluster. That is judged once, unless the node makes something else of it.
+	if !launch.Joins || r.Provider == model.Kind || patched && r.setsUpCluster() {
 		launch.Config = r.kubeletConfig(socket)
+	}
+	if patched {
+		r.patchKubelet(launch, launch.Patches)
 	}
 	return launch
 }

@@ -70,6 +70,9 @@ func Join(launch *model.Launch, minor catalog.Minor, index *locate.Index) *Compo
 	j := joiner{Component: c, index: index.Preferring(launch.Installed), facts: setting.NewFacts()}
 	c.Root.Fields[Facts] = j.facts.Setting
 	j.use(launch.From)
+	for _, file := range launch.Patches {
+		j.claim(file)
+	}
 	j.joinFlags()
 	j.joinConfig()
 	j.joinDocuments()

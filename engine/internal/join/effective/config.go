@@ -76,14 +76,14 @@ func (j *joiner) ownConfig(kind string) *setting.Setting {
 			continue
 		}
 		layer := j.decodeOwn(document)
-		if j.Launch.Traits.OwnsConfigFile {
+		if j.Launch.Traits.OwnsConfigFile && !document.Patch {
 			dropEmpty(layer)
 		}
-		if config = config.Merge(layer); document.File != nil {
+		if config = config.Merge(layer); document.File != nil && (!document.Patch || j.ConfigFile == nil) {
 			j.ConfigFile = document.File
 		}
 	}
-	if config != nil && (j.ConfigFile != nil && !j.Launch.Traits.OwnsConfigFile || j.Launch.Provider != model.NoProvider) {
+	if config != nil && (j.ConfigFile != nil && !j.Launch.Traits.OwnsConfigFile || j.Launch.Provider != model.NoProvider && j.Launch.Provider != model.Kind) {
 		config.Certainty = setting.Probable
 	}
 	return config
@@ -96,7 +96,7 @@ func (j *joiner) reader(role schema.Role) schema.Reader {
 // decodeOwn decodes a document that comes with the launch. One that a tool generates gives no facts.
 func (j *joiner) decodeOwn(document model.Document) *setting.Setting {
 	reader := j.reader(schema.Lone)
-	if j.Launch.Launcher == model.ByKubeadm {
+	if j.Launch.Launcher == model.ByKubeadm && !document.Patch {
 		reader.Role = schema.ByKubeadm
 	}
 	if document.File == nil {

@@ -70,6 +70,7 @@ func (j *joiner) readNamed(named namedFile) (model.Document, bool) {
 	fact := j.facts.Add("files", named.value.Origin).With("setting", named.name).With("path", named.path).
 		With("use", string(named.use)).WithList("expected", named.kinds)
 	j.noteMount(named, fact)
+	j.noteAbsent(named)
 	if len(named.kinds) == 0 {
 		return model.Document{}, false
 	}

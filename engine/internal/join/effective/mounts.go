@@ -47,6 +47,25 @@ func (j *joiner) noteMount(named namedFile, fact setting.Fact) {
 	}
 }
 
+// noteAbsent records a file that the component reads from a machine which does not have it.
+func (j *joiner) noteAbsent(named namedFile) {
+	disk, onMachine := j.Launch.Disk, path.Clean(named.path)
+	if disk == nil || named.use != catalog.ReadsFile || !named.value.Written() {
+		return
+	}
+	if container := j.Launch.Container; container != nil {
+		mount, _ := mountOf(container, onMachine)
+		if mount == nil || mount.Host == "" || container.MountsOpen {
+			return
+		}
+		onMachine = path.Join(mount.Host, strings.TrimPrefix(containerPath(onMachine), containerPath(mount.Path.String())))
+	}
+	isThere := func(p string) bool { return within(onMachine, p) || within(p, onMachine) }
+	if path.IsAbs(onMachine) && !source.HasHole(onMachine) && !slices.ContainsFunc(disk.Paths, isThere) {
+		j.facts.Add("absentFiles", named.value.Origin).With("setting", named.value.Name).With("path", onMachine).WithBool("stock", !disk.Likely)
+	}
+}
+
 // noteDisplaced reports whether a path lay in a mount that another of its name has displaced. It records the first such path of each.
 func (j *joiner) noteDisplaced(named namedFile) bool {
 	container := j.Launch.Container

@@ -20,6 +20,9 @@ func (x *Index) Under(from *model.File, dir string) []model.Entry {
 	}
 	if len(entries) == 0 {
 		entries = x.underName(from, dir)
+		for i := range entries {
+			entries[i].ByName = true
+		}
 	}
 	slices.SortStableFunc(entries, func(a, b model.Entry) int { return cmp.Compare(a.Rel, b.Rel) })
 	return slices.CompactFunc(entries, func(a, b model.Entry) bool { return a.Rel == b.Rel })

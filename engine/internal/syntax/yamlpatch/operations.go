@@ -115,7 +115,7 @@ func malformed(operation *yaml.Node) *Failure {
 // test fails if the target surely has another value. A key that is absent equals null.
 func test(target *yaml.Node, pointer source.Text, value *yaml.Node) *Failure {
 	found, failure := find(target, pointer, false, true)
-	if failure == nil && !mayEqual(found, value) {
+	if failure == nil && !MayEqual(found, value) {
 		return &Failure{Cause: FailedTest, Subject: pointer.String(), At: pointer.Span()}
 	}
 	return failure
@@ -238,18 +238,45 @@ func writeItem(list *yaml.Node, op string, steps []source.Text, value *yaml.Node
 	list.Items = slices.DeleteFunc(list.Items, func(item *yaml.Node) bool { return item == nil })
 }
 
-// mayEqual is false if two values surely differ.
-func mayEqual(a, b *yaml.Node) bool {
+// MayEqual is false if two values surely differ.
+func MayEqual(a, b *yaml.Node) bool {
 	switch {
 	case isOpen(a) || isOpen(b) || !a.Value.Known() || !b.Value.Known():
 		return true
 	case a.Kind != b.Kind || len(a.Entries) != len(b.Entries):
 		return false
 	case a.Kind == yaml.List:
-		return slices.EqualFunc(a.Items, b.Items, mayEqual)
+		return slices.EqualFunc(a.Items, b.Items, MayEqual)
 	}
 	return a.String() == b.String() && !slices.ContainsFunc(a.Entries, func(entry yaml.Entry) bool {
 		other := b.Get(entry.Key.String())
-		return other == nil || !mayEqual(entry.Value, other)
+		return other == nil || !MayEqual(entry.Value, other)
 	})
+}
+
+// At returns the value at a path, or nil if there is none or that is not known.
+func At(node *yaml.Node, pointer string) *yaml.Node {
+	found, _ := find(node, source.Plain(pointer), false, false)
+	return found
+}
+
+// With returns a copy of a node with another value at a path.
+func With(node *yaml.Node, pointer string, value *yaml.Node) *yaml.Node {
+	return write(node, "replace", split(source.Plain(pointer)), value)
+}
+
+// Opened returns a copy of a node in which every map and list is open, as a patch that is not known leaves it.
+func Opened(node *yaml.Node) *yaml.Node {
+	if !node.Is(yaml.Map) && !node.Is(yaml.List) {
+		return node
+	}
+	opened := *node
+	opened.Open, opened.Entries, opened.Items = true, slices.Clone(node.Entries), slices.Clone(node.Items)
+	for i, entry := range opened.Entries {
+		opened.Entries[i].Value = Opened(entry.Value)
+	}
+	for i, item := range opened.Items {
+		opened.Items[i] = Opened(item)
+	}
+	return &opened
 }
