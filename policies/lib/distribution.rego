@@ -10,6 +10,7 @@ outcomes := {
 	"refused": "refuses it",
 	"maybe-refused": "may refuse it",
 	"dropped": "ignores it",
+	"pruned": "drops it, or refuses it from a strict client such as kubectl",
 	"maybe-dropped": "may ignore it",
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/syntax/placeholder"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
@@ -154,6 +155,16 @@ type Bind struct {
 	Path string
 }
 
+// Object is an object of Kubernetes' API that a front end joins with those that it names.
+type Object struct {
+	Node *yaml.Node
+	File *File
+	// Placeholders has made the holes in it.
+	Placeholders placeholder.Replacer
+	// Generated has, for the object or for parts of it, the file that a tool is given on the machine which that part sets up.
+	Generated map[*yaml.Node]*File
+}
+
 // Set is what was found in some files.
 type Set struct {
 	// Files are the recognised files, embedded ones included.
@@ -161,6 +172,7 @@ type Set struct {
 	Launches []*Launch
 	Plans    []*Plan
 	Binds    []Bind
+	Objects  []*Object
 	// Broken lists texts that look like a component's and do not parse, other
 	// than those in File.Broken.
 	Broken []*source.Error
@@ -177,6 +189,7 @@ func (s *Set) Add(other Set) {
 	s.Launches = append(s.Launches, other.Launches...)
 	s.Plans = append(s.Plans, other.Plans...)
 	s.Binds = append(s.Binds, other.Binds...)
+	s.Objects = append(s.Objects, other.Objects...)
 	s.Broken = append(s.Broken, other.Broken...)
 	s.Unchecked = append(s.Unchecked, other.Unchecked...)
 	s.Unevaluated = append(s.Unevaluated, other.Unevaluated...)

@@ -158,7 +158,8 @@ func (p *planner) mentionedVersions() []mention.Version {
 			versions = append(versions, mention.VersionsIn(file)...)
 		}
 		return versions
-	case p.Launch.Provider == model.ClusterAPI && !strings.Contains(p.Launch.Anchor.File.Content, "kind: MachineDeployment") && grounds.Pin.Len() == 0:
+	case p.Launch.Provider == model.ClusterAPI && (grounds.Pin.Span().File != p.Launch.Anchor.File || strings.Contains(p.Launch.Anchor.File.Content, "kind: ClusterClass")) &&
+		(grounds.Pin.Len() > 0 || !strings.Contains(p.Launch.Anchor.File.Content, "kind: MachineDeployment")):
 		// It is a template, for clusters that may be anywhere.
 		for _, file := range index.Holding(mention.Below("."), "cluster.x-k8s.io/") {
 			scopes = append(scopes, mention.File(file.Path))

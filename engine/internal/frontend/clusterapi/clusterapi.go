@@ -1,4 +1,8 @@
 // Package clusterapi is the front end for Cluster API, whose objects hold the settings of kubeadm.
+//
+// Each object, and each patch of a ClusterClass, is first read alone: its files and commands go to a machine, and its
+// settings give a plan. Once all files are read, the objects are joined by their references (link.go), and a plan is
+// replaced by one for each cluster that uses it, with that cluster's version, network and patches (topology.go).
 package clusterapi
 
 import (
@@ -8,33 +12,49 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/frontend"
-	"github.com/kubevet/kubevet/engine/internal/frontend/cloudinit"
-	"github.com/kubevet/kubevet/engine/internal/frontend/kubeadm"
+	"github.com/kubevet/kubevet/engine/internal/frontend/distribution"
 	"github.com/kubevet/kubevet/engine/internal/frontend/patch"
-	"github.com/kubevet/kubevet/engine/internal/frontend/script"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/signs"
-	"github.com/kubevet/kubevet/engine/internal/syntax/placeholder"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yamlpatch"
 )
 
-// FrontEnd reads bootstrap configurations, control planes and the patches of a ClusterClass.
+// The kinds that have kubeadm's settings.
+const (
+	configKind          = "KubeadmConfig"
+	configTemplateKind  = "KubeadmConfigTemplate"
+	controlKind         = "KubeadmControlPlane"
+	controlTemplateKind = "KubeadmControlPlaneTemplate"
+)
+
+// The kinds that refer to those.
+const (
+	clusterKind = "Cluster"
+	classKind   = "ClusterClass"
+)
+
+// FrontEnd reads bootstrap configurations, control planes, classes, and what refers to them.
 var FrontEnd = &frontend.FrontEnd{
 	Signs: signs.Signs{
+		Words:  []string{"cluster.x-k8s.io/v1"},
 		Groups: []string{"cluster.x-k8s.io/"},
-		// The path of a JSON patch, such as /spec/kubeadmConfigSpec/clusterConfiguration/apiServer.
-		Nested: []string{"Configuration/"},
+		// The path of a JSON patch, such as /spec/kubeadmConfigSpec/clusterConfiguration/apiServer, and the keys of a Cluster.
+		Nested: []string{"Configuration/", "topology:", `"topology"`, "controlPlaneRef"},
 	},
 	Shapes: []*frontend.Shape{
 		{Match: func(h frontend.Header) bool { return meantKind(h) != "" }, Read: readObject, ReadNested: readObject, LooksOurs: frontend.Always},
-		{Match: ofKind("ClusterClass"), Read: readClass},
-		// These are parsed for the names and versions that they give to the others.
-		{Match: ofKind("MachineDeployment", "MachinePool"), Read: func(*frontend.Documents, *yaml.Node) bool { return false }, LooksOurs: frontend.Never},
+		{Match: ofKind(classKind), Read: readClass},
+		{Match: ofKind("Machine", "MachineDeployment", "MachinePool", "MachineSet"), Read: readReferrer, LooksOurs: frontend.Never},
+	},
+	// A Cluster has no shape, since other front ends search its variables.
+	ReadOther: func(d *frontend.Documents, node *yaml.Node) bool {
+		return ofKind(clusterKind)(frontend.HeaderOf(node)) && readReferrer(d, node)
 	},
 	ReadInner: func(d *frontend.Documents, node *yaml.Node) bool {
 		return yamlpatch.IsOperations(node) && readPatch(d, node)
 	},
+	Plan: link,
 }
 
 func ofKind(kinds ...string) func(frontend.Header) bool {
@@ -43,134 +63,82 @@ func ofKind(kinds ...string) func(frontend.Header) bool {
 	}
 }
 
-// kubeadmSpecPath leads from one of Cluster API's kinds to its kubeadm settings.
-// It is nil for any other kind.
-func kubeadmSpecPath(kind string) []string {
+// specPath leads from one of Cluster API's kinds to its kubeadm settings. It is nil for any other kind.
+func specPath(kind string) []string {
 	switch kind {
-	case "KubeadmConfig":
+	case configKind:
 		return []string{"spec"}
-	case "KubeadmConfigTemplate":
+	case configTemplateKind:
 		return []string{"spec", "template", "spec"}
-	case "KubeadmControlPlane":
+	case controlKind:
 		return []string{"spec", "kubeadmConfigSpec"}
-	case "KubeadmControlPlaneTemplate":
+	case controlTemplateKind:
 		return []string{"spec", "template", "spec", "kubeadmConfigSpec"}
 	}
 	return nil
 }
 
-func readObject(d *frontend.Documents, object *yaml.Node) bool {
-	if checkHeader(d, object) {
+// keep leaves an object for link.
+func keep(d *frontend.Documents, node *yaml.Node) *model.Object {
+	object := &model.Object{Node: node, File: distribution.FileOf(d.Reader, d.File, source.Text{}), Placeholders: d.Placeholders, Generated: map[*yaml.Node]*model.File{}}
+	d.Set.Objects = append(d.Set.Objects, object)
+	return object
+}
+
+// readReferrer keeps an object that is about no component itself, but gives others their cluster and version.
+func readReferrer(d *frontend.Documents, node *yaml.Node) bool {
+	keep(d, node)
+	return false
+}
+
+func readObject(d *frontend.Documents, node *yaml.Node) bool {
+	if checkHeader(d, node) {
 		return true
 	}
-	kind := object.Get("kind").String()
-	name := object.Get("metadata", "name").Text()
-	machines := d.Find(name.String(), "spec", "template", "spec", "bootstrap", "configRef", "name")
-	version := machines.Get("spec", "template", "spec", "version").Text()
-	// A ClusterClass patches its control plane's template, and a control plane without a version is a patch.
-	partial := kind == "KubeadmControlPlaneTemplate"
-	if kind == "KubeadmControlPlane" {
-		version = object.Get("spec", "version").Text()
-		partial = version.Len() == 0
-	}
-	node := nodeOf(d, cmp.Or(machines.Get("spec", "clusterName"), object.Get("metadata", "labels", "cluster.x-k8s.io/cluster-name")).Text(), cmp.Or(model.NameIn(name), kind))
-	if version.Known() {
-		node.Version = version
-	}
-	readSpec(d, object.Get(kubeadmSpecPath(kind)...), node, partial)
+	object := keep(d, node)
+	s := setupOf(object)
+	s.node.Cluster = clusterIn(d, node.Get("metadata", "labels", clusterLabel).Text())
+	object.Generated[node] = s.read(d)
 	return true
 }
 
-// nodeOf returns the node that stands for the machines that one object sets up.
-func nodeOf(d *frontend.Documents, cluster source.Text, name string) *model.Node {
-	if cluster.Len() == 0 {
-		// The control plane does not name its cluster, but the workers beside it do.
-		cluster = source.Plain(d.OnlyValue("spec", "clusterName"))
+const clusterLabel = "cluster.x-k8s.io/cluster-name"
+
+// setupOf returns an object of one of the kinds that have kubeadm's settings, as it stands by itself.
+func setupOf(object *model.Object) *setup {
+	h := frontend.HeaderOf(object.Node)
+	s := &setup{object: object.Node, kind: cmp.Or(meantKind(h), h.Kind), apiVersion: h.APIVersion, from: object.Generated[object.Node]}
+	s.node = model.Node{Name: cmp.Or(model.NameIn(object.Node.Get("metadata", "name").Text()), s.kind)}
+	s.whole = !frontend.LiesAmongPatches(object.File.Place) && object.File.Caveat == model.NoCaveat
+	// A ClusterClass patches its control plane's template, and a control plane without a version is a patch.
+	s.open = s.kind == controlTemplateKind
+	if spec := object.Node.Get("spec"); s.kind == controlKind {
+		version := spec.Get("version").Text()
+		s.open = version.Len() == 0
+		s.whole = object.File.Caveat == model.NoCaveat && !s.open && cmp.Or(spec.Get("machineTemplate"), spec.Get("infrastructureTemplate")) != nil
+		s.setVersion(version)
 	}
-	return &model.Node{Cluster: model.NewCluster(cluster, d.File.Path), Name: name}
+	return s
 }
 
-// readSpec reads the kubeadm settings of a machine, and the files that come with them.
-func readSpec(d *frontend.Documents, spec *yaml.Node, owner *model.Node, partial bool) {
-	if spec == nil {
-		return
+// clusterIn returns the cluster of an object that nothing refers to.
+func clusterIn(d *frontend.Documents, name source.Text) *model.Cluster {
+	if name.Len() == 0 {
+		// The control plane does not name its cluster, but the workers beside it do.
+		name = source.Plain(d.OnlyValue("spec", "clusterName"))
 	}
-	m := d.NewMachine(d.File)
-	m.Found = true
-	script.ReadCommands(m, "", spec.Get("bootCommands"))
-	for _, file := range spec.Get("files").Elements() {
-		cloudinit.WriteFile(m, file)
-	}
-	script.ReadCommands(m, "", spec.Get("preKubeadmCommands"))
-	if ignition := spec.Get("ignition", "containerLinuxConfig", "additionalConfig"); ignition != nil {
-		nodes, _ := patch.Parse(d, ignition)
-		for _, node := range nodes {
-			cloudinit.ReadIgnition(m, node)
-		}
-	}
-	m.Finish()
-
-	from := m.Generated("/run/kubeadm/kubeadm.yaml", spec)
-	run := &kubeadm.Config{Node: owner, From: from, Provider: model.ClusterAPI}
-	for _, kind := range []string{kubeadm.ClusterKind, kubeadm.InitKind, kubeadm.JoinKind} {
-		if node := spec.Get(strings.ToLower(kind[:1]) + kind[1:]); node.Is(yaml.Map) {
-			if partial || spec.Open {
-				node = yaml.Merge(&yaml.Node{Kind: yaml.Map, Open: true}, node)
-			}
-			run.Documents = append(run.Documents, model.Document{Kind: kind, Node: node, File: from, Partial: true, Foreign: true})
-		}
-	}
-	if len(run.Documents) > 0 {
-		d.Set.Plans = append(d.Set.Plans, run.Plan())
-	}
+	return model.NewCluster(name, d.File.Path)
 }
 
 // readPatch reads a JSON patch, as kustomize takes one, if its paths lead to kubeadm settings.
 func readPatch(d *frontend.Documents, operations *yaml.Node) bool {
 	object := patch.Apply(d.Reader, nil, operations)
-	for _, kind := range []string{"KubeadmControlPlane", "KubeadmControlPlaneTemplate", "KubeadmConfigTemplate", "KubeadmConfig"} {
-		if spec := object.Get(kubeadmSpecPath(kind)...); frontend.HeaderOf(spec).Has("clusterConfiguration", "initConfiguration", "joinConfiguration", "files") {
-			readSpec(d, spec, nodeOf(d, source.Text{}, kind), true)
+	for _, kind := range []string{controlKind, controlTemplateKind, configTemplateKind, configKind} {
+		if frontend.HeaderOf(object.Get(specPath(kind)...)).Has(clusterKey, initKey, joinKey, "files") {
+			s := &setup{object: object, kind: kind, open: true, node: model.Node{Cluster: clusterIn(d, source.Text{}), Name: kind}}
+			s.read(d)
 			return true
 		}
 	}
 	return false
-}
-
-// readClass reads each patch of a ClusterClass on its own, since variables
-// decide which of them apply together.
-func readClass(d *frontend.Documents, class *yaml.Node) bool {
-	found := false
-	for _, classPatch := range class.Get("spec", "patches").Elements() {
-		for _, definition := range classPatch.Get("definitions").Elements() {
-			path := kubeadmSpecPath(definition.Get("selector", "kind").String())
-			if path == nil {
-				continue
-			}
-			var object *yaml.Node
-			for _, operation := range definition.Get("jsonPatches").Elements() {
-				if patch.CountOperation(d.Reader, operation) {
-					object, _ = yamlpatch.V5.ApplyOne(object, operation, classValue(d, operation))
-				}
-			}
-			node := nodeOf(d, class.Get("metadata", "name").Text(), cmp.Or(model.NameIn(classPatch.Get("name").Text()), "patch"))
-			d.Under(frontend.CaveatIf(classPatch.Get("enabledIf") != nil), func() { readSpec(d, object.Get(path...), node, true) })
-			found = true
-		}
-	}
-	return found
-}
-
-// classValue returns what an operation writes: a value, a variable or a Go template's output.
-func classValue(d *frontend.Documents, operation *yaml.Node) *yaml.Node {
-	if value := operation.Get("value"); value != nil {
-		return value
-	}
-	template := operation.Get("valueFrom", "template").Text()
-	if count, _ := placeholder.ControlFlow(template); count == 0 && d.Spend(frontend.Embedded, template.Len(), template.Span()) {
-		if nodes, err := yaml.Parse(template); err == nil && len(nodes) == 1 {
-			return nodes[0]
-		}
-	}
-	return yaml.NewUnknown(operation.Span())
 }

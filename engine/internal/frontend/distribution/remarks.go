@@ -18,6 +18,8 @@ const (
 	MaybeRefused Outcome = "maybe-refused"
 	Dropped      Outcome = "dropped"
 	MaybeDropped Outcome = "maybe-dropped"
+	// Pruned is what the API server does with a key that a CRD lacks.
+	Pruned Outcome = "pruned"
 )
 
 // Doubted returns the outcome for a fact that is not confirmed.

@@ -4,16 +4,22 @@ package object
 import (
 	"cmp"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/frontend"
 	"github.com/kubevet/kubevet/engine/internal/frontend/cloudinit"
 	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/model/signs"
+	"github.com/kubevet/kubevet/engine/internal/syntax/encoded"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 	"github.com/kubevet/kubevet/rules/suggest"
 )
 
 // FrontEnd hands what those objects hold back to the reader.
 var FrontEnd = &frontend.FrontEnd{
+	// These are apiVersion, kind, --- and KUBELET_ at the start of a text in base64.
+	Signs: signs.Signs{Encoded: []string{"YXBpVmVyc2lv", " a2luZDog", " LS0tCm", "S1VCRUxFVF"}},
 	Shapes: []*frontend.Shape{
 		{Match: isList, Read: readList, Use: frontend.General},
 		{Match: isConfigMap, Read: readConfigMap, ReadNested: readConfigMap, Use: frontend.General},
@@ -37,7 +43,7 @@ func isConfigMap(h frontend.Header) bool {
 		(h.Kind == "Secret" || h.Kind == "ConfigMap" || h.Has("data") && (h.Kind == "" && h.APIVersion == "v1" || suggest.Resembles(h.Kind, "ConfigMap") != ""))
 }
 
-// readConfigMap reads the keys of a ConfigMap, and those of a Secret that are not encoded or are user data.
+// readConfigMap reads the keys of a ConfigMap or a Secret.
 func readConfigMap(d *frontend.Documents, node *yaml.Node) bool {
 	name, data := node.Get("metadata", "name").String(), node.Get("data")
 	if node.Get("kind").String() == "Secret" {
@@ -48,9 +54,9 @@ func readConfigMap(d *frontend.Documents, node *yaml.Node) bool {
 	for _, entry := range data.Members() {
 		m.Add("/"+entry.Key.String(), entry.Value.Text())
 	}
-	for _, entry := range node.Get("data").Members() {
-		if text := entry.Value.Text(); data != node.Get("data") && cloudinit.IsEncoded(d.Placeholders.Restore(text).String()) {
-			m.Add("/"+entry.Key.String(), text)
+	if data != node.Get("data") {
+		for _, entry := range node.Get("data").Members() {
+			addEncoded(m, "/"+entry.Key.String(), d.Placeholders.Restore(entry.Value.Text()))
 		}
 	}
 	found := m.Finish()
@@ -59,4 +65,13 @@ func readConfigMap(d *frontend.Documents, node *yaml.Node) bool {
 		d.CheckObjectHeader(node, "Kubernetes", kind, !frontend.LiesAmongPatches(d.File.Place), "v1")
 	}
 	return found
+}
+
+// addEncoded reads a key of a Secret's data, if it is user data or a text that names a component.
+func addEncoded(m *frontend.Machine, install string, text source.Text) {
+	if cloudinit.IsEncoded(text.String()) {
+		m.Add(install, text)
+	} else if plain, whole := encoded.Base64(text); whole && encoded.IsBase64(text.String()) && utf8.ValidString(plain.String()) && m.Mentions(plain.String()) {
+		m.Add(install, plain)
+	}
 }

@@ -1,7 +1,7 @@
 // Package encoded decodes the texts that documents carry in base64, gzip, quoted-printable and URLs.
 //
 // A character that stands for itself, and an escape, keep their places. No character of base64 or gzip stands
-// anywhere, so all that is decoded from those maps to the whole of the encoded text.
+// anywhere, so all that is decoded from those maps to the whole of the encoded text, unless a template has encoded it.
 package encoded
 
 import (
@@ -41,7 +41,7 @@ func Base64(text source.Text) (data source.Text, whole bool) {
 		}
 	}
 	decoded, _ := base64.RawStdEncoding.AppendDecode(nil, digits) // only a lone last digit is refused
-	return source.Mapped(string(decoded), text.Span()), (len(digits)+padding)%4 == 0
+	return text.Decoded(string(decoded)), (len(digits)+padding)%4 == 0
 }
 
 // IsGzip reports whether some data starts as gzip does.
@@ -54,7 +54,7 @@ func Gunzip(data source.Text, most int) (text source.Text, sound bool) {
 		return source.Text{}, false
 	}
 	unpacked, err := io.ReadAll(io.LimitReader(reader, int64(most)))
-	return source.Mapped(string(unpacked), data.Span()), err == nil
+	return data.Decoded(string(unpacked)), err == nil
 }
 
 // QuotedPrintable decodes the body of a MIME part. An = that starts no escape stands for itself, as it does to Python.
@@ -88,6 +88,7 @@ func IsDataURL(text string) bool {
 // DataURL decodes a URL such as data:,a%20b, and reports whether it is valid.
 func DataURL(text source.Text) (source.Text, bool) {
 	mediaType, data, _ := text.Cut(",")
+	written := data
 	var b source.Builder
 	for {
 		before, after, escaped := data.Cut("%")
@@ -103,6 +104,9 @@ func DataURL(text source.Text) (source.Text, bool) {
 		data = after.From(2)
 	}
 	if !strings.HasSuffix(mediaType.String(), ";base64") {
+		if plain, made := written.Original(); made && plain.String() == b.Text().String() {
+			return plain, true
+		}
 		return b.Text(), true
 	}
 	decoded, whole := Base64(b.Text())
