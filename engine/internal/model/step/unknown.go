@@ -6,13 +6,14 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/syntax/skim"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
 // The names of the holes that steps leave.
 const (
 	wholeFile  = "unfollowed_step"
 	editedLine = "edited_line"
-	otherLines = "other_lines"
+	otherLines = yaml.OtherLines
 	someValue  = "value"
 )
 

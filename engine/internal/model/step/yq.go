@@ -60,14 +60,12 @@ func (y yq) apply(before source.Text) (source.Text, bool) {
 	if len(documents) == 0 {
 		documents = []*yaml.Node{nil}
 	}
-	var w yamlWriter
-	for _, document := range documents {
-		if document = y.run(document); document.Is(yaml.Unknown) {
+	for i, document := range documents {
+		if documents[i] = y.run(document); documents[i].Is(yaml.Unknown) {
 			return before, false
 		}
-		w.document(document)
 	}
-	return placeholders.Restore(w.Text()), true
+	return placeholders.Restore(yaml.Write(documents...)), true
 }
 
 func (y yq) run(document *yaml.Node) *yaml.Node {
@@ -88,9 +86,7 @@ func (y yq) added() source.Text {
 			all = united(all, node)
 		}
 	}
-	var w yamlWriter
-	w.document(all)
-	return w.Text()
+	return yaml.Write(all)
 }
 
 // united returns the members of two maps or lists, or else the second value.

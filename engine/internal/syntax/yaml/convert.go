@@ -174,7 +174,7 @@ func (c *converter) merge(into *members, key, value *Node) (open bool) {
 		}
 		open = open || from.Open || from.Kind == Unknown
 		for _, entry := range from.Entries {
-			if c.Reader != Libyaml && c.Reader != Talos || !into.writes(entry.Key.String()) {
+			if c.Reader != Libyaml && c.Reader != Talos && c.Reader != Kustomize || !into.writes(entry.Key.String()) {
 				into.inherit(entry)
 			}
 		}

@@ -13,7 +13,9 @@ type Reader struct {
 	kubernetes bool
 	json       jsonUse
 	documents  documentUse
-	// talos says that yes, no, on and off are strings, and that $patch and $$patch are keys and no placeholders.
+	// fewBools says that yes, no, on and off are strings.
+	fewBools bool
+	// talos says that $patch and $$patch are keys and no placeholders.
 	talos bool
 }
 
@@ -49,7 +51,9 @@ var (
 	// Ruby reads the data of Puppet and BOSH. It has libyaml too, but stops after one document.
 	Ruby = Reader{json: jsonIfValid, documents: parsedFirst}
 	// Talos reads the configuration and the patches of Talos.
-	Talos = Reader{json: jsonNever, documents: parsedAll, talos: true}
+	Talos = Reader{json: jsonNever, documents: parsedAll, fewBools: true, talos: true}
+	// Kustomize reads the resources and the strategic merge patches of a kustomization.
+	Kustomize = Reader{json: jsonIfValid, documents: parsedAll, fewBools: true}
 	// Component reads a component's configuration file, or a static pod.
 	Component = Reader{kubernetes: true, json: jsonAlways, documents: parsedFirst}
 	// Kubeconfig reads a kubeconfig, which is YAML even if it looks like JSON.

@@ -93,7 +93,7 @@ func (c *converter) resolve(node *Node, start int) {
 	default:
 		if isDecimal(s) {
 			node.Kind = Int
-		} else if mayBeNumber(s) || mayBeBool(s) && (!c.talos || len(s) >= len("true")) {
+		} else if mayBeNumber(s) || mayBeBool(s) && (!c.fewBools || len(s) >= len("true")) {
 			c.resolveAsKubernetes(node, s, start)
 		}
 	}

@@ -26,6 +26,7 @@ const (
 	FailedTest       Cause = "failed-test"       // the path
 	MissingMergeKey  Cause = "missing-merge-key" // the key that an item of a merged list lacks
 	UnknownDirective Cause = "unknown-directive" // the value of $patch
+	OtherShape       Cause = "other-shape"       // what the target has there, and what the patch has
 )
 
 // Failure is what makes the real tool refuse a patch, whatever fills the holes.
@@ -49,6 +50,8 @@ func (f *Failure) Reason() string {
 		return "the operation has no " + f.Subject
 	case MissingPath:
 		return "the target has no " + f.Subject
+	case OtherShape:
+		return "the target has " + f.Subject
 	case FailedTest:
 		return "the target has another value at " + f.Subject
 	case MissingMergeKey:

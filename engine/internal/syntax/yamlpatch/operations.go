@@ -82,7 +82,7 @@ func (l Library) ApplyOne(target, operation, value *yaml.Node) (*yaml.Node, *Fai
 	case "test":
 		return target, test(target, pointer, value)
 	case "move", "copy":
-		return transfer(target, operation)
+		return l.transfer(target, operation)
 	}
 	if value == nil {
 		value = &yaml.Node{Kind: yaml.Null, Raw: pointer}
@@ -122,9 +122,10 @@ func test(target *yaml.Node, pointer source.Text, value *yaml.Node) *Failure {
 }
 
 // transfer applies a move or a copy.
-func transfer(target, operation *yaml.Node) (*yaml.Node, *Failure) {
+func (l Library) transfer(target, operation *yaml.Node) (*yaml.Node, *Failure) {
 	from, to := operation.Get("from").Text(), operation.Get("path").Text()
-	value, missing := find(target, from, false, false)
+	// A copy of a key that is absent is null.
+	value, missing := find(target, from, false, operation.Get("op").String() == "copy" && l == V4)
 	// A copy into itself doubles a value, so a few of them would make a huge one.
 	if value == nil || operation.Get("from") == nil || exceeds(value, maxCopied) {
 		value = yaml.NewUnknown(source.Span{})
