@@ -65,6 +65,11 @@ func ownRules() []Rule {
 			"no finding shows. The message says why. Remove the cause, or leave the file out with `exclude` in `.kubevet.yaml`. " +
 			"It is a warning for what kubevet does not evaluate, such as a Helm chart, and for a file that may not be a component's.",
 	}, {
+		ID: judge.KustomizeBuild, Level: rules.Error,
+		Title: "A component's kustomization does not build as meant",
+		Description: "kustomize refuses a kustomization that leads to a component, so none of its changes reach the cluster. " +
+			"The message says why. It is a warning for a patch whose target selects nothing, and for a missing file that something may write first.",
+	}, {
 		ID: unusedSuppression, Level: rules.Warning,
 		Title: "A suppression silences nothing",
 		Description: "The rule that a `kubevet:ignore` comment names finds nothing in the statement below it. " +

@@ -14,8 +14,14 @@ func (r *run) doubtSamples(findings []judge.Finding) {
 	for i := range findings {
 		f := &findings[i]
 		kind := r.sampleKind(f.Span.File.Path)
-		if kind == "" && len(f.Launches) > 0 && !slices.ContainsFunc(f.Launches, func(l model.LaunchID) bool { return r.sampleKind(l.Path) == "" }) {
-			kind = r.sampleKind(f.Launches[0].Path)
+		kindOf := func(l model.LaunchID) string {
+			if overlay := l.Node.ClusterPath; r.sampleKind(l.Path) == "" && slices.Contains(f.Overlays, overlay) {
+				return r.sampleKind(path.Join(overlay, "kustomization.yaml"))
+			}
+			return r.sampleKind(l.Path)
+		}
+		if kind == "" && len(f.Launches) > 0 && !slices.ContainsFunc(f.Launches, func(l model.LaunchID) bool { return kindOf(l) == "" }) {
+			kind = kindOf(f.Launches[0])
 		}
 		if kind != "" {
 			f.AddDoubt(model.Doubt{Kind: model.InSample, Detail: kind})

@@ -215,5 +215,5 @@ func (d *Documents) mayBePatch() bool {
 // LiesAmongPatches reports whether a file's path says that it is merged into another.
 func LiesAmongPatches(place model.Place) bool {
 	where := strings.ReplaceAll(strings.ToLower(place.Path), "dispatch", "")
-	return strings.Contains(where, "patch") || strings.Contains(where, "overlay")
+	return !place.Built && (strings.Contains(where, "patch") || strings.Contains(where, "overlay"))
 }

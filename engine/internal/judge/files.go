@@ -18,6 +18,11 @@ func Malformed(span source.Span, severity rules.Level, reason string) Finding {
 	return Finding{Rule: SyntaxError, Severity: severity, Span: span, Message: withFullStop(string(unicode.ToUpper(first)) + reason[size:])}
 }
 
+// Unbuilt is the finding for a fault in a kustomization.
+func Unbuilt(span source.Span, severity rules.Level, reason string) Finding {
+	return Finding{Rule: KustomizeBuild, Severity: severity, Span: span, Message: withFullStop(reason)}
+}
+
 // Unchecked is the finding for a text that is past a limit, or on which kubevet failed. It fails the run.
 func Unchecked(span source.Span, reason string) Finding {
 	return Finding{Rule: UncheckedFile, Severity: rules.Error, Span: span, Message: "This file was not checked: " + withFullStop(reason)}

@@ -14,6 +14,8 @@ import (
 const (
 	// SyntaxError is a file that looks like a component's and does not parse.
 	SyntaxError = "syntax-error"
+	// KustomizeBuild is a kustomization that bears on a component, and that fails or passes over a patch.
+	KustomizeBuild = "kustomize-build"
 	// UncheckedFile is a file that should have been read and was not, or a rule that failed.
 	UncheckedFile = "unchecked-file"
 )
@@ -35,6 +37,8 @@ type Finding struct {
 	Launches []model.LaunchID
 	// Hosts are those of them that a project of templates names, as an inventory does. One without a name stands for its cluster.
 	Hosts []model.NodeID
+	// Overlays are the builds of kustomize that give those launches.
+	Overlays []string
 	// Settings names what the rule blames, which tells two findings on one line apart.
 	Settings []string
 	// Minors are those of the target on which the finding holds. OfRange says that the target has several.

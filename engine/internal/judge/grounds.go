@@ -17,6 +17,8 @@ type Grounds struct {
 	Project *Project
 	// VarFiles hold the user's values for its variables.
 	VarFiles []*source.File
+	// Shared are the texts that the component's overlay also puts in other places, or may.
+	Shared []source.Span
 	// Target is the range that the user set, and Declared the one that the settings have. Either may be zero.
 	Target, Declared catalog.Range
 	// Assumed says that the component's version is unknown or not in the catalog, or that its text is used under a condition, which may be about the version.

@@ -27,6 +27,7 @@ func Merge(findings []Finding) []Finding {
 	for i := range kept {
 		f := &kept[i]
 		f.Hosts = slices.Compact(slices.SortedFunc(slices.Values(f.Hosts), model.NodeID.Compare))
+		f.Overlays = slices.Compact(slices.Sorted(slices.Values(f.Overlays)))
 		slices.SortFunc(f.Launches, model.LaunchID.Compare)
 		if f.Launches = slices.Compact(f.Launches); f.Fix == nil {
 			f.Subject = nil
@@ -75,6 +76,7 @@ func mergeByID(findings []Finding) []Finding {
 
 func (f *Finding) addNodes(other Finding) {
 	f.Launches, f.Hosts = append(f.Launches, other.Launches...), append(f.Hosts, other.Hosts...)
+	f.Overlays = append(f.Overlays, other.Overlays...)
 }
 
 // withoutConsequences drops what components would say of the value that a tool generates

@@ -42,6 +42,8 @@ type Place struct {
 	Component catalog.Component
 	// Embedded says that the text is a part of the file at Path.
 	Embedded bool
+	// Built says that the text is what kustomize makes of that file, and so is no patch.
+	Built bool
 }
 
 // IsManifest reports whether the file is installed in the kubelet's usual folder of static pods.
@@ -181,6 +183,11 @@ type Set struct {
 	// Unevaluated lists texts that depend on something that kubevet does not
 	// evaluate, such as a template's control flow, with the reason.
 	Unevaluated []source.Note
+}
+
+// IsEmpty reports whether nothing was found.
+func (s *Set) IsEmpty() bool {
+	return len(s.Files)+len(s.Launches)+len(s.Plans)+len(s.Broken)+len(s.Unchecked)+len(s.Unevaluated) == 0
 }
 
 // Add appends the content of another set.

@@ -22,6 +22,11 @@
 // are judged. A finding that the baseline lacks gets the variant's condition. One that only the baseline has, where that
 // was a guess, gets the guess as its condition. Projects come before the plain files, as their components may read those.
 //
+// # Overlays
+//
+// Once the plain files are read, it is known which kustomizations lead to a component. Each of their builds is a file set
+// of its own, and what it stands for is taken out of the plain files' set. Any component can still name those files.
+//
 // # Concurrency and failure
 //
 // Files, projects, variants and groups are worked on in parallel. Each gives a partial result, and these are added up in a

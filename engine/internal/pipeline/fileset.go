@@ -8,15 +8,18 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/judge"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/locate"
+	"github.com/kubevet/kubevet/engine/internal/render/kustomize"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
-// fileSet is files that exist together: the plain files of the tree, or one variant of what a project's templates give.
+// fileSet is files that exist together: the plain files of the tree, an overlay as it is built, or one variant of what a project's templates give.
 type fileSet struct {
 	contents model.Set
 	index    *locate.Index
 	// project is nil for the plain files.
 	project *judge.Project
+	// overlay is the build of kustomize that gives the files, or nil.
+	overlay *kustomize.Build
 	// node is where all its components run, if a project of templates says so.
 	node *model.Node
 	// readElsewhere holds the files that components outside the set have read.

@@ -36,6 +36,9 @@ func (n numbering) members(launches []*model.Launch, files *fileSet) []member {
 			}
 			launch.Node = cmp.Or(files.node, &model.Node{Name: nodeName(launch.From, files.project)})
 		}
+		if files.overlay != nil {
+			launch.Node = files.inOverlay(launch.Node)
+		}
 		members[i] = n.next(launch, launch.Node, 0)
 	}
 	return members

@@ -100,6 +100,9 @@ func (r *run) groundsOf(files *fileSet, g *group, c *effective.Component, versio
 		Judge: r.judge, Project: files.project, VarFiles: r.options.Vars.Files, Target: version.Target,
 		Assumed: version.OutsideCatalog() || version.Unsettled != nil || c.Caveat() == model.Conditional,
 	}
+	if files.overlay != nil {
+		grounds.Shared = files.overlay.Shared
+	}
 	if r.options.Declared != nil {
 		grounds.Declared = r.options.Declared(c.Launch.From.Path)
 	}

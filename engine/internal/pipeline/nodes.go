@@ -158,8 +158,13 @@ func (c *renderingCheck) nameHosts() {
 	}
 }
 
-// place puts the set's plans on its node, if the templates' cluster gives it one.
+// place puts the set's plans in its overlay, or on its node if the templates' cluster gives it one.
 func (s *fileSet) place() {
+	if s.overlay != nil {
+		for _, plan := range s.contents.Plans {
+			plan.Node = s.inOverlay(plan.Node)
+		}
+	}
 	if s.node == nil {
 		return
 	}

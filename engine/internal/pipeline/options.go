@@ -17,6 +17,8 @@ type Tree interface {
 	Sniff(path string, relevant func(path string, head []byte) bool) (bool, error)
 	// Read returns a file, and the same one each time.
 	Read(path string) (*source.File, error)
+	// Omits reports whether a path that is not listed may exist all the same.
+	Omits(path string) bool
 }
 
 // Options says what to check. Its functions may be nil, and are called from

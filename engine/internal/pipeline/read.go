@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"errors"
+	"path/filepath"
 	"sync/atomic"
 
 	"github.com/kubevet/kubevet/engine/internal/base/parallel"
@@ -13,6 +14,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/model/step"
+	"github.com/kubevet/kubevet/engine/internal/render/kustomize"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
 
@@ -30,14 +32,22 @@ func (c *counter) step() {
 	}
 }
 
-// sniff lists the files whose content suggests that they are about a component, and notes those that may edit others.
-// Source files are listed apart, as no project of templates has a use for them.
-func (r *run) sniff(total *partial) (relevant, code []string) {
+// scan is the files whose content suggests that they are about a component.
+type scan struct {
+	relevant []string
+	// code lists the source files apart, as no project of templates has a use for them.
+	code []string
+	// deploying are the files that may tell Flux or Argo CD to build a folder.
+	deploying []string
+}
+
+// sniff scans the tree, and notes the files that may edit others.
+func (r *run) sniff(total *partial) (found scan) {
 	paths := r.options.Tree.Paths()
 	progress := counter{report: r.options.Progress, stage: "scanning files", total: len(paths)}
 	type verdict struct {
-		relevant, code, edits bool
-		err                   error
+		relevant, code, edits, deploys bool
+		err                            error
 	}
 	verdicts := parallel.Map(paths, func(path string) verdict {
 		defer progress.step()
@@ -58,6 +68,7 @@ func (r *run) sniff(total *partial) (relevant, code []string) {
 		}
 		v.relevant, v.err = r.options.Tree.Sniff(path, func(_ string, block []byte) bool {
 			v.edits = v.edits || mayEdit(block)
+			v.deploys = v.deploys || signs.NamesDocuments(filepath.Ext(path)) && kustomize.MayDeploy(block)
 			return !unrelated && all.FrontEnds().Relevant(r.original(path), block)
 		})
 		if unrelated {
@@ -70,16 +81,19 @@ func (r *run) sniff(total *partial) (relevant, code []string) {
 		if verdicts[i].edits {
 			editors = append(editors, path)
 		}
+		if verdicts[i].deploys {
+			found.deploying = append(found.deploying, path)
+		}
 		if err := verdicts[i].err; err != nil && r.selected(path) {
 			total.report(judge.Unread(r.unread(path, err)))
 		} else if verdicts[i].relevant {
-			relevant = append(relevant, path)
+			found.relevant = append(found.relevant, path)
 		} else if verdicts[i].code {
-			code = append(code, path)
+			found.code = append(found.code, path)
 		}
 	}
 	r.edits = newEdits(r.options.Tree, editors)
-	return relevant, code
+	return found
 }
 
 // original returns the path of the file that a backup is of, if the user has named the backup, and any other path as it is.
@@ -97,15 +111,15 @@ func (r *run) place(path string) model.Place {
 	return r.options.Hint(all.FrontEnds().PlaceOf(path))
 }
 
-// read hands plain files to the front ends.
-func (r *run) read(paths []string, total *partial) model.Set {
+// read hands plain files to the front ends, and returns what they hold together and one by one.
+func (r *run) read(paths []string, total *partial) (set model.Set, byPath map[string]model.Set) {
 	progress := counter{report: r.options.Progress, stage: "reading files", total: len(paths)}
 	type reading struct {
 		set   model.Set
 		panic *partial
 	}
-	var set model.Set
-	for _, part := range parallel.Map(paths, func(path string) (part reading) {
+	byPath = make(map[string]model.Set, len(paths))
+	for i, part := range parallel.Map(paths, func(path string) (part reading) {
 		defer progress.step()
 		var failure partial
 		defer func() {
@@ -120,11 +134,12 @@ func (r *run) read(paths []string, total *partial) model.Set {
 		return part
 	}) {
 		set.Add(part.set)
+		byPath[paths[i]] = part.set
 		if part.panic != nil {
 			total.add(*part.panic)
 		}
 	}
-	return set
+	return set, byPath
 }
 
 func (r *run) readPlain(path string) model.Set {

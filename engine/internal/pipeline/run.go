@@ -12,6 +12,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/model/locate"
 	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/model/stated"
+	"github.com/kubevet/kubevet/engine/internal/render/kustomize"
 	"github.com/kubevet/kubevet/engine/internal/render/projects"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
@@ -30,22 +31,30 @@ type run struct {
 func Run(ctx context.Context, options Options) (Result, error) {
 	r := &run{ctx: ctx, options: options, judge: judge.New(ctx, options.Rules, options.Enabled), versions: stated.NewIndex(options.Tree)}
 	var total partial
-	relevant, code := r.sniff(&total)
-	found := r.findProjects(relevant, &total)
+	scanned := r.sniff(&total)
+	found := r.findProjects(scanned.relevant, &total)
 	r.projects = found
-	unowned := slices.DeleteFunc(slices.Clone(relevant), func(path string) bool {
+	unowned := append(slices.DeleteFunc(slices.Clone(scanned.relevant), func(path string) bool {
 		return slices.ContainsFunc(found, func(project template.Project) bool { return project.Owns(path) })
-	})
-	plain := r.read(append(unowned, code...), &total)
+	}), scanned.code...)
+	plain, byPath := r.read(unowned, &total)
 	index := locate.New(options.Tree.Paths(), plain, r.load)
 	index.Substitutes, index.Versions = r.substitutes(), r.versions
 
 	for _, part := range parallel.Map(found, func(project template.Project) partial { return r.checkProject(project, index) }) {
 		total.add(part)
 	}
+	built := r.buildOverlays(scanned, byPath, &total)
+	for _, part := range parallel.Map(built.Builds, func(build kustomize.Build) partial { return r.checkOverlay(&build, byPath, index) }) {
+		total.add(part)
+	}
+	if len(built.Builds) > 0 {
+		plain = r.besideOverlays(unowned, byPath, built)
+	}
 	total.add(r.checkFileSet(&fileSet{
 		contents: plain, index: index, readElsewhere: setOf(total.named), wants: r.selected, progress: options.Progress,
 	}))
+	r.reportOverlayFaults(built.Faults, &total)
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
 	}

@@ -15,6 +15,9 @@ import (
 
 // givenVersion picks the version for what a file starts without a search: that of its whole set, else the user's, else the stated one.
 func (r *run) givenVersion(files *fileSet, g *group, from *model.File, stated model.Version) model.Version {
+	if files.overlay != nil {
+		return cmp.Or(r.chosenInOverlay(files.overlay, from, stated), stated)
+	}
 	if files.filesFirst {
 		chosen := r.chosenVersion(from.Path)
 		// The set is checked once for each minor that the user has chosen for all of it.
@@ -63,7 +66,7 @@ func (r *run) searchedVersion(files *fileSet, g *group, tool, launch *model.Laun
 		if version := r.versions.Behind(g.plan.Node.StatedVersion()).Version(); !version.IsZero() {
 			return version
 		}
-		return r.versions.Nearest(launch.From.Path, model.Distribution(tool.Component)).Version()
+		return r.nearest(files, launch, model.Distribution(tool.Component))
 	case launch.Provider == model.Kind && !files.usesTarget:
 		return r.versions.Nearest(launch.From.Path, model.KindNodes).Version()
 	case files.project != nil && !files.filesFirst:
@@ -73,7 +76,7 @@ func (r *run) searchedVersion(files *fileSet, g *group, tool, launch *model.Laun
 		// A second scheduler or a hosted control plane need not be as old as the cluster that it runs in.
 		return model.Version{}
 	}
-	version := r.versionNear(launch.From.Path)
+	version := r.nearest(files, launch, model.Upstream)
 	if g.plan != nil && slices.ContainsFunc(g.plan.Documents, func(document model.Document) bool { return isForOtherMinors(document, version) }) {
 		return model.Version{}
 	}

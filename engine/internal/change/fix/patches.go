@@ -26,6 +26,16 @@ func (p *planner) patchRisk() error {
 	return nil
 }
 
+// overlayRisk returns an error if kustomize or Flux copies the edited text to other places too.
+func (p *planner) overlayRisk() error {
+	for _, shared := range p.change.Finding.Grounds.Shared {
+		if slices.ContainsFunc(p.places(), shared.Overlaps) {
+			return fmt.Errorf("the build may put the text at %s in other places too", at(shared))
+		}
+	}
+	return nil
+}
+
 // rewriteRisk returns an error if a script or task edits a file by searching for a flag that the change takes away.
 func (p *planner) rewriteRisk() error {
 	for _, flag := range p.movedFlags {

@@ -28,7 +28,7 @@ func (p *planner) assess() error {
 		return errors.New(wording.Uncertainty(p.change.Finding))
 	}
 	noted := func() error { return p.risk }
-	for _, risk := range []func() error{p.spreadRisk, noted, p.sharingRisk, p.aliasRisk, p.variableRisk, p.templateRisk, p.patchRisk, p.rewriteRisk, p.versionRisk} {
+	for _, risk := range []func() error{p.spreadRisk, noted, p.sharingRisk, p.aliasRisk, p.variableRisk, p.templateRisk, p.patchRisk, p.overlayRisk, p.rewriteRisk, p.versionRisk} {
 		if err := risk(); err != nil {
 			return err
 		}

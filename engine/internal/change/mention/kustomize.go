@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/engine/internal/render/kustomize"
 )
 
 // kustomizations holds, by the folder of each, the files and folders that it names.
@@ -15,24 +15,12 @@ type kustomizations map[string][]string
 func (x *Index) readKustomizations() kustomizations {
 	all := kustomizations{}
 	for _, name := range x.tree.Paths() {
-		if base := path.Base(name); base != "kustomization.yaml" && base != "kustomization.yml" && base != "Kustomization" {
+		if !kustomize.IsKustomization(name) {
 			continue
 		}
-		file, err := x.tree.Read(name)
-		if err != nil {
-			continue
-		}
-		folder := path.Dir(name)
-		all[folder] = append(all[folder], name)
-		documents, _ := yaml.Parse(file.Text())
-		for _, document := range documents {
-			for _, field := range document.Members() {
-				for _, item := range field.Value.Elements() {
-					if named := item.String() + item.Get("path").String(); named != "" {
-						all[folder] = append(all[folder], path.Join(folder, named))
-					}
-				}
-			}
+		if file, err := x.tree.Read(name); err == nil {
+			folder := path.Dir(name)
+			all[folder] = append(append(all[folder], name), kustomize.Listed(name, file.Content)...)
 		}
 	}
 	return all

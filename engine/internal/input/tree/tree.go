@@ -88,6 +88,12 @@ func (t *Tree) Excludes(name string) bool {
 	return len(t.Within(name)) == 0 && (t.exclude.Covers(name) || t.exclude.Matches(name, true))
 }
 
+// Omits reports whether a path that is not listed is excluded, or exists and was passed over.
+func (t *Tree) Omits(name string) bool {
+	_, err := fs.Lstat(t.fsys, name)
+	return err == nil || t.Excludes(name)
+}
+
 // Problems lists the folders that could not be listed, sorted.
 func (t *Tree) Problems() []Problem { return t.problems }
 

@@ -110,6 +110,10 @@ func workingFolders(from *model.File, host string) func(yield func(string) bool)
 func (x *Index) inConfigMap(from *model.File, name, key string, fits func(*model.File) bool) Match {
 	machine := model.ConfigMapMachine(name)
 	files := x.installedAt(machine, key)
+	if from.Built && len(files) == 1 && x.layers[0].byMachine[machine] != nil {
+		// They are built together, however far apart they lie.
+		return Match{File: files[0]}
+	}
 	match := x.nearest(from, func(prefix string) []candidate {
 		return candidatesOf(withPrefix(files, prefix, pathOf))
 	}, func(c candidate) (*model.File, int) { return c.file, 0 })

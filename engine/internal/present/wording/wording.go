@@ -22,6 +22,9 @@ func Message(f judge.Finding) string {
 	if len(f.Hosts) > 0 && f.Level() == rules.Error {
 		scope = append(scope, where(f.Hosts))
 	}
+	if len(f.Overlays) > 0 && f.Level() == rules.Error {
+		scope = append(scope, "in the build of "+some(f.Overlays))
+	}
 	if f.OfRange {
 		scope = append(scope, "on "+minors(f.Minors))
 	}

@@ -1,0 +1,163 @@
+package pipeline
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/frontend"
+	"github.com/kubevet/kubevet/engine/internal/frontend/all"
+	"github.com/kubevet/kubevet/engine/internal/judge"
+	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/model/locate"
+	"github.com/kubevet/kubevet/engine/internal/model/signs"
+	"github.com/kubevet/kubevet/engine/internal/render/kustomize"
+	"github.com/kubevet/kubevet/engine/internal/render/template"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/rules"
+)
+
+// overlayTree is the tree, with what the front ends have found in its plain files.
+type overlayTree struct {
+	templateTree
+	plain map[string]model.Set
+}
+
+func (t overlayTree) Bears(name string) bool {
+	set, isPlain := t.plain[name]
+	if !isPlain || !set.IsEmpty() {
+		return isPlain
+	}
+	file, err := t.Read(name)
+	return err == nil && signs.NamesDocuments(path.Ext(name)) && slices.ContainsFunc(yaml.Split(file.Text()), func(part source.Text) bool {
+		h := frontend.Skim(part.String())
+		return h.Kind != "" && all.FrontEnds().HasShape(h) && all.FrontEnds().ShapeOf(h).Use != frontend.General
+	})
+}
+
+func (r *run) buildOverlays(found scan, plain map[string]model.Set, total *partial) (built kustomize.Result) {
+	if len(found.relevant) == 0 || len(found.deploying) == 0 && !slices.ContainsFunc(r.options.Tree.Paths(), kustomize.IsKustomization) {
+		return built
+	}
+	defer total.recoverAt(found.relevant[0])
+	return kustomize.BuildAll(overlayTree{templateTree{Tree: r.options.Tree, relevant: found.relevant}, plain}, found.deploying)
+}
+
+// besideOverlays returns what some plain files hold, without the parts that are judged as built.
+func (r *run) besideOverlays(paths []string, plain map[string]model.Set, built kustomize.Result) (set model.Set) {
+	for _, name := range paths {
+		if judged := built.Judged[name]; judged != nil {
+			rest := judged[0].File.Without(append(template.Evaluated(name, r.projects...), judged...))
+			set.Add(all.FrontEnds().In(r.edits.all()).Rendered(model.Place{Path: name, Name: path.Base(name)}, rest))
+		} else {
+			set.Add(plain[name])
+		}
+	}
+	return set
+}
+
+// checkOverlay checks a build. Its components are all wanted if a file is selected that says how it is built.
+func (r *run) checkOverlay(build *kustomize.Build, plain map[string]model.Set, index *locate.Index) (total partial) {
+	defer total.recoverAt(build.Home)
+	wantsAll := slices.ContainsFunc(build.Steering, r.selected)
+	files := fileSet{overlay: build, wants: func(path string) bool { return wantsAll || r.selected(path) }}
+	for _, output := range build.Outputs {
+		if output.Install == "" {
+			output.Place = r.place(output.Path)
+		}
+		output.Built = true
+		files.contents.Add(all.FrontEnds().In(r.edits.all()).Rendered(output.Place, output.Text))
+	}
+	files.index = index.With(files.contents)
+	total = r.checkFileSet(&files)
+	doubt := build.Doubt
+	for _, name := range build.Steering {
+		if set := plain[name]; !set.IsEmpty() && total.components > 0 {
+			total.files = append(total.files, name)
+		}
+		if slices.ContainsFunc(plain[name].Files, func(file *model.File) bool { return file.Edited }) {
+			doubt = cmp.Or(doubt, "a step edits "+name)
+		}
+	}
+	for i := range total.findings {
+		if f := &total.findings[i]; f.Subject != nil {
+			if f.Overlays = []string{build.Name}; doubt != "" {
+				f.AddDoubt(model.Doubt{Kind: model.SetElsewhere, Detail: doubt})
+			}
+		}
+	}
+	for i, subject := range total.subjects {
+		if at := subject.Version.Stated; at.IsZero() || at.File.Path != subject.Component.Launch.From.Path {
+			total.subjects[i].Home = build.Home
+		}
+	}
+	if total.components > 0 {
+		total.consulted = build.Steering
+	}
+	return total
+}
+
+// inOverlay returns a node as one of the set's overlay, whose cluster is its own even if another has the same name.
+func (s *fileSet) inOverlay(node *model.Node) *model.Node {
+	own, cluster := *node, model.Cluster{}
+	if node.Cluster != nil {
+		cluster = *node.Cluster
+	}
+	if cluster.Name == cluster.Path {
+		cluster.Name = s.overlay.Name
+	}
+	cluster.Path, own.Cluster = s.overlay.Name, &cluster
+	return &own
+}
+
+// chosenInOverlay returns the version that the user has set for an overlay, or else for the file that it takes a component from.
+func (r *run) chosenInOverlay(build *kustomize.Build, from *model.File, stated model.Version) model.Version {
+	own := r.chosenVersion(build.Home)
+	statesOwn := !stated.Stated.IsZero() && stated.Stated.File.Path != from.Path
+	if !own.IsZero() && (statesOwn && r.options.Planned || own.Range != r.chosenVersion(".").Range) {
+		return own
+	}
+	return r.chosenVersion(from.Path)
+}
+
+// nearest returns what the tree states nearest to a launch, or to its overlay. What lies beside a base counts unless the overlay has its own.
+func (r *run) nearest(files *fileSet, launch *model.Launch, of model.Distribution) model.Version {
+	ofFile := r.versions.Nearest(launch.From.Path, of).Version()
+	if files.overlay == nil || liesBeside(launch.From.Path, files.overlay.Home) {
+		return ofFile
+	}
+	isBeside := func(v model.Version, file string) bool {
+		return !v.Stated.IsZero() && liesBeside(v.Stated.File.Path, file)
+	}
+	ofOverlay := r.versions.Nearest(files.overlay.Home, of).Version()
+	if isBeside(ofFile, launch.From.Path) && !isBeside(ofOverlay, files.overlay.Home) {
+		return ofFile
+	}
+	return ofOverlay
+}
+
+// liesBeside reports whether a file lies in the folder of another, at any depth.
+func liesBeside(name, other string) bool {
+	return strings.HasPrefix(name, strings.TrimSuffix(other, path.Base(other)))
+}
+
+// reportOverlayFaults reports those in selected files. A text that does not parse may have been reported already.
+func (r *run) reportOverlayFaults(faults []kustomize.Fault, total *partial) {
+	for _, fault := range faults {
+		finding := judge.Malformed(fault.Span, rules.Error, fault.Message)
+		isReported := func(f judge.Finding) bool { return f.Rule == judge.SyntaxError && f.Span.File == fault.Span.File }
+		switch {
+		case !r.selected(fault.Span.File.Path), fault.Kind == kustomize.Malformed && slices.ContainsFunc(total.findings, isReported):
+			continue
+		case fault.Kind == kustomize.TooLarge:
+			finding = judge.Unchecked(fault.Span, fault.Message)
+		case fault.Kind == kustomize.Refused:
+			finding = judge.Unbuilt(fault.Span, rules.Error, fault.Message)
+		case fault.Kind == kustomize.Suspect:
+			finding = judge.Unbuilt(fault.Span, rules.Warning, fault.Message)
+		}
+		total.report(finding)
+	}
+}

@@ -1,0 +1,1 @@
+resources: [control-plane.yaml]
