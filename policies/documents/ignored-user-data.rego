@@ -1,9 +1,11 @@
 # METADATA
 # title: cloud-init does not use a part of the user data as it is meant
 # description: |
-#   Of several cloud-config parts, the last one's `write_files`, `runcmd` and `bootcmd` replace the others', unless it asks
-#   for its lists to be appended. cloud-init also passes over a part of an unknown type, and writes content as it stands if
-#   its encoding is unknown or missing. The machine starts all the same. Only what names a component is reported.
+#   Of several cloud-config parts, the last one's `write_files`, `runcmd` and `bootcmd` replace the others', unless it
+#   asks for its lists to be appended.
+#   cloud-init also passes over a misspelt key and a part of an unknown type, and
+#   writes content as it stands if its encoding is unknown or missing.
+#   The machine starts all the same. Only what names a component is reported.
 # custom:
 #   level: warning
 #   triggers: [facts.ignoredUserData]
@@ -29,6 +31,7 @@ verdicts(name, value) := {
 		$"This part's merge type names no dict(), so cloud-init drops its {name}",
 		$"Give it {appending}.",
 	],
+	"unknown-key": [$"cloud-init has no key {value}, and passes over it", $"Write {name}."],
 	"unknown-type": [
 		$`cloud-init knows no parts of the type "{value}", and passes over this one`,
 		$"Write {name}.",

@@ -12,6 +12,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/model/step"
 	"github.com/kubevet/kubevet/engine/internal/syntax/shell"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+	"github.com/kubevet/kubevet/rules/suggest"
 )
 
 // The keys of cloud-config that bear on a machine's files.
@@ -70,6 +71,46 @@ func (b *boot) run() {
 	b.blur(hidden)
 }
 
+// withKeysMeant remarks on the keys that misspell one of the three. CoreOS's own cloud-init takes write-files too.
+func (b *boot) withKeysMeant(config *yaml.Node) *yaml.Node {
+	for _, entry := range config.Members() {
+		switch key := entry.Key.String(); {
+		case key == "write-files" && config.Get("coreos") != nil && config.Get(filesKey) == nil:
+			config = yaml.WithEntry(config, source.Mapped(filesKey, entry.Key.Span()), entry.Value)
+		case b.certain:
+			if meant := suggest.Resembles(key, bootKey, filesKey, runKey); meant != "" && meant != key {
+				b.lose(entry.Key, meant, entry.Value.Elements(), "unknown-key")
+			}
+		}
+	}
+	return config
+}
+
+// lose remarks on some items that cloud-init drops, if they are about a component. They stand under a key, or are meant to.
+func (b *boot) lose(written source.Text, key string, items []*yaml.Node, cause string) {
+	list := &yaml.Node{Kind: yaml.List, Items: items}
+	if b.mentionsAny(list) {
+		ignored(b.Machine, cause, written.Span(), key, written.String())
+	}
+	readUnused(b.Machine, func(apart *frontend.Machine) {
+		(&boot{Machine: apart, config: yaml.Nest(list, key)}).run()
+	})
+}
+
+// checkContentKey remarks on an item of write_files that misspells content, and so writes an empty file.
+func (b *boot) checkContentKey(file *yaml.Node) {
+	for _, entry := range file.Members() {
+		if b.certain && file.Get("content") == nil && suggest.Resembles(entry.Key.String(), "content") != "" {
+			if b.Mentions(file.Raw.String()) {
+				ignored(b.Machine, "unknown-key", entry.Key.Span(), "content", entry.Key.String())
+			}
+			readUnused(b.Machine, func(apart *frontend.Machine) {
+				WriteFile(apart, yaml.WithEntry(file, source.Plain("content"), entry.Value))
+			})
+		}
+	}
+}
+
 // runScripts runs the next scripts, for as long as they are due.
 func (b *boot) runScripts(isDue func(userScript) bool) {
 	for ; len(b.scripts) > 0 && isDue(b.scripts[0]); b.scripts = b.scripts[1:] {
@@ -106,6 +147,7 @@ func (b *boot) writeFiles(deferred bool) (hidden []source.Text) {
 		if isTrue(file.Get("defer")) != deferred {
 			continue
 		}
+		b.checkContentKey(file)
 		if text := WriteFile(b.Machine, file); strings.HasPrefix(text.String(), "#!") && !text.Slice(0, len("#!")).Literal() && step.MayEdit(text.String()) {
 			hidden = append(hidden, text)
 		}

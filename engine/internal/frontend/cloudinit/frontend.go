@@ -7,6 +7,7 @@ package cloudinit
 
 import (
 	"path"
+	"slices"
 
 	"github.com/kubevet/kubevet/engine/internal/frontend"
 	"github.com/kubevet/kubevet/engine/internal/model"
@@ -32,12 +33,17 @@ var FrontEnd = &frontend.FrontEnd{
 }
 
 func isSetup(h frontend.Header) bool {
-	return h.Kind == "MachineConfig" || h.Kind == "" && h.Has(filesKey, runKey, bootKey, "coreos", "storage", "systemd", "ignition")
+	// The values of a chart may have a key of this name too.
+	onlyMerges := h.Has("ignition") && !slices.ContainsFunc(h.Keys, func(key string) bool {
+		return !slices.Contains([]string{"ignition", "variant", "version", "passwd", "kernelArguments"}, key)
+	})
+	return h.Kind == "MachineConfig" || h.Kind == "" && (onlyMerges || h.Has(filesKey, runKey, bootKey, "coreos", "storage", "systemd"))
 }
 
 // readSetup reads a document of cloud-init, Butane or Ignition. Their keys do not clash, so one walk serves all.
 func readSetup(d *frontend.Documents, root *yaml.Node) bool {
-	b := boot{Machine: d.NewMachine(d.File), config: root, certain: typeOf(withoutJinjaHeader(d.File.Text).String()) == cloudConfig}
+	b := boot{Machine: d.NewMachine(d.File), certain: typeOf(withoutJinjaHeader(d.File.Text).String()) == cloudConfig}
+	b.config = b.withKeysMeant(root)
 	b.run()
 	return b.Finish()
 }

@@ -79,6 +79,7 @@ func (u *userData) merge(body source.Text, header string) {
 		}
 		return
 	}
+	config = u.withKeysMeant(config)
 	ReadIgnition(u.Machine, config)
 	how := mergersOf(config, header)
 	if u.unsure {
@@ -91,30 +92,19 @@ func (u *userData) merge(body source.Text, header string) {
 		switch {
 		case !given:
 		case how != nil && how["dict"] == nil:
-			u.lose(later.Key, later.Value.Elements(), "no-dict-merger")
+			u.lose(later.Key, key, later.Value.Elements(), "no-dict-merger")
 		case !clashes:
 			u.config = yaml.WithEntry(u.config, later.Key, &yaml.Node{Kind: later.Value.Kind, Value: later.Value.Value, Items: slices.Clone(later.Value.Items)})
 		default:
 			kept, lostEarlier, lostLater := how.lists(earlier.Value.Items, later.Value.Items)
-			u.lose(earlier.Key, lostEarlier, "replaced")
-			u.lose(later.Key, lostLater, "not-merged")
+			u.lose(earlier.Key, key, lostEarlier, "replaced")
+			u.lose(later.Key, key, lostLater, "not-merged")
 			if len(lostLater) == len(later.Value.Items) {
 				later.Key = earlier.Key
 			}
 			u.config = yaml.WithEntry(u.config, later.Key, &yaml.Node{Kind: yaml.List, Items: kept})
 		}
 	}
-}
-
-// lose remarks on the items of a key that merging drops, if they are about a component.
-func (u *userData) lose(key source.Text, items []*yaml.Node, cause string) {
-	list := &yaml.Node{Kind: yaml.List, Items: items}
-	if u.mentionsAny(list) {
-		ignored(u.Machine, cause, key.Span(), key.String(), "")
-	}
-	readUnused(u.Machine, func(apart *frontend.Machine) {
-		(&boot{Machine: apart, config: yaml.Nest(list, key.String())}).run()
-	})
 }
 
 // patch applies a JSON patch to the parts so far.

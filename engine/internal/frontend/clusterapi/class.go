@@ -40,7 +40,7 @@ func readClass(d *frontend.Documents, node *yaml.Node) (found bool) {
 					continue
 				}
 				refusals = append(refusals, operationRefusals(node, operation)...)
-				value, _ := valueOf(operation, unknown(), &d.Placeholders, &d.Placeholders)
+				value, _ := unknownScope().valueOf(operation, &d.Placeholders, &d.Placeholders)
 				s.object, _ = yamlpatch.V5.ApplyOne(s.object, operation, value)
 			}
 			if found = true; s.spec() != nil {
@@ -55,20 +55,20 @@ func readClass(d *frontend.Documents, node *yaml.Node) (found bool) {
 	return found
 }
 
-// valueOf returns what an operation writes, given the variables, and whether that is sure. The first replacer has made
+// valueOf returns what an operation writes, and whether that is sure. The first replacer has made
 // the holes in the operation, and the second makes those in a template's output.
-func valueOf(operation, variables *yaml.Node, made, making *placeholder.Replacer) (value *yaml.Node, sure bool) {
+func (s scope) valueOf(operation *yaml.Node, made, making *placeholder.Replacer) (value *yaml.Node, sure bool) {
 	from := operation.Get("valueFrom")
 	switch variable := from.Get("variable").Text(); {
 	case from == nil:
 		return operation.Get("value"), true
 	case variable.Len() > 0:
-		value = lookUp(variables, variableSteps(variable.String())...)
+		value = lookUp(s.variables, variableSteps(variable.String())...)
 		if value != nil && !value.Is(yaml.Unknown) && variable.Known() {
 			return value, true
 		}
 	default:
-		text, sure := render(made.Restore(from.Get("template").Text()), variables)
+		text, sure := s.render(made.Restore(from.Get("template").Text()))
 		if nodes, err := yaml.Kubectl.Parse(making.Replace(text, placeholder.Data)); err == nil && len(nodes) == 1 {
 			return nodes[0], sure
 		}

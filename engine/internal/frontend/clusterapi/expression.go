@@ -21,6 +21,12 @@ const (
 	maxTemplateSteps = 10_000
 )
 
+// maxWork bounds what is done for all the clusters of a site, in bytes of templates. A step or an operation counts as stepCost.
+const (
+	maxWork  = 100 << 20
+	stepCost = 16
+)
+
 // rendering is one run of a template.
 type rendering struct {
 	text source.Text
@@ -32,14 +38,25 @@ type rendering struct {
 	unsure bool
 }
 
+// scope is what the templates of a class are run with.
+type scope struct {
+	variables *yaml.Node
+	// work counts the steps and bytes of all runs.
+	work *int
+}
+
+// unknownScope returns that of a class which is read by itself.
+func unknownScope() scope { return scope{unknown(), new(int)} }
+
 // render returns what a template writes, and whether that is sure. The text is a hole if nothing can be told.
-func render(text source.Text, variables *yaml.Node) (out source.Text, sure bool) {
-	r := rendering{text: text, named: map[string]*yaml.Node{"$": variables}}
+func (s scope) render(text source.Text) (out source.Text, sure bool) {
+	r := rendering{text: text, named: map[string]*yaml.Node{"$": s.variables}}
+	defer func() { *s.work += text.Len() + r.steps*stepCost + r.out.Len() }()
 	tree := parse.New("")
 	tree.Mode = parse.SkipFuncCheck
-	if text.Len() <= maxTemplateSize && strings.Count(text.String(), "{{") <= maxTemplateSteps {
+	if *s.work <= maxWork && text.Len() <= maxTemplateSize && strings.Count(text.String(), "{{") <= maxTemplateSteps {
 		if _, err := tree.Parse(text.String(), "", "", map[string]*parse.Tree{}); err == nil {
-			if r.list(tree.Root, variables); !r.exhausted() {
+			if r.list(tree.Root, s.variables); !r.exhausted() {
 				return r.out.Text(), !r.unsure
 			}
 		}
@@ -107,6 +124,9 @@ func (r *rendering) loop(node *parse.RangeNode, dot *yaml.Node) {
 			r.named[name.Ident[0]] = []*yaml.Node{value, key}[len(node.Pipe.Decl)-1-i]
 		}
 		r.list(node.List, value)
+	}
+	if r.steps += len(over.Members()) + len(over.Elements()); r.exhausted() {
+		return
 	}
 	if holds, known := truth(over); known && !holds {
 		r.list(node.ElseList, dot)

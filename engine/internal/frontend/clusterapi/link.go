@@ -26,7 +26,7 @@ type linker struct {
 	plans    []*model.Plan
 	// versions has those of the clusters that a machine is in, one for each minor.
 	versions map[string][]source.Text
-	// work counts the operations of classes that have been applied.
+	// work is that of [scope].
 	work int
 }
 

@@ -19,9 +19,6 @@ import (
 // This file builds the objects of a managed topology from the templates and the patches of its class.
 // Source: core/reconcilers/topology/cluster/patches of Cluster API 1.14.
 
-// maxWork bounds the patches and operations that are tried for all the clusters of a site.
-const maxWork = 1_000_000
-
 // linkClasses builds each class for each Cluster that has it, or with unknown variables if the site has none.
 func (l *linker) linkClasses() {
 	used := map[*model.Object]bool{}
@@ -38,7 +35,7 @@ func (l *linker) linkClasses() {
 			continue
 		}
 		for _, s := range slotsOf(class.Node) {
-			l.build(machines{class: class, slot: s, variables: unknown(), node: model.Node{Cluster: model.NewCluster(nameOf(class), class.File.Path)}})
+			l.build(machines{class: class, slot: s, scope: scope{unknown(), &l.work}, node: model.Node{Cluster: model.NewCluster(nameOf(class), class.File.Path)}})
 		}
 	}
 }
@@ -48,8 +45,8 @@ type machines struct {
 	// cluster is nil if there is none in the site.
 	class, cluster *model.Object
 	slot           slot
-	variables      *yaml.Node
 	node           model.Node
+	scope
 }
 
 func (l *linker) buildCluster(class, cluster *model.Object) {
@@ -59,7 +56,7 @@ func (l *linker) buildCluster(class, cluster *model.Object) {
 		owner.Version = version
 	}
 	for _, s := range slotsOf(class.Node) {
-		m := machines{class: class, cluster: cluster, slot: s, node: model.Node{Cluster: owner}}
+		m := machines{class: class, cluster: cluster, slot: s, node: model.Node{Cluster: owner}, scope: scope{work: &l.work}}
 		uses := []*yaml.Node{topology.Get("controlPlane")}
 		if s.list != "" {
 			uses = slices.DeleteFunc(slices.Clone(topology.Get("workers", s.list).Elements()), func(use *yaml.Node) bool { return use.Get("class").String() != s.name })
@@ -138,7 +135,6 @@ const (
 
 // verdicts returns one for each patch of the class, on a version that may be empty.
 func (m machines) verdicts(version string) (verdicts []verdict) {
-	variables := m.variables
 	if version != "" {
 		builtin := &yaml.Node{Kind: yaml.Map, Open: true}
 		for _, keys := range [][]string{{"cluster", "topology"}, {"controlPlane"}, {"machineDeployment"}, {"machinePool"}} {
@@ -148,10 +144,10 @@ func (m machines) verdicts(version string) (verdicts []verdict) {
 			}
 			builtin.Entries = append(builtin.Entries, value.Entries...)
 		}
-		variables = yaml.WithEntry(variables, source.Plain("builtin"), builtin)
+		m.variables = yaml.WithEntry(m.variables, source.Plain("builtin"), builtin)
 	}
 	for _, classPatch := range m.class.Node.Get("spec", "patches").Elements() {
-		out, sure := render(m.class.Placeholders.Restore(classPatch.Get("enabledIf").Text()), variables)
+		out, sure := m.render(m.class.Placeholders.Restore(classPatch.Get("enabledIf").Text()))
 		switch out = new(placeholder.Replacer).Replace(out, placeholder.Data).TrimSpace(); {
 		case classPatch.Get("enabledIf").String() == "" && !classPatch.Open, sure && out.String() == "true":
 			verdicts = append(verdicts, enabled)
@@ -167,7 +163,12 @@ func (m machines) verdicts(version string) (verdicts []verdict) {
 // build adds the plans of some machines. If conditions test the version, each applies on the minors that decide them alike.
 func (l *linker) build(m machines) {
 	template := l.follow(m.class, m.slot.reference)
-	if !isSetup(template) || l.work > maxWork {
+	if !isSetup(template) {
+		return
+	}
+	if l.work += template.Node.Raw.Len(); l.work > maxWork {
+		at := nameOf(cmp.Or(m.cluster, m.class)).Span()
+		l.Unchecked = append(slices.Clip(l.Unchecked), source.Note{Span: at, Message: fmt.Sprintf("the classes of the tree take more than %d bytes of patches to build", maxWork)})
 		return
 	}
 	m.node.Name = cmp.Or(m.node.Name, setupOf(template).node.Name)
@@ -235,7 +236,7 @@ func (l *linker) patched(m machines, template *model.Object, verdicts []verdict)
 		definitions := classPatch.Get("definitions")
 		p.unsure = p.unsure || verdicts[i] != disabled && (classPatch.Get("external") != nil || classPatch.Open || distribution.IsOpen(definitions))
 		for _, definition := range definitions.Elements() {
-			l.work += 1 + len(definition.Get("jsonPatches").Elements())
+			l.work += stepCost + definition.Raw.Len()
 			selector := definition.Get("selector")
 			// Cluster API converts a template to the version that the selector names.
 			if selected, known := m.slot.isSelectedBy(selector); verdicts[i] == enabled && selected && selector.Get("apiVersion").String() == p.apiVersion {
@@ -261,7 +262,7 @@ func (p *patching) apply(definition *yaml.Node, onMachine map[string][]*model.Fi
 	complete := true
 	p.unsure = p.unsure || distribution.IsOpen(operations)
 	for _, operation := range operations.Elements() {
-		value, sure := valueOf(operation, p.variables, &p.class.Placeholders, new(placeholder.Replacer))
+		value, sure := p.valueOf(operation, &p.class.Placeholders, new(placeholder.Replacer))
 		if !sure {
 			value, complete = yaml.NewUnknown(operation.Span()), false
 		}
