@@ -78,7 +78,7 @@ func afterBoundaries(text source.Text, boundary string) (pieces []source.Text) {
 	start, at := -1, 0
 	for i, piece := range text.Split(boundary) {
 		rest := strings.TrimPrefix(piece.String(), "--")
-		if i > 0 && (rest == "" || !skim.IsIdentifier(rest[:1]) && !strings.Contains("-=./", rest[:1])) {
+		if i > 0 && (rest == "" || !skim.IsIdentifier(rest[:1]) && !strings.ContainsAny(rest[:1], "-=./")) {
 			if start >= 0 {
 				pieces = append(pieces, text.Slice(start, at-len(boundary)))
 			}

@@ -187,7 +187,7 @@ func (l *linker) build(m machines) {
 		if minor != (catalog.Range{From: stated, To: stated}).Nearest().From {
 			verdicts = m.verdicts(fmt.Sprintf("v%s.0", minor))
 		}
-		key := fmt.Sprint(verdicts)
+		key := string(verdicts)
 		if minors[key] = append(minors[key], minor); len(minors[key]) == 1 && !slices.Equal(verdicts, own) {
 			differing = append(differing, verdicts)
 		}
@@ -197,7 +197,7 @@ func (l *linker) build(m machines) {
 			s, _ = l.patched(m, template, verdicts)
 			plans = l.replace(s)
 		}
-		on := minors[fmt.Sprint(verdicts)]
+		on := minors[string(verdicts)]
 		for _, plan := range plans {
 			plan.Applies = func(minor catalog.Minor) bool { return slices.Contains(on, minor) }
 		}
@@ -229,7 +229,7 @@ type patching struct {
 // patched returns a template with the patches that are enabled, and the files that stood for those alone.
 func (l *linker) patched(m machines, template *model.Object, verdicts []verdict) (*setup, []*model.File) {
 	p := patching{setup: setupOf(template), machines: m}
-	p.parts, p.setup.remarks, p.setup.node = []*model.File{p.from}, p.check().List, m.node
+	p.parts, p.remarks, p.setup.node = []*model.File{p.from}, p.check().List, m.node
 	patches := m.class.Node.Get("spec", "patches")
 	p.unsure = distribution.IsOpen(patches) || mayHide(m.class.Node, "spec", "patches")
 	for i, classPatch := range patches.Elements() {
@@ -270,7 +270,7 @@ func (p *patching) apply(definition *yaml.Node, onMachine map[string][]*model.Fi
 		p.object, failure = yamlpatch.V5.ApplyOne(p.object, operation, value)
 		if failure != nil && failure.Cause == yamlpatch.MissingPath && !p.unsure && p.isSurelyMissing(operation, failure.Subject) {
 			problem := "leads through " + path.Base(failure.Subject) + ", which the template " + source.Display(p.object.Get("metadata", "name").String()) + " lacks"
-			p.setup.remarks = append(p.setup.remarks, requirement(distribution.Refused, failure.At, "The path", problem, "Add that to the template, or in an earlier operation."))
+			p.remarks = append(p.remarks, requirement(distribution.Refused, failure.At, "The path", problem, "Add that to the template, or in an earlier operation."))
 		}
 	}
 	from := p.class.Generated[definition]
