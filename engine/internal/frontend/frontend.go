@@ -199,5 +199,5 @@ func (l *List) looksOurs(h Header, content string) bool {
 	if guess := l.ShapeOf(h).LooksOurs; guess != nil {
 		return guess(h, content)
 	}
-	return l.ShowsConfiguration(content) || signs.ShowsLaunch(content)
+	return l.ShowsConfiguration(content) || signs.ShowsLaunch(content) || l.ShowsEncodedFile(content)
 }

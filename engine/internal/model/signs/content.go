@@ -31,6 +31,16 @@ func (f *Filter) MayNest(kind, content string) bool {
 		(ContainsAny(content, f.all.Encoded) || f.ShowsConfiguration(content) || ShowsLaunch(content) || ContainsAny(content, f.all.Nested) || ContainsAny(content, f.all.Variables) || f.ShowsCommand(content))
 }
 
+// ShowsEncodedFile reports whether a document gives a component's path, and has content that is encoded.
+func (f *Filter) ShowsEncodedFile(content string) bool {
+	for line := range skim.ContentLines(content) {
+		if key, value, _ := skim.KeyOf(strings.TrimLeft(line, "- \t")); key == "path" && f.Mentions(value) {
+			return ContainsAny(content, f.all.Encoded)
+		}
+	}
+	return false
+}
+
 // ShowsCommand reports whether a script holds one of the commands.
 func (f *Filter) ShowsCommand(script string) bool { return ContainsAny(script, f.all.Commands) }
 
