@@ -18,9 +18,16 @@ func (t Text) Uses(span Span) bool {
 	return slices.ContainsFunc(t.overlapping(), func(p piece) bool { return p.within(t.base, t.base+len(t.s)).Overlaps(span) })
 }
 
-// Sources yields where each piece of the text is written.
+// Sources yields where each piece of the text is written, and where what it encodes is.
 func (t Text) Sources(yield func(Span) bool) {
 	for _, p := range t.overlapping() {
+		if p.encodes != nil {
+			for span := range p.encodes.plain.Sources {
+				if !yield(span) {
+					return
+				}
+			}
+		}
 		if !p.span.IsZero() && !yield(p.within(t.base, t.base+len(t.s))) {
 			return
 		}

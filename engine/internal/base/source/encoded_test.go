@@ -1,6 +1,9 @@
 package source
 
-import "testing"
+import (
+	"slices"
+	"testing"
+)
 
 func TestEncodedTextKeepsItsPlaces(t *testing.T) {
 	file := NewFile("a", []byte("call(hi)")).Text()
@@ -15,6 +18,9 @@ func TestEncodedTextKeepsItsPlaces(t *testing.T) {
 	}
 	if got, ok := scalar.TrimSpace().Original(); !ok || got.Span() != plain.Span() {
 		t.Errorf("the original is %q, %v", got, ok)
+	}
+	if got := slices.Collect(pasted.Sources); !slices.Equal(got, []Span{plain.Span(), file.Span()}) {
+		t.Errorf("the sources are %q", got)
 	}
 	if _, ok := pasted.Original(); ok {
 		t.Error("a text that only holds an encoding has an original")
