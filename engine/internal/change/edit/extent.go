@@ -57,7 +57,7 @@ func extent(word source.Text) (source.Span, error) {
 }
 
 func (c scanner) startsStatement(at int) bool {
-	return c.startsTag(at) && HasStatements(c.s[at:min(at+len("<%="), len(c.s))])
+	return c.startsTag(at) && HasStatements(c.s[at:min(at+len("%{else"), len(c.s))])
 }
 
 // withQuotes widens a word to the quotes that close inside it or enclose it. Those

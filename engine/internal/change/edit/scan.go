@@ -160,8 +160,8 @@ func (c scanner) removeLines(start, end int) Splice {
 }
 
 var (
-	statementTags = []string{"{%", "<%"}
-	templateTags  = []string{"{%", "<%", "{{", "{#"}
+	statementTags = []string{"{%", "<%", "%{ ", "%{~", "%{if ", "%{for ", "%{else", "%{end"}
+	templateTags  = append([]string{"{{", "{#"}, statementTags...)
 )
 
 // HasTags reports whether a text holds the syntax of a template.

@@ -86,7 +86,8 @@ func (c scanner) removeSpaced(start, end int) []Splice {
 }
 
 func (c scanner) endsTag(at int) bool {
-	return strings.HasSuffix(c.s[:at], "%}") || strings.HasSuffix(c.s[:at], "%>")
+	return strings.HasSuffix(c.s[:at], "%}") || strings.HasSuffix(c.s[:at], "%>") ||
+		c.is(at-1, "}") && HasStatements(c.s[max(strings.LastIndexByte(c.s[:at], '{')-1, 0):at])
 }
 
 // removeLastLine removes the last line of a continued command, and the backslash on the line before.

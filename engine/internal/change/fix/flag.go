@@ -86,7 +86,12 @@ func (p *planner) removeUse(u use) error {
 	if _, isOperand := edit.EntryFor("value", u[0]); isOperand && (p.Launch.From.Patch || len(p.Launch.Patches) > 0) {
 		return errOperand
 	}
-	return p.take(edit.RemoveWords(u))
+	splices, err := edit.RemoveWords(u)
+	if name := u.written(); err == nil && name.Len() > 0 && !slices.ContainsFunc(splices, func(s edit.Splice) bool { return name.From(name.Len() - 1).Uses(s.Span) }) {
+		// The name is put in from elsewhere, so this may be the body of a loop that writes other flags too.
+		return edit.ErrNotLiteral
+	}
+	return p.take(splices, err)
 }
 
 // removePart removes a member of a flag's value, and the flag with its last member.
