@@ -1,6 +1,12 @@
 package eval
 
 import (
+	"crypto/md5"
+	"crypto/sha1"
+	"crypto/sha256"
+	"crypto/sha512"
+	"encoding/hex"
+	"hash"
 	"regexp"
 	"strings"
 
@@ -152,4 +158,15 @@ func (r *Run) Substitute(text source.Text, pattern *regexp.Regexp, replacement s
 	}
 	r.Append(&b, text.From(done))
 	return b.Text()
+}
+
+// Digest returns a text's hash in hexadecimal, or "" for an algorithm that is not known.
+func Digest(algorithm, s string) string {
+	sum := map[string]func() hash.Hash{"md5": md5.New, "sha1": sha1.New, "sha256": sha256.New, "sha512": sha512.New}[algorithm]
+	if sum == nil {
+		return ""
+	}
+	h := sum()
+	h.Write([]byte(s))
+	return hex.EncodeToString(h.Sum(nil))
 }

@@ -62,6 +62,10 @@ func Decoded(r *eval.Run, v eval.Value) source.Text {
 	return t
 }
 
+func digest(c *call) eval.Value {
+	return c.string(source.Plain(eval.Digest(c.name, c.args[0].String())))
+}
+
 func base64Decode(c *call) eval.Value {
 	data, err := base64.StdEncoding.DecodeString(c.args[0].String())
 	if err != nil || !utf8.Valid(data) {

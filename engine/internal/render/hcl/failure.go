@@ -125,6 +125,8 @@ func coalesce(c *call) eval.Value {
 	args, lists := c.args, c.name == "coalescelist"
 	if !lists {
 		args, _ = unified(c.Run, args)
+	} else if slices.ContainsFunc(args, func(v eval.Value) bool { return formOf(v) == setTag || v.Kind > eval.Unknown && v.Kind != eval.List }) {
+		return c.refuse()
 	}
 	var absent eval.Value
 	for i, v := range args {

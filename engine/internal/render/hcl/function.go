@@ -39,6 +39,8 @@ func declareFunctions() map[string]builtin {
 	declare("tolist toset", cast, eval.List, anything)
 	declare("tomap", cast, eval.Map, anything)
 
+	declare("list", func(c *call) eval.Value { return c.list(c.args, false) }, eval.List, anything|repeated)
+	declare("map", pairs, eval.Map, anything|repeated)
 	declare("merge", merge, eval.Map, anything|repeated)
 	declare("keys values", keysOrValues, eval.List, table)
 	declare("zipmap", zipmap, eval.Map, list, list)
@@ -101,6 +103,7 @@ func declareFunctions() map[string]builtin {
 	declare("yamldecode jsondecode", decode, eval.Unknown, text)
 	declare("csvdecode", fromLibrary(stdlib.CSVDecodeFunc), eval.List, word)
 	declare("base64encode base64gzip urlencode", func(c *call) eval.Value { return c.encode(c.args[0].Text) }, eval.String, text)
+	declare("md5 sha1 sha256 sha512", digest, eval.String, word)
 	declare("base64decode", base64Decode, eval.String, word)
 
 	declare("file filebase64", file, eval.String, text)

@@ -47,6 +47,19 @@ func (c *call) overrule(merged, over eval.Value) {
 	}
 }
 
+// pairs is map(), which went with list() in Terraform 0.15.
+func pairs(c *call) eval.Value {
+	if len(c.args)%2 != 0 {
+		return c.refuse()
+	}
+	v := eval.NewMap(c.at)
+	for pair := range slices.Chunk(c.args, 2) {
+		v.Map.Set(c.key(pair[0], c.at), pair[1])
+	}
+	v, _ = asCollection(c.Run, v, collectionTag)
+	return v
+}
+
 func keysOrValues(c *call) eval.Value {
 	subject := c.args[0]
 	entries := sorted(c.Entries(subject, c.at))

@@ -81,8 +81,9 @@ type templateHost struct {
 }
 
 func (h templateHost) Resolve(r *eval.Run, names []string, at source.Span) (eval.Value, int) {
-	if _, given := h.vars.Map.Get(names[0]); !given && h.vars.Kind != eval.Unknown && !h.vars.Open() {
+	v := r.Member(h.vars, eval.Plain(names[0]), at)
+	if _, given := h.vars.Map.Get(names[0]); !given && v.Missing() && h.vars.Kind != eval.Unknown {
 		return r.Unknown(names[0], at), 1
 	}
-	return r.Member(h.vars, eval.Plain(names[0]), at), 1
+	return v, 1
 }

@@ -2,6 +2,7 @@ package hcl
 
 import (
 	"fmt"
+	"unicode"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -15,8 +16,8 @@ const (
 	maxCopying = 1 << 31
 	// bytesPerPart is the size of a template's part in the library's list of them.
 	bytesPerPart = 16
-	// firstLook is how much of a large text is tried first, so that one which is nested throughout is refused quickly.
-	firstLook = 64 << 10
+	// maxWords bounds the words and signs of a text. The library needs some hundred bytes for each.
+	maxWords = 500_000
 )
 
 // level is an open bracket or quote.
@@ -50,10 +51,8 @@ func closerOf(opener hclsyntax.TokenType) hclsyntax.TokenType {
 
 // withinLimits refuses a text that would overflow the parser's stack, or keep it busy for long.
 func withinLimits(text source.Text, lex lexer) *source.Error {
-	if text.Len() > 4*firstLook {
-		if limit := withinLimits(text.Slice(0, firstLook), lex); limit != nil {
-			return limit
-		}
+	if text.Len() > maxWords && countWords(text.String()) > maxWords {
+		return &source.Error{Span: text.Slice(0, 1).Span(), Message: fmt.Sprintf("the file has more than %d words and signs", maxWords), Limit: true}
 	}
 	tokens, _ := lex([]byte(text.String()), "", hcl.InitialPos)
 	levels, copying := []level{{lines: true}}, 0
@@ -73,6 +72,17 @@ func withinLimits(text source.Text, lex lexer) *source.Error {
 		}
 	}
 	return nil
+}
+
+func countWords(s string) (count int) {
+	inWord := false
+	for _, c := range s {
+		continues := inWord
+		if inWord = c == '_' || unicode.IsLetter(c) || unicode.IsDigit(c); c != ' ' && (!inWord || !continues) {
+			count++
+		}
+	}
+	return count
 }
 
 func tooDeep(at source.Span) *source.Error {

@@ -33,6 +33,9 @@ func TestDeepFilesAreRefused(t *testing.T) {
 			t.Errorf("repeating %q gives %v", unit, fault)
 		}
 	}
+	if _, fault := Parse(source.Plain("a = [" + strings.Repeat("1,", maxWords) + "]")); fault == nil || !fault.Limit {
+		t.Errorf("a long list gives %v", fault)
+	}
 	for _, unit := range []string{"%{if a}", "%{for a in b}", "a line of some length, with a $ in it\n"} {
 		if _, fault := parseTemplate(source.Plain("${a}" + strings.Repeat(unit, 10000))); fault == nil || !fault.Limit {
 			t.Errorf("repeating %q gives %v", unit, fault)

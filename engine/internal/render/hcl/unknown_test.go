@@ -49,6 +49,7 @@ func TestHolesAndBranches(t *testing.T) {
 		{`out = concat(["a"], var.x, ["b"])`, `["a",${an_item_of_var.x},"b"]`},
 		{`out = join(",", compact(flatten(["a", var.x, "", ["b${var.y}"]])))`, "a,${var.x},b${var.y}"},
 		{`out = [length(concat(["a"], var.x)), length(["a", var.x]), var.x + 1, uuid()]`, "[${length_a_an_item_of_var.x},2,${sum_var.x_1},${uuid}]"},
+		{`out = map("a", list(1, "b"), "c", list(var.x))`, `{"a":["1","b"],"c":[${var.x}]}`},
 		{`out = var.x[*].a`, "[${an_item_of_var.x.a}]"},
 		{`out = format("--a=%s --b=%d --c=%q", var.x, var.y, var.z)`, `--a=${var.x} --b=${var.y} --c="${var.z}"`},
 		{`out = formatlist("--a=%s", var.x)`, `["--a=${var.x}"]`},

@@ -2,13 +2,7 @@ package jinja
 
 import (
 	"cmp"
-	"crypto/md5"
-	"crypto/sha1"
-	"crypto/sha256"
-	"crypto/sha512"
 	"encoding/base64"
-	"encoding/hex"
-	"hash"
 	"slices"
 	"strings"
 	"unicode"
@@ -94,7 +88,7 @@ func (o operation) knownTextFilter() (eval.Value, bool) {
 		}
 	case "hash", "checksum", "md5", "sha1":
 		algorithm := o.Or(0, "hashtype", eval.Plain(cmp.Or(map[string]string{"md5": "md5"}[o.name], "sha1")))
-		if s = digest(algorithm.String(), s); s == "" {
+		if s = eval.Digest(algorithm.String(), s); s == "" {
 			return eval.Value{}, false
 		}
 	case "ipwrap", "ipaddr", "nthhost":
@@ -196,15 +190,4 @@ func title(s string, separates func(rune) bool) string {
 		starts = separates(c)
 		return change(c)
 	}, s)
-}
-
-// digest returns a text's hash in hexadecimal, or "" for an algorithm that is not known.
-func digest(algorithm, s string) string {
-	sum := map[string]func() hash.Hash{"md5": md5.New, "sha1": sha1.New, "sha256": sha256.New, "sha512": sha512.New}[algorithm]
-	if sum == nil {
-		return ""
-	}
-	h := sum()
-	h.Write([]byte(s))
-	return hex.EncodeToString(h.Sum(nil))
 }
