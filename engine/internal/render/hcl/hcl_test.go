@@ -63,20 +63,20 @@ func (h *testHost) Files(_ *eval.Run, folder eval.Value) (names []string, ok boo
 
 func (*testHost) Rendered(*eval.Run, *source.File, source.Text, bool) {}
 
-// explore emits an attribute: a string as it is, and anything else as JSON.
-func (h *testHost) explore(name string) template.Rendering {
+// explore emits the attribute "out": a string as it is, and anything else as JSON.
+func (h *testHost) explore() template.Rendering {
 	return eval.Explore(0, []eval.Job{{Span: h.body.Span, Language: Language(), Do: func(r *eval.Run) {
-		v := Eval(r, h.body.Get(name), h)
+		v := Eval(r, h.body.Get("out"), h)
 		if v.Kind != eval.String {
 			v.Text = JSON(r, v)
 		}
-		r.Emit(template.Output{ID: name, Name: name, Text: v.Text})
+		r.Emit(template.Output{ID: "out", Name: "out", Text: v.Text})
 	}}})
 }
 
-// text returns what an attribute gives with the module's own values.
-func (h *testHost) text(name string) (t source.Text) {
-	eval.Evaluate(Language(), func(r *eval.Run) { t = r.Format(Eval(r, h.body.Get(name), h)) })
+// text returns what "out" gives with the module's own values.
+func (h *testHost) text() (t source.Text) {
+	eval.Evaluate(Language(), func(r *eval.Run) { t = r.Format(Eval(r, h.body.Get("out"), h)) })
 	return t
 }
 
@@ -100,7 +100,7 @@ func knownCases(t *testing.T) (expressions, values []string) {
 func TestKnownValues(t *testing.T) {
 	expressions, values := knownCases(t)
 	for i, expression := range expressions {
-		if got := newHost(t, "out = "+guarded(expression), testFiles).text("out").String(); got != values[i] {
+		if got := newHost(t, "out = "+guarded(expression), testFiles).text().String(); got != values[i] {
 			t.Errorf("%s\n got %s\nwant %s", expression, source.Display(got), values[i])
 		}
 	}

@@ -23,7 +23,7 @@ func TestFaults(t *testing.T) {
 		}
 	}
 	h := newHost(t, `out = templatefile("broken", {})`, map[string]string{"broken": "a\n%{ endif }\n"})
-	templatetest.ExpectUnchecked(t, h.explore("out"), "refused broken:2")
+	templatetest.ExpectUnchecked(t, h.explore(), "refused broken:2")
 }
 
 func TestDeepFilesAreRefused(t *testing.T) {
@@ -68,13 +68,13 @@ func TestWorkIsLimited(t *testing.T) {
 		`out = [for a in [range(1000)] : [for b in [[for x in a : a]] : toset([for x in a : b])]]`,
 	} {
 		t.Run(module, func(t *testing.T) {
-			if unchecked := newHost(t, module, files).explore("out").Unchecked; len(unchecked) != 1 || !unchecked[0].Limit {
+			if unchecked := newHost(t, module, files).explore().Unchecked; len(unchecked) != 1 || !unchecked[0].Limit {
 				t.Errorf("got %v", unchecked)
 			}
 		})
 	}
 	for _, number := range []string{"1e999999", `"1e999999" + 1`, "pow(10, 400)", "1e300 * 1e300", "1 / 0"} {
-		if got := newHost(t, "out = "+number, nil).text("out"); got.Known() {
+		if got := newHost(t, "out = "+number, nil).text(); got.Known() {
 			t.Errorf("%s gives %.30s", number, got)
 		}
 	}
@@ -123,7 +123,7 @@ func FuzzEval(f *testing.F) {
 			sourcetest.Inside(t, fault.Span)
 			return
 		}
-		for _, output := range (&testHost{body: body}).explore("out").Baseline {
+		for _, output := range (&testHost{body: body}).explore().Baseline {
 			for span := range output.Text.Sources {
 				sourcetest.Inside(t, span)
 			}

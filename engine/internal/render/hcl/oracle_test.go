@@ -67,7 +67,7 @@ func TestGeneratedValuesAreTofus(t *testing.T) {
 	for i, want := range values {
 		h := newHost(t, testModule()+"out = "+expressions[i], nil)
 		h.files = shared
-		switch got := h.text("out").String(); {
+		switch got := h.text().String(); {
 		case want == "error":
 			if refused++; got != want {
 				lenient++

@@ -52,7 +52,7 @@ func TestAWordKeepsItsPlace(t *testing.T) {
 		`out = templatefile("use.tftpl", {a = "WORD"})`,
 		`out = templatestring("$${a} WORD", {a = 1})`,
 	} {
-		expectWord(t, module, newHost(t, module, files).text("out"))
+		expectWord(t, module, newHost(t, module, files).text())
 	}
 }
 
@@ -62,7 +62,7 @@ func TestEncodedTextKeepsItsPlaces(t *testing.T) {
 		h := newHost(t, module, files)
 		eval.Evaluate(Language(), func(r *eval.Run) { expectWord(t, module, Decoded(r, Eval(r, h.body.Get("out"), h))) })
 	}
-	document, fault := yaml.ParseDocument(newHost(t, `out = yamlencode({content = base64encode(file("word"))})`, files).text("out"))
+	document, fault := yaml.ParseDocument(newHost(t, `out = yamlencode({content = base64encode(file("word"))})`, files).text())
 	if fault != nil {
 		t.Fatal(fault)
 	}
@@ -74,21 +74,21 @@ func TestEncodedTextKeepsItsPlaces(t *testing.T) {
 }
 
 // describeBody gives a line for each attribute, with the blocks around it, its value and its references.
-func describeBody(prefix string, body *Body) (lines []string) {
+func describeBody(outer []string, body *Body) (lines []string) {
 	for _, attribute := range body.Attributes {
-		line := prefix + attribute.Name.Span().String()
+		words := append(slices.Clone(outer), attribute.Name.Span().String(), "=")
 		eval.Evaluate(Language(), func(r *eval.Run) {
-			line += " = " + source.Display(JSON(r, Eval(r, attribute.Value, &testHost{})).String())
+			words = append(words, source.Display(JSON(r, Eval(r, attribute.Value, &testHost{})).String()))
 		})
 		for _, names := range attribute.Value.References() {
-			line += " " + strings.Join(names, ".")
+			words = append(words, strings.Join(names, "."))
 		}
-		lines = append(lines, line)
+		lines = append(lines, strings.Join(words, " "))
 	}
 	for _, block := range body.Blocks {
-		inner := prefix + block.Type.String() + " "
+		inner := append(slices.Clone(outer), block.Type.String())
 		for _, label := range block.Labels {
-			inner += label.Span().String() + " "
+			inner = append(inner, label.Span().String())
 		}
 		lines = append(lines, describeBody(inner, block.Body)...)
 	}
@@ -127,14 +127,14 @@ func TestBodies(t *testing.T) {
 		}
 		if body, fault := parse(source.NewFile(c.name, []byte(c.content)).Text()); fault != nil {
 			t.Errorf("%s: %v", c.name, fault)
-		} else if got := describeBody("", body); !slices.Equal(got, c.want) {
+		} else if got := describeBody(nil, body); !slices.Equal(got, c.want) {
 			t.Errorf("%s has\n%s", c.name, strings.Join(got, "\n"))
 		}
 	}
 }
 
 func TestTypesInStrings(t *testing.T) {
-	if got := newHost(t, "x = [1]\nx_type = \"list(string)\"\nout = jsonencode(var.x)", nil).text("out").String(); got != `["1"]` {
+	if got := newHost(t, "x = [1]\nx_type = \"list(string)\"\nout = jsonencode(var.x)", nil).text().String(); got != `["1"]` {
 		t.Errorf("got %s", got)
 	}
 }

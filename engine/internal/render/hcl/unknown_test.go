@@ -59,7 +59,7 @@ func TestHolesAndBranches(t *testing.T) {
 		{`out = templatefile("files/deep/list.tftpl", var.x)`, "  - ${an_item_of_var.x.items}"},
 	} {
 		var got []string
-		for _, line := range templatetest.Describe(newHost(t, c[0], testFiles).explore("out")) {
+		for _, line := range templatetest.Describe(newHost(t, c[0], testFiles).explore()) {
 			got = append(got, strings.Replace(line, "out: ", "", 1))
 		}
 		if !slices.Equal(got, c[1:]) {
@@ -108,7 +108,7 @@ func TestEncodedHolesAreReadBack(t *testing.T) {
 		`[{a = [{b = var.x}]}]`:                         "[{a:[{b:?}]}]",
 	} {
 		for _, function := range []string{"yamlencode", "jsonencode"} {
-			written := newHost(t, "out = "+function+"("+expression+")", nil).text("out")
+			written := newHost(t, "out = "+function+"("+expression+")", nil).text()
 			for _, reader := range []yaml.Reader{yaml.Libyaml, yaml.Component, yaml.Talos} {
 				if n, fault := reader.ParseDocument(written); fault != nil {
 					t.Errorf("%s: %v", source.Display(written.String()), fault)
