@@ -20,6 +20,9 @@ import (
 
 var patchFlags = []string{"--patches", "--experimental-patches"}
 
+// firstUnmixed is when kubeadm init and kubeadm join stopped taking --patches beside --config. Source: the notes of that release.
+const firstUnmixed catalog.Minor = 23
+
 // readScript keeps each run of kubeadm that names a folder of patches, for planPatches.
 func readScript(m *frontend.Machine, script shell.Script) (found bool) {
 	for _, call := range script.Calls {
@@ -76,8 +79,15 @@ func planPatches(site *frontend.Site) {
 			dir = start.Args[1].String()
 		}
 		if uses = append(uses, folderUse{folder: folderAt(site.Index, start.From, dir)}); len(start.Remarks) > 0 {
-			config := &Config{Node: &model.Node{Name: start.From.Path}, From: start.From, Remarks: start.Remarks}
-			plans = append(plans, config.Plan())
+			plan := (&Config{Node: &model.Node{Name: start.From.Path}, From: start.From}).Plan()
+			plan.Launches = func(minor catalog.Minor, folders model.Folders) []*model.Launch {
+				config := Config{Node: plan.Node, From: start.From}
+				if minor >= firstUnmixed {
+					config.Remarks = start.Remarks
+				}
+				return config.Launches(minor, folders)
+			}
+			plans = append(plans, plan)
 		}
 	}
 	inUse, seen := map[*model.File]bool{}, map[string]bool{}

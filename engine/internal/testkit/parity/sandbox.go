@@ -94,6 +94,14 @@ func (s Sandbox) Run(ctx context.Context, t Trial) (Run, error) {
 	return run, ctx.Err()
 }
 
+// Script runs a shell script that finds a minor's binaries in /kubernetes/bin, and returns what it prints.
+func (s Sandbox) Script(ctx context.Context, minor catalog.Minor, script string) (string, error) {
+	args := append(strings.Fields(isolation+" "+thrift), "--proc", "/proc", "--remount-ro", "/proc",
+		"--ro-bind", filepath.Join(s.Binaries, minor.String()), "/kubernetes", "--ro-bind", s.Fixtures, "/cwd", "--chdir", "/cwd", "/bin/sh", "-c", script)
+	output, err := exec.CommandContext(ctx, "bwrap", args...).Output()
+	return string(output), err
+}
+
 func (s Sandbox) binary(t Trial) string {
 	return filepath.Join(s.Binaries, t.Minor.String(), "bin", string(t.Component))
 }
