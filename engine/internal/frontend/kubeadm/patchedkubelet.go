@@ -41,7 +41,7 @@ func (r run) patchKubelet(launch *model.Launch, files patchFolder) {
 	for i, document := range launch.Config {
 		launch.Config[i].Node = remaining(document.Node, base, p.node)
 	}
-	layer := written(p.node, files)
+	layer := changed(base, p.node)
 	layer.Open = p.node.Open
 	launch.Config = append(launch.Config, model.Document{APIVersion: KubeletAPIVersion, Kind: KubeletKind, Node: layer, File: files[len(files)-1], Partial: true, Patch: true})
 }
@@ -62,25 +62,20 @@ func remaining(node, before, after *yaml.Node) *yaml.Node {
 	return &kept
 }
 
-// written returns the part of a map that patches have set. A list is taken whole.
-func written(node *yaml.Node, files patchFolder) *yaml.Node {
-	part := &yaml.Node{Kind: yaml.Map, Flow: node.Flow, Raw: node.Raw}
-	for _, entry := range node.Entries {
-		isSet := files.holds(entry.Key.Span())
-		switch value := entry.Value; value.Kind {
-		case yaml.Map:
-			entry.Value = written(value, files)
-			entry.Value.Open = value.Open && files.holds(value.Span())
-			isSet = isSet || len(entry.Value.Entries) > 0
-		case yaml.List:
-			// An operation on an item leaves the key where it was.
-			isSet = true
-		default:
-			isSet = isSet && !value.Span().IsZero()
+// changed returns the part of a map that the patches have set. A list is taken whole.
+func changed(before, after *yaml.Node) *yaml.Node {
+	part := &yaml.Node{Kind: yaml.Map, Flow: after.Flow, Raw: after.Raw}
+	for _, entry := range after.Entries {
+		old := before.Get(entry.Key.String())
+		if entry.Value == old || entry.Value.Is(yaml.Unknown) && entry.Value.Span().IsZero() && old != nil {
+			continue
 		}
-		if isSet {
-			part.Entries = append(part.Entries, entry)
+		if value := entry.Value; value.Kind == yaml.Map {
+			entry.Value = changed(old, value)
+			// What kubeadm writes there is not known, but it is what the kubelet would assume.
+			entry.Value.Open = value.Open && !old.Is(yaml.Unknown)
 		}
+		part.Entries = append(part.Entries, entry)
 	}
 	return part
 }

@@ -88,7 +88,7 @@ func isPatch(file *model.File) bool {
 		return false
 	case name.typed:
 		return true
-	case !strings.Contains(path.Base(file.Folder()), "patch"):
+	case !strings.Contains(path.Base(file.Folder()), "patch") && !strings.Contains(file.Install, "/patches/"):
 		return false
 	}
 	return name.target.kind != podKind || signs.ContainsAny(file.Text.String(), []string{"spec", "metadata"}) && !strings.Contains(file.Text.String(), "cluster:")

@@ -103,7 +103,7 @@ func (p *patching) apply(files patchFolder) {
 			continue
 		}
 		name := parsePatchName(file.Name)
-		for _, part := range yaml.Split(file.Text) {
+		for _, part := range yaml.Split(yamlpatch.WithDirectives(file.Text)) {
 			p.applyDocument(name, part)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
@@ -14,6 +15,27 @@ const (
 	deletionPrefix = "$deleteFromPrimitiveList/"
 	orderPrefix    = "$setElementOrder/"
 )
+
+// WithDirectives returns the text of a patch without the holes that its directives were taken for, as they look like variables.
+func WithDirectives(text source.Text) source.Text {
+	var b source.Builder
+	for {
+		start, end := source.FindHole(text.String())
+		if start < 0 {
+			b.Write(text)
+			return b.Text()
+		}
+		hole := text.Slice(start, end)
+		if at := hole.Span(); !at.IsZero() {
+			if written := at.String(); written == directiveKey || written == retainKey || written+"/" == deletionPrefix || written+"/" == orderPrefix {
+				hole = source.Mapped(written, at)
+			}
+		}
+		b.Write(text.Slice(0, start))
+		b.Write(hole)
+		text = text.From(end)
+	}
+}
 
 // Strategic applies a strategic merge patch as k8s.io/apimachinery does, and returns its first failure. It is a merge
 // patch but for the lists that are merged and the keys that start with a dollar sign. $setElementOrder is dropped.

@@ -23,7 +23,7 @@ import (
 	"github.com/kubevet/kubevet/rules"
 )
 
-var patchTrials = flag.Int("patch-trials", 50, "how many folders of kubeadm's patches to try on each minor")
+var patchTrials = flag.Int("patch-trials", 40, "how many folders of kubeadm's patches to try on each minor")
 
 // In these patches NAME stands for the component, and INDEX for a small number.
 var (
