@@ -1,6 +1,7 @@
 package kind
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strconv"
@@ -21,6 +22,8 @@ var (
 	createCommands = []string{"kind create", "KIND create", "KIND) create", "KIND} create", `KIND" create`, `KIND}" create`}
 	actions        = []string{"helm/kind-action", "engineerd/setup-kind", "container-tools/kind-action"}
 )
+
+var creations = &frontend.Limit{Max: 200, Reason: "it creates more than %d clusters of kind"}
 
 // defaultMinors has the Kubernetes version of the default image of each release of kind, from v0.7.
 // Source: pkg/apis/config/defaults/image.go at each tag.
@@ -52,11 +55,52 @@ func defaultVersion(release source.Text) source.Text {
 
 // keepCreation keeps a creation of a cluster for planVersions, as a launch whose arguments are the configuration's path and the image.
 func keepCreation(r *frontend.Reader, from *model.File, config, image, release source.Text) {
-	if config.Len() > 0 {
+	if config.Len() == 0 || !r.Spend(creations, 1, config.Span()) {
+		return
+	}
+	for _, image := range filled(image, from.Documents) {
 		r.Set.Launches = append(r.Set.Launches, &model.Launch{
 			Component: program, From: from, Args: model.Args([]source.Text{config, image}), Version: defaultVersion(release),
 		})
 	}
+}
+
+// maxImages is how many values of one variable are followed.
+const maxImages = 20
+
+// filled returns an image with each value that a workflow gives the expression in it, such as ${{ matrix.version }}. Without any, it returns the image.
+func filled(image source.Text, documents []model.Document) (images []source.Text) {
+	start, end := source.FindHole(image.String())
+	if start < 0 || image.Slice(start, end).Span().IsZero() {
+		return []source.Text{image}
+	}
+	written := image.Slice(start, end).Span().String()
+	key := strings.Trim(written[strings.LastIndexByte(written, '.')+1:], `${} "`)
+	for _, document := range documents {
+		for _, value := range valuesOf(document.Node, key) {
+			if whole := source.Concat(image.Slice(0, start), value.Value, image.From(end)); nodeImageVersion(whole).Len() > 0 && len(images) < maxImages {
+				images = append(images, whole)
+			}
+		}
+	}
+	if len(images) == 0 {
+		return []source.Text{image}
+	}
+	return images
+}
+
+// valuesOf returns what a key has at any depth: its value, the items of its list, or its default.
+func valuesOf(node *yaml.Node, key string) (values []*yaml.Node) {
+	if value := node.Get(key); value != nil {
+		values = append([]*yaml.Node{cmp.Or(value.Get("default"), value)}, value.Items...)
+	}
+	for _, entry := range node.Members() {
+		values = append(values, valuesOf(entry.Value, key)...)
+	}
+	for _, item := range node.Elements() {
+		values = append(values, valuesOf(item, key)...)
+	}
+	return values
 }
 
 // readScript finds kind create cluster. That alone does not make a script a component's.
@@ -82,8 +126,8 @@ func readStep(d *frontend.Documents, step *yaml.Node) bool {
 
 // planVersions gives each node one plan for each version that the tree creates it with.
 func planVersions(site *frontend.Site) {
-	creations := site.Take(program)
-	if len(creations) == 0 {
+	taken := site.Take(program)
+	if len(taken) == 0 {
 		return
 	}
 	var files []string
@@ -93,7 +137,7 @@ func planVersions(site *frontend.Site) {
 		}
 	}
 	byFile := map[string][]*model.Launch{}
-	for _, creation := range creations {
+	for _, creation := range taken {
 		file := configFile(creation, files)
 		byFile[file] = append(byFile[file], creation)
 	}
@@ -135,9 +179,9 @@ func configFile(creation *model.Launch, files []string) string {
 }
 
 // asCreated returns a plan for each version. The option --image goes before a node's own image, and that before kind's default.
-func asCreated(plan *model.Plan, creations []*model.Launch) (plans []*model.Plan) {
+func asCreated(plan *model.Plan, own []*model.Launch) (plans []*model.Plan) {
 	seen := map[catalog.Minor]bool{}
-	for _, creation := range creations {
+	for _, creation := range own {
 		image, version := creation.Args[1].Text, plan.Node.Version
 		if tagged := nodeImageVersion(image); tagged.Len() > 0 {
 			version = tagged

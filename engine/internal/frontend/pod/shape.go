@@ -103,7 +103,7 @@ func (c *shapeCheck) object(node *yaml.Node, object *podObject, at source.Span) 
 		c.program(node)
 	}
 	for _, name := range object.required {
-		if value := node.Get(name); !node.Open && (value == nil || value.Kind == yaml.Null) {
+		if value := node.Get(name); !node.Open && (value == nil || value.Kind == yaml.Null || value.Kind == yaml.String && value.Value.Len() == 0) {
 			c.absent = append(c.absent, absentKey{name: name, object: object, at: at})
 		}
 	}
