@@ -6,7 +6,12 @@
 #   A node of kind is a container too, and has only the files of its `extraMounts`.
 # custom:
 #   level: error
-#   triggers: [facts.unmountedFiles, facts.readOnlyFiles, facts.mismountedFiles, facts.displacedMounts, facts.absentFiles]
+#   triggers:
+#     - facts.unmountedFiles
+#     - facts.readOnlyFiles
+#     - facts.mismountedFiles
+#     - facts.displacedMounts
+#     - facts.absentFiles
 package rules.unmounted_file
 
 import data.lib.image

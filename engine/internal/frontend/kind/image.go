@@ -20,7 +20,7 @@ import (
 
 var (
 	createCommands = []string{"kind create", "KIND create", "KIND) create", "KIND} create", `KIND" create`, `KIND}" create`}
-	actions        = []string{"helm/kind-action", "engineerd/setup-kind", "container-tools/kind-action"}
+	actions        = []string{"helm/kind-action", "engineerd/setup-kind", "container-tools/kind-action"} //nolint:misspell // an account's name
 )
 
 var creations = &frontend.Limit{Max: 200, Reason: "it creates more than %d clusters of kind"}

@@ -10,7 +10,6 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/frontend/kubeadm"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
-	"github.com/kubevet/kubevet/engine/internal/syntax/yamlpatch"
 	"github.com/kubevet/kubevet/rules/suggest"
 )
 
@@ -112,7 +111,7 @@ func (c *cluster) differs(n *node, p kindPatch, minor catalog.Minor) bool {
 	}
 	if p.node.Kind == yaml.List {
 		same := func(other kindPatch) bool {
-			return other.kind == kind && other.matches(minor) && other.node != nil && yamlpatch.MayEqual(other.node, p.node)
+			return other.kind == kind && other.matches(minor) && showsSame(other.node, p.node)
 		}
 		giver := n
 		if kind != kubeadm.JoinKind {
@@ -121,7 +120,16 @@ func (c *cluster) differs(n *node, p kindPatch, minor catalog.Minor) bool {
 		return !slices.ContainsFunc(slices.Concat(c.patches, giver.patches), same)
 	}
 	patched, _ := merge(document, yaml.WithEntry(p.node, source.Plain("kind"), nil), minor, true)
-	return !yamlpatch.MayEqual(document, patched)
+	return !showsSame(document, patched)
+}
+
+// showsSame reports whether two nodes have the same members, whatever more they may have.
+func showsSame(a, b *yaml.Node) bool {
+	if a == b || a == nil || b == nil {
+		return a == b
+	}
+	return a.String() == b.String() && len(a.Entries) == len(b.Entries) && slices.EqualFunc(a.Items, b.Items, showsSame) &&
+		!slices.ContainsFunc(a.Entries, func(entry yaml.Entry) bool { return !showsSame(entry.Value, b.Get(entry.Key.String())) })
 }
 
 // unused returns a node's patches that it gets nothing from on a minor, but whose names can be checked there.

@@ -45,7 +45,7 @@ func (r run) patchPod(launch *model.Launch, section field, volumes []volume, fil
 	}
 	if patched != nil {
 		p.take(launch, patched, files)
-		p.checkMounts(launch, files, last)
+		p.checkMounts(launch, last)
 	} else {
 		// The component does not run. Its flags are still checked, as they were meant.
 		launch.Args = append(launch.Args, p.writtenFlags(files)...)
@@ -152,7 +152,7 @@ func (p *podPatching) take(launch, patched *model.Launch, files patchFolder) {
 }
 
 // checkMounts remarks on each of kubeadm's own mounts that is gone while a generated flag names a file in it.
-func (p *podPatching) checkMounts(launch *model.Launch, files patchFolder, fallback source.Span) {
+func (p *podPatching) checkMounts(launch *model.Launch, fallback source.Span) {
 	for _, container := range p.containers() {
 		entry, _ := container.Entry("volumeMounts")
 		if container.Get("name").String() != string(p.component) || container.Open || entry.Value != nil && (entry.Value.Open || entry.Value.Kind != yaml.List) {

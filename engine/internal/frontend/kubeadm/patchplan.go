@@ -23,7 +23,7 @@ var patchFlags = []string{"--patches", "--experimental-patches"}
 // firstUnmixed is when kubeadm init and kubeadm join stopped taking --patches beside --config. Source: the notes of that release.
 const firstUnmixed catalog.Minor = 23
 
-// readScript keeps each run of kubeadm that names a folder of patches, for planPatches.
+// readScript keeps each run of kubeadm that names a folder of patches, for planPatches. Its one argument is the folder.
 func readScript(m *frontend.Machine, script shell.Script) (found bool) {
 	for _, call := range script.Calls {
 		words, _ := command.Unwrap(call.Words, nil)
@@ -38,7 +38,7 @@ func readScript(m *frontend.Machine, script shell.Script) (found bool) {
 		if from.Caveat = max(from.Caveat, frontend.CaveatIf(call.Conditional)); !m.Outer.Embedded && m.Outer.Install == "" {
 			from.Name = m.Outer.Name
 		}
-		launch := &model.Launch{Component: catalog.Kubeadm, From: from, Files: []*model.File{from}, Anchor: option.Name.Span(), Args: model.Args(option.Words)}
+		launch := &model.Launch{Component: catalog.Kubeadm, From: from, Files: []*model.File{from}, Anchor: option.Name.Span(), Args: []model.Arg{{Text: option.Value}}}
 		if verb := words[1].String(); (verb == "init" || verb == "join") && option.Name.String() == patchFlags[0] && len(distribution.Options(words, "--config")) > 0 {
 			launch.Remarks = []model.Remark{{Kind: RefusedPatches, By: "kubeadm", Cause: "mixed", Name: option.Name.String(), Value: verb, Span: option.Name.Span()}}
 		}
@@ -59,44 +59,20 @@ func planPatches(site *frontend.Site) {
 	var plans []*model.Plan
 	applied := map[*model.File]bool{}
 	for _, plan := range site.Plans {
-		dirs := PatchDirs(plan.Documents)
-		if len(dirs) == 0 {
-			continue
-		}
-		launches := plan.Launches(catalog.Newest(), site.Index)
-		for _, launch := range launches {
-			for _, file := range launch.Patches {
-				applied[file] = true
+		if dirs := PatchDirs(plan.Documents); len(dirs) > 0 {
+			provider := noteApplied(applied, plan, site.Index)
+			for _, dir := range dirs {
+				uses = append(uses, folderUse{folderAt(site.Index, plan.From, dir), plan.Node.StatedVersion(), provider})
 			}
-		}
-		for _, dir := range dirs {
-			uses = append(uses, folderUse{folderAt(site.Index, plan.From, dir), plan.Node.StatedVersion(), launches[0].Provider})
 		}
 	}
 	for _, start := range site.Take(catalog.Kubeadm) {
-		_, dir, attached := strings.Cut(start.Args[0].String(), "=")
-		if !attached {
-			dir = start.Args[1].String()
-		}
-		if uses = append(uses, folderUse{folder: folderAt(site.Index, start.From, dir)}); len(start.Remarks) > 0 {
-			plan := (&Config{Node: &model.Node{Name: start.From.Path}, From: start.From}).Plan()
-			plan.Launches = func(minor catalog.Minor, folders model.Folders) []*model.Launch {
-				config := Config{Node: plan.Node, From: start.From}
-				if minor >= firstUnmixed {
-					config.Remarks = start.Remarks
-				}
-				return config.Launches(minor, folders)
-			}
-			plans = append(plans, plan)
+		if uses = append(uses, folderUse{folder: folderAt(site.Index, start.From, start.Args[0].String())}); len(start.Remarks) > 0 {
+			plans = append(plans, mixedPlan(start))
 		}
 	}
-	inUse, seen := map[*model.File]bool{}, map[string]bool{}
-	for _, use := range uses {
-		for _, file := range use.folder {
-			inUse[file] = true
-		}
-	}
-	for _, use := range slices.Concat(uses, unnamedFolders(site.Files, inUse)) {
+	seen := map[string]bool{}
+	for _, use := range slices.Concat(uses, unnamedFolders(site.Files, uses)) {
 		if len(use.folder) == 0 || seen[use.folder.key()+use.version.String()] {
 			continue
 		}
@@ -106,16 +82,35 @@ func planPatches(site *frontend.Site) {
 		}
 	}
 	for _, plan := range plans {
-		for _, launch := range plan.Launches(catalog.Newest(), site.Index) {
-			for _, file := range launch.Patches {
-				applied[file] = true
-			}
-		}
+		noteApplied(applied, plan, site.Index)
 	}
 	if len(applied) > 0 || len(plans) > 0 {
 		site.Plans = slices.Concat(site.Plans, plans)
 		site.Launches = slices.DeleteFunc(slices.Clone(site.Launches), func(launch *model.Launch) bool { return applied[launch.From] })
 	}
+}
+
+// noteApplied adds the patches that a plan accounts for to a set, and returns the plan's provider.
+func noteApplied(applied map[*model.File]bool, plan *model.Plan, folders model.Folders) model.Provider {
+	launches := plan.Launches(catalog.Newest(), folders)
+	for _, launch := range launches {
+		for _, file := range launch.Patches {
+			applied[file] = true
+		}
+	}
+	return launches[0].Provider
+}
+
+// mixedPlan is that of a command which has both --patches and --config.
+func mixedPlan(start *model.Launch) *model.Plan {
+	node := &model.Node{Name: start.From.Path}
+	return &model.Plan{Node: node, From: start.From, Launches: func(minor catalog.Minor, folders model.Folders) []*model.Launch {
+		config := Config{Node: node, From: start.From}
+		if minor >= firstUnmixed {
+			config.Remarks = start.Remarks
+		}
+		return config.Launches(minor, folders)
+	}}
 }
 
 // PatchDirs returns the folders of patches that kubeadm's documents name.
@@ -138,7 +133,13 @@ func PatchDirs(documents []model.Document) (dirs []string) {
 }
 
 // unnamedFolders groups the patches that nothing names, and returns the groups that can only be kubeadm's.
-func unnamedFolders(files []*model.File, inUse map[*model.File]bool) (uses []folderUse) {
+func unnamedFolders(files []*model.File, named []folderUse) (uses []folderUse) {
+	inUse := map[*model.File]bool{}
+	for _, use := range named {
+		for _, file := range use.folder {
+			inUse[file] = true
+		}
+	}
 	type place struct{ machine, folder string }
 	var places []place
 	folders := map[place]patchFolder{}

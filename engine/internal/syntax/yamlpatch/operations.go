@@ -115,7 +115,7 @@ func malformed(operation *yaml.Node) *Failure {
 // test fails if the target surely has another value. A key that is absent equals null.
 func test(target *yaml.Node, pointer source.Text, value *yaml.Node) *Failure {
 	found, failure := find(target, pointer, false, true)
-	if failure == nil && !MayEqual(found, value) {
+	if failure == nil && !mayEqual(found, value) {
 		return &Failure{Cause: FailedTest, Subject: pointer.String(), At: pointer.Span()}
 	}
 	return failure
@@ -239,19 +239,19 @@ func writeItem(list *yaml.Node, op string, steps []source.Text, value *yaml.Node
 	list.Items = slices.DeleteFunc(list.Items, func(item *yaml.Node) bool { return item == nil })
 }
 
-// MayEqual is false if two values surely differ.
-func MayEqual(a, b *yaml.Node) bool {
+// mayEqual is false if two values surely differ.
+func mayEqual(a, b *yaml.Node) bool {
 	switch {
 	case isOpen(a) || isOpen(b) || !a.Value.Known() || !b.Value.Known():
 		return true
 	case a.Kind != b.Kind || len(a.Entries) != len(b.Entries):
 		return false
 	case a.Kind == yaml.List:
-		return slices.EqualFunc(a.Items, b.Items, MayEqual)
+		return slices.EqualFunc(a.Items, b.Items, mayEqual)
 	}
 	return a.String() == b.String() && !slices.ContainsFunc(a.Entries, func(entry yaml.Entry) bool {
 		other := b.Get(entry.Key.String())
-		return other == nil || !MayEqual(entry.Value, other)
+		return other == nil || !mayEqual(entry.Value, other)
 	})
 }
 
