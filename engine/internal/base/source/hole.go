@@ -28,7 +28,7 @@ func Hole(name string, span Span) Text {
 	if len(name) <= maxHoleName && strings.Trim(name, "_") == name && !strings.ContainsFunc(name, notInName) {
 		return Mapped(holeOpen+name+holeClose, span)
 	}
-	word := strings.Trim(strings.Join(strings.FieldsFunc(name, notInName), "_"), "_")
+	word := wordOf(name)
 	if at := strings.LastIndex(name, "::"); at >= 0 && !strings.ContainsFunc(strings.ReplaceAll(name, "::", ""), notInName) {
 		word = name[at+len("::"):] // a Puppet variable, without its class
 	}
@@ -36,6 +36,19 @@ func Hole(name string, span Span) Text {
 		word = word[:min(len(word), maxHoleName)] + holeSum + strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(name))), 16)
 	}
 	return Mapped(holeOpen+word+holeClose, span)
+}
+
+// wordOf puts one underscore in place of each run of other characters.
+func wordOf(name string) string {
+	word, apart := make([]byte, 0, len(name)), false
+	for _, c := range []byte(name) {
+		if !notInName(rune(c)) {
+			word, apart = append(word, c), false
+		} else if !apart {
+			word, apart = append(word, '_'), true
+		}
+	}
+	return strings.Trim(string(word), "_")
 }
 
 func notInName(c rune) bool {
