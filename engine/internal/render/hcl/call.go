@@ -68,6 +68,9 @@ func (n invocation) Eval(r *eval.Run, s *eval.Scope) eval.Value {
 	}
 	c := &call{evaluator: e, name: n.name, args: r.EvalAll(n.args, s), spans: n.spans, at: n.span}
 	f, supported := functions()[n.name]
+	if e.doomed() {
+		return shapeless()
+	}
 	if !supported {
 		return c.opaque()
 	}

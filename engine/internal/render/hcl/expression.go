@@ -32,6 +32,9 @@ func (n access) Eval(r *eval.Run, s *eval.Scope) eval.Value {
 
 func (e *evaluator) follow(v eval.Value, keys []eval.Value, at source.Span) eval.Value {
 	for _, key := range keys {
+		if e.doomed() {
+			return shapeless()
+		}
 		v = e.defined(e.member(v, key, at), at)
 	}
 	return v
@@ -136,8 +139,11 @@ type conditional struct {
 
 func (n conditional) Eval(r *eval.Run, s *eval.Scope) (v eval.Value) {
 	e := evaluatorOf(s)
-	other := n.then
-	r.Branch(n.fork, e.condition(r.Eval(n.condition, s), n.fork.At), func(holds bool) {
+	condition, other := e.condition(r.Eval(n.condition, s), n.fork.At), n.then
+	if e.doomed() {
+		return shapeless()
+	}
+	r.Branch(n.fork, condition, func(holds bool) {
 		taken := n.also
 		if holds {
 			taken, other = n.then, n.also

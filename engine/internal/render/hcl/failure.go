@@ -21,9 +21,15 @@ func (e *evaluator) fail(at source.Span, causes ...eval.Value) eval.Value {
 	if e.failure == nil {
 		e.failure = &failure{succeeds: e.Derive(eval.NewBool(false, at), causes...)}
 	}
+	if e.doomed() {
+		return shapeless()
+	}
 	written := at.String()
 	return e.Opaque("value", at, eval.Plain(written[:min(len(written), maxName)]))
 }
+
+// doomed reports whether the value under way will be dropped, so that neither it nor its branches matter.
+func (e *evaluator) doomed() bool { return e.failure != nil && e.attempts > 0 }
 
 // defined fails for an undefined value, and returns any other.
 func (e *evaluator) defined(v eval.Value, at source.Span) eval.Value {
@@ -39,10 +45,10 @@ func (e *evaluator) defined(v eval.Value, at source.Span) eval.Value {
 // attempt evaluates a node, and keeps its failure from the enclosing expression.
 func (e *evaluator) attempt(node eval.Node, s *eval.Scope) (eval.Value, *failure) {
 	outer := e.failure
-	e.failure = nil
+	e.failure, e.attempts = nil, e.attempts+1
 	v := e.Eval(node, s)
 	own := e.failure
-	e.failure = outer
+	e.failure, e.attempts = outer, e.attempts-1
 	return v, own
 }
 

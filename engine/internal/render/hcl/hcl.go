@@ -40,6 +40,8 @@ type evaluator struct {
 	host Host
 	// failure is the first reason why the real tool would refuse the expression, if there is one.
 	failure *failure
+	// attempts counts the enclosing calls of try() and can().
+	attempts int
 }
 
 func evaluatorOf(s *eval.Scope) *evaluator { return eval.HostOf[*evaluator](s) }
@@ -68,7 +70,7 @@ func (e *evaluator) render(text source.Text, vars eval.Value) eval.Value {
 		e.Skip(template.Unreadable("template", "HCL", fault))
 		return e.fail(text.Span())
 	}
-	inner := &evaluator{Run: e.Run, host: templateHost{e.host, vars}, failure: e.failure}
+	inner := &evaluator{Run: e.Run, host: templateHost{e.host, vars}, failure: e.failure, attempts: e.attempts}
 	v := inner.evaluate(tree)
 	e.failure = inner.failure
 	return v

@@ -45,7 +45,7 @@ type loop struct {
 // turns calls visit for each item that passes the filter. ok is false if the subject is no collection.
 func (n loop) turns(s *eval.Scope, visit func(inner *eval.Scope)) (subject eval.Value, open, ok bool) {
 	e := evaluatorOf(s)
-	if subject = e.Eval(n.collection, s); subject.Kind != eval.List && subject.Kind != eval.Map && subject.Kind != eval.Unknown {
+	if subject = e.Eval(n.collection, s); e.doomed() || subject.Kind != eval.List && subject.Kind != eval.Map && subject.Kind != eval.Unknown {
 		return subject, false, false
 	}
 	open = Each(e.Run, subject, n.body.Or(n.span), func(key, item eval.Value) {

@@ -1,6 +1,8 @@
 package hcl
 
 import (
+	"cmp"
+
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -50,13 +52,20 @@ func (n operation) Eval(r *eval.Run, s *eval.Scope) eval.Value {
 
 // connect is && and ||. An operand that settles the answer makes a failure of the other one harmless.
 func (n operation) connect(e *evaluator, s *eval.Scope) eval.Value {
-	operand := func(i int) eval.Value { return e.condition(e.Eval(n.operands[i], s), n.span) }
-	connect, settled, earlier := e.Both, eval.No, e.failure
+	earlier := e.failure
+	failed := earlier
+	operand := func(i int) eval.Value {
+		e.failure = earlier
+		v := e.condition(e.Eval(n.operands[i], s), n.span)
+		failed = cmp.Or(failed, e.failure)
+		return v
+	}
+	connect, settled := e.Both, eval.No
 	if n.operator == hclsyntax.OpLogicalOr {
 		connect, settled = e.Either, eval.Yes
 	}
 	v := connect(operand(0), func() eval.Value { return operand(1) }, n.span).Like(eval.Bool)
-	if e.failure != earlier && !e.Doubtful(v) && e.Truth(v) == settled {
+	if e.failure = failed; failed != earlier && !e.Doubtful(v) && e.Truth(v) == settled {
 		e.failure = earlier
 	}
 	return v

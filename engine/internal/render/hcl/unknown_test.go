@@ -36,6 +36,7 @@ func TestHolesAndBranches(t *testing.T) {
 		{"x = \"b\"\n" + `out = contains(["a", "c"], var.x) ? "a" : "b"`, "b", "when var.x == 'a': a"},
 		{"x = \"b\"\n" + `out = startswith(var.x, "a") ? "a" : "b"`, "b", "when var.x starts with 'a': a"},
 		{`out = try(var.x.a, "--default")`, "${var.x.a}", "when var.x.a is not defined: --default"},
+		{`out = try({}.a ? "a" : "b", [for v in {}.a : "c"], "d")`, "d"},
 		{`out = try(var.x.a, "")`, "${var.x.a}"},
 		{`out = try(file("absent"), "--default")`, "${file_absent}", "when `file(\"absent\")` fails: --default"},
 		{`out = lookup(var.x, "a", "--default")`, "${var.x.a}", "when var.x.a is not defined: --default"},
