@@ -32,3 +32,19 @@ func (t Text) Original() (plain Text, ok bool) {
 	}
 	return t, false
 }
+
+// WithOriginals returns the text, and after it what [Encoded] was given for any of its parts, at any depth.
+func (t Text) WithOriginals() Text {
+	texts := []Text{t}
+	var last *encoding
+	for _, p := range t.overlapping() {
+		// Indentation cuts one encoding into many pieces.
+		if p.encodes != nil && p.encodes != last {
+			texts, last = append(texts, p.encodes.plain.WithOriginals()), p.encodes
+		}
+	}
+	if last == nil {
+		return t
+	}
+	return Join(texts, "\n")
+}

@@ -22,6 +22,9 @@ func TestEncodedTextKeepsItsPlaces(t *testing.T) {
 	if got := slices.Collect(pasted.Sources); !slices.Equal(got, []Span{plain.Span(), file.Span()}) {
 		t.Errorf("the sources are %q", got)
 	}
+	if got := pasted.WithOriginals(); got.String() != "content: aGk=\n\nhi" {
+		t.Errorf("with its originals it is %q", got)
+	}
 	if _, ok := pasted.Original(); ok {
 		t.Error("a text that only holds an encoding has an original")
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/change/mention"
 	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
 
 // templateRisk returns an error if the edited text is in a template variable that is also rendered into something other
@@ -17,6 +18,11 @@ func (p *planner) templateRisk() error {
 		return nil
 	}
 	for _, place := range p.places() {
+		if tracer, traces := project.Project.(template.Tracer); traces {
+			if use := tracer.OtherUse(place); !use.IsZero() {
+				return fmt.Errorf("%s uses the value too", at(use))
+			}
+		}
 		scope := mention.Project(project)
 		if p.hasFile(place.File.Path) {
 			scope = mention.File(place.File.Path)

@@ -39,6 +39,10 @@ func (p *planner) recipeOfTerraformBlock(start *model.Launch) *recipe {
 		name: start.From.Path, from: start.From, anchor: start.Anchor, role: roleOf(block.Get("machine_type").String()),
 		contract: releaseIn(versionText(block.Get("talos_version"))),
 	}
+	if r.contract.minor >= severalDocumentsSince {
+		// A provider that is older than the contract generates the forms of its own time.
+		r.contract = release{}
+	}
 	if r.role != anyRole {
 		r.name, r.base = string(r.role), generatedBase
 	}

@@ -44,14 +44,23 @@ func (r *Run) Quietly(do func()) {
 
 // Failing runs each job once, and returns those that skip a file or pass a limit.
 // It is for jobs that only read a file, whose branches matter only if that fails.
-func Failing(target catalog.Minor, jobs []Job) (failing []Job) {
+func Failing(target catalog.Minor, jobs []Job) []Job {
+	return tried(target, jobs, func(r *Run) bool { return r.abandoned || len(r.unchecked) > 0 })
+}
+
+// Emitting runs each job once, and returns those that emit a file.
+func Emitting(target catalog.Minor, jobs []Job) []Job {
+	return tried(target, jobs, func(r *Run) bool { return len(r.outputs) > 0 })
+}
+
+func tried(target catalog.Minor, jobs []Job, keep func(*Run) bool) (kept []Job) {
 	e := &Exploration{jobs: jobs, base: newWorld(target), spent: make([]budget, len(jobs))}
 	for i, job := range jobs {
-		if r := e.run(i, e.base); r.abandoned || len(r.unchecked) > 0 {
-			failing = append(failing, job)
+		if keep(e.run(i, e.base)) {
+			kept = append(kept, job)
 		}
 	}
-	return failing
+	return kept
 }
 
 func (e *Exploration) skip(reason source.Error) {

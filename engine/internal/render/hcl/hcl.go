@@ -63,6 +63,12 @@ func Template(r *eval.Run, text source.Text, vars eval.Value, host Host) eval.Va
 	return (&evaluator{Run: r, host: host}).render(text, vars)
 }
 
+// IsTemplate reports whether a text parses as a template.
+func IsTemplate(r *eval.Run, text source.Text) bool {
+	_, fault := r.ParseTree(text, "HCL", parseTemplate)
+	return fault == nil
+}
+
 func (e *evaluator) render(text source.Text, vars eval.Value) eval.Value {
 	defer e.Enter(text.Span())()
 	tree, fault := e.ParseTree(text, "HCL", parseTemplate)

@@ -57,6 +57,12 @@ func Evaluated(path string, projects ...Project) (spans []source.Span) {
 	return spans
 }
 
+// Tracer is a project that knows where its values go.
+type Tracer interface {
+	// OtherUse returns what takes the value at a place for something besides a component, or nowhere.
+	OtherUse(place source.Span) source.Span
+}
+
 // ExtraFlags is the Name of an output that lists some of a component's flags, one a line.
 const ExtraFlags = "extra-flags"
 

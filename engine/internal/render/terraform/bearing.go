@@ -1,9 +1,12 @@
 package terraform
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/render/hcl"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
@@ -14,10 +17,25 @@ type bearing struct {
 	*layout
 	// users holds the symbols that refer to each.
 	users map[string][]string
-	// mentioning are those whose own source may be about a component, and configuring those that seem to configure one.
-	mentioning, configuring []string
-	// possible and likely are all that these reach.
-	possible, likely map[string]bool
+	// mentioning are those whose own source may be about a component, configuring those that seem to configure one, and
+	// writing those that do so in a whole file.
+	mentioning, configuring, writing []string
+	// objects are those that are written or declared as objects.
+	objects []string
+	// calls holds the symbols of the calls of local modules, each of which uses all its outputs.
+	calls map[string]bool
+	// definitions holds the expressions of each file, and takers the names of the blocks, by their symbols.
+	definitions map[*source.File][]definition
+	takers      map[string]source.Span
+	// possible, likely and withFile are all that the three sorts reach. nearFile are those that the third reaches by way of
+	// no other object, which would lead on to all that take any of its members.
+	possible, likely, withFile, nearFile map[string]bool
+}
+
+// definition is an expression that gives a symbol its value.
+type definition struct {
+	at     source.Span
+	symbol string
 }
 
 func symbol(m *module, address string) string { return m.files[0] + " " + address }
@@ -32,14 +50,20 @@ func addressOf(names []string) string {
 
 // passesOn reports whether expressions take texts from a block of some type. From others they take addresses and ids.
 func passesOn(kind string) bool {
-	return slices.Contains([]string{callKind, "template_file", "local_file", "local_sensitive_file", "null_resource", "null_data_source", "terraform_data"}, kind)
+	return onlyComputes(kind) || slices.Contains([]string{callKind, "local_file", "local_sensitive_file", "null_resource", "terraform_data"}, kind)
 }
 
+// onlyComputes reports whether a block of some type does nothing but give a value to others.
+func onlyComputes(kind string) bool { return kind == "template_file" || kind == "null_data_source" }
+
 func newBearing(l *layout, modules []*module, sets map[*module][]*valueSet) *bearing {
-	b := &bearing{layout: l, users: map[string][]string{}}
+	b := &bearing{layout: l, users: map[string][]string{}, calls: map[string]bool{}, definitions: map[*source.File][]definition{}, takers: map[string]source.Span{}}
 	for _, m := range modules {
 		for name, body := range m.variables {
 			b.add(m, symbol(m, "var."+name), name, body.Get("default"))
+			if strings.Contains(quoted(body.Get("type")), "object") {
+				b.objects = append(b.objects, symbol(m, "var."+name))
+			}
 		}
 		for _, set := range sets[m] {
 			for name, attribute := range set.given {
@@ -48,18 +72,33 @@ func newBearing(l *layout, modules []*module, sets map[*module][]*valueSet) *bea
 		}
 		for _, v := range m.values {
 			b.add(m, symbol(m, v.address), v.name.String(), m.byAddress[v.address])
+			if isObject(m.byAddress[v.address]) {
+				b.objects = append(b.objects, symbol(m, v.address))
+			}
 		}
 		for _, block := range m.blocks {
 			b.addBlock(m, block)
 		}
 	}
 	b.possible, b.likely = template.Reachable(b.mentioning, b.users), template.Reachable(b.configuring, b.users)
+	b.withFile = template.Reachable(b.writing, b.users)
+	direct := maps.Clone(b.users)
+	for _, own := range b.objects {
+		delete(direct, own)
+	}
+	for _, own := range b.writing {
+		direct[own] = b.users[own]
+	}
+	b.nearFile = template.Reachable(b.writing, direct)
 	return b
 }
 
 func (b *bearing) addBlock(m *module, block *block) {
 	own := symbol(m, block.address)
 	if block.callee == nil {
+		if !onlyComputes(block.kind) {
+			b.takers[own] = block.name.Span()
+		}
 		if readerOf(block.kind) != nil {
 			b.mentioning = append(b.mentioning, own)
 		}
@@ -67,6 +106,7 @@ func (b *bearing) addBlock(m *module, block *block) {
 		b.addBody(m, own, block.body)
 		return
 	}
+	b.calls[own] = true
 	for _, v := range block.callee.values {
 		if output := symbol(block.callee, v.address); strings.HasPrefix(v.address, "output.") {
 			b.users[output] = append(b.users[output], own)
@@ -84,7 +124,7 @@ func (b *bearing) addBlock(m *module, block *block) {
 
 func (b *bearing) addBody(m *module, own string, body *hcl.Body) {
 	for _, attribute := range body.Attributes {
-		if name := attribute.Name.String(); name != "depends_on" {
+		if name := attribute.Name.String(); name != "depends_on" && name != "count" {
 			b.add(m, own, name, attribute.Value)
 		}
 	}
@@ -96,15 +136,27 @@ func (b *bearing) addBody(m *module, own string, body *hcl.Body) {
 	}
 }
 
+// symbolOf returns what a reference takes its value from, or "" if that is no text of the tree.
+func symbolOf(m *module, names []string) string {
+	switch block := m.blockAt[addressOf(names)]; {
+	case block == nil:
+	case block.callee != nil && len(names) > 2:
+		return symbol(block.callee, "output."+names[2])
+	case !passesOn(block.kind) || block.kind == callKind && block.callee == nil:
+		return ""
+	}
+	return symbol(m, addressOf(names))
+}
+
 // add notes what an expression, which may be nil, gives to a symbol.
 func (b *bearing) add(m *module, own, name string, e *hcl.Expression) {
 	if e == nil {
 		return
 	}
+	b.definitions[e.Span().File] = append(b.definitions[e.Span().File], definition{e.Span(), own})
 	for _, names := range e.References() {
-		address := addressOf(names)
-		if block := m.blockAt[address]; block == nil || passesOn(block.kind) && (block.kind != callKind || block.callee != nil) {
-			b.users[symbol(m, address)] = append(b.users[symbol(m, address)], own)
+		if used := symbolOf(m, names); used != "" {
+			b.users[used] = append(b.users[used], own)
 		}
 	}
 	written := name + " = " + e.Span().String()
@@ -112,8 +164,13 @@ func (b *bearing) add(m *module, own, name string, e *hcl.Expression) {
 	if mentions || readsFiles(written) {
 		b.mentioning = append(b.mentioning, own)
 	}
-	if mentions && b.configures(written) || slices.ContainsFunc(b.namedIn(written), func(file string) bool { return template.Configures(b.tree, file, file) }) {
-		b.mentioning, b.configuring = append(b.mentioning, own), append(b.configuring, own)
+	namesFile := slices.ContainsFunc(b.namedIn(written), func(file string) bool { return template.Configures(b.tree, file, file) })
+	if !namesFile && (!mentions || !b.configures(written)) {
+		return
+	}
+	b.mentioning, b.configuring = append(b.mentioning, own), append(b.configuring, own)
+	if namesFile || signs.ContainsAny(written, []string{"<<", `\n`, "encode("}) || slices.Contains(commandKeys, name) || strings.Contains(written, "apiVersion") {
+		b.writing = append(b.writing, own)
 	}
 }
 
@@ -128,13 +185,12 @@ func (b *bearing) bears(m *module, attribute hcl.Attribute) bool {
 	written := attribute.Value.Span().String()
 	return b.mentions(attribute.Name.String()) || b.mentions(written) || readsFiles(written) ||
 		slices.ContainsFunc(attribute.Value.References(), func(names []string) bool {
-			address := addressOf(names)
-			if block := m.blockAt[address]; block != nil {
-				return passesOn(block.kind) && b.possible[symbol(m, address)]
-			}
-			return b.possible[symbol(m, address)] || !slices.Contains([]string{"var", "local", "count", "path", "terraform"}, names[0])
+			isOfLoop := m.blockAt[addressOf(names)] == nil && !slices.Contains([]string{"var", "local", "count", "path", "terraform"}, names[0])
+			return isOfLoop || b.possible[symbolOf(m, names)]
 		})
 }
 
-// isUsed reports whether any expression refers to a symbol.
-func (b *bearing) isUsed(own string) bool { return len(b.users[own]) > 0 }
+// isUsed reports whether any expression refers to a symbol, or to the call whose output it is.
+func (b *bearing) isUsed(own string) bool {
+	return slices.ContainsFunc(b.users[own], func(user string) bool { return !b.calls[user] || len(b.users[user]) > 0 })
+}

@@ -14,88 +14,6 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
 
-// root is a root module with one set of values.
-type root struct {
-	*project
-	*plan
-	set   *valueSet
-	found *survey
-	// applied and patchedElsewhere are those of the survey, once it is done.
-	applied          map[string]bool
-	patchedElsewhere bool
-	// resources are the tasks for blocks. ends are those for the outputs and locals that nothing takes, and middles those
-	// for the other locals.
-	resources, ends, middles []task
-}
-
-func newRoot(p *project, plan *plan, set *valueSet) *root {
-	t := &root{project: p, plan: plan, set: set, found: newSurvey()}
-	for _, at := range plan.places {
-		t.surveyPlace(at)
-	}
-	for _, at := range plan.places {
-		for _, v := range at.module.values {
-			if own := symbol(at.module, v.address); p.likely[own] && t.found.evaluated[own] && !(task{value: v}).isOutput() && p.isUsed(own) {
-				t.middles = append(t.middles, task{place: at, value: v})
-			}
-		}
-	}
-	t.applied, t.patchedElsewhere = t.found.applied, t.found.patchedElsewhere
-	return t
-}
-
-// surveyPlace runs a module's tasks, and keeps those that emit something or are likely to in another branch.
-func (t *root) surveyPlace(at place) {
-	m := at.module
-	isWorthwhile := func(own task, address string) bool {
-		if !t.possible[symbol(m, address)] {
-			return false
-		}
-		before, finished := t.found.outputs, false
-		eval.Evaluate(hcl.Language(), func(r *eval.Run) {
-			own.run(r, t.begin(t.found), func(*instance) bool { return true }, nil)
-			finished = true
-		})
-		// A task that passes a limit is kept, so that this is reported.
-		return t.found.outputs > before || t.likely[symbol(m, address)] || !finished && own.block != nil && readerOf(own.block.kind) != nil
-	}
-	for _, b := range m.blocks {
-		if own := (task{place: at, block: b}); b.callee == nil && isWorthwhile(own, b.address) {
-			t.resources = append(t.resources, own)
-		}
-	}
-	for _, v := range m.values {
-		own := task{place: at, value: v}
-		isEnd := !t.isUsed(symbol(m, v.address)) || own.isOutput() && (len(at.calls) == 0 || !t.isUsed(symbol(t.callerOf(at), at.calls[len(at.calls)-1].address)))
-		if isEnd && isWorthwhile(own, v.address) {
-			t.ends = append(t.ends, own)
-		}
-	}
-	names := mayHoldVersion(m)
-	eval.Evaluate(hcl.Language(), func(r *eval.Run) {
-		at.each(r, t.begin(nil), func(i *instance) {
-			t.found.noteNamed(r, i, names)
-			for _, b := range m.blocks {
-				if given := b.body.Get(versionArgument(b)); given != nil {
-					i.turns(r, b, func(own turn) {
-						for _, v := range itemsOf(own.eval(r, given)) {
-							t.found.of(i).given = appendVersions(t.found.of(i).given, v.Text)
-						}
-					})
-				}
-			}
-		})
-	})
-}
-
-// callerOf returns the module that has the last of a place's calls.
-func (t *root) callerOf(at place) *module {
-	if len(at.calls) < 2 {
-		return t.top
-	}
-	return at.calls[len(at.calls)-2].callee
-}
-
 // cluster is those of a root's modules that are on one minor.
 type cluster struct {
 	*root
@@ -161,8 +79,12 @@ func (c *cluster) name() string {
 // language binds the variables that hold the cluster's version to the target.
 func (c *cluster) language() *eval.Language {
 	language := *hcl.Language()
+	if minor := minorOf(c.version); minor < catalog.Oldest() || minor > catalog.Newest() {
+		// The target is then only the nearest minor, which the files must not seem to state.
+		return &language
+	}
 	language.IsVersion = func(name string, v eval.Value) bool {
-		return c.version.Len() > 0 && v.Kind == eval.String && minorOf(v.Text) == minorOf(c.version) && (namesVersion(name) || c.version.Uses(v.Span()))
+		return v.Kind == eval.String && minorOf(v.Text) == minorOf(c.version) && (namesVersion(name) || c.version.Uses(v.Span()))
 	}
 	return &language
 }
@@ -188,14 +110,30 @@ func (c *cluster) render(target catalog.Minor) (all template.Rendering) {
 		return jobs
 	}
 	explore(jobsOf(c.resources, nil, false))
-	explore(jobsOf(c.ends, sure.hasMostOf, false))
-	explore(jobsOf(c.middles, func(text source.Text) bool { return c.elsewhere.hasMostOf(text) || c.guessed.hasMostOf(text) }, true))
+	explore(jobsOf(c.ends, c.isAmong(sure), false))
+	explore(eval.Emitting(target, jobsOf(c.middles, c.isAmong(c.anywhere), true)))
 	explore(c.templateJobs(sure, language))
+	// Templates of other programs are rendered on the way.
+	all.Unchecked = slices.DeleteFunc(all.Unchecked, func(reason source.Error) bool {
+		return !reason.Limit && !isHCL(reason.Span.File.Path) && !c.tree.Relevant(reason.Span.File.Path)
+	})
+	for i, reason := range all.Unchecked {
+		if name := reason.Span.File.Path; !reason.Limit && !isHCL(name) && !template.Configures(c.tree, name, name) {
+			all.Unchecked[i] = template.Doubtful(reason)
+		}
+	}
 	if c.limit != nil {
 		all.Unchecked = append(all.Unchecked, *c.limit)
 	}
 	all.Unchecked = append(all.Unchecked, c.faults...)
 	return all
+}
+
+// isAmong returns a test of whether all that a text says of a component is marked.
+func (c *cluster) isAmong(m marks) func(source.Text) bool {
+	return func(text source.Text) bool {
+		return m.hasAll(text, func(stretch string) bool { return strings.Contains(stretch, "--") || c.mentions(stretch) })
+	}
 }
 
 func supposing(condition model.Atom, do func(*eval.Run)) func(*eval.Run) {
@@ -207,14 +145,14 @@ func supposing(condition model.Atom, do func(*eval.Run)) func(*eval.Run) {
 func (c *cluster) templateJobs(sure marks, language *eval.Language) (jobs []eval.Job) {
 	for _, name := range c.templates {
 		file, err := c.tree.Read(name)
-		if err != nil || sure.hasMostOf(file.Text()) {
+		if err != nil || sure.hasAnyOf(file) {
 			continue
 		}
 		job := strayJob(c.tree, c.vars, name, language)
 		switch {
-		case c.guessed.hasAnyOf(file) && !sure.hasAnyOf(file), c.found.templates[name] && !c.elsewhere.hasAnyOf(file):
+		case c.guessed.hasAnyOf(file), c.found.templates[name] && !c.anywhere.hasAnyOf(file):
 			jobs = append(jobs, job)
-		case c.isLast && !c.elsewhere.hasAnyOf(file) && !c.guessed.hasAnyOf(file):
+		case c.isLast && !c.anywhere.hasAnyOf(file):
 			job.Do = supposing(model.Atom{Subject: path.Base(name), Relation: "is rendered"}, job.Do)
 			jobs = append(jobs, job)
 		}
@@ -227,10 +165,8 @@ func (c *cluster) mark(sure marks, rendering template.Rendering) {
 	lost := map[string]bool{}
 	for _, variant := range rendering.Variants {
 		for _, output := range variant.Outputs {
-			if variant.Undecided {
+			if c.anywhere.add(output.Text); variant.Undecided {
 				c.guessed.add(output.Text)
-			} else {
-				c.elsewhere.add(output.Text)
 			}
 		}
 		for _, id := range variant.Removed {
@@ -238,7 +174,7 @@ func (c *cluster) mark(sure marks, rendering template.Rendering) {
 		}
 	}
 	for _, output := range rendering.Baseline {
-		if c.elsewhere.add(output.Text); lost[output.ID] {
+		if c.anywhere.add(output.Text); lost[output.ID] {
 			c.guessed.add(output.Text)
 		} else {
 			sure.add(output.Text)

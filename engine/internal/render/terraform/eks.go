@@ -76,7 +76,8 @@ func (w *writer) takeNodeGroup(group eval.Value) eval.Value {
 func (w *writer) bootstrap(given map[userDataPart][]eval.Value, options source.Text) {
 	lines := w.texts(eval.NewList(given[commandsBefore], source.Span{}))
 	if flags := w.r.Join(given[kubeletFlags], source.Plain(" ")); flags.TrimSpace().Len() > 0 {
-		options = w.r.Concat(options, source.Plain(` --kubelet-extra-args '`), w.r.Replace(flags, "'", `'"'"'`, -1), source.Plain("'"))
+		// The modules paste them between double quotes, where the shell expands commands.
+		options = w.r.Concat(options, source.Plain(` --kubelet-extra-args "`), flags, source.Plain(`"`))
 	}
 	setsVariable := slices.ContainsFunc(lines, func(line source.Text) bool { return strings.Contains(line.String(), "export KUBELET_EXTRA_ARGS=") })
 	if options.TrimSpace().Len() > 0 || setsVariable {

@@ -157,7 +157,7 @@ func (l *layout) mentions(content string) bool {
 // ownWords are the parts of names by which Terraform's resources and arguments tell of a component.
 var ownWords = []string{
 	"talos_machine", "rke_cluster", "rancher2_cluster", "kind_cluster", "bootstrap_extra_args", "bootstrap_additional_options",
-	"apiserver_", "api_server_", "kube_api", "controller_manager_", "scheduler_extra_",
+	"apiserver_", "api_server_", "kube_api", "controller_manager_", "extra_args",
 }
 
 func readsFiles(content string) bool {

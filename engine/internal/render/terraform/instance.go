@@ -30,16 +30,34 @@ type instance struct {
 	// call is zero for the root module.
 	call     turn
 	known    *eval.Scope
+	traces   map[string]*eval.Trace
 	children map[string]*instance
 }
 
 // begin returns the root module for a run.
 func (t *root) begin(s *survey) *instance {
-	return newInstance(&evaluation{root: t, generators: map[string]turn{}, survey: s}, t.top, "", turn{})
+	t.current = newInstance(&evaluation{root: t, generators: map[string]turn{}, survey: s}, t.top, "", turn{})
+	return t.current
+}
+
+// now returns the instance as the current run has it. A value that a variant takes from the baseline leads to those of that run.
+func (i *instance) now() *instance {
+	switch {
+	case i.evaluation == i.current.evaluation:
+		return i
+	case i.call.block == nil:
+		return i.current
+	}
+	return i.call.now().child()
+}
+
+func (t turn) now() turn {
+	t.instance = t.instance.now()
+	return t
 }
 
 func newInstance(e *evaluation, m *module, prefix string, call turn) *instance {
-	return &instance{evaluation: e, module: m, prefix: prefix, call: call, known: &eval.Scope{}, children: map[string]*instance{}}
+	return &instance{evaluation: e, module: m, prefix: prefix, call: call, known: &eval.Scope{}, traces: map[string]*eval.Trace{}, children: map[string]*instance{}}
 }
 
 // once computes a value of the instance. One that needs itself is unknown there.
@@ -47,8 +65,15 @@ func (i *instance) once(r *eval.Run, key string, at source.Span, compute func(na
 	if _, done := i.known.Own(key); !done {
 		defer r.Enter(at)()
 		i.known.Set(key, eval.Value{Kind: eval.Unknown, Text: source.Hole(i.prefix+key, at)})
-		r.Aside(func() { i.known.Set(key, r.Computed(func() eval.Value { return compute(i.prefix + key) })) })
+		r.Aside(func() {
+			v, trace := r.Reuse(eval.Slot{Name: i.prefix + key}, func() eval.Value {
+				return r.Computed(func() eval.Value { return compute(i.prefix + key) })
+			})
+			i.known.Set(key, v)
+			i.traces[key] = trace
+		})
 	}
+	r.DependOn(i.traces[key])
 	v := r.Lookup(i.known, key, at)
 	if v.Kind == eval.Unknown {
 		v.Text = source.Mapped(v.String(), at)
@@ -113,6 +138,8 @@ func (i *instance) value(r *eval.Run, address string, at source.Span) eval.Value
 type scope struct {
 	*instance
 	names map[string]eval.Value
+	// trace is what the value of each rests on, if there is one.
+	trace *eval.Trace
 }
 
 func (i *instance) outer() scope { return scope{instance: i} }
@@ -124,7 +151,8 @@ func (s scope) with(name string, v eval.Value) scope {
 			names[other] = earlier
 		}
 	}
-	return scope{s.instance, names}
+	s.names = names
+	return s
 }
 
 // eval evaluates an expression. One that is nil is null.
@@ -139,6 +167,9 @@ func (s scope) eval(r *eval.Run, e *hcl.Expression) eval.Value {
 // Resolve implements [hcl.Host].
 func (s scope) Resolve(r *eval.Run, names []string, at source.Span) (eval.Value, int) {
 	if v, found := s.names[names[0]]; found {
+		if s.trace != nil {
+			r.DependOn(s.trace)
+		}
 		return v, 1
 	}
 	address := addressOf(names)

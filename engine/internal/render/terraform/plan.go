@@ -34,7 +34,7 @@ func (p *project) planOf(root *module) *plan {
 	isWanted = func(m *module) bool {
 		if _, known := wanted[m]; !known {
 			wanted[m] = false
-			wanted[m] = slices.ContainsFunc(m.values, func(v value) bool { return p.likely[symbol(m, v.address)] }) ||
+			wanted[m] = slices.ContainsFunc(m.values, func(v value) bool { return p.withFile[symbol(m, v.address)] }) ||
 				slices.ContainsFunc(m.blocks, func(b *block) bool {
 					return b.callee != nil && isWanted(b.callee) || b.callee == nil && (p.possible[symbol(m, b.address)] || versionArgument(b) != "")
 				})
@@ -79,6 +79,13 @@ func (t task) span() source.Span {
 		return t.block.name.Span()
 	}
 	return t.value.name.Span()
+}
+
+func (t task) symbol() string {
+	if t.block != nil {
+		return symbol(t.module, t.block.address)
+	}
+	return symbol(t.module, t.value.address)
 }
 
 func (t task) isOutput() bool { return strings.HasPrefix(t.value.address, "output.") }

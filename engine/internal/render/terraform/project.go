@@ -27,13 +27,15 @@ type project struct {
 	clusters  []template.Cluster
 	faults    []source.Error
 	coverage  eval.Coverage
-	// elsewhere holds the text that some cluster has, or that a branch has which the values rule out. guessed holds the
-	// text that is there or not by a condition which the values do not decide.
-	elsewhere, guessed marks
+	// anywhere holds the text that any cluster has in any branch, and guessed that which is there or not by a condition
+	// that the values do not decide.
+	anywhere, guessed marks
+	// taken holds what the surveys have found each block to emit, by its symbol.
+	taken map[string]taken
 }
 
 func newProject(l *layout, group []*unit, vars template.Vars) *project {
-	p := &project{dir: group[0].dir, vars: vars.Nodes(), owned: map[string]bool{}, elsewhere: marks{}, guessed: marks{}}
+	p := &project{dir: group[0].dir, vars: vars.Nodes(), owned: map[string]bool{}, anywhere: marks{}, guessed: marks{}, taken: map[string]taken{}}
 	modules, byUnit := make([]*module, len(group)), map[*unit]*module{}
 	for i, u := range group {
 		modules[i] = load(l.tree, u)
@@ -117,7 +119,8 @@ func (p *project) own(files []string, faults []source.Error) {
 			continue
 		}
 		fault = template.Unreadable("file", "HCL", &fault)
-		if err != nil || !p.tree.Signs().MayConfigure(file.Content) && !p.configures(file.Content) || isOtherDialect(file.Content) {
+		// A tfvars file may be one for people to fill in.
+		if err != nil || isValuesFile(file.Path) || !p.tree.Signs().MayConfigure(file.Content) && !p.configures(file.Content) || isOtherDialect(file.Content) {
 			fault = template.Doubtful(fault)
 		}
 		if !slices.Contains(p.faults, fault) {
@@ -142,7 +145,9 @@ func (p *project) namedTemplates(m *module) (names []string) {
 	for _, name := range m.files {
 		if file, err := p.tree.Read(name); err == nil && len(m.faults) == 0 {
 			for _, written := range matchesAt(strings.ReplaceAll(file.Content, "(\n", "("), "template", templateCall()) {
-				names = append(names, path.Join(m.dir, written))
+				if name := path.Join(m.dir, written); p.tree.Relevant(name) && isTemplate(p.tree, name) {
+					names = append(names, name)
+				}
 			}
 		}
 	}

@@ -31,6 +31,9 @@ func readerOf(kind string) func(*writer) {
 
 // write emits what one turn of a block holds.
 func (w *writer) write() {
+	if w.survey != nil {
+		w.survey.evaluated[symbol(w.module, w.block.address)] = true
+	}
 	w.provision()
 	kind := strings.TrimSuffix(w.block.kind, "_v1")
 	switch read := readerOf(kind); {
@@ -38,7 +41,7 @@ func (w *writer) write() {
 		read(w)
 	case kind == callKind:
 		w.call()
-	case kind == "template_file", kind == "terraform_data", kind == "null_data_source":
+	case onlyComputes(kind), kind == "terraform_data":
 		// What takes their results emits them.
 	case kind == "cloudinit_config", kind == "template_cloudinit_config":
 		w.multipart(itemsOf(member(w.whole(), "part")), "MIMEBOUNDARY")

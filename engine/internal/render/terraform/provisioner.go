@@ -84,7 +84,7 @@ func (w *writer) multipart(parts []eval.Value, boundary string) {
 		}
 		texts = append(texts, source.Text{}, hcl.Decoded(w.r, content))
 	}
-	if text := w.lines(append(texts, source.Plain("--"+boundary+"--"))); w.mentions(text.String()) {
+	if text := w.lines(append(texts, source.Plain("--"+boundary+"--"))); w.isAbout(text) {
 		w.emit(template.Output{Template: w.home, Embedded: true, Name: "user-data", Text: text})
 	}
 }

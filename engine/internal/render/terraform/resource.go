@@ -38,7 +38,8 @@ func (i *instance) keyed(b *block, all, key, item eval.Value) turn {
 	if all.Kind == eval.List {
 		key = item
 	}
-	return turn{i.outer().with("each", pair(all.Span(), key, item)), b, b.address + `["` + source.Display(key.String()) + `"]`}
+	s := scope{instance: i, trace: i.traces[b.address+".for_each"]}
+	return turn{s.with("each", pair(all.Span(), key, item)), b, b.address + `["` + source.Display(key.String()) + `"]`}
 }
 
 // copies returns how many turns a count stands for.
@@ -52,7 +53,14 @@ func copies(count eval.Value) int {
 
 func (i *instance) repetition(r *eval.Run, b *block, name string) (eval.Value, source.Span) {
 	e := b.body.Get(name)
-	return i.once(r, b.address+"."+name, e.Span(), func(string) eval.Value { return i.outer().eval(r, e) }), e.Span()
+	return i.once(r, b.address+"."+name, e.Span(), func(address string) eval.Value {
+		v := i.outer().eval(r, e)
+		// Without a tfvars file, an empty default is a blank for the user to fill in.
+		if isEmpty := v.String() == "0" || v.Kind >= eval.List && v.Known() && len(v.Items())+len(v.Map.Entries()) == 0; isEmpty && !v.Fixed() && len(i.set.files) == 0 {
+			return r.Unknown(address, e.Span())
+		}
+		return v
+	}), e.Span()
 }
 
 // turns visits what a block makes. If it makes nothing, a variant has it make something. An unknown number is no doubt,
@@ -126,6 +134,7 @@ func (t turn) child() *instance {
 // attributes returns a module's outputs, or a resource's arguments. Whatever else is asked of it is unknown.
 func (t turn) attributes(at source.Span) eval.Value {
 	return eval.NewSupplied(t.prefix+t.address, at, func(r *eval.Run, name string, at source.Span) (eval.Value, bool) {
+		t := t.now()
 		if t.block.kind == callKind {
 			if t.block.callee == nil {
 				return eval.Value{}, false
@@ -140,17 +149,9 @@ func (t turn) attribute(r *eval.Run, name, address string, at source.Span) eval.
 	body, unknown := t.block.body, r.Unknown(address, at).Like(eval.Unknown)
 	switch kind := t.block.kind; {
 	case kind == "template_file" && name == "rendered":
-		text, vars := t.eval(r, body.Get("template")), t.eval(r, body.Get("vars"))
-		if text.Kind != eval.String || !text.Text.Known() && !isHCL(mainFile(text.Text)) {
-			return unknown
-		}
-		if t.survey != nil && !isHCL(mainFile(text.Text)) {
-			t.survey.templates[mainFile(text.Text)] = true
-		}
-		if isHCL(mainFile(text.Text)) && !strings.Contains(text.String(), "${") {
+		if text, ok := t.renderOldWay(r); ok {
 			return text
 		}
-		return hcl.Template(r, text.Text, vars, t.scope)
 	case strings.HasPrefix(t.block.address, "data.local_") && name == "content":
 		if file := t.File(r, t.eval(r, body.Get("filename"))); file != nil {
 			return eval.NewString(file.Text())
@@ -159,6 +160,8 @@ func (t turn) attribute(r *eval.Run, name, address string, at source.Span) eval.
 		return t.eval(r, body.Get("input"))
 	case generatesTalos(kind) && strings.HasPrefix(name, "machine_config"):
 		t.generators[unknown.String()] = t
+		// Each run has to note that for itself.
+		r.DependOn(nil)
 	case body.Get(name) != nil:
 		// A provider may fill in an argument that is null.
 		if v := t.eval(r, body.Get(name)); v.Kind != eval.Null {
@@ -166,6 +169,26 @@ func (t turn) attribute(r *eval.Run, name, address string, at source.Span) eval.
 		}
 	}
 	return unknown
+}
+
+// renderOldWay gives the text of the data source that came before templatefile(). Its first releases had a syntax of their
+// own, so a file that does not parse is left to be read as a plain one.
+func (t turn) renderOldWay(r *eval.Run) (eval.Value, bool) {
+	text, vars := t.eval(r, t.block.body.Get("template")), t.eval(r, t.block.body.Get("vars"))
+	if block := nested(t.block.body, "vars"); block != nil {
+		vars = t.object(r, block, everything)
+	}
+	switch from := mainFile(text.Text); {
+	case text.Kind != eval.String:
+		return text, false
+	case isHCL(from) && !strings.Contains(text.String(), "${"), !text.Text.Known():
+		return text, true
+	case !hcl.IsTemplate(r, text.Text):
+		return text, false
+	case t.survey != nil && !isHCL(from):
+		t.survey.templates[from] = true
+	}
+	return hcl.Template(r, text.Text, vars, t.scope), true
 }
 
 // object evaluates a body as a map. A nested block is a map too, and several of one type are a list of maps.

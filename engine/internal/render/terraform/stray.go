@@ -1,7 +1,6 @@
 package terraform
 
 import (
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -16,7 +15,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
-// strays are the templates with Terraform's directives that no module of the tree is known to render.
+// strays are the templates in Terraform's language that no module of the tree is known to render.
 type strays struct {
 	tree  template.Tree
 	vars  map[string]*yaml.Node
@@ -25,6 +24,14 @@ type strays struct {
 
 var directive = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%\{~?\s*end(?:if|for)\s*~?\}`) })
 
+var call = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[a-z][a-z0-9]+\(`) })
+
+// hasOwnSyntax reports whether a file has Terraform's directives or, if it is named as a template, calls of its functions.
+func hasOwnSyntax(file *source.File) bool {
+	isNamed := slices.Contains([]string{".tftpl", ".tpl", ".tmpl"}, path.Ext(file.Path))
+	return strings.Contains(file.Content, "%{") && directive().MatchString(file.Content) || isNamed && call().MatchString(file.Content)
+}
+
 func findStrays(tree template.Tree, vars template.Vars, projects []*project) template.Project {
 	s := &strays{tree: tree}
 	for _, name := range tree.Paths() {
@@ -32,7 +39,8 @@ func findStrays(tree template.Tree, vars template.Vars, projects []*project) tem
 			continue
 		}
 		file, fault := template.Read(tree, name)
-		if fault == nil && strings.Contains(file.Content, "%{") && directive().MatchString(file.Content) && (path.Ext(name) == ".tftpl" || isTemplate(file)) {
+		// One that does not parse may be a script that writes Terraform's files.
+		if fault == nil && hasOwnSyntax(file) && (path.Ext(name) == ".tftpl" || isTemplate(tree, name)) {
 			s.files = append(s.files, name)
 		}
 	}
@@ -43,11 +51,11 @@ func findStrays(tree template.Tree, vars template.Vars, projects []*project) tem
 	return s
 }
 
-// isTemplate reports whether a file parses as a template. One that does not may be a script that writes Terraform's files.
-func isTemplate(file *source.File) bool {
-	return len(eval.Failing(catalog.Newest(), []eval.Job{{Language: hcl.Language(), Do: func(r *eval.Run) {
-		hcl.Template(r, file.Text(), r.Unknown("vars", source.Span{}), noFiles{})
-	}}})) == 0
+func isTemplate(tree template.Tree, name string) (parses bool) {
+	if file, fault := template.Read(tree, name); fault == nil {
+		eval.Evaluate(hcl.Language(), func(r *eval.Run) { parses = hcl.IsTemplate(r, file.Text()) })
+	}
+	return parses
 }
 
 func (s *strays) Dir() string { return "." }
@@ -75,11 +83,13 @@ func strayJob(tree template.Tree, given map[string]*yaml.Node, name string, lang
 			r.Skip(*fault)
 			return
 		}
-		vars := eval.NewMap(source.Span{})
-		vars.Map.Open = true
-		for _, key := range slices.Sorted(maps.Keys(given)) {
-			vars.Map.Set(eval.Plain(key), r.Input(key, r.FromYAML(given[key], nil)))
-		}
+		vars := eval.NewSupplied("vars", source.Span{}, func(r *eval.Run, key string, at source.Span) (eval.Value, bool) {
+			if given[key] == nil {
+				return r.Unknown(key, at), true
+			}
+			r.ReadAt(given[key].Span())
+			return r.Input(key, r.FromYAML(given[key], nil)), true
+		})
 		if text := hcl.Template(r, file.Text(), vars, noFiles{}); text.Kind == eval.String {
 			place := tree.Signs().PlaceOf(name)
 			r.Emit(template.Output{ID: name, Template: name, Name: place.Name, Machine: place.Machine, Install: place.Install, Text: text.Text})

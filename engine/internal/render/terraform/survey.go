@@ -9,14 +9,13 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/model/stated"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 	"github.com/kubevet/kubevet/engine/internal/render/hcl"
-	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
 
 // survey is what one run of a root module with its own values shows.
 type survey struct {
 	// templates are the files that it renders, and written those that are the main part of an output.
 	templates, written map[string]bool
-	// evaluated holds the symbols of the locals that it needs.
+	// evaluated holds the symbols of the locals that it needs, and of the blocks that make anything.
 	evaluated map[string]bool
 	// applied holds the symbols of the blocks that generate a configuration of Talos for a resource that applies it.
 	// patchedElsewhere says that such a resource patches one that could not be traced.
@@ -52,17 +51,17 @@ func (s *survey) of(i *instance) *statements {
 	return s.modules[i.prefix]
 }
 
-func (s *survey) noteOutput(i *instance, output template.Output) {
+func (s *survey) noteOutput(i *instance, from string, text source.Text) {
 	own := s.of(i)
-	own.hasOutputs, own.used = true, appendVersions(own.used, stated.Uses(output.Text)...)
+	own.hasOutputs, own.used = true, appendVersions(own.used, stated.Uses(text)...)
 	s.outputs++
-	for span := range output.Text.Sources {
+	for span := range text.Sources {
 		// What is only pasted into a value, such as a key, stays a plain file.
 		if span.End-span.Start > len(span.File.Content)/2 {
 			s.written[span.File.Path] = true
 		}
 	}
-	s.written[output.Template] = true
+	s.written[from] = true
 }
 
 // appendVersions adds those of some texts that are versions of a minor which the list lacks.
@@ -86,9 +85,18 @@ func namesVersion(address string) bool {
 	return stated.Names(address) || stated.NamesRelease(address) || stated.NamesEKSVersion(address)
 }
 
-// noteNamed notes the versions that the instance's variables and locals hold by their names.
-func (s *survey) noteNamed(r *eval.Run, i *instance, names []string) {
+// noteVersions notes the versions that an instance gives to EKS, and that some of its variables and locals hold by their names.
+func (s *survey) noteVersions(r *eval.Run, i *instance, names []string) {
 	own := s.of(i)
+	for _, b := range i.module.blocks {
+		if given := b.body.Get(versionArgument(b)); given != nil {
+			i.turns(r, b, func(t turn) {
+				for _, v := range itemsOf(t.eval(r, given)) {
+					own.given = appendVersions(own.given, v.Text)
+				}
+			})
+		}
+	}
 	var visit func(address string, v eval.Value, depth int)
 	visit = func(address string, v eval.Value, depth int) {
 		if v.Kind == eval.String && namesVersion(address) {
@@ -132,7 +140,7 @@ func mayHoldVersion(m *module) (addresses []string) {
 
 // isObject reports whether an expression is written as an object or as the type of one.
 func isObject(e *hcl.Expression) bool {
-	return strings.HasPrefix(e.Span().String(), "{") || strings.HasPrefix(e.Span().String(), "object")
+	return slices.ContainsFunc([]string{"{", "merge(", "object("}, func(start string) bool { return strings.HasPrefix(e.Span().String(), start) })
 }
 
 // surest returns the versions of the surest sort that an instance states.

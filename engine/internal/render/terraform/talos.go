@@ -18,9 +18,9 @@ func generatesTalos(kind string) bool {
 
 // generateTalos emits a configuration, unless a resource goes on to patch it.
 func (w *writer) generateTalos() {
-	if w.survey != nil || !w.applied[symbol(w.module, w.block.address)] {
+	if w.survey != nil || !w.found.applied[symbol(w.module, w.block.address)] {
 		patches := w.patchesOf(w.turn)
-		if w.patchedElsewhere {
+		if w.found.patchedElsewhere {
 			patches.List.Extend(w.r, w.r.Unknown("more patches", w.block.name.Span()))
 		}
 		w.talos(w.turn, patches)

@@ -46,7 +46,7 @@ func (l *layout) assign(values []string) {
 		for _, u := range takers {
 			l.tfvars[u], u.matters = append(l.tfvars[u], name), u.matters || mentions
 		}
-		if len(takers) == 0 && mentions {
+		if len(takers) == 0 && mentions && path.Base(path.Dir(name)) != "tests" {
 			l.units = append(l.units, &unit{dir: path.Dir(name), files: []string{name}, matters: true})
 		}
 	}
@@ -60,6 +60,10 @@ func (l *layout) takersOf(name string, declaring map[string][]*unit) (takers []*
 	var above *unit
 	for dir := path.Dir(name); above == nil && dir != "."; above = l.modules[dir] {
 		dir = path.Dir(dir)
+	}
+	if above != nil && path.Dir(name) == path.Join(above.dir, "tests") {
+		// They are for the module's tests.
+		return nil
 	}
 	if above != nil && (body == nil || slices.ContainsFunc(body.Attributes, func(a hcl.Attribute) bool { return above.variables[a.Name.String()] })) {
 		return []*unit{above}
@@ -80,7 +84,7 @@ func (l *layout) takersOf(name string, declaring map[string][]*unit) (takers []*
 
 // showsUse reports whether a caller is only an example or a test of a module, which is then also evaluated by itself.
 func showsUse(caller, callee string) bool {
-	return slices.ContainsFunc(strings.Split(caller, "/"), func(folder string) bool {
+	return callee == "." || strings.HasPrefix(caller, callee+"/") || slices.ContainsFunc(strings.Split(caller, "/"), func(folder string) bool {
 		return (signs.IsExample(folder) || folder == "tests") && !slices.Contains(strings.Split(callee, "/"), folder)
 	})
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 	"github.com/kubevet/kubevet/engine/internal/render/hcl"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
+	"github.com/kubevet/kubevet/engine/internal/syntax/skim"
 )
 
 // writer emits the files of one turn of a block, or of one local or output.
@@ -61,14 +62,17 @@ func (w *writer) file(target string, text source.Text) {
 	} else if place.Install != "" {
 		output.Machine, output.Install = w.machine+place.Machine, place.Install
 	}
-	if filter.Mentions(text.String()) || filter.Mentions(target) || filter.NamesComponent(target) || !output.Embedded && w.tree.Relevant(from) {
+	if w.isAbout(text) || filter.Mentions(target) || filter.NamesComponent(target) || !output.Embedded && w.tree.Relevant(from) {
 		w.emit(output)
 	}
 }
 
+// isAbout reports whether a text, or any that is encoded in it, may be about a component.
+func (w *writer) isAbout(text source.Text) bool { return w.mentions(text.WithOriginals().String()) }
+
 // script emits commands that run on the machine.
 func (w *writer) script(commands ...source.Text) {
-	if text := w.lines(commands); w.mentions(text.String()) {
+	if text := w.lines(commands); w.isAbout(text) {
 		w.emit(template.Output{Template: w.home, Embedded: true, Name: "terraform.sh", Machine: w.machine, Install: "/tmp/terraform.sh", Text: text})
 	}
 }
@@ -89,7 +93,7 @@ func (w *writer) document(name string, v eval.Value) {
 
 // built emits a text that a provider or a module puts together.
 func (w *writer) built(name string, text source.Text) {
-	if w.mentions(text.String()) {
+	if w.isAbout(text) {
 		w.emit(template.Output{Template: w.home, Embedded: true, Name: name, Text: text})
 	}
 }
@@ -108,7 +112,10 @@ func (w *writer) emit(output template.Output) {
 	output.ID += fmt.Sprint(" ", w.ids[output.ID])
 	w.r.Read(w.home)
 	if w.survey != nil {
-		w.survey.noteOutput(w.instance, output)
+		text := output.Text.WithOriginals()
+		if w.survey.noteOutput(w.instance, output.Template, text); w.block != nil {
+			w.noteTaken(symbol(w.module, w.block.address), text)
+		}
 	}
 	w.r.Emit(output)
 }
@@ -172,10 +179,10 @@ func (w *writer) text(key string, text source.Text) bool {
 	filter, content, from := w.tree.Signs(), text.String(), mainFile(text)
 	switch hasFile := from != "" && !isHCL(from) && strings.Contains(content, "\n"); {
 	case hasFile && w.tree.Relevant(from):
-	case !filter.Mentions(content):
+	case !w.isAbout(text):
 		return false
 	case strings.HasPrefix(content, "#!"), strings.HasPrefix(content, "#cloud-config"), strings.HasPrefix(content, "{"), strings.HasPrefix(content, "[{"):
-	case slices.Contains(commandKeys, key):
+	case slices.Contains(commandKeys, key), strings.Contains(content, "\n") && filter.ShowsCommand(content) && !startsAsData(content):
 		w.script(text)
 		return true
 	case !strings.Contains(content, "\n") || !filter.MayConfigure(strings.ReplaceAll(content, `"`, "")) && !signs.ShowsLaunch(content):
@@ -186,6 +193,13 @@ func (w *writer) text(key string, text source.Text) bool {
 	}
 	w.file(key, text)
 	return true
+}
+
+// startsAsData reports whether a text starts as YAML, a unit or MIME parts do.
+func startsAsData(content string) bool {
+	first := skim.FirstLine(content)
+	_, _, isKey := skim.KeyOf(first)
+	return isKey || strings.HasPrefix(first, "-") || strings.HasPrefix(first, "[")
 }
 
 // texts returns a string, or the items of a list.

@@ -65,9 +65,10 @@ func (w *writer) text(text source.Text, at place) {
 	case Literal:
 		w.literal(text, at)
 	case Double:
-		w.word(source.Plain(`"`))
+		opening, closing := quotesOf(text)
+		w.word(opening)
 		w.escape(text, at)
-		w.write(source.Plain(`"`))
+		w.write(closing)
 	case Single:
 		w.word(source.Plain("'"))
 		w.fold(w.Replace(text, "'", "''", -1), at)
@@ -76,6 +77,14 @@ func (w *writer) text(text source.Text, at place) {
 		w.word(source.Text{})
 		w.fold(text, at)
 	}
+}
+
+// quotesOf returns the double quotes for a text: those that it is written in, if it has any, so that the whole scalar has a place.
+func quotesOf(text source.Text) (opening, closing source.Text) {
+	if at := text.Span(); text.Literal() && strings.HasSuffix(at.File.Content[:at.Start], `"`) && strings.HasPrefix(at.File.Content[at.End:], `"`) {
+		return at.File.Text().Slice(at.Start-1, at.Start), at.File.Text().Slice(at.End, at.End+1)
+	}
+	return source.Plain(`"`), source.Plain(`"`)
 }
 
 // fold writes a text, and breaks its line at a lone space past the width. Its own line ends need an empty line.
