@@ -176,8 +176,12 @@ func (b *bearing) add(m *module, own, name string, e *hcl.Expression) {
 
 // configures reports whether some source seems to configure a component, in its strings or as objects that would be encoded.
 func (l *layout) configures(written string) bool {
-	return l.tree.Signs().MayConfigure(written) || strings.Contains(written, "extraArgs") || strings.Contains(written, "_args") ||
-		l.tree.Signs().MayConfigure(strings.NewReplacer(`"`, "", " =", ":").Replace(strings.Join(strings.FieldsFunc(written, func(c rune) bool { return c == ' ' }), " ")))
+	filter := l.tree.Signs()
+	if signs.ContainsAny(written, []string{"extraArgs", "_args"}) || filter.MayConfigure(written) || signs.ShowsLaunch(strings.ReplaceAll(written, `\n`, "\n")) {
+		return true
+	}
+	unaligned := strings.Join(strings.FieldsFunc(written, func(c rune) bool { return c == ' ' }), " ")
+	return filter.MayConfigure(strings.NewReplacer(`"`, "", " =", ":", `\n`, "\n").Replace(unaligned))
 }
 
 // bears reports whether an argument of a module's block may carry a component's text. What a loop gives it may.

@@ -120,7 +120,7 @@ func (p *project) own(files []string, faults []source.Error) {
 		}
 		fault = template.Unreadable("file", "HCL", &fault)
 		// A tfvars file may be one for people to fill in.
-		if err != nil || isValuesFile(file.Path) || !p.tree.Signs().MayConfigure(file.Content) && !p.configures(file.Content) || isOtherDialect(file.Content) {
+		if err != nil || isValuesFile(file.Path) || !p.configures(file.Content) || isOtherDialect(file.Content) {
 			fault = template.Doubtful(fault)
 		}
 		if !slices.Contains(p.faults, fault) {
