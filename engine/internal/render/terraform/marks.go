@@ -10,7 +10,7 @@ import (
 type marks map[*source.File][]bool
 
 func (m marks) add(text source.Text) {
-	for span := range text.WithOriginals().Sources {
+	for span := range text.Sources {
 		m.addSpan(span)
 	}
 }
@@ -32,7 +32,7 @@ func (m marks) hasAnyOf(file *source.File) bool { return m[file] != nil }
 
 // hasAll reports whether the marks have each stretch of a text that matters.
 func (m marks) hasAll(text source.Text, matters func(string) bool) bool {
-	for span := range text.WithOriginals().Sources {
+	for span := range text.Sources {
 		marked, start := m[span.File], span.Start
 		for at := span.Start; at <= span.End; at++ {
 			if at < span.End && (marked == nil || !marked[at]) {

@@ -177,5 +177,3 @@ func (b *block) argument(name string) *hcl.Expression {
 func isMeta(name string) bool {
 	return slices.Contains([]string{"count", "for_each", "depends_on", "provider", "providers", "lifecycle", "connection", "triggers", "triggers_replace"}, name)
 }
-
-func (b *block) path() string { return b.name.Span().Or(b.body.Span).File.Path }

@@ -53,7 +53,7 @@ func (s *survey) of(i *instance) *statements {
 
 func (s *survey) noteOutput(i *instance, from string, text source.Text) {
 	own := s.of(i)
-	own.hasOutputs, own.used = true, appendVersions(own.used, stated.Uses(text)...)
+	own.hasOutputs, own.used = true, appendVersions(own.used, stated.Uses(text.WithOriginals())...)
 	s.outputs++
 	for span := range text.Sources {
 		// What is only pasted into a value, such as a key, stays a plain file.

@@ -112,9 +112,8 @@ func (w *writer) emit(output template.Output) {
 	output.ID += fmt.Sprint(" ", w.ids[output.ID])
 	w.r.Read(w.home)
 	if w.survey != nil {
-		text := output.Text.WithOriginals()
-		if w.survey.noteOutput(w.instance, output.Template, text); w.block != nil {
-			w.noteTaken(symbol(w.module, w.block.address), text)
+		if w.survey.noteOutput(w.instance, output.Template, output.Text); w.block != nil {
+			w.noteTaken(symbol(w.module, w.block.address), output.Text)
 		}
 	}
 	w.r.Emit(output)
