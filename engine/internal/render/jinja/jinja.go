@@ -16,7 +16,7 @@ type Options struct {
 	TrimBlocks bool
 	// StripBlocks drops the indentation before one.
 	StripBlocks bool
-	// StripLoneBlocks drops it only if the tag has its line to itself.
+	// StripLoneBlocks drops it only if the tag has its line to itself. Such a tag never joins the lines around it.
 	StripLoneBlocks bool
 	// Engine is the program that runs the template. For an Ansible project, [AnsibleOf] tells it.
 	Engine     Engine

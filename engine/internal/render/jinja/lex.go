@@ -36,6 +36,8 @@ type lexer struct {
 	tags    tags
 	at      int
 	tokens  []token
+	// tookLineEnd says that the current tag has eaten the end of the line above it.
+	tookLineEnd bool
 }
 
 // unixLines gives a text the line ends that Jinja reads and writes.
@@ -94,6 +96,7 @@ func (l *lexer) textBefore(tag int, kind tagKind) {
 			end = margin
 		}
 	}
+	l.tookLineEnd = strings.Contains(l.s[end:tag], "\n")
 	l.emit(verbatim, end)
 	l.at = tag
 }
@@ -111,6 +114,7 @@ func (l *lexer) skipAfter(end int, kind tagKind) {
 	switch control := l.s[end-len(l.tags[kind].end)-1]; {
 	case control == '-':
 		rest = strings.TrimLeft(rest, whitespace)
+	case l.options.StripLoneBlocks && l.tookLineEnd:
 	case l.options.TrimBlocks && kind != printTag && control != '+':
 		rest = strings.TrimPrefix(rest, "\n")
 	}
