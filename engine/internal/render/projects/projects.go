@@ -6,6 +6,9 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/render/ansible"
 	"github.com/kubevet/kubevet/engine/internal/render/erb"
+	"github.com/kubevet/kubevet/engine/internal/render/gotemplate"
+	"github.com/kubevet/kubevet/engine/internal/render/helm"
+	"github.com/kubevet/kubevet/engine/internal/render/kubekey"
 	"github.com/kubevet/kubevet/engine/internal/render/puppet"
 	"github.com/kubevet/kubevet/engine/internal/render/salt"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
@@ -15,7 +18,7 @@ import (
 // Find returns the tree's projects, in a fixed order. No file belongs to two.
 func Find(tree template.Tree, vars template.Vars) []template.Project {
 	var all []template.Project
-	for _, find := range []func(template.Tree, template.Vars) []template.Project{terraform.Find, erb.Find, puppet.Find, salt.Find, ansible.Find, salt.FindStrays} {
+	for _, find := range []func(template.Tree, template.Vars) []template.Project{helm.Find, kubekey.Find, terraform.Find, erb.Find, puppet.Find, salt.Find, ansible.Find, salt.FindStrays, gotemplate.FindStrays} {
 		found := find(tree, vars)
 		if len(found) > 0 {
 			all, tree = append(all, found...), without(tree, found)
