@@ -21,13 +21,7 @@ var configurationKind = sync.OnceValue(func() *regexp.Regexp {
 // component, judging by its source. Most templates that mention one only mount
 // its folder or wait for its service, and are not worth exploring.
 func (f *Filter) MayConfigure(content string) bool {
-	return f.mayConfigure(content, strings.Contains(content, "apiVersion:"))
-}
-
-// MayConfigureObject is MayConfigure for a text that is known to go into Kubernetes objects, though it may have no header.
-func (f *Filter) MayConfigureObject(content string) bool { return f.mayConfigure(content, true) }
-
-func (f *Filter) mayConfigure(content string, objects bool) bool {
+	objects := strings.Contains(content, "apiVersion:")
 	settings, mention, top := false, false, ""
 	for line := range strings.Lines(content) {
 		if key, _, isKey := strings.Cut(line, ":"); isKey && skim.IsIdentifier(key) {

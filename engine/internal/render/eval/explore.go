@@ -28,6 +28,8 @@ type Job struct {
 	Span     source.Span
 	Language *Language
 	Do       func(r *Run)
+	// Lenient says that sound jobs of its kind may need more than [MaxTotalSteps], so that this is only a warning.
+	Lenient bool
 }
 
 // goal is an arm of a job, with assumptions that may reach it.
@@ -194,6 +196,11 @@ func (e *Exploration) exhausted(job int) bool {
 
 func (e *Exploration) exceed(job int) {
 	message := fmt.Sprintf("the template has more than %d branches, or they need more than %d steps", MaxBranches, MaxTotalSteps)
+	if e.jobs[job].Lenient && e.spent[job].branches <= MaxBranches {
+		message = fmt.Sprintf("its branches need more than %d steps, so some were not tried", MaxTotalSteps)
+		e.skip(source.Error{Span: e.jobs[job].Span, Message: message, Unevaluated: true})
+		return
+	}
 	e.skip(source.Error{Span: e.jobs[job].Span, Message: message, Limit: true})
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 )
 
@@ -55,7 +56,8 @@ type frame struct {
 // Language returns what the evaluator needs to know. It binds the inputs that are named as the Kubernetes version.
 func Language() *eval.Language {
 	return &eval.Language{EmptyIsFalse: true, Format: format, IsVersion: func(name string, v eval.Value) bool {
-		return eval.NamesVersion(strings.TrimPrefix(strings.TrimPrefix(name, ".Values"), "."), v)
+		// Most inputs are spared the closer look.
+		return v.Kind < eval.List && signs.ContainsAny(strings.ToLower(name), []string{"kube", "k8s"}) && eval.NamesVersion(strings.TrimPrefix(strings.TrimPrefix(name, ".Values"), "."), v)
 	}}
 }
 

@@ -77,10 +77,10 @@ func (s *strays) find(name string) *stray {
 	content, hasVars := file.Content, len(s.vars.Files)+len(s.vars.Values) > 0
 	switch {
 	case hasSuffix(name) && (hasVars || statement().MatchString(content)):
-	case !ownLine().MatchString(content) && !hasVars, writesTemplates(name, content):
+	case !ownLine().MatchString(content) && !hasVars, writesTemplates(name, content), path.Ext(name) == ".patch":
 		return nil
 	}
-	configures := s.tree.Signs().MayConfigure(content)
+	configures := s.tree.Signs().ShowsComponent(content) || !strings.Contains(content, "apiVersion:") && s.tree.Signs().MayConfigure(content)
 	if !configures && path.Ext(name) != ".gotmpl" {
 		return nil
 	}

@@ -14,12 +14,9 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/memo"
 	"github.com/kubevet/kubevet/engine/internal/base/parallel"
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
-	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/render/gotemplate"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 	"github.com/kubevet/kubevet/engine/internal/syntax/placeholder"
-	"github.com/kubevet/kubevet/engine/internal/syntax/skim"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
@@ -64,29 +61,13 @@ func chartDirs(tree template.Tree) (dirs []string) {
 
 // tells reports whether a file shows a component's document, command or image.
 func (s *shelf) tells(name string) bool {
-	return s.tree.Relevant(name) && !strings.Contains("/"+name, "/crds/") && s.telling.Get(name, func() bool {
+	return s.tree.Relevant(name) && !strings.Contains("/"+name, "/crds/") && path.Base(name) != "NOTES.txt" && s.telling.Get(name, func() bool {
 		file, err := s.tree.Read(name)
-		return err != nil || s.configures(file.Content) || namesImage(file.Content)
+		return err != nil || s.configures(file.Content)
 	})
 }
 
-// configures reports whether a template, or a part of one, may be an object that configures a component.
-func (s *shelf) configures(content string) bool {
-	filter := s.tree.Signs()
-	return filter.Mentions(content) && !strings.Contains(content, "kind: CustomResourceDefinition") && (filter.MayConfigureObject(content) || signs.ShowsLaunch(content))
-}
-
-// namesImage reports whether values have the image of a component, apart from its tag.
-func namesImage(content string) bool {
-	for line := range skim.ContentLines(content) {
-		if key, value, _ := skim.KeyOf(line); key == "repository" || key == "name" && strings.Contains(value, "/") {
-			if component, _, _ := naming.Image(source.Plain(value)); signs.IsKubernetes(component) {
-				return true
-			}
-		}
-	}
-	return false
-}
+func (s *shelf) configures(content string) bool { return s.tree.Signs().ShowsComponent(content) }
 
 // content returns a file's text, which is empty if the file cannot be read.
 func (s *shelf) content(name string) string {

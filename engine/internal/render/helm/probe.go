@@ -15,6 +15,7 @@ import (
 
 // evidence is what some templates show when they are rendered once, with no version bound.
 type evidence struct {
+	exploration *eval.Exploration
 	// outputs are by the names of the templates.
 	outputs map[string]source.Text
 	// inObjects are the Kubernetes versions that the outputs state, read those of the values that the templates
@@ -50,7 +51,7 @@ func (p *project) probe(r *release, manifests []manifest) *evidence {
 			s.render(m, func(text source.Text) { e.outputs[m.name()] = text })
 		}})
 	}
-	eval.Begin(catalog.Newest(), jobs)
+	e.exploration = eval.Begin(catalog.Newest(), jobs)
 	for _, m := range manifests {
 		e.inObjects = append(e.inObjects, versionsIn(e.outputs[m.name()])...)
 	}

@@ -1,7 +1,10 @@
 package helm
 
 import (
+	"fmt"
+	"os"
 	"path"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -19,6 +22,8 @@ type project struct {
 	parts []*part
 	// manifests are all the templates, and rendered those that may configure a component.
 	manifests, rendered []manifest
+	// machines are rendered without their branches, as they only give versions.
+	machines []manifest
 	// named holds the defines and the files, by the names that include takes.
 	named    map[string]*gotemplate.Template
 	releases []*release
@@ -97,6 +102,8 @@ func (p *project) pickRendered(inValues bool) {
 	var others []manifest
 	for _, m := range p.manifests {
 		switch broken := p.named[m.name()] == nil; {
+		case !broken && m.isOutput() && makesMachines(p.content(m.path)):
+			p.machines = append(p.machines, m)
 		case broken && p.tells(m.path), m.isOutput() && slices.ContainsFunc(p.reached(m), configures):
 			p.rendered = append(p.rendered, m)
 		case m.isOutput() && inValues:
@@ -115,11 +122,21 @@ func (p *project) pickRendered(inValues bool) {
 	}
 }
 
+// makesMachines reports whether all the objects of a template are Cluster API's machines, or their templates and
+// sets. They often evaluate a whole configuration, for a checksum in a name.
+func makesMachines(content string) bool {
+	kinds := strings.Split("\n"+content, "\nkind:")[1:]
+	return len(kinds) > 0 && strings.Contains(content, "cluster.x-k8s.io/") && !slices.ContainsFunc(kinds, func(rest string) bool {
+		kind, _, _ := strings.Cut(rest, "\n")
+		return !strings.Contains(kind, "Machine")
+	})
+}
+
 // claim works out which files, and which parts of the files of values, are left to the project.
 func (p *project) claim() {
 	var code strings.Builder
 	keys := map[string]bool{}
-	for _, m := range p.rendered {
+	for _, m := range slices.Concat(p.rendered, p.machines) {
 		p.owned[m.path] = true
 		for _, t := range p.reached(m) {
 			code.WriteString(t.Source.String())
@@ -135,7 +152,10 @@ func (p *project) claim() {
 		keys[word] = true
 	}
 	for _, r := range p.releases {
-		r.stated = p.probe(r, p.rendered)
+		r.stated = p.probe(r, slices.Concat(p.rendered, p.machines))
+		// A branch that any release takes is not forced on the others.
+		r.stated.exploration.Node("", nil, &p.coverage)
+		r.stated.exploration, r.stated.outputs = nil, nil
 		for _, name := range r.stated.expanded {
 			p.owned[name] = true
 		}
@@ -177,25 +197,32 @@ func (p *project) Clusters() (clusters []template.Cluster) {
 		}
 		// Without a version of its own, a search from a template could find that of another release.
 		cluster.FilesFirst = cluster.Version.Len() > 0 || !r.stated.asksVersion && len(p.releases) == 1
-		cluster.Render = func(target catalog.Minor) template.Rendering {
+		cluster.Nodes = func(target catalog.Minor) []template.Node {
 			p.coverage.Start(nth)
-			rendering := eval.Begin(target, p.jobs(r)).Branches(&p.coverage)
-			rendering.Unchecked = append(rendering.Unchecked, p.refused...)
-			return rendering
+			node := eval.Begin(target, p.jobs(r, p.rendered)).Node("", nil, &p.coverage)
+			node.Baseline = slices.Concat(node.Baseline, eval.Begin(target, p.jobs(r, p.machines)).Baseline().Baseline)
+			return []template.Node{node}
+		}
+		if len(p.refused) > 0 {
+			cluster.Render = func(catalog.Minor) template.Rendering { return template.Rendering{Unchecked: p.refused} }
 		}
 		clusters = append(clusters, cluster)
 	}
 	return clusters
 }
 
-func (p *project) jobs(r *release) (jobs []eval.Job) {
+func (p *project) jobs(r *release, manifests []manifest) (jobs []eval.Job) {
 	language := gotemplate.Language()
 	binds := len(r.stated.versions()) <= 1
 	if !binds {
 		language.IsVersion = nil
 	}
-	for _, m := range p.rendered {
-		jobs = append(jobs, eval.Job{Span: m.span(), Language: language, Do: func(run *eval.Run) {
+	for _, m := range manifests {
+		jobs = append(jobs, eval.Job{Span: m.span(), Language: language, Lenient: true, Do: func(run *eval.Run) {
+			defer func() {
+				if os.Getenv("DBG") != "" {
+					fmt.Fprintln(os.Stderr, "RUN", r.name, path.Base(m.path), reflect.ValueOf(run).Elem().FieldByName("steps").Int())
+				}
 			s := &session{Run: run, project: p, release: r, binds: binds, evidence: &evidence{}}
 			s.render(m, func(text source.Text) {
 				name := strings.TrimSuffix(path.Base(m.path), path.Ext(m.path)) + ".yaml"

@@ -2,9 +2,7 @@ package yamlwriter
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
@@ -22,14 +20,12 @@ const (
 	JSON
 )
 
-// syntax matches a text that holds a sign of YAML's own.
-var syntax = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^([ #,\[\]{}&*!|>'"%@` + "`" + `]|---|\.\.\.|[-?]( |$))|:( |$)| #| $|\n`)
-})
-
 // NeedsQuotes reports whether a bare string would be read as YAML's syntax.
 func NeedsQuotes(s string, inFlow bool) bool {
-	return syntax().MatchString(s) || inFlow && strings.ContainsAny(s, ",?:[]{}")
+	spaced := s + " "
+	return s != "" && (strings.IndexByte(" #,[]{}&*!|>'\"%@`", s[0]) >= 0 || s[len(s)-1] == ' ') ||
+		strings.HasPrefix(s, "---") || strings.HasPrefix(s, "...") || strings.HasPrefix(spaced, "- ") || strings.HasPrefix(spaced, "? ") ||
+		strings.Contains(spaced, ": ") || strings.Contains(s, " #") || strings.Contains(s, "\n") || inFlow && strings.ContainsAny(s, ",?:[]{}")
 }
 
 // Allowed returns the style that Go's libraries use, outside brackets, when they are asked for one.
