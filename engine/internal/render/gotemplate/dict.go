@@ -151,7 +151,7 @@ func (c Call) mergeInto(into, from eval.Value) {
 		switch {
 		case old.Kind == eval.Map && entry.Value.Kind == eval.Map && !empty:
 			c.mergeInto(old, entry.Value)
-		case c.Name == "merge" && (!empty || isNil(entry.Value)), entry.Value.Kind == eval.Map && !empty:
+		case c.Name == "merge" && (!empty || isNil(entry.Value)):
 		default:
 			into.Map.Set(entry.Key, entry.Value)
 		}

@@ -21,8 +21,8 @@ import (
 
 func encodingFunctions() map[string]function {
 	return map[string]function{
-		"toYaml": {1, Call.toYAML}, "toYamlPretty": {1, Call.toYAML}, "toYAML": {1, Call.toYAML},
-		"toJson": {1, Call.toJSON}, "toRawJson": {1, Call.toJSON}, "toPrettyJson": {1, Call.toJSON}, "toJSON": {1, Call.toJSON},
+		"toYaml": {1, Call.toYAML}, "toYamlPretty": {1, Call.toYAML},
+		"toJson": {1, Call.toJSON}, "toRawJson": {1, Call.toJSON}, "toPrettyJson": {1, Call.toJSON},
 		"fromYaml": {1, Call.decode}, "fromYamlArray": {1, Call.decode}, "fromJson": {1, Call.decode}, "fromJsonArray": {1, Call.decode},
 		"b64enc": {1, Call.toBase64}, "b64dec": {1, Call.fromBase64},
 		"sha256sum": whole(func(s string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(s))) }),

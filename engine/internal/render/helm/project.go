@@ -1,10 +1,7 @@
 package helm
 
 import (
-	"fmt"
-	"os"
 	"path"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -219,10 +216,6 @@ func (p *project) jobs(r *release, manifests []manifest) (jobs []eval.Job) {
 	}
 	for _, m := range manifests {
 		jobs = append(jobs, eval.Job{Span: m.span(), Language: language, Lenient: true, Do: func(run *eval.Run) {
-			defer func() {
-				if os.Getenv("DBG") != "" {
-					fmt.Fprintln(os.Stderr, "RUN", r.name, path.Base(m.path), reflect.ValueOf(run).Elem().FieldByName("steps").Int())
-				}
 			s := &session{Run: run, project: p, release: r, binds: binds, evidence: &evidence{}}
 			s.render(m, func(text source.Text) {
 				name := strings.TrimSuffix(path.Base(m.path), path.Ext(m.path)) + ".yaml"
