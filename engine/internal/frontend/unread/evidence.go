@@ -30,13 +30,13 @@ func (l list) evidence(key string, p place, whole bool) evidence {
 		return doubtful
 	case p.form != nil && (whole || dashed):
 		return checkable
-	case p.byAlias && p.component != catalog.APIServer && p.component != catalog.ControllerManager:
+	case p.byAlias && p.component != catalog.APIServer && p.component != catalog.ControllerManager && (!p.ofCluster || p.component != catalog.Scheduler):
 		// Too many programs have a proxy or a scheduler, with flags of the same names.
 		return doubtful
 	}
 	meant := l.meant(p.component)
 	switch {
-	case p.byAlias && len(meant) == len(l.names) && slices.ContainsFunc(meant, func(name string) bool { return l.tellsApart(name, p.component) }):
+	case p.byAlias && len(meant) == len(l.names) && (p.ofCluster || slices.ContainsFunc(meant, func(name string) bool { return l.tellsApart(name, p.component) })):
 		return checkable
 	case p.byAlias:
 		return doubtful

@@ -27,6 +27,7 @@ var FrontEnd = &frontend.FrontEnd{
 		Words: []string{
 			bottlerocketTable, "bottlerocket:", "core.gardener.cloud/", "TenantControlPlane", "KamajiControlPlane", "KubeOneCluster", "vcluster",
 			"apiServer:", `"apiServer"`, "controllerManager:", "kubeAPIServer", "kubeApiServer", "kubeControllerManager", "kubeScheduler", "kubeProxy",
+			"kubekey.kubesphere.io/", "apiServer.extra", "controllerManager.extra",
 		},
 		Groups:    []string{"core.gardener.cloud/", "kamaji.clastix.io/", "kubeone.k8c.io/"},
 		Code:      slices.Collect(maps.Keys(braces.ByExtension)),
@@ -76,7 +77,7 @@ func readDocuments(d *frontend.Documents) {
 		if !named && d.File.Ours {
 			continue
 		}
-		if _, _, hasList := listKeyIn(content, true); !named && !hasList {
+		if _, _, hasList := listKeyIn(content, true); !named && !hasList && !hasParameters(content) {
 			continue
 		}
 		h := frontend.Skim(content)
@@ -90,7 +91,7 @@ func readDocuments(d *frontend.Documents) {
 func (s *search) document(part source.Text, h frontend.Header) {
 	if count, _ := placeholder.ControlFlow(part); count == 0 {
 		if node, err := yaml.ParseDocument(part); err == nil {
-			s.value(node, place{})
+			s.value(node, place{inValues: h.Kind == "" && isValuesFile(s.file.Name)})
 			return
 		}
 	}

@@ -22,8 +22,6 @@ var (
 	flagWords = []string{"arg", "args", "arguments", "flags", "options", "opts"}
 	// fillerWords say nothing of which program a key is about.
 	fillerWords = []string{"additional", "config", "configuration", "custom", "deploy", "embedded", "extra", "local", "set", "settings", "stateful"}
-	// valuesKeys hold a chart's values as text, in Argo CD and in the Helm controller of k3s.
-	valuesKeys = []string{"values", "valuesContent"}
 	// commandKeys hold a command line, with its program.
 	commandKeys = []string{"command", "cmd", "entrypoint", "ExecStart", "script"}
 )

@@ -62,9 +62,9 @@ func (s *search) launch(key source.Text, l list, p place) {
 		Component: p.component, From: s.file, Files: []*model.File{s.file}, Anchor: key.Span(), Args: l.args, Config: l.config, Spelling: l.spelling, Version: p.version,
 		Extent: model.Part, Why: "kubevet reads only the literal lists in " + p.formName(),
 		Traits: model.Traits{AddsDashes: l.spelling != nil, ConfigPlace: "the configuration of " + string(p.component)},
-		// A program that only has the component's short name may have been built from any release of it, and a
-		// chart may choose among its lists by the version.
-		Conditional: p.conditional || p.byAlias || p.language == nil && p.form == nil,
+		// A program that only has the component's short name may have been built from any release of it, unless its values
+		// state one. Any other program's YAML may hold lists that it chooses among by the version.
+		Conditional: p.conditional || p.byAlias && (!p.inValues || p.version.Len() == 0) || p.language == nil && p.form == nil && !p.inValues,
 	}
 	if !p.component.Descriptor().IsDaemon() {
 		// The front end of the distribution plans its components.

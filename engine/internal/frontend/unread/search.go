@@ -45,6 +45,8 @@ type place struct {
 	// byAlias says that other programs have a part of that name too.
 	byAlias     bool
 	conditional bool
+	// inValues says that the value is handed to a chart, and ofCluster that the keys beside its own are those of a control plane.
+	inValues, ofCluster bool
 }
 
 // object is the nearest map that has a kind.
@@ -78,6 +80,9 @@ func (s *search) value(node *yaml.Node, p place) {
 	case kind.Is(yaml.String):
 		p.object = object{node, groupOf(node, p), kind.String(), len(p.keys)}
 		p = entered(p, node, kind.Value, true)
+	}
+	if p.inValues && p.form == nil {
+		p = p.amongValues(node)
 	}
 	s.command(node, p)
 	for _, entry := range node.Members() {
@@ -125,6 +130,11 @@ func (s *search) entry(entry yaml.Entry, outer place) {
 		s.note(&s.setting, outer.subject, outer, anything)
 	}
 	p := outer.below(entry.Key, m)
+	if outer.language == nil && !outer.inValues && (outer.object.kind == "" || slices.Contains(releaseKinds, outer.object.kind)) {
+		if p.inValues = slices.Contains(valuesKeys, key); slices.Contains(parameterKeys, key) {
+			s.value(parametersIn(entry.Value), place{conditional: p.conditional, inValues: true})
+		}
+	}
 	p = entered(p, entry.Value, entry.Key, false)
 	if m.holds != anything && p.component != "" {
 		s.lists(entry, m.holds, p)
@@ -176,7 +186,7 @@ func (s *search) text(text source.Text, p place) {
 	case len(p.keys) > 0 && slices.Contains(valuesKeys, p.keys[len(p.keys)-1]) && strings.Contains(content, "\n"):
 		s.Deeper(text.Span(), func() {
 			if values, err := yaml.ParseDocument(s.known(text, p)); err == nil {
-				s.value(values, place{conditional: p.conditional})
+				s.value(values, place{conditional: p.conditional, inValues: true})
 			}
 		})
 	case p.language != nil && s.holdsFile(content):
