@@ -63,7 +63,7 @@ func ownRules() []Rule {
 		Title: "A file was not checked",
 		Description: "The file should have been checked and was not, or a rule failed on it, so it may hold faults that " +
 			"no finding shows. The message says why. Remove the cause, or leave the file out with `exclude` in `.kubevet.yaml`. " +
-			"It is a warning for what kubevet does not evaluate, such as a Helm chart, and for a file that may not be a component's.",
+			"It is a warning for what kubevet does not evaluate, such as a Mustache template, and for a file that may not be a component's.",
 	}, {
 		ID: judge.KustomizeBuild, Level: rules.Error,
 		Title: "A component's kustomization does not build as meant",

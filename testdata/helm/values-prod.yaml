@@ -1,1 +1,3 @@
-version: v1.34.1
+version: v1.33.4
+args:
+  event-tll: 3h

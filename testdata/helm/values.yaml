@@ -1,4 +1,4 @@
-version: v1.31.4
+version: v1.34.1
 audit: false
 args:
-  feature-gates: ValidatingAdmissionPolicy=true
+  profiling: "false"

@@ -32,6 +32,10 @@ func (f *rendered) underlies(finding *judge.Finding) bool {
 	if finding.Subject == nil {
 		return finding.Span.File.Path == f.Template
 	}
+	// A tool such as Cluster API starts it from a file that it generates, which is not among the output's.
+	if from := finding.Subject.Launch.From; from != nil && from.Embedded && from.Path == f.Template && f.Text.Uses(finding.Span) {
+		return true
+	}
 	return slices.ContainsFunc(f.contents.Files, func(file *model.File) bool {
 		return file == finding.Subject.Launch.From || finding.Span.File.Path == f.Template && slices.Contains(finding.Subject.Files, file)
 	})

@@ -17,6 +17,6 @@
 //
 //   - template holds the types that a project gives, and projects lists the kinds of project.
 //   - eval has the values, and explores the branches, for every language.
-//   - jinja and ruby are template languages. scriptlet has what the parsers of Ruby and Puppet share.
-//   - ansible, salt, puppet and erb find their tool's projects, and know where it takes values from and installs files.
+//   - jinja, ruby and gotemplate are template languages. scriptlet has what the parsers of Ruby and Puppet share.
+//   - ansible, salt, puppet, erb, helm and kubekey find their tool's projects, and know where it takes values from and installs files.
 package render

@@ -168,7 +168,7 @@ func (p *project) finish(vars template.Vars) {
 	p.library.Foreign, p.unchecked = p.foreign, slices.Concat(p.unchecked, p.judgeBroken())
 }
 
-// isForeign reports whether the project only borrows Ansible's layout, as KubeKey does with its Go templates.
+// isForeign reports whether the project only borrows Ansible's layout, for templates in a language that kubevet does not evaluate there.
 func (p *project) isForeign() bool {
 	if slices.ContainsFunc(p.candidates, func(f file) bool { return jinja.HasSuffix(f.path) }) {
 		return false

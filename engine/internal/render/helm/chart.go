@@ -162,6 +162,8 @@ func (p *part) base() string {
 type manifest struct {
 	*part
 	path string
+	// at is the file as a whole. It identifies the job in all releases.
+	at source.Span
 }
 
 // name is the one that Helm gives the template.
@@ -171,5 +173,3 @@ func (m manifest) name() string { return m.base() + "/" + m.relative(m.path) }
 func (m manifest) isOutput() bool {
 	return !m.isLibrary() && !strings.HasPrefix(path.Base(m.path), "_") && !strings.HasSuffix(m.path, "NOTES.txt")
 }
-
-func (m manifest) span() source.Span { return template.Whole(m.path) }

@@ -46,7 +46,7 @@ func (p *project) probe(r *release, manifests []manifest) *evidence {
 	}
 	var jobs []eval.Job
 	for _, m := range manifests {
-		jobs = append(jobs, eval.Job{Span: m.span(), Language: language, Do: func(run *eval.Run) {
+		jobs = append(jobs, eval.Job{Span: m.at, Language: language, Do: func(run *eval.Run) {
 			s := &session{Run: run, project: p, release: r, evidence: e}
 			s.render(m, func(text source.Text) { e.outputs[m.name()] = text })
 		}})

@@ -51,7 +51,7 @@ func (s *shelf) newProject(root *chart) *project {
 func (p *project) load() {
 	for _, part := range p.parts {
 		for _, name := range part.templates {
-			p.manifests = append(p.manifests, manifest{part, name})
+			p.manifests = append(p.manifests, manifest{part, name, template.Whole(name)})
 		}
 		if _, fault := p.document(path.Join(part.dir, chartFile)); fault != nil {
 			p.refused = append(p.refused, template.Unreadable("file", "YAML", fault))
@@ -215,7 +215,7 @@ func (p *project) jobs(r *release, manifests []manifest) (jobs []eval.Job) {
 		language.IsVersion = nil
 	}
 	for _, m := range manifests {
-		jobs = append(jobs, eval.Job{Span: m.span(), Language: language, Lenient: true, Do: func(run *eval.Run) {
+		jobs = append(jobs, eval.Job{Span: m.at, Language: language, Lenient: true, Do: func(run *eval.Run) {
 			s := &session{Run: run, project: p, release: r, binds: binds, evidence: &evidence{}}
 			s.render(m, func(text source.Text) {
 				name := strings.TrimSuffix(path.Base(m.path), path.Ext(m.path)) + ".yaml"

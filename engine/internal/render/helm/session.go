@@ -82,7 +82,7 @@ func (s *session) enabled(sub *part, values eval.Value, at source.Span) eval.Val
 	return enabled
 }
 
-// root returns the dot of a template. Programs that embed Helm, such as talm, add to it.
+// root returns the dot of a template.
 func (s *session) root(m manifest, values eval.Value) eval.Value {
 	given := func(name string, text source.Text) eval.Value {
 		if text.Len() > 0 && !strings.ContainsAny(text.String(), "{$") {
@@ -93,11 +93,15 @@ func (s *session) root(m manifest, values eval.Value) eval.Value {
 	release := object(0, members{
 		"Name": given(".Release.Name", s.release.installedAs), "Namespace": given(".Release.Namespace", s.release.namespace), "Service": eval.Plain("Helm"),
 	})
-	return object(0, members{
-		"Values": values, "Release": s.Input(".Release", release), "Chart": s.chartObject(m.part), "Files": object(filesTag, nil),
+	root := object(0, members{
+		"Subcharts": object(0, nil),
+		"Values":    values, "Release": s.Input(".Release", release), "Chart": s.chartObject(m.part), "Files": object(filesTag, nil),
 		"Capabilities": object(0, members{"KubeVersion": object(versionTag, nil)}),
 		"Template":     object(0, members{"Name": eval.Plain(m.name()), "BasePath": eval.Plain(m.base() + "/templates")}),
 	})
+	// talm, whose options stand in Chart.yaml, adds what it finds out about a machine.
+	root.Map.Open = s.parts[0].metadata.Get("templateOptions") != nil
+	return root
 }
 
 // chartObject has the members of Chart.yaml under the names of Helm's fields.

@@ -24,6 +24,7 @@ func (s *session) values() eval.Value {
 	}
 	if !s.binds && len(s.evidence.unread) == 0 {
 		s.evidence.noteNamed("", given)
+		s.evidence.noteNamed("", s.data(s.parts[0].metadata.Get("templateOptions")))
 	}
 	return s.Input(".Values", given)
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubevet/kubevet/engine/internal/base/memo"
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/model/signs"
@@ -33,6 +34,8 @@ type project struct {
 	templates []string
 	configs   []*yaml.Node
 	owned     map[string]bool
+	// wholes identify the job of a template in all clusters.
+	wholes    memo.Map[string, source.Span]
 	documents template.Parsed[*yaml.Node]
 	parsed    template.Parsed[*gotemplate.File]
 }
@@ -106,7 +109,7 @@ func (p *project) hasJinja() bool {
 	return inJinja >= inGo
 }
 
-// findConfigs reads the tree's objects of the kind Config that state a version.
+// findConfigs reads the tree's objects of the kind Config.
 func (p *project) findConfigs() {
 	for _, name := range p.tree.Paths() {
 		if !p.tree.Relevant(name) || p.owned[name] {

@@ -60,7 +60,7 @@ func (p *project) jobs(language *eval.Language, config *yaml.Node, target catalo
 	}
 	for _, name := range p.templates {
 		if !named[name] {
-			add(template.Whole(name), func(s *session) { s.emit(name, name, p.tree.Signs().PlaceOf(name).Name) })
+			add(p.wholes.Get(name, func() source.Span { return template.Whole(name) }), func(s *session) { s.emit(name, name, p.tree.Signs().PlaceOf(name).Name) })
 		}
 	}
 	return jobs
