@@ -68,8 +68,11 @@ func (p place) amongValues(node *yaml.Node) place {
 			p.version = naming.VersionIn(image.Get("tag").Text())
 		}
 	}
-	parts := map[catalog.Component]bool{}
+	parts, lists := map[catalog.Component]bool{}, 0
 	for _, entry := range node.Entries {
+		if key := entry.Key.String(); p.component != "" && mayHoldList(key) && meaningOf(key).holds == flags && isGiven(entry.Value, p) {
+			lists++
+		}
 		// A chart's kubeVersion is that of the cluster which it is installed in.
 		if key := entry.Key.String(); entry.Value.Is(yaml.Map) {
 			parts[meaningOf(key).component] = true
@@ -77,7 +80,8 @@ func (p place) amongValues(node *yaml.Node) place {
 			p.version = entry.Value.Text()
 		}
 	}
-	if p.component == "" {
+	// A chart may choose among several lists for one component by the version.
+	if p.conditional = p.conditional || lists > 1; p.component == "" {
 		p.ofCluster = parts[catalog.APIServer] && parts[catalog.ControllerManager] && parts[catalog.Scheduler]
 	}
 	return p

@@ -35,8 +35,26 @@ func (c Call) toYAML() eval.Value {
 	if c.Name == "toYamlPretty" {
 		dialect.Width, dialect.IndentsLists, dialect.Float = math.MaxInt, true, nil
 	}
-	text := yamlwriter.Write(c.Run, c.Args[0], dialect)
+	text := yamlwriter.Write(c.Run, c.placed(c.Args[0]), dialect)
 	return c.textResult(text.Slice(0, text.Len()-len("\n")))
+}
+
+// placed lets what no file holds, such as the value of a --var, count as written at the call. It changes collections in place.
+func (c Call) placed(v eval.Value) eval.Value {
+	if v.Kind < eval.List {
+		if v.Text.Pieces() == 0 {
+			v.Text = source.Mapped(v.String(), c.Span)
+		}
+		return v
+	}
+	defer c.Enter(c.Span)()
+	for i, item := range v.Items() {
+		v.List.Values[i] = c.placed(item)
+	}
+	for _, entry := range v.Map.Entries() {
+		v.Map.Set(c.placed(entry.Key), c.placed(entry.Value))
+	}
+	return v
 }
 
 // wholeIfItIs spells a float as the integer that it is read back as from JSON.
@@ -102,7 +120,7 @@ func leadingDigits(text []rune) string {
 }
 
 func (c Call) toJSON() eval.Value {
-	v := c.withJSONNumbers(DeepCopy(c.Run, c.Args[0]))
+	v := c.withJSONNumbers(c.placed(DeepCopy(c.Run, c.Args[0])))
 	if c.Name == "toPrettyJson" {
 		return c.textResult(c.escapeHTML(c.Dump(v, eval.Style{Indent: 2, SortKeys: true}), true))
 	}

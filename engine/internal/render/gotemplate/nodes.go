@@ -49,7 +49,12 @@ type conditional struct {
 func (n *conditional) Eval(r *eval.Run, s *eval.Scope) eval.Value {
 	s = s.Child()
 	v := r.Eval(n.condition, s)
-	r.Branch(n.fork, v, func(holds bool) {
+	condition := v
+	if slices.ContainsFunc(v.Map.Entries(), func(entry eval.Entry) bool { return entry.Value.Kind == eval.Map }) {
+		// Nobody takes a whole section out of the values.
+		condition = v.Bare()
+	}
+	r.Branch(n.fork, condition, func(holds bool) {
 		if !holds {
 			r.Eval(n.otherwise, s)
 			return

@@ -89,6 +89,10 @@ func (s *strays) find(name string) *stray {
 	if p.fault != nil && (!configures || strings.Contains(p.fault.Message, "undefined variable") && !hasSuffix(name)) {
 		return nil
 	}
+	// Defines that are only parts of objects say nothing by themselves.
+	if p.fault == nil && p.file.Blank() && !s.tree.Signs().MayConfigure(content) {
+		return nil
+	}
 	// The actions of a file that is YAML as it stands lie in its strings, for another program to evaluate.
 	if (p.fault != nil || !hasSuffix(name) || strings.Contains(content, "kind: ClusterClass")) && isYAML(file.Text()) {
 		return nil

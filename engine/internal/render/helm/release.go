@@ -70,10 +70,20 @@ func (p *project) findReleases() (releases []*release) {
 			releases = append(releases, &release{chart: root, name: cluster, path: name, layers: []layer{valuesFile(name)}})
 		}
 	}
+	for _, r := range releases {
+		if at := slices.IndexFunc(r.files(), func(name string) bool { return isForTests(root.relative(name)) }); at >= 0 {
+			r.supposes = model.Atom{Subject: "a cluster", Relation: "gets the test values in", Object: r.files()[at]}
+		}
+	}
 	if !installed {
 		releases = append(releases, &release{chart: root, name: root.name(), path: path.Join(root.dir, defaultsFile)})
 	}
 	return releases
+}
+
+// isForTests reports whether a file, by its path within a chart, only tries the chart out.
+func isForTests(inner string) bool {
+	return strings.HasPrefix(inner, "ci/") || strings.HasPrefix(inner, "tests/") || signs.SampleKind(inner) != ""
 }
 
 // isDependency reports whether another chart that can be installed has a chart as its own.
