@@ -67,6 +67,7 @@ func (f *finder) search() (same *finder) {
 func (f *finder) find() *finder {
 	f.read(f.file.Text())
 	f.code()
+	f.terraform()
 	f.addresses()
 	f.encoded()
 	for _, s := range byShape(f.file.Content) {

@@ -108,7 +108,7 @@ func (b *bearing) addBlock(m *module, block *block) {
 	}
 	b.calls[own] = true
 	for _, v := range block.callee.values {
-		if output := symbol(block.callee, v.address); strings.HasPrefix(v.address, "output.") {
+		if output := symbol(block.callee, v.address); v.isOutput() {
 			b.users[output] = append(b.users[output], own)
 		}
 	}

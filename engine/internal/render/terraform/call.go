@@ -42,7 +42,7 @@ func (w *writer) takeNamed(outer string, v eval.Value) eval.Value {
 	v, rest := w.takeNodeGroup(v), eval.NewMap(v.Span())
 	for _, e := range v.Map.Entries() {
 		key := e.Key.String()
-		if !w.flags(key, e.Value) && (outer == "" || !w.flags(outer+"_"+key, e.Value)) {
+		if !w.flags(key, w.block.source, e.Value) && (outer == "" || !w.flags(outer+"_"+key, w.block.source, e.Value)) {
 			rest.Map.Set(e.Key, w.takeNamed(key, e.Value))
 		}
 	}
@@ -55,29 +55,31 @@ var nodeWords = []string{
 	"node", "nodes", "plane", "pool", "rke2", "server", "talos", "worker", "workers",
 }
 
-// flags emits a value if its name says whose flags it holds, and reports whether it does.
-func (w *writer) flags(name string, v eval.Value) bool {
+// flagsOf returns the component whose flags a name stands for, in the call of a module from some source, and how to write them.
+func flagsOf(name, from string) (catalog.Component, func(*eval.Run, eval.Value) source.Text) {
 	words := suggest.Words(name)
 	for len(words) > 0 && slices.Contains(nodeWords, words[0]) {
 		words = words[1:]
 	}
 	name = strings.NewReplacer("_additional_", "_", "api_server", "apiserver", "kube_api_", "kube_apiserver_").Replace(strings.Join(words, "_"))
 	component, lines := named.Flags(name)
-	if component == "" && !strings.HasPrefix(name, "proxy") && makesClusters(w.block.source) {
-		component, lines = named.Flags("k8s_" + name)
+	if component == "" && !strings.HasPrefix(name, "proxy") && makesClusters(from) {
+		return named.Flags("k8s_" + name)
 	}
+	return component, lines
+}
+
+// flags emits a value if its name says whose flags it holds, and reports whether it does.
+func (w *writer) flags(name, source string, v eval.Value) bool {
+	component, lines := flagsOf(name, source)
 	if component == "" || v.Kind != eval.String && v.Kind != eval.List && v.Kind != eval.Map {
 		return false
 	}
-	if !strings.HasSuffix(name, "_gates") {
+	if !strings.HasSuffix(strings.ToLower(name), "gates") {
 		v = w.dashed(v)
 	}
-	w.flagLines(component, lines(w.r, v))
+	w.emit(template.Output{Template: w.home, Embedded: true, Name: template.ExtraFlags, Component: component, Text: lines(w.r, v)})
 	return true
-}
-
-func (w *writer) flagLines(component catalog.Component, text source.Text) {
-	w.emit(template.Output{Template: w.home, Embedded: true, Name: template.ExtraFlags, Component: component, Text: text})
 }
 
 // makesClusters reports whether a module's source says that it sets up Kubernetes, so that a scheduler there is the cluster's.

@@ -27,7 +27,7 @@ type cluster struct {
 }
 
 func (t *root) clusters() (all []*cluster) {
-	if len(t.resources)+len(t.ends) == 0 && t.limit == nil {
+	if len(t.resources)+len(t.ends)+len(t.named) == 0 && t.limit == nil {
 		return nil
 	}
 	shared, minors := t.found.sharedVersion(), map[string]catalog.Minor{}
@@ -90,7 +90,7 @@ func (c *cluster) language() *eval.Language {
 }
 
 // render evaluates the resources, and then whatever has text that they do not: the outputs and locals that nothing takes,
-// the locals whose text is lost on its way, and the templates.
+// the locals whose text is lost on its way, the flags that are known by their names alone, and the templates.
 func (c *cluster) render(target catalog.Minor) (all template.Rendering) {
 	c.coverage.Start(c.nth)
 	sure, language := marks{}, c.language()
@@ -112,6 +112,7 @@ func (c *cluster) render(target catalog.Minor) (all template.Rendering) {
 	explore(jobsOf(c.resources, nil, false))
 	explore(jobsOf(c.ends, c.isAmong(sure), false))
 	explore(eval.Emitting(target, jobsOf(c.middles, c.isAmong(c.anywhere), true)))
+	explore(eval.Emitting(target, jobsOf(c.named, c.anywhere.hasPartOf, false)))
 	explore(c.templateJobs(sure, language))
 	// Templates of other programs are rendered on the way.
 	all.Unchecked = slices.DeleteFunc(all.Unchecked, func(reason source.Error) bool {

@@ -84,6 +84,12 @@ func (i *instance) once(r *eval.Run, key string, at source.Span, compute func(na
 func (i *instance) variable(r *eval.Run, name string, at source.Span) eval.Value {
 	return i.once(r, "var."+name, at, func(address string) eval.Value {
 		declared := i.module.variables[name]
+		if declared != nil {
+			r.ReadAt(declared.Span)
+		}
+		if i.survey != nil {
+			i.survey.evaluated[symbol(i.module, "var."+name)] = true
+		}
 		return r.Setting(address, func() eval.Value {
 			v, given := i.given(r, name, at)
 			if fallback := declared.Get("default"); fallback != nil && (!given || v.Kind == eval.Null && quoted(declared.Get("nullable")) == "false") {
@@ -132,6 +138,14 @@ func (i *instance) value(r *eval.Run, address string, at source.Span) eval.Value
 		}
 		return r.Setting(name, func() eval.Value { return i.outer().eval(r, e) })
 	})
+}
+
+// valueAt returns a variable, a local or an output.
+func (i *instance) valueAt(r *eval.Run, v value) eval.Value {
+	if name, isVariable := strings.CutPrefix(v.address, "var."); isVariable {
+		return i.variable(r, name, v.name.Span())
+	}
+	return i.value(r, v.address, v.name.Span())
 }
 
 // scope is a place in a module, with the names that loops and provisioners define there.

@@ -30,6 +30,10 @@ func (m marks) hasSomeOf(span source.Span) bool {
 
 func (m marks) hasAnyOf(file *source.File) bool { return m[file] != nil }
 
+func (m marks) hasPartOf(text source.Text) bool {
+	return slices.ContainsFunc(slices.Collect(text.Sources), m.hasSomeOf)
+}
+
 // hasAll reports whether the marks have each stretch of a text that matters.
 func (m marks) hasAll(text source.Text, matters func(string) bool) bool {
 	for span := range text.Sources {

@@ -15,6 +15,8 @@ type module struct {
 	dir       string
 	files     []string
 	variables map[string]*hcl.Body
+	// declared holds the variables in order.
+	declared []value
 	// values holds the locals and the outputs in order, under addresses such as local.name and output.name.
 	values    []value
 	byAddress map[string]*hcl.Expression
@@ -92,6 +94,9 @@ func (m *module) declare(b hcl.Block) {
 			m.define("local.", attribute.Name, attribute.Value)
 		}
 	case word == "variable" && len(labels) == 1:
+		if m.variables[labels[0].String()] == nil {
+			m.declared = append(m.declared, value{"var." + labels[0].String(), labels[0]})
+		}
 		m.variables[labels[0].String()] = overridden(m.variables[labels[0].String()], b.Body)
 	case word == "output" && len(labels) == 1:
 		m.define("output.", labels[0], b.Body.Get("value"))
@@ -126,6 +131,13 @@ func (m *module) add(b *block) {
 		b.source = quoted(b.body.Get("source"))
 	}
 }
+
+// names lists the variables and the locals.
+func (m *module) names() []value {
+	return slices.Concat(m.declared, slices.DeleteFunc(slices.Clone(m.values), value.isOutput))
+}
+
+func (v value) isOutput() bool { return strings.HasPrefix(v.address, "output.") }
 
 // quoted returns what an expression has between its quotes, without evaluating it.
 func quoted(e *hcl.Expression) string {

@@ -3,7 +3,6 @@ package terraform
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
@@ -72,6 +71,8 @@ type task struct {
 	place
 	block *block
 	value value
+	// byName says that the value is read as the flags that its name promises.
+	byName bool
 }
 
 func (t task) span() source.Span {
@@ -88,8 +89,6 @@ func (t task) symbol() string {
 	return symbol(t.module, t.value.address)
 }
 
-func (t task) isOutput() bool { return strings.HasPrefix(t.value.address, "output.") }
-
 // run emits a task's files in those of its instances that wanted accepts. isChecked is as in [writer].
 func (t task) run(r *eval.Run, root *instance, wanted func(*instance) bool, isChecked func(source.Text) bool) {
 	emitted := map[emission]bool{}
@@ -102,8 +101,10 @@ func (t task) run(r *eval.Run, root *instance, wanted func(*instance) bool, isCh
 		case !wanted(i):
 		case t.block != nil:
 			i.turns(r, t.block, func(own turn) { begin(own).write() })
+		case t.byName:
+			begin(turn{scope: i.outer(), address: t.value.address}).flags(t.value.name.String(), "", i.valueAt(r, t.value))
 		default:
-			begin(turn{scope: i.outer(), address: t.value.address}).search("", i.value(r, t.value.address, t.span()))
+			begin(turn{scope: i.outer(), address: t.value.address}).search("", i.valueAt(r, t.value))
 		}
 	})
 }

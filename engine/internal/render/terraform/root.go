@@ -14,8 +14,8 @@ type root struct {
 	// current is the root module in the run that is under way.
 	current *instance
 	// resources are the tasks for blocks. ends are those for the outputs and locals that nothing takes, and middles those
-	// for the other locals.
-	resources, ends, middles []task
+	// for the other locals. named are those for the variables and locals whose names say that they hold flags.
+	resources, ends, middles, named []task
 }
 
 // newRoot runs the tasks that may bear on a component, and keeps those that emit something or are likely to in another branch.
@@ -51,8 +51,14 @@ func newRoot(p *project, plan *plan, set *valueSet) *root {
 	}
 	for _, at := range plan.places {
 		for _, v := range at.module.values {
-			if own := (task{place: at, value: v}); p.withFile[own.symbol()] && t.found.evaluated[own.symbol()] && !own.isOutput() && p.isUsed(own.symbol()) {
+			if own := (task{place: at, value: v}); p.withFile[own.symbol()] && t.found.evaluated[own.symbol()] && !v.isOutput() && p.isUsed(own.symbol()) {
 				t.middles = append(t.middles, own)
+			}
+		}
+		for _, v := range at.module.names() {
+			own := task{place: at, value: v, byName: true}
+			if component, _ := flagsOf(v.name.String(), ""); component != "" && t.found.evaluated[own.symbol()] {
+				t.named = append(t.named, own)
 			}
 		}
 	}
@@ -80,7 +86,7 @@ func (t *root) candidates() (tasks []task) {
 			}
 		}
 		for _, v := range at.module.values {
-			if own := (task{place: at, value: v}); t.possible[own.symbol()] && (!t.isUsed(own.symbol()) || own.isOutput() && len(at.calls) == 0) {
+			if own := (task{place: at, value: v}); t.possible[own.symbol()] && (!t.isUsed(own.symbol()) || v.isOutput() && len(at.calls) == 0) {
 				tasks = append(tasks, own)
 			}
 		}

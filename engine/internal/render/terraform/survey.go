@@ -15,7 +15,7 @@ import (
 type survey struct {
 	// templates are the files that it renders, and written those that are the main part of an output.
 	templates, written map[string]bool
-	// evaluated holds the symbols of the locals that it needs, and of the blocks that make anything.
+	// evaluated holds the symbols of the variables and locals that it needs, and of the blocks that make anything.
 	evaluated map[string]bool
 	// applied holds the symbols of the blocks that generate a configuration of Talos for a resource that applies it.
 	// patchedElsewhere says that such a resource patches one that could not be traced.
@@ -86,7 +86,7 @@ func namesVersion(address string) bool {
 }
 
 // noteVersions notes the versions that an instance gives to EKS, and that some of its variables and locals hold by their names.
-func (s *survey) noteVersions(r *eval.Run, i *instance, names []string) {
+func (s *survey) noteVersions(r *eval.Run, i *instance, names []value) {
 	own := s.of(i)
 	for _, b := range i.module.blocks {
 		if given := b.body.Get(versionArgument(b)); given != nil {
@@ -108,34 +108,19 @@ func (s *survey) noteVersions(r *eval.Run, i *instance, names []string) {
 			}
 		}
 	}
-	for _, address := range names {
-		if name, isVariable := strings.CutPrefix(address, "var."); isVariable {
-			visit(address, i.variable(r, name, source.Span{}), 1)
-		} else {
-			visit(address, i.value(r, address, source.Span{}), 1)
-		}
+	for _, v := range names {
+		visit(v.address, i.valueAt(r, v), 1)
 	}
 }
 
-// mayHoldVersion lists the addresses of a module's variables and locals that are named as a version, or have such a member.
-func mayHoldVersion(m *module) (addresses []string) {
-	test := func(address string, parts ...*hcl.Expression) {
-		if namesVersion(address) || slices.ContainsFunc(parts, func(e *hcl.Expression) bool {
+// mayHoldVersion lists a module's variables and locals that are named as a version, or may have such a member.
+func mayHoldVersion(m *module) []value {
+	return slices.DeleteFunc(m.names(), func(v value) bool {
+		declared := m.variables[strings.TrimPrefix(v.address, "var.")]
+		return !namesVersion(v.address) && !slices.ContainsFunc([]*hcl.Expression{declared.Get("type"), declared.Get("default"), m.byAddress[v.address]}, func(e *hcl.Expression) bool {
 			return e != nil && strings.Contains(e.Span().String(), "version") && isObject(e)
-		}) {
-			addresses = append(addresses, address)
-		}
-	}
-	for name, body := range m.variables {
-		test("var."+name, body.Get("type"), body.Get("default"))
-	}
-	slices.Sort(addresses)
-	for _, v := range m.values {
-		if strings.HasPrefix(v.address, "local.") {
-			test(v.address, m.byAddress[v.address])
-		}
-	}
-	return addresses
+		})
+	})
 }
 
 // isObject reports whether an expression is written as an object or as the type of one.

@@ -56,6 +56,9 @@ func (w *writer) file(target string, text source.Text) {
 	} else if target != "" {
 		target = path.Join(path.Dir(target), output.Name)
 	}
+	if signs.IsSourceOrProse(output.Name) && !filter.IsCode(output.Name) {
+		return
+	}
 	// What is put anywhere else is likely moved from there, so it joins by its name.
 	if place := filter.PlaceOf(target); path.IsAbs(target) && (place.Install == path.Clean(target) || strings.HasPrefix(target, "/etc/")) {
 		output.Machine, output.Install = w.machine, path.Clean(target)
@@ -160,8 +163,13 @@ func (w *writer) searchMap(v eval.Value) eval.Value {
 	rest := eval.NewMap(v.Span())
 	for _, entry := range v.Map.Entries() {
 		key := entry.Key.String()
-		if entry.Value.Kind == eval.String && slices.Contains(contentKeys, key) && strings.ContainsAny(target.String(), "./") {
-			w.file(target.String(), hcl.Decoded(w.r, entry.Value))
+		content := entry.Value
+		if inner := member(content, key); inner.Kind == eval.String {
+			// Ignition's provider has the content in a block of that name.
+			content = inner
+		}
+		if content.Kind == eval.String && slices.Contains(contentKeys, key) && strings.ContainsAny(target.String(), "./") {
+			w.file(target.String(), hcl.Decoded(w.r, content))
 		} else if left, taken := w.search(key, entry.Value); !taken {
 			rest.Map.Set(entry.Key, left)
 		}
