@@ -165,6 +165,8 @@ type Object struct {
 	Placeholders placeholder.Replacer
 	// Generated has, for the object or for parts of it, the file that a tool is given on the machine which that part sets up.
 	Generated map[*yaml.Node]*File
+	// Defines is a name by which objects that are deployed apart from it may use it, and Uses is such a name. Most have neither.
+	Defines, Uses string
 }
 
 // Set is what was found in some files.
@@ -187,7 +189,7 @@ type Set struct {
 
 // IsEmpty reports whether nothing was found.
 func (s *Set) IsEmpty() bool {
-	return len(s.Files)+len(s.Launches)+len(s.Plans)+len(s.Broken)+len(s.Unchecked)+len(s.Unevaluated) == 0
+	return len(s.Files)+len(s.Launches)+len(s.Plans)+len(s.Objects)+len(s.Broken)+len(s.Unchecked)+len(s.Unevaluated) == 0
 }
 
 // Add appends the content of another set.

@@ -20,6 +20,8 @@ type fileSet struct {
 	project *judge.Project
 	// overlay is the build of kustomize that gives the files, or nil.
 	overlay *kustomize.Build
+	// failure holds the finding for a panic while that was read.
+	failure partial
 	// node is where all its components run, if a project of templates says so.
 	node *model.Node
 	// readElsewhere holds the files that components outside the set have read.

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubevet/kubevet/engine/internal/base/parallel"
+	"github.com/kubevet/kubevet/engine/internal/base/paths"
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/frontend"
 	"github.com/kubevet/kubevet/engine/internal/frontend/all"
@@ -46,23 +48,39 @@ func (r *run) buildOverlays(found scan, plain map[string]model.Set, total *parti
 }
 
 // besideOverlays returns what some plain files hold, without the parts that are judged as built.
-func (r *run) besideOverlays(paths []string, plain map[string]model.Set, built kustomize.Result) (set model.Set) {
-	for _, name := range paths {
-		if judged := built.Judged[name]; judged != nil {
-			rest := judged[0].File.Without(append(template.Evaluated(name, r.projects...), judged...))
-			set.Add(all.FrontEnds().In(r.edits.all()).Rendered(model.Place{Path: name, Name: path.Base(name)}, rest))
-		} else {
+func (r *run) besideOverlays(names []string, plain map[string]model.Set, built kustomize.Result) (set model.Set) {
+	for _, name := range names {
+		judged := built.Judged[name]
+		// Of a patch in a form that kubevet reads only in part, more may be found alone than in its target.
+		if judged == nil || len(plain[name].Unevaluated) > 0 && !built.Resources[name] {
 			set.Add(plain[name])
+			continue
 		}
+		rest := judged[0].File.Without(append(template.Evaluated(name, r.projects...), judged...))
+		set.Add(all.FrontEnds().In(r.edits.all()).Rendered(model.Place{Path: name, Name: path.Base(name)}, rest))
 	}
 	return set
 }
 
-// checkOverlay checks a build. Its components are all wanted if a file is selected that says how it is built.
-func (r *run) checkOverlay(build *kustomize.Build, plain map[string]model.Set, index *locate.Index) (total partial) {
-	defer total.recoverAt(build.Home)
+// checkOverlays checks the builds, and takes what they stand for out of the plain files' set.
+func (r *run) checkOverlays(built kustomize.Result, names []string, plain map[string]model.Set, rest *fileSet) (total partial) {
+	if len(built.Builds) == 0 {
+		return total
+	}
+	rest.contents = r.besideOverlays(names, plain, built)
+	sets := parallel.Map(built.Builds, func(build kustomize.Build) *fileSet { return r.readOverlay(&build, rest.index) })
+	lendObjects(append(slices.Clip(sets), rest))
+	for _, part := range parallel.Map(sets, func(files *fileSet) partial { return r.checkOverlay(files, plain) }) {
+		total.add(part)
+	}
+	return total
+}
+
+// readOverlay reads a build. Its components are all wanted if a file is selected that says how it is built.
+func (r *run) readOverlay(build *kustomize.Build, index *locate.Index) (files *fileSet) {
 	wantsAll := slices.ContainsFunc(build.Steering, r.selected)
-	files := fileSet{overlay: build, wants: func(path string) bool { return wantsAll || r.selected(path) }}
+	files = &fileSet{overlay: build, index: index, wants: func(path string) bool { return wantsAll || r.selected(path) }}
+	defer files.failure.recoverAt(build.Home)
 	for _, output := range build.Outputs {
 		if output.Install == "" {
 			output.Place = r.place(output.Path)
@@ -71,7 +89,56 @@ func (r *run) checkOverlay(build *kustomize.Build, plain map[string]model.Set, i
 		files.contents.Add(all.FrontEnds().In(r.edits.all()).Rendered(output.Place, output.Text))
 	}
 	files.index = index.With(files.contents)
-	total = r.checkFileSet(&files)
+	return files
+}
+
+// lendObjects hands each object that uses a name which its own set does not define, as a Cluster does with its class, to
+// the only nearest set that defines it.
+func lendObjects(sets []*fileSet) {
+	type definer struct {
+		set  *fileSet
+		home string
+	}
+	homeOf := func(set *fileSet, object *model.Object) string {
+		if set.overlay != nil {
+			return set.overlay.Home
+		}
+		return object.File.Path
+	}
+	definers := map[string][]definer{}
+	for _, set := range sets {
+		for _, object := range set.contents.Objects {
+			if object.Defines != "" {
+				definers[object.Defines] = append(definers[object.Defines], definer{set, homeOf(set, object)})
+			}
+		}
+	}
+	for _, set := range sets {
+		for _, object := range set.contents.Objects {
+			if slices.ContainsFunc(definers[object.Uses], func(d definer) bool { return d.set == set }) {
+				continue
+			}
+			var nearest *fileSet
+			best := -1
+			for _, d := range definers[object.Uses] {
+				if near := paths.SharedStart(d.home, homeOf(set, object)); near > best {
+					best, nearest = near, d.set
+				} else if near == best && nearest != d.set {
+					nearest = nil
+				}
+			}
+			if nearest != nil {
+				nearest.contents.Objects = append(nearest.contents.Objects, object)
+			}
+		}
+	}
+}
+
+func (r *run) checkOverlay(files *fileSet, plain map[string]model.Set) (total partial) {
+	build := files.overlay
+	defer total.recoverAt(build.Home)
+	total = r.checkFileSet(files)
+	total.add(files.failure)
 	doubt := build.Doubt
 	for _, name := range build.Steering {
 		if set := plain[name]; !set.IsEmpty() && total.components > 0 {

@@ -12,7 +12,6 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/model/locate"
 	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/model/stated"
-	"github.com/kubevet/kubevet/engine/internal/render/kustomize"
 	"github.com/kubevet/kubevet/engine/internal/render/projects"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
@@ -45,15 +44,10 @@ func Run(ctx context.Context, options Options) (Result, error) {
 		total.add(part)
 	}
 	built := r.buildOverlays(scanned, byPath, &total)
-	for _, part := range parallel.Map(built.Builds, func(build kustomize.Build) partial { return r.checkOverlay(&build, byPath, index) }) {
-		total.add(part)
-	}
-	if len(built.Builds) > 0 {
-		plain = r.besideOverlays(unowned, byPath, built)
-	}
-	total.add(r.checkFileSet(&fileSet{
-		contents: plain, index: index, readElsewhere: setOf(total.named), wants: r.selected, progress: options.Progress,
-	}))
+	rest := &fileSet{contents: plain, index: index, wants: r.selected, progress: options.Progress}
+	total.add(r.checkOverlays(built, unowned, byPath, rest))
+	rest.readElsewhere = setOf(total.named)
+	total.add(r.checkFileSet(rest))
 	r.reportOverlayFaults(built.Faults, &total)
 	if err := ctx.Err(); err != nil {
 		return Result{}, err

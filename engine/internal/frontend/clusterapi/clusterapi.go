@@ -81,6 +81,9 @@ func specPath(kind string) []string {
 // keep leaves an object for link.
 func keep(d *frontend.Documents, node *yaml.Node) *model.Object {
 	object := &model.Object{Node: node, File: distribution.FileOf(d.Reader, d.File, source.Text{}), Placeholders: d.Placeholders, Generated: map[*yaml.Node]*model.File{}}
+	if object.Uses = classOf(node).String(); kindOf(object) == classKind {
+		object.Defines = nameOf(object).String()
+	}
 	d.Set.Objects = append(d.Set.Objects, object)
 	return object
 }

@@ -64,7 +64,7 @@ const maxNamesakes = 256
 // find returns the object of a kind and name that another means: the one in its own file, or else the only nearest.
 func (l *linker) find(from *model.Object, kind, name, namespace string) (found *model.Object) {
 	candidates := l.named[objectName{kind, name, from.File.Path}]
-	if len(candidates) == 0 && (signs.SampleKind(from.File.Path) == "" || signs.IsExample(from.File.Path)) {
+	if len(candidates) == 0 && (from.File.Built || signs.SampleKind(from.File.Path) == "" || signs.IsExample(from.File.Path)) {
 		candidates = l.named[objectName{kind, name, ""}]
 	}
 	if name == "" || len(candidates) > maxNamesakes {
@@ -120,7 +120,7 @@ func (l *linker) linkReferences() {
 		}
 		done := map[model.NodeID][]catalog.Minor{}
 		for _, user := range users[target] {
-			if sharedSteps(path.Dir(user.File.Path), path.Dir(target.File.Path), "/") == nearest {
+			if user.File.Built || sharedSteps(path.Dir(user.File.Path), path.Dir(target.File.Path), "/") == nearest {
 				l.use(target, user, done)
 			}
 		}

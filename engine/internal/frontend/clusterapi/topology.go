@@ -24,7 +24,7 @@ func (l *linker) linkClasses() {
 	used := map[*model.Object]bool{}
 	for _, cluster := range l.Objects {
 		topology := cluster.Node.Get("spec", "topology")
-		name, namespace := cmp.Or(topology.Get("classRef", "name"), topology.Get("class")), cmp.Or(topology.Get("classRef", "namespace"), topology.Get("classNamespace"))
+		name, namespace := classOf(cluster.Node), cmp.Or(topology.Get("classRef", "namespace"), topology.Get("classNamespace"))
 		if class := l.find(cluster, classKind, name.String(), namespace.String()); class != nil {
 			used[class] = true
 			l.buildCluster(class, cluster)
@@ -38,6 +38,11 @@ func (l *linker) linkClasses() {
 			l.build(machines{class: class, slot: s, scope: scope{unknown(), &l.work}, node: model.Node{Cluster: model.NewCluster(nameOf(class), class.File.Path)}})
 		}
 	}
+}
+
+// classOf returns the name of a Cluster's class, or nil.
+func classOf(cluster *yaml.Node) *yaml.Node {
+	return cmp.Or(cluster.Get("spec", "topology", "classRef", "name"), cluster.Get("spec", "topology", "class"))
 }
 
 // machines are those that a class makes from one template for one cluster.

@@ -56,6 +56,8 @@ type Result struct {
 	Faults []Fault
 	// Judged holds, by file, the parts that are judged in builds and need not be on their own.
 	Judged map[string][]source.Span
+	// Resources holds those of the files that are no patches.
+	Resources map[string]bool
 }
 
 // BuildAll builds a tree's overlays. The deploying files are those in which [MayDeploy] has found something.
@@ -211,7 +213,7 @@ func (s *survey) result() Result {
 		defer func() { reported[f.Span] = true }()
 		return reported[f.Span]
 	})
-	r := Result{Builds: s.builds, Faults: s.settle(s.faults), Judged: map[string][]source.Span{}}
+	r := Result{Builds: s.builds, Faults: s.settle(s.faults), Judged: map[string][]source.Span{}, Resources: s.consumed}
 	for name := range s.consumed {
 		if file, err := s.tree.Read(name); err == nil && !s.asIs[name] {
 			r.Judged[name] = []source.Span{file.Text().Span()}
