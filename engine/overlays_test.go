@@ -58,6 +58,14 @@ func TestNamingAnOverlaysFile(t *testing.T) {
 	}
 }
 
+func TestNamingABaseThatBreaksAPatch(t *testing.T) {
+	tree := fleet()
+	tree["old/version.yaml"].Data = []byte("- {op: remove, path: /spec/replicas}\n")
+	if got := errorsIn(t, tree, engine.Options{Paths: []string{"base/kcp.yaml"}}); !slices.Contains(got, "old/version.yaml in ") {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestOverlaysAreClusters(t *testing.T) {
 	tree := fleet()
 	tree[".kubevet.yaml"] = &fstest.MapFile{Data: []byte("overrides:\n- paths: [old/]\n  kubeVersion: '1.30'\n")}

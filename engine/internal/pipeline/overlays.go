@@ -210,13 +210,15 @@ func liesBeside(name, other string) bool {
 	return strings.HasPrefix(name, strings.TrimSuffix(other, path.Base(other)))
 }
 
-// reportOverlayFaults reports those in selected files. A text that does not parse may have been reported already.
+// reportOverlayFaults reports those that a selected file has a part in. A text that does not parse may have been reported already.
 func (r *run) reportOverlayFaults(faults []kustomize.Fault, total *partial) {
 	for _, fault := range faults {
 		finding := judge.Malformed(fault.Span, rules.Error, fault.Message)
 		isReported := func(f judge.Finding) bool { return f.Rule == judge.SyntaxError && f.Span.File == fault.Span.File }
 		switch {
-		case !r.selected(fault.Span.File.Path), fault.Kind == kustomize.Malformed && slices.ContainsFunc(total.findings, isReported):
+		case !r.selected(fault.Span.File.Path) && !slices.ContainsFunc(fault.Files, r.selected):
+			continue
+		case fault.Kind == kustomize.Malformed && slices.ContainsFunc(total.findings, isReported):
 			continue
 		case fault.Kind == kustomize.TooLarge:
 			finding = judge.Unchecked(fault.Span, fault.Message)

@@ -19,6 +19,8 @@ import (
 type Fault struct {
 	source.Note
 	Kind FaultKind
+	// Files are those of the first build that has it, any of which may be what to change.
+	Files []string
 }
 
 // FaultKind says what becomes of the build.

@@ -174,8 +174,10 @@ func (s *survey) record(build Build, folder string, built *state) {
 		}
 		return
 	}
+	known := len(s.faults)
+	var resources []string
 	for _, t := range built.trace.all() {
-		if !s.traces[t] {
+		if resources = append(resources, t.consumed...); !s.traces[t] {
 			s.traces[t], s.faults, s.idle = true, append(s.faults, t.faults...), append(s.idle, t.idle...)
 		}
 		for _, name := range t.consumed {
@@ -187,6 +189,10 @@ func (s *survey) record(build Build, folder string, built *state) {
 			s.applied[span] = s.applied[span] || o.matters
 		}
 		build.Steering, build.Shared = append(build.Steering, t.steering...), append(build.Shared, t.shared...)
+	}
+	files := slices.Concat(resources, build.Steering)
+	for i := known; i < len(s.faults); i++ {
+		s.faults[i].Files = files
 	}
 	for _, name := range o.asIs {
 		s.asIs[name] = true
