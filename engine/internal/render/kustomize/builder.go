@@ -26,6 +26,8 @@ const (
 	maxNesting = 100
 	// maxUnrelated is the size in bytes above which a file that is about no component, such as a bundle of CRDs, is left out.
 	maxUnrelated = 64 << 10
+	// maxBases is the length above which a list of resources loses the bases that lead to no component.
+	maxBases = 32
 )
 
 // builder does what kustomize build does. It builds each base once, and is not safe for concurrent use.
@@ -152,8 +154,13 @@ func (b *builder) enter(s *state, folder string, edit func(*yaml.Node) *yaml.Nod
 		k = edit(k)
 	}
 	l.readSchema(field(field(k, "openapi"), "path"))
-	for _, item := range items(k, "resources", "bases") {
-		l.addResources(item)
+	listed := items(k, "resources", "bases")
+	for _, item := range listed {
+		if base := path.Join(folder, item.String()); len(listed) > maxBases && b.kustomizations[base] != "" && !b.reaches[base] {
+			l.incomplete = true
+		} else {
+			l.addResources(item)
+		}
 	}
 	for _, item := range items(k, "configurations") {
 		for _, document := range l.documentsOf(item, yaml.Kubectl) {

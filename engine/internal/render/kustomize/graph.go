@@ -23,8 +23,6 @@ type graph struct {
 	reaches map[string]bool
 	// visited holds the nodes that some build has taken in.
 	visited map[string]bool
-	// readsAll says that large unrelated files are not left out.
-	readsAll bool
 }
 
 // IsKustomization reports whether a file has one of the names that kustomize looks for.

@@ -141,6 +141,9 @@ func (t *top) deployAll(built *state, around []*state) {
 func (t *top) build(d *deployment, around []*state) {
 	t.steps, t.exceeded = 0, ""
 	build := Build{Name: d.folder, Home: cmp.Or(t.kustomizations[d.folder], d.folder)}
+	if d.folder == "." {
+		build.Name = build.Home
+	}
 	var built *state
 	if len(d.edits.Members()) == 0 {
 		built = t.finish(d.folder, t.base(d.folder, nil))

@@ -8,6 +8,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yamlpatch"
+	"github.com/kubevet/kubevet/rules/suggest"
 )
 
 // patch is an entry of one of the lists of patches.
@@ -126,8 +127,12 @@ func (l *layer) noteApplied(at source.Span, targets []int) {
 
 // noteIdle notes a patch that selects nothing, if it is evidently meant for a component.
 func (l *layer) noteIdle(p patch, s *selector, at source.Span) {
-	ofItsKind := l.matching(func(r *resource) bool { return s.takesKind(r.id.kindID) })
-	isMeant := p.bears && p.inline == nil || len(ofItsKind) > 0 && !slices.ContainsFunc(ofItsKind, func(i int) bool { return !l.resources[i].bears })
+	kind := field(p.target, "kind").String()
+	nearMisses := l.matching(func(r *resource) bool {
+		// Kubernetes' own kinds, whose groups have no dot, mostly serve other programs.
+		return r.bears && suggest.Resembles(kind, r.id.kind) != "" && (strings.Contains(r.id.group, ".") || r.everWas(func(i id) bool { return s.name(i.name) }))
+	})
+	isMeant := p.bears && p.inline == nil || len(nearMisses) > 0
 	if isMeant && !l.incomplete && !p.target.Span().IsZero() {
 		l.trace.idle = append(l.trace.idle, idlePatch{text: at, target: p.target.Span()})
 	}
@@ -209,6 +214,7 @@ func (l *layer) merge(p patch, positions []int, document *yaml.Node) {
 		if !rekinds {
 			own = withAt(own, nil, "kind")
 		}
+		r.quoteCreated()
 		merged, failure := yamlpatch.Kyaml(r.node, own, l.schema.lists(r.id.kindID, own), r.isQuoted)
 		l.patched(p, r, merged, failure)
 	}
@@ -230,7 +236,7 @@ func (l *layer) operate(p patch, r *resource, operations *yaml.Node) {
 		r.remember()
 	}
 	result, failure := yamlpatch.V4.Apply(r.node, operations)
-	r.restyled = true
+	r.restyled, r.created = true, nil
 	l.patched(p, r, withNullsSpelt("", cmp.Or(result, r.node)), failure)
 }
 

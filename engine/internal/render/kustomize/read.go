@@ -77,7 +77,7 @@ func (l *layer) resourcesIn(name string) []resource {
 	l.visited[name] = true
 	// What Flux and Argo CD are told to build is judged as a build of its own.
 	bears := l.tree.Bears(name) && !l.deploys[name]
-	if file, err := l.tree.Read(name); err == nil && len(file.Content) > maxUnrelated && !bears && !l.deploys[name] && !l.readsAll {
+	if file, err := l.tree.Read(name); err == nil && len(file.Content) > maxUnrelated && !bears && !l.deploys[name] {
 		l.incomplete = true
 		return nil
 	}

@@ -175,13 +175,14 @@ func lookUp(node *yaml.Node, steps []source.Text) *yaml.Node {
 func (l *layer) write(r *resource, path, value, options *yaml.Node) {
 	w := fieldWriter{builder: l.builder, value: value, options: options, size: sizeOf(value)}
 	steps := stepsOf(path.Text())
-	if len(steps) > yaml.MaxDepth || !l.spend(stepsPerFile) {
+	if len(steps) > yaml.MaxDepth || !l.spend(stepsPerFile+len(r.created)) {
 		return
 	}
 	node := w.at(r.node, steps)
 	switch {
 	case w.written > 0:
 		r.set(node)
+		r.created = slices.Concat(r.created, w.created)
 		r.altered, r.size = true, r.size+w.written*w.size
 	case r.doubt == "" && !w.unsure:
 		l.refuse(path.Span(), r.bears, "%s has no %s for this replacement", r.id, path)
@@ -193,6 +194,7 @@ type fieldWriter struct {
 	*builder
 	value, options *yaml.Node
 	size, written  int
+	created        []*yaml.Node
 	// unsure says that the path has led to something that is not known.
 	unsure bool
 }
@@ -285,5 +287,9 @@ func (w *fieldWriter) set(old *yaml.Node) *yaml.Node {
 	if old.Is(yaml.String) {
 		return yaml.NewString(text)
 	}
-	return unquoted(text)
+	value := unquoted(text)
+	if old == nil && value.Kind != yaml.String && value.Kind != yaml.Unknown {
+		w.created = append(w.created, value)
+	}
+	return value
 }

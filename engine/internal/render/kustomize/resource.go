@@ -64,6 +64,8 @@ type resource struct {
 	restyled bool
 	// generated says that a generator made it, and hashed that its name gets the hash of its content.
 	generated, hashed bool
+	// created are the scalars that replacements have added since the last patch. They have no type yet.
+	created []*yaml.Node
 	// variables are those that take their values from it.
 	variables []*yaml.Node
 	// doubt says what else may change it, or is empty.
@@ -99,6 +101,20 @@ func (r *resource) isQuoted(node *yaml.Node) bool {
 		return !yaml.IsPlain(node.String())
 	}
 	return node.Quoted() || unquoted(node.Value).Kind != yaml.String
+}
+
+// quoteCreated makes strings of the scalars without a type, as a strategic merge patch does in passing.
+func (r *resource) quoteCreated() {
+	var quote func(string, *yaml.Node) *yaml.Node
+	quote = func(_ string, node *yaml.Node) *yaml.Node {
+		if node.Kind != yaml.String && slices.Contains(r.created, node) {
+			return yaml.NewString(node.Raw)
+		}
+		return withMembers(node, quote)
+	}
+	if len(r.created) > 0 {
+		r.node, r.created = quote("", r.node), nil
+	}
 }
 
 // field returns a member of a kustomization's map, whose keys kustomize takes in any case.
@@ -190,6 +206,9 @@ func plainString(s string) *yaml.Node { return yaml.NewString(source.Plain(s)) }
 func unquoted(text source.Text) *yaml.Node {
 	if !text.Known() {
 		return &yaml.Node{Kind: yaml.Unknown, Value: text, Raw: text}
+	}
+	if text.String() == "null" {
+		return &yaml.Node{Kind: yaml.Null, Value: text, Raw: text}
 	}
 	if !yaml.IsPlain(text.String()) {
 		if node, _ := yaml.Kustomize.ParseDocument(text); isScalar(node) && node.Kind != yaml.String {
