@@ -25,6 +25,9 @@ func (h Header) ConfigurationGroup() string {
 	case h.Kind == "ClusterStatus", h.Kind == "Event", strings.HasSuffix(h.Kind, "List"):
 		// These share a group with configuration, but programs write them.
 		return ""
+	case h.Kind == "Kustomization":
+		// A tree may have thousands, and their groups are near enough to be compared letter by letter.
+		return ""
 	case signs.KindsOf(group) != nil:
 		return group
 	case h.Kind == "Policy" && !strings.Contains(group, ".") && h.Has("rules") && !h.Has("spec"):

@@ -36,7 +36,7 @@ type Index struct {
 	defined        memo.Map[source.Span, []source.Span]
 	names          memo.Map[nameIn, []source.Span]
 	leads          memo.Map[leadQuery, []source.Span]
-	kustomizations func() kustomizations
+	kustomizations func() *kustomizations
 	pointers       func() []Pointer
 }
 

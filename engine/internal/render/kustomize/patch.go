@@ -130,7 +130,7 @@ func (l *layer) noteIdle(p patch, s *selector, at source.Span) {
 	kind := field(p.target, "kind").String()
 	nearMisses := l.matching(func(r *resource) bool {
 		// Kubernetes' own kinds, whose groups have no dot, mostly serve other programs.
-		return r.bears && suggest.Resembles(kind, r.id.kind) != "" && (strings.Contains(r.id.group, ".") || r.everWas(func(i id) bool { return s.name(i.name) }))
+		return r.bears && r.id.kind != "" && suggest.Resembles(kind, r.id.kind) != "" && (strings.Contains(r.id.group, ".") || r.everWas(func(i id) bool { return s.name(i.name) }))
 	})
 	isMeant := p.bears && p.inline == nil || len(nearMisses) > 0
 	if isMeant && !l.incomplete && !p.target.Span().IsZero() {
