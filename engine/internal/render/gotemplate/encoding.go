@@ -80,8 +80,8 @@ func readsAsOtherType(s string) bool {
 	if s == "" {
 		return true
 	}
-	isWord := len(s) <= len("false") && strings.Contains("yYnNtTfFoO~", s[:1])
-	if !isWord && (!strings.Contains("+-.0123456789", s[:1]) || strings.HasPrefix(s, "--")) {
+	isWord := len(s) <= len("false") && strings.ContainsAny(s[:1], "yYnNtTfFoO~")
+	if !isWord && (!strings.ContainsAny(s[:1], "+-.0123456789") || strings.HasPrefix(s, "--")) {
 		return false
 	}
 	written, err := yamlv2.Marshal(s)

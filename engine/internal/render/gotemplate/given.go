@@ -23,7 +23,7 @@ func Given(r *eval.Run, vars template.Vars, numbers Numbers, convert func(source
 
 // Partial returns a dot of which only some members are known. Each member is an input, named as a template writes it.
 func Partial(known eval.Value) eval.Value {
-	return eval.NewSupplied("", source.Span{}, func(r *eval.Run, key string, at source.Span) (eval.Value, bool) {
+	return eval.NewSupplied("", source.Span{}, func(r *eval.Run, key string, _ source.Span) (eval.Value, bool) {
 		if v, found := known.Map.Get(key); found {
 			return r.Input("."+key, v), true
 		}

@@ -11,7 +11,7 @@ import (
 func numberFunctions() map[string]function {
 	toInt, add := integers(1, nil), integers(1, func(a, b int64) (int64, bool) { return a + b, true })
 	return map[string]function{
-		"int": toInt, "int64": toInt, "atoi": toInt, "float64": floats(1, nil),
+		"int": toInt, "int64": toInt, "atoi": toInt, "float64": floats(nil),
 		"add": add,
 		"add1": {1, func(c Call) eval.Value {
 			c.Args = []eval.Value{eval.NewInt(1, c.Span), c.Args[0]}
@@ -23,11 +23,11 @@ func numberFunctions() map[string]function {
 		"mod":  integers(2, func(a, b int64) (int64, bool) { return a % nonZero(b), b != 0 }),
 		"max":  integers(1, func(a, b int64) (int64, bool) { return max(a, b), true }),
 		"min":  integers(1, func(a, b int64) (int64, bool) { return min(a, b), true }),
-		"addf": floats(1, func(a, b float64) float64 { return a + b }),
-		"subf": floats(1, func(a, b float64) float64 { return a - b }),
-		"mulf": floats(1, func(a, b float64) float64 { return a * b }),
-		"divf": floats(1, func(a, b float64) float64 { return a / b }),
-		"maxf": floats(1, math.Max), "minf": floats(1, math.Min),
+		"addf": floats(func(a, b float64) float64 { return a + b }),
+		"subf": floats(func(a, b float64) float64 { return a - b }),
+		"mulf": floats(func(a, b float64) float64 { return a * b }),
+		"divf": floats(func(a, b float64) float64 { return a / b }),
+		"maxf": floats(math.Max), "minf": floats(math.Min),
 		"floor": rounding(math.Floor), "ceil": rounding(math.Ceil),
 	}
 }
@@ -82,8 +82,8 @@ func integers(least int, combine func(a, b int64) (int64, bool)) function {
 }
 
 // floats is integers for fractions. Sprig computes in decimals, so the noise of binary ones is rounded away.
-func floats(least int, combine func(a, b float64) float64) function {
-	return function{least, func(c Call) eval.Value {
+func floats(combine func(a, b float64) float64) function {
+	return function{1, func(c Call) eval.Value {
 		f := asFloat(c.Args[0])
 		for i := 1; combine != nil && i < len(c.Args); i++ {
 			f, _ = strconv.ParseFloat(strconv.FormatFloat(combine(f, asFloat(c.Args[i])), 'g', 15, 64), 64)

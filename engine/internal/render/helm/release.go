@@ -70,6 +70,11 @@ func (p *project) findReleases() (releases []*release) {
 			releases = append(releases, &release{chart: root, name: cluster, path: name, layers: []layer{valuesFile(name)}})
 		}
 	}
+	for _, name := range p.looseValues(root) {
+		if !used[name] {
+			releases = append(releases, &release{chart: root, name: clusterOfFile(name), path: name, layers: []layer{valuesFile(name)}})
+		}
+	}
 	for _, r := range releases {
 		if at := slices.IndexFunc(r.files(), func(name string) bool { return isForTests(root.relative(name)) }); at >= 0 {
 			r.supposes = model.Atom{Subject: "a cluster", Relation: "gets the test values in", Object: r.files()[at]}
@@ -79,6 +84,24 @@ func (p *project) findReleases() (releases []*release) {
 		releases = append(releases, &release{chart: root, name: root.name(), path: path.Join(root.dir, defaultsFile)})
 	}
 	return releases
+}
+
+// looseValues returns the files of values at the top of a tree whose only chart lies further down, if that chart has all their keys.
+func (s *shelf) looseValues(c *chart) (files []string) {
+	if len(s.charts) > len(partsOf(c)) || c.dir == "." {
+		return nil
+	}
+	defaults, _ := s.document(path.Join(c.dir, defaultsFile))
+	for _, name := range s.tree.Paths() {
+		if strings.HasPrefix(name, c.dir+"/") || clusterOfFile(name) == "" {
+			continue
+		}
+		values, _ := s.document(name)
+		if len(values.Members()) > 0 && !slices.ContainsFunc(values.Members(), func(entry yaml.Entry) bool { return defaults.Get(entry.Key.String()) == nil }) {
+			files = append(files, name)
+		}
+	}
+	return files
 }
 
 // isForTests reports whether a file, by its path within a chart, only tries the chart out.

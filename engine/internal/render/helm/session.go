@@ -108,14 +108,14 @@ func (s *session) root(m manifest, values eval.Value) eval.Value {
 func (s *session) chartObject(p *part) eval.Value {
 	fields := members{"Name": eval.Plain(p.key), "AppVersion": eval.Plain("")}
 	for _, entry := range p.metadata.Members() {
-		switch key := entry.Key.String(); {
-		case key == "version" || key == "appVersion":
+		switch key := entry.Key.String(); key {
+		case "version", "appVersion":
 			text := entry.Value.Text()
 			if !entry.Value.Is(yaml.String) {
 				text = entry.Value.Raw
 			}
 			fields[strings.ToUpper(key[:1])+key[1:]] = s.text(text)
-		case key == "description" || key == "annotations" || key == "type":
+		case "description", "annotations", "type":
 			fields[strings.ToUpper(key[:1])+key[1:]] = s.data(entry.Value)
 		}
 	}
