@@ -34,13 +34,23 @@ type project struct {
 // newProject returns nil for a chart that configures no component.
 func (s *shelf) newProject(root *chart) *project {
 	p := &project{shelf: s, parts: partsOf(root), owned: map[string]bool{}, evaluated: map[string][]source.Span{}}
-	inValues := slices.ContainsFunc(p.parts, func(part *part) bool { return slices.ContainsFunc(part.files, s.tells) })
-	if !inValues && !slices.ContainsFunc(p.parts, func(part *part) bool { return slices.ContainsFunc(part.templates, s.tells) }) {
+	var inTemplates, inValues, inFiles bool
+	for _, part := range p.parts {
+		inTemplates = inTemplates || slices.ContainsFunc(part.templates, s.tells)
+		for _, name := range part.files {
+			if inner := part.relative(name); inner == defaultsFile || clusterOfFile(inner) != "" {
+				inValues = inValues || s.tells(name)
+			} else if !inFiles && s.tells(name) {
+				inFiles = slices.ContainsFunc(part.templates, func(name string) bool { return strings.Contains(s.content(name), ".Files") })
+			}
+		}
+	}
+	if !inTemplates && !inValues && !inFiles {
 		return nil
 	}
 	p.load()
 	p.releases = p.findReleases()
-	if p.pickRendered(inValues); len(p.rendered) == 0 {
+	if p.pickRendered(inValues, inFiles); len(p.rendered) == 0 {
 		return nil
 	}
 	p.claim()
@@ -88,7 +98,7 @@ func (p *project) reached(m manifest) (all []*gotemplate.Template) {
 
 // pickRendered keeps the templates that may configure a component: by their text and that of their defines, or else,
 // if the chart's values or files show one, by what they give.
-func (p *project) pickRendered(inValues bool) {
+func (p *project) pickRendered(inValues, inFiles bool) {
 	verdicts := map[*gotemplate.Template]bool{}
 	configures := func(t *gotemplate.Template) bool {
 		if _, done := verdicts[t]; !done {
@@ -103,7 +113,7 @@ func (p *project) pickRendered(inValues bool) {
 			p.machines = append(p.machines, m)
 		case broken && p.tells(m.path), m.isOutput() && slices.ContainsFunc(p.reached(m), configures):
 			p.rendered = append(p.rendered, m)
-		case m.isOutput() && inValues:
+		case m.isOutput() && (inValues || inFiles && slices.ContainsFunc(p.reached(m), readsFiles)):
 			others = append(others, m)
 		}
 	}
@@ -118,6 +128,8 @@ func (p *project) pickRendered(inValues bool) {
 		})
 	}
 }
+
+func readsFiles(t *gotemplate.Template) bool { return strings.Contains(t.Source.String(), ".Files") }
 
 // makesMachines reports whether all the objects of a template are Cluster API's machines, or their templates and
 // sets. They often evaluate a whole configuration, for a checksum in a name.
