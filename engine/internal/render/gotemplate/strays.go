@@ -93,8 +93,7 @@ func (s *strays) find(name string) *stray {
 	if p.fault == nil && p.file.Blank() && !s.tree.Signs().MayConfigure(content) {
 		return nil
 	}
-	// The actions of a file that is YAML as it stands lie in its strings, for another program to evaluate.
-	if (p.fault != nil || !hasSuffix(name) || strings.Contains(content, "kind: ClusterClass")) && isYAML(file.Text()) {
+	if p.isForOthers(file) {
 		return nil
 	}
 	p.defines = sync.OnceValue(p.findDefines)
@@ -116,9 +115,24 @@ func writesTemplates(name, content string) bool {
 		(path.Ext(name) == ".sh" || strings.HasPrefix(content, "#!")) && strings.Contains(content, "<<") && !strings.Contains("/"+name, "/templates/")
 }
 
-func isYAML(text source.Text) bool {
-	documents, fault := yaml.Parse(text)
-	return fault == nil && slices.ContainsFunc(documents, func(document *yaml.Node) bool { return document.Is(yaml.Map) || document.Is(yaml.List) })
+// isForOthers reports whether the actions of a file are for another program to evaluate. In a file that is YAML as it
+// stands they lie in strings, and are taken to be, unless its name says otherwise or they shape a component's file in what is no object.
+func (p *stray) isForOthers(file *source.File) bool {
+	documents, fault := yaml.Parse(file.Text())
+	if fault != nil || !slices.ContainsFunc(documents, func(document *yaml.Node) bool { return document.Is(yaml.Map) || document.Is(yaml.List) }) {
+		return false
+	}
+	return p.fault != nil || strings.Contains(file.Content, "kind: ClusterClass") ||
+		!hasSuffix(p.path) && !slices.ContainsFunc(documents, func(document *yaml.Node) bool {
+			return document.Is(yaml.Map) && document.Get("kind") == nil && p.shapesFile(document)
+		})
+}
+
+// shapesFile reports whether a string in a node is a component's file with statements.
+func (p *stray) shapesFile(node *yaml.Node) bool {
+	return ownLine().MatchString(node.String()) && p.tree.Signs().ShowsComponent(node.String()) ||
+		slices.ContainsFunc(node.Elements(), p.shapesFile) ||
+		slices.ContainsFunc(node.Members(), func(entry yaml.Entry) bool { return p.shapesFile(entry.Value) })
 }
 
 // findDefines reads the templates in the file's own folder and the one above it. The nearest define of a name wins.
