@@ -45,7 +45,9 @@ func writeSARIF(w io.Writer, result *engine.Result, o Options) error {
 // marshalLean leaves out the nulls, empty lists and -1s that the library writes
 // for every unused property. They would double the size of an upload.
 func marshalLean(log *sarif.Report) ([]byte, error) {
-	data, err := json.Marshal(log)
+	// With its methods, the report would draw text/template into the binary, and the linker would then keep every method of every type.
+	type withoutMethods sarif.Report
+	data, err := json.Marshal((*withoutMethods)(log))
 	if err != nil {
 		return nil, err
 	}
