@@ -17,6 +17,9 @@
 //
 //   - template holds the types that a project gives, and projects lists the kinds of project.
 //   - eval has the values, and explores the branches, for every language.
-//   - jinja, ruby and gotemplate are template languages. scriptlet has what the parsers of Ruby and Puppet share.
-//   - ansible, salt, puppet, erb, helm and kubekey find their tool's projects, and know where it takes values from and installs files.
+//   - jinja, ruby, hcl and gotemplate are template languages. scriptlet has what the parsers of Ruby and Puppet share, and
+//     yamlwriter writes their values as YAML.
+//   - ansible, terraform, helm, kubekey, salt, puppet and erb find their tool's projects, and know where it takes values from and
+//     installs files. named reads the values for a role or a module that is not in the tree.
+//   - kustomize builds overlays. It has no branches, and gives no project.
 package render
