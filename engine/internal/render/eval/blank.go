@@ -38,6 +38,8 @@ func (r *Run) blank(v Value) source.Text {
 
 // holdsArguments reports whether a name is that of optional flags, where empty means none.
 func holdsArguments(name string) bool {
+	// A member of a map of flags is one flag's value.
+	name = name[strings.LastIndexByte(name, '.')+1:]
 	return slices.ContainsFunc([]string{"arg", "flag", "opt", "param", "extra"}, func(word string) bool {
 		return strings.Contains(strings.ToLower(name), word)
 	})

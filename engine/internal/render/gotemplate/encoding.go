@@ -39,7 +39,8 @@ func (c Call) toYAML() eval.Value {
 	return c.textResult(text.Slice(0, text.Len()-len("\n")))
 }
 
-// placed lets what no file holds, such as the value of a --var, count as written at the call. It changes collections in place.
+// placed lets what no file holds, such as the value of a --var, count as written at the call, and makes an input of
+// each empty string, as the user may fill it in. It changes collections in place.
 func (c Call) placed(v eval.Value) eval.Value {
 	if v.Kind < eval.List {
 		if v.Text.Pieces() == 0 {
@@ -52,6 +53,9 @@ func (c Call) placed(v eval.Value) eval.Value {
 		v.List.Values[i] = c.placed(item)
 	}
 	for _, entry := range v.Map.Entries() {
+		if !v.Fixed() && (entry.Value.Kind == eval.Map || entry.Value.Kind == eval.String && entry.Value.Text.Len() == 0) {
+			entry.Value = c.Member(v, entry.Key, c.Span)
+		}
 		v.Map.Set(c.placed(entry.Key), c.placed(entry.Value))
 	}
 	return v

@@ -57,10 +57,11 @@ func asFloat(v eval.Value) float64 {
 	return f
 }
 
-// fillable reports whether all arguments are known. One that is nil or empty counts as 0, but may be filled in.
+// fillable reports whether all arguments are known, and none awaits another program, as ${PODS} does. One that is nil or
+// empty counts as 0, but may be filled in.
 func (c Call) fillable() bool {
 	for i := range c.Args {
-		if !c.text(i).Known() {
+		if text := c.text(i); !text.Known() || strings.ContainsAny(text.String(), "${[") {
 			return false
 		}
 	}

@@ -83,6 +83,8 @@ func (p *project) findReleases() (releases []*release) {
 	if !installed {
 		releases = append(releases, &release{chart: root, name: root.name(), path: path.Join(root.dir, defaultsFile)})
 	}
+	// The first release gets the branches that none takes, so it should be one that is sure.
+	slices.SortStableFunc(releases, func(a, b *release) int { return min(len(a.supposes.Relation), 1) - min(len(b.supposes.Relation), 1) })
 	return releases
 }
 
