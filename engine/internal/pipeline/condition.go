@@ -37,7 +37,9 @@ func (f *rendered) underlies(finding *judge.Finding) bool {
 		return true
 	}
 	return slices.ContainsFunc(f.contents.Files, func(file *model.File) bool {
-		return file == finding.Subject.Launch.From || finding.Span.File.Path == f.Template && slices.Contains(finding.Subject.Files, file)
+		// A file within an object, such as a ConfigMap, may have its text from a define or from values.
+		return file == finding.Subject.Launch.From || file.Embedded && file.Text.Uses(finding.Span) ||
+			finding.Span.File.Path == f.Template && slices.Contains(finding.Subject.Files, file)
 	})
 }
 
