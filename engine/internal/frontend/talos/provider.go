@@ -37,7 +37,7 @@ func (p *planner) recipeOfTerraformBlock(start *model.Launch) *recipe {
 	block := start.Config[0].Node
 	r := &recipe{
 		name: start.From.Path, from: start.From, anchor: start.Anchor, role: roleOf(block.Get("machine_type").String()),
-		contract: releaseIn(versionText(block.Get("talos_version"))),
+		contract: releaseIn(versionText(block.Get("talos_version"))), mayLag: true,
 	}
 	if r.contract.minor >= severalDocumentsSince {
 		// A provider that is older than the contract generates the forms of its own time.

@@ -61,7 +61,9 @@ type recipe struct {
 	release, contract release
 	// expands says that the tool expands variables in its patches, and isWhole that nothing else patches its result.
 	expands, isWhole bool
-	remarks          []model.Remark
+	// mayLag says that the generator may be older than the machines, as a provider of Terraform often is.
+	mayLag  bool
+	remarks []model.Remark
 }
 
 // layer is a patch or a whole configuration. It has no nodes if it is not known.

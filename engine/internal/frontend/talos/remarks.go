@@ -15,7 +15,7 @@ func (m *machine) remark(remarks *distribution.Remarks, minor catalog.Minor, rel
 	m.remarkOnWindow(remarks, minor)
 	m.remarkOnExemptions(remarks)
 	// Only a talosctl that generates several documents knows of such a minor.
-	if at := m.config.firstOperation; at.Len() > 0 && m.base == generatedBase && m.contract.minor == 0 && supporting(minor).First >= severalDocumentsSince {
+	if at := m.config.firstOperation; at.Len() > 0 && m.base == generatedBase && m.contract.minor == 0 && !m.mayLag && supporting(minor).First >= severalDocumentsSince {
 		remarks.Add(model.Remark{Kind: "failedPatches", Cause: "documents", Span: at.Span()})
 	}
 }
