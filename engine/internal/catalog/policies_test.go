@@ -48,7 +48,7 @@ var gateMentions = []mention{
 var otherFlags = []string{
 	// The flags of etcd, kubeadm and k3s are not measured.
 	"auto-tls", "cert-file", "client-cert-auth", "key-file", "peer-auto-tls", "peer-cert-file", "peer-client-cert-auth", "peer-key-file",
-	"ignore-preflight-errors", "print-join-command",
+	"ignore-preflight-errors", "patches", "print-join-command",
 	"disable",
 	// Options of k0s.
 	"kubelet-extra-args", "profile",

@@ -96,7 +96,7 @@ func operationRefusals(class, operation *yaml.Node) (refusals []model.Remark) {
 	case writes && hasValue == hasFrom && !operation.Open:
 		refuse(op.Span(), "The operation", "must have just one of value and valueFrom", "Give it one.")
 	}
-	if pointer.String() != "" && !source.StartsWithHole(pointer.String()) && !strings.HasPrefix(pointer.String(), "/spec") {
+	if pointer.String() != "" && !mayStartWith(pointer.String(), "/spec") {
 		refuse(pointer.Span(), "The path", "does not start with /spec", "Start it with /spec/template/spec.")
 	}
 	for _, step := range yamlpatch.Steps(operation) {
@@ -114,6 +114,11 @@ func operationRefusals(class, operation *yaml.Node) (refusals []model.Remark) {
 		refuse(variable.Span(), "The class", "declares no variable "+steps[0], "Add it to spec.variables.")
 	}
 	return refusals
+}
+
+func mayStartWith(text, start string) bool {
+	hole, _ := source.FindHole(text)
+	return strings.HasPrefix(text, start) || hole >= 0 && strings.HasPrefix(start, text[:hole])
 }
 
 // isWholeClass tells a class from a patch to one.

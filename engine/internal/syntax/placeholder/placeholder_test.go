@@ -146,6 +146,7 @@ func TestNamesSetting(t *testing.T) {
 
 func TestMarkers(t *testing.T) {
 	for content, want := range map[string]string{
+		"text = text.replace(a, b)\nspec = item.get('spec', {})":           "",
 		`sed -i "s/qwerty/$1/; s|<node-ip>|$IP|g" /root/join.yaml`:         "qwerty@/root/join.yaml node-ip@/root/join.yaml",
 		`sed s/join_token/abc/ in`:                                         "join_token@",
 		`x = replace(replace(file("a"), "one", var.a), "two", "${var.b}")`: "one@ two@",

@@ -87,7 +87,8 @@ func isMarker(before, word, after string, inCall bool) bool {
 	// It is an argument, and not the last. The next is an expression, or a text that has one.
 	before = strings.TrimRight(before[:len(before)-1], " ")
 	value, hasNext := strings.CutPrefix(after[1:], ",")
-	if value = strings.TrimSpace(value); !inCall || !hasNext || before != "" && !strings.HasSuffix(before, ",") && !strings.HasSuffix(before, "(") {
+	isFirst := strings.HasSuffix(before, "replace(") || strings.HasSuffix(before, "sub(")
+	if value = strings.TrimSpace(value); !inCall || !hasNext || before != "" && !strings.HasSuffix(before, ",") && !isFirst {
 		return false
 	}
 	return named || value == "" || value[0] != after[0] || strings.Contains(value, "${")
