@@ -198,7 +198,7 @@ func TestYqEditsAsTheRealOne(t *testing.T) {
 	for range 100 {
 		var changes []string
 		for range 1 + g.IntN(3) {
-			path := g.one(".map.a", `.map."b.c"`, `.map["d-e"]`, ".new.x-y", ".list[].value", `(.list[] | select(.name == "b")).value`, `(select(.kind == "B") | .x)`, `select(.kind == "A").y`)
+			path := g.one(".map.a", `.map."b.c"`, `.map["d-e"]`, ".new.x-y", ".list[].value", `(.list[] | select(.name == "b")).value`, `(select(.kind == "B") | .x)`, `select(.kind == "A").z`)
 			value := g.one("1", `"a: b"`, "true", `["a", 2]`, `{"a": {"b": null}}`, "{}")
 			changes = append(changes, g.one(path+" = "+value, path+"="+value, "del("+path+")", `.list += {"name": "d"}`, `.list += [{"name": "e"}]`, `.map += {"a": 2}`, `.list[0].name = "b"`))
 		}
