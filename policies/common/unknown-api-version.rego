@@ -1,6 +1,8 @@
 # METADATA
 # title: The target does not read this API version
-# description: Each release reads a few versions of each kind of document, and refuses a file that has another or none.
+# description: |
+#   Each release reads a few versions of each kind of document, and refuses a file that has another or none. It is a
+#   warning where kubeadm passes over a component's document, as it does if the API group is wrong.
 # custom:
 #   level: error
 #   triggers: [facts.unknownAPIVersions]
@@ -11,7 +13,7 @@ import data.lib.names
 
 findings contains finding if {
 	some i, document in input.facts.unknownAPIVersions
-	[level, outcome] := decoding.failure(document)
+	[level, outcome] := failure(document)
 	at := ["facts.unknownAPIVersions", i]
 	finding := {
 		"message": $"{problem(document)}: {outcome}. {remedy(document)}",
@@ -20,6 +22,15 @@ findings contains finding if {
 		"fix": {"safe": input.component == "kubeadm", "edits": edits(document, at)},
 	}
 }
+
+# kubeadm finds a component's document by its group, and passes over one of any other.
+failure(document) := ["warning", "kubeadm ignores the document"] if {
+	document.role == "kubeadm"
+	own := {"KubeletConfiguration": "kubelet.config.k8s.io", "KubeProxyConfiguration": "kubeproxy.config.k8s.io"}
+	[group, _] := split(document.apiVersion, "/")
+	own[document.kind]
+	not group in {"kubeadm.k8s.io", own.KubeletConfiguration, own.KubeProxyConfiguration}
+} else := decoding.failure(document)
 
 problem(document) := $"This {document.kind} has no apiVersion" if {
 	document.cause == "missing"

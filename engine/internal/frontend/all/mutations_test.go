@@ -101,7 +101,8 @@ func TestBrokenFilesNeverLookClean(t *testing.T) {
 	for _, file := range txtar.Parse([]byte(soundFiles)).Files {
 		for i, content := range append([]string{string(file.Data)}, mutations(string(file.Data))...) {
 			name := path.Join(fmt.Sprint("machine", len(tree)), file.Name)
-			tree[name], wanted[name] = &fstest.MapFile{Data: []byte(content)}, i > 0
+			// kubeadm passes over a document of a group that it does not know, which is a warning.
+			tree[name], wanted[name] = &fstest.MapFile{Data: []byte(content)}, i > 0 && !strings.Contains(content, "kubeproyx")
 		}
 	}
 	result, err := engine.Check(t.Context(), tree, engine.Options{KubeVersion: "1.34"})
