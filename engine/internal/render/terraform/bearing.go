@@ -22,6 +22,9 @@ type bearing struct {
 	mentioning, configuring, writing []string
 	// objects are those that are written or declared as objects.
 	objects []string
+	// blanks are the variables of root modules whose defaults are empty, and fromBlank all that these reach.
+	blanks    []string
+	fromBlank map[string]bool
 	// calls holds the symbols of the calls of local modules, each of which uses all its outputs.
 	calls map[string]bool
 	// definitions holds the expressions of each file, and takers the names of the blocks, by their symbols.
@@ -61,6 +64,9 @@ func newBearing(l *layout, modules []*module, sets map[*module][]*valueSet) *bea
 	for _, m := range modules {
 		for name, body := range m.variables {
 			b.add(m, symbol(m, "var."+name), name, body.Get("default"))
+			if len(sets[m]) > 0 && slices.Contains([]string{"[]", "{}", "0"}, quoted(body.Get("default"))) {
+				b.blanks = append(b.blanks, symbol(m, "var."+name))
+			}
 			if strings.Contains(quoted(body.Get("type")), "object") {
 				b.objects = append(b.objects, symbol(m, "var."+name))
 			}
@@ -81,7 +87,7 @@ func newBearing(l *layout, modules []*module, sets map[*module][]*valueSet) *bea
 		}
 	}
 	b.possible, b.likely = template.Reachable(b.mentioning, b.users), template.Reachable(b.configuring, b.users)
-	b.withFile = template.Reachable(b.writing, b.users)
+	b.withFile, b.fromBlank = template.Reachable(b.writing, b.users), template.Reachable(b.blanks, b.users)
 	direct := maps.Clone(b.users)
 	for _, own := range b.objects {
 		delete(direct, own)
@@ -192,6 +198,11 @@ func (b *bearing) bears(m *module, attribute hcl.Attribute) bool {
 			isOfLoop := m.blockAt[addressOf(names)] == nil && !slices.Contains([]string{"var", "local", "count", "path", "terraform"}, names[0])
 			return isOfLoop || b.possible[symbolOf(m, names)]
 		})
+}
+
+// restsOnBlank reports whether an expression takes a value from a variable whose default is empty.
+func (b *bearing) restsOnBlank(m *module, e *hcl.Expression) bool {
+	return slices.ContainsFunc(e.References(), func(names []string) bool { return b.fromBlank[symbolOf(m, names)] })
 }
 
 // isUsed reports whether any expression refers to a symbol, or to the call whose output it is.

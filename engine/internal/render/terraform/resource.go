@@ -56,7 +56,8 @@ func (i *instance) repetition(r *eval.Run, b *block, name string) (eval.Value, s
 	return i.once(r, b.address+"."+name, e.Span(), func(address string) eval.Value {
 		v := i.outer().eval(r, e)
 		// Without a tfvars file, an empty default is a blank for the user to fill in.
-		if isEmpty := v.String() == "0" || v.Kind >= eval.List && v.Known() && len(v.Items())+len(v.Map.Entries()) == 0; isEmpty && !v.Fixed() && len(i.set.files) == 0 {
+		isEmpty := v.String() == "0" || v.Kind >= eval.List && v.Known() && len(v.Items())+len(v.Map.Entries()) == 0
+		if isEmpty && len(i.set.files) == 0 && i.restsOnBlank(i.module, e) {
 			return r.Unknown(address, e.Span())
 		}
 		return v
