@@ -182,7 +182,7 @@ func (c *checker) checkMembers(key source.Text, node *yaml.Node, f *field) {
 			if value := node.Get(name); f.below[name].required && (value == nil || value.Is(yaml.Null)) && (name != "name" || !strings.HasSuffix(f.path, "xtraArgs.*")) {
 				subject, at := key.String(), key.Span()
 				if strings.HasSuffix(f.path, itemStep) {
-					subject, at = "An item of "+subject, head(node)
+					subject, at = "An item of "+subject, node.Head()
 				}
 				c.unmet(at, subject, "has no "+name, "Add it.")
 			}
@@ -193,14 +193,6 @@ func (c *checker) checkMembers(key source.Text, node *yaml.Node, f *field) {
 			c.unmet(name.Span(), key.String(), "has "+name.String()+" twice", "Keep one, and join the values with commas if the flag takes a list.")
 		}
 	}
-}
-
-// head returns the place of a map's first key.
-func head(node *yaml.Node) source.Span {
-	if len(node.Members()) == 0 {
-		return node.Span()
-	}
-	return node.Entries[0].Key.Span()
 }
 
 // repeated returns each value of a key that an earlier item of a list has too.

@@ -93,7 +93,7 @@ func (m *merger) arguments(base *yaml.Node, entry yaml.Entry) *yaml.Node {
 			merged.Open = true
 			continue
 		case name.String() == "":
-			m.remarks = append(m.remarks, ignored("nameless", key, firstWord(item)))
+			m.remarks = append(m.remarks, ignored("nameless", key, item.Head()))
 			continue
 		case removes && exists:
 			merged.Items[at] = nil
@@ -113,12 +113,4 @@ func (m *merger) arguments(base *yaml.Node, entry yaml.Entry) *yaml.Node {
 	}
 	merged.Items = slices.DeleteFunc(merged.Items, func(item *yaml.Node) bool { return item == nil })
 	return merged
-}
-
-// firstWord returns the place of a map's first key, or of any other value.
-func firstWord(node *yaml.Node) source.Span {
-	if len(node.Members()) > 0 {
-		return node.Entries[0].Key.Span()
-	}
-	return node.Span()
 }

@@ -72,11 +72,11 @@ func (c *cluster) mergePatches(d *frontend.Documents, item *yaml.Node) (patches 
 	}
 	for _, node := range nodes {
 		if node.Kind == yaml.List {
-			c.remarks.Add(refused("operations", "kubeadmConfigPatches", "", firstWord(firstOf(node))))
+			c.remarks.Add(refused("operations", "kubeadmConfigPatches", "", firstOf(node).Head()))
 			continue
 		}
 		h := frontend.HeaderOf(node)
-		p := kindPatch{apiVersion: h.APIVersion, kind: h.Kind, kindAt: node.Get("kind").Span().Or(firstWord(node))}
+		p := kindPatch{apiVersion: h.APIVersion, kind: h.Kind, kindAt: node.Get("kind").Span().Or(node.Head())}
 		p.versionAt = node.Get("apiVersion").Span().Or(p.kindAt)
 		// Early releases of kind matched patches by a name that kubeadm never sees.
 		p.node = yaml.WithEntry(yaml.WithEntry(node, source.Plain("metadata"), nil), source.Plain("apiVersion"), nil)
@@ -98,7 +98,7 @@ func firstOf(list *yaml.Node) *yaml.Node {
 }
 
 func (c *cluster) jsonPatch(d *frontend.Documents, item *yaml.Node) kindPatch {
-	p := kindPatch{kind: item.Get("kind").String(), apiVersion: item.Get("version").String(), kindAt: item.Get("kind").Span().Or(firstWord(item))}
+	p := kindPatch{kind: item.Get("kind").String(), apiVersion: item.Get("version").String(), kindAt: item.Get("kind").Span().Or(item.Head())}
 	if group := item.Get("group").String(); group != "" {
 		p.apiVersion = group + "/" + p.apiVersion
 	}
@@ -111,7 +111,7 @@ func (c *cluster) jsonPatch(d *frontend.Documents, item *yaml.Node) kindPatch {
 	case !read || item.Open || source.HasHole(p.kind) || len(nodes) == 0 || nodes[0].Open:
 		return kindPatch{}
 	case nodes[0].Kind != yaml.List:
-		c.remarks.Add(refused("no-operations", "patch", "", firstWord(nodes[0])))
+		c.remarks.Add(refused("no-operations", "patch", "", nodes[0].Head()))
 	case slices.ContainsFunc(nodes[0].Items, func(op *yaml.Node) bool { return !patch.CountOperation(d.Reader, op) }):
 		return kindPatch{}
 	}

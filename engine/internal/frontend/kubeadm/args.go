@@ -95,17 +95,9 @@ func (r run) namelessArgs() []model.Remark {
 	} {
 		for _, item := range args.node.Elements() {
 			if item.Is(yaml.Map) && !item.Open && item.Get("name").String() == "" {
-				remarks = append(remarks, model.Remark{Kind: "namelessArgs", Span: head(item), Name: args.name})
+				remarks = append(remarks, model.Remark{Kind: "namelessArgs", Span: item.Head(), Name: args.name})
 			}
 		}
 	}
 	return remarks
-}
-
-// head returns the place of a map's first key, or of the whole map if it has none.
-func head(item *yaml.Node) source.Span {
-	if len(item.Entries) == 0 {
-		return item.Span()
-	}
-	return item.Entries[0].Key.Span()
 }

@@ -142,11 +142,7 @@ func (l *layer) noteIdle(p patch, s *selector, at source.Span) {
 func (l *layer) isNamed(document *yaml.Node, bears bool) bool {
 	named := idOf(document)
 	if named.kind == "" || named.name == "" {
-		at := document.Span()
-		if len(document.Entries) > 0 {
-			at = document.Entries[0].Key.Span()
-		}
-		l.refuse(at, bears && !isTemplate(document.Raw), "a strategic merge patch needs a kind and a metadata.name")
+		l.refuse(document.Head(), bears && !isTemplate(document.Raw), "a strategic merge patch needs a kind and a metadata.name")
 	}
 	return named.kind != "" && named.name != ""
 }

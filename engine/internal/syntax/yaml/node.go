@@ -114,3 +114,11 @@ func (n *Node) Span() source.Span {
 	}
 	return n.Raw.Span()
 }
+
+// Head returns the place of a map's first key, or else that of the whole node.
+func (n *Node) Head() source.Span {
+	if len(n.Members()) > 0 {
+		return n.Entries[0].Key.Span()
+	}
+	return n.Span()
+}

@@ -63,11 +63,3 @@ func (f *Failure) Reason() string {
 
 // isOpen reports whether a node may have members that it does not show.
 func isOpen(node *yaml.Node) bool { return node == nil || node.Open || node.Kind == yaml.Unknown }
-
-// startOf returns the first key of a map, or else the whole node.
-func startOf(node *yaml.Node) source.Span {
-	if len(node.Members()) > 0 {
-		return node.Entries[0].Key.Span()
-	}
-	return node.Span()
-}

@@ -53,7 +53,7 @@ func (m *kyamlMerger) walk(base, patch *yaml.Node, path string) *yaml.Node {
 	case isNull(base):
 		base = patch
 	case patch != nil && shapeOf(base) != shapeOf(patch):
-		m.fail(Failure{Cause: OtherShape, Subject: shapeOf(base) + " at " + path + ", and not " + shapeOf(patch), At: startOf(patch)})
+		m.fail(Failure{Cause: OtherShape, Subject: shapeOf(base) + " at " + path + ", and not " + shapeOf(patch), At: patch.Head()})
 		base = patch
 	}
 	switch key, merged := m.lists[path]; {
@@ -130,7 +130,7 @@ func (m *kyamlMerger) items(base, patch *yaml.Node, path, key string) *yaml.Node
 		switch at := positions[name.String()]; {
 		case isDirective(item):
 		case name == nil:
-			m.fail(Failure{Cause: MissingMergeKey, Subject: key, At: startOf(item)})
+			m.fail(Failure{Cause: MissingMergeKey, Subject: key, At: item.Head()})
 		case named[name.String()][0] != i:
 		case at == nil:
 			merged.Items = append(merged.Items, m.walk(nil, item, path))

@@ -47,7 +47,7 @@ func (l Library) Apply(target, operations *yaml.Node) (*yaml.Node, *Failure) {
 	case operations.Kind == yaml.Unknown:
 		return yaml.NewUnknown(operations.Span()), nil
 	case operations.Kind != yaml.List:
-		return target, &Failure{Cause: NotOperations, At: startOf(operations)}
+		return target, &Failure{Cause: NotOperations, At: operations.Head()}
 	}
 	var first *Failure
 	for _, operation := range operations.Items {
@@ -103,7 +103,7 @@ func malformed(operation *yaml.Node) *Failure {
 	}
 	for _, key := range needs {
 		if operation.Get(key) == nil && !isOpen(operation) {
-			return &Failure{Cause: MissingMember, Subject: key, At: startOf(operation)}
+			return &Failure{Cause: MissingMember, Subject: key, At: operation.Head()}
 		}
 	}
 	if operation.Get("op") != nil && op.Known() && !slices.Contains([]string{"add", "remove", "replace", "move", "copy", "test"}, op.String()) {

@@ -44,7 +44,7 @@ func Strategic(target, patch *yaml.Node, lists Lists) (*yaml.Node, *Failure) {
 	case patch == nil || patch.Kind == yaml.Null:
 		return target, nil
 	case patch.Kind != yaml.Map && patch.Kind != yaml.Unknown:
-		return target, &Failure{Cause: NotObject, At: startOf(patch)}
+		return target, &Failure{Cause: NotObject, At: patch.Head()}
 	case target == nil:
 		target = &yaml.Node{Kind: yaml.Map, Open: true}
 	}
@@ -194,7 +194,7 @@ func (m *merger) list(base, patch *yaml.Node, path, key string) *yaml.Node {
 	}
 	for _, item := range slices.Concat(deleted, plain) {
 		if identity(item, key) == nil && !isOpen(item) {
-			m.fail(Failure{Cause: MissingMergeKey, Subject: key, At: startOf(item)})
+			m.fail(Failure{Cause: MissingMergeKey, Subject: key, At: item.Head()})
 		}
 	}
 	if replaces {
