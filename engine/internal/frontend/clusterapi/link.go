@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/kubevet/kubevet/engine/internal/base/paths"
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/frontend"
@@ -88,7 +89,7 @@ func (l *linker) find(from *model.Object, kind, name, namespace string) (found *
 
 // nearness grows with the folders that two objects' files share. Of those that share as many, one in the same folder is nearer.
 func nearness(a, b *model.Object) int {
-	near := 2 * sharedSteps(a.File.Path, b.File.Path, "/")
+	near := 2 * paths.SharedStart(a.File.Path, b.File.Path)
 	if path.Dir(a.File.Path) == path.Dir(b.File.Path) {
 		near++
 	}
@@ -116,11 +117,11 @@ func (l *linker) linkReferences() {
 		// One that lies further off than another most likely means a namesake that the tree lacks.
 		nearest := 0
 		for _, user := range users[target] {
-			nearest = max(nearest, sharedSteps(path.Dir(user.File.Path), path.Dir(target.File.Path), "/"))
+			nearest = max(nearest, paths.SharedStart(path.Dir(user.File.Path), path.Dir(target.File.Path)))
 		}
 		done := map[model.NodeID][]catalog.Minor{}
 		for _, user := range users[target] {
-			if user.File.Built || sharedSteps(path.Dir(user.File.Path), path.Dir(target.File.Path), "/") == nearest {
+			if user.File.Built || paths.SharedStart(path.Dir(user.File.Path), path.Dir(target.File.Path)) == nearest {
 				l.use(target, user, done)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubevet/kubevet/engine/internal/base/paths"
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/frontend/distribution"
 	"github.com/kubevet/kubevet/engine/internal/model"
@@ -148,7 +149,10 @@ func (c *checker) unknown(key source.Text, object *yaml.Node, f *field) {
 	meant, sure := suggest.Nearest(key.String(), maps.Keys(f.below))
 	homes := c.root.homes(key.String())
 	// The nearest place is the likeliest.
-	slices.SortStableFunc(homes, func(a, b string) int { return cmp.Compare(sharedSteps(b, f.path, "."), sharedSteps(a, f.path, ".")) })
+	shared := func(home string) int {
+		return paths.SharedStart(strings.ReplaceAll(home, ".", "/"), strings.ReplaceAll(f.path, ".", "/"))
+	}
+	slices.SortStableFunc(homes, func(a, b string) int { return cmp.Compare(shared(b), shared(a)) })
 	switch {
 	case moved(key.String()) != "" && len(homes) == 0:
 		c.Misplaced(key, place, distribution.Pruned, moved(key.String()))
@@ -159,19 +163,6 @@ func (c *checker) unknown(key source.Text, object *yaml.Node, f *field) {
 	default:
 		c.Unknown(key, place, distribution.Pruned, meant)
 	}
-}
-
-// sharedSteps counts the steps that two paths begin with alike.
-func sharedSteps(a, b, separator string) (count int) {
-	for a != "" && b != "" {
-		var x, y string
-		x, a, _ = strings.Cut(a, separator)
-		if y, b, _ = strings.Cut(b, separator); x != y {
-			break
-		}
-		count++
-	}
-	return count
 }
 
 // checkMembers remarks on a member that is required and missing, and on a repeated name. A patch gives a list whole, but a map in part.

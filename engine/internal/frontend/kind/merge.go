@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/frontend/distribution"
 	"github.com/kubevet/kubevet/engine/internal/frontend/kubeadm"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
@@ -52,7 +53,7 @@ func (m *merger) withWholeLists(base, patch *yaml.Node) *yaml.Node {
 
 // extended returns a copy of a list, for a patch to add to.
 func extended(base, patch *yaml.Node) *yaml.Node {
-	open := patch.Open || !patch.Value.Known() || base != nil && (base.Open || base.Kind == yaml.Unknown)
+	open := patch.Open || !patch.Value.Known() || distribution.IsOpen(base)
 	return &yaml.Node{Kind: yaml.List, Items: slices.Clone(base.Elements()), Raw: patch.Raw, Flow: patch.Flow, Open: open}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/frontend/distribution"
 	"github.com/kubevet/kubevet/engine/internal/frontend/kubeadm"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
@@ -187,7 +188,7 @@ func pairs(node *yaml.Node) *yaml.Node {
 	for _, entry := range node.Members() {
 		parts = append(parts, source.Concat(entry.Key, source.Plain("="), entry.Value.Text()))
 	}
-	if node != nil && (node.Open || node.Kind == yaml.Unknown) {
+	if distribution.IsOpen(node) {
 		parts = append(parts, source.Hole("more", node.Span()))
 	}
 	return onlyIf(len(parts) > 0, yaml.NewString(source.Join(parts, ",")))

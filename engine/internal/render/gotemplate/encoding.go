@@ -2,7 +2,6 @@ package gotemplate
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
@@ -25,7 +24,7 @@ func encodingFunctions() map[string]function {
 		"toJson": {1, Call.toJSON}, "toRawJson": {1, Call.toJSON}, "toPrettyJson": {1, Call.toJSON},
 		"fromYaml": {1, Call.decode}, "fromYamlArray": {1, Call.decode}, "fromJson": {1, Call.decode}, "fromJsonArray": {1, Call.decode},
 		"b64enc": {1, Call.toBase64}, "b64dec": {1, Call.fromBase64},
-		"sha256sum": whole(func(s string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(s))) }),
+		"sha256sum": whole(func(s string) string { return eval.Digest("sha256", s) }),
 	}
 }
 

@@ -98,10 +98,7 @@ func (g *graph) content(name string) string {
 	return file.Content
 }
 
-func (g *graph) has(name string) bool {
-	_, found := slices.BinarySearch(g.tree.Paths(), name)
-	return found
-}
+func (g *graph) has(name string) bool { return template.Has(g.tree, name) }
 
 func (g *graph) hasFolder(folder string) bool { return len(template.Below(g.tree, folder)) > 0 }
 
