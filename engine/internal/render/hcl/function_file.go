@@ -27,7 +27,6 @@ func file(c *call) eval.Value {
 	if f == nil {
 		return c.opaque()
 	}
-	c.host.Rendered(c.Run, f, f.Text(), false)
 	if c.name == "filebase64" {
 		return c.encode(f.Text())
 	}
@@ -41,7 +40,7 @@ func templateFile(c *call) eval.Value {
 	}
 	v := c.render(f.Text(), c.args[1])
 	if v.Kind == eval.String {
-		c.host.Rendered(c.Run, f, v.Text, true)
+		c.host.Rendered(f)
 	}
 	return v
 }

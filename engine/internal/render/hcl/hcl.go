@@ -30,8 +30,8 @@ type Host interface {
 	File(r *eval.Run, path eval.Value) *source.File
 	// Files lists the files below a folder, relative to it. ok is false if that cannot be told.
 	Files(r *eval.Run, folder eval.Value) (names []string, ok bool)
-	// Rendered is shown what file() or templatefile() gave for a file.
-	Rendered(r *eval.Run, file *source.File, text source.Text, templated bool)
+	// Rendered is told of each file that templatefile() has made a string of.
+	Rendered(file *source.File)
 }
 
 // evaluator is the state of one evaluation of an expression or a template.

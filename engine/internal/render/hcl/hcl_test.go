@@ -61,7 +61,7 @@ func (h *testHost) Files(_ *eval.Run, folder eval.Value) (names []string, ok boo
 	return names, folder.Known()
 }
 
-func (*testHost) Rendered(*eval.Run, *source.File, source.Text, bool) {}
+func (*testHost) Rendered(*source.File) {}
 
 // explore emits the attribute "out": a string as it is, and anything else as JSON.
 func (h *testHost) explore() template.Rendering {

@@ -54,7 +54,7 @@ func (w *writer) takeNodeGroup(group eval.Value) eval.Value {
 		}
 	}
 	if parts := slices.Concat(given[partsBefore], given[partsAfter]); len(parts) > 0 {
-		w.multipart(parts, "MIMEBOUNDARY")
+		w.multipart(parts)
 	}
 	system := strings.ToLower(member(group, "ami_type").String() + member(group, "platform").String())
 	options := w.r.Join(given[bootstrapOptions], source.Plain(" "))

@@ -2,6 +2,7 @@ package terraform
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"path/filepath"
 	"strings"
@@ -120,7 +121,7 @@ func (i *instance) given(r *eval.Run, name string, at source.Span) (eval.Value, 
 			return v, true
 		}
 	}
-	if call.block == nil && i.set.incomplete || call.block != nil && call.block.moreInputs {
+	if call.block == nil && i.set.isBroken() || call.block != nil && call.block.moreInputs {
 		return r.Unknown(i.prefix+"var."+name, at), true
 	}
 	return eval.Value{}, false
@@ -159,13 +160,9 @@ type scope struct {
 func (i *instance) outer() scope { return scope{instance: i} }
 
 func (s scope) with(name string, v eval.Value) scope {
-	names := map[string]eval.Value{name: v}
-	for other, earlier := range s.names {
-		if other != name {
-			names[other] = earlier
-		}
-	}
-	s.names = names
+	names := map[string]eval.Value{}
+	maps.Copy(names, s.names)
+	names[name], s.names = v, names
 	return s
 }
 
@@ -256,8 +253,8 @@ func (s scope) Files(r *eval.Run, written eval.Value) (names []string, ok bool) 
 const pathsPerStep = 8
 
 // Rendered implements [hcl.Host].
-func (s scope) Rendered(_ *eval.Run, file *source.File, _ source.Text, templated bool) {
-	if s.survey != nil && templated {
+func (s scope) Rendered(file *source.File) {
+	if s.survey != nil {
 		s.survey.templates[file.Path] = true
 	}
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/paths"
 	"github.com/kubevet/kubevet/engine/internal/base/source"
-	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
@@ -164,21 +163,19 @@ func (p *project) addClusters(roots []*root) {
 	}
 	hasReal := map[*module]bool{}
 	for _, c := range all {
-		hasReal[c.top] = hasReal[c.top] || !c.isSample()
+		hasReal[c.top] = hasReal[c.top] || !c.set.isSample()
 	}
 	last := len(all) - 1
-	for last > 0 && all[last].isSample() && hasReal[all[last].top] {
+	for last > 0 && all[last].set.isSample() && hasReal[all[last].top] {
 		last--
 	}
 	for i, c := range all {
 		c.nth, c.isLast = i, i == last
 		described := c.describe(len(all) > 1)
-		described.Sample = c.isSample() && hasReal[c.top]
+		described.Sample = c.set.isSample() && hasReal[c.top]
 		p.clusters = append(p.clusters, described)
 	}
 }
-
-func (c *cluster) isSample() bool { return c.set.own != "" && signs.IsExample(path.Base(c.set.own)) }
 
 func (p *project) Dir() string { return p.dir }
 

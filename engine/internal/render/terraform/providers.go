@@ -44,7 +44,7 @@ func (w *writer) write() {
 	case onlyComputes(kind), kind == "terraform_data":
 		// What takes their results emits them.
 	case kind == "cloudinit_config", kind == "template_cloudinit_config":
-		w.multipart(itemsOf(member(w.whole(), "part")), "MIMEBOUNDARY")
+		w.multipart(itemsOf(member(w.whole(), "part")))
 	case kind == "helm_release", kind == "helm_template":
 		w.chartValues()
 	case objectKinds[kind] != "":

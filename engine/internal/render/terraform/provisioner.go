@@ -8,7 +8,6 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 	"github.com/kubevet/kubevet/engine/internal/render/hcl"
-	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
 
 // connect finds the machine that a body's host, or that of its connection, stands for. Equal hosts are one machine.
@@ -68,7 +67,8 @@ func (w *writer) upload(name eval.Value, destination string) {
 }
 
 // multipart emits the parts of cloud-init's provider as the MIME user data that it makes of them.
-func (w *writer) multipart(parts []eval.Value, boundary string) {
+func (w *writer) multipart(parts []eval.Value) {
+	const boundary = "MIMEBOUNDARY"
 	texts := []source.Text{source.Plain(`Content-Type: multipart/mixed; boundary="` + boundary + "\"\nMIME-Version: 1.0\n")}
 	for _, part := range parts {
 		content, kind := member(part, "content"), member(part, "content_type")
@@ -84,7 +84,5 @@ func (w *writer) multipart(parts []eval.Value, boundary string) {
 		}
 		texts = append(texts, source.Text{}, hcl.Decoded(w.r, content))
 	}
-	if text := w.lines(append(texts, source.Plain("--"+boundary+"--"))); w.isAbout(text) {
-		w.emit(template.Output{Template: w.home, Embedded: true, Name: "user-data", Text: text})
-	}
+	w.built("user-data", w.lines(append(texts, source.Plain("--"+boundary+"--"))))
 }

@@ -108,4 +108,4 @@ func (noFiles) File(*eval.Run, eval.Value) *source.File { return nil }
 
 func (noFiles) Files(*eval.Run, eval.Value) ([]string, bool) { return nil, false }
 
-func (noFiles) Rendered(*eval.Run, *source.File, source.Text, bool) {}
+func (noFiles) Rendered(*source.File) {}

@@ -92,13 +92,16 @@ func showsUse(caller, callee string) bool {
 // valueSet is the tfvars files of one cluster.
 type valueSet struct {
 	// own is the file that tells it from the root module's other clusters, if any does. files are all of them, and later ones win.
-	own   string
-	files []string
-	given map[string]hcl.Attribute
-	// incomplete says that one of the files does not parse, so that no default is sure to hold.
-	incomplete bool
-	faults     []source.Error
+	own    string
+	files  []string
+	given  map[string]hcl.Attribute
+	faults []source.Error
 }
+
+// isBroken reports whether one of the files does not parse, so that no default is sure to hold.
+func (s *valueSet) isBroken() bool { return len(s.faults) > 0 }
+
+func (s *valueSet) isSample() bool { return s.own != "" && signs.IsExample(path.Base(s.own)) }
 
 // isShared reports whether a file's name says that it is passed together with each of the others.
 func isShared(name string) bool {
@@ -125,13 +128,12 @@ func (l *layout) valueSets(root *module, files []string) (sets []*valueSet) {
 		}
 	}
 	for _, name := range named {
-		if set := l.newValueSet(slices.Concat(automatic, sharedWith(name, shared), []string{name})); set.incomplete || set.setsAnyIn(name, root) {
+		if set := l.newValueSet(slices.Concat(automatic, sharedWith(name, shared), []string{name})); set.isBroken() || set.setsAnyIn(name, root) {
 			set.own, sets = name, append(sets, set)
 		}
 	}
 	alone := l.newValueSet(slices.Concat(automatic, sharedWith(root.files[0], shared)))
-	isSample := func(set *valueSet) bool { return signs.IsExample(path.Base(set.own)) }
-	if len(sets) == 0 || len(automatic) > 0 && (alone.isComplete(root, sets) || !slices.ContainsFunc(sets, func(set *valueSet) bool { return !isSample(set) })) {
+	if len(sets) == 0 || len(automatic) > 0 && (alone.isComplete(root, sets) || !slices.ContainsFunc(sets, func(set *valueSet) bool { return !set.isSample() })) {
 		sets = slices.Insert(sets, 0, alone)
 	}
 	return sets
@@ -151,7 +153,7 @@ func (l *layout) newValueSet(files []string) *valueSet {
 	for _, name := range files {
 		body, fault := parseFile(l.tree, name)
 		if fault != nil {
-			set.incomplete, set.faults = true, append(set.faults, *fault)
+			set.faults = append(set.faults, *fault)
 			continue
 		}
 		for _, attribute := range body.Attributes {
