@@ -101,8 +101,8 @@ func parseDocuments(text source.Text) ([]*yaml.Node, *source.Error) {
 	if fault == nil || !fault.IsFault() {
 		return documents, fault
 	}
-	if holed := new(placeholder.Replacer).Replace(text, placeholder.Data); strings.Contains(text.String(), "{{") || strings.Contains(text.String(), "${") {
-		return yaml.Parse(holed)
+	if strings.Contains(text.String(), "{{") || strings.Contains(text.String(), "${") {
+		return yaml.Parse(new(placeholder.Replacer).Replace(text, placeholder.Data))
 	}
 	return documents, fault
 }

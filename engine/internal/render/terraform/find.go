@@ -12,6 +12,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/parallel"
 	"github.com/kubevet/kubevet/engine/internal/base/paths"
 	"github.com/kubevet/kubevet/engine/internal/model/signs"
+	"github.com/kubevet/kubevet/engine/internal/render/hcl"
 	"github.com/kubevet/kubevet/engine/internal/render/template"
 )
 
@@ -48,6 +49,8 @@ type layout struct {
 	modules map[string]*unit
 	// tfvars holds the files of values for each module.
 	tfvars map[*unit][]string
+	// parsed holds their bodies, since many clusters may share one.
+	parsed template.Parsed[*hcl.Body]
 	// named holds the files that may be about a component, by their base names.
 	named map[string][]string
 	// relevant lists the same in order.

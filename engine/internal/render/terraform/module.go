@@ -52,22 +52,22 @@ func newModule(dir string, files ...string) *module {
 
 // parse returns a file's body, which is nil if it has a fault.
 func (m *module) parse(tree template.Tree, name string) *hcl.Body {
-	body, fault := parseFile(tree, name)
+	var body *hcl.Body
+	file, fault := template.Read(tree, name)
+	if fault == nil {
+		body, fault = parserFor(name)(file.Text())
+	}
 	if fault != nil {
 		m.faults = append(m.faults, *fault)
 	}
 	return body
 }
 
-func parseFile(tree template.Tree, name string) (*hcl.Body, *source.Error) {
-	file, fault := template.Read(tree, name)
-	switch {
-	case fault != nil:
-		return nil, fault
-	case path.Ext(name) == ".json":
-		return hcl.ParseJSON(file.Text())
+func parserFor(name string) func(source.Text) (*hcl.Body, *source.Error) {
+	if path.Ext(name) == ".json" {
+		return hcl.ParseJSON
 	}
-	return hcl.Parse(file.Text())
+	return hcl.Parse
 }
 
 // load reads the files. Those that override come last.

@@ -44,9 +44,11 @@ func newProject(l *layout, group []*unit, vars template.Vars) *project {
 	called := map[*module]bool{}
 	for _, m := range modules {
 		for _, b := range m.blocks {
-			if b.kind == callKind && byUnit[l.callee(m.dir, b.source)] != m {
-				b.callee = byUnit[l.callee(m.dir, b.source)]
-				called[b.callee] = called[b.callee] || b.callee != nil && !showsUse(m.dir, b.callee.dir)
+			if b.kind != callKind {
+				continue
+			}
+			if callee := byUnit[l.callee(m.dir, b.source)]; callee != nil && callee != m {
+				b.callee, called[callee] = callee, called[callee] || !showsUse(m.dir, callee.dir)
 			}
 		}
 	}

@@ -56,7 +56,7 @@ func (l *layout) takersOf(name string, declaring map[string][]*unit) (takers []*
 	if own := l.modules[path.Dir(name)]; own != nil {
 		return []*unit{own}
 	}
-	body, _ := parseFile(l.tree, name) // a fault is reported with the module that takes the file
+	body, _ := l.parsed.Get(l.tree, name, parserFor(name)) // a fault is reported with the module that takes the file
 	var above *unit
 	for dir := path.Dir(name); above == nil && dir != "."; above = l.modules[dir] {
 		dir = path.Dir(dir)
@@ -151,7 +151,7 @@ func sharedWith(name string, shared []string) []string {
 func (l *layout) newValueSet(files []string) *valueSet {
 	set := &valueSet{files: files, given: map[string]hcl.Attribute{}}
 	for _, name := range files {
-		body, fault := parseFile(l.tree, name)
+		body, fault := l.parsed.Get(l.tree, name, parserFor(name))
 		if fault != nil {
 			set.faults = append(set.faults, *fault)
 			continue
