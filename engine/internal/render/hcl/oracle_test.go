@@ -5,9 +5,6 @@ import (
 	"flag"
 	"fmt"
 	"maps"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -20,19 +17,9 @@ var seed = flag.Uint64("seed", 1, "the seed of the expressions that are compared
 // byTofu returns what the real tofu gives for expressions of strings. The module has no provider, so nothing is fetched or made.
 func byTofu(t *testing.T, declarations string, expressions []string, files map[string]string) []string {
 	t.Helper()
-	program, dir := templatetest.Oracle(t, "tofu"), t.TempDir()
-	contents := map[string]string{"empty.tfrc": "", "main.tf": declarations + "output \"all\" {\nvalue = [\n" + strings.Join(expressions, ",\n") + "\n]\n}\n"}
+	contents := map[string]string{"main.tf": declarations + "output \"all\" {\nvalue = [\n" + strings.Join(expressions, ",\n") + "\n]\n}\n"}
 	maps.Copy(contents, files)
-	templatetest.Write(t, dir, contents)
-	command := exec.CommandContext(t.Context(), program, "apply", "-auto-approve", "-no-color", "-input=false")
-	command.Dir, command.Env = dir, []string{"HOME=" + dir, "TF_CLI_CONFIG_FILE=empty.tfrc"}
-	if output, err := command.CombinedOutput(); err != nil {
-		t.Fatalf("tofu: %v\n%s", err, output[max(0, len(output)-4000):])
-	}
-	content, err := os.ReadFile(filepath.Join(dir, "terraform.tfstate"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	content := templatetest.Tofu(t, contents, []string{"apply", "-auto-approve"})
 	var state struct {
 		Outputs struct{ All struct{ Value []string } }
 	}

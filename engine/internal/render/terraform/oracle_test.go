@@ -4,9 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -99,20 +96,8 @@ output "unit" {
 
 // The module has no provider but the built-in one, so nothing is fetched or made.
 func TestModulesGiveTheTextOfTofu(t *testing.T) {
-	program, dir, files := templatetest.Oracle(t, "tofu"), t.TempDir(), generated(1, 120)
-	templatetest.Write(t, dir, files)
-	templatetest.Write(t, dir, map[string]string{"empty.tfrc": ""})
-	for _, args := range [][]string{{"init"}, {"apply", "-auto-approve", "-var-file=site.tfvars"}} {
-		command := exec.CommandContext(t.Context(), program, append(args, "-no-color", "-input=false")...)
-		command.Dir, command.Env = dir, []string{"HOME=" + dir, "TF_CLI_CONFIG_FILE=empty.tfrc"}
-		if output, err := command.CombinedOutput(); err != nil {
-			t.Fatalf("tofu: %v\n%s", err, output[max(0, len(output)-4000):])
-		}
-	}
-	content, err := os.ReadFile(filepath.Join(dir, "terraform.tfstate"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	files := generated(1, 120)
+	content := templatetest.Tofu(t, files, []string{"init"}, []string{"apply", "-auto-approve", "-var-file=site.tfvars"})
 	var state struct {
 		Outputs map[string]struct{ Value string }
 	}
