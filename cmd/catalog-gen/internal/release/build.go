@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/kubevet/kubevet/cmd/catalog-gen/internal/inspect"
@@ -14,8 +15,8 @@ import (
 
 const kubernetesModule = "k8s.io/kubernetes"
 
-// unoptimised builds much sooner, and these binaries need not be fast.
-const unoptimised = "-gcflags=all=-N -l -dwarf=false"
+// quickBuild optimises only the standard library, where these programs spend most of their time.
+var quickBuild = []string{"build", "-mod=mod", "-gcflags=all=-N -l -dwarf=false", "-gcflags=std="}
 
 // module is what `go list -m` says about a version of Kubernetes.
 type module struct{ Version, GoMod string }
@@ -75,7 +76,7 @@ func (s Store) Build(ctx context.Context, minor int, release string) error {
 	if err := os.WriteFile(filepath.Join(work, "go.mod"), []byte(buildModule(kubernetes.Version, upstream)), 0o644); err != nil {
 		return err
 	}
-	args := []string{"build", "-mod=mod", unoptimised, "-ldflags=" + linkerFlags(kubernetes.Version, minor), "-o", "bin/"}
+	args := slices.Concat(quickBuild, []string{"-ldflags=" + linkerFlags(kubernetes.Version, minor), "-o", "bin/"})
 	for _, component := range inspect.Components() {
 		args = append(args, kubernetesModule+"/cmd/"+component)
 	}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -28,6 +29,6 @@ func BuildProbe(ctx context.Context, folder, source, release string) error {
 	if err := os.WriteFile(filepath.Join(folder, "main.go"), []byte(source), 0o644); err != nil {
 		return err
 	}
-	_, err = output(goCommand(ctx, folder, "build", "-mod=mod", "-trimpath", unoptimised, "-ldflags=-s -w", "-o", "bin/probe", "main.go"))
+	_, err = output(goCommand(ctx, folder, slices.Concat(quickBuild, []string{"-trimpath", "-ldflags=-s -w", "-o", "bin/probe", "main.go"})...))
 	return err
 }
