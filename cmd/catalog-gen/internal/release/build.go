@@ -1,9 +1,11 @@
 package release
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -18,15 +20,17 @@ const kubernetesModule = "k8s.io/kubernetes"
 // quickBuild optimises only the standard library, where these programs spend most of their time.
 var quickBuild = []string{"build", "-mod=mod", "-gcflags=all=-N -l -dwarf=false", "-gcflags=std="}
 
-// module is what `go list -m` says about a version of Kubernetes.
-type module struct{ Version, GoMod string }
+// module is what `go list -m` says about a module.
+type module struct {
+	Path, Version, GoMod string
+	Versions             []string
+}
 
 // goMod is what `go mod edit -json` says about a go.mod.
 type goMod struct {
 	Go      string
-	Replace []struct {
-		Old, New struct{ Path, Version string }
-	}
+	Require []module
+	Replace []struct{ Old, New module }
 }
 
 func goCommand(ctx context.Context, dir string, args ...string) *exec.Cmd {
@@ -65,6 +69,10 @@ func (s Store) Build(ctx context.Context, minor int, release string) error {
 	if err := goJSON(ctx, &upstream, "mod", "edit", "-json", kubernetes.GoMod); err != nil {
 		return err
 	}
+	staging, err := stagingVersions(ctx, kubernetes.Version, upstream)
+	if err != nil {
+		return err
+	}
 	if err := os.MkdirAll(string(s), 0o755); err != nil {
 		return err
 	}
@@ -73,7 +81,7 @@ func (s Store) Build(ctx context.Context, minor int, release string) error {
 		return err
 	}
 	defer os.RemoveAll(work)
-	if err := os.WriteFile(filepath.Join(work, "go.mod"), []byte(buildModule(kubernetes.Version, upstream)), 0o644); err != nil {
+	if err := os.WriteFile(filepath.Join(work, "go.mod"), []byte(buildModule(kubernetes.Version, upstream, staging)), 0o644); err != nil {
 		return err
 	}
 	args := slices.Concat(quickBuild, []string{"-ldflags=" + linkerFlags(kubernetes.Version, minor), "-o", "bin/"})
@@ -90,15 +98,22 @@ func (s Store) Build(ctx context.Context, minor int, release string) error {
 }
 
 // buildModule gives a go.mod that depends on Kubernetes. Replacements do not carry over to a
-// dependent, so they are repeated, with each staging folder turned into its published version.
-func buildModule(version string, upstream goMod) string {
+// dependent, so they are repeated, with each staging folder turned into a published version.
+// The other modules are pinned too, as a staging module of another release would raise them.
+func buildModule(version string, upstream goMod, staging map[string]string) string {
+	used := map[string]module{}
+	for _, required := range upstream.Require {
+		used[required.Path] = required
+	}
+	for _, r := range upstream.Replace {
+		if used[r.Old.Path] = r.New; r.New.Version == "" {
+			used[r.Old.Path] = module{Path: r.Old.Path, Version: cmp.Or(staging[r.Old.Path], stagingVersion(version))}
+		}
+	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "module build\ngo %s\nrequire %s %s\n", upstream.Go, kubernetesModule, version)
-	for _, r := range upstream.Replace {
-		if r.New.Version == "" {
-			r.New.Path, r.New.Version = r.Old.Path, "v0"+strings.TrimPrefix(version, "v1")
-		}
-		fmt.Fprintf(&text, "replace %s => %s %s\n", r.Old.Path, r.New.Path, r.New.Version)
+	for _, path := range slices.Sorted(maps.Keys(used)) {
+		fmt.Fprintf(&text, "replace %s => %s %s\n", path, used[path].Path, used[path].Version)
 	}
 	return text.String()
 }

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 )
 
 const apiserverModule = "k8s.io/apiserver"
@@ -17,7 +16,7 @@ var celModule = regexp.MustCompile(`[\w./]+/cel-go\b`)
 // BuildProbe builds a program of one file as folder/bin/probe, against the k8s.io/apiserver of a release
 // such as "1.34.3" and the cel-go which that uses. The folder must be empty, and becomes a module.
 func BuildProbe(ctx context.Context, folder, source, release string) error {
-	goMod := "module probe\nrequire " + apiserverModule + " v0" + strings.TrimPrefix(release, "1") + "\n"
+	goMod := "module probe\nrequire " + apiserverModule + " " + stagingVersion("v"+release) + "\n"
 	if err := os.WriteFile(filepath.Join(folder, "go.mod"), []byte(goMod), 0o644); err != nil {
 		return err
 	}

@@ -47,7 +47,8 @@ func TestStoreFollowsTheEnvironment(t *testing.T) {
 
 func TestBuildModulePublishesTheStagingFolders(t *testing.T) {
 	var upstream goMod
-	err := json.Unmarshal([]byte(`{"Go": "1.25.0", "Replace": [
+	err := json.Unmarshal([]byte(`{"Go": "1.25.0", "Require": [{"Path": "k8s.io/api", "Version": "v0.0.0"}, {"Path": "example.com/c", "Version": "v1.0.0"}], "Replace": [
+		{"Old": {"Path": "k8s.io/kube-proxy"}, "New": {"Path": "./staging/src/k8s.io/kube-proxy"}},
 		{"Old": {"Path": "k8s.io/api"}, "New": {"Path": "./staging/src/k8s.io/api"}},
 		{"Old": {"Path": "example.com/a"}, "New": {"Path": "example.com/b", "Version": "v1.2.3"}}]}`), &upstream)
 	if err != nil {
@@ -56,10 +57,25 @@ func TestBuildModulePublishesTheStagingFolders(t *testing.T) {
 	want := `module build
 go 1.25.0
 require k8s.io/kubernetes v1.35.2
-replace k8s.io/api => k8s.io/api v0.35.2
 replace example.com/a => example.com/b v1.2.3
+replace example.com/c => example.com/c v1.0.0
+replace k8s.io/api => k8s.io/api v0.35.2
+replace k8s.io/kube-proxy => k8s.io/kube-proxy v0.35.4
 `
-	if got := buildModule("v1.35.2", upstream); got != want {
+	if got := buildModule("v1.35.2", upstream, map[string]string{"k8s.io/kube-proxy": "v0.35.4"}); got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
+	}
+}
+
+func TestNearestPrefersTheSameMinor(t *testing.T) {
+	for listed, want := range map[string]string{
+		"v0.25.16 v0.26.1 v0.26.8 v0.27.0": "v0.26.8",
+		"v0.27.16 v0.30.4":                 "v0.27.16",
+		"v0.26.15-rc.0 v0.28.0":            "v0.28.0",
+		"v0.26.0-beta.0":                   "",
+	} {
+		if got := nearest("v0.26.15", strings.Fields(listed)); got != want {
+			t.Errorf("of %s it takes %q, want %q", listed, got, want)
+		}
 	}
 }
