@@ -55,7 +55,7 @@ func (e evaluation) apply(rule *rules.Rule) []Finding {
 	if err != nil {
 		return []Finding{{
 			Rule: UncheckedFile, Severity: rules.Error, Span: e.anchor(), Settings: []string{rule.ID},
-			Component: c.Name, Launches: []model.LaunchID{c.ID}, Subject: c,
+			Component: c.Name, Launches: []model.LaunchID{c.ID}, Subject: c, dating: dating(c, rule, result),
 			Message: "This " + string(c.Name) + " was not fully checked: " + withFullStop(err.Error()),
 		}}
 	}
@@ -131,7 +131,6 @@ func (e evaluation) place(rule *rules.Rule, result rules.Result) (Finding, bool)
 		}
 		finding.AddDoubt(c.PlatformDoubt(blamed.Path))
 		finding.addPlace(blame)
-		finding.goneBy = max(finding.goneBy, blame.GoneBy())
 		near = near.Or(blame.Near)
 		spellings = append(spellings, e.spellings(blamed, result.Message)...)
 	}

@@ -63,8 +63,7 @@ type Finding struct {
 	ordinal int
 	// inferred says that it rests on facts of the catalog that were not measured.
 	inferred bool
-	// goneBy is the minor before which the name that it is about may have existed.
-	goneBy catalog.Minor
+	dating  effective.Dating
 	// generated says that its place is a field from which a tool generates the blamed setting.
 	generated bool
 }

@@ -63,11 +63,7 @@ func (j *Judge) findings(c *effective.Component, version model.Version, on OnMin
 	}
 	for i := range findings {
 		f := &findings[i]
-		if !version.IsZero() && version.To < min(f.goneBy, c.Minor) {
-			f.AddDoubt(model.Doubt{Kind: model.BeforeCatalog, Detail: version.String()})
-		} else if earliest := version.Earliest(); version.Unsettled != nil && earliest < min(f.goneBy, catalog.Oldest()) {
-			f.AddDoubt(model.Doubt{Kind: model.BeforeCatalog, Detail: earliest.String()})
-		}
+		f.AddDoubt(beyondCatalog(f.dating, version))
 		if assumed && f.Level() < rules.Error && f.Fix != nil && j.rules.Get(f.Rule).BuiltIn {
 			f.AddDoubt(model.Doubt{Kind: model.AdviceForAssumedMinor, Detail: c.Minor.String()})
 		}
@@ -79,7 +75,7 @@ func (j *Judge) findings(c *effective.Component, version model.Version, on OnMin
 // otherMinors lists those that a component may run on although it is checked on one, with the doubt of a fault that does not hold on them all.
 func otherMinors(version model.Version, checked catalog.Minor) ([]catalog.Minor, model.Doubt) {
 	switch evidence, readable := version.Unsettled, version.Readable; {
-	case version.OutsideCatalog():
+	case version.To < catalog.Oldest():
 		return minorsWhere(func(m catalog.Minor) bool {
 			return catalog.Measured(m) && (readable.IsZero() || readable.From <= m && m <= readable.To) || m == readable.From
 		}), model.Doubt{Kind: model.NeedsAssumedMinor, Detail: checked.String()}

@@ -31,8 +31,10 @@ const (
 	InferredFacts
 	// MayComeLater is an error of the next measured minor, which the inferred one in Detail may not have yet.
 	MayComeLater
-	// BeforeCatalog is a version, in Detail, that is older than the catalog, and may have a name that the catalog lacks.
+	// BeforeCatalog is a version, in Detail, that is older than the catalog, and may have a name or lack a check of its minors.
 	BeforeCatalog
+	// AfterCatalog is a version, in Detail, that is newer than the catalog, and may have a name that the catalog lacks.
+	AfterCatalog
 	// AdviceForAssumedMinor is a fix that is right for the assumed minor in Detail, and may harm on the real one.
 	AdviceForAssumedMinor
 

@@ -41,18 +41,34 @@ func extraArgs(node, args string) string {
 }
 
 func TestAnAssumedVersionKeepsOnlyTimelessErrors(t *testing.T) {
-	for _, version := range []string{"", "1.99"} {
-		result := checktest.Run(t, checktest.Options(t, version, extraArgs("a", "--nonsense --network-plugin=cni")))
-		expect(t, result, "a/etc/default/kubelet error unknown-flag…", "a/etc/default/kubelet warning removed-flag…is only assumed.")
-		if len(result.Notices) != 1 {
-			t.Errorf("version %q gives the notices %q", version, result.Notices)
+	result := checktest.Run(t, checktest.Options(t, "", extraArgs("a", "--nonsense --network-plugin=cni")))
+	expect(t, result, "a/etc/default/kubelet error unknown-flag…", "a/etc/default/kubelet warning removed-flag…is only assumed.")
+	if len(result.Notices) != 1 {
+		t.Errorf("the notices are %q", result.Notices)
+	}
+}
+
+func TestAVersionNewerThanTheCatalogMayHaveNewNames(t *testing.T) {
+	result := checktest.Run(t, checktest.Options(t, "1.99", extraArgs("a", "--nonsense --network-plugin=cni --max-pod=1")))
+	expect(t, result, "a/etc/default/kubelet warning unknown-flag…may have added it.", "a/etc/default/kubelet error removed-flag…", "a/etc/default/kubelet error unknown-flag…")
+	if want := "so 1.99 is checked as " + catalog.Newest().String(); len(result.Notices) != 1 || !strings.Contains(result.Notices[0], want) {
+		t.Errorf("the notices are %q", result.Notices)
+	}
+}
+
+func TestAVersionOlderThanTheCatalogMayLackACheck(t *testing.T) {
+	const unit = "-- kube-apiserver.service --\n[Service]\nExecStart=/usr/bin/kube-apiserver --runtime-config=api/all $MORE\n"
+	for version, want := range map[string]rules.Level{"1.16": rules.Warning, "1.17": rules.Error} {
+		result := checktest.Run(t, checktest.Options(t, version, unit))
+		if at := slices.IndexFunc(result.Findings, func(f judge.Finding) bool { return f.Rule == "invalid-runtime-config" }); at < 0 || result.Findings[at].Level() != want {
+			t.Errorf("%s gives %v, want the level %s", version, result.Findings, want)
 		}
 	}
 }
 
 func TestAVersionOlderThanTheCatalogMayHaveAnyName(t *testing.T) {
 	result := checktest.Run(t, checktest.Options(t, "1.7", extraArgs("a", "--require-kubeconfig --api-servers=a --max-pod=1")))
-	expect(t, result, "a/etc/default/kubelet warning removed-flag…may still have it.", "a/etc/default/kubelet warning unknown-flag…", "a/etc/default/kubelet error unknown-flag…")
+	expect(t, result, "a/etc/default/kubelet warning removed-flag…may accept it.", "a/etc/default/kubelet warning unknown-flag…", "a/etc/default/kubelet error unknown-flag…")
 }
 
 func TestARangeGivesAFindingOnceWithItsMinors(t *testing.T) {

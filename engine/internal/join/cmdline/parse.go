@@ -2,6 +2,7 @@
 package cmdline
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
@@ -166,6 +167,9 @@ func (p *parser) use(given Given, hasValue bool) {
 	p.line.Flags.Fields[given.Flag.Name] = p.repeat(given, p.line.Flags.Fields[given.Flag.Name], value)
 }
 
+// joinedTypes are the types of flags that rules get as one text, and whose uses add up as if commas stood between them.
+var joinedTypes = []string{"colonSeparatedMultimapStringString", "pattern=N,...", "cidrs", "int32Slice"}
+
 // repeat combines a flag's new value with its earlier one, which may be nil.
 func (p *parser) repeat(given Given, earlier, later *setting.Setting) *setting.Setting {
 	switch {
@@ -178,6 +182,11 @@ func (p *parser) repeat(given Given, earlier, later *setting.Setting) *setting.S
 		return earlier.Merge(later)
 	case given.Flag.Name == "reserved-memory":
 		// Every use counts, and the field gets them all.
+		return later.Replacing(earlier)
+	case slices.Contains(joinedTypes, given.Type):
+		if later.Text = earlier.Text + "," + later.Text; earlier.Kind == setting.Unknown {
+			later.Kind = setting.Unknown
+		}
 		return later.Replacing(earlier)
 	}
 	if !earlier.Generated && !later.Generated && earlier.Key.Span() != later.Key.Span() {

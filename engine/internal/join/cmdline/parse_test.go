@@ -40,6 +40,8 @@ func TestValues(t *testing.T) {
 		{catalog.APIServer, "--feature-gates=kube:A=false", `{"feature-gates":{"A":false}}`, nil},
 		{catalog.APIServer, "--oidc-required-claim=a=b,c=d", `{"oidc-required-claim":{"a":"b,c=d"}}`, nil},
 		{catalog.APIServer, "--oidc-required-claim=", `{"oidc-required-claim":{}}`, []string{"mistypedFlags"}},
+		{catalog.Kubelet, "--manifest-url-header=a:1 --manifest-url-header=b:2", `{"manifest-url-header":"a:1,b:2"}`, nil},
+		{catalog.Scheduler, "--vmodule=a=1 --vmodule=b=2", `{"vmodule":"a=1,b=2"}`, nil},
 		{catalog.Kubelet, "--manifest-url-header=a=b", `{}`, []string{"mistypedFlags"}},
 		{catalog.Kubelet, "--topology-manager-policy-options=a=1,b=2,", `{"topology-manager-policy-options":{"a":"1","b":"2"}}`, nil},
 		{catalog.Kubelet, "--version=yes", `{}`, []string{"mistypedFlags"}},

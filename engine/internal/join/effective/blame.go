@@ -28,24 +28,6 @@ type Blame struct {
 	Inferred bool
 }
 
-// GoneBy returns, for a fact about a name that does not exist, the minor before which it
-// may have existed. It is zero for a misspelling, and for any other setting.
-func (b Blame) GoneBy() catalog.Minor {
-	if b.Setting.Get("exact") == nil {
-		return 0
-	}
-	switch setting.Cause(b.Setting.Get("cause").String()) {
-	case setting.Removed:
-		since, _ := strconv.Atoi(b.Setting.Get("since").String())
-		return catalog.Minor(since)
-	case setting.Never:
-		if b.Setting.Get("suggestion").String() == "" {
-			return catalog.Oldest()
-		}
-	}
-	return 0
-}
-
 // Blame looks up a path of the rule input.
 func (c *Component) Blame(path []string) Blame {
 	blame := c.blame(path)

@@ -22,9 +22,9 @@ func convert(name string, given *setting.Setting, t *catalog.Type) *setting.Sett
 	case name == "register-with-taints":
 		return listOf(given, ",", taint)
 	case name == "vmodule":
-		return listOf(given, ",", fileVerbosity)
+		return listOfUses(given, ",", fileVerbosity)
 	case name == "reserved-memory":
-		return reservedMemory(given)
+		return listOfUses(given, ";", memoryReservation)
 	case t.Kind == catalog.Any || t.Kind == catalog.Float && given.Kind == setting.Float:
 		return &value
 	case schema.Zero(t).Kind == given.Kind:
@@ -37,7 +37,7 @@ func convert(name string, given *setting.Setting, t *catalog.Type) *setting.Sett
 // listOf splits a flag's value and converts each part, which gives nil if it is malformed.
 func listOf(given *setting.Setting, separator string, item func(text string, origin setting.Origin) *setting.Setting) *setting.Setting {
 	list := &setting.Setting{Kind: setting.List, Origin: given.Origin}
-	if given.Text == "" {
+	if given.Value.Len() == 0 {
 		return list
 	}
 	for _, part := range given.Value.Split(separator) {
@@ -51,11 +51,11 @@ func listOf(given *setting.Setting, separator string, item func(text string, ori
 	return list
 }
 
-// reservedMemory joins the uses of a flag that each add to the list.
-func reservedMemory(given *setting.Setting) *setting.Setting {
+// listOfUses is listOf for a flag whose uses add up.
+func listOfUses(given *setting.Setting, separator string, item func(text string, origin setting.Origin) *setting.Setting) *setting.Setting {
 	list := &setting.Setting{Kind: setting.List, Origin: given.Origin}
 	for _, use := range append(slices.Clip(given.Overrode), given) {
-		part := listOf(use, ";", memoryReservation)
+		part := listOf(use, separator, item)
 		if !use.Known() || part.Kind != setting.List {
 			return &setting.Setting{Text: given.Text, Origin: given.Origin}
 		}

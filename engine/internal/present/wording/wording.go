@@ -70,7 +70,9 @@ func Doubt(doubt model.Doubt) string {
 	case model.MayComeLater:
 		return "the facts for " + doubt.Detail + " are inferred, and it may come later"
 	case model.BeforeCatalog:
-		return doubt.Detail + " is older than the catalog, and may still have it"
+		return doubt.Detail + " is older than the catalog, and may accept it"
+	case model.AfterCatalog:
+		return doubt.Detail + " is newer than the catalog, and may have added it"
 	case model.AdviceForAssumedMinor, model.NeedsAssumedMinor:
 		return "this depends on the version, and " + doubt.Detail + " is only assumed"
 	case model.NeedsOneOfMinors:
