@@ -55,7 +55,7 @@ func Explain(fsys fs.FS, o Options, name string) (*Explanation, error) {
 		h := History{Kind: found.Kind, Name: found.Name, Owners: found.Owners}
 		for _, era := range found.Eras {
 			h.Eras = append(h.Eras, Era{
-				From: era.From.String(), To: era.To.String(), Present: era.Present, Facts: era.Facts, Inferred: minorNames(era.Inferred),
+				From: era.From.String(), To: era.To.String(), Present: era.Present, Facts: era.Facts,
 			})
 		}
 		explanation.Histories = append(explanation.Histories, h)

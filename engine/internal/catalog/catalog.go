@@ -35,12 +35,8 @@ func Oldest() Minor { return targets().from }
 // Newest is the last minor that the catalog knows.
 func Newest() Minor { return targets().to }
 
-// Measured reports whether the facts of m come from its own binaries. If not, they are the union of
-// its neighbours' facts, and even the absence of a name proves nothing.
-func Measured(m Minor) bool { return PatchRelease(m) != "" }
-
-// PatchRelease names the patch release that the facts of m come from, such as "1.34.3". It is empty
-// unless m is Measured.
+// PatchRelease names the patch release that the facts of m come from, such as "1.34.3". Before
+// the oldest target only some minors have one, and it is empty for the others.
 func PatchRelease(m Minor) string {
 	r, _ := rowAt(releases(), m)
 	return r.value
@@ -67,7 +63,7 @@ func (h History[T]) At(m Minor) (T, bool) {
 }
 
 // Removed gives the first minor without the name, if the name existed before at and is gone there.
-// When exact is false, the name went in that minor or in an unmeasured one before it.
+// When exact is false, the name went in that minor or in one before it that is too old to have been measured.
 func (h History[T]) Removed(at Minor) (minor Minor, exact, ok bool) {
 	for _, era := range slices.Backward(h) {
 		if era.From > at {
@@ -77,10 +73,11 @@ func (h History[T]) Removed(at Minor) (minor Minor, exact, ok bool) {
 			break
 		}
 		minor = era.To + 1
-		for minor < at && !Measured(minor) {
+		isMeasured := func(m Minor) bool { return m >= Oldest() || PatchRelease(m) != "" }
+		for minor < at && !isMeasured(minor) {
 			minor++
 		}
-		return minor, Measured(minor-1) && Measured(minor), true
+		return minor, isMeasured(minor-1) && isMeasured(minor), true
 	}
 	return 0, false, false
 }

@@ -17,7 +17,7 @@ func TestReleases(t *testing.T) {
 	expect(t, "the oldest target", Oldest().String(), "1.17")
 	expect(t, "the targets reach 1.37", Newest() >= 37, true)
 	expect(t, "the patch of 1.34", PatchRelease(34), "1.34.3")
-	expect(t, "the next minor is measured", Measured(Newest()+1), false)
+	expect(t, "the patch of the next minor", PatchRelease(Newest()+1), "")
 }
 
 func TestFlags(t *testing.T) {

@@ -19,7 +19,6 @@ type Flag struct {
 	Field string
 	// Replacement is the flag that takes over from a deprecated one.
 	Replacement string
-	Inferred    bool
 }
 
 var flagViews memo.Map[view, map[string]Flag]
@@ -51,6 +50,5 @@ func decodeFlag(r row) Flag {
 		Hidden:      r.has("hidden"),
 		Field:       r.text("field"),
 		Replacement: r.text("replacement"),
-		Inferred:    r.inferred,
 	}
 }

@@ -11,7 +11,6 @@ type Gate struct {
 	Default, Locked bool
 	// Requires lists the gates that must be on while this one is.
 	Requires []string
-	Inferred bool
 }
 
 var gateViews memo.Map[view, map[string]Gate]
@@ -39,6 +38,5 @@ func decodeGate(r row) Gate {
 		Default:  r.has("on"),
 		Locked:   r.has("locked"),
 		Requires: r.list("requires"),
-		Inferred: r.inferred,
 	}
 }

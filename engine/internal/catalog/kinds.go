@@ -16,7 +16,6 @@ type Kind struct {
 	Deprecated bool
 	// An Experimental version is one that kubeadm knows, and refuses to make a cluster from.
 	Experimental bool
-	Inferred     bool
 }
 
 // KindAt gives a kind on m. It reports false unless the component that reads the kind accepts that
@@ -98,7 +97,6 @@ func decodeKind(apiVersion, kind string, r row, m Minor) Kind {
 		Root:         rootType(view{kindTable("fields", apiVersion, kind), m}),
 		Deprecated:   r.has("deprecated"),
 		Experimental: r.has("experimental"),
-		Inferred:     r.inferred,
 	}
 }
 

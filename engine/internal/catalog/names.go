@@ -27,7 +27,7 @@ const (
 )
 
 // Name is one member of a NameSet on one minor.
-type Name struct{ Inferred bool }
+type Name struct{}
 
 // Names lists the members of s on m, sorted.
 func Names(s NameSet, m Minor) []string {
@@ -42,7 +42,7 @@ func Names(s NameSet, m Minor) []string {
 
 // NameHistory gives the eras in which name is a member of s.
 func NameHistory(s NameSet, name string) History[Name] {
-	eras, last := history(readTable(nameTable(s)), name, func(r row) Name { return Name{Inferred: r.inferred} }), lastMinor(s, name)
+	eras, last := history(readTable(nameTable(s)), name, func(row) Name { return Name{} }), lastMinor(s, name)
 	for i := range eras {
 		eras[i].To = min(eras[i].To, last)
 	}

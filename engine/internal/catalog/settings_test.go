@@ -139,17 +139,6 @@ func TestRowsHoldOnTheirMinors(t *testing.T) {
 	expect(t, "imagefs.inodesFree", []string{EvictionDefaults(29)["imagefs.inodesFree"], EvictionDefaults(30)["imagefs.inodesFree"]}, []string{"", "5%"})
 }
 
-func TestRemovalsCorrectOnlyInferredMinors(t *testing.T) {
-	for _, r := range curatedRows(t, "name-removals") {
-		set := NameSet(r.text("set"))
-		measured, _ := rowAt(readTable(nameTable(set)).rows(r.key), r.to+1)
-		expect(t, r.key+" is inferred after its last minor", measured.inferred, true)
-		eras := NameHistory(set, r.key)
-		expect(t, "the last minor of "+r.key, eras[len(eras)-1].To, r.to)
-		expect(t, r.key+" is listed after that", slices.Contains(Names(set, r.to+1), r.key), false)
-	}
-}
-
 func TestCustomaryFlagsExist(t *testing.T) {
 	for _, r := range curatedTable("kubeadm-flags")() {
 		for _, component := range r.list("of") {

@@ -12,8 +12,7 @@ import (
 )
 
 // data holds the tables. Each line of one is a row: a key, a run of minors and a value, parted by
-// tabs. A run is "17-34" or "34", with "?" after it if the value is inferred. Rows are sorted by
-// key and then by run.
+// tabs. A run is "17-34" or "34". Rows are sorted by key and then by run.
 //
 //go:embed data
 var data embed.FS
@@ -21,7 +20,6 @@ var data embed.FS
 type row struct {
 	key      string
 	from, to Minor
-	inferred bool
 	value    string
 }
 
@@ -93,14 +91,14 @@ func (t table) rows(key string) []row {
 func parseRow(line string) row {
 	key, rest, _ := strings.Cut(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"), "\t")
 	run, value, _ := strings.Cut(rest, "\t")
-	run, inferred := strings.CutSuffix(run, "?")
+	run = strings.TrimSuffix(run, "?")
 	first, last, isRange := strings.Cut(run, "-")
 	if !isRange {
 		last = first
 	}
 	from, _ := strconv.Atoi(first)
 	to, _ := strconv.Atoi(last)
-	return row{key: key, from: Minor(from), to: Minor(to), inferred: inferred, value: value}
+	return row{key: key, from: Minor(from), to: Minor(to), value: value}
 }
 
 // attribute finds name in a value made of "name=text" and bare "name" parts.

@@ -40,11 +40,6 @@ func checkRuns(t *testing.T, path string, rows []row) {
 			t.Errorf("%s: %s has the run %d-%d after %d", path, r.key, r.from, r.to, last)
 		}
 		last = r.to
-		for m := max(r.from, Oldest()); m <= r.to && r.key != "target"; m++ {
-			if r.inferred == Measured(m) {
-				t.Errorf("%s: %s is marked wrongly on %s", path, r.key, m)
-			}
-		}
 	}
 }
 
@@ -94,7 +89,7 @@ func TestFlagsNameFieldsThatExist(t *testing.T) {
 
 func TestRows(t *testing.T) {
 	const text table = "b\t17-18\ton\r\nb\t19?\r\nbb\t17\r\n" // as Git may check it out on Windows
-	expect(t, "b", text.rows("b"), []row{{key: "b", from: 17, to: 18, value: "on"}, {key: "b", from: 19, to: 19, inferred: true}})
+	expect(t, "b", text.rows("b"), []row{{key: "b", from: 17, to: 18, value: "on"}, {key: "b", from: 19, to: 19}})
 	for _, missing := range []string{"", "a", "ba", "c", "b\t17-18"} {
 		expect(t, missing, text.rows(missing), nil)
 	}

@@ -42,8 +42,8 @@ type Type struct {
 
 // Field is one field of a kind on one minor, without what lies below it.
 type Field struct {
-	Kind              TypeKind
-	Pointer, Inferred bool
+	Kind    TypeKind
+	Pointer bool
 }
 
 // FieldHistory gives the eras of the field at a dotted path, in which "[]" stands for any item of
@@ -59,7 +59,7 @@ func FieldPaths(apiVersion, kind string) []string {
 
 func decodeField(r row) Field {
 	kind, pointer := strings.CutPrefix(r.value, "*")
-	return Field{Kind: TypeKind(kind), Pointer: pointer, Inferred: r.inferred}
+	return Field{Kind: TypeKind(kind), Pointer: pointer}
 }
 
 var rootTypes memo.Map[view, *Type]

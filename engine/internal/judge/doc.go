@@ -9,9 +9,9 @@
 // # Doubts
 //
 // An error is never a guess. Whatever could make a finding wrong for the real component is noted on it as a
-// [model.Doubt]: a file outside the tree, a command line that is not in force, a fact that was inferred. Two kinds of
+// [model.Doubt]: a file outside the tree, a command line that is not in force, a version outside the catalog. Two kinds of
 // error are evaluated again, and get a doubt unless they are confirmed. That of an open component must hold without the
-// defaults, and that of a component whose version is not sure must hold on every measured minor.
+// defaults, and that of a component whose version is not sure must hold on every minor.
 //
 // Doubts, and the condition of a template's branch, stay data. [Finding.Level] alone derives the level from them, and
 // package wording alone puts them into words.

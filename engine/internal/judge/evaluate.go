@@ -126,8 +126,6 @@ func (e evaluation) place(rule *rules.Rule, result rules.Result) (Finding, bool)
 			return Finding{}, false
 		case blame.Certainty == setting.Probable:
 			finding.AddDoubt(model.Doubt{Kind: model.SetElsewhere, Detail: blame.Why})
-		case blame.Inferred && rule.BuiltIn:
-			finding.inferred = true
 		}
 		finding.AddDoubt(c.PlatformDoubt(blamed.Path))
 		finding.addPlace(blame)

@@ -61,9 +61,8 @@ type Finding struct {
 
 	// ordinal tells apart the findings of one evaluation that are otherwise identical.
 	ordinal int
-	// inferred says that it rests on facts of the catalog that were not measured.
-	inferred bool
-	dating  effective.Dating
+	// dating says how far beyond the catalog it is known to hold.
+	dating effective.Dating
 	// generated says that its place is a field from which a tool generates the blamed setting.
 	generated bool
 }

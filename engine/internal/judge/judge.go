@@ -53,13 +53,8 @@ func (j *Judge) findings(c *effective.Component, version model.Version, on OnMin
 		j.confirm(findings, on, minors[:1], j.isBuiltInWarning, doubt)
 		j.confirm(findings, on, minors, (*Finding).isRuleError, doubt)
 	}
-	for i := range findings {
-		if findings[i].inferred && !assumed {
-			findings[i].AddDoubt(model.Doubt{Kind: model.InferredFacts, Detail: c.Minor.String()})
-		}
-	}
 	if c.Caveat() == model.Conditional {
-		j.confirm(findings, on, minorsWhere(catalog.Measured), (*Finding).isRuleError, model.Doubt{Kind: model.NeedsMinorOfCondition})
+		j.confirm(findings, on, minorsWhere(func(catalog.Minor) bool { return true }), (*Finding).isRuleError, model.Doubt{Kind: model.NeedsMinorOfCondition})
 	}
 	for i := range findings {
 		f := &findings[i]
@@ -77,7 +72,7 @@ func otherMinors(version model.Version, checked catalog.Minor) ([]catalog.Minor,
 	switch evidence, readable := version.Unsettled, version.Readable; {
 	case version.To < catalog.Oldest():
 		return minorsWhere(func(m catalog.Minor) bool {
-			return catalog.Measured(m) && (readable.IsZero() || readable.From <= m && m <= readable.To) || m == readable.From
+			return readable.IsZero() || readable.From <= m && m <= readable.To
 		}), model.Doubt{Kind: model.NeedsAssumedMinor, Detail: checked.String()}
 	case evidence == nil:
 		return nil, model.Doubt{}

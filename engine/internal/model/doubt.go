@@ -27,10 +27,6 @@ const (
 	// UnevaluatedTemplate is a template that was read without its control flow.
 	UnevaluatedTemplate
 
-	// InferredFacts is a minor, in Detail, whose facts were not measured.
-	InferredFacts
-	// MayComeLater is an error of the next measured minor, which the inferred one in Detail may not have yet.
-	MayComeLater
 	// BeforeCatalog is a version, in Detail, that is older than the catalog, and may have a name or lack a check of its minors.
 	BeforeCatalog
 	// AfterCatalog is a version, in Detail, that is newer than the catalog, and may have a name that the catalog lacks.

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/judge"
 	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/engine/internal/present/wording"
 	"github.com/kubevet/kubevet/engine/internal/testkit/checktest"

@@ -195,7 +195,7 @@ func (c comparison) value(name string, place source.Span, was, is string) []shif
 			advice = fmt.Sprintf("%s has no key for it.", c.now.Launch.Launcher)
 		}
 	}
-	message := fmt.Sprintf("The default of %s %s %s, and this %s does not set it. %s", name, change, c.when(), c.now.Name, advice)
+	message := fmt.Sprintf("The default of %s %s in %s, and this %s does not set it. %s", name, change, c.now.Minor, c.now.Name, advice)
 	return []shift{{name, message, place.Or(c.now.Launch.Anchor)}}
 }
 
@@ -231,23 +231,11 @@ func turnedGates(pairs []comparison, on bool) []judge.Finding {
 		return nil
 	}
 	state := map[bool]string{true: "on", false: "off"}[on]
-	message := fmt.Sprintf("Feature gates that are not set turn %s %s: %s. To hold back one that is not locked, set it to %t.",
-		state, first.when(), strings.Join(slices.Sorted(maps.Keys(turned)), ", "), !on)
+	message := fmt.Sprintf("Feature gates that are not set turn %s in %s: %s. To hold back one that is not locked, set it to %t.",
+		state, first.now.Minor, strings.Join(slices.Sorted(maps.Keys(turned)), ", "), !on)
 	finding := first.finding(shift{"gates " + state, message, first.now.Launch.Anchor})
 	finding.Launches = launches
 	return []judge.Finding{finding}
-}
-
-// when dates a change, as closely as the measured minors allow.
-func (c comparison) when() string {
-	first, last := c.old.minor, nextMeasured(c.now.Minor)
-	for first > catalog.Oldest() && !catalog.Measured(first) {
-		first--
-	}
-	if first+1 == last {
-		return "in " + last.String()
-	}
-	return fmt.Sprintf("in one of %s to %s", first+1, last)
 }
 
 func asJSON(value any) string {

@@ -5,13 +5,11 @@ package upgrade
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/change/fix"
 	"github.com/kubevet/kubevet/engine/internal/input/tree"
 	"github.com/kubevet/kubevet/engine/internal/judge"
-	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/pipeline"
 	"github.com/kubevet/kubevet/rules"
 )
@@ -82,7 +80,7 @@ func Plan(files *tree.Tree, checker Checker, target func(path string) catalog.Ra
 	defaults := remember(today.Subjects)
 	today.Subjects = nil
 	route := &Route{From: origin.lowest, Result: today.Result, Survey: today.Survey, notes: map[identity]Note{}}
-	route.Findings, route.Notices = nil, slices.Concat(today.Notices, origin.notices(), unmeasured(origin.lowest, to))
+	route.Findings, route.Notices = nil, slices.Concat(today.Notices, origin.notices())
 	route.add(today.Findings, 0)
 	previous := today
 	for minor := max(origin.lowest+1, catalog.Oldest()); minor <= to; minor++ {
@@ -90,61 +88,14 @@ func Plan(files *tree.Tree, checker Checker, target func(path string) catalog.Ra
 		if err != nil {
 			return nil, err
 		}
-		findings := state.Findings
-		if beyond := nextMeasured(to); minor == to && beyond != to {
-			ahead, err := on(beyond)(files, nil)
-			if err != nil {
-				return nil, err
-			}
-			findings = slices.Concat(findings, route.mayCome(ahead.Findings, findings, to))
-		}
 		route.add(changedDefaults(defaults, state.Subjects), minor)
 		defaults, state.Subjects = remember(state.Subjects), nil
-		if err := route.time(route.add(findings, minor), today, previous); err != nil {
+		if err := route.time(route.add(state.Findings, minor), today, previous); err != nil {
 			return nil, err
 		}
 		route.Panicked, previous = route.Panicked || state.Panicked, state
 	}
 	return route, nil
-}
-
-// nextMeasured returns the first minor from one on whose facts are its own, or else the newest.
-func nextMeasured(minor catalog.Minor) catalog.Minor {
-	for minor < catalog.Newest() && !catalog.Measured(minor) {
-		minor++
-	}
-	return minor
-}
-
-// unmeasured tells of the steps whose changes show only at a later one.
-func unmeasured(from, to catalog.Minor) []string {
-	var minors []string
-	for minor := max(from+1, catalog.Oldest()); minor <= to; minor++ {
-		if !catalog.Measured(minor) {
-			minors = append(minors, minor.String())
-		}
-	}
-	if minors == nil {
-		return nil
-	}
-	return []string{"The facts for " + strings.Join(minors, ", ") + " are inferred, so what is listed for the minor after them may come earlier."}
-}
-
-// mayCome returns the errors of the next measured minor, each with a doubt, as findings of the last one of the route.
-func (r *Route) mayCome(ahead, present []judge.Finding, last catalog.Minor) []judge.Finding {
-	known := map[identity]bool{}
-	for _, f := range slices.Concat(r.Findings, present) {
-		known[identify(f)] = true
-	}
-	var findings []judge.Finding
-	for _, f := range ahead {
-		if f.Level() == rules.Error && !known[identify(f)] {
-			f.Minors = []catalog.Minor{last}
-			f.AddDoubt(model.Doubt{Kind: model.MayComeLater, Detail: last.String()})
-			findings = append(findings, f)
-		}
-	}
-	return findings
 }
 
 // add takes the findings that were not there before, or were less grave, and returns them.

@@ -111,15 +111,3 @@ func TestPlan(t *testing.T) {
 		})
 	}
 }
-
-// TestUnmeasuredEnd guards against a plan that looks clean because its last minor's facts are inferred.
-func TestUnmeasuredEnd(t *testing.T) {
-	removed, exact, _ := catalog.FlagHistory(catalog.Kubelet, "logtostderr").Removed(catalog.Newest())
-	if exact {
-		t.Skip("the catalog has measured the minors round this flag's removal")
-	}
-	lines := plan(t, 25, removed-1, extraArgs("--logtostderr=false"))
-	if want := fmt.Sprintf("%d warning removed-flag --logtostderr now=false", removed-1); !slices.Contains(lines, want) {
-		t.Errorf("%q is not among %q", want, lines)
-	}
-}

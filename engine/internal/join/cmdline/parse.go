@@ -116,7 +116,7 @@ func (p *parser) flag(arg model.Arg) {
 		p.unknown(origin)
 		return
 	}
-	origin.Name, origin.Inferred = "--"+flag.Name, flag.Inferred
+	origin.Name = "--" + flag.Name
 	p.use(Given{Flag: flag, Origin: origin}, hasValue)
 }
 

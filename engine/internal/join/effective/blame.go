@@ -3,7 +3,6 @@ package effective
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
@@ -24,8 +23,6 @@ type Blame struct {
 	Certainty setting.Certainty
 	// Why completes "open because ..." when the certainty is not Certain.
 	Why string
-	// Inferred says that the catalog's facts about it were not measured.
-	Inferred bool
 }
 
 // Blame looks up a path of the rule input.
@@ -83,7 +80,7 @@ func (c *Component) follow(path []string) Blame {
 			if at.Open || at.Kind == setting.Unknown {
 				certainty = setting.Uncertain
 			}
-			blame.Certainty, blame.Inferred = c.absentCertainty(path, certainty), blame.Inferred || c.inferred(path)
+			blame.Certainty = c.absentCertainty(path, certainty)
 			return blame
 		}
 		if at.Kind == setting.List && next.Written() {
@@ -91,7 +88,6 @@ func (c *Component) follow(path []string) Blame {
 			certainty = setting.Certain
 		}
 		at, certainty = next, max(certainty, next.Certainty)
-		blame.Inferred = blame.Inferred || at.Inferred
 		if at.Written() {
 			blame.Near = at.Place()
 			blame.Related = at.Related
@@ -136,20 +132,6 @@ func (c *Component) absentCertainty(path []string, certainty setting.Certainty) 
 		return setting.Certain
 	}
 	return certainty
-}
-
-// inferred reports whether the default of an absent setting was not measured.
-func (c *Component) inferred(path []string) bool {
-	switch {
-	case len(path) < 2:
-		return false
-	case path[0] == Flags:
-		return catalog.Flags(c.Name, c.Minor)[path[1]].Inferred
-	case path[0] == Gates:
-		return catalog.Gates(c.Name, c.Minor)[path[1]].Inferred
-	default:
-		return false
-	}
 }
 
 // spell names a setting that nobody wrote.

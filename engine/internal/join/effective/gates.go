@@ -21,15 +21,12 @@ func (j *joiner) joinGates() {
 	if given != nil && (given.Open || given.Kind != setting.Map) {
 		gates.Certainty = setting.Uncertain
 	}
-	// An emulated version has other defaults and locks, and gates that this one has lost.
-	emulated := len(j.flags.Get("emulated-version").Elements()) > 0
-	if emulated {
-		gates.Certainty = setting.Uncertain
+	known := catalog.Gates(j.Name, j.Minor)
+	if emulated := j.flags.Get("emulated-version").Elements(); len(emulated) > 0 {
+		gates.Certainty, known = setting.Uncertain, j.emulatedGates(emulated[len(emulated)-1])
 	} else {
 		j.defaults.gates = gateDefaults(j.Name, j.Minor)
 	}
-
-	known := catalog.Gates(j.Name, j.Minor)
 	for _, name := range given.Keys() {
 		value := *given.Fields[name]
 		value.Name = name
@@ -38,7 +35,6 @@ func (j *joiner) joinGates() {
 			j.noteAbsentGate(&value)
 			continue
 		}
-		value.Inferred = gate.Inferred || emulated
 		gates.Fields[name] = &value
 		j.noteGate(gate, &value)
 	}
@@ -47,6 +43,19 @@ func (j *joiner) joinGates() {
 	if len(gates.Fields) > 0 {
 		j.noteDependencies(gates, known)
 	}
+}
+
+// emulatedGates gives this minor's gates with the stage, default and lock that they had on an emulated one.
+// A gate that it lacked, or any if the version is not known, is left with its name alone.
+func (j *joiner) emulatedGates(version *setting.Setting) map[string]catalog.Gate {
+	then := catalog.Gates(j.Name, catalog.MinorIn(version.Text))
+	gates := map[string]catalog.Gate{}
+	for name := range catalog.Gates(j.Name, j.Minor) {
+		gate := then[name]
+		gate.Name = name
+		gates[name] = gate
+	}
+	return gates
 }
 
 // givenGates returns the map of gates that the component acts on, and how sure it is that it sets no others.
@@ -91,7 +100,7 @@ func (j *joiner) noteAbsentGate(value *setting.Setting) {
 
 func (j *joiner) noteGate(gate catalog.Gate, value *setting.Setting) {
 	fact := func(kind string, origin setting.Origin) setting.Fact {
-		origin.Name, origin.Inferred = value.Name, value.Inferred
+		origin.Name = value.Name
 		removal, _, _ := catalog.GateHistory(j.Name, gate.Name).Removed(catalog.Newest())
 		return j.facts.Add(kind, origin).With("name", gate.Name).With("stage", gate.Stage).
 			WithBool("default", gate.Default).WithMinor("removal", removal)

@@ -44,8 +44,7 @@ type decoder struct {
 	// lenient says that names and types are not held to the catalog.
 	lenient bool
 	// patch says that a null removes a field, and is not decoded.
-	patch    bool
-	inferred bool
+	patch bool
 }
 
 // Decode returns a document's settings. Null values are left out, as are unknown fields.
@@ -116,7 +115,6 @@ func (p place) item(index int) place {
 }
 
 func (d *decoder) fact(kind string, origin setting.Origin) setting.Fact {
-	origin.Inferred = origin.Inferred || d.inferred
 	fact := d.Facts.Add(kind, origin).With("kind", d.kind).With("apiVersion", d.apiVersion).With("role", string(d.Role))
 	if d.by.Name != "" {
 		fact.With("by", d.by.Name).WithBool("strict", d.by.Strict)
@@ -173,7 +171,7 @@ func (d *decoder) members(node *yaml.Node, t *catalog.Type, at place, origin set
 			key = d.fieldMeant(key, t)
 			inner, innerType = at.field(key), t.Fields[key]
 		}
-		origin := setting.Origin{Name: inner.shown, Key: entry.Key, Parent: node, Inferred: d.inferred}
+		origin := setting.Origin{Name: inner.shown, Key: entry.Key, Parent: node}
 		d.noteDuplicates(entry, origin)
 		if object && d.Role == DropIn {
 			if key = d.dropInField(entry, t, at, origin); key == "" {
@@ -215,7 +213,7 @@ func (d *decoder) items(node *yaml.Node, t *catalog.Type, at place, origin setti
 	result := &setting.Setting{Kind: setting.List, Open: node.Open, Origin: origin}
 	for i, item := range node.Items {
 		inner := at.item(i)
-		origin := setting.Origin{Name: inner.shown, Parent: node, Inferred: d.inferred}
+		origin := setting.Origin{Name: inner.shown, Parent: node}
 		if len(item.Entries) > 0 {
 			origin.Key = item.Entries[0].Key
 		} else {

@@ -49,10 +49,8 @@ func stability(apiVersion string) int {
 func (d *decoder) resolve(origin setting.Origin) (root *catalog.Type, exact bool) {
 	if kind, ok := catalog.KindAt(d.apiVersion, d.kind, d.Minor); ok {
 		if kind.Deprecated && origin.Written() {
-			origin.Inferred = kind.Inferred
 			d.versionFact("deprecatedAPIVersions", origin)
 		}
-		d.inferred = kind.Inferred
 		return kind.Root, true
 	}
 	history := slices.DeleteFunc(catalog.KindHistory(d.apiVersion, d.kind), func(era catalog.Era[catalog.Kind]) bool {

@@ -85,7 +85,6 @@ func (f Fact) Relating(span source.Span, message string) Fact {
 
 // Because adds why a name does not exist.
 func (f Fact) Because(absence Absence) Fact {
-	f.Inferred = f.Inferred || absence.Inferred
 	return f.With("cause", string(absence.Cause)).WithMinor("since", absence.Since).WithBool("exact", absence.Exact)
 }
 
@@ -111,13 +110,11 @@ type Absence struct {
 	Since catalog.Minor
 	// Exact is false if the change came in Since or at some time before.
 	Exact bool
-	// Inferred says that the name may exist after all, as the minor was not measured.
-	Inferred bool
 }
 
 // AbsenceOf explains why a name with this history is not there on a minor.
 func AbsenceOf[T any](history catalog.History[T], minor catalog.Minor) Absence {
-	absence := Absence{Cause: Never, Inferred: len(history) > 0 && !catalog.Measured(minor)}
+	absence := Absence{Cause: Never}
 	if since, exact, ok := history.Removed(minor); ok {
 		absence.Cause, absence.Since, absence.Exact = Removed, since, exact
 	} else if len(history) > 0 {

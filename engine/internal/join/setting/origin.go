@@ -18,8 +18,6 @@ type Origin struct {
 	Parent *yaml.Node
 	// Generated says that a tool gives the setting, though its value may come from a file.
 	Generated bool
-	// Inferred says that what the catalog knows of the setting was not measured on this minor.
-	Inferred bool
 	// Related are other places that bear on a fact.
 	Related []source.Note
 }

@@ -2,7 +2,6 @@
 package history
 
 import (
-	"reflect"
 	"slices"
 	"strings"
 
@@ -21,8 +20,6 @@ type Era struct {
 	From, To catalog.Minor
 	Present  bool
 	Facts    string
-	// Inferred lists the minors whose facts were not measured.
-	Inferred []catalog.Minor
 }
 
 var nameSets = []catalog.NameSet{
@@ -76,7 +73,7 @@ func (all *histories) add(kind, name, owner string, eras []Era) {
 	if eras == nil {
 		return
 	}
-	at := slices.IndexFunc(*all, func(h History) bool { return h.Kind == kind && h.Name == name && reflect.DeepEqual(h.Eras, eras) })
+	at := slices.IndexFunc(*all, func(h History) bool { return h.Kind == kind && h.Name == name && slices.Equal(h.Eras, eras) })
 	if at < 0 {
 		at, *all = len(*all), append(*all, History{Kind: kind, Name: name, Eras: eras})
 	}
@@ -95,18 +92,14 @@ func eras[T any](h catalog.History[T], describe func(T, catalog.Minor) descripti
 	for minor := max(h[0].From, catalog.Oldest()); minor <= catalog.Newest(); minor++ {
 		era := Era{From: minor, To: minor}
 		if fact, ok := h.At(minor); ok {
-			d := describe(fact, minor)
-			era.Present, era.Facts = true, strings.Join(slices.DeleteFunc(d.phrases, isEmpty), ", ")
-			if d.inferred {
-				era.Inferred = []catalog.Minor{minor}
-			}
+			era.Present, era.Facts = true, strings.Join(slices.DeleteFunc(describe(fact, minor), isEmpty), ", ")
 		} else if removed, exact, _ := h.Removed(minor); exact {
 			era.Facts = "removed in " + removed.String()
 		} else {
 			era.Facts = "removed by " + removed.String()
 		}
 		if last := len(all) - 1; last >= 0 && all[last].Facts == era.Facts {
-			all[last].To, all[last].Inferred = minor, append(all[last].Inferred, era.Inferred...)
+			all[last].To = minor
 		} else {
 			all = append(all, era)
 		}

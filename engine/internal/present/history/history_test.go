@@ -30,10 +30,7 @@ func TestOf(t *testing.T) {
 
 func TestEras(t *testing.T) {
 	eras := Of("--network-plugin")[0].Eras
-	for i := range eras {
-		eras[i].Inferred = nil
-	}
-	want := fmt.Sprintf("[{1.17 1.20 true string []} {1.21 1.23 true string, deprecated []} {1.24 %s false removed in 1.24 []}]", catalog.Newest())
+	want := fmt.Sprintf("[{1.17 1.20 true string} {1.21 1.23 true string, deprecated} {1.24 %s false removed in 1.24}]", catalog.Newest())
 	if got := fmt.Sprint(eras); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

@@ -65,10 +65,6 @@ func Doubt(doubt model.Doubt) string {
 		return "its path shows " + doubt.Detail + ", which gives errors only if it is named"
 	case model.UnevaluatedTemplate:
 		return "the template's control flow is not evaluated"
-	case model.InferredFacts:
-		return "the facts for " + doubt.Detail + " are inferred"
-	case model.MayComeLater:
-		return "the facts for " + doubt.Detail + " are inferred, and it may come later"
 	case model.BeforeCatalog:
 		return doubt.Detail + " is older than the catalog, and may accept it"
 	case model.AfterCatalog:
