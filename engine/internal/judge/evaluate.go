@@ -55,7 +55,7 @@ func (e evaluation) apply(rule *rules.Rule) []Finding {
 	if err != nil {
 		return []Finding{{
 			Rule: UncheckedFile, Severity: rules.Error, Span: e.anchor(), Settings: []string{rule.ID},
-			Component: c.Name, Launches: []model.LaunchID{c.ID}, Subject: c, dating: dating(c, rule, result),
+			Component: c.Name, Launches: []model.LaunchID{c.ID}, Subject: c,
 			Message: "This " + string(c.Name) + " was not fully checked: " + withFullStop(err.Error()),
 		}}
 	}
@@ -110,7 +110,7 @@ func (e evaluation) place(rule *rules.Rule, result rules.Result) (Finding, bool)
 	c := e.component
 	finding := Finding{
 		Rule: rule.ID, Severity: result.Level, Minors: []catalog.Minor{c.Minor}, Fix: result.Fix,
-		Component: c.Name, Launches: []model.LaunchID{c.ID}, Subject: c,
+		Component: c.Name, Launches: []model.LaunchID{c.ID}, Subject: c, dating: dating(c, rule, result),
 	}
 	// Advice is of no use if none of its settings can be given.
 	canSet := func(blamed rules.Setting) bool { return !c.LacksKey(blamed.Path) }
