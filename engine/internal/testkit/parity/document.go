@@ -38,10 +38,10 @@ func formatDocuments(documents []object) (string, error) {
 }
 
 // typeOfDocument gives the catalog's type for a document, or else the type that its values show.
-func typeOfDocument(document object, m catalog.Minor) *catalog.Type {
+func typeOfDocument(document object, release catalog.Release) *catalog.Type {
 	apiVersion, _ := document["apiVersion"].(string)
 	name, _ := document["kind"].(string)
-	if kind, ok := catalog.KindAt(apiVersion, name, m); ok {
+	if kind, ok := catalog.KindAt(apiVersion, name, catalog.Minor(release.Minor)); ok {
 		return kind.Root
 	}
 	return typeOfValue(document)

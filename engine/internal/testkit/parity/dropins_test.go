@@ -1,6 +1,7 @@
 package parity_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -62,7 +63,7 @@ func dropInTrial(random *rand.Rand, minor catalog.Minor, kubeconfig string) pari
 		return "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n" + strings.Join(slices.Sorted(maps.Values(lines)), "")
 	}
 	trial := parity.Trial{
-		Component: catalog.Kubelet, Minor: minor, Env: map[string]string{"KUBELET_CONFIG_DROPIN_DIR_ALPHA": "1"},
+		Component: catalog.Kubelet, Release: kubernetes(minor), Env: map[string]string{"KUBELET_CONFIG_DROPIN_DIR_ALPHA": "1"},
 		Args:  []string{"-v=5", "--config-dir=/etc/kubernetes/d", "--kubeconfig=/etc/kubernetes/kubeconfig.yaml", "--container-runtime-endpoint=unix:///run/none.sock"},
 		Files: map[string]string{"kubeconfig.yaml": kubeconfig},
 	}
@@ -90,7 +91,7 @@ func TestDropInsMergeAsOnTheKubelet(t *testing.T) {
 	for version := range strings.SplitSeq(*dropInMinors, ",") {
 		target, err := catalog.ParseRange(version)
 		must(t, err)
-		minor, random, accepted := target.From, rand.New(rand.NewPCG(*seed, 2)), 0
+		minor, random, accepted := target.From, rand.New(rand.NewPCG(cmp.Or(*seed, 1), 2)), 0
 		for range *dropInTrials {
 			trial := dropInTrial(random, minor, string(kubeconfig))
 			run, err := sandbox.Run(t.Context(), trial)

@@ -1,6 +1,7 @@
 package parity
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,11 +11,11 @@ import (
 
 // site is a place in a document where a value stands, or could.
 type site struct {
-	path string
+	// setting spells the whole path, and key is its last key.
+	setting, key string
+	path         []any
 	// value is nil if the document has none here.
 	value any
-	// put gives a copy of the whole document with another value here, or with none for nil.
-	put func(value any) object
 }
 
 // fieldTrials mutates every field of every document in one of base's files.
@@ -26,17 +27,20 @@ func fieldTrials(base Trial, file string, keep []string) ([]Trial, error) {
 	var trials []Trial
 	seen := map[string]bool{base.Files[file]: true}
 	for i, document := range documents {
-		for _, s := range mutableSites(document, base.Minor, keep) {
-			for _, c := range fieldChanges(s) {
-				changed := slices.Clone(documents)
-				changed[i] = s.put(c.value)
-				text, err := formatDocuments(changed)
+		kind, _ := document["kind"].(string)
+		root := site{setting: cmp.Or(kind, file), path: []any{i}, value: document}
+		for _, s := range sitesBelow(root, typeOfDocument(document, base.Release)) {
+			if slices.Contains(keep, s.setting) {
+				continue
+			}
+			for _, m := range fieldMutations(s) {
+				trial, err := base.with(s.setting, m.name, change{name: s.key, file: file, path: s.path, value: m.value})
 				if err != nil {
 					return nil, err
 				}
-				if !seen[text] {
+				if text := trial.Files[file]; !seen[text] {
 					seen[text] = true
-					trials = append(trials, base.withFile(s.path, c.name, file, text))
+					trials = append(trials, trial)
 				}
 			}
 		}
@@ -47,16 +51,6 @@ func fieldTrials(base Trial, file string, keep []string) ([]Trial, error) {
 type typedSite struct {
 	site
 	kind catalog.TypeKind
-}
-
-func mutableSites(document object, m catalog.Minor, keep []string) []typedSite {
-	root := site{path: fmt.Sprint(document["kind"]), value: document, put: func(value any) object {
-		whole, _ := value.(object)
-		return whole
-	}}
-	return slices.DeleteFunc(sitesBelow(root, typeOfDocument(document, m)), func(s typedSite) bool {
-		return slices.Contains(keep, s.path)
-	})
 }
 
 func sitesBelow(s site, t *catalog.Type) []typedSite {
@@ -95,60 +89,45 @@ func sitesBelow(s site, t *catalog.Type) []typedSite {
 
 func (s site) field(name string) site {
 	fields, _ := s.value.(object)
-	return site{path: s.path + "." + name, value: fields[name], put: func(value any) object {
-		changed := object{}
-		maps.Copy(changed, fields)
-		changed[name] = value
-		if value == nil {
-			delete(changed, name)
-		}
-		return s.put(changed)
-	}}
+	return site{setting: s.setting + "." + name, key: name, path: append(slices.Clip(s.path), name), value: fields[name]}
 }
 
 func (s site) item(i int) site {
-	items, _ := s.value.([]any)
-	if len(items) == 0 {
-		items = []any{nil}
+	item := site{setting: fmt.Sprintf("%s[%d]", s.setting, i), key: s.key, path: append(slices.Clip(s.path), i)}
+	if items, _ := s.value.([]any); len(items) > 0 {
+		item.value = items[i]
 	}
-	return site{path: fmt.Sprintf("%s[%d]", s.path, i), value: items[i], put: func(value any) object {
-		changed := slices.Clone(items)
-		changed[i] = value
-		if value == nil {
-			changed = slices.Delete(changed, i, i+1)
-		}
-		return s.put(changed)
-	}}
+	return item
 }
 
-func fieldChanges(s typedSite) []change[any] {
-	changes := valueChanges(s)
+func fieldMutations(s typedSite) []mutation[any] {
+	mutations := valueMutations(s)
 	if s.value != nil {
-		changes = append(changes, change[any]{dropped, nil})
+		mutations = append(mutations, mutation[any]{dropped, nil})
 	}
 	if items, _ := s.value.([]any); len(items) > 0 {
-		changes = append(changes, change[any]{"repeated item", slices.Concat(items, items[:1])})
+		mutations = append(mutations, mutation[any]{"repeated item", slices.Concat(items, items[:1])})
 	}
-	return changes
+	return mutations
 }
 
-func valueChanges(s typedSite) []change[any] {
+func valueMutations(s typedSite) []mutation[any] {
 	switch s.kind {
 	case catalog.Bool:
-		return []change[any]{{"true", true}, {"false", false}, {wrongType, "true"}}
+		return []mutation[any]{{"true", true}, {"false", false}, {wrongType, "true"}}
 	case catalog.Int32, catalog.Int64, catalog.Uint32, catalog.Uint64, catalog.Float:
-		return []change[any]{{"zero", 0}, {"negative", -2}, {"huge", huge}, {wrongType, "1"}}
+		return []mutation[any]{{"zero", 0}, {"negative", -2}, {"huge", huge}, {wrongType, "1"}}
 	case catalog.Duration:
-		return []change[any]{{"zero", "0s"}, {"negative", "-2s"}, {"huge", hugeDuration}, {wrongType, 30}}
+		return []mutation[any]{{"zero", "0s"}, {"negative", "-2s"}, {"huge", hugeDuration}, {wrongType, 30}}
 	case catalog.Quantity:
-		return []change[any]{{"zero", "0"}, {"negative", "-2"}, {"bad value", bogus}}
+		return []mutation[any]{{"zero", "0"}, {"negative", "-2"}, {"bad value", bogus}}
 	case catalog.Object:
-		return []change[any]{{"empty", object{}}, {wrongType, bogus}}
+		return []mutation[any]{{"empty", object{}}, {wrongType, bogus}}
 	case catalog.Map:
-		return []change[any]{{"empty", object{}}, {"bad key", object{bogus: "1"}}, {wrongType, bogus}}
+		return []mutation[any]{{"empty", object{}}, {"bad key", object{bogus: "1"}}, {wrongType, bogus}}
 	case catalog.List:
-		return []change[any]{{"empty", []any{}}, {wrongType, bogus}}
+		return []mutation[any]{{"empty", []any{}}, {wrongType, bogus}}
 	default:
-		return []change[any]{{"empty", ""}, {"bad value", bogus}, {wrongType, true}}
+		return []mutation[any]{{"empty", ""}, {"bad value", bogus}, {wrongType, true}}
 	}
 }

@@ -55,7 +55,7 @@ func startKubelet(t *testing.T, node fstest.MapFS) parity.Run {
 	result, err := pipeline.Run(t.Context(), pipeline.Options{Tree: files, Rules: builtInRules(t), Inspect: true})
 	must(t, err)
 	kubelet := result.Subjects[0].Component
-	trial := parity.Trial{Component: catalog.Kubelet, Minor: fixMinor}
+	trial := parity.Trial{Component: catalog.Kubelet, Release: kubernetes(fixMinor)}
 	for _, arg := range kubelet.Launch.Args {
 		trial.Args = append(trial.Args, arg.String())
 	}
@@ -114,7 +114,7 @@ func TestMigrationAgreesWithKubeadm(t *testing.T) {
 func migrated(t *testing.T, config []byte) []any {
 	t.Helper()
 	run, err := newCache(t).Sandbox.Run(t.Context(), parity.Trial{
-		Component: catalog.Kubeadm, Minor: fixMinor, Files: map[string]string{"old.yaml": string(config)},
+		Component: catalog.Kubeadm, Release: kubernetes(fixMinor), Files: map[string]string{"old.yaml": string(config)},
 		Args: []string{"config", "migrate", "--old-config=/etc/kubernetes/old.yaml"},
 	})
 	if must(t, err); run.Failed {

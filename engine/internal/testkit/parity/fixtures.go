@@ -25,7 +25,8 @@ func WriteKeys(dir string) error {
 		return err
 	}
 	template := &x509.Certificate{
-		Subject:               pkix.Name{CommonName: "parity"},
+		Subject:               pkix.Name{CommonName: "parity", Organization: []string{"system:masters"}},
+		IPAddresses:           []net.IP{net.IPv4(127, 0, 0, 1)},
 		NotBefore:             time.Now().Add(-time.Hour),
 		NotAfter:              time.Now().AddDate(1, 0, 0),
 		IsCA:                  true,

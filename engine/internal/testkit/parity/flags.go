@@ -21,56 +21,74 @@ const (
 	wrongType = "wrong type"
 )
 
-// change is one mutation of a value: text for a flag, JSON data for a field.
-type change[T any] struct {
+// mutation is another value for a setting: text for a flag, JSON data for a field.
+type mutation[T any] struct {
 	name  string
 	value T
 }
 
 // flagTrials mutates every flag that the component has, and drops each one that base gives.
-func flagTrials(base Trial) []Trial {
-	flags := catalog.Flags(base.Component, base.Minor)
+func flagTrials(base Trial, keep []string) ([]Trial, error) {
+	flags := flagsOf(base.Component, base.Release)
 	var trials []Trial
 	for _, name := range slices.Sorted(maps.Keys(flags)) {
-		others := slices.DeleteFunc(slices.Clone(base.Args), func(arg string) bool { return flagName(arg) == name })
-		if len(others) < len(base.Args) {
-			trials = append(trials, base.withArgs("--"+name, dropped, others))
+		flag := "--" + name
+		if slices.Contains(keep, flag) {
+			continue
 		}
-		if len(others) < len(base.Args) && flags[name].Type == "stringSlice" {
-			// Unlike a new value, one more item breaks nothing that depends on the others.
-			trials = append(trials, base.withArgs("--"+name, "bad item", slices.Concat(base.Args, []string{"--" + name + "=" + bogus})))
+		var mutations []mutation[change]
+		if slices.ContainsFunc(base.Args, func(arg string) bool { return flagName(arg) == name }) {
+			mutations = append(mutations, mutation[change]{dropped, change{name: flag, replaces: true}})
+			if flags[name].Type == "stringSlice" {
+				// Unlike a new value, one more item breaks nothing that depends on the others.
+				mutations = append(mutations, mutation[change]{"bad item", change{name: flag, arg: flag + "=" + bogus}})
+			}
 		}
-		for _, c := range flagChanges(flags[name]) {
-			trials = append(trials, base.withArgs("--"+name, c.name, slices.Concat(others, []string{"--" + name + "=" + c.value})))
+		for _, m := range flagMutations(flags[name]) {
+			mutations = append(mutations, mutation[change]{m.name, change{name: flag, replaces: true, arg: flag + "=" + m.value}})
+		}
+		for _, m := range mutations {
+			trial, err := base.with(flag, m.name, m.value)
+			if err != nil {
+				return nil, err
+			}
+			trials = append(trials, trial)
 		}
 	}
-	return trials
+	return trials, nil
 }
 
-func flagChanges(flag catalog.Flag) []change[string] {
+func flagsOf(c catalog.Component, release catalog.Release) map[string]catalog.Flag {
+	return catalog.Flags(c, catalog.Minor(release.Minor))
+}
+
+func flagMutations(flag catalog.Flag) []mutation[string] {
 	switch strings.TrimRight(flag.Type, "0123456789") {
 	case "bool":
-		return []change[string]{{"flipped", strconv.FormatBool(flag.Default != "true")}, {wrongType, "yes"}}
+		return []mutation[string]{{"flipped", strconv.FormatBool(flag.Default != "true")}, {wrongType, "yes"}}
 	case "int", "uint", "float":
-		return []change[string]{{"zero", "0"}, {"negative", "-2"}, {"huge", strconv.Itoa(huge)}, {wrongType, "1x"}}
+		return []mutation[string]{{"zero", "0"}, {"negative", "-2"}, {"huge", strconv.Itoa(huge)}, {wrongType, "1x"}}
 	case "duration":
-		return []change[string]{{"zero", "0s"}, {"negative", "-2s"}, {"huge", hugeDuration}, {wrongType, "30"}}
+		return []mutation[string]{{"zero", "0s"}, {"negative", "-2s"}, {"huge", hugeDuration}, {wrongType, "30"}}
 	case "mapStringString", "mapStringBool", "stringToString":
-		return []change[string]{{"empty", ""}, {"bad key", bogus + "=1"}, {wrongType, bogus}}
+		return []mutation[string]{{"empty", ""}, {"bad key", bogus + "=1"}, {wrongType, bogus}}
 	default:
-		return []change[string]{{"empty", ""}, {"bad value", bogus}}
+		return []mutation[string]{{"empty", ""}, {"bad value", bogus}}
 	}
 }
 
 // gateTrials turns each feature gate away from its default.
-func gateTrials(base Trial) []Trial {
-	gates := catalog.Gates(base.Component, base.Minor)
+func gateTrials(base Trial) ([]Trial, error) {
+	gates := catalog.Gates(base.Component, catalog.Minor(base.Release.Minor))
 	var trials []Trial
 	for _, name := range slices.Sorted(maps.Keys(gates)) {
-		arg := fmt.Sprintf("--feature-gates=%s=%t", name, !gates[name].Default)
-		trials = append(trials, base.withArgs(name, "flipped", slices.Concat(base.Args, []string{arg})))
+		trial, err := base.with(name, "flipped", change{name: name, arg: fmt.Sprintf("--feature-gates=%s=%t", name, !gates[name].Default)})
+		if err != nil {
+			return nil, err
+		}
+		trials = append(trials, trial)
 	}
-	return trials
+	return trials, nil
 }
 
 func flagName(arg string) string {

@@ -4,8 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/kubevet/kubevet/engine/internal/catalog"
 )
 
 const (
@@ -13,26 +11,12 @@ const (
 	complaintWidth = 700
 )
 
-// startedSigns gives the words that a component logs, in order, on its way to waiting for a server
-// that the sandbox lacks. kubeadm needs none, since it exits by itself.
-func startedSigns(c catalog.Component) []string {
-	switch c {
-	case catalog.APIServer:
-		return []string{"validating admission controller", "createTransport failed"}
-	case catalog.Kubelet:
-		return []string{"Starting kubelet main sync loop"}
-	case catalog.Kubeadm:
-		return nil
-	default:
-		return []string{"dial tcp"}
-	}
-}
-
 var (
-	// chatter is klog's information and warnings, usage text, and remarks that every run makes.
+	// chatter is klog's and etcd's information and warnings, usage text, and remarks that every run makes.
 	chatter = regexp.MustCompile(strings.Join([]string{
 		`^[IW]\d{4} `, `^  `, `^ >`, `^\s*$`, `^Usage:`, `[Ff]lags:$`, `^Flag --`, `^To see the stack trace`,
 		`insufficient permissions`, `Failed to (watch|list)`, `Unable to write event`, `Could not get process start time`,
+		`^\{"level":"(debug|info|warn)"`, `^[\d-]+ [\d:.]+ [DINW] \| `, `^raft\d`, `^\[WARNING\]`,
 	}, "|"))
 	logHeader = regexp.MustCompile(`^[EF]\d{4} .*?\] `)
 )

@@ -19,12 +19,10 @@ main.main()`, "\n")
 	}
 }
 
-func TestFollowWantsTheSignsInOrder(t *testing.T) {
-	for log, want := range map[string]int{"one\ntwo\ntwo": 1, "two\none\n": 0, "": 0} {
-		starts := 0
-		follow(strings.NewReader(log), []string{"one", "two"}, func() { starts++ })
-		if starts != want {
-			t.Errorf("%q: started %d times, want %d", log, starts, want)
+func TestSignsCountInOrder(t *testing.T) {
+	for log, want := range map[string]bool{"One\ntwo\ntwo": true, "two\none\n": false, "": false} {
+		if got := signs("one", "two")(strings.Split(log, "\n")); got != want {
+			t.Errorf("%q: got %t", log, got)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package parity_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -158,7 +159,7 @@ func TestPatchesApplyAsInKubeadm(t *testing.T) {
 	}
 	binaries, set := newCache(t).Sandbox.Binaries, builtInRules(t)
 	for _, minor := range []catalog.Minor{24, 31, 34} {
-		sandbox, random := parity.Sandbox{Binaries: binaries, Fixtures: t.TempDir()}, rand.New(rand.NewPCG(*seed, uint64(minor)))
+		sandbox, random := parity.Sandbox{Binaries: binaries, Fixtures: t.TempDir()}, rand.New(rand.NewPCG(cmp.Or(*seed, 1), uint64(minor)))
 		var trials []patchTrial
 		var script strings.Builder
 		for i := range *patchTrials {

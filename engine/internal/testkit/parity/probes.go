@@ -14,7 +14,7 @@ import (
 const probe = "probe"
 
 // probeTrials makes a trial of each line in a list of probes. A line holds a YAML mapping, whose
-// fields replace those of the file, and then flags to add. Either may be missing.
+// fields replace those of the file, and then flags and variables to add. Either may be missing.
 func probeTrials(fsys fs.FS, base Trial, list, file string) ([]Trial, error) {
 	text, err := fs.ReadFile(fsys, "probes/"+list)
 	if err != nil {
@@ -25,26 +25,35 @@ func probeTrials(fsys fs.FS, base Trial, list, file string) ([]Trial, error) {
 		if line = strings.TrimSpace(line); line == "" || strings.HasPrefix(line, "#") {
 			continue
 		}
-		end := strings.LastIndexByte(line, '}') + 1
-		changed, err := withFields(base.Files[file], line[:end])
+		changes, err := probeChanges(line, file)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", line, err)
 		}
-		args := slices.Concat(base.Args, strings.Fields(line[end:]))
-		trials = append(trials, base.withFile(line, probe, file, changed).withArgs(line, probe, args))
+		trial, err := base.with(line, probe, changes...)
+		if err != nil {
+			return nil, err
+		}
+		trials = append(trials, trial)
 	}
 	return trials, nil
 }
 
-// withFields gives a document with the fields of a mapping in place of its own.
-func withFields(document, mapping string) (string, error) {
-	var fields, others object
-	if err := yaml.Unmarshal([]byte(document), &fields); err != nil {
-		return "", err
+func probeChanges(line, file string) ([]change, error) {
+	end := strings.LastIndexByte(line, '}') + 1
+	var fields object
+	if err := yaml.Unmarshal([]byte(line[:end]), &fields); err != nil {
+		return nil, err
 	}
-	if err := yaml.Unmarshal([]byte(mapping), &others); err != nil {
-		return "", err
+	var changes []change
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		changes = append(changes, change{name: key, file: file, path: []any{0, key}, value: fields[key]})
 	}
-	maps.Copy(fields, others)
-	return formatDocuments([]object{fields})
+	for word := range strings.FieldsSeq(line[end:]) {
+		if name, _, assigns := strings.Cut(word, "="); assigns && name == strings.ToUpper(name) {
+			changes = append(changes, change{name: name, variable: word})
+		} else {
+			changes = append(changes, change{name: name, arg: word})
+		}
+	}
+	return changes, nil
 }

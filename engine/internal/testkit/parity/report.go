@@ -23,17 +23,17 @@ func Count(results []Result, keep func(Trial) bool) Tally {
 
 // Recall is the share of decidable refusals that kubevet found, and 1 if there are none.
 func (t Tally) Recall() float64 {
-	if t[Missed] == 0 {
+	if t[Missed]+t[Misnamed] == 0 {
 		return 1
 	}
-	return float64(t[Found]) / float64(t[Found]+t[Missed])
+	return float64(t[Found]) / float64(t[Found]+t[Missed]+t[Misnamed])
 }
 
 // Summary is a table with a row for each subject, and totals.
 func Summary(results []Result) string {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', tabwriter.AlignRight)
-	outcomes := []Outcome{Agreed, Found, Missed, FalseError, Unconfirmed, Undecidable}
+	outcomes := []Outcome{Agreed, Found, Missed, Misnamed, FalseError, Unconfirmed, Undecidable}
 	for _, outcome := range outcomes {
 		fmt.Fprint(table, "\t", outcome)
 	}
@@ -64,6 +64,8 @@ func (r Result) String() string {
 	lines := []string{fmt.Sprintf("%s: %s", r.Outcome, r.Trial)}
 	if r.Run.Verdict() != Accepted {
 		lines = append(lines, "real: "+r.Run.lastComplaint())
+	} else if r.InCluster.Verdict() != Accepted {
+		lines = append(lines, "real, in a cluster: "+r.InCluster.lastComplaint())
 	}
 	for _, e := range r.Errors {
 		lines = append(lines, e.Rule+": "+e.Message)

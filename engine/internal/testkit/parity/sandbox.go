@@ -1,10 +1,8 @@
 package parity
 
 import (
-	"bufio"
 	"context"
 	"errors"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,14 +10,6 @@ import (
 	"time"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
-)
-
-const (
-	// patience is how long a binary may run without a sign that it is past validation.
-	patience = 40 * time.Second
-	// linger lets a check that races with that sign still end the process.
-	linger        = 250 * time.Millisecond
-	patientLinger = 5 * time.Second
 )
 
 // isolation gives a binary no network, no privileges and a throw-away root. Started on the host, a
@@ -34,60 +24,85 @@ const isolation = `--unshare-all --die-with-parent --uid 65534 --gid 65534 --cap
 // thrift makes a short-lived Go program cheaper to start, and changes nothing that it decides.
 const thrift = "--setenv GOGC 800 --setenv GOMAXPROCS 1"
 
-// Run is what a real binary did with a trial.
+// Run is what a real binary did with a trial. With none of its Booleans, it ended with success.
 type Run struct {
-	// Failed says that it exited by itself, with a status other than 0.
+	// Failed says that it exited with a status other than 0, or showed that it will never do its job.
 	Failed bool
-	// Stalled says that it neither exited nor showed that it was past validation.
+	// Started says that it got as far as it can, and ran on.
+	Started bool
+	// Stalled says that it ran on, and did not show that it got that far.
 	Stalled bool
 	// Complaint is the end of its log, without usage text, stack traces and progress.
 	Complaint string
 	// Log is all that it wrote. A Cache does not keep it.
 	Log []string `json:"-"`
+
+	// starved says that it ran out of time while it was kept waiting for a CPU, which is no verdict.
+	starved bool
 }
 
 // Sandbox runs real binaries under bubblewrap.
 type Sandbox struct {
-	// Binaries is the folder that holds MINOR/bin/COMPONENT.
+	// Binaries is the folder that holds 1.N/bin/COMPONENT and etcd-3.N/bin/etcd.
 	Binaries string
 	// Fixtures is the folder that a binary sees, read-only, as /cwd. See WriteKeys, WriteMachine
 	// and ServeRuntime.
 	Fixtures string
+
+	// inCluster makes the binaries share this process's network, which [ServeCluster] has found to be loopback alone.
+	inCluster bool
 }
 
-// Run starts the trial's component, and kills it as soon as it is past validation.
+// pastValidation is as far as a component gets with no server to talk to.
+func pastValidation(c catalog.Component) goal {
+	g := goal{linger: 2 * tick, patience: 10 * time.Second}
+	switch c {
+	case catalog.APIServer:
+		g.reached = signs("validating admission controller", "createTransport failed")
+	case catalog.Kubelet:
+		g.reached = signs("Starting kubelet main sync loop")
+	case catalog.Etcd:
+		g.reached = signs("serving (insecure )?client")
+	case catalog.Kubeadm:
+		g.reached = never // It exits by itself.
+	default:
+		g.reached = signs("dial tcp")
+	}
+	return g
+}
+
+// Run starts the trial's component by itself, and kills it as soon as it is past validation.
 func (s Sandbox) Run(ctx context.Context, t Trial) (Run, error) {
-	etc, err := os.MkdirTemp("", "parity")
+	for {
+		root, err := newRoot(t)
+		if err != nil {
+			return Run{}, err
+		}
+		run, err := s.runIn(ctx, root, t, pastValidation(t.Component))
+		if err := errors.Join(err, os.RemoveAll(root)); err != nil || !run.starved {
+			return run, err
+		}
+	}
+}
+
+// newRoot makes the temporary folder that a binary sees as /etc.
+func newRoot(t Trial) (string, error) {
+	root, err := os.MkdirTemp("", "parity")
+	if err != nil {
+		return "", err
+	}
+	return root, errors.Join(
+		writeFiles(root, map[string]string{"hosts": "127.0.0.1 localhost\n"}),
+		writeFiles(filepath.Join(root, filepath.Base(configDir)), t.Files))
+}
+
+func (s Sandbox) runIn(ctx context.Context, root string, t Trial, g goal) (Run, error) {
+	p, err := startProcess(ctx, s.arguments(t, root))
 	if err != nil {
 		return Run{}, err
 	}
-	defer os.RemoveAll(etc)
-	if err := writeFiles(filepath.Join(etc, filepath.Base(configDir)), t.Files); err != nil {
-		return Run{}, err
-	}
-	running, kill := context.WithTimeout(ctx, patience)
-	defer kill()
-	cmd := exec.CommandContext(running, "bwrap", s.arguments(t, etc)...)
-	output, err := cmd.StdoutPipe()
-	if err != nil {
-		return Run{}, err
-	}
-	cmd.Stderr = cmd.Stdout
-	if err := cmd.Start(); err != nil {
-		return Run{}, err
-	}
-	wait := linger
-	if t.Patient {
-		wait = patientLinger
-	}
-	log := follow(output, startedSigns(t.Component), func() { time.AfterFunc(wait, kill) })
-	_ = cmd.Wait() // ProcessState tells all that matters.
-	run := Run{
-		Failed:    cmd.ProcessState.ExitCode() > 0,
-		Stalled:   errors.Is(running.Err(), context.DeadlineExceeded),
-		Complaint: complaint(log),
-		Log:       log,
-	}
+	defer p.stop()
+	run := p.watch(g)
 	if strings.HasPrefix(run.Complaint, "bwrap:") {
 		return Run{}, errors.New(run.Complaint)
 	}
@@ -102,12 +117,18 @@ func (s Sandbox) Script(ctx context.Context, minor catalog.Minor, script string)
 	return string(output), err
 }
 
-func (s Sandbox) binary(t Trial) string {
-	return filepath.Join(s.Binaries, t.Minor.String(), "bin", string(t.Component))
+func (s Sandbox) folder(release catalog.Release) string {
+	if release.Product == catalog.EtcdProduct {
+		return filepath.Join(s.Binaries, "etcd-"+release.String())
+	}
+	return filepath.Join(s.Binaries, release.String())
 }
 
 func (s Sandbox) arguments(t Trial, etc string) []string {
 	args := strings.Fields(isolation + " " + thrift)
+	if s.inCluster {
+		args = append(args, "--share-net")
+	}
 	for name, value := range t.Env {
 		args = append(args, "--setenv", name, value)
 	}
@@ -121,28 +142,10 @@ func (s Sandbox) arguments(t Trial, etc string) []string {
 	}
 	args = append(args,
 		"--bind", etc, "/etc",
-		"--ro-bind", filepath.Join(s.Binaries, t.Minor.String()), "/kubernetes",
+		"--ro-bind", s.folder(t.Release), "/kubernetes",
 		"--ro-bind", s.Fixtures, "/cwd", "--chdir", "/cwd",
 		"/kubernetes/bin/"+string(t.Component))
 	return append(args, t.Args...)
-}
-
-// follow reads a log to its end, and calls started once it has shown each of the signs in turn.
-func follow(output io.Reader, signs []string, started func()) []string {
-	var log []string
-	reader := bufio.NewReader(output)
-	for {
-		line, err := reader.ReadString('\n')
-		log = append(log, strings.TrimSuffix(line, "\n"))
-		if len(signs) > 0 && strings.Contains(line, signs[0]) {
-			if signs = signs[1:]; len(signs) == 0 {
-				started()
-			}
-		}
-		if err != nil {
-			return log
-		}
-	}
 }
 
 func writeFiles(dir string, files map[string]string) error {

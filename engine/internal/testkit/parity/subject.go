@@ -1,4 +1,4 @@
-// Package parity compares kubevet's verdicts with those of real Kubernetes binaries. It breaks a
+// Package parity compares kubevet's verdicts with those of real Kubernetes and etcd binaries. It breaks a
 // valid configuration one setting at a time and hands each result to both. Its tests drive it; see
 // docs/parity.md.
 package parity
@@ -6,10 +6,8 @@ package parity
 import (
 	"fmt"
 	"io/fs"
-	"maps"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"sigs.k8s.io/yaml"
@@ -24,23 +22,25 @@ const configDir = "/etc/kubernetes"
 type Subject struct {
 	Name      string
 	Component catalog.Component
-	// Since and Until bound the minors on which the configuration is valid. Zero is no bound.
-	Since, Until catalog.Minor
+	// Since and Until bound the minors of the component's product on which the configuration is valid. Zero is no bound.
+	Since, Until int
 	// Args are runs of words. Flags that a minor lacks are left out there.
 	Args []string
 	// Mutate is "flags", "gates", or the name of a file that Args names.
 	Mutate string
-	// Keep lists the fields to leave alone.
+	// Keep lists the flags or fields to leave alone.
 	Keep []string
 	// Probes names a list of changes to that file and to Args, to try in place of the mutations.
 	Probes string
+	// Then is a later command of kubeadm, which needs a cluster.
+	Then string
 }
 
 // Trial is one configuration for both sides to judge.
 type Trial struct {
 	Subject   string
 	Component catalog.Component
-	Minor     catalog.Minor
+	Release   catalog.Release
 	// Setting and Mutation say how the trial differs from its subject. Both are empty if it does not.
 	Setting, Mutation string
 	Args              []string
@@ -48,13 +48,15 @@ type Trial struct {
 	Files map[string]string
 	// Env holds the variables that the binary is started with.
 	Env map[string]string
-	// Patient lets the binary run on for longer after it seems to have started.
-	Patient bool
+	// Then holds the arguments of its subject's later command.
+	Then []string
+
+	changes []change
 }
 
-// Trials gives the trials of every subject in fsys on m. A subject's unchanged configuration comes
-// before its mutations.
-func Trials(fsys fs.FS, m catalog.Minor) ([]Trial, error) {
+// Trials gives the trials of every subject in fsys that is a part of the release. A subject's
+// unchanged configuration comes before its mutations.
+func Trials(fsys fs.FS, release catalog.Release) ([]Trial, error) {
 	text, err := fs.ReadFile(fsys, "subjects.yaml")
 	if err != nil {
 		return nil, err
@@ -65,10 +67,11 @@ func Trials(fsys fs.FS, m catalog.Minor) ([]Trial, error) {
 	}
 	var trials []Trial
 	for _, s := range subjects {
-		if m < s.Since || s.Until != 0 && m > s.Until {
+		otherProduct := (s.Component == catalog.Etcd) != (release.Product == catalog.EtcdProduct)
+		if otherProduct || release.Minor < s.Since || s.Until != 0 && release.Minor > s.Until {
 			continue
 		}
-		more, err := s.trials(fsys, m)
+		more, err := s.trials(fsys, release)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", s.Name, err)
 		}
@@ -77,9 +80,9 @@ func Trials(fsys fs.FS, m catalog.Minor) ([]Trial, error) {
 	return trials, nil
 }
 
-func (s Subject) trials(fsys fs.FS, m catalog.Minor) ([]Trial, error) {
-	base := Trial{Subject: s.Name, Component: s.Component, Minor: m, Args: s.argsOn(m)}
-	files, err := namedFiles(fsys, base.Args, m)
+func (s Subject) trials(fsys fs.FS, release catalog.Release) ([]Trial, error) {
+	base := Trial{Subject: s.Name, Component: s.Component, Release: release, Args: s.argsOn(release), Then: strings.Fields(s.Then)}
+	files, err := namedFiles(fsys, base.Args, release)
 	if err != nil {
 		return nil, err
 	}
@@ -89,21 +92,21 @@ func (s Subject) trials(fsys fs.FS, m catalog.Minor) ([]Trial, error) {
 	case s.Probes != "":
 		mutated, err = probeTrials(fsys, base, s.Probes, s.Mutate)
 	case s.Mutate == "flags":
-		mutated = flagTrials(base)
+		mutated, err = flagTrials(base, s.Keep)
 	case s.Mutate == "gates":
-		mutated = gateTrials(base)
+		mutated, err = gateTrials(base)
 	default:
 		mutated, err = fieldTrials(base, s.Mutate, s.Keep)
 	}
 	return append([]Trial{base}, mutated...), err
 }
 
-func (s Subject) argsOn(m catalog.Minor) []string {
+func (s Subject) argsOn(release catalog.Release) []string {
 	args := strings.Fields(strings.Join(s.Args, " "))
 	if s.Component == catalog.Kubeadm {
 		return args
 	}
-	flags := catalog.Flags(s.Component, m)
+	flags := flagsOf(s.Component, release)
 	return slices.DeleteFunc(args, func(arg string) bool {
 		_, known := flags[flagName(arg)]
 		return !known
@@ -111,7 +114,7 @@ func (s Subject) argsOn(m catalog.Minor) []string {
 }
 
 // namedFiles reads the YAML files that args name, and the kubeconfig, which those files name in turn.
-func namedFiles(fsys fs.FS, args []string, m catalog.Minor) (map[string]string, error) {
+func namedFiles(fsys fs.FS, args []string, release catalog.Release) (map[string]string, error) {
 	names := []string{"kubeconfig.yaml"}
 	for _, arg := range args {
 		if _, value, _ := strings.Cut(arg, "="); path.Ext(value) == ".yaml" {
@@ -124,12 +127,12 @@ func namedFiles(fsys fs.FS, args []string, m catalog.Minor) (map[string]string, 
 		if err != nil {
 			return nil, err
 		}
-		documents, err := parseDocuments(strings.ReplaceAll(string(text), "$VERSION", m.String()))
+		documents, err := parseDocuments(strings.ReplaceAll(string(text), "$VERSION", release.String()))
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 		for _, document := range documents {
-			prune(document, typeOfDocument(document, m))
+			prune(document, typeOfDocument(document, release))
 		}
 		if files[name], err = formatDocuments(documents); err != nil {
 			return nil, err
@@ -140,37 +143,5 @@ func namedFiles(fsys fs.FS, args []string, m catalog.Minor) (map[string]string, 
 
 // String names the trial in a report.
 func (t Trial) String() string {
-	return strings.TrimSpace(fmt.Sprint(t.Minor, " ", t.Subject, " ", t.Setting, " ", t.Mutation))
-}
-
-// Tree gives the trial as a repository would hold it: its files, and a unit that runs the component.
-func (t Trial) Tree() map[string]string {
-	tree := map[string]string{}
-	for name, text := range t.Files {
-		tree[path.Join(configDir, name)[1:]] = text
-	}
-	if t.Component == catalog.Kubeadm {
-		return tree
-	}
-	words := []string{"/usr/bin/" + string(t.Component)}
-	for _, arg := range t.Args {
-		words = append(words, strconv.Quote(strings.ReplaceAll(arg, "%", "%%")))
-	}
-	lines := []string{"[Service]"}
-	for _, name := range slices.Sorted(maps.Keys(t.Env)) {
-		lines = append(lines, "Environment="+strconv.Quote(name+"="+t.Env[name]))
-	}
-	tree["etc/systemd/system/"+string(t.Component)+".service"] = strings.Join(lines, "\n") + "\nExecStart=" + strings.Join(words, " \\\n  ") + "\n"
-	return tree
-}
-
-func (t Trial) withArgs(setting, mutation string, args []string) Trial {
-	t.Setting, t.Mutation, t.Args = setting, mutation, args
-	return t
-}
-
-func (t Trial) withFile(setting, mutation, name, text string) Trial {
-	t.Setting, t.Mutation, t.Files = setting, mutation, maps.Clone(t.Files)
-	t.Files[name] = text
-	return t
+	return strings.TrimSpace(fmt.Sprint(t.Release, " ", t.Subject, " ", t.Setting, " ", t.Mutation))
 }

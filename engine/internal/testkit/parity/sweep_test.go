@@ -5,6 +5,7 @@ import (
 	"flag"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -12,7 +13,6 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/sync/errgroup"
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
@@ -21,17 +21,25 @@ import (
 	"github.com/kubevet/kubevet/rules"
 )
 
-// wantedRecall is the least share of decidable refusals that kubevet has to find.
-const wantedRecall = 0.95
+// wantedRecall is the least share of decidable refusals that kubevet has to find in a whole sweep.
+const wantedRecall = 0.99
 
 var (
-	minors  = flag.String("minors", "1.34", "the minors to sweep, with commas between them")
-	sample  = flag.Int("sample", 100, "how many trials to pick on each minor; 0 is all")
-	seed    = flag.Uint64("seed", 1, "the seed of the sample")
-	only    = flag.String("only", "", "a regular expression for the names of the trials to run")
-	workers = flag.Int("workers", 4, "how many trials to run at once")
-	report  = flag.String("report", "", "a folder to list every result in, a file for each minor")
+	minors   = flag.String("minors", "1.34", "the releases to sweep, with commas between them: 1.N is Kubernetes, and 3.N etcd")
+	sample   = flag.Int("sample", 100, "how many trials to pick on each release; 0 is all")
+	pairs    = flag.Int("pairs", 0, "how many pairs of mutations to try, in place of the single ones")
+	seed     = flag.Uint64("seed", 0, "the seed of the random choices; without it, the sweep's comes from the commit")
+	only     = flag.String("only", "", "a regular expression for the names of the trials to run")
+	workers  = flag.Int("workers", 3, "how many trials to run at once")
+	together = flag.Int("together", 8, "how many trials without an error may share a start in a cluster")
+	etcd     = flag.String("etcd", "3.4", "the release of etcd behind the API server")
+	report   = flag.String("report", "", "a folder to list every result in, a file for each release")
 )
+
+func TestMain(m *testing.M) {
+	parity.ServeCluster()
+	m.Run()
+}
 
 func TestSweep(t *testing.T) {
 	if os.Getenv("KUBEVET_ORACLES") != "1" {
@@ -39,10 +47,12 @@ func TestSweep(t *testing.T) {
 	}
 	for version := range strings.SplitSeq(*minors, ",") {
 		t.Run(version, func(t *testing.T) {
-			number, err := strconv.Atoi(strings.TrimPrefix(version, "1."))
+			sweep := parity.Sweep{
+				Rules: builtInRules(t), Real: newCache(t), Excuses: readExcuses(t, "excuses.yaml"),
+				Etcd: parseRelease(t, *etcd), Workers: *workers, Together: *together,
+			}
+			results, err := sweep.Run(t.Context(), chooseTrials(t, parseRelease(t, version)))
 			must(t, err)
-			minor := catalog.Minor(number)
-			results := sweep(t, newCache(t), chooseTrials(t, minor))
 			t.Log("\n" + parity.Summary(results))
 			if *report != "" {
 				writeReport(t, filepath.Join(*report, version+".txt"), results)
@@ -52,50 +62,76 @@ func TestSweep(t *testing.T) {
 	}
 }
 
+func parseRelease(t *testing.T, version string) catalog.Release {
+	t.Helper()
+	major, rest, _ := strings.Cut(version, ".")
+	minor, err := strconv.Atoi(rest)
+	must(t, err)
+	if major == "3" {
+		return catalog.Release{Product: catalog.EtcdProduct, Minor: minor}
+	}
+	return kubernetes(catalog.Minor(minor))
+}
+
+func kubernetes(minor catalog.Minor) catalog.Release {
+	return catalog.Release{Product: catalog.Kubernetes, Minor: int(minor)}
+}
+
+// holdToTargets judges a sample by the list of known misses, as one of them would cost it more than 1% of its recall.
 func holdToTargets(t *testing.T, results []parity.Result) {
 	t.Helper()
 	recall := parity.Count(results, func(parity.Trial) bool { return true }).Recall()
-	if recall < wantedRecall {
+	if whole := *only == "" && (*sample == 0 || *pairs > 0); whole && recall < wantedRecall {
 		t.Errorf("kubevet finds %.1f%% of the refusals; -report lists the others", 100*recall)
 	}
+	known := readExcuses(t, "misses.yaml")
 	for _, r := range results {
-		if unchanged := r.Trial.Setting == ""; r.Outcome == parity.FalseError || unchanged && r.Outcome != parity.Agreed {
+		listed := slices.ContainsFunc(known, func(x parity.Excuse) bool { return x.Trials.MatchString(r.Trial.String()) })
+		newMiss := (r.Outcome == parity.Missed || r.Outcome == parity.Misnamed) && !listed && *pairs == 0
+		if unchanged := r.Trial.Setting == ""; newMiss || r.Outcome == parity.FalseError || unchanged && r.Outcome != parity.Agreed {
 			t.Error(r)
 		}
 	}
 }
 
-func chooseTrials(t *testing.T, minor catalog.Minor) []parity.Trial {
+func chooseTrials(t *testing.T, release catalog.Release) []parity.Trial {
 	t.Helper()
-	trials, err := parity.Trials(os.DirFS("testdata"), minor)
+	trials, err := parity.Trials(os.DirFS("testdata"), release)
 	must(t, err)
+	if *pairs > 0 {
+		trials, err = parity.Pairs(trials, *pairs, sweepRandom(t))
+		must(t, err)
+	}
 	wanted, err := regexp.Compile(*only)
 	must(t, err)
 	trials = slices.DeleteFunc(trials, func(trial parity.Trial) bool { return !wanted.MatchString(trial.String()) })
-	if *sample == 0 || *sample >= len(trials) {
+	if len(trials) == 0 {
+		t.Fatal("there is no such trial")
+	}
+	if *pairs > 0 || *sample == 0 || *sample >= len(trials) {
 		return trials
 	}
 	var picked []parity.Trial
-	for _, i := range slices.Sorted(slices.Values(rand.New(rand.NewPCG(*seed, 0)).Perm(len(trials))[:*sample])) {
+	for _, i := range slices.Sorted(slices.Values(sweepRandom(t).Perm(len(trials))[:*sample])) {
 		picked = append(picked, trials[i])
 	}
 	return picked
 }
 
-func sweep(t *testing.T, cache parity.Cache, trials []parity.Trial) []parity.Result {
+// sweepRandom takes its seed from the commit, so that CI tries other trials each time, and the same ones for one commit.
+func sweepRandom(t *testing.T) *rand.Rand {
 	t.Helper()
-	judge := parity.Judge{Rules: builtInRules(t), Real: cache, Excuses: readExcuses(t)}
-	results := make([]parity.Result, len(trials))
-	group, ctx := errgroup.WithContext(t.Context())
-	group.SetLimit(*workers)
-	for i, trial := range trials {
-		group.Go(func() (err error) {
-			results[i], err = judge.Try(ctx, trial)
-			return err
-		})
+	chosen := *seed
+	if chosen == 0 {
+		commit, err := exec.CommandContext(t.Context(), "git", "rev-parse", "HEAD").Output()
+		if err != nil {
+			t.Fatalf("no commit to take a seed from, so give -seed: %v", err)
+		}
+		chosen, err = strconv.ParseUint(string(commit[:8]), 16, 64)
+		must(t, err)
 	}
-	must(t, group.Wait())
-	return results
+	t.Logf("to draw these trials again, give -seed %d", chosen)
+	return rand.New(rand.NewPCG(chosen, 0))
 }
 
 func newCache(t *testing.T) parity.Cache {
@@ -127,9 +163,9 @@ func writeReport(t *testing.T, path string, results []parity.Result) {
 	must(t, os.WriteFile(path, []byte(text.String()), 0o644))
 }
 
-func readExcuses(t *testing.T) []parity.Excuse {
+func readExcuses(t *testing.T, name string) []parity.Excuse {
 	t.Helper()
-	text, err := os.ReadFile("testdata/excuses.yaml")
+	text, err := os.ReadFile(filepath.Join("testdata", name))
 	must(t, err)
 	var excuses []parity.Excuse
 	must(t, yaml.UnmarshalStrict(text, &excuses))

@@ -14,7 +14,7 @@ const minor catalog.Minor = 34
 
 func trialsOn(t *testing.T, m catalog.Minor) []parity.Trial {
 	t.Helper()
-	trials, err := parity.Trials(os.DirFS("testdata"), m)
+	trials, err := parity.Trials(os.DirFS("testdata"), kubernetes(m))
 	must(t, err)
 	return trials
 }
@@ -81,7 +81,7 @@ func TestTrials(t *testing.T) {
 
 	t.Run("are checked", func(t *testing.T) {
 		found := errorsOn(t, named(t, trials, "kubelet-flags --max-pods negative"))
-		if len(found) != 1 || found[0].Rule != "kubelet-value-out-of-range" || found[0].Component != catalog.Kubelet {
+		if len(found) != 1 || found[0].Rule != "kubelet-value-out-of-range" || found[0].Path != "etc/systemd/system/kubelet.service" {
 			t.Errorf("got %v", found)
 		}
 	})
@@ -89,7 +89,7 @@ func TestTrials(t *testing.T) {
 
 func TestExcusesNameARuleAndAReason(t *testing.T) {
 	set := builtInRules(t)
-	for _, excuse := range readExcuses(t) {
+	for _, excuse := range readExcuses(t, "excuses.yaml") {
 		if set.Get(excuse.Rule) == nil || excuse.Trials == nil || excuse.Reason == "" {
 			t.Errorf("incomplete or stale: %+v", excuse)
 		}

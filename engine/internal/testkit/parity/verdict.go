@@ -21,6 +21,8 @@ const (
 var (
 	// endOfSandbox stops a joining kubeadm that has nothing else to object to.
 	endOfSandbox = regexp.MustCompile(`error execution phase preflight`)
+	// timeRanOut matches the limits that a binary sets itself by the wall clock.
+	timeRanOut = regexp.MustCompile(`(?i)timed out|deadline exceeded|Client\.Timeout|i/o timeout|handshake timeout|election lost|unable to perform initial`)
 	// hostState matches what a host could supply: a file, a cgroup, a server, a route or a privilege.
 	hostState = regexp.MustCompile(strings.Join([]string{
 		`no such file or directory`, `PathError`, `\b(file|path|directory) .*does not exist`, `executable .*did not exist`,

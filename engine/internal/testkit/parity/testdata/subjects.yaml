@@ -96,7 +96,7 @@
       --service-cluster-ip-range=10.96.0.0/16 --service-account-private-key-file=/cwd/tls.key
       --use-service-account-credentials=true --root-ca-file=/cwd/tls.crt
       --cluster-signing-cert-file=/cwd/tls.crt --cluster-signing-key-file=/cwd/tls.key
-      --requestheader-client-ca-file=/cwd/tls.crt
+      --requestheader-client-ca-file=/cwd/tls.crt --kube-api-qps=500 --kube-api-burst=500
 
 - name: kube-apiserver-flags
   component: kube-apiserver
@@ -106,17 +106,18 @@
     - &apiserver >-
       --etcd-servers=https://127.0.0.1:2379 --advertise-address=192.0.2.1 --service-cluster-ip-range=10.96.0.0/16
       --service-account-issuer=https://127.0.0.1:6443 --service-account-key-file=/cwd/tls.key
-      --service-account-signing-key-file=/cwd/tls.key
+      --service-account-signing-key-file=/cwd/tls.key --etcd-cafile=/cwd/tls.crt --client-ca-file=/cwd/tls.crt
     - >-
       --authorization-mode=Node,RBAC,Webhook --authorization-webhook-config-file=/etc/kubernetes/kubeconfig.yaml
-      --authentication-token-webhook-config-file=/etc/kubernetes/kubeconfig.yaml --client-ca-file=/cwd/tls.crt
+      --authentication-token-webhook-config-file=/etc/kubernetes/kubeconfig.yaml
       --oidc-issuer-url=https://127.0.0.1:8443 --oidc-client-id=kubernetes
       --audit-policy-file=/etc/kubernetes/audit.yaml --audit-log-path=/tmp/audit.log
       --audit-webhook-config-file=/etc/kubernetes/kubeconfig.yaml
-      --etcd-cafile=/cwd/tls.crt --etcd-certfile=/cwd/tls.crt --etcd-keyfile=/cwd/tls.key
+      --etcd-certfile=/cwd/tls.crt --etcd-keyfile=/cwd/tls.key
       --kubelet-client-certificate=/cwd/tls.crt --kubelet-client-key=/cwd/tls.key
       --proxy-client-cert-file=/cwd/tls.crt --proxy-client-key-file=/cwd/tls.key
       --requestheader-client-ca-file=/cwd/tls.crt --requestheader-username-headers=X-Remote-User
+      --requestheader-allowed-names=front-proxy
 - name: audit-policy
   component: kube-apiserver
   mutate: audit.yaml
@@ -159,20 +160,24 @@
   mutate: init-v1beta3.yaml
   keep: &version [ClusterConfiguration.kubernetesVersion, ClusterConfiguration.kind, ClusterConfiguration.apiVersion]
   args: [init phase control-plane all --config=/etc/kubernetes/init-v1beta3.yaml]
+  then: init phase mark-control-plane --config=/etc/kubernetes/init-v1beta3.yaml
 - name: kubeadm-init
   component: kubeadm
   since: 31
   mutate: init-v1beta4.yaml
   keep: *version
   args: [init phase control-plane all --config=/etc/kubernetes/init-v1beta4.yaml]
+  then: init phase mark-control-plane --config=/etc/kubernetes/init-v1beta4.yaml
 - name: kubeadm-join
   component: kubeadm
   since: 22
   until: 30
   mutate: join-v1beta3.yaml
   args: [join phase preflight --config=/etc/kubernetes/join-v1beta3.yaml]
+  then: join phase control-plane-prepare certs --config=/etc/kubernetes/join-v1beta3.yaml
 - name: kubeadm-join
   component: kubeadm
   since: 31
   mutate: join-v1beta4.yaml
   args: [join phase preflight --config=/etc/kubernetes/join-v1beta4.yaml]
+  then: join phase control-plane-prepare certs --config=/etc/kubernetes/join-v1beta4.yaml

@@ -1,0 +1,199 @@
+package parity
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+)
+
+const (
+	etcdArgs = `--data-dir=/etc/data --unsafe-no-fsync --logger=zap --cert-file=/cwd/tls.crt --key-file=/cwd/tls.key
+		--listen-client-urls=https://127.0.0.1:2379 --advertise-client-urls=https://127.0.0.1:2379`
+	apiServerArgs = `--tls-cert-file=/cwd/tls.crt --tls-private-key-file=/cwd/tls.key --client-ca-file=/cwd/tls.crt
+		--etcd-servers=https://127.0.0.1:2379 --etcd-cafile=/cwd/tls.crt --authorization-mode=Node,RBAC
+		--advertise-address=192.0.2.1 --service-cluster-ip-range=10.96.0.0/16 --service-account-issuer=https://127.0.0.1:6443
+		--service-account-key-file=/cwd/tls.key --service-account-signing-key-file=/cwd/tls.key
+		--disable-admission-plugins=ServiceAccount`
+)
+
+// turnedAway matches the API server's refusal of a node or a lease, which the component would send again for ever.
+var turnedAway = regexp.MustCompile(`(?i)(unable to register node|error (initially creating|retrieving) (leader election|resource lock|lease lock)).*(is invalid|not found|may not be|must be)`)
+
+// controlPlane is an etcd, and for all trials but the API server's own an API server too.
+type controlPlane struct {
+	request
+	api apiClient
+	// bootstrapped is the /etc of an etcd on which an API server has started once, which makes later starts cheaper.
+	bootstrapped string
+	servers      []*process
+	roots        []string
+}
+
+func (c *controlPlane) run(ctx context.Context, r request) (Run, error) {
+	c.request = r
+	for {
+		run, err := c.try(ctx)
+		if err != nil || !run.starved {
+			return run, err
+		}
+		c.stop()
+	}
+}
+
+func (c *controlPlane) try(ctx context.Context) (Run, error) {
+	if run, err := c.prepare(ctx); err != nil || run.starved {
+		return run, err
+	}
+	t := c.Trial
+	root, err := newRoot(t)
+	if err != nil {
+		return Run{}, err
+	}
+	defer os.RemoveAll(root)
+	g := goal{hopeless: turnedAway, linger: 3 * tick, patience: 10 * time.Second, servers: c.servers}
+	switch t.Component {
+	case catalog.APIServer:
+		return c.tryAPIServer(ctx, root)
+	case catalog.Kubeadm:
+		return c.tryKubeadm(ctx, root)
+	case catalog.ControllerManager:
+		// All controllers are built before the informers start, and each says when its caches are full.
+		g.reached, g.linger = signs(slices.Repeat([]string{"caches are synced"}, 10)...), 8*tick
+	case catalog.Scheduler:
+		g.reached = signs("successfully acquired lease")
+	case catalog.Kubelet:
+		g.reached = signs("successfully registered node")
+	default:
+		g.reached = never // kube-proxy gives up once it finds no firewall.
+	}
+	return c.Sandbox.runIn(ctx, root, t, g)
+}
+
+// prepare starts the servers that the trial needs, and removes what an earlier one has left in their way.
+func (c *controlPlane) prepare(ctx context.Context) (run Run, err error) {
+	if c.bootstrapped == "" {
+		if c.api, err = newAPIClient(c.Sandbox.Fixtures); err != nil {
+			return Run{}, err
+		}
+		if run, err := c.start(ctx, true); err != nil || run.starved {
+			return run, err
+		}
+		c.bootstrapped, c.roots = c.roots[0], c.roots[1:]
+		c.stop()
+	}
+	if needsAPI := c.Trial.Component != catalog.APIServer; !needsAPI || len(c.servers) < 2 {
+		c.stop()
+		return c.start(ctx, needsAPI)
+	}
+	for _, collection := range []string{"/apis/coordination.k8s.io/v1/namespaces/kube-system/leases", "/api/v1/nodes"} {
+		if status, _ := c.api.call(ctx, http.MethodDelete, collection, ""); status != http.StatusOK {
+			return Run{starved: true}, ctx.Err()
+		}
+	}
+	return Run{}, nil
+}
+
+func (c *controlPlane) start(ctx context.Context, withAPI bool) (Run, error) {
+	etcd := Trial{Component: catalog.Etcd, Release: c.Etcd, Args: strings.Fields(etcdArgs)}
+	run, err := c.startServer(ctx, etcd, pastValidation(catalog.Etcd).reached)
+	if err != nil || run.starved || !withAPI {
+		return run, err
+	}
+	server := Trial{Component: catalog.APIServer, Release: c.Trial.Release, Args: strings.Fields(apiServerArgs)}
+	return c.startServer(ctx, server, func([]string) bool { return c.api.unready(ctx) == "" })
+}
+
+func (c *controlPlane) startServer(ctx context.Context, t Trial, ready func([]string) bool) (Run, error) {
+	root, err := newRoot(t)
+	if err != nil {
+		return Run{}, err
+	}
+	c.roots = append(c.roots, root)
+	if t.Component == catalog.Etcd && c.bootstrapped != "" {
+		if err := os.CopyFS(filepath.Join(root, "data"), os.DirFS(filepath.Join(c.bootstrapped, "data"))); err != nil {
+			return Run{}, err
+		}
+	}
+	p, err := startProcess(ctx, c.Sandbox.arguments(t, root))
+	if err != nil {
+		return Run{}, err
+	}
+	run := p.watch(goal{reached: ready, patience: time.Minute, servers: c.servers})
+	if c.servers = append(c.servers, p); !run.Started && !run.starved {
+		return Run{}, fmt.Errorf("%s %s does not start: %s", t.Component, t.Release, run.Complaint)
+	}
+	return run, nil
+}
+
+// tryAPIServer waits until the server says that it is ready, which it does once its post-start hooks are done.
+func (c *controlPlane) tryAPIServer(ctx context.Context, root string) (Run, error) {
+	var unready string
+	ready := func([]string) bool {
+		unready = c.api.unready(ctx)
+		return unready == ""
+	}
+	run, err := c.Sandbox.runIn(ctx, root, c.Trial, goal{reached: ready, linger: 2 * tick, patience: 40 * time.Second, servers: c.servers})
+	if run.Stalled {
+		run = Run{Failed: true, Complaint: run.Complaint + "\nnever ready: " + unready}
+	}
+	return run, err
+}
+
+// tryKubeadm runs the trial and its later command, and has the API server validate the static pods
+// that they wrote, which it does as a kubelet would.
+func (c *controlPlane) tryKubeadm(ctx context.Context, root string) (Run, error) {
+	const node = `{"metadata": {"name": "node1", "labels": {"kubernetes.io/hostname": "node1"}}}`
+	if status, body := c.api.call(ctx, http.MethodPost, "/api/v1/nodes", node); status != http.StatusCreated {
+		return Run{}, errors.New("no node: " + body)
+	}
+	dir := filepath.Join(root, filepath.Base(configDir))
+	if err := writeFiles(dir, map[string]string{"admin.conf": c.Trial.Files["kubeconfig.yaml"]}); err != nil {
+		return Run{}, err
+	}
+	later := c.Trial
+	later.Args = later.Then
+	var run Run
+	for _, t := range []Trial{c.Trial, later} {
+		var err error
+		run, err = c.Sandbox.runIn(ctx, root, t, goal{reached: never, patience: 5 * time.Second, servers: c.servers})
+		if err != nil || run.Verdict() == Refused {
+			return run, err
+		}
+	}
+	manifests, _ := filepath.Glob(filepath.Join(dir, "manifests", "*.yaml"))
+	for _, name := range manifests {
+		pod, err := os.ReadFile(name)
+		if err != nil {
+			return Run{}, err
+		}
+		status, body := c.api.call(ctx, http.MethodPost, "/api/v1/namespaces/kube-system/pods?dryRun=All", string(pod))
+		if status == http.StatusUnprocessableEntity {
+			return Run{Failed: true, Complaint: body}, nil
+		}
+	}
+	return run, nil
+}
+
+func (c *controlPlane) stop() {
+	for _, p := range slices.Backward(c.servers) {
+		p.stop()
+	}
+	for _, root := range c.roots {
+		os.RemoveAll(root)
+	}
+	c.servers, c.roots = nil, nil
+}
+
+func (c *controlPlane) close() {
+	c.stop()
+	os.RemoveAll(c.bootstrapped)
+}
