@@ -50,6 +50,8 @@ type Finding struct {
 	Doubts []model.Doubt
 	// OfTool says that the component is the tool which starts the others of its node.
 	OfTool bool
+	// Afar says that it rests on a component of the cluster that is no peer.
+	Afar bool
 
 	// Fix is the edit that the rule asks for, on the settings of Subject. A merged
 	// finding without one has no Subject and no Grounds, so that they can be freed.

@@ -40,6 +40,10 @@ type Node struct {
 	Name string
 	// Version is the text that states a version for this node alone, as the image of a kind node does.
 	Version source.Text
+	// Hosts is how many hosts it stands for, if the tree says so.
+	Hosts int
+	// Pool says that it is a template for any number of hosts.
+	Pool bool
 }
 
 // StatedVersion returns the text that states the node's version: its own, or else its cluster's.

@@ -26,6 +26,8 @@ const (
 	InSample
 	// UnevaluatedTemplate is a template that was read without its control flow.
 	UnevaluatedTemplate
+	// MayBeOtherCluster is a blamed setting of a component that only its folder puts in the cluster. Detail is its file.
+	MayBeOtherCluster
 
 	// BeforeCatalog is a version, in Detail, that is older than the catalog, and may have a name or lack a check of its minors.
 	BeforeCatalog

@@ -128,6 +128,8 @@ type Container struct {
 	MountsLikely bool
 	// InCluster says that a service account token may be mounted. A static pod has none.
 	InCluster bool
+	// OnEveryNode says that a DaemonSet runs it, and not on one node only.
+	OnEveryNode bool
 	// Spec is the container's entry in its pod, if it has one.
 	Spec *yaml.Node
 }

@@ -14,6 +14,12 @@
 // components are each other's peers. Each launch gets a node, an identity and a version, and is then joined and judged
 // on each minor of that version. Last come the documents that no component has read, each as a launch of its own.
 //
+// # Clusters
+//
+// Before any group is judged, a census sorts them into clusters, whose components see each other. It covers a file set, or
+// the baselines of all the nodes of a project's cluster. The plain files also see those. Each cluster's components are
+// joined once more for that, unless it has too many of one name.
+//
 // # Templates
 //
 // A project has clusters, such as its inventories, and each is rendered for each minor of its own version. Each of a

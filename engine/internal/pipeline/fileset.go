@@ -36,35 +36,56 @@ type fileSet struct {
 	wants func(path string) bool
 	// isNew, if set, is shown each of those components, and reports whether it still has to be judged.
 	isNew func(*effective.Component) bool
+	// groups are those of its launches and plans, once it is arranged.
+	groups []*group
+	// census says which other groups are in their clusters.
+	census *census
 	// progress may be nil.
 	progress func(stage string, done, total int)
 }
 
-// checkFileSet joins and judges the launches, and then the documents that none of them has read.
-func (r *run) checkFileSet(files *fileSet) partial {
+// checkFileSet checks a set by itself. Its components also see some groups from outside it.
+func (r *run) checkFileSet(files *fileSet, outside []*group) partial {
+	check := r.arrange(files)
+	return check(newCensus(slices.Concat(files.groups, outside)))
+}
+
+// arrange gives a set its groups. The function that it returns joins and judges them, and then the documents that none of them has read.
+func (r *run) arrange(files *fileSet) func(*census) partial {
 	var total partial
 	files.plan(&total)
 	files.place()
 	limit := sizeLimit{wants: files.wants, total: &total, spent: map[string]int{}}
 	launches := slices.DeleteFunc(limit.launches(files.contents.Launches), func(launch *model.Launch) bool { return !effective.Starts(launch) })
-	groups := bySite(numbering{}.members(launches, files))
-	total.add(r.checkGroups(files, slices.Concat(groups, byPlan(limit.plans(files.contents.Plans)))))
+	sites := files.bySite(numbering{}.members(launches, files))
+	files.groups = slices.Concat(sites, files.byPlan(limit.plans(files.contents.Plans)))
 
-	if unread := limit.launches(files.loneLaunches(setOf(total.named))); len(unread) > 0 {
-		lone := bySite(numberingAfter(groups).members(unread, files))
-		addPeers(lone, groups)
-		total.add(r.checkGroups(files, lone))
+	return func(clusters *census) partial {
+		files.census = clusters
+		total.add(r.checkGroups(files, files.groups, func(g *group, launch *model.Launch) bool { return g.plan != nil || !isNeighbour(launch) }))
+		if unread := limit.launches(files.loneLaunches(setOf(total.named))); len(unread) > 0 {
+			lone := files.bySite(numberingAfter(sites).members(unread, files))
+			addPeers(lone, sites)
+			files.census = clusters.with(lone)
+			total.add(r.checkGroups(files, lone, func(*group, *model.Launch) bool { return true }))
+		}
+		// Neighbours name none of those documents, and so can wait to see them.
+		waiting := slices.DeleteFunc(slices.Clone(sites), func(g *group) bool { return !g.has(isNeighbour) })
+		total.add(r.checkGroups(files, waiting, func(_ *group, launch *model.Launch) bool { return isNeighbour(launch) }))
+		files.reportUnread(&total)
+		return total
 	}
-	files.reportUnread(&total)
-	return total
 }
 
-func (r *run) checkGroups(files *fileSet, groups []*group) partial {
+func (r *run) checkGroups(files *fileSet, groups []*group, picks func(*group, *model.Launch) bool) partial {
+	if len(groups) == 0 {
+		return partial{}
+	}
 	progress := counter{report: files.progress, stage: "checking machines", total: len(groups)}
 	var total partial
 	for _, part := range parallel.Map(groups, func(g *group) partial {
 		defer progress.step()
-		return r.checkGroup(files, g)
+		return r.checkGroup(files, g, picks)
 	}) {
 		total.add(part)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/judge"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/locate"
 )
@@ -17,9 +18,19 @@ type group struct {
 	// peersOnly counts the first members, which another group judges.
 	peersOnly int
 
+	// index and origin are those of its file set.
+	index  *locate.Index
+	origin origin
+
 	plan *model.Plan
 	// earlierPlans are those that the same file has for the same node.
 	earlierPlans []*model.Plan
+}
+
+// origin is equal for the file sets of one node of a project, whichever branches they take, and for the plain files.
+type origin struct {
+	project *judge.Project
+	node    *model.Node
 }
 
 // site is a machine or, for files without an install path, a folder.
@@ -32,13 +43,18 @@ func siteOf(file *model.File) site {
 	return site{folder: path.Dir(file.Path)}
 }
 
-func bySite(members []member) []*group {
+func (s *fileSet) newGroup() *group {
+	return &group{index: s.index, origin: origin{s.project, s.node}}
+}
+
+func (s *fileSet) bySite(members []member) []*group {
 	var groups []*group
 	index := map[site]*group{}
 	for _, m := range members {
 		at := siteOf(m.launch.From)
 		if index[at] == nil {
-			index[at] = &group{site: at}
+			index[at] = s.newGroup()
+			index[at].site = at
 			groups = append(groups, index[at])
 		}
 		index[at].members = append(index[at].members, m)
@@ -46,12 +62,13 @@ func bySite(members []member) []*group {
 	return groups
 }
 
-func byPlan(plans []*model.Plan) []*group {
+func (s *fileSet) byPlan(plans []*model.Plan) []*group {
 	groups := make([]*group, len(plans))
 	earlier := map[model.LaunchID][]*model.Plan{}
 	for i, plan := range plans {
 		key := model.LaunchID{Node: plan.Node.ID(), Path: plan.From.Path, Install: plan.From.Install}
-		groups[i] = &group{plan: plan, earlierPlans: earlier[key]}
+		groups[i] = s.newGroup()
+		groups[i].plan, groups[i].earlierPlans = plan, earlier[key]
 		earlier[key] = append(earlier[key], plan)
 	}
 	return groups
@@ -69,6 +86,22 @@ func addPeers(groups, checked []*group) {
 	for _, g := range groups {
 		g.members, g.peersOnly = slices.Concat(others[g.site], g.members), len(others[g.site])
 	}
+}
+
+// has reports whether a launch that no plan gives passes a test.
+func (g *group) has(test func(*model.Launch) bool) bool {
+	return slices.ContainsFunc(g.members[g.peersOnly:], func(m member) bool { return test(m.launch) })
+}
+
+// runsKubernetes reports whether the group has a component of Kubernetes itself.
+func (g *group) runsKubernetes() bool {
+	return g.plan != nil || g.has(func(launch *model.Launch) bool { return launch.Component.Descriptor().Product == catalog.Kubernetes })
+}
+
+// isNeighbour reports whether a launch is of a program that only runs beside the components, as a network plugin does.
+func isNeighbour(launch *model.Launch) bool {
+	described := launch.Component.Descriptor()
+	return described.Product != catalog.Kubernetes && !described.IsDaemon()
 }
 
 func (g *group) from() *model.File {
@@ -127,7 +160,7 @@ func applies(plan *model.Plan, minor catalog.Minor) bool {
 }
 
 // membersOn returns the members on a minor, which only those of a plan depend on.
-func (g *group) membersOn(minor catalog.Minor, index *locate.Index) []member {
+func (g *group) membersOn(minor catalog.Minor) []member {
 	if g.plan == nil {
 		return g.members
 	}
@@ -140,7 +173,7 @@ func (g *group) membersOn(minor catalog.Minor, index *locate.Index) []member {
 	}
 	var members []member
 	ids := numbering{}
-	for _, launch := range g.plan.Launches(minor, index) {
+	for _, launch := range g.plan.Launches(minor, g.index) {
 		members = append(members, ids.next(launch, g.plan.Node, number))
 	}
 	return members

@@ -11,18 +11,22 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/model"
 )
 
-// checkGroup joins each launch of a group, and judges those that are wanted.
-func (r *run) checkGroup(files *fileSet, g *group) (total partial) {
+// checkGroup joins some launches of a group, and judges those that are wanted.
+func (r *run) checkGroup(files *fileSet, g *group, picks func(*group, *model.Launch) bool) (total partial) {
 	if r.ctx.Err() != nil {
 		return total
 	}
 	defer total.recoverAt(g.from().Path)
-	stated, joins := g.statedVersion(), newJoiner(g, files.index)
+	cluster := files.census.rostersOf(g)
+	stated, joins := g.statedVersion(), newJoiner(g, cluster)
 	// Fixes get a joiner of their own, so that they do not keep all the components of this one in memory.
-	forFixes, peerVersions := newJoiner(g, files.index), sync.OnceValue(g.versionTexts)
+	forFixes, peerVersions := newJoiner(g, cluster), sync.OnceValue(g.versionTexts)
 	members := joins.on(r.givenVersion(files, g, g.from(), stated).Nearest().From).members
 	for i := g.peersOnly; i < len(members); i++ {
 		launch := members[i].launch
+		if !picks(g, launch) {
+			continue
+		}
 		version := r.givenVersion(files, g, launch.From, cmp.Or(launch.KubernetesVersion(), stated))
 		// The tree is searched only for a component that is wanted.
 		if version.IsZero() && (files.wantsAny(launch.Files) || files.wantsAny(joins.component(i, catalog.Newest()).Files)) {

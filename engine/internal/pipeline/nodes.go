@@ -18,12 +18,18 @@ import (
 // checkNodes checks a cluster's nodes on one minor, and then what is on none of them.
 func (r *run) checkNodes(cluster template.Cluster, minor catalog.Minor, shared fileSet, earlier *projectCheck) (total partial) {
 	named := r.options.Selected == nil || slices.ContainsFunc(cluster.Files, r.selected)
-	begin := func(node template.Node) *renderingCheck {
-		files := shared
-		if files.usesTarget = node.UsesTarget; cluster.Name != "" || len(node.Hosts) > 0 {
-			files.node = &model.Node{Cluster: &model.Cluster{Name: cluster.Name, Path: cluster.Path}, Name: node.Name}
+	begin := func(nodes ...template.Node) []*renderingCheck {
+		sets := slices.Repeat([]fileSet{shared}, len(nodes))
+		for i, node := range nodes {
+			if sets[i].usesTarget = node.UsesTarget; cluster.Name != "" || len(node.Hosts) > 0 {
+				sets[i].node = &model.Node{Cluster: &model.Cluster{Name: cluster.Name, Path: cluster.Path}, Name: node.Name, Hosts: len(node.Hosts)}
+			}
 		}
-		return r.checkBaseline(node, files, named)
+		checks, groups := r.checkBaselines(nodes, sets, named)
+		if len(total.groups) == 0 {
+			total.groups = groups
+		}
+		return checks
 	}
 	var nodes []template.Node
 	if cluster.Nodes != nil {
@@ -31,7 +37,7 @@ func (r *run) checkNodes(cluster template.Cluster, minor catalog.Minor, shared f
 	}
 	// A node's variants would only repeat those of an earlier one that is like it.
 	explored := map[likeness]map[judge.ID]model.Condition{}
-	for i, c := range parallel.Map(nodes, begin) {
+	for i, c := range begin(nodes...) {
 		key := c.likeness(nodes[i].Shape)
 		var part partial
 		if conditions, found := explored[key]; found {
@@ -45,7 +51,8 @@ func (r *run) checkNodes(cluster template.Cluster, minor catalog.Minor, shared f
 	}
 	if cluster.Render != nil {
 		rest := cluster.Render(minor)
-		total.add(begin(template.Node{Rendering: rest}).finish(rest))
+		part := begin(template.Node{Rendering: rest})[0].finish(rest)
+		total.add(part)
 	}
 	return total
 }
@@ -178,7 +185,7 @@ func (s *fileSet) place() {
 			cluster.Version = s.project.Stated
 		}
 		plans[i] = new(*plan)
-		plans[i].Node = &model.Node{Cluster: &cluster, Name: s.node.Name, Version: plan.Node.Version}
+		plans[i].Node = &model.Node{Cluster: &cluster, Name: s.node.Name, Version: plan.Node.Version, Hosts: max(s.node.Hosts, plan.Node.Hosts), Pool: plan.Node.Pool}
 	}
 	s.contents.Plans = plans
 }

@@ -137,7 +137,7 @@ func lendObjects(sets []*fileSet) {
 func (r *run) checkOverlay(files *fileSet, plain map[string]model.Set) (total partial) {
 	build := files.overlay
 	defer total.recoverAt(build.Home)
-	total = r.checkFileSet(files)
+	total = r.checkFileSet(files, nil)
 	total.add(files.failure)
 	doubt := build.Doubt
 	for _, name := range build.Steering {

@@ -70,7 +70,7 @@ func (r *run) checkCluster(project template.Project, cluster template.Cluster, v
 		}
 		part := r.checkNodes(cluster, minor, shared, earlier)
 		if minor > minors.From {
-			part.components, part.subjects = 0, nil
+			part.components, part.subjects, part.groups = 0, nil, nil
 		}
 		total.add(part)
 	}

@@ -49,6 +49,8 @@ type partial struct {
 	panicked         bool
 	// named are the files that the settings of its components name, selected or not.
 	named []*model.File
+	// groups are those of the projects' nodes, which the plain files may share a cluster with.
+	groups []*group
 }
 
 func (p *partial) add(other partial) {
@@ -60,6 +62,7 @@ func (p *partial) add(other partial) {
 	p.notices = append(p.notices, other.notices...)
 	p.panicked = p.panicked || other.panicked
 	p.named = append(p.named, other.named...)
+	p.groups = append(p.groups, other.groups...)
 }
 
 func (p *partial) report(finding judge.Finding) { p.findings = append(p.findings, finding) }

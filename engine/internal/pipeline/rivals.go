@@ -41,7 +41,8 @@ func (t *contest) challenge(c *renderingCheck, minor catalog.Minor, cluster temp
 			files.version, target = version, version.Nearest().To
 		}
 		files.readElsewhere = nil
-		shared := errorsOf(c.run.checkBaseline(template.Node{Rendering: template.Rendering{Baseline: rival.Baseline(target)}}, files, true).base.total.findings)
+		checks, _ := c.run.checkBaselines([]template.Node{{Rendering: template.Rendering{Baseline: rival.Baseline(target)}}}, []fileSet{files}, true)
+		shared := errorsOf(checks[0].base.total.findings)
 		lower(findings, rival.Guess, func(id judge.ID) bool { return open[id] && !shared[id] })
 		if maps.DeleteFunc(open, func(id judge.ID, _ bool) bool { return !shared[id] }); len(open) == 0 || c.run.ctx.Err() != nil {
 			return

@@ -47,7 +47,7 @@ func Run(ctx context.Context, options Options) (Result, error) {
 	rest := &fileSet{contents: plain, index: index, wants: r.selected, progress: options.Progress}
 	total.add(r.checkOverlays(built, unowned, byPath, rest))
 	rest.readElsewhere = setOf(total.named)
-	total.add(r.checkFileSet(rest))
+	total.add(r.checkFileSet(rest, total.groups))
 	r.reportOverlayFaults(built.Faults, &total)
 	if err := ctx.Err(); err != nil {
 		return Result{}, err

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -72,6 +73,10 @@ func (c *renderingCheck) finish(rendering template.Rendering) partial {
 			if variant.OnlyTestsGuess || inBaseline[finding.ID()] || variant.SetsOptional && c.lacksCompanion(&finding, rendering.Variants) {
 				continue
 			}
+			// The rest of the cluster is as in the baseline, though the branch may be meant for all of it.
+			if finding.Afar && len(variant.Condition) > 0 {
+				continue
+			}
 			if len(finding.Condition) == 0 {
 				finding.HoldsWhen(conditionIn(variant, &finding).And(branchOf(&finding, result.changed)))
 			}
@@ -117,9 +122,34 @@ func (c *renderingCheck) lacksCompanion(finding *judge.Finding, variants []templ
 	})
 }
 
-func (r *run) checkBaseline(node template.Node, shared fileSet, wantsAll bool) *renderingCheck {
-	c := &renderingCheck{run: r, node: node, shared: shared, wantsAll: wantsAll, baseline: parallel.Map(node.Baseline, r.readOutput)}
-	base := c.check(c.baseline, c.baseline)
+// checkBaselines checks those of some nodes, whose components see each other. Each node has the file set at its position.
+func (r *run) checkBaselines(nodes []template.Node, shared []fileSet, wantsAll bool) (checks []*renderingCheck, groups []*group) {
+	type arranged struct {
+		*renderingCheck
+		groups []*group
+		check  func(*census) outcome
+	}
+	for i, node := range nodes {
+		checks = append(checks, &renderingCheck{run: r, node: node, shared: shared[i], wantsAll: wantsAll})
+	}
+	all := parallel.Map(checks, func(c *renderingCheck) arranged {
+		c.baseline = parallel.Map(c.node.Baseline, r.readOutput)
+		own, check := c.arrange(c.baseline, c.baseline)
+		return arranged{c, own, check}
+	})
+	for _, a := range all {
+		groups = append(groups, a.groups...)
+	}
+	clusters := newCensus(groups)
+	return parallel.Map(all, func(a arranged) *renderingCheck {
+		// A rival comes with the census of the node that it stands in for.
+		a.shared.census = cmp.Or(a.shared.census, clusters)
+		a.takeBaseline(a.check(a.shared.census))
+		return a.renderingCheck
+	}), groups
+}
+
+func (c *renderingCheck) takeBaseline(base outcome) {
 	for i := range base.total.findings {
 		if condition := branchOf(&base.total.findings[i], c.baseline); len(condition) > 0 {
 			base.total.findings[i].HoldsWhen(condition)
@@ -130,7 +160,6 @@ func (r *run) checkBaseline(node template.Node, shared fileSet, wantsAll bool) *
 		c.digests[joined.digest] = true
 	}
 	c.base, c.inputs = base, inputsOf(base.plans, base.joined)
-	return c
 }
 
 func (c *renderingCheck) checkVariant(variant template.Variant) outcome {
@@ -156,7 +185,8 @@ func (c *renderingCheck) checkVariant(variant template.Variant) outcome {
 	}
 	return c.outcomes.Get(strings.Join(key, "\n"), func() outcome {
 		again := affected(c.inputs, kept, gone, changed)
-		result := c.check(slices.Concat(kept, changed), slices.Concat(again, changed))
+		_, check := c.arrange(slices.Concat(kept, changed), slices.Concat(again, changed))
+		result := check(c.shared.census)
 		result.touched, result.changed, result.plans = slices.Concat(again, gone), changed, nil
 		for id, joined := range result.joined {
 			// There may be hundreds of variants, and only the digests are needed from here on.
@@ -166,8 +196,8 @@ func (c *renderingCheck) checkVariant(variant template.Variant) outcome {
 	})
 }
 
-// check joins and judges some of the files that exist together. They can name any of the others.
-func (c *renderingCheck) check(existing, examined []*rendered) outcome {
+// arrange returns the groups of some of the files that exist together, and the function that joins and judges them. They can name any of the others.
+func (c *renderingCheck) arrange(existing, examined []*rendered) ([]*group, func(*census) outcome) {
 	var all model.Set
 	wanted := map[string]bool{}
 	for _, f := range existing {
@@ -193,14 +223,17 @@ func (c *renderingCheck) check(existing, examined []*rendered) outcome {
 		result.joined[component.ID] = digested{component, digest}
 		return !c.digests[digest]
 	}
-	result.total = c.run.checkFileSet(&files)
-	result.plans = files.contents.Plans
-	for _, f := range examined {
-		if wanted[f.Template] {
-			result.total.findings = append(result.total.findings, f.hazards()...)
+	check := c.run.arrange(&files)
+	return files.groups, func(clusters *census) outcome {
+		result.total = check(clusters)
+		result.plans = files.contents.Plans
+		for _, f := range examined {
+			if wanted[f.Template] {
+				result.total.findings = append(result.total.findings, f.hazards()...)
+			}
 		}
+		return result
 	}
-	return result
 }
 
 // restrictToGuess makes the baseline's guess the condition of the findings that an equally likely variant lacks.

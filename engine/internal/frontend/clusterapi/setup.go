@@ -2,6 +2,7 @@ package clusterapi
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
@@ -127,6 +128,10 @@ func (s *setup) documents(spec *yaml.Node, from *model.File, kinds ...string) (d
 
 func (s *setup) plan(from *model.File, documents []model.Document, remarks []model.Remark) *model.Plan {
 	node, others, installed := s.node, s.others, s.installed
+	node.Pool = s.kind == configTemplateKind || s.kind == controlTemplateKind
+	if s.kind == controlKind {
+		node.Hosts, _ = strconv.Atoi(s.object.Get("spec", "replicas").String())
+	}
 	plan := (&kubeadm.Config{Node: &node, From: from, Documents: documents, Provider: model.ClusterAPI, Remarks: remarks}).Plan()
 	ofKubeadm := plan.Launches
 	plan.Launches = func(minor catalog.Minor, folders model.Folders) []*model.Launch {

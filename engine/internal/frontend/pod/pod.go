@@ -23,6 +23,8 @@ type pod struct {
 	spec *yaml.Node
 	// static says that the kubelet may run the pod from a file, without a service account.
 	static bool
+	// onEveryNode says that a DaemonSet runs it, and picks no nodes by name.
+	onEveryNode bool
 	// patch says that the pod is merged into another.
 	patch bool
 	// whole says that it evidently is not, so what it lacks is missing.
@@ -78,7 +80,7 @@ func (p *pod) container(spec *yaml.Node) {
 func (p *pod) launch(spec *yaml.Node, c command.Command) *model.Launch {
 	image := spec.Get("image").Text()
 	_, version, stock := naming.Image(image)
-	container := &model.Container{Image: image, Stock: stock, Spec: spec}
+	container := &model.Container{Image: image, Stock: stock, Spec: spec, OnEveryNode: p.onEveryNode}
 	container.Mounts, container.MountsOpen = p.mounts(spec)
 	container.InCluster = p.hasServiceAccount(container.Mounts)
 	launch := &model.Launch{

@@ -90,6 +90,7 @@ func readWorkload(d *frontend.Documents, node *yaml.Node) bool {
 
 func podOf(d *frontend.Documents, node *yaml.Node, kind string) *pod {
 	p := &pod{Reader: d.Reader, file: d.File, spec: node.Get(yamlpatch.PodSpecPath(kind)...), static: kind == "Pod" && mayBeStatic(d, node)}
+	p.onEveryNode = kind == "DaemonSet" && !strings.Contains(node.Raw.String(), "kubernetes.io/hostname") && p.spec.Get("nodeName") == nil
 	// The API server requires a selector of all but a pod, so only a patch can do without one.
 	hasSelector := node.Get("spec", "selector") != nil
 	p.patch = !hasSelector && !d.File.IsManifest() && frontend.LiesAmongPatches(d.File.Place)

@@ -8,6 +8,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/join/setting"
+	"github.com/kubevet/kubevet/engine/internal/model"
 )
 
 // Blame is what is known of a setting that a finding rests on.
@@ -23,6 +24,10 @@ type Blame struct {
 	Certainty setting.Certainty
 	// Why completes "open because ..." when the certainty is not Certain.
 	Why string
+	// Doubt is what else may be wrong with the setting of another component.
+	Doubt model.Doubt
+	// Afar says that this component is of the cluster, and no peer.
+	Afar bool
 }
 
 // Blame looks up a path of the rule input.
@@ -42,6 +47,8 @@ func (c *Component) blame(path []string) Blame {
 			return peer.Blame(path[2:])
 		}
 		return Blame{Certainty: setting.Uncertain}
+	case len(path) > 3 && path[0] == "cluster":
+		return c.blameFellow(path[1:])
 	case len(path) > 1 && path[0] == "written":
 		return c.blamePresence(strings.Join(path[1:], "."))
 	}

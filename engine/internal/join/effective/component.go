@@ -5,6 +5,7 @@ package effective
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
@@ -47,12 +48,17 @@ type Component struct {
 	Unread []source.Note
 	// Peers are the other components of its machine or plan.
 	Peers map[catalog.Component]*Component
+	// Fellows are the other components of its cluster, the peers among them.
+	Fellows map[catalog.Component][]Fellow
 	// Target is the whole range of minors that the user set, or zero.
 	Target struct{ From, To catalog.Minor }
 
 	onWindows bool
 	defaults  defaults
-	shared    [views]map[string]any
+	shared    [views]struct {
+		once     sync.Once
+		settings map[string]any
+	}
 }
 
 // joiner holds what the steps of [Join] share.

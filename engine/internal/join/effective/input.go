@@ -57,15 +57,17 @@ func (c *Component) input(v view) map[string]any {
 	for name, peer := range c.Peers {
 		peers[string(name)] = peer.settings(v)
 	}
-	input["peers"] = peers
+	input["peers"], input["cluster"], input["node"] = peers, c.cluster(v), c.node()
 	return input
 }
 
 // settings returns the part of the input that peers see too.
 func (c *Component) settings(v view) map[string]any {
-	if c.shared[v] != nil {
-		return c.shared[v]
-	}
+	c.shared[v].once.Do(func() { c.shared[v].settings = c.overDefaults(v) })
+	return c.shared[v].settings
+}
+
+func (c *Component) overDefaults(v view) map[string]any {
 	over := func(name string, defaults map[string]any) map[string]any {
 		section := c.Section(name)
 		if section == nil {
@@ -80,13 +82,12 @@ func (c *Component) settings(v view) map[string]any {
 	if certainty := c.Section(Gates).Certainty; certainty == setting.Uncertain || v == certain && certainty != setting.Certain {
 		maps.Copy(gates, c.defaults.gates.locked)
 	}
-	c.shared[v] = map[string]any{
+	return map[string]any{
 		Flags:     over(Flags, c.defaults.flags),
 		Config:    over(Config, c.defaults.config),
 		Gates:     gates,
 		"written": c.written(),
 	}
-	return c.shared[v]
 }
 
 // written maps the name of each given setting to its spelling.

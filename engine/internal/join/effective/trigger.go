@@ -16,6 +16,9 @@ func (c *Component) Triggers(trigger string) bool {
 		peer := c.Peers[catalog.Component(peerName)]
 		return (peer != nil && (inner == "" || peer.Triggers(inner))) != negated
 	}
+	if rest, ok := strings.CutPrefix(name, "cluster."); ok {
+		return c.fellowTriggers(rest) != negated
+	}
 	parent, key := c.parentOf(name)
 	if prefix, ok := strings.CutSuffix(key, "*"); ok {
 		for key, field := range parent.Members() {

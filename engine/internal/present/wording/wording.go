@@ -63,6 +63,8 @@ func Doubt(doubt model.Doubt) string {
 		return "nothing uses this text"
 	case model.InSample:
 		return "its path shows " + doubt.Detail + ", which gives errors only if it is named"
+	case model.MayBeOtherCluster:
+		return "only its place in the tree says that " + doubt.Detail + " is for the same cluster"
 	case model.UnevaluatedTemplate:
 		return "the template's control flow is not evaluated"
 	case model.BeforeCatalog:
