@@ -17,9 +17,10 @@ import (
 )
 
 type generator struct {
-	data    string
-	celData string
-	catalog tables.Catalog
+	data        string
+	celData     string
+	kubeadmData string
+	catalog     tables.Catalog
 	// patches holds the releases that the user has chosen.
 	patches map[int]string
 	store   release.Store
@@ -75,6 +76,9 @@ func (g *generator) add(ctx context.Context, minor int) error {
 	}
 	g.catalog[minor] = facts
 	fmt.Fprintf(g.out, "%s: %d facts\n", facts.Release(), len(facts))
+	if err := g.addKubeadm(ctx, minor); err != nil {
+		return err
+	}
 	if minor >= celfacts.FirstMinor {
 		if err := g.addCEL(ctx, minor); err != nil {
 			return err
@@ -112,6 +116,11 @@ func (g *generator) verify(ctx context.Context, minor int) error {
 	if err != nil {
 		return err
 	}
+	commands, err := g.verifyKubeadm(ctx, box, minor)
+	if err != nil {
+		return err
+	}
+	verdict.Checked, verdict.Wrong = verdict.Checked+commands.Checked, append(verdict.Wrong, commands.Wrong...)
 	fmt.Fprintf(g.out, "%s: %d checks, %d failed\n", g.wanted(minor), verdict.Checked, len(verdict.Wrong))
 	if len(verdict.Wrong) > 0 {
 		return errors.New("the binaries contradict the tables:\n" + strings.Join(verdict.Wrong, "\n"))

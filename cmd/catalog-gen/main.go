@@ -19,10 +19,11 @@ import (
 	"github.com/kubevet/kubevet/cmd/catalog-gen/internal/tables"
 )
 
-const usage = `Usage: go run -C cmd/catalog-gen . [-data DIR] [-cel-data DIR] [-kops-data DIR] COMMAND [MINOR...]
+const usage = `Usage: go run -C cmd/catalog-gen . [-data DIR] [-cel-data DIR] [-kubeadm-data DIR] [-kops-data DIR] COMMAND [MINOR...]
 
   add MINOR...      measure those minors and rewrite the tables; gets the binaries if need be
   cel MINOR...      measure only their CEL, which needs no binaries
+  kubeadm MINOR...  measure only kubeadm's commands and their flags
   update            add and verify every released minor that has not been measured
   verify MINOR...   check the tables against the binaries, from the outside
   install MINOR...  install conda-forge's binaries, with micromamba
@@ -35,9 +36,10 @@ Binaries are kept in $KUBE_BINARIES, by default ~/.cache/kubernetes-binaries.
 
 // The folders of tables, as seen from this folder, where `go run -C` starts the program.
 const (
-	defaultData     = "../../engine/internal/catalog/data"
-	defaultCELData  = "../../rules/internal/kubecel/data"
-	defaultKopsData = "../../engine/internal/frontend/kops/tables"
+	defaultData        = "../../engine/internal/catalog/data"
+	defaultCELData     = "../../rules/internal/kubecel/data"
+	defaultKubeadmData = "../../engine/internal/catalog/kubeadm"
+	defaultKopsData    = "../../engine/internal/frontend/kops/tables"
 )
 
 var errUsage = errors.New("usage")
@@ -61,6 +63,7 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	flags.Usage = func() {}
 	data := flags.String("data", defaultData, "the folder of tables")
 	celData := flags.String("cel-data", defaultCELData, "the folder of the tables of CEL")
+	kubeadmData := flags.String("kubeadm-data", defaultKubeadmData, "the folder of the tables of kubeadm's commands")
 	kopsData := flags.String("kops-data", defaultKopsData, "the folder of the tables of kOps")
 	if flags.Parse(args) != nil || flags.NArg() == 0 {
 		return errUsage
@@ -76,10 +79,11 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	g := generator{data: *data, celData: *celData, patches: patches, out: out}
+	g := generator{data: *data, celData: *celData, kubeadmData: *kubeadmData, patches: patches, out: out}
 	step := map[string]func(*generator, context.Context, int) error{
 		"add":     (*generator).add,
 		"cel":     (*generator).addCEL,
+		"kubeadm": (*generator).addKubeadm,
 		"verify":  (*generator).verify,
 		"install": (*generator).install,
 		"build":   (*generator).build,

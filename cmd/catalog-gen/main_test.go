@@ -102,7 +102,7 @@ func TestRealBinariesGiveTheCommittedFacts(t *testing.T) {
 	if err := os.CopyFS(freshCEL, os.DirFS(defaultCELData)); err != nil {
 		t.Fatal(err)
 	}
-	for _, args := range [][]string{{"-data", fresh, "-cel-data", freshCEL, "add", "1.34"}, {"verify", "1.34"}} {
+	for _, args := range [][]string{{"-data", fresh, "-cel-data", freshCEL, "-kubeadm-data", t.TempDir(), "add", "1.34"}, {"verify", "1.34"}} {
 		if err := run(t.Context(), args, t.Output()); err != nil {
 			t.Fatal(err)
 		}

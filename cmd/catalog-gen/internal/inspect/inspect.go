@@ -31,19 +31,26 @@ type Request struct {
 	Minor  int
 	// NamesOnly leaves out all but flags and gates, which is enough to date their removal.
 	NamesOnly bool
+	// Commands asks kubeadm for its commands, and for nothing else.
+	Commands bool
 }
 
 // Report is what one binary holds.
 type Report struct {
-	Flags []Flag
-	Gates []Gate
-	Kinds []Kind
+	Flags    []Flag
+	Gates    []Gate
+	Kinds    []Kind
+	Commands []Command
 	// Names holds the members of name sets that no help text lists, by the catalog's name for the set.
 	Names map[string][]string
 }
 
 // Run inspects a binary.
 func Run(r Request) (Report, error) {
+	if r.Commands {
+		commands, err := readCommands(r.Binary)
+		return Report{Commands: commands}, err
+	}
 	report, err := readRegistries(r)
 	if err != nil || r.NamesOnly || filepath.Base(r.Binary) != APIServer {
 		return report, err

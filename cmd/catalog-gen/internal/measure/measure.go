@@ -80,11 +80,15 @@ func (m *measurement) component(component string) {
 }
 
 func (m *measurement) inspect(component string) inspect.Report {
-	request, err := json.Marshal(inspect.Request{
+	return m.report(inspect.Request{
 		Binary:    path.Join(sandbox.Binaries, component),
 		Minor:     m.minor,
 		NamesOnly: m.minor < tables.OldestTarget,
 	})
+}
+
+func (m *measurement) report(r inspect.Request) inspect.Report {
+	request, err := json.Marshal(r)
 	m.fail(err)
 	result := m.command(sandbox.Command{Path: sandbox.Self, Args: []string{InspectCommand, string(request)}})
 	if result.Failed {
