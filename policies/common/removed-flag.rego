@@ -23,12 +23,17 @@ findings contains finding if {
 
 mend(flag, at) := [$"Use --{name}.", names.succeeding(at, name)] if {
 	name := names.successor(flag)
-} else := [$"Remove it, and see --{flag.replacement}.", names.removing(at, true)] if {
+} else := [$"Remove it, and see --{flag.replacement}.", names.removing(at, idle)] if {
 	flag.replacement != ""
 } else := [$"Set {flag.field} in the configuration file instead.", rehousing(flag, at)] if {
 	flag.field != ""
 	object.get(input.config, split(flag.field, "."), null) != null
-} else := ["Remove it.", names.removing(at, true)]
+} else := ["Remove it.", names.removing(at, idle)]
+
+# A daemon's flag has had no effect for some releases when it goes. Without one of kubeadm's, the command does something else.
+default idle := false
+
+idle if not input.command
 
 rehousing(flag, at) := {"safe": true, "edits": [{"op": "move", "setting": at, "to": $"config.{flag.field}"}]} if {
 	input.component == "kubelet"

@@ -15,27 +15,40 @@ findings contains finding if {
 	not harmless(arg)
 	at := ["facts.strayArgs", i]
 	[problem, remedy] := words(arg)
+	[level, effect] := outcome(arg)
 	finding := {
-		"message": $"{problem}: {outcome.text}. {remedy}",
-		"level": outcome.level,
+		"message": $"{problem}: {effect}. {remedy}",
+		"level": level,
 		"blame": [at],
-		"fix": {"safe": outcome.level == "error", "edits": edits(arg, at)},
+		"fix": {"safe": level == "error", "edits": edits(arg, at)},
 	}
 }
 
-outcome := {"level": "warning", "text": $"{input.component} ignores it"} if {
+outcome(arg) := ["warning", $"{names.program} ignores it"] if {
+	ignored(arg)
+} else := ["error", names.refused]
+
+ignored(_) if {
 	input.minor < 19
-	not input.component in {"kubelet", "kube-proxy"}
-} else := {"level": "error", "text": names.refused}
+	not input.component in {"kubelet", "kube-proxy", "kubeadm"}
+}
+
+ignored(arg) if {
+	arg.counted == false
+	not input.command in {"kubeadm upgrade apply", "kubeadm upgrade diff"}
+}
 
 harmless(arg) if {
 	arg.cause == "empty"
 	input.component != "kubelet"
+	not arg.counted
 	[input.component, input.minor < 19] != ["kube-proxy", true]
 }
 
 words(arg) := ["An argument is empty", "Remove it."] if {
 	arg.cause == "empty"
+} else := ["A backslash makes an argument of the space after it", "Remove the backslash, or end the line with it."] if {
+	arg.value == " "
 } else := [$"\"{arg.value}\" does not start with two plain dashes", $"Write --{arg.flag}."] if {
 	arg.cause == "dashes"
 } else := [$"--{arg.flag} does not take the next word, so \"{arg.value}\" is a stray argument", remedy] if {

@@ -40,12 +40,16 @@ words(flag) := [$"\"{flag.written}\" is one argument, so all of it is taken for 
 	flag.cause == "future"
 } else := [$"There is no flag {flag.written}", $"Set {flag.field} in {input.traits.configPlace} instead."] if {
 	is_field(flag)
-} else := [$"{flag.written} is a flag of {concat(" and ", flag.owners)}, not of this component", remedy] if {
+} else := [$"{flag.written} is a flag of {concat(" and ", flag.owners)}, not of {this}", remedy] if {
 	count(flag.owners) > 0
 	remedy := $"Move or remove it.{names.hint(flag, "--")}"
 } else := [$"There is no flag {flag.written}", $"Did you mean --{flag.suggestion}?"] if {
 	flag.suggestion != ""
 } else := [$"There is no flag {flag.written}", "Remove it."]
+
+this := input.command if {
+	input.command
+} else := "this component"
 
 or_split := "" if {
 	input.traits.addsDashes

@@ -13,7 +13,11 @@ import data.lib.kubeadm
 
 tokens := kubeadm.items(["InitConfiguration.bootstrapTokens"])
 
-findings contains kubeadm.malformed({"at": [entry.at, "token"], "name": "This token"}, kubeadm.token_form) if {
+token_name := "--token" if {
+	input.written["--token"]
+} else := "This token"
+
+findings contains kubeadm.malformed({"at": [entry.at, "token"], "name": token_name}, kubeadm.token_form) if {
 	some entry in tokens
 	not kubeadm.is_token(entry.value.token)
 	entry.value.token != null

@@ -18,6 +18,24 @@ discovery := object.get(input.documents.JoinConfiguration, "discovery", {})
 
 by_token := discovery.bootstrapToken
 
+words := {
+	"neither": "kubeadm join has neither the API server's endpoint nor --discovery-file",
+	"both": "kubeadm join has both the API server's endpoint and --discovery-file",
+	"holder": "kubeadm join",
+	"apiServerEndpoint": "endpoint of the API server",
+	"token": "--token or --discovery-token",
+	"caCertHashes": "--discovery-token-ca-cert-hash",
+} if {
+	input.command
+} else := {
+	"neither": "discovery has neither bootstrapToken nor file",
+	"both": "discovery has both file and bootstrapToken",
+	"holder": "discovery.bootstrapToken",
+	"apiServerEndpoint": "apiServerEndpoint",
+	"token": "token",
+	"caCertHashes": "caCertHashes",
+}
+
 # kubeadm init ignores a JoinConfiguration in its file, and a provider fills in what one lacks.
 must_be_complete if {
 	input.provider == ""
@@ -27,24 +45,24 @@ must_be_complete if {
 findings contains kubeadm.refusal([[at, "bootstrapToken"], [at, "file"]], problem, "Set one of them.") if {
 	must_be_complete
 	count(object.keys(discovery) & {"bootstrapToken", "file"}) == 0
-	problem := "discovery has neither bootstrapToken nor file"
+	problem := words.neither
 }
 
 findings contains kubeadm.refusal([[at, "file"], [at, "bootstrapToken"]], problem, "Remove one of them.") if {
 	input.provider == ""
 	discovery.bootstrapToken
 	discovery.file
-	problem := "discovery has both file and bootstrapToken"
+	problem := words.both
 }
 
 findings contains kubeadm.refusal([[at, "bootstrapToken", key]], problem, "Set it.") if {
 	must_be_complete
 	some key in ["apiServerEndpoint", "token"]
 	object.get(by_token, key, "") == ""
-	problem := $"discovery.bootstrapToken has no {key}"
+	problem := $"{words.holder} has no {words[key]}"
 }
 
-findings contains kubeadm.refusal(blame, "discovery.bootstrapToken has no caCertHashes", remedy) if {
+findings contains kubeadm.refusal(blame, $"{words.holder} has no {words.caCertHashes}", remedy) if {
 	must_be_complete
 	object.get(by_token, "caCertHashes", []) == []
 	not by_token.unsafeSkipCAVerification

@@ -1,27 +1,30 @@
 # METADATA
-# title: A phase to skip is misspelt
-# description: kubeadm stops at an item of `skipPhases` that names none of its phases.
+# title: kubeadm has no such phase to skip
+# description: |
+#   kubeadm stops at an item of `skipPhases` or `--skip-phases` that names none of the command's phases. A phase below
+#   another is written with a slash, as in `addon/kube-proxy`.
 # custom:
 #   level: error
 #   components: [kubeadm]
-#   triggers: [documents.InitConfiguration.skipPhases, documents.JoinConfiguration.skipPhases]
+#   triggers: [facts.unknownPhases]
 package rules.kubeadm_skipped_phase
 
 import data.lib.kubeadm
+import data.lib.names
 
-# The phases that are commonly skipped. A name that resembles none of them may be another phase.
-phases := {
-	"preflight", "addon", "addon/coredns", "addon/kube-proxy", "mark-control-plane", "bootstrap-token",
-	"upload-certs", "upload-config", "show-join-command", "kubelet-start", "control-plane-join/mark-control-plane",
+findings contains kubeadm.refusal([["facts.unknownPhases", i]], problem, remedy(phase)) if {
+	some i, phase in input.facts.unknownPhases
+	problem := $"{list} names {phase.name}, which {absence(phase)}"
 }
 
-findings contains kubeadm.refusal([field.at], $"skipPhases names {field.value}, which is no phase", remedy) if {
-	some field in kubeadm.items(["InitConfiguration.skipPhases", "JoinConfiguration.skipPhases"])
-	not field.value in phases
-	phase := meant(field.value)
-	remedy := $"Did you mean {phase}?"
-}
+list := "--skip-phases" if {
+	input.command
+} else := "skipPhases"
 
-meant(name) := $"addon/{name}" if {
-	name in {"coredns", "kube-proxy"}
-} else := kube.suggest(name, phases)
+absence(phase) := $"is no phase of {phase.command}" if {
+	phase.cause == "unknown"
+} else := names.absence(phase)
+
+remedy(phase) := $"Did you mean {phase.suggestion}?" if {
+	phase.suggestion != ""
+} else := $"`{phase.command} --help` lists the phases."

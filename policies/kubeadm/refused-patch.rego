@@ -6,11 +6,17 @@
 #   any patch replaces `command`.
 # custom:
 #   level: error
-#   triggers: [facts.refusedPatches]
+#   triggers: [facts.refusedPatches, facts.mixedFlags]
 package rules.refused_patch
 
 findings contains {"message": message(patch), "level": level(patch), "blame": [["facts.refusedPatches", i]]} if {
 	some i, patch in input.facts.refusedPatches
+}
+
+findings contains {"message": text, "blame": [["facts.mixedFlags", i]]} if {
+	some i, flag in input.facts.mixedFlags
+	flag.name == "patches"
+	text := $"{input.command} does not take --patches beside --config: kubeadm stops. Set patches.directory in the file."
 }
 
 level(patch) := "warning" if {
@@ -35,7 +41,6 @@ stops(patch) := {
 	"empty": ["A +merge patch cannot be a document of comments alone", "Remove the --- that sets them apart."],
 	"indented": ["kubeadm trims the first line of a patch, and then this one does not parse", "Do not indent it."],
 	"type": [$"What follows the + in {patch.name} is no type of patch", "Write +strategic, +merge or +json."],
-	"mixed": [$"kubeadm {patch.value} does not take --patches beside --config", "Set patches.directory in the file."],
 	"no-folder": [$"The node {patch.value} has no folder {patch.name}", "Add it to that node's extraMounts."],
 	"operations": ["kubeadmConfigPatches takes no list of operations", "Move it to kubeadmConfigPatchesJSON6902."],
 	"no-operations": ["This JSON patch is no list of operations", "Move it to kubeadmConfigPatches."],

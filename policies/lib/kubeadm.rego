@@ -3,12 +3,17 @@
 package lib.kubeadm
 
 # Each field that is written at one of the paths, each of the form KIND.key.key. `at` is its setting.
-fields(paths) := {{"at": $"documents.{path}", "name": concat(".", array.slice(keys, 1, count(keys))), "value": value} |
+fields(paths) := {{"at": $"documents.{path}", "name": _name(path, keys), "value": value} |
 	some path in paths
 	keys := split(path, ".")
 	value := object.get(input.documents, keys, null)
 	not value in {null, ""}
 }
+
+# A field that a command line gives goes by the name of its flag.
+_name(path, _) := input.written[$"documents.{path}"] if input.command
+
+_name(_, keys) := concat(".", array.slice(keys, 1, count(keys))) if not input.command
 
 # The same for each item of the lists at the paths.
 items(paths) := {{"at": [list.at, i], "name": list.name, "value": value} |
@@ -19,7 +24,11 @@ items(paths) := {{"at": [list.at, i], "name": list.name, "value": value} |
 
 nodes(key) := [$"InitConfiguration.nodeRegistration.{key}", $"JoinConfiguration.nodeRegistration.{key}"]
 
-refusal(blame, problem, remedy) := {"blame": blame, "message": $"{problem}: kubeadm refuses the file. {remedy}"}
+refusal(blame, problem, remedy) := {"blame": blame, "message": $"{problem}: kubeadm refuses {_subject}. {remedy}"}
+
+_subject := "the command" if {
+	input.command
+} else := "the file"
 
 invalid(field, remedy) := refusal([field.at], $"{field.name} cannot be {json.marshal(field.value)}", remedy)
 

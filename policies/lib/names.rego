@@ -2,7 +2,12 @@
 # description: Words for a name that the target lacks, from the keys that all such facts share.
 package lib.names
 
-refused := $"{input.component} refuses to start"
+# The component, or its command.
+program := input.command if {
+	input.command
+} else := input.component
+
+refused := $"{program} refuses to start"
 
 # When a removed name went. The catalog dates the oldest removals only roughly.
 gone(fact) := $"was removed in 1.{fact.since}" if {
@@ -44,6 +49,8 @@ successor(flag) := name if {
 	every word in new {
 		word in old
 	}
+} else := flag.replacement if {
+	flag.name == $"experimental-{flag.replacement}"
 }
 
 # A fix that renames a flag, or removes it if its successor is given too.

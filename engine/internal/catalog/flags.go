@@ -15,6 +15,8 @@ type Flag struct {
 	// Allowed lists the values, if the binary is known to refuse all others but the empty one.
 	Allowed            []string
 	Deprecated, Hidden bool
+	// Unmixed says that kubeadm refuses the flag beside --config.
+	Unmixed bool
 	// Field is the dotted path of the config file's field that holds the same setting.
 	Field string
 	// Replacement is the flag that takes over from a deprecated one.

@@ -70,15 +70,19 @@ func (t table) at(m Minor) iter.Seq[row] {
 	}
 }
 
-// rows gives the rows of one key.
-func (t table) rows(key string) []row {
-	start := sort.Search(len(t), func(offset int) bool {
+// start gives the offset of the first row whose key is not before the given one.
+func (t table) start(key string) int {
+	return sort.Search(len(t), func(offset int) bool {
 		lineStart := strings.LastIndexByte(string(t[:offset]), '\n') + 1
 		lineKey, _, _ := strings.Cut(string(t[lineStart:]), "\t")
 		return lineKey >= key
 	})
+}
+
+// rows gives the rows of one key.
+func (t table) rows(key string) []row {
 	var rows []row
-	for r := range t[start:].all {
+	for r := range t[t.start(key):].all {
 		if r.key != key {
 			break
 		}

@@ -128,6 +128,9 @@ type Document struct {
 	Foreign bool
 	// DropIn says that the launcher writes the document into the kubelet's --config-dir, if it passes that flag.
 	DropIn bool
+	// Flags is not nil if a command line gives the document, which then has no apiVersion. It holds the flag, with
+	// its dashes, or the name of the operand that gives the field at each dotted path.
+	Flags map[string]string
 	// Decoder is the program that decodes the document before the component gets it, if one does.
 	Decoder Decoder
 }

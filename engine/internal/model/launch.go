@@ -49,6 +49,8 @@ type Launch struct {
 	Patches []*File
 	// Anchor is where a finding about something missing is shown.
 	Anchor source.Span
+	// Command is set if the launch is a command line of kubeadm. Args then lack the words that name it.
+	Command catalog.Command
 	// Args are the words after the program. A word that starts with a hole, and
 	// is not a flag's value, stands for any number of unknown arguments.
 	Args   []Arg
@@ -96,7 +98,20 @@ type Arg struct {
 	Explained bool
 	// Item is set if the user wrote the word as an item of a launcher's list.
 	Item *Item
+	Role ArgRole
 }
+
+// ArgRole is what a word is to a command of kubeadm, if it is neither a flag nor a value.
+type ArgRole uint8
+
+// The roles.
+const (
+	NoRole ArgRole = iota
+	// Operand is a word that the command takes, as kubeadm join does an endpoint.
+	Operand
+	// Subcommand is a word that stands where a subcommand must, and names none.
+	Subcommand
+)
 
 // Args turns words that a person wrote into arguments.
 func Args(words []source.Text) []Arg {

@@ -106,7 +106,7 @@ func harmlessValue(flag inspect.Flag) string {
 	case strings.HasSuffix(flag.Name, "-extra-args"):
 		return "v=1"
 	case flag.Type == "traceLocation":
-		return ""
+		return "a.go:1"
 	}
 	return strings.Trim(flag.Default, "[]")
 }

@@ -25,6 +25,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/frontend/talos"
 	"github.com/kubevet/kubevet/engine/internal/frontend/taskfile"
 	"github.com/kubevet/kubevet/engine/internal/frontend/unread"
+	"github.com/kubevet/kubevet/engine/internal/frontend/vagrant"
 )
 
 // FrontEnds returns the list. Where two would take the same file or document the earlier
@@ -43,6 +44,7 @@ var FrontEnds = sync.OnceValue(func() *frontend.List {
 		cloudinit.FrontEnd,
 		script.FrontEnd,
 		taskfile.FrontEnd,
+		vagrant.FrontEnd,
 		k3s.FrontEnd,
 		talos.FrontEnd,
 		k0s.FrontEnd,

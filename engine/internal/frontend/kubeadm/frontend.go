@@ -13,7 +13,7 @@ import (
 // Group is the API group of kubeadm's own kinds.
 const Group = "kubeadm.k8s.io"
 
-// FrontEnd makes a plan of each file that holds any of kubeadm's kinds, and reads kubeadm's patches.
+// FrontEnd makes a plan of each file that holds any of kubeadm's kinds and of each of its command lines, and reads kubeadm's patches.
 var FrontEnd = &frontend.FrontEnd{
 	Signs: signs.Signs{
 		Words: []string{
@@ -21,7 +21,7 @@ var FrontEnd = &frontend.FrontEnd{
 			// An inventory for kubespray gives a configuration of kubeadm.
 			"kube_control_plane", "kube-master", "group_vars/k8s_cluster", "group_vars/k8s-cluster", "kube_network_plugin",
 		},
-		Commands: patchFlags,
+		Commands: commandSigns,
 		Names:    []string{"kubeadm"},
 		Groups:   []string{Group + "/"},
 		Keys:     []string{"kubeletExtraArgs"},
@@ -34,14 +34,14 @@ var FrontEnd = &frontend.FrontEnd{
 	},
 	AfterDocuments: planFile,
 	ReadScript:     readScript,
-	Plan:           planPatches,
+	Plan:           planSite,
 	Overwritten:    overwritten,
 }
 
 func isOwn(h frontend.Header) bool { return h.ConfigurationGroup() == Group }
 
 func planFile(d *frontend.Documents) {
-	if !slices.ContainsFunc(d.File.Documents, func(document model.Document) bool { return document.Group == Group }) {
+	if !isConfiguration(d.File) {
 		return
 	}
 	config := &Config{From: d.File}

@@ -9,43 +9,13 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/frontend"
-	"github.com/kubevet/kubevet/engine/internal/frontend/command"
-	"github.com/kubevet/kubevet/engine/internal/frontend/distribution"
 	"github.com/kubevet/kubevet/engine/internal/model"
-	"github.com/kubevet/kubevet/engine/internal/syntax/shell"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
 
 // This file finds the folders of patches, and gives each a plan for what no configuration in the tree applies.
 
 var patchFlags = []string{"--patches", "--experimental-patches"}
-
-// firstUnmixed is when kubeadm init and kubeadm join stopped taking --patches beside --config. Source: the notes of that release.
-const firstUnmixed catalog.Minor = 23
-
-// readScript keeps each run of kubeadm that names a folder of patches, for planPatches. Its one argument is the folder.
-func readScript(m *frontend.Machine, script shell.Script) (found bool) {
-	for _, call := range script.Calls {
-		words, _ := command.Unwrap(call.Words, nil)
-		if len(words) < 2 || path.Base(words[0].String()) != "kubeadm" {
-			continue
-		}
-		option := distribution.LastOption(words, patchFlags...)
-		if option.Value.Len() == 0 {
-			continue
-		}
-		from := m.Generated("/kubeadm", yaml.NewString(source.Join(words, " ")))
-		if from.Caveat = max(from.Caveat, frontend.CaveatIf(call.Conditional)); !m.Outer.Embedded && m.Outer.Install == "" {
-			from.Name = m.Outer.Name
-		}
-		launch := &model.Launch{Component: catalog.Kubeadm, From: from, Files: []*model.File{from}, Anchor: option.Name.Span(), Args: []model.Arg{{Text: option.Value}}}
-		if verb := words[1].String(); (verb == "init" || verb == "join") && option.Name.String() == patchFlags[0] && len(distribution.Options(words, "--config")) > 0 {
-			launch.Remarks = []model.Remark{{Kind: RefusedPatches, By: "kubeadm", Cause: "mixed", Name: option.Name.String(), Value: verb, Span: option.Name.Span()}}
-		}
-		m.Set.Launches, found = append(m.Set.Launches, launch), true
-	}
-	return found
-}
 
 // folderUse is a folder of patches, with what names it.
 type folderUse struct {
@@ -54,7 +24,8 @@ type folderUse struct {
 	provider model.Provider
 }
 
-func planPatches(site *frontend.Site) {
+// planPatches is given the folders that commands name apart from any document.
+func planPatches(site *frontend.Site, ofCommands []folderUse) {
 	var uses []folderUse
 	var plans []*model.Plan
 	applied := map[*model.File]bool{}
@@ -66,11 +37,7 @@ func planPatches(site *frontend.Site) {
 			}
 		}
 	}
-	for _, start := range site.Take(catalog.Kubeadm) {
-		if uses = append(uses, folderUse{folder: folderAt(site.Index, start.From, start.Args[0].String())}); len(start.Remarks) > 0 {
-			plans = append(plans, mixedPlan(start))
-		}
-	}
+	uses = append(uses, ofCommands...)
 	seen := map[string]bool{}
 	for _, use := range slices.Concat(uses, unnamedFolders(site.Files, uses)) {
 		if len(use.folder) == 0 || seen[use.folder.key()+use.version.String()] {
@@ -99,18 +66,6 @@ func noteApplied(applied map[*model.File]bool, plan *model.Plan, folders model.F
 		}
 	}
 	return launches[0].Provider
-}
-
-// mixedPlan is that of a command which has both --patches and --config.
-func mixedPlan(start *model.Launch) *model.Plan {
-	node := &model.Node{Name: start.From.Path}
-	return &model.Plan{Node: node, From: start.From, Launches: func(minor catalog.Minor, folders model.Folders) []*model.Launch {
-		config := Config{Node: node, From: start.From}
-		if minor >= firstUnmixed {
-			config.Remarks = start.Remarks
-		}
-		return config.Launches(minor, folders)
-	}}
 }
 
 // PatchDirs returns the folders of patches that kubeadm's documents name.

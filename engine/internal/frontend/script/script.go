@@ -140,7 +140,7 @@ func readInline(m *frontend.Machine, text source.Text, scope shell.Scope) {
 // follow takes the steps of a script that runs in a scope. Runnable says that a shell surely gets the text as it is.
 func follow(m *frontend.Machine, text source.Text, scope shell.Scope, runnable bool) {
 	launches := signs.ShowsLaunch(text.String()) || passesFlags(text.String())
-	if !writesFiles(text.String()) && !launches && !m.ShowsCommand(text.String()) && !strings.Contains(text.String(), "kubeadm ") {
+	if !writesFiles(text.String()) && !launches && !m.ShowsCommand(text.String()) {
 		return
 	}
 	script, number := shell.Read(text, nil), m.NextScript()
@@ -174,7 +174,7 @@ func followPipeline(m *frontend.Machine, commands []shell.Command, scope shell.S
 		if toShell = true; slices.ContainsFunc(c.Words, isSSH) {
 			scope = shell.Sometimes.Within(scope, m.NextScript())
 		}
-		if last := c.Words[len(c.Words)-1]; writesFiles(last.String()) || m.ShowsCommand(last.String()) && !strings.HasPrefix(last.String(), "-") {
+		if last := c.Words[len(c.Words)-1]; writesFiles(last.String()) || m.ShowsCommand(last.String()) && endsInScript(c.Words) {
 			readInline(m, last, scope)
 		}
 	}
@@ -213,6 +213,15 @@ func writesFiles(script string) bool {
 // runsScript reports whether a word is a program whose last argument is a script.
 func runsScript(word source.Text) bool {
 	return slices.Contains([]string{"sh", "bash", "su", "ssh"}, path.Base(word.String()))
+}
+
+// endsInScript reports whether the last word of such a program is a script, and not an option or an argument of one.
+func endsInScript(words []source.Text) bool {
+	if len(words) < 2 || strings.HasPrefix(words[len(words)-1].String(), "-") {
+		return false
+	}
+	option := words[len(words)-2].String()
+	return slices.ContainsFunc(words, isSSH) || strings.HasPrefix(option, "-") && strings.Contains(option, "c")
 }
 
 func isSSH(word source.Text) bool { return path.Base(word.String()) == "ssh" }

@@ -15,6 +15,7 @@ func Join(files []*model.File, index *locate.Index) model.Set {
 	readers := newReaders()
 	for _, s := range parallel.Map(unitsOf(files), func(u *unit) outcome { return u.start(index) }) {
 		set.Add(s.Set)
+		set.Launches = append(set.Launches, s.kubeadm...)
 		readers.add(s)
 	}
 	for _, lone := range parallel.Map(files, readers.alone) {

@@ -18,6 +18,8 @@ import (
 // outcome is what one unit starts.
 type outcome struct {
 	model.Set
+	// kubeadm holds its runs of that tool, which are no launches of the unit's own component.
+	kubeadm []*model.Launch
 	// scripts are the words of its commands, which may name files that a shell reads.
 	scripts []source.Text
 	// envSettings are its EnvironmentFile= settings.
@@ -50,6 +52,7 @@ func (u *unit) start(index *locate.Index) outcome {
 	for _, c := range s.commands() {
 		s.launch(c)
 	}
+	s.findKubeadm()
 	if s.commanded = len(s.Launches) > 0; s.commanded {
 		s.findUnused(s.Launches[0].Component)
 		s.findReplaced(s.Launches[0])

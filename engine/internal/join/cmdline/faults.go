@@ -1,6 +1,7 @@
 package cmdline
 
 import (
+	"cmp"
 	"maps"
 	"strings"
 	"unicode"
@@ -22,6 +23,9 @@ func (p *parser) unknown(origin setting.Origin) {
 	dashed := strings.ReplaceAll(name, "_", "-")
 	origin.Name = written
 	history := catalog.FlagHistory(p.component, dashed)
+	if p.command != "" {
+		history = p.command.FlagHistory(dashed)
+	}
 	absence := setting.AbsenceOf(history, p.minor)
 	meant, slip := p.slip(written, name, dashed)
 	if slip != "" {
@@ -36,6 +40,9 @@ func (p *parser) unknown(origin setting.Origin) {
 	switch {
 	case absence.Cause == setting.Removed:
 		last := history[len(history)-1].Fact
+		if p.command != "" {
+			last.Replacement = cmp.Or(p.known[strings.TrimPrefix(name, "experimental-")].Name, last.Replacement)
+		}
 		fact.With("replacement", p.known[last.Replacement].Name).With("field", last.Field)
 	case slip != "":
 		fact.With("suggestion", meant).WithBool("sure", true).WithList("owners", nil)
@@ -63,6 +70,9 @@ func (p *parser) slip(written, name, dashed string) (meant string, cause setting
 // owners lists the other components that take a flag.
 func (p *parser) owners(name string) []string {
 	var owners []string
+	if p.command != "" {
+		return p.commandsWith(name)
+	}
 	for _, other := range catalog.WithRole(catalog.ControlPlaneDaemon, catalog.NodeDaemon) {
 		if _, ok := catalog.FlagHistory(other, name).At(p.minor); ok {
 			owners = append(owners, string(other))
@@ -74,7 +84,7 @@ func (p *parser) owners(name string) []string {
 // stray records a word that is neither a flag nor a value. after is the flag
 // before it, if that took no value.
 func (p *parser) stray(arg model.Arg, after *Given) {
-	if !p.component.Descriptor().MeasuredFlags {
+	if !p.measured() {
 		return
 	}
 	origin := setting.Origin{Name: arg.String(), Value: arg.Text, Words: []source.Text{arg.Text}, Generated: arg.Generated}
@@ -86,6 +96,9 @@ func (p *parser) stray(arg model.Arg, after *Given) {
 		cause = "empty"
 	case p.known[name].Name != "" && (strings.Contains(word, "=") || word != name):
 		cause, flag = "dashes", name
+		if p.command != "" && p.known[name].Bare == "" && !strings.Contains(word, "=") {
+			p.detachedValue()
+		}
 	case after != nil:
 		cause, flag = "detached", after.Flag.Name
 		origin.Key, origin.Words = after.Key, []source.Text{after.Key, arg.Text}
@@ -95,7 +108,10 @@ func (p *parser) stray(arg model.Arg, after *Given) {
 	if len(p.line.Given) > 0 && flag == "" {
 		flag = p.line.Given[len(p.line.Given)-1].Flag.Name
 	}
-	p.facts.Add("strayArgs", origin).With("value", word).With("cause", cause).With("flag", flag)
+	fact := p.facts.Add("strayArgs", origin).With("value", word).With("cause", cause).With("flag", flag)
+	if p.command != "" {
+		fact.WithBool("counted", p.command.At(p.minor).Operands != catalog.AnyOperands)
+	}
 }
 
 // noteSwallowed records a flag of the component that has become part of another's value.

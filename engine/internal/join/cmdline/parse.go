@@ -34,11 +34,13 @@ const underscoresSince catalog.Minor = 23
 
 type parser struct {
 	component catalog.Component
-	minor     catalog.Minor
-	known     map[string]catalog.Flag
-	facts     setting.Facts
-	rest      []model.Arg
-	line      Line
+	// command is empty unless the component is kubeadm.
+	command catalog.Command
+	minor   catalog.Minor
+	known   map[string]catalog.Flag
+	facts   setting.Facts
+	rest    []model.Arg
+	line    Line
 	// bare is the flag just before, if it took no value.
 	bare *Given
 }
@@ -47,12 +49,20 @@ type parser struct {
 // odd to facts. Unlike the component, it goes on after a fault.
 func Parse(component catalog.Component, minor catalog.Minor, args []model.Arg, facts setting.Facts) Line {
 	p := parser{component: component, minor: minor, known: catalog.Flags(component, minor), facts: facts, rest: args}
+	return p.parse()
+}
+
+// measured reports whether the catalog has all the flags.
+func (p *parser) measured() bool { return p.command != "" || p.component.Descriptor().MeasuredFlags }
+
+func (p *parser) parse() Line {
 	p.line.Flags = setting.NewObject()
 	for len(p.rest) > 0 {
 		arg := p.take()
 		bare := p.bare
 		p.bare = nil
 		switch word := arg.String(); {
+		case arg.Role == model.Operand:
 		case arg.Explained:
 			p.line.Hole = word
 		case source.StartsWithHole(word):
@@ -79,7 +89,7 @@ func (p *parser) take() model.Arg {
 
 // detachedValue takes the next word if it can only be the value of a flag whose type is not known.
 func (p *parser) detachedValue() (source.Text, bool) {
-	if len(p.rest) == 0 || strings.HasPrefix(p.rest[0].String(), "-") || source.StartsWithHole(p.rest[0].String()) {
+	if len(p.rest) == 0 || p.rest[0].Role == model.Operand || strings.HasPrefix(p.rest[0].String(), "-") || source.StartsWithHole(p.rest[0].String()) {
 		return source.Text{}, false
 	}
 	return p.take().Text, true
@@ -96,7 +106,7 @@ func (p *parser) flag(arg model.Arg) {
 			p.detachedValue()
 		}
 		return
-	case !p.component.Descriptor().MeasuredFlags:
+	case !p.measured():
 		p.unmeasuredFlag(origin, hasValue)
 		return
 	}
@@ -122,7 +132,7 @@ func (p *parser) flag(arg model.Arg) {
 
 func (p *parser) lookUp(name string) (catalog.Flag, bool) {
 	flag, known := p.known[name]
-	if !known && (p.component == catalog.Kubelet || p.minor >= underscoresSince) {
+	if !known && p.command == "" && (p.component == catalog.Kubelet || p.minor >= underscoresSince) {
 		flag, known = p.known[strings.ReplaceAll(name, "_", "-")]
 	}
 	return flag, known

@@ -85,6 +85,7 @@ func Join(launch *model.Launch, minor catalog.Minor, index *locate.Index) *Compo
 	j.joinGates()
 	j.joinFiles()
 	j.noteNames()
+	j.notePhases()
 	j.noteGatedSettings()
 	j.noteDisallowedFields()
 	j.noteCloudProvider()

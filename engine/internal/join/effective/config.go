@@ -99,11 +99,12 @@ func (j *joiner) decodeOwn(document model.Document) *setting.Setting {
 	if j.Launch.Launcher == model.ByKubeadm && !document.Patch {
 		reader.Role = schema.ByKubeadm
 	}
-	if document.File == nil {
+	if document.File == nil || document.Flags != nil {
 		reader.Facts = setting.NewFacts()
 	}
 	j.use(document.File)
 	value := j.decode(reader, document)
+	j.takeFromFlags(value, document.Flags)
 	if document.File == nil {
 		// Its values may come from a file, but the document as a whole is written nowhere.
 		value.Origin = setting.Origin{}

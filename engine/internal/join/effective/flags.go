@@ -22,7 +22,7 @@ func Starts(launch *model.Launch) bool {
 }
 
 func (j *joiner) joinFlags() {
-	j.line = cmdline.Parse(j.Name, j.Minor, j.argsWithKeywords(j.boundedArgs()), j.facts)
+	j.line = j.parse(j.argsWithKeywords(j.boundedArgs()))
 	j.flags = j.line.Flags
 	j.Root.Fields[Flags] = j.flags
 	j.defaults.flags = flagDefaults(j.Name, j.Minor)
@@ -83,7 +83,7 @@ func (j *joiner) noteFlag(given cmdline.Given) {
 	if !given.Deprecated || given.Generated || given.Key.Span().IsZero() || slices.Contains(j.Launch.Stock, name) || catalog.IsCustomary(j.Name, name, j.Minor) {
 		return
 	}
-	removal, _, _ := catalog.FlagHistory(j.Name, name).Removed(catalog.Newest())
+	removal, _, _ := j.FlagHistory(name).Removed(catalog.Newest())
 	j.facts.Add("deprecatedFlags", given.KeyOnly()).With("name", name).With("field", given.Field).
 		With("replacement", given.Replacement).WithMinor("removal", removal)
 }

@@ -45,6 +45,9 @@ func (c *Component) input(v view) map[string]any {
 		"evictsOn": evictsOn, "mountKey": traits.MountKey, "configPlace": cmp.Or(traits.ConfigPlace, "the --config file"),
 		"fixedKeys": traits.FixedKeys, "flagsOnly": traits.FlagsOnly, "mountedFolder": traits.MountedFolder,
 	}
+	if c.Launch.Command != "" {
+		input["command"] = string(c.Launch.Command)
+	}
 	if c.Target.From != 0 {
 		input["target"] = map[string]any{"from": int64(c.Target.From), "to": int64(c.Target.To)}
 	}

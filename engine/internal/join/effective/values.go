@@ -23,7 +23,7 @@ type Value struct{ Name, Text string }
 func (c *Component) Values() map[Value]bool {
 	values := valueSet{}
 	config := c.Section(Config)
-	known := catalog.Flags(c.Name, c.Minor)
+	known := c.KnownFlags()
 	for name, given := range c.Section(Flags).Fields {
 		flag, exists := known[name]
 		if name != "feature-gates" && !c.GivesField(name) {

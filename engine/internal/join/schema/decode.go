@@ -50,7 +50,7 @@ type decoder struct {
 // Decode returns a document's settings. Null values are left out, as are unknown fields.
 func (r Reader) Decode(document model.Document) *setting.Setting {
 	d := decoder{Reader: r, apiVersion: document.APIVersion, kind: document.Kind, by: document.Decoder}
-	if d.apiVersion == "" && document.Partial {
+	if d.apiVersion == "" && (document.Partial || document.Flags != nil) {
 		d.apiVersion = Current(d.kind, r.Minor)
 	}
 	d.lenient = document.Foreign

@@ -61,7 +61,7 @@ type lister struct {
 }
 
 func (l *lister) flags(c *effective.Component, values any) {
-	known := catalog.Flags(c.Name, c.Minor)
+	known := c.KnownFlags()
 	flags := c.Section(effective.Flags)
 	plain, _ := values.(map[string]any)
 	for _, name := range keysOf(plain, flags) {

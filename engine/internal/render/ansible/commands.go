@@ -17,7 +17,37 @@ func runsCommand(module string) bool {
 
 // commandOf returns the command line of such a task, in any of its spellings.
 func commandOf(written, more *yaml.Node) *yaml.Node {
-	return cmp.Or(written.Get("cmd"), written.Get("argv"), more.Get("cmd"), more.Get("argv"), written)
+	if given := cmp.Or(written.Get("cmd"), written.Get("argv"), more.Get("cmd"), more.Get("argv")); given != nil || !written.Is(yaml.String) {
+		return cmp.Or(given, written)
+	}
+	line := *written
+	line.Value = freeForm(written.Value)
+	return &line
+}
+
+// moduleOptions are those that a command in free form may have among its words. Source: the documentation of the modules.
+var moduleOptions = []string{"chdir", "creates", "removes", "executable", "warn", "stdin", "stdin_add_newline", "strip_empty_ends"}
+
+// freeForm takes out of a command what Ansible does: the module's options, and each backslash that stands alone before a space.
+func freeForm(line source.Text) source.Text {
+	var kept source.Builder
+	rest := line
+	for _, word := range splitWords(line) {
+		at := strings.Index(rest.String(), word.String())
+		kept.Write(rest.Slice(0, at))
+		rest = rest.From(at + word.Len())
+		name, _, assigns := strings.Cut(word.String(), "=")
+		switch after := strings.TrimLeft(rest.String(), " "); {
+		case assigns && slices.Contains(moduleOptions, name):
+		case word.String() != `\` || strings.HasPrefix(strings.TrimPrefix(rest.String(), "\r"), "\n"):
+			kept.Write(word)
+		case strings.HasPrefix(after, "\n"):
+			// The line goes on, in spite of the spaces at its end.
+			rest = rest.From(rest.Len() - len(after) + 1)
+		}
+	}
+	kept.Write(rest)
+	return kept.Text()
 }
 
 // writeScript emits a task's command as a script that begins by exporting the task's environment.

@@ -134,6 +134,8 @@ func (r *reader) expansion(part syntax.WordPart) []source.Text {
 	raw := r.slice(part)
 	if inner, ok := part.(*syntax.CmdSubst); ok && len(inner.Stmts) == 1 && len(inner.Stmts[0].Redirs) > 0 {
 		r.branch(func() { r.statement(inner.Stmts[0]) }) // for its here-document
+	} else if ok && len(inner.Stmts) > 0 {
+		r.Substitutions = append(r.Substitutions, Substitution{r.between(inner.Stmts[0].Pos(), inner.Right), r.conditions > 0})
 	}
 	if p, ok := part.(*syntax.ParamExp); ok && p.Param != nil {
 		name := p.Param.Value

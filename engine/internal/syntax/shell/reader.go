@@ -92,6 +92,10 @@ func (r *reader) statement(s *syntax.Stmt) {
 		}
 	case *syntax.Block:
 		r.statements(cmd.Stmts)
+	case *syntax.TimeClause:
+		if cmd.Stmt != nil {
+			r.statement(cmd.Stmt)
+		}
 	case *syntax.Subshell:
 		r.branch(func() { r.statements(cmd.Stmts) })
 	case *syntax.IfClause:

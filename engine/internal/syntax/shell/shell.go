@@ -34,6 +34,8 @@ type Script struct {
 	Heredocs []Heredoc
 	// Pipelines are the same commands in order, with what they read and write.
 	Pipelines []Pipeline
+	// Substitutions are the scripts inside $(...) and backquotes whose commands are not among the calls.
+	Substitutions []Substitution
 	// Assignments are in order, those of every branch and function.
 	Assignments []Assignment
 	// Exported names the variables that the script puts into the environment of what it runs.
@@ -52,6 +54,13 @@ type Call struct {
 	// Conditional says that the call stands in a branch of an if or a case.
 	Conditional bool
 	block       int
+}
+
+// Substitution is a script whose output another uses.
+type Substitution struct {
+	Text source.Text
+	// Conditional is as for a [Call].
+	Conditional bool
 }
 
 // Assignment gives a variable its value. An array's is its items, joined by spaces.

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -71,4 +72,25 @@ func (w Wrapper) Split(args []source.Text) ([]source.Text, []Assignment) {
 		env, args = append(env, Assignment{Name: name, Value: value}), args[1:]
 	}
 	return args[min(w.operands, len(args)):], env
+}
+
+// Remote returns the command line that ssh, or the exec command of a tool for containers or machines, runs elsewhere.
+func Remote(words []source.Text) (inner []source.Text, ok bool) {
+	if len(words) < 3 {
+		return nil, false
+	}
+	switch name := path.Base(words[0].String()); {
+	case name == "ssh":
+		inner, _ = Wrapper{valued: "B b c D E e F I i J L l m O o p R S W w", operands: 1}.Split(words[1:])
+		// The other machine's shell reads the words again.
+		if slices.ContainsFunc(inner, func(word source.Text) bool { return strings.ContainsAny(word.String(), " \t\n\"'`$\\;&|<>()#") }) {
+			return nil, false
+		}
+	case words[1].String() == "exec" && slices.Contains([]string{"docker", "podman", "nerdctl", "lxc", "incus", "multipass"}, name):
+		inner, _ = Wrapper{valued: "e env u user w workdir", operands: 1}.Split(words[2:])
+	}
+	if len(inner) > 0 && inner[0].String() == "--" {
+		inner = inner[1:]
+	}
+	return inner, len(inner) > 0
 }

@@ -1,0 +1,168 @@
+package kubeadm
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/frontend"
+	"github.com/kubevet/kubevet/engine/internal/model"
+)
+
+// planSite gives a plan to each run of kubeadm, and then to the patches that no plan applies.
+func planSite(site *frontend.Site) {
+	var plans []*model.Plan
+	var named []folderUse
+	ofFile := plansByFile(site.Plans)
+	for _, start := range site.Take(catalog.Kubeadm) {
+		c := newCommand(start)
+		c.findConfig(site, ofFile)
+		plan := c.plan()
+		if plans = append(plans, plan); !c.latest.setsUpNode() {
+			named = append(named, folderUse{folder: folderAt(site.Index, start.From, c.latest.patches().String()), version: plan.Node.StatedVersion()})
+		}
+	}
+	if len(plans) > 0 {
+		site.Plans = slices.Concat(site.Plans, plans)
+	}
+	planPatches(site, named)
+}
+
+// plansByFile returns the plans of the files that hold kubeadm's own documents.
+func plansByFile(plans []*model.Plan) map[*model.File]*model.Plan {
+	ofFile := map[*model.File]*model.Plan{}
+	for _, plan := range plans {
+		if isConfiguration(plan.From) {
+			ofFile[plan.From] = plan
+		}
+	}
+	return ofFile
+}
+
+func isConfiguration(file *model.File) bool {
+	return slices.ContainsFunc(file.Documents, func(document model.Document) bool { return document.Group == Group })
+}
+
+// invocation is one run of kubeadm in a script or a unit.
+type invocation struct {
+	*model.Launch
+	// latest is its command line on the newest minor. That settles what must be the same on all.
+	latest commandLine
+	// config is the plan of the file that --config names, if the tree has it. byName says that only the file's name ties the two.
+	config *model.Plan
+	byName bool
+}
+
+func newCommand(start *model.Launch) *invocation {
+	return &invocation{Launch: start, latest: readCommandLine(start.Args, catalog.Newest())}
+}
+
+func (c *invocation) findConfig(site *frontend.Site, ofFile map[*model.File]*model.Plan) {
+	name := c.latest.value("config").String()
+	if name == "/dev/stdin" {
+		c.config = onlyUnnamed(c.From, ofFile)
+		return
+	}
+	file := site.Index.Find(c.From, name, isConfiguration).File
+	if c.config = ofFile[file]; c.config == nil {
+		return
+	}
+	onMachine := file.Install != "" && file.Machine == c.From.Machine
+	beside := file.Path == path.Join(path.Dir(c.From.Path), name) && !path.IsAbs(name) || file.Path == c.From.Path
+	c.byName = !onMachine && !beside
+}
+
+// onlyUnnamed returns the plan of the one configuration that a script hands to a program, or nil.
+func onlyUnnamed(from *model.File, ofFile map[*model.File]*model.Plan) (only *model.Plan) {
+	for file, plan := range ofFile {
+		if file.Path != from.Path || file.Name != "" {
+			continue
+		}
+		if only != nil {
+			return nil
+		}
+		only = plan
+	}
+	return only
+}
+
+func (c *invocation) plan() *model.Plan {
+	from, version := c.From, c.latest.version()
+	if from.Caveat == model.Conditional && catalog.MinorIn(version.String()) != 0 {
+		// Whatever the condition is about, the command says which version it is for.
+		from = new(*from)
+		from.Caveat = model.NoCaveat
+	}
+	plan := &model.Plan{Node: c.node(version), From: from}
+	switch {
+	case c.latest.setsUpNode():
+		plan.Documents = c.latest.documents(from, c.Anchor)
+	case c.config != nil:
+		// Only a release that reads the file gets as far as the flags' effects.
+		plan.Documents = slices.DeleteFunc(slices.Clone(c.config.Documents), func(document model.Document) bool { return c.byName || document.Group != Group })
+	}
+	plan.Launches = func(minor catalog.Minor, folders model.Folders) []*model.Launch {
+		line := readCommandLine(c.Args, minor)
+		config := &Config{Node: plan.Node, From: from, Documents: line.documents(from, c.Anchor), Remarks: slices.Concat(c.Remarks, c.lackingKind())}
+		launches := []*model.Launch{run{Config: config, minor: minor, folders: folders}.itself()}
+		if c.latest.setsUpNode() && line.setsUpNode() {
+			launches = config.Launches(minor, folders)
+		}
+		for _, launch := range launches {
+			launch.Anchor, launch.Traits.FlagsOnly = c.Anchor, launch.Component == catalog.Kubeadm
+		}
+		tool := launches[0]
+		tool.Command, tool.Args, tool.Traits.AddsDashes = line.command, line.args, false
+		tool.Files = append(tool.Files, slices.DeleteFunc(slices.Clone(c.Files), func(file *model.File) bool { return file == c.From })...)
+		return launches
+	}
+	return plan
+}
+
+// node returns the node that the command runs on. Only kubeadm init says which cluster that is in.
+func (c *invocation) node(version source.Text) *model.Node {
+	name := model.NameIn(c.latest.value("node-name"))
+	switch {
+	case c.config != nil:
+		node := *c.config.Node
+		if version.Len() > 0 || c.latest.command.Within("kubeadm upgrade") {
+			// The file may state the version that the cluster is upgraded from.
+			node = model.Node{Name: node.Name, Version: version}
+		}
+		return &node
+	case c.latest.command == catalog.KubeadmInit && c.latest.setsUpNode():
+		cluster := model.NewCluster(source.Text{}, c.From.Path)
+		cluster.Version = version
+		return &model.Node{Cluster: cluster, Name: cmp.Or(name, "control-plane")}
+	}
+	return &model.Node{Name: cmp.Or(name, c.From.Path), Version: version}
+}
+
+// lackingKind remarks on a configuration file that has none of the kinds that the command needs.
+func (c *invocation) lackingKind() []model.Remark {
+	var needed []string
+	switch command := c.latest.command; {
+	case c.config == nil || c.config.From.Edited || c.config.From.Broken != nil || c.config.From.Caveat >= model.Templated:
+		return nil
+	case command.Within(catalog.KubeadmInit):
+		needed = []string{InitKind, ClusterKind}
+	case command.Within(catalog.KubeadmJoin):
+		needed = []string{JoinKind}
+	default:
+		return nil
+	}
+	if slices.ContainsFunc(c.config.From.Documents, func(document model.Document) bool {
+		return slices.Contains(needed, document.Kind) || document.Node.Open || document.Partial || len(catalog.APIVersions(document.Kind)) == 0
+	}) {
+		return nil
+	}
+	_, config := c.latest.last("config")
+	remark := model.Remark{Kind: "lackingKinds", Span: config.key.Span(), Name: strings.Join(needed, " or "), Value: config.value.String()}
+	if remark.Related = []source.Note{{Span: startOf(c.config.From.Text), Message: "this is the file"}}; c.byName {
+		remark.Cause = "name"
+	}
+	return []model.Remark{remark}
+}
