@@ -35,7 +35,7 @@ ignored(_) if {
 
 ignored(arg) if {
 	arg.counted == false
-	not input.command in {"kubeadm upgrade apply", "kubeadm upgrade diff"}
+	input.command != "kubeadm upgrade apply"
 }
 
 harmless(arg) if {
@@ -49,6 +49,11 @@ words(arg) := ["An argument is empty", "Remove it."] if {
 	arg.cause == "empty"
 } else := ["A backslash makes an argument of the space after it", "Remove the backslash, or end the line with it."] if {
 	arg.value == " "
+} else := [$"No shell reads this line, so \"{arg.value}\" is an argument", "Have a shell run the command."] if {
+	arg.cause == "operator"
+} else := [$"A backslash makes the space before --{arg.flag} a part of it", "Remove the backslash."] if {
+	startswith(arg.value, " --")
+	arg.cause == "dashes"
 } else := [$"\"{arg.value}\" does not start with two plain dashes", $"Write --{arg.flag}."] if {
 	arg.cause == "dashes"
 } else := [$"--{arg.flag} does not take the next word, so \"{arg.value}\" is a stray argument", remedy] if {

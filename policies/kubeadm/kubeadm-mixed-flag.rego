@@ -43,7 +43,7 @@ init_fields := {
 	"service-cidr": "networking.serviceSubnet",
 	"service-dns-domain": "networking.dnsDomain",
 	"token": "bootstrapTokens",
-	"token-ttl": "the ttl in bootstrapTokens",
+	"token-ttl": "bootstrapTokens[].ttl",
 }
 
 join_fields := {

@@ -40,8 +40,9 @@ type CommandFacts struct {
 	// Operands is how many words other than flags it takes.
 	Operands int
 	// Phases are the names that its --skip-phases takes.
-	Phases     []string
-	Deprecated bool
+	Phases []string
+	// Group says that it only holds other commands, if any are left.
+	Group bool
 }
 
 // History gives the eras of the command.
@@ -54,7 +55,7 @@ func decodeCommand(r row) CommandFacts {
 	if err != nil {
 		operands = AnyOperands
 	}
-	return CommandFacts{Aliases: r.list("aliases"), Operands: operands, Phases: r.list("phases"), Deprecated: r.has("deprecated")}
+	return CommandFacts{Aliases: r.list("aliases"), Operands: operands, Phases: r.list("phases"), Group: r.has("group")}
 }
 
 // At gives the facts of the command on m. They are empty if there is no such command.
@@ -90,7 +91,8 @@ func (c Command) Subcommands(m Minor) map[string]Command {
 
 // NeedsSubcommand reports whether the command does nothing itself on m.
 func (c Command) NeedsSubcommand(m Minor) bool {
-	return len(c.Subcommands(m)) > 0 && c.At(m).Phases == nil
+	facts := c.At(m)
+	return facts.Group || len(c.Subcommands(m)) > 0 && facts.Phases == nil
 }
 
 // lineage lists the command and those above it, the nearest last.

@@ -140,7 +140,7 @@ func (p *planner) setFlag(o setting.Origin, value any) error {
 	}
 	old, hasValue := u.value()
 	switch {
-	case len(u) > 1 && catalog.Flags(p.Name, p.Minor)[u.name()].Bare != "":
+	case len(u) > 1 && p.KnownFlags()[u.name()].Bare != "":
 		// The flag does not take the next word, which was meant as its value.
 		return errors.Join(p.take(edit.AttachValue(u.key(), text)), p.take(edit.RemoveWords(u[1:])))
 	case hasValue:

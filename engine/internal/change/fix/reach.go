@@ -45,7 +45,7 @@ func (p *planner) mayChangeFlag(name string) {
 	if name == gatesFlag {
 		p.change.reach.allow(effective.GatesField)
 	}
-	for _, era := range catalog.FlagHistory(p.Name, name) {
+	for _, era := range p.FlagHistory(name) {
 		if era.Fact.Field != "" && !slices.Contains(p.change.reach.names, era.Fact.Field) {
 			p.change.reach.allow(era.Fact.Field)
 		}

@@ -127,7 +127,7 @@ func (p *planner) renameFlag(u use, to string) error {
 	name := to
 	p.idleIf(func(c *effective.Component) bool {
 		// Two names that both exist are one setting only if the one is known to have given way to the other.
-		flags := catalog.Flags(c.Name, c.Minor)
+		flags := c.KnownFlags()
 		old, existed := flags[u.name()]
 		_, exists := flags[name]
 		return exists && existed && (old.Replacement == name || old.Name == "experimental-"+name)

@@ -106,7 +106,7 @@ func (c *invocation) plan() *model.Plan {
 	}
 	plan.Launches = func(minor catalog.Minor, folders model.Folders) []*model.Launch {
 		line := readCommandLine(c.Args, minor)
-		config := &Config{Node: plan.Node, From: from, Documents: line.documents(from, c.Anchor), Remarks: slices.Concat(c.Remarks, c.lackingKind())}
+		config := &Config{Node: plan.Node, From: from, Documents: line.documents(from, c.Anchor), Remarks: slices.Concat(c.Remarks, c.lackingKind(minor), c.missingVersion(line))}
 		launches := []*model.Launch{run{Config: config, minor: minor, folders: folders}.itself()}
 		if c.latest.setsUpNode() && line.setsUpNode() {
 			launches = config.Launches(minor, folders)
@@ -141,17 +141,32 @@ func (c *invocation) node(version source.Text) *model.Node {
 	return &model.Node{Name: cmp.Or(name, c.From.Path), Version: version}
 }
 
-// lackingKind remarks on a configuration file that has none of the kinds that the command needs.
-func (c *invocation) lackingKind() []model.Remark {
-	var needed []string
-	switch command := c.latest.command; {
-	case c.config == nil || c.config.From.Edited || c.config.From.Broken != nil || c.config.From.Caveat >= model.Templated:
-		return nil
+// When the commands began to take only a kind of their own from --config, and when kubeadm upgrade began to refuse a file without it.
+const (
+	firstResetKind    catalog.Minor = 28
+	firstUpgradeKind  catalog.Minor = 30
+	firstUpgradeCheck catalog.Minor = 32
+)
+
+// neededKinds lists those of which a command's configuration file must have one.
+func neededKinds(command catalog.Command, minor catalog.Minor) []string {
+	switch {
 	case command.Within(catalog.KubeadmInit):
-		needed = []string{InitKind, ClusterKind}
+		return []string{InitKind, ClusterKind}
 	case command.Within(catalog.KubeadmJoin):
-		needed = []string{JoinKind}
-	default:
+		return []string{JoinKind}
+	case command == "kubeadm reset" && minor >= firstResetKind:
+		return []string{"ResetConfiguration"}
+	case (command == upgradeApply || command == upgradePlan || command == "kubeadm upgrade node") && minor >= firstUpgradeKind:
+		return []string{upgradeKind}
+	}
+	return nil
+}
+
+// lackingKind remarks on a configuration file that has none of the kinds that the command needs.
+func (c *invocation) lackingKind(minor catalog.Minor) []model.Remark {
+	needed := neededKinds(c.latest.command, minor)
+	if needed == nil || c.config == nil || c.config.From.Edited || c.config.From.Broken != nil || c.config.From.Caveat >= model.Templated {
 		return nil
 	}
 	if slices.ContainsFunc(c.config.From.Documents, func(document model.Document) bool {
@@ -161,8 +176,19 @@ func (c *invocation) lackingKind() []model.Remark {
 	}
 	_, config := c.latest.last("config")
 	remark := model.Remark{Kind: "lackingKinds", Span: config.key.Span(), Name: strings.Join(needed, " or "), Value: config.value.String()}
-	if remark.Related = []source.Note{{Span: startOf(c.config.From.Text), Message: "this is the file"}}; c.byName {
+	remark.Related = []source.Note{{Span: startOf(c.config.From.Text), Message: "this is the file"}}
+	if needed[0] == upgradeKind && minor < firstUpgradeCheck {
+		remark.Cause = "ignored"
+	} else if c.byName {
 		remark.Cause = "name"
 	}
 	return []model.Remark{remark}
+}
+
+// missingVersion remarks on an upgrade that says nowhere which version it is to.
+func (c *invocation) missingVersion(line commandLine) []model.Remark {
+	if line.command != upgradeApply || line.open || line.hasConfig() || line.uses[operand] != nil {
+		return nil
+	}
+	return []model.Remark{{Kind: "missingOperands", Span: c.Anchor, Name: "version"}}
 }

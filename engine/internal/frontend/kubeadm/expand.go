@@ -25,6 +25,7 @@ const (
 	ClusterKind = "ClusterConfiguration"
 	KubeletKind = "KubeletConfiguration"
 	ProxyKind   = "KubeProxyConfiguration"
+	upgradeKind = "UpgradeConfiguration"
 )
 
 // Config is the configuration of one run of kubeadm.

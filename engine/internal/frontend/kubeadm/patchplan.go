@@ -75,7 +75,7 @@ func PatchDirs(documents []model.Document) (dirs []string) {
 		switch document.Kind {
 		case InitKind, JoinKind:
 			owners = []*yaml.Node{document.Node}
-		case "UpgradeConfiguration":
+		case upgradeKind:
 			owners = []*yaml.Node{document.Node.Get("apply"), document.Node.Get("node")}
 		}
 		for _, owner := range owners {

@@ -44,13 +44,31 @@ func readCalls(m *frontend.Machine, calls []shell.Call, conditional bool) (found
 		if !m.Outer.Embedded && m.Outer.Install == "" {
 			from.Name = m.Outer.Name
 		}
-		start := &model.Launch{Component: catalog.Kubeadm, From: from, Anchor: words[0].Span(), Args: model.Args(words[1:])}
+		start := &model.Launch{Component: catalog.Kubeadm, From: from, Anchor: words[0].Span(), Args: model.Args(withPlaceholders(m, words[1:]))}
 		if i+1 < len(calls) {
 			noteCutOff(start, calls[i+1].Words[0])
 		}
 		m.Set.Launches, found = append(m.Set.Launches, start), true
 	}
 	return found
+}
+
+// withPlaceholders makes holes of values such as TOKEN. A script's own reader knows those only after =, as it cannot tell a value from a program.
+func withPlaceholders(m *frontend.Machine, words []source.Text) []source.Text {
+	words = slices.Clone(words)
+	for i, word := range words {
+		start := 0
+		if strings.HasPrefix(word.String(), "-") {
+			if start = strings.IndexByte(word.String(), '=') + 1; start == 0 {
+				continue
+			}
+		}
+		value := &model.File{Place: m.Outer.Place, Format: model.Flags, Text: word.From(start)}
+		if m.MakeHoles(value); value.Text.String() != word.String()[start:] {
+			words[i] = source.Concat(word.Slice(0, start), value.Text)
+		}
+	}
+	return words
 }
 
 // noteCutOff remarks on the next command of a script if it is a flag of kubeadm, which has lost its line.

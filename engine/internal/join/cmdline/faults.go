@@ -94,6 +94,9 @@ func (p *parser) stray(arg model.Arg, after *Given) {
 	switch {
 	case word == "":
 		cause = "empty"
+	case p.command != "" && isOperator(word):
+		// The rest of the line was meant for a shell too.
+		cause, p.rest = "operator", nil
 	case p.known[name].Name != "" && (strings.Contains(word, "=") || word != name):
 		cause, flag = "dashes", name
 		if p.command != "" && p.known[name].Bare == "" && !strings.Contains(word, "=") {
@@ -111,6 +114,9 @@ func (p *parser) stray(arg model.Arg, after *Given) {
 	fact := p.facts.Add("strayArgs", origin).With("value", word).With("cause", cause).With("flag", flag)
 	if p.command != "" {
 		fact.WithBool("counted", p.command.At(p.minor).Operands != catalog.AnyOperands)
+		for more := cause == "word"; more; {
+			_, more = p.detachedValue()
+		}
 	}
 }
 

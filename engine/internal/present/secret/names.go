@@ -38,6 +38,7 @@ var (
 	harmlessEndings = []string{
 		"file", "path", "dir", "name", "names", "ref", "url", "config", "type", "strategy", "policy", "provider", "providers",
 		"audience", "audiences", "namespace", "version", "mode", "bypass", "compass", "multipass",
+		"certhash", "certhashes", "caverification", // how kubeadm join checks the cluster's CA, which is public
 		"initialclustertoken", // names an etcd cluster, often as "etcd"
 	}
 	// switchWords start the name of something that is on or off.

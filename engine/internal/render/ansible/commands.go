@@ -2,6 +2,8 @@ package ansible
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/model/step"
