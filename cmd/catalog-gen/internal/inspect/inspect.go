@@ -52,11 +52,16 @@ func Run(r Request) (Report, error) {
 		return Report{Commands: commands}, err
 	}
 	report, err := readRegistries(r)
-	if err != nil || r.NamesOnly || filepath.Base(r.Binary) != APIServer {
-		return report, err
+	switch component := filepath.Base(r.Binary); {
+	case err != nil || r.NamesOnly:
+	case component == APIServer:
+		report.Names = map[string][]string{}
+		report.Names[APIGroupVersions], err = groupVersions(r.Binary)
+	case component == ControllerManager && r.Minor <= LastGatedControllers:
+		var all []string
+		all, err = controllersWithGates(r.Binary)
+		report.Names[Controllers] = append(report.Names[Controllers], all...)
 	}
-	versions, err := groupVersions(r.Binary)
-	report.Names = map[string][]string{APIGroupVersions: versions}
 	return report, err
 }
 

@@ -47,6 +47,27 @@ func controllerAliases(p *goproc.Process) []string {
 	return aliases
 }
 
+// LastGatedControllers is the last minor that knows a controller's name only while its gate is on.
+const LastGatedControllers = 28
+
+// AllAlphaGates is the argument that makes such a minor know every controller.
+const AllAlphaGates = "--feature-gates=AllAlpha=true"
+
+// controllersWithGates gives the names that a controller manager checks --controllers against once all its gates are on.
+func controllersWithGates(binary string) ([]string, error) {
+	p, err := goproc.Start(binary, AllAlphaGates, "--secure-port=0")
+	if err != nil {
+		return nil, err
+	}
+	defer p.Close()
+	p.RunTo(p.Func("/options.(*GenericControllerManagerConfigurationOptions).Validate"))
+	var names []string
+	for _, name := range p.Slice(p.Type("*string").Elem(), p.Arg(1), p.Arg(2)) {
+		names = append(names, name.Text())
+	}
+	return names, p.Err()
+}
+
 func schedulerPlugins(p *goproc.Process) []string {
 	var registry []uint64
 	if older := p.Funcs("framework/plugins.NewDefaultRegistry"); len(older) > 0 {

@@ -49,7 +49,11 @@ func Verify(ctx context.Context, box sandbox.Sandbox, c tables.Catalog, minor in
 	}
 	v.names(inspect.APIServer, "admission-plugins", "--enable-admission-plugins", "")
 	v.names(inspect.APIServer, inspect.APIGroupVersions, "--runtime-config", "/v1")
-	v.names(inspect.ControllerManager, inspect.Controllers, "--controllers", "")
+	var gates []string
+	if minor <= inspect.LastGatedControllers {
+		gates = []string{inspect.AllAlphaGates}
+	}
+	v.names(inspect.ControllerManager, inspect.Controllers, "--controllers", "", gates...)
 	v.names(inspect.Kubelet, "cipher-suites", "--tls-cipher-suites", "")
 	return v.Verdict, v.err
 }
@@ -180,9 +184,9 @@ func (v *verification) refusesAll(component string, gates map[string]bool, refus
 }
 
 // names gives a flag a whole name set and then nonsense. Only the nonsense may be refused.
-func (v *verification) names(component, set, flag, suffix string) {
+func (v *verification) names(component, set, flag, suffix string, others ...string) {
 	names := slices.Sorted(maps.Keys(v.facts.Table("names/" + set)))
-	log := withoutHelp(v.validate(component, "", flag+"="+strings.Join(append(names, nonsense+suffix), ",")).Stderr)
+	log := withoutHelp(v.validate(component, "", append(others, flag+"="+strings.Join(append(names, nonsense+suffix), ","))...).Stderr)
 	v.expect(strings.Contains(log, nonsense), "%s does not judge %s", component, flag)
 	for _, name := range names {
 		complaint := regexp.MustCompile(`[" ]` + regexp.QuoteMeta(name) + `\\?"? (is unknown|is not in|not supported|has not been registered)`)
