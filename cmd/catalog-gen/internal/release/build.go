@@ -23,7 +23,6 @@ var quickBuild = []string{"build", "-mod=mod", "-gcflags=all=-N -l -dwarf=false"
 // module is what `go list -m` says about a module.
 type module struct {
 	Path, Version, GoMod string
-	Versions             []string
 }
 
 // goMod is what `go mod edit -json` says about a go.mod.
@@ -69,10 +68,7 @@ func (s Store) Build(ctx context.Context, minor int, release string) error {
 	if err := goJSON(ctx, &upstream, "mod", "edit", "-json", kubernetes.GoMod); err != nil {
 		return err
 	}
-	staging, err := stagingVersions(ctx, kubernetes.Version, upstream)
-	if err != nil {
-		return err
-	}
+	staging := stagingVersions(ctx, kubernetes.Version, upstream)
 	if err := os.MkdirAll(string(s), 0o755); err != nil {
 		return err
 	}

@@ -67,15 +67,8 @@ replace k8s.io/kube-proxy => k8s.io/kube-proxy v0.35.4
 	}
 }
 
-func TestNearestPrefersTheSameMinor(t *testing.T) {
-	for listed, want := range map[string]string{
-		"v0.25.16 v0.26.1 v0.26.8 v0.27.0": "v0.26.8",
-		"v0.27.16 v0.30.4":                 "v0.27.16",
-		"v0.26.15-rc.0 v0.28.0":            "v0.28.0",
-		"v0.26.0-beta.0":                   "",
-	} {
-		if got := nearest("v0.26.15", strings.Fields(listed)); got != want {
-			t.Errorf("of %s it takes %q, want %q", listed, got, want)
-		}
+func TestStandInsAreEarlierPatches(t *testing.T) {
+	if got, want := strings.Join(thisAndEarlier("v0.26.2"), " "), "v0.26.2 v0.26.1 v0.26.0"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -3,6 +3,7 @@ package release
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -12,38 +13,31 @@ const placeholderVersion = "v0.0.0"
 // stagingVersion gives the version under which a release of Kubernetes publishes its staging modules.
 func stagingVersion(kubernetes string) string { return "v0" + strings.TrimPrefix(kubernetes, "v1") }
 
-// stagingVersions gives a stand-in for each staging module that the module proxy does not serve at a release of Kubernetes.
-func stagingVersions(ctx context.Context, kubernetes string, upstream goMod) (map[string]string, error) {
-	standIns, wanted := map[string]string{}, stagingVersion(kubernetes)
+// stagingVersions gives, for each staging module, the nearest release of that minor which the module proxy serves.
+func stagingVersions(ctx context.Context, kubernetes string, upstream goMod) map[string]string {
+	versions, candidates := map[string]string{}, thisAndEarlier(stagingVersion(kubernetes))
 	for _, required := range upstream.Require {
-		var found module
-		if required.Version != placeholderVersion || goJSON(ctx, &found, "list", "-m", "-json", required.Path+"@"+wanted) == nil {
+		if required.Version != placeholderVersion {
 			continue
 		}
-		if err := goJSON(ctx, &found, "list", "-m", "-json", "-versions", required.Path); err != nil {
-			return nil, err
-		}
-		standIns[required.Path] = nearest(wanted, found.Versions)
+		// Each is asked for, since a proxy's list of versions may leave out old ones.
+		at := slices.IndexFunc(candidates, func(version string) bool {
+			return goJSON(ctx, new(module), "list", "-m", "-json", required.Path+"@"+version) == nil
+		})
+		// With none, the build names the module, if it needs it at all.
+		versions[required.Path] = candidates[max(at, 0)]
 	}
-	return standIns, nil
+	return versions
 }
 
-// nearest picks the final release whose minor, and then whose patch, is nearest to that of a version. It is empty if there is none.
-func nearest(version string, listed []string) (best string) {
-	const patchesInMinor = 1000
-	place := func(version string) (int, bool) {
-		var minor, patch int
-		_, err := fmt.Sscanf(version+";", "v0.%d.%d;", &minor, &patch)
-		return minor*patchesInMinor + patch, err == nil
-	}
-	wanted, _ := place(version)
-	var least int
-	for _, candidate := range listed {
-		if at, final := place(candidate); final {
-			if distance := max(at-wanted, wanted-at); best == "" || distance < least {
-				best, least = candidate, distance
-			}
+// thisAndEarlier lists a version and the earlier patches of its minor, the latest first.
+func thisAndEarlier(version string) []string {
+	versions := []string{version}
+	var minor, patch int
+	if _, err := fmt.Sscanf(version, "v0.%d.%d", &minor, &patch); err == nil {
+		for patch--; patch >= 0; patch-- {
+			versions = append(versions, fmt.Sprintf("v0.%d.%d", minor, patch))
 		}
 	}
-	return best
+	return versions
 }
