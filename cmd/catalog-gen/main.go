@@ -12,6 +12,7 @@ import (
 	"os/signal"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"github.com/kubevet/kubevet/cmd/catalog-gen/internal/kopskeys"
 	"github.com/kubevet/kubevet/cmd/catalog-gen/internal/measure"
@@ -19,7 +20,7 @@ import (
 	"github.com/kubevet/kubevet/cmd/catalog-gen/internal/tables"
 )
 
-const usage = `Usage: go run -C cmd/catalog-gen . [-data DIR] [-cel-data DIR] [-kubeadm-data DIR] [-kops-data DIR] COMMAND [MINOR...]
+const usage = `Usage: go run -C cmd/catalog-gen . [-data DIR] [-cel-data DIR] [-kubeadm-data DIR] [-kops-data DIR] [-etcd-data DIR] COMMAND [MINOR...]
 
   add MINOR...      measure those minors and rewrite the tables; gets the binaries if need be
   cel MINOR...      measure only their CEL, which needs no binaries
@@ -31,6 +32,7 @@ const usage = `Usage: go run -C cmd/catalog-gen . [-data DIR] [-cel-data DIR] [-
   kops GIT-DIR      rewrite the tables of kOps's keys, from the tags of a clone of kubernetes/kops
 
 A MINOR is written 1.34, or 1.34.3 to choose its patch release.
+add, verify, install and build also take one of etcd, written etcd-3.6 or etcd-3.6.18.
 Binaries are kept in $KUBE_BINARIES, by default ~/.cache/kubernetes-binaries.
 `
 
@@ -65,6 +67,7 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	celData := flags.String("cel-data", defaultCELData, "the folder of the tables of CEL")
 	kubeadmData := flags.String("kubeadm-data", defaultKubeadmData, "the folder of the tables of kubeadm's commands")
 	kopsData := flags.String("kops-data", defaultKopsData, "the folder of the tables of kOps")
+	etcdData := flags.String("etcd-data", defaultEtcdData, "the folder of the tables of etcd")
 	if flags.Parse(args) != nil || flags.NArg() == 0 {
 		return errUsage
 	}
@@ -75,7 +78,18 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	if command == "kops" && flags.NArg() == 2 {
 		return kopskeys.Write(ctx, flags.Arg(1), *kopsData)
 	}
-	minors, patches, err := parseMinors(flags.Args()[1:])
+	var releases []string
+	for _, name := range flags.Args()[1:] {
+		if !strings.HasPrefix(name, etcdPrefix) {
+			releases = append(releases, name)
+		} else if err := runEtcd(ctx, command, name, *etcdData, out); err != nil {
+			return err
+		}
+	}
+	if len(releases) == 0 && flags.NArg() > 1 {
+		return nil
+	}
+	minors, patches, err := parseMinors(releases)
 	if err != nil {
 		return err
 	}

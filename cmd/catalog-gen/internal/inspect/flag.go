@@ -15,6 +15,8 @@ type Flag struct {
 	Hidden             bool
 	// Field is the field of the config file that the flag sets.
 	Field string
+	// Choices are the only values that the flag takes, if it holds them itself.
+	Choices []string
 }
 
 var quotedWord = regexp.MustCompile("['\"`]([\\w-]+)['\"`]")

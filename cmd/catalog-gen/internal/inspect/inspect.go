@@ -43,10 +43,15 @@ type Report struct {
 	Commands []Command
 	// Names holds the members of name sets that no help text lists, by the catalog's name for the set.
 	Names map[string][]string
+	// Keys are those of etcd's configuration file, which has no kind.
+	Keys Fields
 }
 
 // Run inspects a binary.
 func Run(r Request) (Report, error) {
+	if filepath.Base(r.Binary) == Etcd {
+		return readEtcd(r.Binary)
+	}
 	if r.Commands {
 		commands, err := readCommands(r.Binary)
 		return Report{Commands: commands}, err

@@ -43,7 +43,11 @@ func (s Store) Install(ctx context.Context, minor int, release string) error {
 	if minor < firstSplit {
 		packages = []string{"kubernetes=" + release}
 	}
-	args := []string{"create", "--quiet", "--yes", "--no-deps", "--channel", "conda-forge", "--prefix", s.Folder(minor)}
+	return installPackages(ctx, s.Folder(minor), packages...)
+}
+
+func installPackages(ctx context.Context, folder string, packages ...string) error {
+	args := []string{"create", "--quiet", "--yes", "--no-deps", "--channel", "conda-forge", "--prefix", folder}
 	_, err := output(exec.CommandContext(ctx, "micromamba", append(args, packages...)...))
 	return err
 }
