@@ -104,6 +104,7 @@ var sections = [][2]string{
 	{"kube-apiserver", "kube-apiserver"},
 	{"kube-controller-manager", "kube-controller-manager"},
 	{"kube-scheduler", "kube-scheduler"},
+	{"etcd", "etcd"},
 	{"documents", "The files that components name"},
 	{"pods", "Pods"},
 	{"cluster", "Across components"},

@@ -14,7 +14,7 @@ findings contains finding if {
 	at := ["facts.deprecatedGates", i]
 	state := {"ga": "stable", "deprecated": "deprecated"}[gate.stage]
 	finding := {
-		"message": $"The feature gate {gate.name} is {state} on {input.version}{names.removal(gate)}. {remedy(gate)}",
+		"message": $"The feature gate {gate.name} is {state} on {names.target}{names.removal(gate)}. {remedy(gate)}",
 		"blame": [at],
 		"fix": image.trusted(names.removing(at, gate.same)),
 	}

@@ -16,7 +16,7 @@ findings contains finding if {
 	at := ["facts.deprecatedFlags", i]
 	[remedy, fix] := mend(flag, at)
 	finding := {
-		"message": $"--{flag.name} is deprecated on {input.version}{names.removal(flag)}. {remedy}",
+		"message": $"--{flag.name} is deprecated on {names.target}{names.removal(flag)}. {remedy}",
 		"blame": [at],
 		"fix": image.trusted(fix),
 	}
@@ -24,6 +24,8 @@ findings contains finding if {
 
 mend(flag, at) := [$"Use --{name}.", names.succeeding(at, name)] if {
 	name := names.successor(flag)
+} else := [advice, {"safe": false, "edits": []}] if {
+	advice := names.gating(flag)
 } else := [$"Use --{flag.replacement}.", {"safe": false, "edits": []}] if {
 	flag.replacement != ""
 } else := [$"Set {flag.field} in {input.traits.configPlace} instead.", {"safe": true, "edits": edits}] if {

@@ -36,11 +36,25 @@ remedy(field) := $"In {field.apiVersion} it is a list of name and value pairs." 
 	field.expected == "list"
 } else := $"In {field.apiVersion} it is a map from names to values." if {
 	regex.match(`[eE]xtraArgs$`, field.path)
+} else := $"{input.launcher} gives it the type that it looks like, so write it as {disguise(field)}." if {
+	typed_by_launcher
 } else := "Put quotes round it, to make it a string." if {
 	is_string(retyped(field))
 } else := $"Remove the quotes, to give {types.name(field.expected)}." if {
 	retyped(field) != null
 } else := $"Give {types.name(field.expected)}."
+
+# k3s and RKE2 make etcd's file of texts.
+typed_by_launcher if {
+	input.component == "etcd"
+	input.traits.addsDashes
+}
+
+disguise(field) := "a duration with a unit, such as 1h" if {
+	field.path == "auto-compaction-retention"
+} else := "a list in brackets" if {
+	field.expected == "list"
+} else := types.name(field.expected)
 
 # The value that was meant, where only quotes are missing or too many.
 retyped(field) := field.value if {
@@ -59,4 +73,4 @@ retyped(field) := field.value if {
 edits(field, at) := [{"op": "set", "setting": $"documents.{field.kind}.apiVersion", "value": field.apiVersion}] if {
 	regex.match(`[eE]xtraArgs$`, field.path)
 	[field.found, field.expected] == ["map", "list"]
-} else := [{"op": "set", "setting": at, "value": value} | value := retyped(field)]
+} else := [{"op": "set", "setting": at, "value": value} | not typed_by_launcher; value := retyped(field)]

@@ -17,7 +17,7 @@ findings contains startup.refusal([["facts.mistypedFlags", i]], problem, $"Give 
 
 findings contains startup.refusal([["facts.disallowedValues", i]], problem, remedy) if {
 	some i, flag in input.facts.disallowedValues
-	problem := $"--{flag.name} cannot take \"{flag.value}\" on {input.version}"
+	problem := $"--{flag.name} cannot take \"{flag.value}\" on {names.target}"
 	remedy := $"Use one of {concat(", ", flag.allowed)}.{names.hint(flag, "")}"
 }
 

@@ -12,7 +12,7 @@ findings contains finding if {
 	some i, gate in input.facts.lockedGates
 	at := ["facts.lockedGates", i]
 	[level, outcome] := verdict(gate)
-	problem := $"The feature gate {gate.name} is locked to {gate["default"]} since 1.{gate.since}"
+	problem := $"The feature gate {gate.name} is locked to {gate["default"]} since {names.release(gate.since)}"
 	finding := {
 		"message": $"{problem}: {outcome}. Remove it.",
 		"level": level,

@@ -14,7 +14,7 @@ findings contains finding if {
 	at := ["facts.removedFlags", i]
 	[remedy, fix] := mend(flag, at)
 	finding := {
-		"message": $"{flag.written} {names.gone(flag)}: {names.refused}. {remedy}{image.caveat}",
+		"message": $"{flag.written} {names.gone(flag)}: {names.refused}. {remedy}{names.shipped}{image.caveat}",
 		"level": image.level,
 		"blame": [at],
 		"fix": image.trusted(fix),
@@ -23,6 +23,8 @@ findings contains finding if {
 
 mend(flag, at) := [$"Use --{name}.", names.succeeding(at, name)] if {
 	name := names.successor(flag)
+} else := [advice, {"safe": false, "edits": []}] if {
+	advice := names.gating(flag)
 } else := [$"Remove it, and see --{flag.replacement}.", names.removing(at, idle)] if {
 	flag.replacement != ""
 } else := [$"Set {flag.field} in the configuration file instead.", rehousing(flag, at)] if {

@@ -30,7 +30,7 @@ outcome(arg) := ["warning", $"{names.program} ignores it"] if {
 
 ignored(_) if {
 	input.minor < 19
-	not input.component in {"kubelet", "kube-proxy", "kubeadm"}
+	not input.component in {"kubelet", "kube-proxy", "kubeadm", "etcd"}
 }
 
 ignored(arg) if {
@@ -40,7 +40,7 @@ ignored(arg) if {
 
 harmless(arg) if {
 	arg.cause == "empty"
-	input.component != "kubelet"
+	not input.component in {"kubelet", "etcd"}
 	not arg.counted
 	[input.component, input.minor < 19] != ["kube-proxy", true]
 }

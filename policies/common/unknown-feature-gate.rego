@@ -31,7 +31,7 @@ problem(gate) := $"The feature gate {gate.name} is not one of {input.component}'
 	elsewhere(gate)
 } else := $"The feature gate {gate.name} {names.absence(gate)}"
 
-remedy(gate) := $"Remove it while you run {input.version}." if {
+remedy(gate) := names.waiting(gate) if {
 	gate.cause == "future"
 } else := "Put it in the feature-gates argument of each component that needs it." if {
 	elsewhere(gate)

@@ -39,11 +39,19 @@ misplaced(field) if {
 	lower(field.suggestion) != lower(field.name)
 }
 
-remedy(field) := "Remove it." if {
+remedy(field) := names.gating(field) if {
+	field.gate != ""
+} else := $"Use {field.replacement}." if {
+	field.replacement != ""
+} else := "Remove it." if {
 	field.cause != "unknown"
 } else := $"Move it to {field.otherKind}." if {
 	misplaced(field)
 	field.otherKind != ""
+} else := $"It belongs at {field.otherPath}, which {input.launcher} gives no way to set." if {
+	misplaced(field)
+	input.component == "etcd"
+	input.traits.addsDashes
 } else := $"It belongs at {field.otherPath}; check the indentation." if {
 	misplaced(field)
 } else := $"Only {field.otherVersion} has it.{names.hint(field, "")}" if {
@@ -55,7 +63,9 @@ remedy(field) := "Remove it." if {
 } else := "Remove it."
 
 # A field that was ignored takes effect once it is spelt right.
-fix(field, at, level) := names.removing(at, field.cause == "removed") if {
+fix(field, at, level) := {"safe": false, "edits": []} if {
+	concat("", [field.gate, field.replacement]) != ""
+} else := names.removing(at, field.cause == "removed") if {
 	field.cause != "unknown"
 } else := object.union(names.respelling(field, at, ""), {"safe": level == "error"}) if {
 	not misplaced(field)

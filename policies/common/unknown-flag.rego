@@ -33,10 +33,10 @@ words(flag) := [$"\"{flag.written}\" is one argument, so all of it is taken for 
 	remedy := $"Write {flag.suggestion}."
 } else := [$"{flag.written} has the wrong number of dashes", $"Write --{flag.suggestion}."] if {
 	flag.cause == "dashes"
-} else := [$"{flag.written} has underscores, which {input.version} does not read as dashes", remedy] if {
+} else := [$"{flag.written} has underscores, which {names.target} does not read as dashes", remedy] if {
 	flag.cause == "underscores"
 	remedy := $"Write --{flag.suggestion}."
-} else := [$"{flag.written} {names.absence(flag)}", $"Remove it while you run {input.version}."] if {
+} else := [$"{flag.written} {names.absence(flag)}", names.waiting(flag)] if {
 	flag.cause == "future"
 } else := [$"There is no flag {flag.written}", $"Set {flag.field} in {input.traits.configPlace} instead."] if {
 	is_field(flag)

@@ -23,6 +23,8 @@ findings contains finding if {
 
 noun(kind) := "a kubeconfig" if {
 	kind == "Config"
+} else := "etcd's settings, as keys of YAML" if {
+	kind == "etcd's configuration"
 } else := $"the kind {kind}"
 
 content(file) := $"holds {noun(file.kind)}" if {
@@ -39,6 +41,9 @@ content(file) := $"holds {noun(file.kind)}" if {
 verdict(file) := ["warning", "from 1.32 kubelet refuses to start"] if {
 	[file.setting, file.cause] == ["--config-dir", "kind"]
 	input.minor < 32
+} else := ["warning", "etcd finds nothing in it"] if {
+	input.component == "etcd"
+	file.cause != "format"
 } else := ["error", names.refused] if {
 	file.cause in {"kind", "format"}
 } else := ["error", names.refused] if {

@@ -5,11 +5,11 @@ variable(flag) := concat("", ["ETCD_", upper(replace(trim_prefix(flag, "--"), "-
 
 # The text of a setting, what to call it and what to blame. It is undefined if a file of etcd's own may hold it.
 setting(flag) := {"name": flag, "blame": [flag], "text": $"{value}"} if {
-	input.written[flag]
+	input.written[flag] != variable(flag)
 	value := input.flags[trim_prefix(flag, "--")]
 } else := {"name": name, "blame": [["env", name]], "text": text} if {
-	not input.written[flag]
 	name := variable(flag)
+	input.written[flag] == name
 	text := input.env[name]
 } else := {"name": flag, "blame": [flag, ["env", variable(flag)]], "text": ""} if {
 	not input.env.ETCD_CONFIG_FILE

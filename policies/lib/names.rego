@@ -9,15 +9,29 @@ program := input.command if {
 
 refused := $"{program} refuses to start"
 
+# A minor of the component's own product, and the one that it is checked for.
+release(minor) := $"etcd 3.{minor}" if {
+	input.component == "etcd"
+} else := $"1.{minor}"
+
+target := release(input.release.minor)
+
+# A sentence to append, if the launcher chooses etcd's version.
+shipped := $" {input.launcher} runs {target} with Kubernetes {input.version}." if {
+	input.release.origin == "shipped"
+} else := ""
+
 # When a removed name went. The catalog dates the oldest removals only roughly.
-gone(fact) := $"was removed in 1.{fact.since}" if {
+gone(fact) := $"was removed in {release(fact.since)}" if {
 	fact.exact
-} else := $"was removed by 1.{fact.since}"
+} else := $"was removed by {release(fact.since)}"
 
 # Completes a sentence whose subject is the name.
 absence(fact) := gone(fact) if {
 	fact.cause == "removed"
-} else := $"does not exist until 1.{fact.since}" if {
+} else := $"does not exist until {release(fact.since)}.{fact.patch}" if {
+	fact.patch
+} else := $"does not exist until {release(fact.since)}" if {
 	fact.cause == "future"
 } else := "does not exist"
 
@@ -26,9 +40,17 @@ hint(fact, prefix) := $" Did you mean {prefix}{fact.suggestion}?" if {
 	fact.suggestion != ""
 } else := ""
 
-removal(fact) := $", and goes in 1.{fact.removal}" if {
-	fact.removal > input.minor
+removal(fact) := $", and goes in {release(fact.removal)}" if {
+	fact.removal > input.release.minor
 } else := ""
+
+# What to do about a name that comes later.
+waiting(fact) := $"Remove it, or move to {target}.{fact.patch} or later." if {
+	fact.patch
+} else := $"Remove it while you run {target}."
+
+# What to do about one of etcd's settings whose place a gate takes.
+gating(fact) := $"Set the gate {fact.gate} in --feature-gates instead." if fact.gate != ""
 
 # A fix that corrects a misspelling, if only one name is near it.
 respelling(fact, at, prefix) := {"safe": false, "edits": [edit |

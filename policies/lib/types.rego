@@ -18,6 +18,7 @@ phrases := {
 	"float32": "a number",
 	"float64": "a number",
 	"duration": "a duration with a unit, such as 30s or 1h30m",
+	"nanoseconds": "a whole number of nanoseconds, such as 5000000000 for 5s",
 	"quantity": "a quantity, such as 500m or 1Gi",
 	"ip": "an IP address",
 	"ipport": "an IP address, with or without a port",

@@ -73,7 +73,8 @@ func (h History[T]) Removed(at Minor) (minor Minor, exact, ok bool) {
 			break
 		}
 		minor = era.To + 1
-		isMeasured := func(m Minor) bool { return m >= Oldest() || PatchRelease(m) != "" }
+		// Only etcd is asked about a minor before the oldest target, and its minors have no gaps.
+		isMeasured := func(m Minor) bool { return at < Oldest() || m >= Oldest() || PatchRelease(m) != "" }
 		for minor < at && !isMeasured(minor) {
 			minor++
 		}

@@ -19,13 +19,14 @@ type Flag struct {
 	Unmixed bool
 	// Field is the dotted path of the config file's field that holds the same setting.
 	Field string
-	// Replacement is the flag that takes over from a deprecated one.
-	Replacement string
+	// Replacement is the flag that takes over from a deprecated one, and Gate the feature gate that does.
+	Replacement, Gate string
 }
 
 var flagViews memo.Map[view, map[string]Flag]
 
 // Flags gives the flags that c takes on m, hidden ones too, by name without dashes.
+// For etcd, m is one of its own minors, here and for gates.
 func Flags(c Component, m Minor) map[string]Flag {
 	return decodeView(&flagViews, view{flagTable(c), m}, decodeFlag)
 }
@@ -38,7 +39,12 @@ func FlagHistory(c Component, name string) History[Flag] {
 // FlagNames lists every flag that c has had on any minor, sorted.
 func FlagNames(c Component) []string { return keysOf(flagTable(c)) }
 
-func flagTable(c Component) string { return "flags/" + string(c) }
+func flagTable(c Component) string {
+	if c == Etcd {
+		return etcdFlags
+	}
+	return "flags/" + string(c)
+}
 
 func decodeFlag(r row) Flag {
 	return Flag{
@@ -52,5 +58,6 @@ func decodeFlag(r row) Flag {
 		Hidden:      r.has("hidden"),
 		Field:       r.text("field"),
 		Replacement: r.text("replacement"),
+		Gate:        r.text("gate"),
 	}
 }

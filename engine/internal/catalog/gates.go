@@ -29,7 +29,12 @@ func GateHistory(c Component, name string) History[Gate] {
 // GateNames lists every gate that c has known on any minor, sorted.
 func GateNames(c Component) []string { return keysOf(gateTable(c)) }
 
-func gateTable(c Component) string { return "gates/" + string(c) }
+func gateTable(c Component) string {
+	if c == Etcd {
+		return etcdGates
+	}
+	return "gates/" + string(c)
+}
 
 func decodeGate(r row) Gate {
 	return Gate{

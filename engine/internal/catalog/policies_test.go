@@ -46,8 +46,7 @@ var gateMentions = []mention{
 
 // otherFlags are written like flags in rules, and are none that the catalog could have.
 var otherFlags = []string{
-	// The flags of etcd, kubeadm and k3s are not measured.
-	"auto-tls", "cert-file", "client-cert-auth", "key-file", "peer-auto-tls", "peer-cert-file", "peer-client-cert-auth", "peer-key-file",
+	// The flags of kubeadm and k3s are not measured.
 	"ignore-preflight-errors", "patches", "print-join-command",
 	"disable",
 	// Options of k0s.
@@ -86,7 +85,7 @@ func mentioned(t *testing.T, mentions []mention) map[string]string {
 var openPart = regexp.MustCompile(`\*|\{\w+\}|-$`)
 
 func TestRulesNameRealFlags(t *testing.T) {
-	var known []string
+	known := FlagNames(Etcd)
 	for _, c := range flagged {
 		known = slices.Concat(known, FlagNames(c), WindowsFlags(c, Newest()))
 	}

@@ -34,6 +34,9 @@ var (
 // readTable gives the named table, which is empty if there is no such file.
 func readTable(name string) table {
 	return tables.Get(name, func() table {
+		if strings.HasPrefix(name, etcdFolder) {
+			return readEtcdTable(name)
+		}
 		text, _ := data.ReadFile("data/" + name + ".tsv")
 		return table(text)
 	})

@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-var flagged = slices.DeleteFunc(WithRole(NodeDaemon, ControlPlaneDaemon), func(c Component) bool { return !c.Descriptor().MeasuredFlags })
+var flagged = slices.DeleteFunc(WithRole(NodeDaemon, ControlPlaneDaemon), func(c Component) bool { return !c.Descriptor().MeasuredFlags || c == Etcd })
 
 // The parser trusts the tables, so all that it relies on is checked here.
 func TestTablesAreInOrder(t *testing.T) {

@@ -67,8 +67,8 @@ func IsAddedFlag(component catalog.Component, word source.Text) bool {
 	if !isFlag || !name.Span().IsZero() {
 		return isFlag
 	}
-	_, first := catalog.Flags(component, catalog.Oldest())[flag]
-	_, last := catalog.Flags(component, catalog.Newest())[flag]
+	_, first := catalog.Flags(component, component.Minors().From)[flag]
+	_, last := catalog.Flags(component, component.Minors().To)[flag]
 	return first && last
 }
 

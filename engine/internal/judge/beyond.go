@@ -10,6 +10,9 @@ import (
 // dating dates a rule's result by the facts that it blames. Without any, it is one of the component's own checks
 // of values. Those come and go, so a built-in one is known no earlier than the catalog, unless its rule says since when.
 func dating(c *effective.Component, rule *rules.Rule, result rules.Result) (all effective.Dating) {
+	if c.Name == catalog.Etcd {
+		return all
+	}
 	isCheck := rule.BuiltIn && c.Name.HasKubernetesVersion() && c.Name.Descriptor().MeasuredGates
 	for _, blamed := range result.Blame {
 		if one, isFact := c.DatingOf(blamed.Path); isFact {

@@ -128,6 +128,7 @@ func (e evaluation) place(rule *rules.Rule, result rules.Result) (Finding, bool)
 			finding.AddDoubt(model.Doubt{Kind: model.SetElsewhere, Detail: blame.Why})
 		}
 		finding.AddDoubt(c.PlatformDoubt(blamed.Path))
+		finding.AddDoubt(c.ReleaseDoubt(blamed.Path))
 		finding.AddDoubt(blame.Doubt)
 		finding.Afar = finding.Afar || blame.Afar
 		finding.addPlace(blame)

@@ -47,7 +47,10 @@ func (j *Judge) findings(c *effective.Component, version model.Version, on OnMin
 	if len(findings) == 0 {
 		return nil
 	}
-	assumed := version.OutsideCatalog()
+	assumed := version.OutsideCatalog() && c.Etcd.Origin != model.EtcdStated
+	if c.Name == catalog.Etcd {
+		findings = j.confirmOnEtcd(findings, c, version)
+	}
 	if minors, doubt := otherMinors(version, c.Minor); len(minors) > 0 {
 		// A warning can claim as much as an error. One that starts or ends with some release shows that on the first minor.
 		j.confirm(findings, on, minors[:1], j.isBuiltInWarning, doubt)

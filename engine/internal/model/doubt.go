@@ -33,6 +33,8 @@ const (
 	BeforeCatalog
 	// AfterCatalog is a version, in Detail, that is newer than the catalog, and may have a name that the catalog lacks.
 	AfterCatalog
+	// UnmeasuredEtcd is a version of etcd, in Detail, that the catalog does not have.
+	UnmeasuredEtcd
 	// AdviceForAssumedMinor is a fix that is right for the assumed minor in Detail, and may harm on the real one.
 	AdviceForAssumedMinor
 
@@ -44,6 +46,8 @@ const (
 	NeedsOneOfMinors
 	// NeedsMinorOfClient is a fault that does not hold on every minor that the kubectl of the minor in Detail works with.
 	NeedsMinorOfClient
+	// NeedsEtcdMinor is a fault that does not hold on every minor that an etcd may be on. Detail is a clause that names them.
+	NeedsEtcdMinor
 	// NeedsMinorOfCondition is an error that does not hold on every minor, in a text whose condition may be about the version.
 	NeedsMinorOfCondition
 
@@ -58,5 +62,5 @@ func (k DoubtKind) Unconfirmed() bool {
 
 // NeedsMinor reports whether the doubt says that the fault depends on a version which is not known.
 func (k DoubtKind) NeedsMinor() bool {
-	return k == NeedsAssumedMinor || k == NeedsOneOfMinors || k == NeedsMinorOfClient
+	return k == NeedsAssumedMinor || k == NeedsOneOfMinors || k == NeedsMinorOfClient || k == NeedsEtcdMinor
 }

@@ -70,6 +70,8 @@ type Launch struct {
 	Conditional bool
 	// Env is the component's environment.
 	Env map[string]source.Text
+	// EnvLikely says that nothing in the tree shows that Env reaches the component, as with a file that no unit reads.
+	EnvLikely bool
 	// Config holds configuration that reaches the component without a file of
 	// its own, as kubeadm's does. Later documents override earlier ones.
 	Config []Document
@@ -83,7 +85,7 @@ type Launch struct {
 	Disk *Disk
 	// Container is nil for a component that runs on the host.
 	Container *Container
-	// Version is the Kubernetes version that the files state, as in an image tag.
+	// Version is the version of the component's product that the files state, as in an image tag.
 	Version source.Text
 	Remarks []Remark
 }

@@ -11,7 +11,7 @@ import (
 // The top-level keys of the rule input.
 const (
 	settingRoots = "flags config gates documents facts kubeconfigs container env peers cluster"
-	inputKeys    = settingRoots + " written schemaVersion component minor version target closed launcher provider command traits node"
+	inputKeys    = settingRoots + " written schemaVersion component minor version release target closed launcher provider command traits node"
 )
 
 // CheckInputKey refuses a key that no input has. A rule that reads one would silently never fire.

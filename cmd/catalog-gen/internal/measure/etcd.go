@@ -79,8 +79,7 @@ func etcdFlag(flag inspect.Flag, help string, all []inspect.Flag) tables.Attribu
 	return attributes
 }
 
-// decodes reports whether etcd decodes a file that gives a value to the key at a path. The file
-// is then refused for a timeout, so that etcd does not start.
+// decodes reports whether etcd decodes a file that gives a value to the key at a path.
 func (r *runner) decodes(path, value string) bool {
 	result := r.run(inspect.Etcd, etcdFile(path, value), "--config-file="+sandbox.Input)
 	return !strings.Contains(result.Stderr+result.Stdout, "cannot unmarshal")
@@ -98,5 +97,9 @@ func etcdFile(path, value string) string {
 			value = "{" + value + "}"
 		}
 	}
-	return "data-dir: /missing/data\nheartbeat-interval: 60000\nelection-timeout: 60000\n" + value + "\n"
+	if path == "data-dir" {
+		return "election-timeout: 60000\n" + value + "\n"
+	}
+	// Some keys are decoded after the others have been validated, but before the folder is opened.
+	return "data-dir: /dev/null\n" + value + "\n"
 }

@@ -98,6 +98,16 @@ func VersionIn(text source.Text) source.Text {
 	return source.Text{}
 }
 
+// EtcdVersionIn finds the version in the path of etcd's program, such as /opt/etcd-v3.5.21/etcd.
+func EtcdVersionIn(c catalog.Component, program source.Text) source.Text {
+	for version := range catalog.EtcdProduct.VersionsIn(program.String()) {
+		if c == catalog.Etcd && strings.HasSuffix(strings.TrimRight(program.String()[:version.Start], "-_/"), string(c)) {
+			return program.Slice(version.Start, version.End)
+		}
+	}
+	return source.Text{}
+}
+
 // ProgramName is the last element of a path, less a hole that stands for its folder.
 func ProgramName(program string) string {
 	name := path.Base(program)

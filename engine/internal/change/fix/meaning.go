@@ -49,6 +49,9 @@ var choices = map[catalog.Component]map[string]string{
 		"algorithm-provider": "DefaultProvider", "hard-pod-affinity-symmetric-weight": "1", "lock-object-name": "kube-scheduler",
 		"lock-object-namespace": "kube-system", "policy-config-file": "", "policy-configmap": "", "scheduler-name": "default-scheduler",
 	},
+	catalog.Etcd: {
+		"ca-file": "", "discovery": "", "enable-v2": "false", "experimental-enable-v2v3": "", "log-output": "default", "peer-ca-file": "", "proxy": "off",
+	},
 	catalog.KubeProxy: {"cleanup-iptables": "false", "conntrack-max": ""},
 	catalog.Kubelet: {
 		"allow-privileged": "true", "azure-container-registry-config": "", "container-runtime": "remote", "experimental-qos-reserved": "",
@@ -60,7 +63,7 @@ var choices = map[catalog.Component]map[string]string{
 // checkChoice notes a risk if a component that refuses a flag would, without it, start and do something else than was asked.
 func (p *planner) checkChoice(u use) {
 	usual, isChoice := choices[p.Name][u.name()]
-	if _, exists := catalog.Flags(p.Name, p.Minor)[u.name()]; exists || !isChoice {
+	if _, exists := catalog.Flags(p.Name, p.OwnMinor())[u.name()]; exists || !isChoice {
 		return
 	}
 	given := "true"

@@ -59,7 +59,7 @@ func (p *planner) moveFlag(u use, field []string) error {
 	// The file may take a zero for no value.
 	p.change.unseen = strings.Trim(value.Text, "0.s") == "" && len(value.Items)+len(value.Fields) == 0
 	p.idleIf(func(c *effective.Component) bool {
-		return catalog.Flags(c.Name, c.Minor)[name].Field == strings.Join(field, ".")
+		return catalog.Flags(c.Name, c.OwnMinor())[name].Field == strings.Join(field, ".")
 	})
 	inForce := p.GivesField(name)
 	if name == gatesFlag {

@@ -127,6 +127,8 @@ func (p *planner) edit(e rules.Edit) error {
 		return p.add(path, e.Value)
 	case given == nil:
 		return errNotWritten
+	case p.isVariable(given.Origin):
+		return p.editVariable(given.Origin, e)
 	case path[0] == effective.Facts && given.Key.Len() == 0 && given.Words == nil && given.Parent == nil:
 		return p.editText(given, e)
 	}

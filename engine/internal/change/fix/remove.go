@@ -19,7 +19,7 @@ func (p *planner) remove(path []string, given *setting.Setting) error {
 		return p.removeFlag(path[1])
 	}
 	layers := p.layersOf(given)
-	if gate, exists := catalog.Gates(p.Name, p.Minor)[given.Key.String()]; exists && !gate.Locked {
+	if gate, exists := catalog.Gates(p.Name, p.OwnMinor())[given.Key.String()]; exists && !gate.Locked {
 		p.removedGates = map[string]bool{gate.Name: layers[len(layers)-1].Text == "true"}
 	}
 	for _, layer := range layers {

@@ -64,6 +64,8 @@ func (p *planner) add(path []string, value any) error {
 	switch section := path[0]; {
 	case p.Launch.Traits.FixedKeys && section != effective.Documents:
 		return errFixedKeys
+	case p.readsEtcdFile():
+		return errBesideFile
 	case section == effective.Flags && len(path) == 2:
 		p.mayChangeFlag(path[1])
 		return p.addFlag(path[1], value)

@@ -144,7 +144,7 @@ func (c comparison) fields(prefix string, root, given *setting.Setting, was, is 
 func (c comparison) flags(was, is map[string]any) []shift {
 	var shifts []shift
 	for _, name := range differing(was, is) {
-		flag := catalog.Flags(c.now.Name, c.now.Minor)[name]
+		flag := catalog.Flags(c.now.Name, c.now.OwnMinor())[name]
 		if flag.Field == "" && !flag.Deprecated && unset(c.now.Section(effective.Flags), name) {
 			shifts = append(shifts, c.value("--"+name, source.Span{}, asJSON(was[name]), asJSON(is[name]))...)
 		}

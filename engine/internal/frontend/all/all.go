@@ -9,6 +9,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/frontend/clusterapi"
 	"github.com/kubevet/kubevet/engine/internal/frontend/component"
 	"github.com/kubevet/kubevet/engine/internal/frontend/eks"
+	"github.com/kubevet/kubevet/engine/internal/frontend/etcd"
 	"github.com/kubevet/kubevet/engine/internal/frontend/k0s"
 	"github.com/kubevet/kubevet/engine/internal/frontend/k3s"
 	"github.com/kubevet/kubevet/engine/internal/frontend/kind"
@@ -51,6 +52,7 @@ var FrontEnds = sync.OnceValue(func() *frontend.List {
 		minikube.FrontEnd,
 		rke1.FrontEnd,
 		openshift.FrontEnd,
+		etcd.FrontEnd,
 		nested.FrontEnd,
 		unread.FrontEnd,
 	)

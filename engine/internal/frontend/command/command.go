@@ -26,9 +26,11 @@ type Command struct {
 	Program source.Text
 	Args    []source.Text
 	Env     map[string]source.Text
+	// EnvOpen says that it may get more variables than those.
+	EnvOpen bool
 	// Container is set if the command line itself starts one, as docker run does.
 	Container *model.Container
-	// Version is the Kubernetes version in the image's tag or the program's path.
+	// Version is that of the component's product in the image's tag or the program's path.
 	Version source.Text
 	// OtherFiles says that the component may see files that its container does
 	// not mount, because a script runs first or a wrapper changes the root.
@@ -96,7 +98,7 @@ func (c context) run(component catalog.Component, program source.Text, args []so
 	}
 	c.Component, c.Program, c.Args = component, program, args
 	if !component.HasKubernetesVersion() {
-		c.Version = source.Text{}
+		c.Version = naming.EtcdVersionIn(component, program)
 	} else if c.Version.Len() == 0 && naming.Program(program.String()) != "" {
 		c.Version = naming.VersionIn(program)
 	}
@@ -105,12 +107,12 @@ func (c context) run(component catalog.Component, program source.Text, args []so
 
 func onlyPrints(arg source.Text) bool {
 	switch name, value, given := strings.Cut(arg.String(), "="); name {
-	case "--help", "-h", "--cleanup":
+	case "--help", "-help", "-h", "--cleanup":
 		on, _ := strconv.ParseBool(value)
 		return on || !given
 	case "--write-config-to":
 		return value != "" || !given
-	case "--version":
+	case "--version", "-version":
 		return !given || value == "true" || value == "raw"
 	}
 	return false
@@ -180,8 +182,14 @@ func (c context) unread(words []source.Text, why *source.Error) []Command {
 
 func (c context) calls(calls []shell.Call) []Command {
 	var found []Command
+	var unset []source.Text
 	for _, call := range calls {
-		inner := c.with(call.Env)
+		if call.Words[0].String() == "unset" {
+			unset = append(unset, call.Words[1:]...)
+		}
+		inner := c.with(slices.DeleteFunc(slices.Clone(call.Inherited), func(a shell.Assignment) bool {
+			return !strings.HasPrefix(a.Name.String(), catalog.Etcd.Descriptor().EnvPrefix)
+		})).without(unset).with(call.Env)
 		inner.Conditional = c.Conditional || call.Conditional
 		found = append(found, inner.line(call.Words)...)
 	}

@@ -14,6 +14,7 @@ type containerRun struct {
 	model.Container
 	entryPoint []source.Text
 	env        map[string]source.Text
+	envOpen    bool
 }
 
 // engine follows docker run, podman run and nerdctl run.
@@ -29,7 +30,7 @@ func (c context) engine(args []source.Text) []Command {
 	}
 	run.Image = args[0]
 	_, c.Version, run.Stock = naming.Image(run.Image)
-	c.Container, c.Env, c.OtherFiles = &run.Container, run.env, false
+	c.Container, c.Env, c.EnvOpen, c.OtherFiles = &run.Container, run.env, run.envOpen, false
 	if len(run.entryPoint) > 0 {
 		return c.line(append(run.entryPoint, args[1:]...))
 	}
@@ -64,7 +65,7 @@ func (r *containerRun) options(args []source.Text, hostEnv map[string]source.Tex
 			if isImage(args) {
 				break
 			}
-			r.MountsOpen, args = true, args[1:]
+			r.MountsOpen, r.envOpen, args = true, true, args[1:]
 			continue
 		}
 		name, value, inline := word.Cut("=")
@@ -107,7 +108,11 @@ func (r *containerRun) option(name string, value source.Text, hostEnv map[string
 			r.env[variable.String()] = given
 		} else if inherited, ok := hostEnv[variable.String()]; ok {
 			r.env[variable.String()] = inherited
+		} else {
+			r.envOpen = true
 		}
+	case "--env-file", "--env-host":
+		r.envOpen = true
 	case "-v", "--volume":
 		r.mount(volume(value))
 	case "--mount":

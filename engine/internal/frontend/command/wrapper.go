@@ -11,7 +11,7 @@ import (
 func (c context) wrapped(w shell.Wrapper, args []source.Text) []Command {
 	words, env := w.Split(args)
 	c.OtherFiles = c.OtherFiles || w.Reroots
-	return c.with(env).line(words)
+	return c.without(w.Unsets(args[:len(args)-len(words)])).with(env).line(words)
 }
 
 // Unwrap takes wrappers such as sudo off a command line, and returns what is left with its environment.

@@ -157,6 +157,7 @@ func (n *node) launch(line *commandLine) *model.Launch {
 	switch {
 	case component == catalog.Etcd:
 		launch.Extent, launch.Why = model.Part, string(s.product)+" writes the rest of its configuration"
+		launch.Config, launch.Args = []model.Document{etcdFile(launch.Args)}, nil
 	case component == catalog.Kubelet && line.release.minor >= kubeletFileSince:
 		launch.Config = []model.Document{s.kubeletDefaults()}
 		launch.Traits.ConfigPlace = "a .conf file in " + source.Display(s.fill("{data-dir}/agent/etc/kubelet.conf.d").String())

@@ -52,9 +52,14 @@ func (r run) pod(component catalog.Component, section field, generated line) *mo
 	}
 	launch.Args = generated.overlaid(extra).words()
 	volumes := r.contain(launch, section)
+	if component == catalog.Etcd {
+		launch.Version = section.get("imageTag").node.Text()
+	}
 	launch.Env = map[string]source.Text{}
 	for _, variable := range section.get("extraEnvs").node.Elements() {
-		launch.Env[variable.Get("name").String()] = variable.Get("value").Text()
+		// The name of a variable looks like a placeholder, and is none.
+		name := source.WithoutGuesses(variable.Get("name").Text(), func(string) bool { return true })
+		launch.Env[name.String()] = variable.Get("value").Text()
 	}
 	if own := r.patches.of(component); len(own) > 0 {
 		r.patchPod(launch, section, volumes, own)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
 	"github.com/kubevet/kubevet/engine/internal/frontend/pod"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
@@ -148,6 +149,9 @@ func (p *podPatching) take(launch, patched *model.Launch, files patchFolder) {
 	}
 	if image := patched.Container.Image; files.holds(image.Span()) {
 		container.Image, container.Stock, launch.Traits.StockBinary = image, patched.Container.Stock, patched.Container.Stock
+		if launch.Component == catalog.Etcd {
+			_, _, launch.Version = naming.SplitImage(image)
+		}
 	}
 }
 

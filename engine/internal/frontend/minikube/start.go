@@ -76,7 +76,7 @@ func newStart(node *model.Node, from *model.File, anchor source.Span, args []sou
 	for _, prefix := range prefixes {
 		component := components[prefix]
 		flags := s.flags[component]
-		if forComponents != nil && component.Descriptor().MeasuredGates && component != catalog.KubeProxy && component != catalog.Kubeadm {
+		if forComponents != nil && component.Descriptor().MeasuredGates && component != catalog.KubeProxy && component != catalog.Kubeadm && component != catalog.Etcd {
 			flags = append(flags, *forComponents)
 		}
 		s.flags[component] = s.Remarks.LastOfEach(flags, func(flag model.Arg) source.Text {

@@ -57,8 +57,8 @@ func (p *pod) container(spec *yaml.Node) {
 	var commands []command.Command
 	if explicit {
 		commands = command.Recognise(words, env)
-	} else if len(words) > 0 {
-		commands = command.InImage(image, words, env)
+	} else {
+		commands = slices.DeleteFunc(command.InImage(image, words, env), func(c command.Command) bool { return len(words) == 0 && !c.Configures() })
 	}
 	if len(commands) == 0 && len(words) > 0 && strings.HasPrefix(words[0].String(), "-") && image.Len() == 0 {
 		// A patch adds flags to a container that it knows only by name.
@@ -111,6 +111,8 @@ func (p *pod) launch(spec *yaml.Node, c command.Command) *model.Launch {
 	case spec.Get("command") == nil && !stock:
 		launch.Extent, launch.Why = model.Likely, "the image's entry point may add arguments"
 	}
+	c.EnvOpen = c.EnvOpen || spec.Get("envFrom") != nil || spec.Get("env") != nil && (spec.Get("env").Open || spec.Get("env").Is(yaml.Unknown))
+	c.LimitExtent(launch)
 	if launch.Remarks = p.unexpanded(spec); p.static && launch.Extent != model.Part {
 		launch.Remarks = append(launch.Remarks, p.mountFaults(spec)...)
 	}

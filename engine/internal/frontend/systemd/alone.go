@@ -85,7 +85,7 @@ func (r *readers) envFile(file *model.File) []*model.Launch {
 			continue
 		}
 		l := loneLaunch(file, v.component, v.anchor)
-		l.Args, l.Env, l.Remarks = v.args, env.values, v.remarks
+		l.Args, l.Env, l.EnvLikely, l.Remarks = v.args, env.values, true, v.remarks
 		l.Extent, l.Why = model.Part, "no unit in the tree reads "+file.Name
 		if i, whole := env.last["DAEMON_ARGS"]; whole && v.component == named {
 			l.Extent, l.Anchor = model.Likely, env.history[i].Name.Span()
@@ -193,7 +193,7 @@ func script(file *model.File) model.Set {
 		if found.Unread != nil {
 			set.Broken = append(set.Broken, found.Unread)
 		}
-		if !slices.ContainsFunc(found.Args, isFlag) {
+		if !found.Configures() {
 			continue
 		}
 		l := loneLaunch(file, found.Component, found.Program)
@@ -201,6 +201,7 @@ func script(file *model.File) model.Set {
 		// The condition may well be about the version.
 		l.Dormant, l.Conditional = found.Conditional, found.Conditional
 		l.Extent, l.Why = model.Likely, "a script starts it"
+		found.LimitExtent(l)
 		set.Launches = append(set.Launches, l)
 	}
 	return set

@@ -150,6 +150,7 @@ func (s *starter) launch(c systemd.Command) {
 		l.Dormant = l.Dormant || found.Conditional
 		l.Args, l.Remarks = explain(found.Args, s.env, found.Component, line.joined)
 		s.setExtent(l, line)
+		found.LimitExtent(l)
 		if found.Unread != nil {
 			s.Broken = append(s.Broken, found.Unread)
 		}
@@ -184,7 +185,7 @@ func (s *starter) newLaunch(component catalog.Component, from *model.File, ancho
 func (s *starter) launchVariables() {
 	for _, v := range flagVariables(s.env, s.component(), len(s.service.Start) == 0 || len(s.service.Start[0].Args) == 0) {
 		l := s.newLaunch(v.component, s.files[len(s.files)-1], v.anchor)
-		l.Args, l.Remarks = v.args, v.remarks
+		l.Args, l.Remarks, l.EnvLikely = v.args, v.remarks, true
 		l.Extent, l.Why = model.Part, "its command line is not in the tree"
 	}
 	component := s.component()

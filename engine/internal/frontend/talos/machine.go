@@ -171,6 +171,9 @@ func (m *machine) part(g given, minor catalog.Minor, releases distribution.Run) 
 		Component: g.component, Anchor: g.key, Image: g.node.Get("image").Text(), Version: g.version(),
 		Config: m.documentsOf(g, minor, releases),
 	}
+	if g.component == catalog.Etcd {
+		_, _, part.Version = naming.SplitImage(part.Image)
+	}
 	if key := g.configKeyIn(g.place); key != "" {
 		part.ConfigPlace = below(g.place, key)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/rules/suggest"
 )
 
@@ -57,7 +58,7 @@ func (l list) isPassedOn(key string) bool {
 
 // meant returns the component's names, on any minor, that those of the list are or misspell.
 func (l list) meant(component catalog.Component) (meant []string) {
-	if !component.Descriptor().IsDaemon() {
+	if !signs.IsKubernetes(component) {
 		return nil
 	}
 	own := l.namesOf(component)

@@ -44,6 +44,9 @@ func (p *parser) unknown(origin setting.Origin) {
 			last.Replacement = cmp.Or(p.known[strings.TrimPrefix(name, "experimental-")].Name, last.Replacement)
 		}
 		fact.With("replacement", p.known[last.Replacement].Name).With("field", last.Field)
+		if last.Gate != "" {
+			fact.With("gate", last.Gate)
+		}
 	case slip != "":
 		fact.With("suggestion", meant).WithBool("sure", true).WithList("owners", nil)
 	default:
@@ -60,7 +63,7 @@ func (p *parser) slip(written, name, dashed string) (meant string, cause setting
 	switch meant = p.known[dashed].Name; {
 	case meant == "":
 		return "", ""
-	case written != "--"+name:
+	case written != "--"+name && (written != "-"+name || !p.usesGoFlags()):
 		return meant, "dashes"
 	default:
 		return meant, "underscores"

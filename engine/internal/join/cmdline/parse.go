@@ -98,7 +98,7 @@ func (p *parser) detachedValue() (source.Text, bool) {
 func (p *parser) flag(arg model.Arg) {
 	key, value, hasValue := arg.Cut("=")
 	origin := setting.Origin{Key: key, Value: value, Words: []source.Text{arg.Text}, Generated: arg.Generated}
-	name, long := strings.CutPrefix(key.String(), "--")
+	name, long := p.longName(key.String())
 	switch {
 	case !key.Known():
 		p.line.Patterns = append(p.line.Patterns, strings.TrimLeft(name, "-"))
@@ -132,7 +132,7 @@ func (p *parser) flag(arg model.Arg) {
 
 func (p *parser) lookUp(name string) (catalog.Flag, bool) {
 	flag, known := p.known[name]
-	if !known && p.command == "" && (p.component == catalog.Kubelet || p.minor >= underscoresSince) {
+	if !known && p.command == "" && !p.usesGoFlags() && (p.component == catalog.Kubelet || p.minor >= underscoresSince) {
 		flag, known = p.known[strings.ReplaceAll(name, "_", "-")]
 	}
 	return flag, known
@@ -171,10 +171,14 @@ func (p *parser) use(given Given, hasValue bool) {
 	if value.Kind != setting.Unknown || !given.Value.Known() {
 		p.noteSwallowed(given)
 	}
+	p.noteQuotes(given, value)
+	p.line.Flags.Fields[given.Flag.Name] = p.repeat(given, p.line.Flags.Fields[given.Flag.Name], value)
+}
+
+func (p *parser) noteQuotes(given Given, value *setting.Setting) {
 	if text := value.Text; value.Kind == setting.String && len(text) > 2 && strings.ContainsAny(text[:1], `"'`) && text[0] == text[len(text)-1] {
 		p.facts.Add("quotedValues", given.Origin).With("name", given.Flag.Name).With("value", text)
 	}
-	p.line.Flags.Fields[given.Flag.Name] = p.repeat(given, p.line.Flags.Fields[given.Flag.Name], value)
 }
 
 // joinedTypes are the types of flags that rules get as one text, and whose uses add up as if commas stood between them.
@@ -185,7 +189,7 @@ func (p *parser) repeat(given Given, earlier, later *setting.Setting) *setting.S
 	switch {
 	case earlier == nil:
 		return later
-	case earlier.Kind == setting.List && later.Kind == setting.List:
+	case earlier.Kind == setting.List && later.Kind == setting.List && !p.usesGoFlags():
 		later.Items, later.Open = append(earlier.Items, later.Items...), earlier.Open || later.Open
 		return later
 	case earlier.Kind == setting.Map && later.Kind == setting.Map:

@@ -14,7 +14,7 @@ import (
 
 func parse(component catalog.Component, words string) (Line, setting.Facts) {
 	facts := setting.NewFacts()
-	return Parse(component, 34, model.Args(sourcetest.Text("args", words).Split(" ")), facts), facts
+	return Parse(component, min(34, component.Minors().To), model.Args(sourcetest.Text("args", words).Split(" ")), facts), facts
 }
 
 func TestValues(t *testing.T) {

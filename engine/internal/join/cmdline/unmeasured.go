@@ -9,7 +9,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/join/setting"
 )
 
-// unmeasuredFlag records a flag of a component whose flags the catalog does not hold, such as etcd.
+// unmeasuredFlag records a flag of a component whose flags the catalog does not hold, such as k3s.
 // It follows Go's own flag package, which takes one dash or two.
 func (p *parser) unmeasuredFlag(origin setting.Origin, hasValue bool) {
 	if !hasValue {

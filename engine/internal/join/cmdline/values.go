@@ -23,7 +23,7 @@ func Default(flag catalog.Flag) *setting.Setting {
 		text = ""
 	}
 	switch flag.Type {
-	case "stringArray", "namedCertKey":
+	case "stringArray", "namedCertKey", "urls", "strings":
 		flag.Type = "stringSlice"
 	case "mapStringString", "stringToString": // some start empty, and refuse an empty value
 		if text == "" {
@@ -42,6 +42,8 @@ func (p *parser) value(given Given) *setting.Setting {
 	switch {
 	case given.Flag.Name == "feature-gates":
 		return p.gates(given)
+	case isPlainList(given.Type):
+		return p.plainList(given)
 	case given.Type == "stringSlice":
 		return p.list(given)
 	case given.Type == "stringArray" || given.Type == "namedCertKey":
@@ -137,7 +139,7 @@ func (p *parser) mistyped(given Given, part setting.Origin, expected string) *se
 // allowed returns the value, or an unknown one if the flag takes only others.
 // A flag that has a field is judged as that field, however it is given.
 func (p *parser) allowed(given Given, value *setting.Setting) *setting.Setting {
-	if given.Allowed == nil || given.Field != "" || !value.Known() || value.Text == "" || slices.Contains(given.Allowed, value.Text) {
+	if given.Allowed == nil || given.Field != "" || !value.Known() || value.Text == "" && !p.usesGoFlags() || slices.Contains(given.Allowed, value.Text) {
 		return value
 	}
 	p.facts.Add("disallowedValues", value.Origin).With("name", given.Flag.Name).With("value", value.Text).

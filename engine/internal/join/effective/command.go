@@ -18,7 +18,7 @@ func (c *Component) KnownFlags() map[string]catalog.Flag {
 	if command := c.Launch.Command; command != "" {
 		return command.Flags(c.Minor)
 	}
-	return catalog.Flags(c.Name, c.Minor)
+	return catalog.Flags(c.Name, c.OwnMinor())
 }
 
 // FlagHistory returns the eras of a flag of the component, or of its command.
@@ -33,7 +33,7 @@ func (j *joiner) parse(args []model.Arg) cmdline.Line {
 	if command := j.Launch.Command; command != "" {
 		return cmdline.ParseCommand(command, j.Minor, args, j.facts)
 	}
-	return cmdline.Parse(j.Name, j.Minor, args, j.facts)
+	return cmdline.Parse(j.Name, j.OwnMinor(), args, j.facts)
 }
 
 // takeFromFlags gives the fields of a document that flags stand for the values and origins of those flags.

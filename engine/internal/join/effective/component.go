@@ -29,8 +29,10 @@ const (
 
 // Component is the effective configuration of one launch on one minor.
 type Component struct {
-	Name   catalog.Component
-	Minor  catalog.Minor
+	Name  catalog.Component
+	Minor catalog.Minor
+	// Etcd is the version of an etcd, and zero for any other component.
+	Etcd   model.EtcdVersion
 	Launch *model.Launch
 	// ID is the launch's, and is set by the pipeline.
 	ID model.LaunchID
@@ -53,6 +55,7 @@ type Component struct {
 	// Target is the whole range of minors that the user set, or zero.
 	Target struct{ From, To catalog.Minor }
 
+	index     *locate.Index
 	onWindows bool
 	defaults  defaults
 	shared    [views]struct {
@@ -64,7 +67,6 @@ type Component struct {
 // joiner holds what the steps of [Join] share.
 type joiner struct {
 	*Component
-	index *locate.Index
 	facts setting.Facts
 	line  cmdline.Line
 	flags *setting.Setting
@@ -72,8 +74,17 @@ type joiner struct {
 
 // Join works out a launch's effective configuration.
 func Join(launch *model.Launch, minor catalog.Minor, index *locate.Index) *Component {
-	c := &Component{Name: launch.Component, Minor: minor, Launch: launch, Root: setting.NewObject(), Files: slices.Clone(launch.Files)}
-	j := joiner{Component: c, index: index.Preferring(launch.Installed), facts: setting.NewFacts()}
+	c := &Component{Name: launch.Component, Minor: minor, Launch: launch, index: index.Preferring(launch.Installed)}
+	if c.Name == catalog.Etcd {
+		c.Etcd = etcdVersion(launch, minor, index)
+	}
+	return c.join()
+}
+
+func (c *Component) join() *Component {
+	launch := c.Launch
+	c.Root, c.Files = setting.NewObject(), slices.Clone(launch.Files)
+	j := joiner{Component: c, facts: setting.NewFacts()}
 	c.Root.Fields[Facts] = j.facts.Setting
 	j.use(launch.From)
 	for _, file := range launch.Patches {

@@ -26,7 +26,7 @@ func (j *joiner) joinDocuments() {
 	documents.Open, kubeconfigs.Open = j.Name != catalog.Kubeadm, true
 	j.Root.Fields[Documents], j.Root.Fields[Kubeconfigs] = documents, kubeconfigs
 	for _, document := range j.Launch.Config {
-		if document.Kind == j.Name.ConfigKind() && document.Kind != "" {
+		if document.Kind == j.Name.ConfigKind() && document.Kind != "" || document.Kind == model.EtcdConfiguration {
 			continue
 		}
 		value := j.decodeOwn(canonical(document))
@@ -68,6 +68,9 @@ func canonical(document model.Document) model.Document {
 
 // holds reports whether a file is one of the kinds, so that its name may stand for its path.
 func holds(file *model.File, kinds []string) bool {
+	if slices.Contains(kinds, model.EtcdConfiguration) {
+		return isEtcdFile(file)
+	}
 	if len(file.Documents) == 0 {
 		return file.Broken != nil && slices.ContainsFunc(kinds, func(kind string) bool { return strings.Contains(file.Text.String(), kind) })
 	}
@@ -103,6 +106,9 @@ func (j *joiner) documentOf(file *model.File, named namedFile) (model.Document, 
 	if named.name == dropInFlag || path.IsAbs(named.path) && strings.HasSuffix("/"+file.Path, named.path) {
 		// This is the very file that the component reads, and no patch for it.
 		document.Partial = document.Partial && (document.Node.Open || file.Caveat == model.Templated)
+	}
+	if slices.Contains(named.kinds, model.EtcdConfiguration) && document.Node.Is(yaml.Map) {
+		document.Kind = cmp.Or(document.Kind, model.EtcdConfiguration)
 	}
 	if slices.Contains(named.kinds, tracingKind) {
 		// The API server decodes this file into its type, which supplies what the file does not say.

@@ -17,7 +17,7 @@ var extentCertainties = [...]setting.Certainty{model.Whole: setting.Certain, mod
 // Starts reports whether a launch runs its component, rather than asking it for help or its version.
 func Starts(launch *model.Launch) bool {
 	return !slices.ContainsFunc(launch.Args, func(arg model.Arg) bool {
-		return slices.Contains([]string{"-h", "--help", "--version", "--version=true", "--version=raw"}, arg.String())
+		return slices.Contains([]string{"-h", "--help", "-help", "-version", "--version", "--version=true", "--version=raw"}, arg.String())
 	})
 }
 
@@ -25,7 +25,16 @@ func (j *joiner) joinFlags() {
 	j.line = j.parse(j.argsWithKeywords(j.boundedArgs()))
 	j.flags = j.line.Flags
 	j.Root.Fields[Flags] = j.flags
-	j.defaults.flags = flagDefaults(j.Name, j.Minor)
+	j.defaults.flags = flagDefaults(j.Name, j.OwnMinor())
+	for _, given := range j.line.Given {
+		j.noteFlag(given)
+	}
+	if j.Name == catalog.Etcd {
+		if j.joinEtcdFile() {
+			return
+		}
+		j.applyVariables()
+	}
 
 	if j.flags.Certainty = extentCertainties[j.Launch.Extent]; j.flags.Certainty != setting.Certain {
 		j.open(cmp.Or(j.Launch.Why, "the tree holds only a part of its command line"))
@@ -38,13 +47,6 @@ func (j *joiner) joinFlags() {
 	}
 	for _, name := range j.Launch.Unseen {
 		j.mask(strings.TrimLeft(name, "-"))
-	}
-	// A configuration file that has no kind is not read, and takes the place of the flags.
-	if d := j.Name.Descriptor(); d.ConfigFlag != "" && d.ConfigKind == "" && j.flags.Get(d.ConfigFlag) != nil {
-		j.unseenFlags(string(j.Name) + " takes its settings from --" + d.ConfigFlag)
-	}
-	for _, given := range j.line.Given {
-		j.noteFlag(given)
 	}
 }
 
@@ -59,7 +61,7 @@ func (j *joiner) maskPattern(pattern string) {
 		j.unseenFlags("the name of the flag --" + pattern + " is not known")
 		return
 	}
-	for name := range catalog.Flags(j.Name, j.Minor) {
+	for name := range catalog.Flags(j.Name, j.OwnMinor()) {
 		if source.CouldEqual(pattern, name) {
 			j.mask(name)
 		}
@@ -68,7 +70,7 @@ func (j *joiner) maskPattern(pattern string) {
 
 // mask makes a flag unknown if it is not given. Having no name, it does not count as written.
 func (j *joiner) mask(name string) {
-	if _, exists := catalog.Flags(j.Name, j.Minor)[name]; exists && j.flags.Fields[name] == nil {
+	if _, exists := catalog.Flags(j.Name, j.OwnMinor())[name]; exists && j.flags.Fields[name] == nil {
 		j.flags.Fields[name] = &setting.Setting{}
 	}
 }
@@ -79,11 +81,22 @@ func (j *joiner) noteFlag(given cmdline.Given) {
 	if given.Value.Known() {
 		arg.With("value", given.Value.String())
 	}
+	if j.Name == catalog.Etcd {
+		j.noteEtcdFlag(given)
+	}
+	j.noteDeprecated(given)
+}
+
+func (j *joiner) noteDeprecated(given cmdline.Given) {
+	name := given.Flag.Name
 	// A name that no file holds is a tool's choice, even if the value is the user's.
 	if !given.Deprecated || given.Generated || given.Key.Span().IsZero() || slices.Contains(j.Launch.Stock, name) || catalog.IsCustomary(j.Name, name, j.Minor) {
 		return
 	}
-	removal, _, _ := j.FlagHistory(name).Removed(catalog.Newest())
-	j.facts.Add("deprecatedFlags", given.KeyOnly()).With("name", name).With("field", given.Field).
+	removal, _, _ := j.FlagHistory(name).Removed(j.Name.Minors().To)
+	fact := j.facts.Add("deprecatedFlags", given.KeyOnly()).With("name", name).With("field", given.Field).
 		With("replacement", given.Replacement).WithMinor("removal", removal)
+	if given.Gate != "" {
+		fact.With("gate", given.Gate)
+	}
 }

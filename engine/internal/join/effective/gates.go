@@ -21,11 +21,11 @@ func (j *joiner) joinGates() {
 	if given != nil && (given.Open || given.Kind != setting.Map) {
 		gates.Certainty = setting.Uncertain
 	}
-	known := catalog.Gates(j.Name, j.Minor)
+	known := catalog.Gates(j.Name, j.OwnMinor())
 	if emulated := j.flags.Get("emulated-version").Elements(); len(emulated) > 0 {
 		gates.Certainty, known = setting.Uncertain, j.emulatedGates(emulated[len(emulated)-1])
 	} else {
-		j.defaults.gates = gateDefaults(j.Name, j.Minor)
+		j.defaults.gates = gateDefaults(j.Name, j.OwnMinor())
 	}
 	for _, name := range given.Keys() {
 		value := *given.Fields[name]
@@ -81,7 +81,7 @@ func (j *joiner) givenGates() (*setting.Setting, setting.Certainty) {
 
 func (j *joiner) noteAbsentGate(value *setting.Setting) {
 	history := catalog.GateHistory(j.Name, value.Name)
-	absence := setting.AbsenceOf(history, j.Minor)
+	absence := setting.AbsenceOf(history, j.OwnMinor())
 	if absence.Cause == setting.Removed {
 		last := history[len(history)-1].Fact
 		j.facts.Add("removedGates", value.KeyOnly()).With("name", value.Name).Because(absence).
@@ -95,13 +95,13 @@ func (j *joiner) noteAbsentGate(value *setting.Setting) {
 		}
 	}
 	j.facts.Add("unknownGates", value.KeyOnly()).With("name", value.Name).Because(absence).
-		Suggesting(value.Name, maps.Keys(catalog.Gates(j.Name, j.Minor))).WithList("owners", owners)
+		Suggesting(value.Name, maps.Keys(catalog.Gates(j.Name, j.OwnMinor()))).WithList("owners", owners)
 }
 
 func (j *joiner) noteGate(gate catalog.Gate, value *setting.Setting) {
 	fact := func(kind string, origin setting.Origin) setting.Fact {
 		origin.Name = value.Name
-		removal, _, _ := catalog.GateHistory(j.Name, gate.Name).Removed(catalog.Newest())
+		removal, _, _ := catalog.GateHistory(j.Name, gate.Name).Removed(j.Name.Minors().To)
 		return j.facts.Add(kind, origin).With("name", gate.Name).With("stage", gate.Stage).
 			WithBool("default", gate.Default).WithMinor("removal", removal)
 	}
@@ -109,7 +109,7 @@ func (j *joiner) noteGate(gate catalog.Gate, value *setting.Setting) {
 	for _, use := range append(slices.Clip(value.Overrode), value) {
 		if gate.Locked && use.Kind == setting.Bool && use.Text != strconv.FormatBool(gate.Default) {
 			refused = true
-			fact("lockedGates", use.Origin).WithBool("overridden", use != value).WithMinor("since", lockedSince(j.Name, gate.Name, j.Minor))
+			fact("lockedGates", use.Origin).WithBool("overridden", use != value).WithMinor("since", lockedSince(j.Name, gate.Name, j.OwnMinor()))
 		}
 	}
 	if refused {

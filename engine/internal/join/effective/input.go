@@ -33,6 +33,8 @@ func (c *Component) input(v view) map[string]any {
 	input["schemaVersion"] = int64(InputSchemaVersion)
 	input["component"] = string(c.Name)
 	input["minor"], input["version"] = int64(c.Minor), c.Minor.String()
+	release := c.Release()
+	input["release"] = map[string]any{"product": string(release.Product), "minor": int64(release.Minor), "version": release.String(), "origin": string(c.Etcd.Origin)}
 	input["closed"] = c.Closed()
 	input["launcher"], input["provider"] = string(c.Launch.Launcher), string(c.Launch.Provider)
 	traits := c.Launch.Traits

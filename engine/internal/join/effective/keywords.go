@@ -39,7 +39,7 @@ func (j *joiner) argsWithKeywords(args []model.Arg) []model.Arg {
 }
 
 func (j *joiner) flagKeywords(name string, value source.Text) source.Text {
-	switch flag := catalog.Flags(j.Name, j.Minor)[name]; {
+	switch flag := catalog.Flags(j.Name, j.OwnMinor())[name]; {
 	case name == "register-with-taints":
 		// Only the effect, after the colon, is a choice.
 		var taints source.Builder

@@ -13,6 +13,9 @@ import (
 // A kubeconfig has none, as any component may read it. Nor have kubeadm's kinds, which describe a cluster.
 func Reader(document model.Document) catalog.Component {
 	group, kind := document.Group, canonical(document).Kind
+	if kind == model.EtcdConfiguration {
+		return catalog.Etcd
+	}
 	if group == "" {
 		return ""
 	}

@@ -19,6 +19,9 @@ var mentionedFlag = sync.OnceValue(func() *regexp.Regexp {
 // Respell writes the flags in a built-in rule's message as the user of the launcher does. A flag
 // that the user has not written is said, where it is last named, to go into the launcher's list.
 func (c *Component) Respell(message string) string {
+	if c.Name == catalog.Etcd {
+		message = c.respellEtcd(message)
+	}
 	spelling := c.Launch.Spelling
 	if spelling == nil {
 		return message
@@ -30,7 +33,7 @@ func (c *Component) Respell(message string) string {
 	done := 0
 	for _, at := range mentionedFlag().FindAllStringSubmatchIndex(message, -1) {
 		name, nameAndValue := message[at[4]:at[5]], message[at[4]:at[1]]
-		_, known := catalog.Flags(c.Name, c.Minor)[name]
+		_, known := catalog.Flags(c.Name, c.OwnMinor())[name]
 		out.WriteString(message[done:at[3]])
 		switch done = at[1]; {
 		case c.isItem(name) && !c.Launch.Traits.FixedKeys:

@@ -31,7 +31,7 @@ func (c *Component) Values() map[Value]bool {
 		}
 	}
 	for name, gate := range c.Section(Gates).Fields {
-		values.add(GatesField+"."+name, gate, gate.Text == fmt.Sprint(catalog.Gates(c.Name, c.Minor)[name].Default))
+		values.add(GatesField+"."+name, gate, gate.Text == fmt.Sprint(catalog.Gates(c.Name, c.OwnMinor())[name].Default))
 	}
 	if config != nil && config.Certainty != setting.Uncertain {
 		values.addFields("", config, c.defaults.config)
@@ -48,7 +48,7 @@ func (c *Component) Values() map[Value]bool {
 
 // GivesField reports whether a flag is given, and its field has its value from it.
 func (c *Component) GivesField(flag string) bool {
-	given, path := c.Root.Get(Flags, flag), catalog.Flags(c.Name, c.Minor)[flag].Field
+	given, path := c.Root.Get(Flags, flag), catalog.Flags(c.Name, c.OwnMinor())[flag].Field
 	field := c.Section(Config).Get(strings.Split(path, ".")...)
 	return given != nil && field.Known() && len(field.Words) > 0 && field.Key.Span() == given.Key.Span()
 }

@@ -60,6 +60,14 @@ func (f Fact) WithMinor(key string, minor catalog.Minor) Fact {
 	return f.put(key, &Setting{Kind: Int, Text: strconv.Itoa(int(minor))})
 }
 
+// WithPatch adds the patch release in which a name comes, if that is not the first of its minor.
+func (f Fact) WithPatch(patch int) Fact {
+	if patch == 0 {
+		return f
+	}
+	return f.put("patch", &Setting{Kind: Int, Text: strconv.Itoa(patch)})
+}
+
 // WithList adds a list of strings.
 func (f Fact) WithList(key string, texts []string) Fact {
 	list := &Setting{Kind: List}

@@ -25,11 +25,11 @@ type Tree interface {
 
 // Index knows which statements reach each path. It searches the tree once, when it is first asked, and is safe for concurrent use.
 // A nil Index knows of none.
-type Index struct{ survey func() *survey }
+type Index struct{ survey, etcdSurvey func() *survey }
 
 // NewIndex reads nothing yet.
 func NewIndex(tree Tree) *Index {
-	return &Index{sync.OnceValue(func() *survey { return newSurvey(tree) })}
+	return &Index{sync.OnceValue(func() *survey { return newSurvey(tree) }), sync.OnceValue(func() *survey { return newEtcdSurvey(tree) })}
 }
 
 // reached is a statement that gets to a path, with the number of folders that it has to go up for that.
@@ -66,6 +66,11 @@ func (s *survey) nearest(name string, of model.Distribution) model.Evidence {
 		feeds := s.flow.feeds(own)
 		found = prefer(found, func(r reached) bool { return r.distance == 0 && r.weight == byUse || feeds(r.variable) })
 	}
+	return choose(found)
+}
+
+// choose returns the surest and nearest of the statements that reach a path.
+func choose(found []reached) model.Evidence {
 	found = prefer(found, func(r reached) bool { return r.weight >= byName })
 	found = prefer(found, func(r reached) bool { return r.weight >= bySample })
 	if len(found) == 0 {

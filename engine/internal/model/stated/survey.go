@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/memo"
 	"github.com/kubevet/kubevet/engine/internal/base/parallel"
+	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/signs"
 )
@@ -46,9 +47,16 @@ type arrival struct {
 }
 
 func newSurvey(tree Tree) *survey {
-	s := &survey{tree: tree, readings: map[string]*reading{}, holds: map[string]holding{}, own: map[string][]statement{}, shelves: map[shelf][]arrival{}}
 	readings := readAll(tree)
-	s.flow = newFlow(readings)
+	flow := newFlow(readings)
+	s := fileStatements(tree, readings, flow.statementsOf)
+	s.flow = flow
+	return s
+}
+
+// fileStatements spreads what some files state over the folders that it reaches.
+func fileStatements(tree Tree, readings []*reading, statementsOf func(*reading) []statement) *survey {
+	s := &survey{tree: tree, readings: map[string]*reading{}, holds: map[string]holding{}, own: map[string][]statement{}, shelves: map[shelf][]arrival{}}
 	for _, r := range readings {
 		s.readings[r.path] = r
 		s.installsKubernetes = s.installsKubernetes || r.holds == holdsCluster || slices.ContainsFunc(r.uses, func(u use) bool { return u.site == ofCluster })
@@ -64,7 +72,7 @@ func newSurvey(tree Tree) *survey {
 	}
 	sources := map[sort][]string{}
 	for _, r := range readings {
-		s.own[r.path] = s.flow.statementsOf(r)
+		s.own[r.path] = statementsOf(r)
 		for i := range s.own[r.path] {
 			for place, entry := range spread(r.path, s.own[r.path][i].of) {
 				a := arrival{&s.own[r.path][i], entry}
@@ -81,7 +89,7 @@ func newSurvey(tree Tree) *survey {
 func readAll(tree Tree) []*reading {
 	paths := slices.DeleteFunc(slices.Clone(tree.Paths()), func(name string) bool { return !mayState(name) })
 	numbered := parallel.Map(paths, func(name string) *reading {
-		return readIf(tree, name, func(text []byte) bool { return hasNumber(string(text)) || mayStateOpenShift(string(text)) })
+		return readIf(tree, name, func(text []byte) bool { return hasNumber(string(text)) || mayStateOpenShift(string(text)) }, read)
 	})
 	if !slices.ContainsFunc(numbered, func(r *reading) bool { return r != nil && len(r.uses)+len(r.definitions) > 0 }) {
 		return nil
@@ -98,11 +106,11 @@ func readAll(tree Tree) []*reading {
 		}
 		return readIf(tree, name, func(text []byte) bool {
 			return signs.ContainsAny(string(bytes.ToLower(text)), subjects)
-		})
+		}, read)
 	}), func(r *reading) bool { return r == nil })
 }
 
-func readIf(tree Tree, name string, test func(text []byte) bool) *reading {
+func readIf(tree Tree, name string, test func(text []byte) bool, read func(*source.File) *reading) *reading {
 	if found, _ := tree.Sniff(name, func(_ string, text []byte) bool { return bytes.IndexByte(text, 0) < 0 && test(text) }); !found {
 		return nil
 	}

@@ -139,7 +139,7 @@ func isRemovedFlag(name string) (removed bool) {
 		if !component.MeasuredFlags {
 			continue
 		}
-		if _, has := catalog.Flags(component.Name, catalog.Newest())[name]; has {
+		if _, has := catalog.Flags(component.Name, component.Name.Minors().To)[name]; has {
 			return false
 		}
 		removed = removed || len(catalog.FlagHistory(component.Name, name)) > 0

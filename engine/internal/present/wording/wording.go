@@ -77,6 +77,10 @@ func Doubt(doubt model.Doubt) string {
 		return "this depends on the version, and the files state " + doubt.Detail
 	case model.NeedsMinorOfClient:
 		return "this depends on the version, and " + doubt.Detail + " is only assumed from kubectl's"
+	case model.NeedsEtcdMinor:
+		return "this depends on the version, and " + doubt.Detail
+	case model.UnmeasuredEtcd:
+		return "the catalog does not have etcd " + doubt.Detail
 	case model.NeedsMinorOfCondition:
 		return "this depends on the version, and the text is used only under a condition"
 	case model.FixesDiffer:

@@ -35,7 +35,7 @@ func Flags(name string) (catalog.Component, func(*eval.Run, eval.Value) source.T
 	// Only a prefix makes an alias Kubernetes' own, and k8s_proxy_args may still be about an HTTP proxy.
 	hasPrefix := rest != strings.ToLower(name) && (subject != "proxy" || strings.HasPrefix(name, "kube_"))
 	isNamed := subject == string(component) || byAlias && hasPrefix
-	if !found || !isNamed || !component.Descriptor().MeasuredFlags {
+	if !found || !isNamed || !component.Descriptor().MeasuredFlags || !component.HasKubernetesVersion() {
 		return "", nil
 	}
 	return component, holds

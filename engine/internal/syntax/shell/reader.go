@@ -171,7 +171,7 @@ func (r *reader) call(call *syntax.CallExpr) []source.Text {
 	for _, a := range call.Assigns {
 		c.Env = append(c.Env, Assignment{Name: r.slice(a.Name), Value: r.text(a.Value)})
 	}
-	if slices.ContainsFunc(c.Words, mayRunScript) {
+	if slices.ContainsFunc(c.Words, readsEnvironment) {
 		c.Inherited = r.inherited(call)
 	}
 	switch name := call.Args[0].Lit(); {
@@ -197,9 +197,10 @@ func (r *reader) call(call *syntax.CallExpr) []source.Text {
 	return c.Words
 }
 
-func mayRunScript(word source.Text) bool {
+// readsEnvironment reports a word that may run another script, or etcd, which takes its settings from variables.
+func readsEnvironment(word source.Text) bool {
 	name := path.Base(word.String())
-	return name == "sh" || name == "bash" || strings.HasSuffix(name, ".sh")
+	return name == "etcd" || name == "sh" || name == "bash" || strings.HasSuffix(name, ".sh")
 }
 
 // inherited returns the variables that are exported at a call. Of very many, it returns the last ones.

@@ -49,7 +49,7 @@ type Call struct {
 	Words []source.Text
 	// Env holds the assignments that stand before the program's name.
 	Env []Assignment
-	// Inherited holds the exported variables, if the call may run another script. One whose value is in doubt is a hole.
+	// Inherited holds the exported variables, if the call may run another script or etcd. One whose value is in doubt is a hole.
 	Inherited []Assignment
 	// Conditional says that the call stands in a branch of an if or a case.
 	Conditional bool

@@ -16,6 +16,8 @@ type Wrapper struct {
 	operands int
 	// assigns says that NAME=value words may precede the program.
 	assigns bool
+	// unsets says that its options may take variables away.
+	unsets bool
 	// Reroots says that the program sees another file system.
 	Reroots bool
 }
@@ -26,7 +28,7 @@ func WrapperNamed(name string) (Wrapper, bool) {
 	case "go-runner", "kube-log-runner":
 		return Wrapper{valued: "log-file log-file-size log-file-age flush-interval"}, true
 	case "env":
-		return Wrapper{valued: "u unset C chdir", assigns: true}, true
+		return Wrapper{valued: "u unset C chdir", assigns: true, unsets: true}, true
 	case "sudo":
 		return Wrapper{valued: "u user g group", assigns: true}, true
 	case "exec":
@@ -53,6 +55,22 @@ func WrapperNamed(name string) (Wrapper, bool) {
 		return Wrapper{valued: "t target", Reroots: true}, true
 	}
 	return Wrapper{}, false
+}
+
+// Unsets returns the variables that the wrapper's own words take out of the environment. A hole stands for all.
+func (w Wrapper) Unsets(words []source.Text) (names []source.Text) {
+	for i, word := range words {
+		switch option, value, joined := word.Cut("="); {
+		case !w.unsets:
+		case option.String() == "-i", option.String() == "--ignore-environment":
+			names = append(names, source.Hole("variables", word.Span()))
+		case option.String() == "--unset" && joined:
+			names = append(names, value)
+		case (option.String() == "-u" || option.String() == "--unset") && i+1 < len(words):
+			names = append(names, words[i+1])
+		}
+	}
+	return names
 }
 
 // Split returns the command line that a wrapper runs, and the variables that it sets.

@@ -32,6 +32,9 @@ func Check(t *testing.T, facts []distribution.Fact) {
 
 func problemOn(fact distribution.Fact, minor catalog.Minor) string {
 	measured := fact.Component.Descriptor().MeasuredFlags
+	if fact.Component == catalog.Etcd {
+		minor = catalog.ShippedEtcd("kubeadm", minor)[0]
+	}
 	switch fact.Effect {
 	case distribution.Sets, distribution.Precedes, distribution.Joins, distribution.Forces:
 		if _, exists := catalog.Flags(fact.Component, minor)[fact.Name]; measured && !exists {

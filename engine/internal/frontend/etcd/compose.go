@@ -1,0 +1,80 @@
+package etcd
+
+import (
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/frontend"
+	"github.com/kubevet/kubevet/engine/internal/frontend/command"
+	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/syntax/shell"
+	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
+)
+
+// readService reads a service of Docker Compose as the docker run that it stands for.
+func readService(d *frontend.Documents, service *yaml.Node) (found bool) {
+	h, image := frontend.HeaderOf(service), service.Get("image").Text()
+	// A container of a pod, or of one of Ansible's modules, has a name.
+	if !strings.Contains(strings.ToLower(image.String()), string(catalog.Etcd)) || h.Has("name", "kind", "args") || !h.Has("command", "entrypoint", "environment") {
+		return false
+	}
+	for _, c := range command.Recognise(dockerRun(service), nil) {
+		if c.Component != catalog.Etcd || !c.Configures() {
+			continue
+		}
+		launch := &model.Launch{
+			Component: c.Component, From: d.File, Files: []*model.File{d.File}, Anchor: c.Program.Span(),
+			Args: model.Args(c.Args), Env: c.Env, Container: c.Container, Version: c.Version, Dormant: c.Conditional, Conditional: c.Conditional,
+		}
+		if service.Open || h.Has("extends") || service.Get("command") != nil && service.Get("command").Open {
+			launch.Extent, launch.Why = model.Part, "a part of the service is not known"
+		}
+		c.LimitExtent(launch)
+		c.Container.MountsOpen = c.Container.MountsOpen || c.OtherFiles || launch.Extent == model.Part || h.Has("build", "secrets", "configs", "volumes_from", "tmpfs")
+		d.Set.Launches, found = append(d.Set.Launches, launch), true
+	}
+	return found
+}
+
+func dockerRun(service *yaml.Node) []source.Text {
+	words := []source.Text{source.Plain("docker"), source.Plain("run")}
+	add := func(option string, value source.Text) {
+		words = append(words, source.Concat(source.Plain(option+"="), value))
+	}
+	environment := service.Get("environment")
+	for _, item := range environment.Elements() {
+		add("--env", item.Text())
+	}
+	for _, entry := range environment.Members() {
+		if entry.Value.Is(yaml.Null) {
+			add("--env", entry.Key)
+		} else {
+			add("--env", source.Concat(entry.Key, source.Plain("="), entry.Value.Text()))
+		}
+	}
+	if service.Get("env_file") != nil || environment != nil && (environment.Open || environment.Is(yaml.Unknown)) {
+		add("--env-file", source.Text{})
+	}
+	for _, volume := range service.Get("volumes").Elements() {
+		if volume.Is(yaml.Map) {
+			add("--volume", volume.Get("target").Text())
+		} else {
+			add("--volume", volume.Text())
+		}
+	}
+	entryPoint := wordsOf(service.Get("entrypoint"))
+	if len(entryPoint) > 0 {
+		add("--entrypoint", entryPoint[0])
+		entryPoint = entryPoint[1:]
+	}
+	return append(append(append(words, service.Get("image").Text()), entryPoint...), wordsOf(service.Get("command"))...)
+}
+
+// wordsOf reads a command, which is a list or a string that Compose splits itself.
+func wordsOf(node *yaml.Node) (words []source.Text) {
+	for _, item := range node.Elements() {
+		words = append(words, item.Text())
+	}
+	return append(words, shell.Words(node.Text())...)
+}

@@ -1,0 +1,152 @@
+package effective
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/join/cmdline"
+	"github.com/kubevet/kubevet/engine/internal/join/schema"
+	"github.com/kubevet/kubevet/engine/internal/join/setting"
+	"github.com/kubevet/kubevet/engine/internal/model"
+)
+
+const (
+	// shadowFatalSince is the minor from which etcd exits if a flag is also given as a variable.
+	shadowFatalSince catalog.Minor = 4
+	// lastVersionVariable is the last minor that takes ETCD_VERSION for the flag --version.
+	lastVersionVariable catalog.Minor = 4
+)
+
+// variableOf returns the environment variable that stands for a flag.
+func (c *Component) variableOf(flag string) string {
+	return c.Name.Descriptor().EnvPrefix + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
+}
+
+// variable is one of etcd's prefix. Flag is the name that it would stand for.
+type variable struct {
+	flag string
+	setting.Origin
+}
+
+func (j *joiner) variables() (found []variable) {
+	for _, name := range slices.Sorted(maps.Keys(j.Launch.Env)) {
+		if rest, ok := strings.CutPrefix(name, j.Name.Descriptor().EnvPrefix); ok && rest == strings.ToUpper(rest) && !strings.Contains(rest, "-") {
+			value := j.Launch.Env[name]
+			found = append(found, variable{strings.ToLower(strings.ReplaceAll(rest, "_", "-")), setting.Origin{Name: name, Key: j.nameOf(name), Value: value}})
+		}
+	}
+	return found
+}
+
+// maxNameGap is how far before its value the name of a variable is looked for.
+const maxNameGap = 200
+
+// nameOf finds where a variable is named: just before its value, or else at its one assignment in the launch's files.
+func (j *joiner) nameOf(variable string) (name source.Text) {
+	if at := j.Launch.Env[variable].Span(); !at.IsZero() {
+		near := at.File.Text().Slice(max(0, at.Start-maxNameGap), at.End)
+		if found := assignmentsOf(variable, near); len(found) > 0 {
+			return found[len(found)-1]
+		}
+	}
+	var found []source.Text
+	for _, file := range j.Launch.Files {
+		found = append(found, assignmentsOf(variable, file.Text)...)
+	}
+	if len(found) == 1 {
+		name = found[0]
+	}
+	return name
+}
+
+// assignmentsOf returns each place where a text has a variable's name as a whole word that is no reference.
+func assignmentsOf(variable string, text source.Text) (found []source.Text) {
+	for at, content := 0, text.String(); ; {
+		next := strings.Index(content[at:], variable)
+		if next < 0 {
+			return found
+		}
+		start := at + next
+		at = start + len(variable)
+		if (start == 0 || strings.IndexByte(" \t\n\"'=,", content[start-1]) >= 0) && at < len(content) && strings.IndexByte("=:,\"' \r\n", content[at]) >= 0 {
+			found = append(found, text.Slice(start, at))
+		}
+	}
+}
+
+// applyVariables gives each flag that the command line lacks the value of its variable.
+func (j *joiner) applyVariables() {
+	known := j.KnownFlags()
+	for _, v := range j.variables() {
+		flag, exists := known[v.flag]
+		switch given := j.flags.Get(v.flag); {
+		case !exists || j.laterPatch(v.flag) > 0:
+			j.noteUnknownVariable(v, known)
+		case given != nil && given.Name != "":
+			j.noteShadowed(v, given)
+		case v.Value.Len() == 0 || flag.Type == "ignored":
+		case v.flag == "version" && (j.OwnMinor() > lastVersionVariable || j.Launch.EnvLikely):
+		default:
+			v.Value = j.flagKeywords(v.flag, v.Value)
+			given := cmdline.Given{Flag: flag, Origin: v.Origin}
+			j.flags.Fields[v.flag] = cmdline.Value(j.Name, given, j.facts)
+			j.noteDeprecated(given)
+		}
+	}
+}
+
+func (j *joiner) noteShadowed(v variable, flag *setting.Setting) {
+	if j.OwnMinor() < shadowFatalSince {
+		return
+	}
+	// The flag is what a person adds last, and if it only repeats the variable, what to remove.
+	origin, other, note := flag.KeyOnly(), v.KeyOnly(), "the variable is set here"
+	if flag.Generated || flag.Key.Span().IsZero() {
+		origin, other, note = other, origin, "the flag comes from here"
+	}
+	fact := j.facts.Add("shadowedVariables", origin).With("name", v.flag).With("variable", v.Name).
+		WithBool("generated", flag.Generated).WithBool("same", flag.Value.String() == v.Value.String() && v.Value.Len() > 0).Relating(other.Place(), note)
+	if j.Launch.EnvLikely {
+		fact.Certainty = setting.Probable
+	}
+}
+
+// noteUnknownVariable records a variable that etcd passes over, if it looks meant for etcd. Many others have the same prefix.
+func (j *joiner) noteUnknownVariable(v variable, known map[string]catalog.Flag) {
+	if v.Value.Len() == 0 || j.Launch.EnvLikely && j.Launch.Extent == model.Part || j.refersTo(v.Name) {
+		return
+	}
+	history := catalog.FlagHistory(j.Name, v.flag)
+	absence, facts := setting.AbsenceOf(history, j.OwnMinor()), setting.NewFacts()
+	patch := j.laterPatch(v.flag)
+	if patch > 0 {
+		absence = setting.Absence{Cause: setting.Future, Since: j.OwnMinor(), Exact: true}
+	}
+	var names []string
+	for name, flag := range known {
+		if flag.Type != "ignored" && j.flags.Get(name) == nil && j.Launch.Env[j.variableOf(name)].Len() == 0 {
+			names = append(names, j.variableOf(name))
+		}
+	}
+	fact := facts.Add("unknownVariables", v.KeyOnly()).With("name", v.flag).With("written", v.Name).Because(absence).WithPatch(patch).Suggesting(v.Name, slices.Values(names))
+	switch {
+	case len(history) > 0 && (!v.Value.Known() || v.Value.String() == history[len(history)-1].Fact.Default):
+		return
+	case absence.Cause == setting.Removed:
+		schema.Successor(fact, v.flag, j.OwnMinor())
+	case absence.Cause == setting.Never && (fact.Get("sure").Text != "true" || !strings.Contains(v.flag, "-")):
+		return
+	}
+	j.facts.Add("unknownVariables", fact.Origin).Fields = fact.Fields
+}
+
+// refersTo reports whether one of the launch's files reads a variable itself.
+func (j *joiner) refersTo(name string) bool {
+	return slices.ContainsFunc(j.Launch.Files, func(file *model.File) bool {
+		text := source.Display(file.Text.String())
+		return strings.Contains(text, "$"+name) || strings.Contains(text, "${"+name) || strings.Contains(text, "$("+name)
+	})
+}
