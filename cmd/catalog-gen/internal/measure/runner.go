@@ -45,7 +45,8 @@ func exitArgs(component string) []string {
 	const writeConfig, noServing = "--write-config-to=/dev/stdout", "--secure-port=0"
 	switch component {
 	case inspect.Kubelet:
-		return []string{"--tls-cert-file=/missing", "--tls-private-key-file=/missing", "--lock-file=/missing/lock"}
+		// 1.26 judges nothing else without an endpoint.
+		return []string{"--tls-cert-file=/missing", "--tls-private-key-file=/missing", "--lock-file=/missing/lock", "--container-runtime-endpoint=unix:///missing"}
 	case inspect.KubeProxy:
 		return []string{writeConfig}
 	case inspect.Scheduler:

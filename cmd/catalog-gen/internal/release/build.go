@@ -21,9 +21,7 @@ const kubernetesModule = "k8s.io/kubernetes"
 var quickBuild = []string{"build", "-mod=mod", "-gcflags=all=-N -l -dwarf=false", "-gcflags=std="}
 
 // module is what `go list -m` says about a module.
-type module struct {
-	Path, Version, GoMod string
-}
+type module struct{ Path, Version, GoMod, Dir string }
 
 // goMod is what `go mod edit -json` says about a go.mod.
 type goMod struct {
@@ -78,6 +76,9 @@ func (s Store) Build(ctx context.Context, minor int, release string) error {
 	}
 	defer os.RemoveAll(work)
 	if err := os.WriteFile(filepath.Join(work, "go.mod"), []byte(buildModule(kubernetes.Version, upstream, staging)), 0o644); err != nil {
+		return err
+	}
+	if err := supplyOpenAPI(ctx, work, kubernetes.Version); err != nil {
 		return err
 	}
 	args := slices.Concat(quickBuild, []string{"-ldflags=" + linkerFlags(kubernetes.Version, minor), "-o", "bin/"})
