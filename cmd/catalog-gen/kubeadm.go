@@ -12,8 +12,12 @@ import (
 
 // addKubeadm measures kubeadm's commands and their flags, whose tables lie apart from the others.
 func (g *generator) addKubeadm(ctx context.Context, minor int) error {
+	if minor < tables.OldestTarget {
+		// The packages of these releases have no kubeadm.
+		return nil
+	}
 	box, err := g.sandboxFor(ctx, minor)
-	if err != nil || minor < tables.OldestTarget && !box.Has("kubeadm") {
+	if err != nil {
 		return err
 	}
 	known, err := tables.Read(os.DirFS(g.kubeadmData))

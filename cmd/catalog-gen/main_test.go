@@ -90,6 +90,15 @@ func TestEveryMinorWithCELHasItsTables(t *testing.T) {
 	}
 }
 
+func TestEveryTargetHasKubeadmsCommands(t *testing.T) {
+	commands := readTables(t, defaultKubeadmData)
+	for minor, facts := range readTables(t, defaultData) {
+		if minor >= tables.OldestTarget && commands[minor].Release() != facts.Release() {
+			t.Errorf("kubeadm's commands of %s are not measured: run `catalog-gen kubeadm 1.%d`", facts.Release(), minor)
+		}
+	}
+}
+
 func TestRealBinariesGiveTheCommittedFacts(t *testing.T) {
 	if os.Getenv("KUBEVET_ORACLES") != "1" {
 		t.Skip("set KUBEVET_ORACLES=1 to run the real binaries")
@@ -98,11 +107,11 @@ func TestRealBinariesGiveTheCommittedFacts(t *testing.T) {
 	if store, err := release.DefaultStore(); err != nil || !store.Has(minor) {
 		t.Fatal("1.34 is missing: run `catalog-gen install 1.34`")
 	}
-	fresh, freshCEL := t.TempDir(), t.TempDir()
+	fresh, freshCEL, freshKubeadm := t.TempDir(), t.TempDir(), t.TempDir()
 	if err := os.CopyFS(freshCEL, os.DirFS(defaultCELData)); err != nil {
 		t.Fatal(err)
 	}
-	for _, args := range [][]string{{"-data", fresh, "-cel-data", freshCEL, "-kubeadm-data", t.TempDir(), "add", "1.34"}, {"verify", "1.34"}} {
+	for _, args := range [][]string{{"-data", fresh, "-cel-data", freshCEL, "-kubeadm-data", freshKubeadm, "add", "1.34"}, {"verify", "1.34"}} {
 		if err := run(t.Context(), args, t.Output()); err != nil {
 			t.Fatal(err)
 		}
@@ -110,5 +119,8 @@ func TestRealBinariesGiveTheCommittedFacts(t *testing.T) {
 	measured, committed := readTables(t, fresh)[minor], readTables(t, defaultData)[minor]
 	if !maps.Equal(measured, committed) || !maps.Equal(readTables(t, freshCEL)[minor], readTables(t, defaultCELData)[minor]) {
 		t.Error("the facts differ: run `catalog-gen add 1.34` and see the diff")
+	}
+	if !maps.Equal(readTables(t, freshKubeadm)[minor], readTables(t, defaultKubeadmData)[minor]) {
+		t.Error("kubeadm's commands differ: run `catalog-gen kubeadm 1.34` and see the diff")
 	}
 }

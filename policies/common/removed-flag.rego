@@ -25,7 +25,10 @@ mend(flag, at) := [$"Use --{name}.", names.succeeding(at, name)] if {
 	name := names.successor(flag)
 } else := [advice, {"safe": false, "edits": []}] if {
 	advice := names.gating(flag)
-} else := [$"Remove it, and see --{flag.replacement}.", names.removing(at, idle)] if {
+} else := [$"Use --{flag.replacement}.", {"safe": false, "edits": []}] if {
+	input.command
+	flag.replacement != ""
+} else := [$"Remove it, and see --{flag.replacement}.", names.removing(at, true)] if {
 	flag.replacement != ""
 } else := [$"Set {flag.field} in the configuration file instead.", rehousing(flag, at)] if {
 	flag.field != ""

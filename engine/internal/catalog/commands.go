@@ -135,6 +135,18 @@ func (c Command) FlagHistory(name string) History[Flag] {
 	return nil
 }
 
+var formerFlags = curatedTable("kubeadm-former-flags")
+
+// SuccessorOf gives the flag of the command on m that took the place of one which went before the oldest minor, or "".
+func (c Command) SuccessorOf(former string, m Minor) string {
+	for _, r := range formerFlags() {
+		if r.key == former && c != "" {
+			return c.Flags(m)[r.text("replacement")].Name
+		}
+	}
+	return ""
+}
+
 func decodeCommandFlag(r row) Flag {
 	_, r.key, _ = strings.Cut(r.key, " --")
 	return decodeFlag(r)

@@ -33,10 +33,7 @@ func readCommands(binary string) ([]Command, error) {
 	defer p.Close()
 	root := watchArg(p, "spf13/cobra.(*Command).ExecuteC", 0, "*cobra.Command")
 	w := commandWalk{p: p, runners: map[uint64]uint64{}, seen: map[uint64]bool{}}
-	// The oldest releases have no phases.
-	for _, bind := range p.Funcs("/workflow.(*Runner).BindToCommand") {
-		p.Watch(bind, func() { w.runners[p.Arg(1)] = p.Arg(0) })
-	}
+	p.Watch(p.Func("/workflow.(*Runner).BindToCommand"), func() { w.runners[p.Arg(1)] = p.Arg(0) })
 	runToFlags(p)
 	w.visit(root(), "")
 	return w.commands, p.Err()

@@ -36,7 +36,7 @@ func Commands(ctx context.Context, box sandbox.Sandbox, minor int) (tables.Facts
 		shared[c.Path] = slices.Concat(shared[parentOf(c.Path)], c.Shared)
 		row := tables.Attributes("").WithList("aliases", c.Aliases).Mark("group", !c.Runs).Mark("hidden", c.Hidden).
 			Mark("deprecated", c.Deprecated).WithList("phases", c.Phases)
-		if minor >= tables.OldestTarget && c.Runs {
+		if c.Runs {
 			refused := m.refusedBesideConfig(c.Path, slices.Concat(shared[c.Path], c.Flags))
 			for _, name := range refused {
 				unmixed[name] = true

@@ -14,7 +14,7 @@ import (
 // It gives nil for a run that only prints help or a version.
 func OfKubeadm(words []source.Text) []source.Text {
 	for range MaxWrappers {
-		words, _ = Unwrap(words, nil)
+		words, _ = Unwrap(withoutRetry(words), nil)
 		inner, isRemote := shell.Remote(words)
 		if !isRemote {
 			break
@@ -26,6 +26,17 @@ func OfKubeadm(words []source.Text) []source.Text {
 	}
 	if slices.ContainsFunc(words, onlyPrints) || slices.Contains([]string{"help", "version", "completion"}, words[1].String()) {
 		return nil
+	}
+	return words
+}
+
+// withoutRetry takes a script's own function such as retry off a command line, with the numbers that it is given.
+func withoutRetry(words []source.Text) []source.Text {
+	if len(words) == 0 || !strings.Contains(words[0].String(), "retry") {
+		return words
+	}
+	for words = words[1:]; len(words) > 0 && strings.Trim(words[0].String(), "0123456789") == ""; {
+		words = words[1:]
 	}
 	return words
 }

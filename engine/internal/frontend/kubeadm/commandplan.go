@@ -18,7 +18,7 @@ func planSite(site *frontend.Site) {
 	var named []folderUse
 	ofFile := plansByFile(site.Plans)
 	for _, start := range site.Take(catalog.Kubeadm) {
-		c := newCommand(start)
+		c := &invocation{Launch: start, latest: readCommandLine(start.Args, catalog.Newest())}
 		c.findConfig(site, ofFile)
 		plan := c.plan()
 		if plans = append(plans, plan); !c.latest.setsUpNode() {
@@ -54,10 +54,6 @@ type invocation struct {
 	// config is the plan of the file that --config names, if the tree has it. byName says that only the file's name ties the two.
 	config *model.Plan
 	byName bool
-}
-
-func newCommand(start *model.Launch) *invocation {
-	return &invocation{Launch: start, latest: readCommandLine(start.Args, catalog.Newest())}
 }
 
 func (c *invocation) findConfig(site *frontend.Site, ofFile map[*model.File]*model.Plan) {

@@ -35,6 +35,12 @@ func readScript(m *frontend.Machine, script shell.Script) bool {
 
 func readCalls(m *frontend.Machine, calls []shell.Call, conditional bool) (found bool) {
 	for i, call := range calls {
+		var next source.Text
+		if 0 < call.Cut && call.Cut < len(call.Words) {
+			call.Words, next = call.Words[:call.Cut], call.Words[call.Cut]
+		} else if i+1 < len(calls) {
+			next = calls[i+1].Words[0]
+		}
 		words := command.OfKubeadm(call.Words)
 		if words == nil || !m.Spend(maxCommands, 1, words[0].Span()) {
 			continue
@@ -45,9 +51,7 @@ func readCalls(m *frontend.Machine, calls []shell.Call, conditional bool) (found
 			from.Name = m.Outer.Name
 		}
 		start := &model.Launch{Component: catalog.Kubeadm, From: from, Anchor: words[0].Span(), Args: model.Args(withPlaceholders(m, words[1:]))}
-		if i+1 < len(calls) {
-			noteCutOff(start, calls[i+1].Words[0])
-		}
+		noteCutOff(start, next)
 		m.Set.Launches, found = append(m.Set.Launches, start), true
 	}
 	return found

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/frontend"
@@ -49,6 +50,10 @@ var (
 	inline = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\binline(?::|\s*=>?)\s*(?:"((?:[^"\\]|\\.)*)"|'([^'\\]*)')\s*(?:[,})#]|$)`)
 	})
+	// constant matches a line that gives a name a value. The groups are the name, and the value if it is one plain string.
+	constant = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^[ \t]*([$]?\w+)[ \t]*[|+]*=[ \t]*(?:["']([^"'#\\\n]+)["'][ \t\r]*(?:#.*)?$)?`)
+	})
 	// expansion matches what Ruby replaces in a string in double quotes.
 	expansion = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\\r?\n|\\.|#\{[^}\n]*\}|#[$@]\w+`) })
 )
@@ -56,6 +61,7 @@ var (
 // scriptsIn returns the here-documents of a Vagrantfile, and the strings that are given as inline.
 func scriptsIn(text source.Text) (scripts []source.Text) {
 	var body source.Builder
+	values := constantsIn(text)
 	end, verbatim, inComment := "", false, false
 	for _, line := range text.Split("\n") {
 		code := strings.TrimSpace(line.String())
@@ -66,7 +72,7 @@ func scriptsIn(text source.Text) (scripts []source.Text) {
 		case end != "":
 			script := body.Text()
 			if !verbatim {
-				script = interpolated(script)
+				script = interpolated(script, values)
 			}
 			scripts, end, body = append(scripts, script), "", source.Builder{}
 		case inComment || code == "=begin":
@@ -76,7 +82,7 @@ func scriptsIn(text source.Text) (scripts []source.Text) {
 			if start := heredoc().FindStringSubmatch(code); start != nil {
 				end, verbatim = start[2], start[1] == "'"
 			} else if at := inline().FindStringSubmatchIndex(line.String()); at != nil && at[2] >= 0 {
-				scripts = append(scripts, interpolated(line.Slice(at[2], at[3])))
+				scripts = append(scripts, interpolated(line.Slice(at[2], at[3]), values))
 			} else if at != nil {
 				scripts = append(scripts, line.Slice(at[4], at[5]))
 			}
@@ -85,14 +91,34 @@ func scriptsIn(text source.Text) (scripts []source.Text) {
 	return scripts
 }
 
-// interpolated resolves the escapes of a string, and puts a hole for each expression.
-func interpolated(text source.Text) source.Text {
+// constantsIn returns the values of Ruby's constants and globals. One that is set twice, or to anything but a string, has empty text.
+func constantsIn(text source.Text) map[string]source.Text {
+	values := map[string]source.Text{}
+	for _, at := range constant().FindAllStringSubmatchIndex(text.String(), -1) {
+		name := text.String()[at[2]:at[3]]
+		if _, repeated := values[name]; repeated || at[4] < 0 || name[0] != '$' && !unicode.IsUpper(rune(name[0])) {
+			values[name] = source.Text{}
+		} else {
+			values[name] = text.Slice(at[4], at[5])
+		}
+	}
+	return values
+}
+
+// longestValue bounds what one reference can add to a script.
+const longestValue = 256
+
+// interpolated resolves the escapes and the constants of a string, and puts a hole for any other expression.
+func interpolated(text source.Text, values map[string]source.Text) source.Text {
 	var result source.Builder
 	done := 0
 	for _, at := range expansion().FindAllStringIndex(text.String(), -1) {
 		result.Write(text.Slice(done, at[0]))
 		done = at[1]
-		switch written := text.Slice(at[0], at[1]); {
+		written := text.Slice(at[0], at[1])
+		switch value := values[strings.Trim(written.String(), "#{} ")]; {
+		case 0 < value.Len() && value.Len() <= longestValue:
+			result.Write(value)
 		case written.String()[0] == '#':
 			result.Write(source.Hole(strings.Trim(written.String(), "#{}$@"), written.Span()))
 		case written.String() == `\n`:

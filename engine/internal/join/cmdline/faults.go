@@ -22,6 +22,11 @@ func (p *parser) unknown(origin setting.Origin) {
 	name := strings.TrimLeft(written, "-")
 	dashed := strings.ReplaceAll(name, "_", "-")
 	origin.Name = written
+	if successor := p.command.SuccessorOf(name, p.minor); successor != "" {
+		p.facts.Add("removedFlags", origin.KeyOnly()).With("name", name).With("written", written).With("replacement", successor).With("field", "").
+			Because(setting.Absence{Cause: setting.Removed, Since: catalog.Oldest()})
+		return
+	}
 	history := catalog.FlagHistory(p.component, dashed)
 	if p.command != "" {
 		history = p.command.FlagHistory(dashed)

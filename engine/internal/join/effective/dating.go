@@ -27,6 +27,9 @@ func (c *Component) DatingOf(path []string) (Dating, bool) {
 	switch kind := path[1]; {
 	case kind == "lockedGates", isAbsence && cause == setting.Removed:
 		return Dating{Since: catalog.Minor(since)}, true
+	case c.Launch.Command != "" && kind != "cutOffFlags" && kind != "mistypedFlags":
+		// No older kubeadm has been measured.
+		return Dating{Since: catalog.Oldest(), MayEnd: isAbsence && fact.Get("sure").String() != "true"}, true
 	case kind == "gatedSettings":
 		return Dating{Since: catalog.Oldest()}, true
 	case kind == "unknownKinds", fact.Get("allowed") != nil, isAbsence && cause == setting.Never:

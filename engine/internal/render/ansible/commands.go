@@ -30,7 +30,7 @@ func commandOf(written, more *yaml.Node) *yaml.Node {
 // moduleOptions are those that a command in free form may have among its words. Source: the documentation of the modules.
 var moduleOptions = []string{"chdir", "creates", "removes", "executable", "warn", "stdin", "stdin_add_newline", "strip_empty_ends"}
 
-// freeForm takes out of a command what Ansible does: the module's options, and each backslash that stands alone before a space.
+// freeForm takes out of a command what Ansible does: the module's options, and each backslash that stands alone, with the end of its line.
 func freeForm(line source.Text) source.Text {
 	var kept source.Builder
 	rest := line
@@ -41,10 +41,10 @@ func freeForm(line source.Text) source.Text {
 		name, _, assigns := strings.Cut(word.String(), "=")
 		switch after := strings.TrimLeft(rest.String(), " "); {
 		case assigns && slices.Contains(moduleOptions, name):
-		case word.String() != `\` || strings.HasPrefix(strings.TrimPrefix(rest.String(), "\r"), "\n"):
+		case word.String() != `\`:
 			kept.Write(word)
 		case strings.HasPrefix(after, "\n"):
-			// The line goes on, in spite of the spaces at its end.
+			// The line goes on, even if spaces end it.
 			rest = rest.From(rest.Len() - len(after) + 1)
 		}
 	}

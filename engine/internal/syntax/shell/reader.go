@@ -165,7 +165,10 @@ func (r *reader) call(call *syntax.CallExpr) []source.Text {
 		return nil
 	}
 	c := Call{Conditional: r.conditions > 0, block: r.block}
-	for _, word := range call.Args {
+	for i, word := range call.Args {
+		if c.Cut == 0 && i > 0 && hasComment(r.between(call.Args[i-1].End(), word.Pos()).String()) {
+			c.Cut = len(c.Words)
+		}
 		c.Words = append(c.Words, r.fields(word)...)
 	}
 	for _, a := range call.Assigns {
@@ -195,6 +198,16 @@ func (r *reader) call(call *syntax.CallExpr) []source.Text {
 		r.Calls = append(r.Calls, c)
 	}
 	return c.Words
+}
+
+// hasComment reports whether what stands between two words holds a comment.
+func hasComment(gap string) bool {
+	for line := range strings.Lines(gap) {
+		if strings.HasPrefix(strings.TrimSpace(line), "#") {
+			return true
+		}
+	}
+	return false
 }
 
 // readsEnvironment reports a word that may run another script, or etcd, which takes its settings from variables.

@@ -53,7 +53,10 @@ type Call struct {
 	Inherited []Assignment
 	// Conditional says that the call stands in a branch of an if or a case.
 	Conditional bool
-	block       int
+	// Cut is the index of the first word after a comment that ends in a backslash, or zero. The parser goes on
+	// there, while a shell starts another command.
+	Cut   int
+	block int
 }
 
 // Substitution is a script whose output another uses.
