@@ -30,6 +30,7 @@ var flagMentions = []mention{
 	{"control-plane/invalid-serving-flags.rego", `"([a-z]+-(?:headers|names)[a-z-]*)"`, "requestheader-$1"},
 	{"kube-apiserver/invalid-audit-flags.rego", `"((?:batch|truncate)-[a-z-]+)"`, "audit-log-$1 audit-webhook-$1"},
 	{"kubeadm/kubeadm-lost-default.rego", `\["([a-z-]+)", "`, "$1"},
+	{"kubeadm/kubeadm-mixed-flag.rego", `(?m)^\t"([a-z-]+)": "`, "$1"},
 	{"kubeadm/kubeadm-subnet.rego", `manager\["(.+?)"\]`, "$1"},
 	{"kubelet/runtime-endpoint-scheme.rego", `"([a-z-]+-endpoint)"`, "$1"},
 }
@@ -46,8 +47,7 @@ var gateMentions = []mention{
 
 // otherFlags are written like flags in rules, and are none that the catalog could have.
 var otherFlags = []string{
-	// The flags of kubeadm and k3s are not measured.
-	"ignore-preflight-errors", "patches", "print-join-command",
+	// The flags of k3s are not measured.
 	"disable",
 	// Options of k0s.
 	"kubelet-extra-args", "profile",
@@ -88,6 +88,9 @@ func TestRulesNameRealFlags(t *testing.T) {
 	known := FlagNames(Etcd)
 	for _, c := range flagged {
 		known = slices.Concat(known, FlagNames(c), WindowsFlags(c, Newest()))
+	}
+	for r := range kubeadmTable("flags").all {
+		known = append(known, decodeCommandFlag(r).Name)
 	}
 	found := mentioned(t, flagMentions)
 	for _, name := range otherFlags {
