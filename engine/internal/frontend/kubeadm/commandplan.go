@@ -62,13 +62,19 @@ func (c *invocation) findConfig(site *frontend.Site, ofFile map[*model.File]*mod
 		c.config = onlyUnnamed(c.From, ofFile)
 		return
 	}
-	file := site.Index.Find(c.From, name, isConfiguration).File
-	if c.config = ofFile[file]; c.config == nil {
-		return
+	// A script looks among the files that it writes, and then on the machine that it lies on.
+	for _, from := range []*model.File{c.From, c.Files[0]} {
+		match := site.Index.Find(from, name, isConfiguration)
+		if c.config = ofFile[match.File]; c.config != nil {
+			file := match.File
+			onMachine := file.Install != "" && file.Machine == from.Machine
+			beside := file.Path == path.Join(path.Dir(from.Path), name) && !path.IsAbs(name) || file.Embedded && file.Path == from.Path
+			c.byName = !onMachine && !beside
+		}
+		if match.File != nil || match.Ambiguous {
+			return
+		}
 	}
-	onMachine := file.Install != "" && file.Machine == c.From.Machine
-	beside := file.Path == path.Join(path.Dir(c.From.Path), name) && !path.IsAbs(name) || file.Path == c.From.Path
-	c.byName = !onMachine && !beside
 }
 
 // onlyUnnamed returns the plan of the one configuration that a script hands to a program, or nil.

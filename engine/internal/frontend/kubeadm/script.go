@@ -50,7 +50,7 @@ func readCalls(m *frontend.Machine, calls []shell.Call, conditional bool) (found
 		if !m.Outer.Embedded && m.Outer.Install == "" {
 			from.Name = m.Outer.Name
 		}
-		start := &model.Launch{Component: catalog.Kubeadm, From: from, Anchor: words[0].Span(), Args: model.Args(withPlaceholders(m, words[1:]))}
+		start := &model.Launch{Component: catalog.Kubeadm, From: from, Files: []*model.File{m.Outer}, Anchor: words[0].Span(), Args: model.Args(withPlaceholders(m, words[1:]))}
 		noteCutOff(start, next)
 		m.Set.Launches, found = append(m.Set.Launches, start), true
 	}
@@ -67,9 +67,9 @@ func withPlaceholders(m *frontend.Machine, words []source.Text) []source.Text {
 				continue
 			}
 		}
-		value := &model.File{Place: m.Outer.Place, Format: model.Flags, Text: word.From(start)}
-		if m.MakeHoles(value); value.Text.String() != word.String()[start:] {
-			words[i] = source.Concat(word.Slice(0, start), value.Text)
+		value := &model.File{Place: m.Outer.Place, Format: model.Flags, Text: source.Concat(source.Plain(" "), word.From(start))}
+		if m.MakeHoles(value); value.Text.String() != " "+word.String()[start:] {
+			words[i] = source.Concat(word.Slice(0, start), value.Text.TrimSpace())
 		}
 	}
 	return words
