@@ -6,7 +6,7 @@
 # custom:
 #   level: warning
 #   components: [kube-proxy]
-#   triggers: [config.hostnameOverride]
+#   triggers: [config.hostnameOverride, peers.kubelet.flags.hostname-override]
 package rules.disagreeing_node_names
 
 findings contains {"message": message, "blame": blame} if {
@@ -17,4 +17,14 @@ findings contains {"message": message, "blame": blame} if {
 	blame := ["config.hostnameOverride", "peers.kubelet.flags.hostname-override"]
 	problem := $"\{config.hostnameOverride} is {ours}, and the kubelet's --hostname-override is {theirs}"
 	message := $"{problem}: kube-proxy does not find its node. Make them equal."
+}
+
+findings contains {"message": message, "blame": ["config.hostnameOverride", theirs]} if {
+	input.launcher in {"systemd", "pod"}
+	input.config.hostnameOverride == ""
+	name := input.peers.kubelet.flags["hostname-override"]
+	kube.is_ip(name)
+	theirs := "peers.kubelet.flags.hostname-override"
+	problem := $"The kubelet's --hostname-override is {name}, and kube-proxy has none, so it looks for the host's name"
+	message := $"{problem} and does not find its node. Give kube-proxy the same --hostname-override."
 }

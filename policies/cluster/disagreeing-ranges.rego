@@ -18,14 +18,21 @@ findings contains {"message": message, "blame": ["--service-cluster-ip-range", c
 }
 
 findings contains {"message": message, "blame": blame} if {
-	pods := input.peers["kube-controller-manager"].flags["cluster-cidr"]
 	some ours in cluster.ranges(input.config.clusterCIDR)
-	some theirs in cluster.ranges(pods)
+	some theirs in cluster.ranges(cluster.pod_ranges.value)
 	cluster.family(ours) == cluster.family(theirs)
 	kube.cidr_contains(ours, theirs) == false
-	blame := ["config.clusterCIDR", "peers.kube-controller-manager.flags.cluster-cidr"]
+	blame := ["config.clusterCIDR", cluster.pod_ranges.at]
 	problem := $"\{config.clusterCIDR} is {ours}, which does not hold the controller manager's pod range {theirs}"
 	message := $"{problem}: kube-proxy takes pods for external clients. Make them equal."
+}
+
+findings contains {"message": message, "blame": ["config.clusterCIDR", cluster.api_server_services]} if {
+	not knows_pods
+	some ours in cluster.ranges(input.config.clusterCIDR)
+	ours in cluster.ranges(cluster.services)
+	problem := $"\{config.clusterCIDR} is {ours}, the range of the services: kube-proxy takes pods for external clients"
+	message := $"{problem}. Give the range of the pods."
 }
 
 findings contains {"message": message, "blame": ["--cluster-cidr", cluster.api_server_services]} if {
@@ -36,3 +43,5 @@ findings contains {"message": message, "blame": ["--cluster-cidr", cluster.api_s
 	problem := $"The service range {range} is IPv{cluster.family(range)}, and no pod range (podSubnet, --cluster-cidr) is"
 	message := $"{problem}: services of that IP family reach no pod. Give both the same families."
 }
+
+knows_pods if count(cluster.ranges(cluster.pod_ranges.value)) > 0

@@ -1,7 +1,8 @@
 # METADATA
-# title: The container runtime's endpoint is dockershim's
+# title: The container runtime's endpoint is dockershim's, or Docker's
 # description: |
-#   Up to 1.23 the kubelet itself served `dockershim.sock`. Nothing does now, unless cri-dockerd is told to.
+#   Up to 1.23 the kubelet itself served `dockershim.sock`. Nothing does now, unless cri-dockerd is told to. Docker's
+#   own socket does not speak the kubelet's protocol.
 # custom:
 #   level: warning
 #   components: [kubelet]
@@ -13,6 +14,13 @@ findings contains {"message": message, "blame": [setting]} if {
 	[setting, path] := endpoint
 	endswith(path, "/dockershim.sock")
 	problem := $"The runtime's endpoint is {path}, and dockershim was removed in 1.24: kubelet finds no runtime there"
+	message := $"{problem}. Name the socket of containerd, CRI-O or cri-dockerd."
+}
+
+findings contains {"message": message, "blame": [setting]} if {
+	[setting, path] := endpoint
+	endswith(path, "run/docker.sock")
+	problem := $"The runtime's endpoint is {path}, and Docker does not speak CRI: kubelet finds no runtime there"
 	message := $"{problem}. Name the socket of containerd, CRI-O or cri-dockerd."
 }
 

@@ -15,6 +15,69 @@ differ(ours, theirs) if {
 	one != other
 }
 
-api_server_services := "peers.kube-apiserver.flags.service-cluster-ip-range"
+api_server_services := flag("kube-apiserver", "service-cluster-ip-range").at
 
-services := input.peers["kube-apiserver"].flags["service-cluster-ip-range"]
+services := flag("kube-apiserver", "service-cluster-ip-range").value
+
+pod_ranges := flag("kube-controller-manager", "cluster-cidr")
+
+# The other components of a name in the cluster, each with `at`, the start of its settings.
+others(name) := [{"at": [$"cluster.{name}", i], "it": other} | some i, other in input.cluster[name]]
+
+# A flag of another component: `at` is its setting. It is that of the machine's own, else the one that all in the
+# cluster agree on.
+flag(name, key) := {"at": $"peers.{name}.flags.{key}", "value": value} if {
+	value := input.peers[name].flags[key]
+} else := {"at": $"cluster.{name}.0.flags.{key}", "value": value} if {
+	value := input.cluster[name][0].flags[key]
+	not input.peers[name].written
+	_is_comparable(name, 0)
+	every other in input.cluster[name] {
+		other.flags[key] == value
+	}
+}
+
+# Files that only lie near each other are not for one cluster if two different tools start them.
+_is_comparable(name, i) if input.cluster[name][i].sure
+
+_is_comparable(name, i) if {
+	input.launcher in by_hand
+	input.cluster[name][i].launcher in by_hand
+	{input.provider, input.cluster[name][i].provider} == {""}
+}
+
+# The launchers of a cluster that people put together themselves.
+by_hand := {"", "systemd", "pod", "kubeadm"}
+
+# Those others that can be taken to run with the component.
+fellows(name) := [other | some i, other in others(name); _is_comparable(name, i)]
+
+# The settings that show that the cluster has a second control-plane node, by kubeadm's documents.
+control_plane_joins := [[other.at, "documents", "JoinConfiguration", "controlPlane"] |
+	some other in fellows("kubeadm")
+	is_object(other.it.documents.JoinConfiguration.controlPlane)
+]
+
+# The documents of the kubeadm that starts the component.
+own_kubeadm := [other.documents |
+	some other in input.cluster.kubeadm
+	other.local
+	other.documents.ClusterConfiguration
+][0]
+
+is_on_many if input.node.pool
+
+is_on_many if input.node.hosts > 1
+
+# Words for the hosts that get the component's settings.
+hosts := $"{input.node.hosts} hosts get" if {
+	not input.node.pool
+} else := "every node gets" if {
+	input.launcher == "pod"
+} else := "every machine of the template gets"
+
+# Whether an address can be that of one machine only.
+is_one_machine(text) if {
+	address := kube.ip(text)
+	[address.loopback, address.unspecified, address.linkLocal] == [false, false, false]
+}

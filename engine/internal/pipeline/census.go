@@ -229,12 +229,15 @@ func (g *group) sharesCluster(other *group) bool {
 	return described && alsoDescribed && ours == theirs && g.node().Name != "" && other.node().Name != ""
 }
 
-// sharesMachine reports whether two groups are of one site, or one is of a script and the other of a file that it writes. Two plans are for two nodes.
+// sharesMachine reports whether two groups are of one site, or one is of a script and the other of a file that it writes.
+// Two plans are for two nodes, unless one host gets a file for each.
 func (g *group) sharesMachine(other *group) bool {
 	ours, theirs := g.from(), other.from()
 	switch {
-	case g.origin != other.origin || g.plan != nil && other.plan != nil:
+	case g.origin != other.origin:
 		return false
+	case g.plan != nil && other.plan != nil:
+		return g.origin.node != nil && g.origin.node.Hosts > 0 && ours != theirs
 	case ours.Path == theirs.Path && (ours.Install == "") != (theirs.Install == ""):
 		return ours.Format == model.Script || theirs.Format == model.Script
 	default:

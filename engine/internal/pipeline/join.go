@@ -67,7 +67,7 @@ func (j *joiner) component(i int, minor catalog.Minor) *effective.Component {
 	if on.components[i] == nil {
 		launch := on.members[i].launch
 		c := effective.Join(launch, minor, j.group.index)
-		c.ID, on.components[i] = on.members[i].id, c
+		c.ID, c.Node, on.components[i] = on.members[i].id, *j.group.node(), c
 		if first := on.manifests[launch.Component]; first != nil && launch.IsManifest() && first.From.Name != launch.From.Name {
 			c.NoteOtherManifest(first)
 		}

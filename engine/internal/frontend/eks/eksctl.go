@@ -61,7 +61,7 @@ func readClusterConfig(d *frontend.Documents, config *yaml.Node) bool {
 		for _, settings := range remarks.Get(config, list.place, yaml.List, distribution.Refused).Elements() {
 			if len(settings.Members()) > 0 {
 				g := nodeGroup{Documents: d, settings: settings, section: list, remarks: distribution.Remarks{By: remarks.By}}
-				g.read(&model.Node{Cluster: cluster, Name: cmp.Or(model.NameIn(settings.Get("name").Text()), list.place)})
+				g.read(&model.Node{Cluster: cluster, Name: cmp.Or(model.NameIn(settings.Get("name").Text()), list.place), Pool: true})
 			}
 		}
 	}

@@ -76,7 +76,7 @@ func readChartValues(d *frontend.Documents, node *yaml.Node) bool {
 }
 
 func (c *nodeClass) read(name, anchor source.Text) {
-	node := &model.Node{Name: cmp.Or(model.NameIn(name), "node")}
+	node := &model.Node{Name: cmp.Or(model.NameIn(name), "node"), Pool: true}
 	m := c.NewMachine(c.File)
 	data := readUserData(m, c.remarks.Get(c.spec, "userData", yaml.String, distribution.Refused).Text())
 	m.Finish()
@@ -242,7 +242,7 @@ func readNodePool(d *frontend.Documents, object *yaml.Node) bool {
 	if spec.Get(key) == nil {
 		return false
 	}
-	node := &model.Node{Name: cmp.Or(model.NameIn(object.Get("metadata", "name").Text()), "node")}
+	node := &model.Node{Name: cmp.Or(model.NameIn(object.Get("metadata", "name").Text()), "node"), Pool: true}
 	remarks := distribution.Remarks{By: string(karpenter)}
 	s := newStart(d.Reader, d.File, model.Unlaunched, keyOf(spec, key).Span())
 	if object.Get("apiVersion").String() == "karpenter.sh/v1" {

@@ -97,7 +97,7 @@ func nodesOf(cluster *object) (nodes []*node) {
 		if uses[name]++; uses[name] > 1 {
 			name = fmt.Sprintf("%s#%d", name, uses[name])
 		}
-		nodes = append(nodes, &node{Node: &model.Node{Cluster: described, Name: name}, cluster: cluster, group: group, controlPlane: controlPlane})
+		nodes = append(nodes, &node{Node: &model.Node{Cluster: described, Name: name, Pool: !controlPlane}, cluster: cluster, group: group, controlPlane: controlPlane})
 	}
 	for _, group := range cluster.groups {
 		add(cmp.Or(model.NameIn(group.name()), groupKind), group, group.isControlPlane())

@@ -52,7 +52,7 @@ func read(d *frontend.Documents, object *yaml.Node) bool {
 	}
 	from := distribution.FileOf(d.Reader, d.File, source.Text{})
 	n := &distribution.Node{
-		Node: &model.Node{Name: cmp.Or(model.NameIn(object.Get("metadata", "name").Text()), kind)},
+		Node: &model.Node{Name: cmp.Or(model.NameIn(object.Get("metadata", "name").Text()), kind), Pool: true},
 		Tool: openshift, Remarks: distribution.Remarks{By: operator}, From: from, Anchor: object.Get("kind").Span(), OwnVersion: true, Facts: facts(),
 	}
 	spec := n.Remarks.Get(object, "spec", yaml.Map, distribution.Refused)

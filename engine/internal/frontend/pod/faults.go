@@ -78,6 +78,31 @@ func repeats(list *yaml.Node, key, cause string) []model.Remark {
 
 var shellReference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|[^$])(\$\{(\w+)\}|\$(\w+))`) })
 
+// ownReference matches the usual names of what a pod learns of itself. Any other may be for a tool such as kustomize.
+var ownReference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\(((?:NODE|HOST|POD)_(?:NAME|IP))\)`) })
+
+// undefined remarks on each such $(NAME) that the container has no variable for.
+func (p *pod) undefined(spec *yaml.Node) (remarks []model.Remark) {
+	variables := spec.Get("env")
+	if !p.whole || p.patch || spec.Open || spec.Get("envFrom") != nil || variables != nil && (variables.Open || !variables.Is(yaml.List)) {
+		return nil
+	}
+	for _, item := range slices.Concat(spec.Get("command").Elements(), spec.Get("args").Elements()) {
+		word := p.Placeholders.Restore(wordOf(item))
+		for _, match := range ownReference().FindAllStringSubmatchIndex(word.String(), -1) {
+			name, written := word.String()[match[2]:match[3]], word.Slice(match[0], match[1])
+			mayBeIt := func(variable *yaml.Node) bool {
+				given := variable.Get("name").Text()
+				return given.Len() == 0 || !given.Known() || given.String() == name
+			}
+			if !slices.ContainsFunc(variables.Elements(), mayBeIt) {
+				remarks = append(remarks, model.Remark{Kind: "unexpandedVariables", Name: name, Value: written.String(), Cause: "undefined", Span: written.Span()})
+			}
+		}
+	}
+	return remarks
+}
+
 // unexpanded remarks on each $NAME that only a shell would replace with what the cluster puts in the container's variable.
 func (p *pod) unexpanded(spec *yaml.Node) []model.Remark {
 	fromCluster := map[string]bool{}

@@ -113,7 +113,7 @@ func (p *pod) launch(spec *yaml.Node, c command.Command) *model.Launch {
 	}
 	c.EnvOpen = c.EnvOpen || spec.Get("envFrom") != nil || spec.Get("env") != nil && (spec.Get("env").Open || spec.Get("env").Is(yaml.Unknown))
 	c.LimitExtent(launch)
-	if launch.Remarks = p.unexpanded(spec); p.static && launch.Extent != model.Part {
+	if launch.Remarks = slices.Concat(p.unexpanded(spec), p.undefined(spec)); p.static && launch.Extent != model.Part {
 		launch.Remarks = append(launch.Remarks, p.mountFaults(spec)...)
 	}
 	container.MountsOpen = container.MountsOpen || c.OtherFiles || c.Container != nil

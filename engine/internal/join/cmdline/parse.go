@@ -179,6 +179,7 @@ func (p *parser) noteQuotes(given Given, value *setting.Setting) {
 	if text := value.Text; value.Kind == setting.String && len(text) > 2 && strings.ContainsAny(text[:1], `"'`) && text[0] == text[len(text)-1] {
 		p.facts.Add("quotedValues", given.Origin).With("name", given.Flag.Name).With("value", text)
 	}
+	p.noteStrayCharacters(given, value)
 }
 
 // joinedTypes are the types of flags that rules get as one text, and whose uses add up as if commas stood between them.

@@ -36,6 +36,8 @@ type Component struct {
 	Launch *model.Launch
 	// ID is the launch's, and is set by the pipeline.
 	ID model.LaunchID
+	// Node is where it runs, and is set by the pipeline too.
+	Node model.Node
 	// Root holds what is given, by section. Defaults appear only in the input.
 	Root *setting.Setting
 	// Files are all that supply settings, the launch's own among them.

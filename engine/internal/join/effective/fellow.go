@@ -54,7 +54,7 @@ func (c *Component) cluster(v view) map[string]any {
 		list := make([]any, len(fellows))
 		for i, fellow := range fellows {
 			entry := maps.Clone(fellow.inputs[v]())
-			entry["local"], entry["sure"] = fellow.Local, fellow.Sure
+			entry["local"], entry["sure"], entry["earlier"] = fellow.Local, fellow.Sure, fellow.ID.Compare(c.ID) < 0
 			list[i] = entry
 		}
 		cluster[string(name)] = list
@@ -64,12 +64,11 @@ func (c *Component) cluster(v view) map[string]any {
 
 // node returns the input's key of that name.
 func (c *Component) node() map[string]any {
-	var node model.Node
-	if c.Launch.Node != nil {
-		node = *c.Launch.Node
-	}
 	onEvery := c.Launch.Container != nil && c.Launch.Container.OnEveryNode
-	return map[string]any{"hosts": int64(max(node.Hosts, 1)), "pool": node.Pool || onEvery}
+	return map[string]any{
+		"hosts": int64(max(c.Node.Hosts, 1)), "pool": c.Node.Pool || onEvery, "joins": c.Launch.Joins,
+		"installed": c.Launch.From.Install != "" && !c.Launch.From.Embedded,
+	}
 }
 
 // blameFellow looks up a path below the input's cluster.
@@ -79,9 +78,14 @@ func (c *Component) blameFellow(path []string) Blame {
 	if err != nil || i < 0 || i >= len(fellows) {
 		return Blame{Certainty: setting.Uncertain}
 	}
-	blame := fellows[i].Blame(path[2:])
+	// A rule says so if it has proof of its own that the two are in one cluster.
+	path, proved := path[2:], path[2] == "sure"
+	if proved {
+		path = path[1:]
+	}
+	blame := fellows[i].Blame(path)
 	blame.Afar = !fellows[i].Peer
-	if blame.Doubt = fellows[i].Doubt(); !fellows[i].Sure {
+	if blame.Doubt = fellows[i].Doubt(); !fellows[i].Sure && !proved {
 		blame.Doubt = model.Doubt{Kind: model.MayBeOtherCluster, Detail: fellows[i].Launch.From.Path}
 	}
 	return blame
