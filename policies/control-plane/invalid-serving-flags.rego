@@ -48,4 +48,4 @@ findings contains startup.refusal(
 
 checks_headers if input.component != "kube-apiserver"
 
-checks_headers if input.minor >= 28
+checks_headers if input.minor >= 26
