@@ -107,6 +107,10 @@ func buildModule(version string, upstream goMod, staging map[string]string) stri
 			used[r.Old.Path] = module{Path: r.Old.Path, Version: cmp.Or(staging[r.Old.Path], stagingVersion(version))}
 		}
 	}
+	// Its older release crashes on any map since Go 1.18.
+	if old := used["github.com/modern-go/reflect2"]; old.Version == "v1.0.1" {
+		used[old.Path] = module{Path: old.Path, Version: "v1.0.2"}
+	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "module build\ngo %s\nrequire %s %s\n", upstream.Go, kubernetesModule, version)
 	for _, path := range slices.Sorted(maps.Keys(used)) {
