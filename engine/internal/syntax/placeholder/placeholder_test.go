@@ -28,7 +28,7 @@ var samples = map[Syntax][]string{
 	Data: {
 		"a: «${X}»:«$${X}»/«${X:=${Y}}» «$X»-«$(POD_IP)» «${indent(2,\n x)}»",
 		"a: «{{X}}» «{{ .a | quote }}» «{{{ b }}}» «{X}»/«{node_ip}» «##X##» «#{x}» «#{X}#»",
-		"a: «MASTER_ENDPOINT»:«APIPORT» «REPLACE_ME_WITH_PATH» «__x__» «@X@» «@@X@@» «%PORT%» «%s» «%(x)s»",
+		"a: «MASTER_ENDPOINT»:«APIPORT» «REPLACE_ME_WITH_PATH» «__x__» «@X@» «@@X@@» «%PORT%» «%node1_ip%» «%s» «%(x)s»",
 		"a: «<master-ip>» «<your node's IP>» «<%= @x %>» «((x))» «[[ .x ]]» «10.x.x.x»/8",
 		"a: «#@ data.values.a»\n#@ load(x)",
 		"a: «{{\"{{\"}} id {{\"}}\"}}» «{{ '{{' }} id }}» «{{`{{ x }}`}}» «${{ env.X }}» «{{/* it's " + strings.Repeat("long ", maxLength) + "*/}}»",
