@@ -126,33 +126,6 @@ func (r run) dnsDomain() source.Text {
 	return r.field(ClusterKind, "networking", "dnsDomain").or("cluster.local")
 }
 
-// etcdClient returns the API server's flags for reaching etcd.
-func (r run) etcdClient() line {
-	var flags line
-	external := r.field(ClusterKind, "etcd", "external")
-	if !external.given() {
-		flags.fixed("etcd-servers=https://127.0.0.1:2379")
-		flags.under(r.certificates(), "etcd-cafile=etcd/ca.crt", "etcd-certfile=apiserver-etcd-client.crt", "etcd-keyfile=apiserver-etcd-client.key")
-		return flags
-	}
-	var servers []source.Text
-	for _, endpoint := range external.get("endpoints").node.Elements() {
-		servers = append(servers, source.Plain(","), endpoint.Text())
-	}
-	if len(servers) == 0 {
-		servers = []source.Text{{}, external.get("endpoints").hole()}
-	}
-	flags.add("etcd-servers", servers[1:]...)
-	if ca := external.get("caFile").or(""); ca.Len() > 0 {
-		flags.add("etcd-cafile", ca)
-	}
-	if cert, key := external.get("certFile").or(""), external.get("keyFile").or(""); cert.Len() > 0 && key.Len() > 0 {
-		flags.add("etcd-certfile", cert)
-		flags.add("etcd-keyfile", key)
-	}
-	return flags
-}
-
 // filterModes drops the authorization modes that kubeadm does not know, as it does with only a warning.
 func filterModes(extra line, launch *model.Launch) line {
 	known := []string{"Node", "RBAC", "Webhook", "ABAC", "AlwaysAllow", "AlwaysDeny"}
@@ -204,15 +177,4 @@ func (r run) leader(kubeconfig string) line {
 		flags.fixed("port=0")
 	}
 	return flags
-}
-
-// etcd has only the flags that bear on its security.
-func (r run) etcd() *model.Launch {
-	var flags line
-	flags.fixed("client-cert-auth=true", "peer-client-cert-auth=true")
-	flags.under(r.certificates(),
-		"cert-file=etcd/server.crt", "key-file=etcd/server.key", "trusted-ca-file=etcd/ca.crt",
-		"peer-cert-file=etcd/peer.crt", "peer-key-file=etcd/peer.key", "peer-trusted-ca-file=etcd/ca.crt",
-	)
-	return r.pod(catalog.Etcd, r.field(ClusterKind, "etcd", "local"), flags)
 }
