@@ -10,11 +10,9 @@
 #   triggers: [container, --anonymous-auth, --secure-port, documents.AuthenticationConfiguration.anonymous]
 package rules.probe_cannot_succeed
 
-# A probe has the settings to blame for it, where a file writes it.
-probes contains {"name": name, "get": probe.httpGet, "blame": [["container.spec", name, "httpGet"]]} if {
-	some name in ["livenessProbe", "readinessProbe", "startupProbe"]
-	probe := input.container.spec[name]
-}
+import data.lib.probing
+
+probes contains probe if some probe in probing.written
 
 probes contains {"name": "the probe that kubeadm adds", "get": get, "blame": []} if {
 	input.launcher == "kubeadm"
@@ -32,32 +30,34 @@ kubeadm_probes["kube-scheduler"] := {"port": 10259} if input.minor >= 18
 # The insecure ports, which are gone by 1.23.
 retired := {"kube-apiserver": 8080, "kube-controller-manager": 10252, "kube-scheduler": 10251}
 
-findings contains finding(probe, ["--secure-port"], $"--secure-port is {port}", $"Probe that port, not {probed}.") if {
+findings contains probing.failure(probe, ["--secure-port"], $"--secure-port is {port}", remedy) if {
 	some probe in probes
-	probed := port_of(probe.get)
+	probed := probing.port_of(probe.get)
 	port := input.flags["secure-port"]
 	probed != port
 	aims_at_component(probe.get, probed)
+	remedy := $"Probe that port, not {probed}."
 }
 
-findings contains finding(probe, ["--secure-port"], $"Port {port} serves HTTPS", "Set the scheme to HTTPS.") if {
+findings contains probing.failure(probe, ["--secure-port"], $"Port {port} serves HTTPS", remedy) if {
 	some probe in probes
 	port := input.flags["secure-port"]
-	port_of(probe.get) == port
+	probing.port_of(probe.get) == port
 	object.get(probe.get, "scheme", "HTTP") == "HTTP"
+	remedy := "Set the scheme to HTTPS."
 }
 
-findings contains finding(probe, ["--bind-address"], $"--bind-address is {bound.address}", remedy) if {
+findings contains probing.failure(probe, ["--bind-address"], $"--bind-address is {bound.address}", remedy) if {
 	some probe in probes
 	probe.blame != []
-	port_of(probe.get) == input.flags["secure-port"]
+	probing.port_of(probe.get) == input.flags["secure-port"]
 	bound := kube.ip(input.flags["bind-address"])
 	bound.unspecified == false
 	misses(object.get(probe.get, "host", ""), bound)
 	remedy := "Make that the probe's host."
 }
 
-findings contains finding(probe, [setting], problem, remedy) if {
+findings contains probing.failure(probe, [setting], problem, remedy) if {
 	input.component == "kube-apiserver"
 	some probe in probes
 	probe.get.scheme == "HTTPS"
@@ -70,10 +70,6 @@ findings contains finding(probe, [setting], problem, remedy) if {
 misses("", bound) if bound.loopback
 
 misses(host, bound) if kube.ip(host).address != bound.address
-
-port_of(get) := get.port if is_number(get.port)
-
-port_of(get) := [port.containerPort | some port in input.container.spec.ports; port.name == get.port][0]
 
 # A plain probe of any other port may be meant for a sidecar.
 aims_at_component(get, _) if get.scheme == "HTTPS"
@@ -93,9 +89,4 @@ anonymous_refusal(path) := ["--anonymous-auth", "--anonymous-auth is false"] if 
 	count(anonymous.conditions) > 0
 	bare := split(path, "?")[0]
 	not bare in {condition.path | some condition in anonymous.conditions}
-}
-
-finding(probe, blame, problem, remedy) := {
-	"blame": array.concat(blame, probe.blame),
-	"message": $"{problem}, so {probe.name} fails though {input.component} runs. {remedy}",
 }

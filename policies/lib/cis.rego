@@ -54,15 +54,23 @@ spelling(field, flag) := flag if {
 
 kubelet_serves if not input.config.enableServer == false
 
-etcd_required(check, flags, risk) := missing(check, blame, [given.name | some given in unset], risk) if {
-	unset := [given | some flag in flags; given := etcd.setting(flag); given.text == ""]
-	blame := [setting | some given in unset; some setting in given.blame]
+etcd_required(check, flags, risk) := missing(check, blame, unset, risk) if {
+	unset := [flag | some flag in flags; startup.empty(flag)]
+	blame := [setting | some flag in unset; some setting in _etcd_blame(flag)]
 }
 
-etcd_switch(check, flag, wanted, risk) := finding(check, given.blame, problem, remedy) if {
-	given := etcd.setting(flag)
-	value := given.text in etcd.true_words
+etcd_switch(check, flag, wanted, risk) := finding(check, _etcd_blame(flag), problem, $"Set it to {wanted}.") if {
+	value := startup.value(flag)
 	value != wanted
-	problem := $"{given.name} is {value}, so {risk}"
-	remedy := $"Set it to {wanted}."
+	problem := $"{flag} is {value}, so {risk}"
 }
+
+# The flag, its variable, or both if neither is given. Baselines store these names.
+_etcd_blame(flag) := [flag] if {
+	etcd.from_file
+} else := [["env", etcd.variable(flag)]] if {
+	is_string(input.env[etcd.variable(flag)])
+	not startswith(object.get(input.written, flag, ""), "-")
+} else := [flag] if {
+	flag in object.keys(input.written)
+} else := [flag, ["env", etcd.variable(flag)]]

@@ -17,6 +17,7 @@ const (
 	ReadsFile   FileUse = "read"
 	WritesFile  FileUse = "write"
 	DialsSocket FileUse = "socket"
+	StoresData  FileUse = "store"
 )
 
 // FileSetting names a file that a component opens as it starts.

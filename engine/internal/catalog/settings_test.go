@@ -80,7 +80,7 @@ func TestCuratedSettingsExist(t *testing.T) {
 				expect(t, what+" needs a real gate", !r.has("gate") || slices.Contains(GateNames(c), r.text("gate")), true)
 			}
 			expect(t, what+" has a real set", !r.has("set") || len(Names(NameSet(r.text("set")), Newest())) > 0, true)
-			expect(t, what+" has a use", slices.Contains([]FileUse{"", WritesFile, DialsSocket}, FileUse(r.text("use"))), true)
+			expect(t, what+" has a use", slices.Contains([]FileUse{"", WritesFile, DialsSocket, StoresData}, FileUse(r.text("use"))), true)
 			// The kubelet's rule compares each setting with its idle value.
 			if r.has("gate") && r.text("of") == string(Kubelet) {
 				expect(t, what+" has an idle value", json.Valid([]byte(r.text("idle"))), true)

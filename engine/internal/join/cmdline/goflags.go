@@ -28,8 +28,8 @@ func isPlainList(flagType string) bool { return flagType == "urls" || flagType =
 func (p *parser) plainList(given Given) *setting.Setting {
 	list := &setting.Setting{Kind: setting.List, Origin: given.Origin, Open: !given.Value.Known()}
 	items := given.Value.Split(",")
-	if given.Value.Len() == 0 && given.Type == "urls" {
-		// An empty value leaves the URLs as they were.
+	if given.Value.Len() == 0 && given.Type == "urls" && given.Flag.Name != "cors" {
+		// An empty value leaves the URLs as they were. For --cors it is one malformed URL.
 		items = slices.DeleteFunc(source.Plain(given.Default).Split(","), func(item source.Text) bool { return item.Len() == 0 })
 	}
 	for _, item := range items {

@@ -76,6 +76,7 @@ func (j *joiner) readEtcdFile(path *setting.Setting) *setting.Setting {
 		return &setting.Setting{Kind: setting.Object, Fields: map[string]*setting.Setting{}, Certainty: setting.Uncertain}
 	}
 	j.use(document.File)
+	document.Node = j.withoutLaterKeys(document.Node)
 	flags := schema.Reader{Minor: j.OwnMinor(), Role: role, Facts: j.facts}.DecodeEtcd(document)
 	if flags.Open || document.Partial {
 		flags.Open, flags.Certainty = false, setting.Uncertain
@@ -92,11 +93,22 @@ func (j *joiner) readEtcdFile(path *setting.Setting) *setting.Setting {
 	return flags
 }
 
+// withoutLaterKeys leaves out the keys that only a later patch release reads, whatever their values.
+func (j *joiner) withoutLaterKeys(node *yaml.Node) *yaml.Node {
+	isLater := func(entry yaml.Entry) bool {
+		return j.laterPatch(catalog.EtcdKeys(j.OwnMinor())[entry.Key.String()].Flag) > 0
+	}
+	if !slices.ContainsFunc(node.Members(), isLater) {
+		return node
+	}
+	kept := *node
+	kept.Entries = slices.DeleteFunc(slices.Clone(node.Entries), isLater)
+	return &kept
+}
+
 // asFlag gives a key's value the shape that its flag has. It returns nil for one that etcd takes as not set.
 func (j *joiner) asFlag(given cmdline.Given, value *setting.Setting) *setting.Setting {
 	switch {
-	case j.laterPatch(given.Flag.Name) > 0:
-		return nil
 	case given.Type == "duration" && value.Kind == setting.Int:
 		nanoseconds, _ := strconv.ParseInt(value.Text, 10, 64)
 		value.Kind, value.Text = setting.String, time.Duration(nanoseconds).String()

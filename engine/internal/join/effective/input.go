@@ -34,7 +34,11 @@ func (c *Component) input(v view) map[string]any {
 	input["component"] = string(c.Name)
 	input["minor"], input["version"] = int64(c.Minor), c.Minor.String()
 	release := c.Release()
-	input["release"] = map[string]any{"product": string(release.Product), "minor": int64(release.Minor), "version": release.String(), "origin": string(c.Etcd.Origin)}
+	described := map[string]any{"product": string(release.Product), "minor": int64(release.Minor), "version": release.String(), "origin": string(c.Etcd.Origin)}
+	if !c.Etcd.Stated.IsZero() && c.Etcd.Patch >= 0 {
+		described["patch"] = int64(c.Etcd.Patch)
+	}
+	input["release"] = described
 	input["closed"] = c.Closed()
 	input["launcher"], input["provider"] = string(c.Launch.Launcher), string(c.Launch.Provider)
 	traits := c.Launch.Traits

@@ -26,6 +26,13 @@ func (j *joiner) noteMount(named namedFile, fact setting.Fact) {
 		return
 	}
 	fact.WithBool("mounted", mount != nil)
+	if mount != nil {
+		fact.WithBool("readOnly", mount.ReadOnly)
+	}
+	if named.use == catalog.StoresData {
+		// Whether the data must outlive the container is for a rule to say.
+		return
+	}
 	problem := func(kind string) setting.Fact {
 		return j.facts.Add(kind, named.value.Origin).With("setting", named.value.Name).With("path", target).With("use", string(named.use))
 	}
@@ -35,7 +42,6 @@ func (j *joiner) noteMount(named namedFile, fact setting.Fact) {
 		}
 		return
 	}
-	fact.WithBool("readOnly", mount.ReadOnly)
 	if point := containerPath(mount.Path.String()); mount.HostType.Known() {
 		kind, itself := mount.HostType.String(), point == containerPath(target)
 		if strings.HasPrefix(kind, "Directory") && itself && named.use == catalog.ReadsFile && len(named.kinds) > 0 || strings.HasPrefix(kind, "File") && !itself {
