@@ -39,6 +39,9 @@ func formatDocuments(documents []object) (string, error) {
 
 // typeOfDocument gives the catalog's type for a document, or else the type that its values show.
 func typeOfDocument(document object, release catalog.Release) *catalog.Type {
+	if release.Product == catalog.EtcdProduct && document["kind"] == nil {
+		return typeOfEtcdFile(catalog.EtcdKeys(catalog.Minor(release.Minor)), "")
+	}
 	apiVersion, _ := document["apiVersion"].(string)
 	name, _ := document["kind"].(string)
 	if kind, ok := catalog.KindAt(apiVersion, name, catalog.Minor(release.Minor)); ok {

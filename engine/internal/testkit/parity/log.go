@@ -18,7 +18,9 @@ var (
 		`insufficient permissions`, `Failed to (watch|list)`, `Unable to write event`, `Could not get process start time`,
 		`^\{"level":"(debug|info|warn)"`, `^[\d-]+ [\d:.]+ [DINW] \| `, `^raft\d`, `^\[WARNING\]`,
 	}, "|"))
-	logHeader = regexp.MustCompile(`^[EF]\d{4} .*?\] `)
+	// etcdReason is the one warning of etcd's that it exits on.
+	etcdReason = regexp.MustCompile(`"msg":"failed to verify flags"`)
+	logHeader  = regexp.MustCompile(`^[EF]\d{4} .*?\] `)
 )
 
 // complaint picks from a log the lines that say why a binary gave up.
@@ -28,7 +30,7 @@ func complaint(log []string) string {
 	}
 	var lines []string
 	for _, line := range log {
-		if !chatter.MatchString(line) {
+		if !chatter.MatchString(line) || etcdReason.MatchString(line) {
 			line = logHeader.ReplaceAllString(line, "")
 			lines = append(lines, line[:min(len(line), complaintWidth)])
 		}

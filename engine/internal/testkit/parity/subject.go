@@ -26,7 +26,7 @@ type Subject struct {
 	Since, Until int
 	// Args are runs of words. Flags that a minor lacks are left out there.
 	Args []string
-	// Mutate is "flags", "gates", or the name of a file that Args names.
+	// Mutate is "flags", "gates", "variables" for etcd's flags as variables, or the name of a file that Args names.
 	Mutate string
 	// Keep lists the flags or fields to leave alone.
 	Keep []string
@@ -93,6 +93,8 @@ func (s Subject) trials(fsys fs.FS, release catalog.Release) ([]Trial, error) {
 		mutated, err = probeTrials(fsys, base, s.Probes, s.Mutate)
 	case s.Mutate == "flags":
 		mutated, err = flagTrials(base, s.Keep)
+	case s.Mutate == "variables":
+		return variableTrials(base, s.Keep)
 	case s.Mutate == "gates":
 		mutated, err = gateTrials(base)
 	default:

@@ -67,7 +67,12 @@ spec:
 
 func (t Trial) etcdPod() string {
 	var pod strings.Builder
-	fmt.Fprintf(&pod, etcdPod, t.Release)
+	tag := t.Release.String()
+	if t.Release.Minor == 4 {
+		// The other minors are swept on their last patch release, which is what a bare minor stands for.
+		tag += ".16"
+	}
+	fmt.Fprintf(&pod, etcdPod, tag)
 	for _, arg := range t.Args {
 		fmt.Fprintf(&pod, "        - %q\n", arg)
 	}

@@ -181,3 +181,42 @@
   mutate: join-v1beta4.yaml
   args: [join phase preflight --config=/etc/kubernetes/join-v1beta4.yaml]
   then: join phase control-plane-prepare certs --config=/etc/kubernetes/join-v1beta4.yaml
+
+- name: etcd-flags
+  component: etcd
+  mutate: flags
+  keep: [--version]
+  args: &etcd
+    - >-
+      --name=a --data-dir=/var/etcd --heartbeat-interval=10 --election-timeout=100
+      --listen-client-urls=https://127.0.0.1:2379 --advertise-client-urls=https://127.0.0.1:2379
+      --listen-peer-urls=https://127.0.0.1:2380 --initial-advertise-peer-urls=https://127.0.0.1:2380
+      --listen-metrics-urls=http://127.0.0.1:2381 --initial-cluster=a=https://127.0.0.1:2380
+      --cert-file=/cwd/tls.crt --key-file=/cwd/tls.key --trusted-ca-file=/cwd/tls.crt --client-cert-auth=true
+      --peer-cert-file=/cwd/tls.crt --peer-key-file=/cwd/tls.key --peer-trusted-ca-file=/cwd/tls.crt
+      --auto-compaction-retention=1h
+- name: etcd-variables
+  component: etcd
+  mutate: variables
+  args: *etcd
+- name: etcd-gates
+  component: etcd
+  since: 6
+  mutate: gates
+  args: *etcd
+- name: etcd-config
+  component: etcd
+  mutate: etcd.yaml
+  args:
+    - --config-file=/etc/kubernetes/etcd.yaml
+- name: etcd-probes
+  component: etcd
+  probes: etcd-flags.txt
+  args:
+    - --data-dir=/var/etcd --heartbeat-interval=10 --election-timeout=100
+- name: etcd-config-probes
+  component: etcd
+  mutate: etcd-plain.yaml
+  probes: etcd.txt
+  args:
+    - --config-file=/etc/kubernetes/etcd-plain.yaml

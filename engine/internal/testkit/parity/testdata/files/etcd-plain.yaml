@@ -1,0 +1,3 @@
+data-dir: /var/etcd
+heartbeat-interval: 10
+election-timeout: 100
