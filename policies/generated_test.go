@@ -108,6 +108,7 @@ var sections = [][2]string{
 	{"documents", "The files that components name"},
 	{"pods", "Pods"},
 	{"cluster", "Across components"},
+	{"neighbours", "Container runtimes and network plugins"},
 	{"cis", "The CIS profile"},
 }
 

@@ -32,6 +32,8 @@ const (
 	Tool Role = "tool"
 	// Distribution keeps running, and starts the daemons or has them built in.
 	Distribution Role = "distribution"
+	// Neighbour is another project's program that the daemons must agree with: a container runtime or a network plugin.
+	Neighbour Role = "neighbour"
 )
 
 // Descriptor is a row of curated/components.tsv: what holds for a component on every release.

@@ -13,8 +13,8 @@ func TestDescriptorsAgreeWithTheMeasuredTables(t *testing.T) {
 	for _, d := range Components() {
 		name := string(d.Name)
 		expect(t, name+" is listed once", d.Name.Descriptor() == d, true)
-		expect(t, name+" has a product", slices.Contains([]Product{Kubernetes, EtcdProduct}, d.Product), true)
-		expect(t, name+" has a role", d.IsDaemon() || d.Role == Tool || d.Role == Distribution, true)
+		expect(t, name+" has a product", slices.Contains([]Product{Kubernetes, EtcdProduct}, d.Product), d.Role != Neighbour)
+		expect(t, name+" has a role", d.IsDaemon() || d.Role == Tool || d.Role == Distribution || d.Role == Neighbour, true)
 		expect(t, name+" has measured flags", len(FlagNames(d.Name)) > 0, d.MeasuredFlags)
 		expect(t, name+" has measured gates", len(GateNames(d.Name)) > 0, d.MeasuredGates)
 		if d.MeasuredFlags && d.ConfigFlag != "" {
@@ -30,7 +30,7 @@ func TestDescriptorsAgreeWithTheMeasuredTables(t *testing.T) {
 
 func TestSchemasListTheComponents(t *testing.T) {
 	for file, want := range map[string][]Component{
-		"rule-input.schema.json": WithRole(NodeDaemon, ControlPlaneDaemon, Tool, Distribution),
+		"rule-input.schema.json": WithRole(NodeDaemon, ControlPlaneDaemon, Tool, Distribution, Neighbour),
 		"kubevet.schema.json":    WithRole(NodeDaemon, ControlPlaneDaemon),
 	} {
 		text, err := os.ReadFile("../../../docs/schemas/" + file)

@@ -173,6 +173,7 @@ func (m *Machine) Settle() {
 		}
 		switch text := v.text(); {
 		case text.Len() == 0 || v.copied && !v.edited || v.hidden && v.replaced:
+		case v.replaced && !step.PrintedAt(text).IsZero():
 		case v.hidden:
 			m.AddOpaque(v.install)
 		case !v.added:

@@ -119,7 +119,7 @@ func (r *Reader) Keep(file *model.File) { r.Set.Files = append(r.Set.Files, file
 func (r *Reader) MakeHoles(file *model.File) {
 	syntax := placeholder.Service
 	switch file.Format {
-	case model.Documents, model.Flags:
+	case model.Documents, model.Flags, model.TOML:
 		syntax = placeholder.Data
 	case model.Script:
 		syntax = placeholder.Shell

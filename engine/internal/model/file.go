@@ -21,6 +21,7 @@ const (
 	Flags            // one flag a line
 	Script           // a shell script
 	Code             // a language of which only the literals are read, such as Nix
+	TOML             // the configuration of a container runtime
 )
 
 // Place says where a file lies in the tree, and where it is installed.
@@ -144,6 +145,9 @@ type Decoder struct {
 	// AnyCase says that it takes a field's name in any case, as Go's encoding/json does.
 	AnyCase bool
 }
+
+// TaskScript is the path at which the command of one of Ansible's tasks stands as a script.
+const TaskScript = "/run/ansible/task.sh"
 
 // ConfigMapMachine is the Machine of a ConfigMap's keys, each installed at /KEY.
 func ConfigMapMachine(name string) string { return "configmap:" + name }

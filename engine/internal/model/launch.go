@@ -75,6 +75,8 @@ type Launch struct {
 	// Config holds configuration that reaches the component without a file of
 	// its own, as kubeadm's does. Later documents override earlier ones.
 	Config []Document
+	// Settings is the configuration of a program whose types the catalog lacks, as its front end has joined it.
+	Settings *yaml.Node
 	// DropIns are added to those that the tree has in the kubelet's --config-dir.
 	DropIns []DropIn
 	// Installed are the files that the launcher puts on the machine. A path leads to these before any other.

@@ -42,12 +42,15 @@ func (r *run) checkGroup(files *fileSet, g *group, picks func(*group, *model.Lau
 		if !files.wantsAny(first.Files) || files.isNew != nil && !files.isNew(first) {
 			continue
 		}
-		r.record(&total, first, version)
 		if version.IsZero() {
 			version.Readable = readableOn(files, g, first)
 		}
 		var grounds *judge.Grounds
-		for _, finding := range r.judgeOn(minors, joins.withPeers(i), version) {
+		findings := r.judgeOn(minors, joins.withPeers(i), version)
+		if len(findings) > 0 || !isStray(first) {
+			r.record(&total, first, version)
+		}
+		for _, finding := range findings {
 			if finding.Fix != nil {
 				if grounds == nil {
 					grounds = r.groundsOf(files, g, first, version)
@@ -60,6 +63,19 @@ func (r *run) checkGroup(files *fileSet, g *group, picks func(*group, *model.Lau
 		}
 	}
 	return total
+}
+
+// isStray reports whether a judged component is a runtime or a network plugin with nothing of Kubernetes to be checked against.
+func isStray(c *effective.Component) bool {
+	if c.Name.Descriptor().Role != catalog.Neighbour {
+		return false
+	}
+	for name := range c.Fellows {
+		if name.HasKubernetesVersion() {
+			return false
+		}
+	}
+	return true
 }
 
 func (s *fileSet) wantsAny(files []*model.File) bool {

@@ -60,7 +60,9 @@ func (r *run) sniff(total *partial) (found scan) {
 		var v verdict
 		if all.FrontEnds().IsCode(r.original(path)) {
 			// One that cannot be read is far more likely to be about something else.
-			v.code, _ = r.options.Tree.Sniff(path, func(_ string, block []byte) bool { return all.FrontEnds().RelevantCode(block) })
+			v.code, _ = r.options.Tree.Sniff(path, func(_ string, block []byte) bool {
+				return r.place(path).Install != "" || all.FrontEnds().RelevantCode(block)
+			})
 		}
 		unrelated := signs.IsSourceOrProse(r.original(path))
 		if unrelated && !step.MayHoldCommands(path) {

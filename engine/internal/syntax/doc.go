@@ -26,7 +26,8 @@
 //   - yaml reads YAML and JSON.
 //   - yamlpatch applies JSON patches and strategic merge patches to what yaml reads.
 //   - skim reads lines and keys without parsing, so it works on broken files too.
-//   - braces finds the keys and literals in Nix, CUE, Jsonnet and TOML.
+//   - toml reads TOML as its programs do, into the nodes of yaml.
+//   - braces finds the keys and literals in Nix, CUE, Jsonnet and TOML, also in a template or a broken file.
 //   - systemd reads units, environment files and their command lines.
 //   - shell works out which commands a script runs and which files it writes.
 package syntax

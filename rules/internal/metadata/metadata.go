@@ -42,7 +42,7 @@ const (
 	annotationKeys = "title description custom scope entrypoint authors organizations related_resources schemas"
 
 	levels     = "error warning note"
-	components = "kubelet kube-proxy kube-apiserver kube-controller-manager kube-scheduler kubeadm etcd k3s rke2 talos eks kops k0s minikube rke1 openshift"
+	components = "kubelet kube-proxy kube-apiserver kube-controller-manager kube-scheduler kubeadm etcd k3s rke2 talos eks kops k0s minikube rke1 openshift containerd cri-o flannel calico cilium"
 )
 
 // Parse reads and checks all of a file's metadata. An error gives the file and line.

@@ -7,6 +7,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/frontend"
 	"github.com/kubevet/kubevet/engine/internal/frontend/cloudinit"
 	"github.com/kubevet/kubevet/engine/internal/frontend/clusterapi"
+	"github.com/kubevet/kubevet/engine/internal/frontend/cni"
 	"github.com/kubevet/kubevet/engine/internal/frontend/component"
 	"github.com/kubevet/kubevet/engine/internal/frontend/eks"
 	"github.com/kubevet/kubevet/engine/internal/frontend/etcd"
@@ -21,6 +22,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/frontend/openshift"
 	"github.com/kubevet/kubevet/engine/internal/frontend/pod"
 	"github.com/kubevet/kubevet/engine/internal/frontend/rke1"
+	"github.com/kubevet/kubevet/engine/internal/frontend/runtimes"
 	"github.com/kubevet/kubevet/engine/internal/frontend/script"
 	"github.com/kubevet/kubevet/engine/internal/frontend/systemd"
 	"github.com/kubevet/kubevet/engine/internal/frontend/talos"
@@ -33,6 +35,7 @@ import (
 // one does, and each plans with what those before it have added.
 var FrontEnds = sync.OnceValue(func() *frontend.List {
 	return frontend.NewList(
+		runtimes.FrontEnd,
 		eks.FrontEnd,
 		systemd.FrontEnd,
 		clusterapi.FrontEnd,
@@ -53,6 +56,7 @@ var FrontEnds = sync.OnceValue(func() *frontend.List {
 		rke1.FrontEnd,
 		openshift.FrontEnd,
 		etcd.FrontEnd,
+		cni.FrontEnd,
 		nested.FrontEnd,
 		unread.FrontEnd,
 	)

@@ -12,6 +12,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/frontend"
 	"github.com/kubevet/kubevet/engine/internal/frontend/distribution"
 	"github.com/kubevet/kubevet/engine/internal/frontend/kubeadm"
+	"github.com/kubevet/kubevet/engine/internal/frontend/runtimes"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
@@ -88,6 +89,10 @@ func readCluster(d *frontend.Documents, spec *yaml.Node, outcome distribution.Ou
 		c.patches = slices.Insert(c.patches, 0, kindPatch{})
 	}
 	c.readNodes(d)
+	if patches := spec.Get("containerdConfigPatches"); len(patches.Elements()) > 0 && spec.Get("containerdConfigPatchesJSON6902") == nil {
+		launch := runtimes.KindLaunch(d.Reader, c.nodes[0].from, patches)
+		launch.Node, d.Set.Launches = c.nodes[0].Node, append(d.Set.Launches, launch)
+	}
 	for _, n := range c.nodes {
 		d.Set.Plans = append(d.Set.Plans, c.plan(n))
 		if plan := c.unusedPlan(n); plan != nil {

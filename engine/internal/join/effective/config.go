@@ -11,6 +11,9 @@ import (
 
 // joinConfig lays the file, the drop-ins and the flags that count over each other.
 func (j *joiner) joinConfig() {
+	if j.Launch.Settings != nil {
+		j.Root.Fields[Config] = schema.Untyped(j.Launch.Settings)
+	}
 	kind := j.Name.ConfigKind()
 	if kind == "" {
 		return

@@ -30,6 +30,8 @@ type Signs struct {
 	Keys []string
 	// Sections are pairs such as machine.kubelet: a key at the top of a document, and one below it. A template that has one is rendered.
 	Sections []string
+	// Lines are other texts for which a template is rendered, though they do not make its faults a component's.
+	Lines []string
 	// Nested are other texts that make a document of another program worth searching.
 	Nested []string
 	// Commands are texts that make a script worth following, besides a component's own command line.
@@ -57,7 +59,7 @@ func NewFilter(list ...Signs) *Filter {
 			Words: append(all.Words, s.Words...), Paths: append(all.Paths, s.Paths...), Folders: append(all.Folders, s.Folders...),
 			Names: append(all.Names, s.Names...), Groups: append(all.Groups, s.Groups...), Keys: append(all.Keys, s.Keys...),
 			Nested: append(all.Nested, s.Nested...), Commands: append(all.Commands, s.Commands...), Topics: append(all.Topics, s.Topics...),
-			Variables: append(all.Variables, s.Variables...), Sections: append(all.Sections, s.Sections...),
+			Variables: append(all.Variables, s.Variables...), Sections: append(all.Sections, s.Sections...), Lines: append(all.Lines, s.Lines...),
 			Code: append(all.Code, s.Code...), CodeWords: append(all.CodeWords, s.CodeWords...), Encoded: append(all.Encoded, s.Encoded...),
 		}
 	}

@@ -31,7 +31,7 @@ func (f *Filter) MayConfigure(content string) bool {
 		}
 		switch line = strings.TrimSpace(line); {
 		case line == "" || line[0] == '#':
-		case f.startsDocument(line), f.hasKey(line), f.ShowsCommand(line), objects && f.startsProgram(line):
+		case f.startsDocument(line), f.hasKey(line), f.ShowsCommand(line), ContainsAny(line, f.all.Lines), objects && f.startsProgram(line):
 			return true
 		case !objects:
 			settings, mention = settings || passesSettings(line), mention || f.isOnTopic(line)

@@ -137,6 +137,14 @@ func run(words []source.Text, input stream) (output stream, steps []Step) {
 		return echo(args), nil
 	case "printf":
 		return printf(args), nil
+	case "containerd":
+		text, isKnown := Printed(words)
+		return stream{text: text, known: isKnown}, nil
+	case "kubectl":
+		if len(input.edits) > 0 && input.file.Len() > 0 {
+			// What it applies is an edited copy of the file.
+			return stream{}, []Step{input.into(source.Concat(source.Plain("kubectl/"), input.file), false)}
+		}
 	case "envsubst":
 		// What it fills in are placeholders already.
 		return input, nil

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/model/step"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 	"github.com/kubevet/kubevet/engine/internal/syntax/shell"
@@ -79,10 +80,19 @@ func (w writer) writeScript(r *eval.Run) {
 	} else {
 		parts = append(parts, line.Text)
 	}
-	output := w.output("/run/ansible/task.sh", "")
+	output := w.output(model.TaskScript, "")
 	output.Text = r.Concat(append(parts, source.Plain("\n"))...)
 	output.Steps, output.Turn.Unsure = step.InScript(output.Text), true
 	r.Emit(output)
+}
+
+// printed returns the default configuration that the call's command prints, if it is such a command.
+func (c *call) printed() (source.Text, bool) {
+	line := c.args.Get("cmd").Text()
+	if !runsCommand(c.module) || !strings.Contains(line.String(), " default") {
+		return source.Text{}, false
+	}
+	return step.Printed(shell.Words(line))
 }
 
 func rawText(node *yaml.Node) string {

@@ -201,14 +201,17 @@ func (c *call) runsOnce() bool {
 	return slices.ContainsFunc(c.chain(), func(outer *call) bool { return !outer.isDynamic() && outer.node.Get("run_once").String() == "true" })
 }
 
-// registeredBy returns the result of a task. It is unknown, but for the version that kubeadm prints.
+// registeredBy returns the result of a task. It is unknown, but for the version that kubeadm prints, and a default configuration.
 func registeredBy(r *eval.Run, c *call, name string) eval.Value {
-	if !c.printsVersion() {
-		return r.Unknown(name, c.span)
-	}
 	result := eval.NewMap(c.span)
 	result.Map.Open = true
-	result.Map.Set(eval.Plain("stdout"), r.Version(source.Mapped("v", c.node.Get("register").Span())))
+	if c.printsVersion() {
+		result.Map.Set(eval.Plain("stdout"), r.Version(source.Mapped("v", c.node.Get("register").Span())))
+	} else if printed, isKnown := c.printed(); isKnown {
+		result.Map.Set(eval.Plain("stdout"), eval.NewString(printed))
+	} else {
+		return r.Unknown(name, c.span)
+	}
 	return result
 }
 

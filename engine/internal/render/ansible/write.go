@@ -71,7 +71,7 @@ func (w writer) write(r *eval.Run) {
 		r.Emit(output)
 	default:
 		found, ok := w.search().find(w.arg(r, "src").String(), "files")
-		if !ok || !w.configures(found) {
+		if !ok || !w.configures(found) && !w.tree.Signs().IsCode(found) {
 			return
 		}
 		file, fault := template.Read(w.tree, found)

@@ -53,7 +53,7 @@ func (p *project) installs(t *task) bool {
 	dest := t.args.Get("dest").String()
 	forComponent := p.namesComponent(dest) || slices.ContainsFunc(p.pathsFor(dest), p.namesComponent)
 	if found, ok := p.sourceOf(t); ok {
-		return p.configures(found) || t.module == "template" && forComponent
+		return p.configures(found) || (t.module == "template" || p.tree.Signs().IsCode(found)) && forComponent
 	}
 	switch content := t.args.Get("content"); {
 	case t.module == "template":

@@ -141,10 +141,18 @@ func (d *disk) apply(s step.Step, by Output) {
 		}
 	}
 	switch {
+	case s.Overwrites && s.From.Len() == 0 && path.IsAbs(s.Path.String()) && !step.PrintedAt(s.Added()).IsZero():
+		// Later tasks edit what a program has printed.
+		by.ID, by.Install, by.Name, by.Text, by.Steps = by.ID+s.Path.String(), path.Clean(s.Path.String()), path.Base(s.Path.String()), s.Added(), nil
+		d.write(&by)
 	case file == nil && by.OnlySteps && s.Added().Len() > 0:
 		by.Text, by.Added, by.Steps, by.OnlySteps = s.Added(), true, nil, false
 		d.files = append(d.files, &by)
 	case file == nil || s.Overwrites:
+	case (by.isConditional() || by.OnlySteps && by.Turn.Unsure) && !step.PrintedAt(file.Text).IsZero():
+		// Its condition probably asks what this release has printed.
+		s.Conditional = true
+		file.Text, file.Reads = s.Apply(file.Text), slices.Concat(file.Reads, by.Reads)
 	default:
 		file.Text, file.Reads = edit(file.Text), slices.Concat(file.Reads, by.Reads)
 		file.Branches = slices.Clip(file.Branches)
