@@ -35,7 +35,7 @@ mend(flag, at) := [$"Use --{name}.", names.succeeding(at, name)] if {
 	object.get(input.config, split(flag.field, "."), null) != null
 } else := ["Remove it.", names.removing(at, idle)]
 
-# A daemon's flag has had no effect for some releases when it goes. Without one of kubeadm's, the command does something else.
+# A daemon's flag has long had no effect when it goes. Without one of kubeadm's, the command does something else.
 default idle := false
 
 idle if not input.command

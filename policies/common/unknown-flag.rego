@@ -48,7 +48,7 @@ words(flag) := [$"\"{flag.written}\" is one argument, so all of it is taken for 
 } else := [$"There is no flag {flag.written}", "Remove it."]
 
 this := input.command if {
-	input.command
+	input.command != ""
 } else := "this component"
 
 or_split := "" if {

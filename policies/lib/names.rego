@@ -4,7 +4,7 @@ package lib.names
 
 # The component, or its command.
 program := input.command if {
-	input.command
+	input.command != ""
 } else := input.component
 
 refused := $"{program} refuses to start"

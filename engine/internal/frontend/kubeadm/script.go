@@ -22,7 +22,7 @@ var commandSigns = []string{
 
 var maxCommands = &frontend.Limit{Max: 500, Reason: "it runs kubeadm more than %d times"}
 
-// readScript keeps each run of kubeadm, for planCommands.
+// readScript keeps each run of kubeadm, for planSite.
 func readScript(m *frontend.Machine, script shell.Script) bool {
 	found := readCalls(m, script.Calls, false)
 	for _, inner := range script.Substitutions {
@@ -83,13 +83,15 @@ func noteCutOff(start *model.Launch, next source.Text) {
 		return
 	}
 	remark := model.Remark{Kind: "cutOffFlags", Span: key.Span(), Name: key.String(), Cause: "ended"}
-	// A backslash before a space makes an argument of the space, and of a comment after it.
-	if at := slices.IndexFunc(start.Args, func(arg model.Arg) bool {
-		return strings.TrimSpace(arg.String()) == "" && arg.Len() > 0 || strings.HasPrefix(arg.String(), " #")
-	}); at >= 0 {
+	if at := slices.IndexFunc(start.Args, isEscapedSpace); at >= 0 {
 		remark.Cause, remark.Related = "space", []source.Note{{Span: start.Args[at].Span(), Message: "this backslash does not end its line"}}
 		start.Args = start.Args[:at]
 	}
 	start.Remarks = append(start.Remarks, remark)
 	start.Args = append(start.Args, model.Arg{Text: source.Hole("flags", source.Span{})})
+}
+
+// isEscapedSpace reports the argument that a backslash makes of the space after it, with the start of a comment if one follows.
+func isEscapedSpace(arg model.Arg) bool {
+	return arg.Len() > 0 && strings.TrimSpace(arg.String()) == "" || strings.HasPrefix(arg.String(), " #")
 }

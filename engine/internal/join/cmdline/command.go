@@ -20,11 +20,19 @@ func ParseCommand(command catalog.Command, minor catalog.Minor, args []model.Arg
 		return Line{Flags: setting.NewObject(), Hole: args[at].String()}
 	}
 	line := p.parse()
-	if config := line.Flags.Get("config"); config != nil {
-		for _, given := range line.Given {
-			if given.Unmixed {
-				facts.Add("mixedFlags", given.KeyOnly()).With("name", given.Flag.Name).Relating(config.Key.Span(), "--config is given here")
-			}
+	config := line.Flags.Get("config")
+	if config == nil {
+		return line
+	}
+	for _, given := range line.Given {
+		if given.Unmixed {
+			facts.Add("mixedFlags", given.KeyOnly()).With("name", given.Flag.Name).Relating(config.Key.Span(), "--config is given here")
+		}
+	}
+	// Beside --config, kubeadm join takes any one word for its endpoint, and drops it.
+	if p.strays == command.At(minor).Operands && !slices.ContainsFunc(args, func(arg model.Arg) bool { return arg.Role == model.Operand }) {
+		for _, stray := range facts.Get("strayArgs").Elements() {
+			setting.Fact{Setting: stray}.WithBool("counted", false)
 		}
 	}
 	return line

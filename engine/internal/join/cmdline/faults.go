@@ -96,7 +96,7 @@ func (p *parser) stray(arg model.Arg, after *Given) {
 		return
 	}
 	origin := setting.Origin{Name: arg.String(), Value: arg.Text, Words: []source.Text{arg.Text}, Generated: arg.Generated}
-	word := arg.String()
+	word, left := arg.String(), len(p.rest)
 	cause, flag := "word", ""
 	name, _, _ := strings.Cut(strings.TrimLeftFunc(word, func(r rune) bool { return !unicode.IsLetter(r) }), "=")
 	switch {
@@ -125,6 +125,7 @@ func (p *parser) stray(arg model.Arg, after *Given) {
 		for more := cause == "word"; more; {
 			_, more = p.detachedValue()
 		}
+		p.strays += 1 + left - len(p.rest)
 	}
 }
 

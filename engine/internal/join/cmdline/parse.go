@@ -41,6 +41,8 @@ type parser struct {
 	facts   setting.Facts
 	rest    []model.Arg
 	line    Line
+	// strays counts the words that a command has been given and has no use for.
+	strays int
 	// bare is the flag just before, if it took no value.
 	bare *Given
 }
