@@ -69,4 +69,6 @@ func (p *parser) commandsWith(name string) (owners []string) {
 }
 
 // isOperator reports whether a word starts with what a shell would take for a redirection, a pipe or the end of a command.
-func isOperator(word string) bool { return strings.IndexAny(strings.TrimLeft(word, "12"), "<>|&;") == 0 }
+func isOperator(word string) bool {
+	return strings.IndexAny(strings.TrimLeft(word, "12"), "<>|&;") == 0
+}
