@@ -74,12 +74,14 @@ func (g *generator) add(ctx context.Context, minor int) error {
 	if err != nil {
 		return err
 	}
+	// The probe takes minutes to build, and what it finds changes only with the patch.
+	isNewPatch := g.catalog[minor].Release() != facts.Release()
 	g.catalog[minor] = facts
 	fmt.Fprintf(g.out, "%s: %d facts\n", facts.Release(), len(facts))
 	if err := g.addKubeadm(ctx, minor); err != nil {
 		return err
 	}
-	if minor >= celfacts.FirstMinor {
+	if minor >= celfacts.FirstMinor && isNewPatch {
 		if err := g.addCEL(ctx, minor); err != nil {
 			return err
 		}
