@@ -3,8 +3,8 @@
 # description: |
 #   What a container writes outside its volumes is lost with it, and etcd then starts empty. `--data-dir` is a path in
 #   the container, so after a restore into another folder it is enough to change the volume's `hostPath`. kubeadm
-#   mounts `etcd.local.dataDir`, whatever `extraArgs` say. A pod with no volume to write to is taken
-#   to need none, unless it is a static pod with Kubernetes' own image.
+#   mounts `etcd.local.dataDir`, whatever `extraArgs` say. A container with no volume for data is
+#   taken to need none, unless it is a static pod with Kubernetes' own image.
 # custom:
 #   level: warning
 #   components: [etcd]
@@ -21,12 +21,13 @@ folders[i] := file if {
 
 mounts := object.get(input, ["container", "spec", "volumeMounts"], [])
 
-# The mounts that are evidently for data.
 stores := [i |
 	some i, mount in mounts
 	not mount.readOnly
-	not regex.match(`(?i)cert|pki|tls|ssl|conf|secret|script|log|backup|snapshot|time`, $"{mount.name} {mount.mountPath}")
+	for_data($"{mount.name} {mount.mountPath}")
 ]
+
+for_data(name) if not regex.match(`(?i)cert|pki|tls|ssl|conf|secret|script|log|backup|snapshot|time`, name)
 
 findings contains {"blame": [["facts.files", i]], "message": message} if {
 	some i, folder in folders
@@ -62,15 +63,9 @@ findings contains {"blame": [["container.spec.volumeMounts", stores[0]], "--data
 remedy(folder) := "Set etcd.local.dataDir instead, which kubeadm mounts." if {
 	input.launcher == "kubeadm"
 	folder.setting == "--data-dir"
-} else := $"Put it in {mounts[stores[0]].mountPath}, or mount it." if {
-	count(stores) > 0
+} else := $"Put it in {place}, or mount it." if {
+	place := [path | some path in folder.writable; for_data(path)][0]
 } else := "Put it in a folder that is mounted." if {
-	is_control_plane
-}
-
-is_control_plane if input.launcher != "pod"
-
-is_control_plane if {
 	input.container.stock
 	input.container.inCluster == false
 }

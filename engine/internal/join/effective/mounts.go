@@ -31,6 +31,13 @@ func (j *joiner) noteMount(named namedFile, fact setting.Fact) {
 	}
 	if named.use == catalog.StoresData {
 		// Whether the data must outlive the container is for a rule to say.
+		var writable []string
+		for _, other := range container.Mounts {
+			if !other.ReadOnly {
+				writable = append(writable, source.Display(other.Path.String()))
+			}
+		}
+		fact.WithList("writable", writable)
 		return
 	}
 	problem := func(kind string) setting.Fact {
