@@ -211,6 +211,10 @@ func (c *config) describeRuntime(chosen, runtimes, runtime yaml.Entry) []yaml.En
 			cgroup = option
 		}
 	}
+	if c.printed && distribution.IsOpen(options.Value) {
+		// The unknown lines may set it for a release that does not print it.
+		cgroup.Value = unknown()
+	}
 	return append(entries,
 		yaml.Entry{Key: source.Mapped("runtime_type", kind.Key.Span().Or(runtime.Key.Span())), Value: kind.Value},
 		yaml.Entry{Key: source.Mapped(cgroupKey, cgroup.Key.Span().Or(options.Key.Span()).Or(runtime.Key.Span()).Or(c.documents[0].Head())), Value: cmp.Or(cgroup.Value, neighbour.Bool(false))},
