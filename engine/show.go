@@ -137,6 +137,16 @@ func (r *run) component(p *presenter, subject pipeline.Subject) Component {
 	for _, row := range inspect.Rows(c) {
 		shown.Settings = append(shown.Settings, p.setting(row, files))
 	}
+	// The input also holds the values of its cluster's other components.
+	for _, fellows := range c.Fellows {
+		for _, fellow := range fellows {
+			for _, joined := range fellow.Files {
+				if file, err := r.tree.Read(joined.Path); err == nil && !slices.Contains(files, file) {
+					files = append(files, file)
+				}
+			}
+		}
+	}
 	shown.Input = p.input(c.Input(), files)
 	return shown
 }

@@ -35,7 +35,8 @@ findings contains {"message": message, "blame": [["config.clusterDNS", i], clust
 }
 
 findings contains {"message": message, "blame": ["config.clusterDNS", cluster.api_server_services]} if {
-	[input.launcher, input.provider] == ["kubeadm", ""]
+	input.launcher == "kubeadm"
+	input.provider == ""
 	[server] := input.config.clusterDNS
 	not server in {nth(1), nth(10)}
 	kube.cidr_contains(split(cluster.services, ",")[0], server)

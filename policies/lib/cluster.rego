@@ -30,11 +30,16 @@ flag(name, key) := {"at": $"peers.{name}.flags.{key}", "value": value} if {
 	value := input.peers[name].flags[key]
 } else := {"at": $"cluster.{name}.0.flags.{key}", "value": value} if {
 	value := input.cluster[name][0].flags[key]
-	not input.peers[name].written
 	_is_comparable(name, 0)
-	every other in input.cluster[name] {
-		other.flags[key] == value
-	}
+	not _is_disputed(name, key, value)
+}
+
+# Each node of a fleet asks this, so it goes by index: to walk the list would read all the settings in it.
+_is_disputed(name, key, value) if {
+	input.cluster[name][1].launcher
+	some i in numbers.range(1, 31)
+	input.cluster[name][i].launcher
+	not input.cluster[name][i].flags[key] == value
 }
 
 # Files that only lie near each other are not for one cluster if two different tools start them.
