@@ -60,11 +60,11 @@ func TestProxySeesTheAPIServersOfItsOwnCluster(t *testing.T) {
 
 func TestAFleetSeesItsControlPlaneAndNotItself(t *testing.T) {
 	for workers, want := range map[int]int{32: 31, 33: 0} {
-		archive := unitIn("master-1", catalog.APIServer)
+		units := []string{unitIn("master-1", catalog.APIServer)}
 		for n := range workers {
-			archive += unitIn(fmt.Sprint("worker-", n), catalog.Kubelet)
+			units = append(units, unitIn(fmt.Sprint("worker-", n), catalog.Kubelet))
 		}
-		fellows := checktest.Component(t, catalog.Kubelet, "1.34", archive).Fellows
+		fellows := checktest.Component(t, catalog.Kubelet, "1.34", strings.Join(units, "")).Fellows
 		if len(fellows[catalog.Kubelet]) != want || len(fellows[catalog.APIServer]) != 1 {
 			t.Errorf("one of %d kubelets sees %d others and %d API servers", workers, len(fellows[catalog.Kubelet]), len(fellows[catalog.APIServer]))
 		}
