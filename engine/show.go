@@ -44,12 +44,25 @@ type Component struct {
 	VersionLocation *Location `json:"versionLocation,omitempty"`
 	// OtherVersions are those that files as near state, if they disagree.
 	OtherVersions []StatedVersion `json:"otherVersions,omitempty"`
+	// Etcd is the version of an etcd. It is nil for any other component.
+	Etcd *EtcdVersion `json:"etcd,omitempty"`
 	// OpenBecause says why files outside the tree may add settings. It is empty if none can.
 	OpenBecause string `json:"openBecause,omitempty"`
 	// Settings lists what is given, and then the defaults that are not empty, other than those of gates.
 	Settings []Setting `json:"settings"`
 	// Input is what rules get, with secrets masked and nothing escaped.
 	Input map[string]any `json:"input"`
+}
+
+// EtcdVersion is the minor of etcd that a component is checked for.
+type EtcdVersion struct {
+	Version string `json:"version"`
+	// From is "stated", "shipped" or "assumed".
+	From string `json:"from"`
+	// Location is where a file states it.
+	Location *Location `json:"location,omitempty"`
+	// Others are the other minors that it may be.
+	Others []string `json:"others,omitempty"`
 }
 
 // StatedVersion is a minor, with a place that states it.
@@ -122,6 +135,12 @@ func (r *run) component(p *presenter, subject pipeline.Subject) Component {
 	if evidence := subject.Version.Unsettled; evidence != nil {
 		for _, text := range evidence.Texts[1:] {
 			shown.OtherVersions = append(shown.OtherVersions, StatedVersion{catalog.MinorIn(text.String()).String(), p.location(text.Span())})
+		}
+	}
+	if c.Name == catalog.Etcd {
+		shown.Etcd = &EtcdVersion{Version: c.Release().String(), From: string(c.Etcd.Origin), Location: p.optionalLocation(c.Etcd.Stated)}
+		for _, other := range c.Etcd.Others {
+			shown.Etcd.Others = append(shown.Etcd.Others, c.Name.Release(other).String())
 		}
 	}
 	var files []*source.File

@@ -40,6 +40,10 @@ func (o Options) componentWithPaths(c engine.Component) engine.Component {
 	for i, file := range c.Files {
 		c.Files[i] = o.path(file)
 	}
+	if c.Etcd != nil {
+		c.Etcd = new(*c.Etcd)
+		c.Etcd.Location = o.locationWithPath(c.Etcd.Location)
+	}
 	c.OtherVersions = slices.Clone(c.OtherVersions)
 	for i, other := range c.OtherVersions {
 		c.OtherVersions[i].Location.Path = o.path(other.Location.Path)
@@ -78,6 +82,9 @@ func (p printer) component(c engine.Component) {
 	for _, other := range c.OtherVersions {
 		facts = append(facts, []string{"", "or " + other.KubeVersion + ", from " + p.fileLine(other.Location)})
 	}
+	if c.Etcd != nil {
+		facts = append(facts, []string{"etcd", p.etcdVersion(*c.Etcd)})
+	}
 	facts = slices.DeleteFunc(append(facts, extent), func(fact []string) bool { return fact[1] == "" })
 	label := "files"
 	for _, file := range c.Files {
@@ -106,6 +113,17 @@ func (p printer) component(c engine.Component) {
 }
 
 func (p printer) fileLine(l engine.Location) string { return fmt.Sprint(p.file(l.Path), ":", l.Line) }
+
+func (p printer) etcdVersion(v engine.EtcdVersion) string {
+	text := v.Version + ", " + v.From
+	if v.Location != nil {
+		text = v.Version + ", from " + p.fileLine(*v.Location)
+	}
+	if len(v.Others) > 0 {
+		text += "; or " + strings.Join(v.Others, ", ")
+	}
+	return text
+}
 
 func (p printer) versionSource(c engine.Component) string {
 	switch {

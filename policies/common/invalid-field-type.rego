@@ -50,7 +50,7 @@ typed_by_launcher if {
 	input.traits.addsDashes
 }
 
-disguise(field) := "a duration with a unit, such as 1h" if {
+disguise(field) := "a duration such as 1h, in the periodic mode" if {
 	field.path == "auto-compaction-retention"
 } else := "a list in brackets" if {
 	field.expected == "list"

@@ -48,7 +48,7 @@ mend(flag, at) := [$"Did you mean {meant[flag]}?", {"safe": false, "edits": []}]
 	meant[flag]
 } else := ["Remove it.", names.removing(at, true)]
 
-advice(variable) := $"Did you mean {variable.suggestion}?" if {
+advice(variable) := $"Did you mean {etcd.variable(variable.suggestion)}?" if {
 	variable.cause == "unknown"
 } else := names.waiting(variable) if {
 	variable.cause == "future"

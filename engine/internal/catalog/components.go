@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -118,6 +119,18 @@ func find(test func(*Descriptor) bool) *Descriptor {
 // Descriptor describes the component. All of it is empty for a name that is no component's.
 func (c Component) Descriptor() *Descriptor {
 	return find(func(d *Descriptor) bool { return d.Name == c })
+}
+
+// Variable returns the environment variable that the component reads in place of a flag.
+func (c Component) Variable(flag string) string {
+	return c.Descriptor().EnvPrefix + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
+}
+
+// FlagOf returns the flag that a variable would stand for, if it has the component's prefix.
+func (c Component) FlagOf(variable string) (flag string, ok bool) {
+	rest, ok := strings.CutPrefix(variable, c.Descriptor().EnvPrefix)
+	flag = strings.ToLower(strings.ReplaceAll(rest, "_", "-"))
+	return flag, ok && rest != variable && c.Variable(flag) == variable
 }
 
 // ConfigKind returns the kind of the component's configuration file, if it has one.

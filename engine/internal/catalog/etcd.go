@@ -44,6 +44,14 @@ func (c Component) Minors() Range {
 	return Range{From: Oldest(), To: Newest()}
 }
 
+// Release names one of those minors.
+func (c Component) Release(m Minor) Release {
+	if c == Etcd {
+		return Release{EtcdProduct, int(m)}
+	}
+	return Release{Kubernetes, int(m)}
+}
+
 // NearestEtcd returns the minor of the tables that stands for one of etcd.
 func NearestEtcd(m Minor) Minor { return min(max(m, EtcdMinors().From-1), EtcdMinors().To) }
 
@@ -62,11 +70,10 @@ func readEtcdTable(name string) table {
 			rows = append(rows, row{key: key, from: max(r.from, before), to: r.to, value: r.value})
 		}
 	}
-	curated := len(rows)
+	curated := slices.Clone(rows)
 	for r := range measuredEtcd(name).all {
-		if r.from == before+1 && !slices.ContainsFunc(rows[:curated], func(c row) bool {
-			return strings.HasPrefix(r.key, c.key) && c.from == before && strings.Trim(r.key[len(c.key):], "[]") == ""
-		}) {
+		differedBefore := func(c row) bool { return c.from == before && c.key == strings.TrimSuffix(r.key, "[]") }
+		if r.from == before+1 && !slices.ContainsFunc(curated, differedBefore) {
 			r.from = before
 		}
 		rows = append(rows, r)
@@ -118,6 +125,16 @@ var etcdKeyViews memo.Map[view, map[string]EtcdKey]
 // EtcdKeys gives the keys of etcd's file on one of its minors, by dotted path, in which "[]" stands for any item of a list.
 func EtcdKeys(m Minor) map[string]EtcdKey {
 	return decodeView(&etcdKeyViews, view{etcdKeys, m}, decodeEtcdKey)
+}
+
+// EtcdKeyOf returns the path of the key that gives a flag's setting, or "".
+func EtcdKeyOf(flag string, m Minor) string {
+	for path, key := range EtcdKeys(m) {
+		if key.Flag == flag {
+			return path
+		}
+	}
+	return ""
 }
 
 // EtcdKeyHistory gives the eras of the key at a path.

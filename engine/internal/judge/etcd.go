@@ -36,7 +36,7 @@ func (j *Judge) confirmOnEtcd(findings []Finding, c *effective.Component, versio
 func eitherEtcd(minors []catalog.Minor) string {
 	var names []string
 	for _, minor := range slices.Sorted(slices.Values(minors)) {
-		names = append(names, model.EtcdVersion{Minor: minor}.Release().String())
+		names = append(names, catalog.Etcd.Release(minor).String())
 	}
 	return strings.Join(names, " or ")
 }

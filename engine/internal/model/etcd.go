@@ -34,9 +34,7 @@ const (
 )
 
 // Release returns the version's minor release.
-func (v EtcdVersion) Release() catalog.Release {
-	return catalog.Release{Product: catalog.EtcdProduct, Minor: int(v.Minor)}
-}
+func (v EtcdVersion) Release() catalog.Release { return catalog.Etcd.Release(v.Minor) }
 
 // Measured reports whether the catalog has the version's own facts.
 func (v EtcdVersion) Measured() bool {

@@ -29,7 +29,7 @@ func (r run) row(key string) string {
 // runs gives the rows of one fact. Measured is the sorted keys of c.
 func (c Catalog) runs(cell Cell, measured []int) []run {
 	var runs []run
-	for minor := min(measured[0], OldestTarget); minor <= max(measured[len(measured)-1], promisedTarget); minor++ {
+	for minor, last := min(measured[0], OldestTarget), c.Newest(); minor <= last; minor++ {
 		r, ok := c.at(cell, minor, measured)
 		if !ok {
 			continue

@@ -99,7 +99,15 @@ func (c Catalog) addRow(table, line string) error {
 func (c Catalog) Minors() []int { return slices.Sorted(maps.Keys(c)) }
 
 // Newest gives the last target.
-func (c Catalog) Newest() int { return slices.Max(append(c.Minors(), promisedTarget)) }
+func (c Catalog) Newest() int {
+	if c.isEtcd() {
+		return slices.Max(c.Minors())
+	}
+	return slices.Max(append(c.Minors(), promisedTarget))
+}
+
+// isEtcd reports whether the minors are those of etcd 3, every one of which is a target.
+func (c Catalog) isEtcd() bool { return len(c) > 0 && strings.HasPrefix(c[c.Minors()[0]].Release(), "3.") }
 
 // Files gives the text of each table, by its path.
 func (c Catalog) Files() (map[string]string, error) {
@@ -124,7 +132,9 @@ func (c Catalog) Files() (map[string]string, error) {
 		}
 		files[table+extension] = text.String()
 	}
-	files[releasesTable+extension] += run{from: OldestTarget, to: c.Newest()}.row("target")
+	if !c.isEtcd() {
+		files[releasesTable+extension] += run{from: OldestTarget, to: c.Newest()}.row("target")
+	}
 	return files, nil
 }
 

@@ -168,3 +168,6 @@ func FillInline(text Text, filling string) Text {
 	}
 	return filled.Text()
 }
+
+// Unguessed takes back every guess at a placeholder. The name of a variable looks like one, and is none.
+func Unguessed(text Text) Text { return WithoutGuesses(text, func(string) bool { return true }) }

@@ -84,7 +84,8 @@ func pair(before map[launch]past, after []pipeline.Subject) []comparison {
 	for _, subject := range after {
 		c := subject.Component
 		switch old, known := before[launch{c.Name, c.Launch.Anchor}]; {
-		case !known || old.minor == c.Minor || c.Launch.Dormant || c.Launch.Anchor.IsZero():
+		// etcd's defaults change with its own releases, and its launchers set most of those that do.
+		case !known || c.Name == catalog.Etcd || old.minor == c.Minor || c.Launch.Dormant || c.Launch.Anchor.IsZero():
 		case c.Launch.Launcher == model.Unlaunched:
 			others = append(others, comparison{old: old, now: c})
 		default:

@@ -44,7 +44,8 @@ func dockerRun(service *yaml.Node) []source.Text {
 	}
 	environment := service.Get("environment")
 	for _, item := range environment.Elements() {
-		add("--env", item.Text())
+		name, _, _ := item.Text().Cut("=")
+		add("--env", source.Concat(source.Unguessed(name), item.Text().From(name.Len())))
 	}
 	for _, entry := range environment.Members() {
 		if entry.Value.Is(yaml.Null) {

@@ -19,9 +19,15 @@ var ownKeys = []string{
 	"client-transport-security", "peer-transport-security",
 }
 
+// tuningKeys stand at the top of a map of flags too, but not beside data-dir.
+var tuningKeys = []string{"auto-compaction-retention", "quota-backend-bytes", "snapshot-count", "election-timeout", "initial-cluster-state", "log-outputs"}
+
 // FrontEnd keeps a configuration file for the join, and gives a launch for each service that runs etcd.
 var FrontEnd = &frontend.FrontEnd{
-	Signs:     signs.Signs{Words: []string{"-client-urls", "-peer-urls", "-transport-security"}},
+	Signs: signs.Signs{
+		Words:  []string{"-client-urls", "-peer-urls", "-transport-security"},
+		Nested: []string{"/etcd:", "bitnami/etcd", "coreos/etcd"},
+	},
 	Shapes:    []*frontend.Shape{{Match: isConfiguration, Read: readConfiguration, LooksOurs: frontend.Always}},
 	ReadInner: readService,
 	Parser: func(_ *model.File, headers []frontend.Header) (yaml.Reader, bool) {
@@ -31,7 +37,7 @@ var FrontEnd = &frontend.FrontEnd{
 
 // isConfiguration takes a document that has one of etcd's own keys, and more of etcd's keys than others.
 func isConfiguration(h frontend.Header) bool {
-	if h.APIVersion != "" || h.Kind != "" || !h.Has(ownKeys...) {
+	if h.APIVersion != "" || h.Kind != "" || !h.Has(ownKeys...) && (!h.Has("data-dir") || !h.Has(tuningKeys...)) {
 		return false
 	}
 	others := slices.DeleteFunc(slices.Clone(h.Keys), func(key string) bool {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
 	"github.com/kubevet/kubevet/engine/internal/model"
 )
 
@@ -158,6 +159,9 @@ func (n *node) launch(line *commandLine) *model.Launch {
 	case component == catalog.Etcd:
 		launch.Extent, launch.Why = model.Part, string(s.product)+" writes the rest of its configuration"
 		launch.Config, launch.Args = []model.Document{etcdFile(launch.Args)}, nil
+		if s.values["etcd-image"] != nil {
+			_, _, launch.Version = naming.SplitImage(s.text("etcd-image"))
+		}
 	case component == catalog.Kubelet && line.release.minor >= kubeletFileSince:
 		launch.Config = []model.Document{s.kubeletDefaults()}
 		launch.Traits.ConfigPlace = "a .conf file in " + source.Display(s.fill("{data-dir}/agent/etc/kubelet.conf.d").String())

@@ -93,6 +93,9 @@ func (n *node) launches(minor catalog.Minor) []*model.Launch {
 		}
 		launches = append(launches, d.describe(own[1], all))
 	}
+	if n.controlPlane {
+		launches = append(launches, n.etcdLaunches()...)
+	}
 	if n.controlPlane || n.cluster == nil {
 		for _, o := range n.objects() {
 			d.checkRoles(o)

@@ -57,9 +57,7 @@ func (r run) pod(component catalog.Component, section field, generated line) *mo
 	}
 	launch.Env = map[string]source.Text{}
 	for _, variable := range section.get("extraEnvs").node.Elements() {
-		// The name of a variable looks like a placeholder, and is none.
-		name := source.WithoutGuesses(variable.Get("name").Text(), func(string) bool { return true })
-		launch.Env[name.String()] = variable.Get("value").Text()
+		launch.Env[source.Unguessed(variable.Get("name").Text()).String()] = variable.Get("value").Text()
 	}
 	if own := r.patches.of(component); len(own) > 0 {
 		r.patchPod(launch, section, volumes, own)

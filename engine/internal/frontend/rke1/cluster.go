@@ -184,6 +184,9 @@ func (c *cluster) part(name string) distribution.Part {
 		readOnly := len(fields) > 2 && slices.Contains(strings.Split(fields[2].String(), ","), "ro")
 		part.Mounts = append(part.Mounts, model.Mount{Path: fields[1], Host: fields[0].String(), ReadOnly: readOnly, Span: bind.Span()})
 	}
+	if part.Component == catalog.Etcd {
+		_, _, part.Version = naming.SplitImage(cmp.Or(service.Get("image"), c.get("system_images").Get("etcd")).Text())
+	}
 	if part.Component == catalog.APIServer {
 		part.Config = c.documents(single)
 	}

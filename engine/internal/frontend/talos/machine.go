@@ -172,7 +172,9 @@ func (m *machine) part(g given, minor catalog.Minor, releases distribution.Run) 
 		Config: m.documentsOf(g, minor, releases),
 	}
 	if g.component == catalog.Etcd {
-		_, _, part.Version = naming.SplitImage(part.Image)
+		if _, _, part.Version = naming.SplitImage(part.Image); part.Image.Len() == 0 {
+			part.Version = source.Plain(etcdOf(releases))
+		}
 	}
 	if key := g.configKeyIn(g.place); key != "" {
 		part.ConfigPlace = below(g.place, key)

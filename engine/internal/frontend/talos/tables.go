@@ -90,11 +90,27 @@ func isKind(name string) bool {
 type window struct {
 	release int
 	minors  distribution.Run
+	// etcd is the minor of etcd that it runs.
+	etcd string
 }
 
 var windows = distribution.Table(releasesTable, func(r distribution.Row) window {
-	return window{distribution.RunOf(r.At(0)).First, distribution.RunOf(r.At(1))}
+	return window{distribution.RunOf(r.At(0)).First, distribution.RunOf(r.At(1)), r.At(2)}
 })
+
+// etcdOf returns the minor of etcd that all of some releases run, or "" if they differ.
+func etcdOf(releases distribution.Run) string {
+	var minors []string
+	for _, w := range windows() {
+		if releases.Has(w.release) {
+			minors = append(minors, w.etcd)
+		}
+	}
+	if minors = slices.Compact(minors); len(minors) != 1 || releases.First == 0 {
+		return ""
+	}
+	return minors[0]
+}
 
 // The releases from which Talos behaves otherwise.
 const (

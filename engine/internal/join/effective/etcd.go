@@ -52,7 +52,7 @@ func (j *joiner) etcdFilePath(name string) *setting.Setting {
 	if flag := j.flags.Get(name); flag != nil && (flag.Text != "" || !flag.Known()) {
 		return flag
 	}
-	variable := j.variableOf(name)
+	variable := j.Name.Variable(name)
 	if value := j.Launch.Env[variable]; value.Len() > 0 {
 		return setting.Scalar(setting.String, value.String(), setting.Origin{Name: variable, Key: j.nameOf(variable), Value: value})
 	}
@@ -178,7 +178,7 @@ func (c *Component) respellEtcd(message string) string {
 		switch name := c.etcdName(parts[2]); {
 		case name == "":
 			return match
-		case parts[3] != "" && name != c.variableOf(parts[2]) && c.Launch.Spelling == nil:
+		case parts[3] != "" && name != c.Name.Variable(parts[2]) && c.Launch.Spelling == nil:
 			return parts[1] + name + ": "
 		default:
 			return parts[1] + name + parts[3]
@@ -202,13 +202,9 @@ func (c *Component) etcdName(flag string) string {
 	case flag == file:
 		return ""
 	case c.Root.Get(Flags, file).String() != "":
-		for path, key := range catalog.EtcdKeys(c.OwnMinor()) {
-			if key.Flag == flag {
-				return path
-			}
-		}
-	case !slices.ContainsFunc(c.Launch.Args, isFlag) && len(c.Launch.Env) > 0:
-		return c.variableOf(flag)
+		return catalog.EtcdKeyOf(flag, c.OwnMinor())
+	case !slices.ContainsFunc(c.Launch.Args, isFlag) && len(c.Launch.Env) > 0, c.Launch.Env[c.Name.Variable("experimental-"+flag)].Len() > 0:
+		return c.Name.Variable(flag)
 	}
 	return ""
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/join/schema"
 	"github.com/kubevet/kubevet/engine/internal/join/setting"
 	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/rules/suggest"
 )
 
 const (
@@ -20,11 +21,6 @@ const (
 	lastVersionVariable catalog.Minor = 4
 )
 
-// variableOf returns the environment variable that stands for a flag.
-func (c *Component) variableOf(flag string) string {
-	return c.Name.Descriptor().EnvPrefix + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
-}
-
 // variable is one of etcd's prefix. Flag is the name that it would stand for.
 type variable struct {
 	flag string
@@ -33,9 +29,9 @@ type variable struct {
 
 func (j *joiner) variables() (found []variable) {
 	for _, name := range slices.Sorted(maps.Keys(j.Launch.Env)) {
-		if rest, ok := strings.CutPrefix(name, j.Name.Descriptor().EnvPrefix); ok && rest == strings.ToUpper(rest) && !strings.Contains(rest, "-") {
+		if flag, ok := j.Name.FlagOf(name); ok {
 			value := j.Launch.Env[name]
-			found = append(found, variable{strings.ToLower(strings.ReplaceAll(rest, "_", "-")), setting.Origin{Name: name, Key: j.nameOf(name), Value: value}})
+			found = append(found, variable{flag, setting.Origin{Name: name, Key: j.nameOf(name), Value: value}})
 		}
 	}
 	return found
@@ -84,7 +80,7 @@ func (j *joiner) applyVariables() {
 		flag, exists := known[v.flag]
 		switch given := j.flags.Get(v.flag); {
 		case !exists || j.laterPatch(v.flag) > 0:
-			j.noteUnknownVariable(v, known)
+			j.noteUnknownVariable(v)
 		case given != nil && given.Name != "":
 			j.noteShadowed(v, given)
 		case v.Value.Len() == 0 || flag.Type == "ignored":
@@ -115,32 +111,31 @@ func (j *joiner) noteShadowed(v variable, flag *setting.Setting) {
 }
 
 // noteUnknownVariable records a variable that etcd passes over, if it looks meant for etcd. Many others have the same prefix.
-func (j *joiner) noteUnknownVariable(v variable, known map[string]catalog.Flag) {
+func (j *joiner) noteUnknownVariable(v variable) {
 	if v.Value.Len() == 0 || j.Launch.EnvLikely && j.Launch.Extent == model.Part || j.refersTo(v.Name) {
 		return
 	}
-	history := catalog.FlagHistory(j.Name, v.flag)
-	absence, facts := setting.AbsenceOf(history, j.OwnMinor()), setting.NewFacts()
-	patch := j.laterPatch(v.flag)
+	history, patch := j.FlagHistory(v.flag), j.laterPatch(v.flag)
+	absence := setting.AbsenceOf(history, j.OwnMinor())
 	if patch > 0 {
 		absence = setting.Absence{Cause: setting.Future, Since: j.OwnMinor(), Exact: true}
 	}
-	var names []string
-	for name, flag := range known {
-		if flag.Type != "ignored" && j.flags.Get(name) == nil && j.Launch.Env[j.variableOf(name)].Len() == 0 {
-			names = append(names, j.variableOf(name))
+	unset := func(yield func(string) bool) {
+		for name, flag := range j.KnownFlags() {
+			if flag.Type != "ignored" && j.flags.Get(name) == nil && j.Launch.Env[j.Name.Variable(name)].Len() == 0 && !yield(name) {
+				return
+			}
 		}
 	}
-	fact := facts.Add("unknownVariables", v.KeyOnly()).With("name", v.flag).With("written", v.Name).Because(absence).WithPatch(patch).Suggesting(v.Name, slices.Values(names))
-	switch {
-	case len(history) > 0 && (!v.Value.Known() || v.Value.String() == history[len(history)-1].Fact.Default):
-		return
-	case absence.Cause == setting.Removed:
-		schema.Successor(fact, v.flag, j.OwnMinor())
-	case absence.Cause == setting.Never && (fact.Get("sure").Text != "true" || !strings.Contains(v.flag, "-")):
+	meant, sure := suggest.Nearest(v.flag, unset)
+	isIdle := len(history) > 0 && (!v.Value.Known() || v.Value.String() == history[len(history)-1].Fact.Default)
+	// A name of one word is too near to too many others.
+	if isIdle || len(history) == 0 && (!sure || !strings.Contains(v.flag, "-")) {
 		return
 	}
-	j.facts.Add("unknownVariables", fact.Origin).Fields = fact.Fields
+	fact := j.facts.Add("unknownVariables", v.KeyOnly()).With("name", v.flag).With("written", v.Name).Because(absence).WithPatch(patch).
+		With("suggestion", meant).WithBool("sure", sure)
+	schema.Successor(fact, v.flag, j.OwnMinor())
 }
 
 // refersTo reports whether one of the launch's files reads a variable itself.

@@ -24,7 +24,7 @@ func (c *Component) Release() catalog.Release {
 	if c.Name == catalog.Etcd {
 		return c.Etcd.Release()
 	}
-	return catalog.Release{Product: catalog.Kubernetes, Minor: int(c.Minor)}
+	return c.Name.Release(c.Minor)
 }
 
 // OnEtcd returns an etcd as it would be on another of its own minors.

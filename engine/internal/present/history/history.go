@@ -17,7 +17,7 @@ type History struct {
 
 // Era is a run of minors with the same facts.
 type Era struct {
-	From, To catalog.Minor
+	From, To catalog.Release
 	Present  bool
 	Facts    string
 }
@@ -34,12 +34,17 @@ func Of(name string) []History {
 	var all histories
 	flag := strings.ReplaceAll(strings.TrimLeft(strings.TrimPrefix(name, "flags."), "-"), "_", "-")
 	for _, c := range catalog.WithRole(catalog.NodeDaemon, catalog.ControlPlaneDaemon, catalog.Tool) {
-		all.add("flag", "--"+flag, string(c), eras(catalog.FlagHistory(c, flag), describeFlag))
+		if c != catalog.Etcd {
+			all.add("flag", "--"+flag, string(c), eras(catalog.FlagHistory(c, flag), describeFlag))
+		}
 	}
 	gate := name[strings.LastIndexByte(name, '.')+1:]
 	for _, c := range catalog.WithRole(catalog.NodeDaemon, catalog.ControlPlaneDaemon, catalog.Tool) {
-		all.add("feature gate", gate, string(c), eras(catalog.GateHistory(c, gate), describeGate))
+		if c != catalog.Etcd {
+			all.add("feature gate", gate, string(c), eras(catalog.GateHistory(c, gate), describeGate))
+		}
 	}
+	all.addEtcd(name, flag, gate)
 	for _, apiVersion := range catalog.APIVersions(name) {
 		all.add("kind", name, apiVersion, eras(catalog.KindHistory(apiVersion, name), describeKind))
 	}
@@ -82,24 +87,29 @@ func (all *histories) add(kind, name, owner string, eras []Era) {
 	}
 }
 
-// eras describes each minor, and merges neighbours that have the same description. Minors before the oldest target are
-// left out, except to say when a name was removed.
+// eras is erasOf for a name of Kubernetes.
 func eras[T any](h catalog.History[T], describe func(T, catalog.Minor) description) []Era {
+	return erasOf(catalog.Kubelet, h, describe)
+}
+
+// erasOf describes each minor of a component, and merges neighbours that have the same description. Minors before the oldest target are
+// left out, except to say when a name was removed.
+func erasOf[T any](c catalog.Component, h catalog.History[T], describe func(T, catalog.Minor) description) []Era {
 	if len(h) == 0 {
 		return nil
 	}
 	var all []Era
-	for minor := max(h[0].From, catalog.Oldest()); minor <= catalog.Newest(); minor++ {
-		era := Era{From: minor, To: minor}
+	for minor := max(h[0].From, c.Minors().From); minor <= c.Minors().To; minor++ {
+		era := Era{From: c.Release(minor), To: c.Release(minor)}
 		if fact, ok := h.At(minor); ok {
 			era.Present, era.Facts = true, strings.Join(slices.DeleteFunc(describe(fact, minor), isEmpty), ", ")
 		} else if removed, exact, _ := h.Removed(minor); exact {
-			era.Facts = "removed in " + removed.String()
+			era.Facts = "removed in " + c.Release(removed).String()
 		} else {
-			era.Facts = "removed by " + removed.String()
+			era.Facts = "removed by " + c.Release(removed).String()
 		}
 		if last := len(all) - 1; last >= 0 && all[last].Facts == era.Facts {
-			all[last].To = minor
+			all[last].To = era.To
 		} else {
 			all = append(all, era)
 		}

@@ -35,6 +35,7 @@ const (
 	workers       = "kube_node"
 	reflectors    = "calico_rr"
 	allNodes      = "k8s_cluster"
+	etcdHosts     = "etcd"
 )
 
 // oldNames are those that the groups had before 2.16. Kubespray still takes them.

@@ -36,7 +36,7 @@ func TestEveryFlagAndFieldIsInTheCatalog(t *testing.T) {
 			exists = func(catalog.Minor) bool { return catalog.Component(row.target).Descriptor().IsDaemon() }
 		case row.isFlag():
 			exists = func(minor catalog.Minor) bool {
-				_, found := catalog.Flags(catalog.Component(row.target), minor)[strings.TrimPrefix(row.name, commandLine)]
+				_, found := catalog.Flags(catalog.Component(row.target), min(minor, catalog.Component(row.target).Minors().To))[strings.TrimPrefix(row.name, commandLine)]
 				return found
 			}
 		case at < 0:

@@ -2,6 +2,7 @@ package kubespray
 
 import (
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -44,7 +45,7 @@ func Write(r *eval.Run, h Host) {
 			files = append(files, template.Output{ID: d.name, Install: install, Text: text})
 		}
 	}
-	for _, file := range append(append(files, s.kubeletService()...), s.patches()...) {
+	for _, file := range slices.Concat(files, s.kubeletService(), s.etcdService(), s.patches()) {
 		file.ID, file.Template, file.Machine = h.Machine+":"+file.ID, h.Path, h.Machine
 		file.Name, file.Install = path.Base(file.Install), path.Clean(file.Install)
 		r.Emit(file)
@@ -70,6 +71,9 @@ func (s *scope) cluster(root *node, version source.Text) {
 	listsArguments := s.lookup("kubeadm_api").String() == "v1beta4"
 	for _, section := range sections {
 		flags := &node{repeats: listsArguments}
+		if section.component == catalog.Etcd && !s.stacksEtcd() {
+			continue
+		}
 		if s.fill(flags, string(section.component), true); listsArguments {
 			flags = flags.asArguments()
 		}
@@ -116,6 +120,35 @@ func (s *scope) kubeletService() []template.Output {
 	return []template.Output{
 		{ID: "env", Install: env, Text: s.r.Concat(source.Plain(`KUBELET_ARGS="`), flags.asWords(s.r), source.Plain("\"\n"))},
 		{ID: "unit", Install: "/etc/systemd/system/kubelet.service", Text: source.Plain("[Service]\nEnvironmentFile=" + env + "\nExecStart=/usr/local/bin/kubelet $KUBELET_ARGS\n")},
+	}
+}
+
+// stacksEtcd reports whether kubeadm runs etcd, and not a unit of kubespray's.
+func (s *scope) stacksEtcd() bool { return s.holds(conditionOf(source.Plain("stacked_etcd"))) }
+
+// etcdService returns a unit and its env file, if the inventory sets any of their variables. etcd_extra_vars holds variables then, and no flags.
+func (s *scope) etcdService() []template.Output {
+	if !s.in(etcdHosts) || s.stacksEtcd() {
+		return nil
+	}
+	flags := &node{repeats: true}
+	s.fill(flags, string(catalog.Etcd), true)
+	var lines []source.Text
+	for _, flag := range flags.members {
+		name := flag.key
+		if slices.ContainsFunc(settings()[string(catalog.Etcd)], func(row setting) bool { return row.name == commandLine+name.String() }) {
+			name = source.Mapped(catalog.Etcd.Variable(name.String()), name.Span())
+		}
+		lines = append(lines, name, source.Plain("="), flag.text, source.Plain("\n"))
+	}
+	env := s.r.Concat(lines...)
+	if !slices.ContainsFunc(lines, func(text source.Text) bool { return !text.Span().IsZero() }) {
+		return nil
+	}
+	return []template.Output{
+		{ID: "etcd-env", Install: "/etc/etcd.env", Text: env},
+		{ID: "etcd-unit", Install: "/etc/systemd/system/etcd.service", Text: source.Plain(
+			"[Service]\nEnvironmentFile=/etc/etcd.env\nEnvironmentFile=/etc/etcd-member.env\nExecStart=/usr/local/bin/etcd\n")},
 	}
 }
 
