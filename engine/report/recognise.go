@@ -50,7 +50,7 @@ var textReports = sync.OnceValue(func() []*regexp.Regexp {
 })
 
 // history holds the lines of a name's history: its title, a run of minors, and the gap before the next.
-var history = []string{`\S+: [A-Za-z].*`, `  1\.\d+(?:-1\.\d+)?  .*`, ``}
+var history = []string{`\S+: [A-Za-z].*`, `  \d\.\d+(?:-\d\.\d+)?  .*`, ``}
 
 // isJSONReport knows each command's report by the keys that it always has. A baseline has too few of them.
 func isJSONReport(content []byte) bool {

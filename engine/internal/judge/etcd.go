@@ -14,23 +14,27 @@ import (
 // likely, if nothing states one. Linux distributions went on packaging etcd 3.2 and 3.3 that long.
 const lastWithOldEtcd catalog.Minor = 21
 
-// confirmOnEtcd holds an etcd's findings to the other minors that it may be on. If its version is only a
-// guess, it drops the warnings that depend on it.
+// confirmOnEtcd holds an etcd's findings to the other minors that it may be on. If its version is a guess, the warnings
+// that depend on it are dropped, and so are the errors if not even Kubernetes' version is there to guess from.
 func (j *Judge) confirmOnEtcd(findings []Finding, c *effective.Component, version model.Version) []Finding {
-	others, earliest := c.Etcd.Others, version.Earliest()
-	if c.Etcd.Origin == model.EtcdAssumed && earliest <= lastWithOldEtcd || c.Etcd.Origin == model.EtcdShipped && earliest != 0 && earliest < catalog.Oldest() {
-		others = append([]catalog.Minor{catalog.EtcdMinors().From - 1}, others...)
+	isGuess, earliest := c.Etcd.Origin == model.EtcdAssumed, version.Earliest()
+	var older []catalog.Minor
+	if isGuess && earliest <= lastWithOldEtcd || c.Etcd.Origin == model.EtcdShipped && earliest != 0 && earliest < catalog.Oldest() {
+		older = []catalog.Minor{catalog.EtcdMinors().From - 1}
 	}
-	doubt := model.Doubt{Kind: model.NeedsEtcdMinor, Detail: "etcd " + c.Etcd.Release().String() + " is only assumed"}
-	if c.Etcd.Origin != model.EtcdAssumed {
-		doubt.Detail = "this may be etcd " + eitherEtcd(append([]catalog.Minor{c.Etcd.Minor}, others...))
+	doubt := model.Doubt{Kind: model.NeedsEtcdMinor, Detail: "etcd " + c.Release().String() + " is only assumed"}
+	if !isGuess {
+		doubt.Detail = "it may be etcd " + eitherEtcd(slices.Concat(older, []catalog.Minor{c.Etcd.Minor}, c.Etcd.Others))
 	}
-	j.confirm(findings, c.OnEtcd, others, func(f *Finding) bool {
+	atStake := func(f *Finding) bool {
 		return !slices.Contains(f.Doubts, doubt) && (f.isRuleError() || j.isBuiltInWarning(f))
-	}, doubt)
-	return slices.DeleteFunc(findings, func(f Finding) bool {
-		return c.Etcd.Origin == model.EtcdAssumed && f.Severity == rules.Warning && slices.Contains(f.Doubts, doubt)
+	}
+	j.confirm(findings, c.OnEtcd, c.Etcd.Others, atStake, doubt)
+	findings = slices.DeleteFunc(findings, func(f Finding) bool {
+		return isGuess && slices.Contains(f.Doubts, doubt) && (f.Severity < rules.Error || version.IsZero())
 	})
+	j.confirm(findings, c.OnEtcd, older, atStake, doubt)
+	return findings
 }
 
 func eitherEtcd(minors []catalog.Minor) string {

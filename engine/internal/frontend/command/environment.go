@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
+	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
 	"github.com/kubevet/kubevet/engine/internal/model"
 )
@@ -14,9 +15,12 @@ import (
 
 // Configures reports whether the command gives its component a flag, or a variable that stands for one.
 func (c *Command) Configures() bool {
-	prefix := c.Component.Descriptor().EnvPrefix
-	return slices.ContainsFunc(c.Args, func(arg source.Text) bool { return strings.HasPrefix(arg.String(), "-") }) ||
-		prefix != "" && slices.ContainsFunc(slices.Collect(maps.Keys(c.Env)), func(name string) bool { return strings.HasPrefix(name, prefix) })
+	for name := range c.Env {
+		if flag, ok := c.Component.FlagOf(name); ok && flag != "version" && len(catalog.FlagHistory(c.Component, flag)) > 0 {
+			return true
+		}
+	}
+	return slices.ContainsFunc(c.Args, func(arg source.Text) bool { return strings.HasPrefix(arg.String(), "-") })
 }
 
 // LimitExtent marks the command's launch as a part, if its component may get variables that are not known.

@@ -87,7 +87,7 @@ func (j *joiner) readEtcdFile(path *setting.Setting) *setting.Setting {
 		if flags.Fields[name] = j.asFlag(given, flags.Fields[name]); flags.Fields[name] == nil {
 			delete(flags.Fields, name)
 		} else {
-			j.noteDeprecated(given)
+			j.noteDeprecatedValue(given, flags.Fields[name])
 		}
 	}
 	return flags
@@ -104,6 +104,13 @@ func (j *joiner) withoutLaterKeys(node *yaml.Node) *yaml.Node {
 	kept := *node
 	kept.Entries = slices.DeleteFunc(slices.Clone(node.Entries), isLater)
 	return &kept
+}
+
+// noteDeprecatedValue records a deprecated variable or key, unless it restates the default. The release that drops it will then run the same.
+func (j *joiner) noteDeprecatedValue(given cmdline.Given, value *setting.Setting) {
+	if given.Deprecated && !value.Equal(cmdline.Default(given.Flag)) {
+		j.noteDeprecated(given)
+	}
 }
 
 // asFlag gives a key's value the shape that its flag has. It returns nil for one that etcd takes as not set.

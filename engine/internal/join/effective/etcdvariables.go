@@ -89,7 +89,7 @@ func (j *joiner) applyVariables() {
 			v.Value = j.flagKeywords(v.flag, v.Value)
 			given := cmdline.Given{Flag: flag, Origin: v.Origin}
 			j.flags.Fields[v.flag] = cmdline.Value(j.Name, given, j.facts)
-			j.noteDeprecated(given)
+			j.noteDeprecatedValue(given, j.flags.Fields[v.flag])
 		}
 	}
 }

@@ -69,14 +69,19 @@ func (r *reader) statement(s *syntax.Stmt) {
 	case *syntax.CallExpr:
 		r.pipeline([]*syntax.Stmt{s})
 	case *syntax.DeclClause:
-		exports := cmd.Variant.Value == "export"
+		exports, arrays := cmd.Variant.Value == "export", false
 		for _, a := range cmd.Args {
 			if a.Name == nil {
 				exports = exports || a.Value != nil && isOption(a.Value, 'x')
+				arrays = arrays || a.Value != nil && isOption(a.Value, 'a')
 			} else if exports {
 				r.Exported = append(r.Exported, a.Name.Value)
 			}
 			r.assign(a)
+			// The shell reads a string that is declared as an array once more.
+			if arrays && a.Name != nil && a.Value != nil {
+				r.set(a.Name.Value, nil)
+			}
 		}
 	case *syntax.BinaryCmd:
 		if stages := stagesOf(s, nil); len(stages) > 1 {
