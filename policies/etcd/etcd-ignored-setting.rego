@@ -33,9 +33,9 @@ findings contains {"message": message, "blame": [["facts.unknownVariables", i]]}
 	message := $"{variable.written} {names.absence(variable)}, so etcd ignores it. {advice(variable)}"
 }
 
-listed(all) := regex.replace(concat(", ", all), `, ([^,]*)$`, " and $1") if {
-	count(all) <= 4
-} else := $"{concat(", ", array.slice(all, 0, 3))} and {count(all) - 3} more"
+listed(words) := regex.replace(concat(", ", words), `, ([^,]*)$`, " and $1") if {
+	count(words) <= 4
+} else := $"{concat(", ", array.slice(words, 0, 3))} and {count(words) - 3} more"
 
 meant := {
 	"--config": "--config-file",
