@@ -44,6 +44,7 @@ findings contains startup.refusal([flag], stated(flag), "Give 0 or more.") if {
 }
 
 findings contains startup.refusal([flag], stated(flag), "Give a duration above 0, or 0 for no checks.") if {
+	etcd.minor >= 6
 	some flag in ["--corrupt-check-time", "--experimental-corrupt-check-time"]
 	kube.duration(startup.value(flag)) < 0
 }
@@ -60,7 +61,7 @@ fault("--quota-backend-bytes", size) := ["error", problem] if {
 }
 
 fault("--max-request-bytes", size) := ["error", problem] if {
-	etcd.minor >= 5
+	etcd.minor >= 6
 	size <= 32
 	problem := " bytes, too few for etcd to announce itself: it never serves. 10 MiB is 10485760."
 } else := ["warning", " bytes, so etcd refuses objects that the API server takes. The default is 1572864."] if {

@@ -147,7 +147,9 @@ func (s *scanner) percent(at int, rest string) token {
 		}
 	}
 	// Two letters between percent signs may be systemd's specifiers, and a letter and an underscore a verb of printf.
-	named := func(name string) bool { return isUpper(name) && len(name) > 2 || isName(name) && len(name) > 3 && name[1] != '_' }
+	named := func(name string) bool {
+		return isUpper(name) && len(name) > 2 || isName(name) && len(name) > 3 && name[1] != '_'
+	}
 	found := first(enclosed(rest, "%%", "%%", isName), enclosed(rest, "%", "%", named), enclosed(rest, "%(", ")s", isName))
 	if verb := leadingWord(rest[1:]); found.treatment == keep && s.syntax == Data && len(verb) == 1 && strings.ContainsAny(verb, "sdvq") && !inFormatCall(rest) {
 		return hole(2, "argument"+strconv.Itoa(at))
