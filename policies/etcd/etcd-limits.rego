@@ -9,7 +9,7 @@
 #   triggers: [
 #     --quota-backend-bytes, --max-request-bytes, --max-txn-ops, --compact-hash-check-time,
 #     --experimental-compact-hash-check-time, --distributed-tracing-sampling-rate,
-#     --experimental-distributed-tracing-sampling-rate, --max-learners, --experimental-max-learners,
+#     --experimental-distributed-tracing-sampling-rate, --max-learners,
 #     --corrupt-check-time, --experimental-corrupt-check-time,
 #     ]
 package rules.etcd_limits
@@ -38,9 +38,8 @@ findings contains startup.refusal([rate, switch], stated(rate), "Give a number f
 	outside(startup.value(rate))
 }
 
-findings contains startup.refusal([flag], stated(flag), "Give 0 or more.") if {
-	some flag in ["--max-learners", "--experimental-max-learners"]
-	startup.value(flag) < 0
+findings contains startup.refusal(["--max-learners"], stated("--max-learners"), "Give 0 or more.") if {
+	input.flags["max-learners"] < 0
 }
 
 findings contains startup.refusal([flag], stated(flag), "Give a duration above 0, or 0 for no checks.") if {

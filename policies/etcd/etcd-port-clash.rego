@@ -44,7 +44,7 @@ same_address(one, other) if kube.url(one.text).host == kube.url(other.text).host
 
 merged(one, other) if {
 	one.flag == other.flag
-	startswith(one.flag, "--listen-client")
+	one.flag in {"--listen-client-urls", "--listen-client-http-urls"}
 	same_address(one, other)
 }
 
