@@ -21,6 +21,8 @@ type Sweep struct {
 	Workers int
 	// Together is the most trials that start in a cluster as one configuration.
 	Together int
+	// Hasty spares such trials their run by themselves, unless their shared start fails.
+	Hasty bool
 }
 
 // Run gives the results of one release's trials. Each binary runs by itself first, which settles
@@ -31,10 +33,16 @@ func (s Sweep) Run(ctx context.Context, trials []Trial) ([]Result, error) {
 	group.SetLimit(s.Workers)
 	for i, t := range trials {
 		group.Go(func() error {
-			run, realErr := s.Real.run(t, byItself, func() (Run, error) { return s.Real.Sandbox.Run(running, t) })
 			found, err := Check(running, s.Rules, t)
-			results[i] = Result{Trial: t, Run: run, Errors: found}
-			return errors.Join(realErr, err)
+			if err != nil {
+				return err
+			}
+			r := &results[i]
+			*r = Result{Trial: t, Run: Run{Started: true}, Errors: found}
+			if _, recorded := s.Real.get(t, byItself); s.Hasty && !recorded && !r.alone() && r.goesOn() {
+				return nil
+			}
+			return s.runByItself(running, r)
 		})
 	}
 	if err := group.Wait(); err != nil {
@@ -53,6 +61,11 @@ func (s Sweep) Run(ctx context.Context, trials []Trial) ([]Result, error) {
 		results[i].Outcome = r.outcome(s.Excuses)
 	}
 	return results, nil
+}
+
+func (s Sweep) runByItself(ctx context.Context, r *Result) (err error) {
+	r.Run, err = s.Real.run(r.Trial, byItself, func() (Run, error) { return s.Real.Sandbox.Run(ctx, r.Trial) })
+	return err
 }
 
 // goesOn reports whether a cluster may tell more about the trial.
@@ -131,35 +144,56 @@ func (s Sweep) startAll(ctx context.Context, parties [][]*Result) error {
 	return group.Wait()
 }
 
-// start runs a party as one configuration. If that does not start, it runs each half, so a refusal is always one trial's own.
-func (s Sweep) start(ctx context.Context, c *cluster, party []*Result) (err error) {
-	r := request{Sandbox: s.Real.Sandbox, Etcd: s.Etcd, Trial: party[0].Trial}
-	if len(party) == 1 {
-		party[0].InCluster, err = s.Real.run(r.Trial, inCluster, func() (Run, error) { return c.run(ctx, r) })
-		return err
-	}
-	for _, other := range party[1:] {
-		if r.Trial, err = r.Trial.with(r.Trial.Setting, r.Trial.Mutation, other.Trial.changes...); err != nil {
+// start runs a party as one configuration. If that does not start, it runs those that get past validation
+// by themselves again, or else each half. So a refusal is always one trial's own.
+func (s Sweep) start(ctx context.Context, c *cluster, party []*Result) error {
+	if len(party) > 1 {
+		if started, err := s.startTogether(ctx, c, party); started || err != nil {
 			return err
 		}
 	}
-	found, err := Check(ctx, s.Rules, r.Trial)
-	var run Run
-	if err == nil && len(found) == 0 {
-		run, err = c.run(ctx, r)
-	}
-	if err != nil {
-		return err
-	}
-	if !run.Started {
-		if err := s.start(ctx, c, party[:len(party)/2]); err != nil {
+	var valid []*Result
+	for _, r := range party {
+		if err := s.runByItself(ctx, r); err != nil {
 			return err
 		}
-		return s.start(ctx, c, party[len(party)/2:])
+		if r.goesOn() {
+			valid = append(valid, r)
+		}
 	}
-	for _, member := range party {
-		member.InCluster = Run{Started: true}
-		err = errors.Join(err, s.Real.put(member.Trial, inCompany, member.InCluster))
+	switch half := len(valid) / 2; {
+	case len(valid) == 0:
+		return nil
+	case len(valid) == 1:
+		var err error
+		r := valid[0]
+		r.InCluster, err = s.Real.run(r.Trial, inCluster, func() (Run, error) { return c.run(ctx, request{s.Real.Sandbox, s.Etcd, r.Trial}) })
+		return err
+	case len(valid) < len(party):
+		return s.start(ctx, c, valid)
+	default:
+		return errors.Join(s.start(ctx, c, valid[:half]), s.start(ctx, c, valid[half:]))
 	}
-	return err
+}
+
+func (s Sweep) startTogether(ctx context.Context, c *cluster, party []*Result) (started bool, err error) {
+	all := party[0].Trial
+	for _, r := range party[1:] {
+		if all, err = all.with(all.Setting, all.Mutation, r.Trial.changes...); err != nil {
+			return false, err
+		}
+	}
+	// Changes that are known not to go together are not worth a run.
+	if found, err := Check(ctx, s.Rules, all); err != nil || len(found) > 0 {
+		return false, err
+	}
+	run, err := s.Real.run(all, inCluster, func() (Run, error) { return c.run(ctx, request{s.Real.Sandbox, s.Etcd, all}) })
+	if err != nil || !run.Started {
+		return false, err
+	}
+	for _, r := range party {
+		r.InCluster = Run{Started: true}
+		err = errors.Join(err, s.Real.put(r.Trial, inCompany, r.InCluster))
+	}
+	return true, err
 }

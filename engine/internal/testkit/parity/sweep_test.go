@@ -32,6 +32,7 @@ var (
 	only     = flag.String("only", "", "a regular expression for the names of the trials to run")
 	workers  = flag.Int("workers", 3, "how many trials to run at once")
 	together = flag.Int("together", 8, "how many trials without an error may share a start in a cluster")
+	hasty    = flag.Bool("hasty", false, "run those trials by themselves only if their shared start fails")
 	etcd     = flag.String("etcd", "3.4", "the release of etcd behind the API server")
 	report   = flag.String("report", "", "a folder to list every result in, a file for each release")
 )
@@ -49,7 +50,7 @@ func TestSweep(t *testing.T) {
 		t.Run(version, func(t *testing.T) {
 			sweep := parity.Sweep{
 				Rules: builtInRules(t), Real: newCache(t), Excuses: readExcuses(t, "excuses.yaml"),
-				Etcd: parseRelease(t, *etcd), Workers: *workers, Together: *together,
+				Etcd: parseRelease(t, *etcd), Workers: *workers, Together: *together, Hasty: *hasty,
 			}
 			results, err := sweep.Run(t.Context(), chooseTrials(t, parseRelease(t, version)))
 			must(t, err)
