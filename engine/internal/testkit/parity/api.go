@@ -10,7 +10,11 @@ import (
 )
 
 // apiClient talks to the API server on a cluster's loopback interface, as its administrator.
-type apiClient struct{ client *http.Client }
+type apiClient struct {
+	client *http.Client
+	// anonymous serves where a trial has taken away the trust in that certificate.
+	anonymous *http.Client
+}
 
 func newAPIClient(fixtures string) (apiClient, error) {
 	pair, err := tls.LoadX509KeyPair(filepath.Join(fixtures, "tls.crt"), filepath.Join(fixtures, "tls.key"))
@@ -18,8 +22,10 @@ func newAPIClient(fixtures string) (apiClient, error) {
 		return apiClient{}, err
 	}
 	// A trial's server may make a certificate of its own.
-	config := &tls.Config{Certificates: []tls.Certificate{pair}, InsecureSkipVerify: true}
-	return apiClient{&http.Client{Transport: &http.Transport{TLSClientConfig: config}}}, nil
+	client := func(pairs ...tls.Certificate) *http.Client {
+		return &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{Certificates: pairs, InsecureSkipVerify: true}}}
+	}
+	return apiClient{client(pair), client()}, nil
 }
 
 // call sends YAML, and gives the status and the text of the answer, or 0 and why there is none.
@@ -46,6 +52,9 @@ func (a apiClient) unready(ctx context.Context) string {
 	ctx, cancel := context.WithTimeout(ctx, 20*tick)
 	defer cancel()
 	status, text := a.call(ctx, http.MethodGet, "/readyz?exclude=kms-providers&exclude=kms-provider-0&exclude=kms-provider-1", "")
+	if status == http.StatusUnauthorized && a.anonymous != nil {
+		return apiClient{client: a.anonymous}.unready(ctx)
+	}
 	if status == http.StatusOK {
 		return ""
 	}

@@ -49,10 +49,9 @@ func (c Cache) run(t Trial, s stage, start func() (Run, error)) (Run, error) {
 		return run, nil
 	}
 	run, err := start()
-	if err != nil {
-		return Run{}, err
+	if run.Log = nil; err != nil || run.Starved {
+		return run, err
 	}
-	run.Log = nil
 	return run, c.put(t, s, run)
 }
 

@@ -17,6 +17,7 @@ const (
 	FalseError  Outcome = "false error" // accepted, and an error
 	Unconfirmed Outcome = "excused"     // accepted, and only errors that an Excuse covers
 	Undecidable Outcome = "host-bound"  // refused over the state of the host
+	Starved     Outcome = "starved"     // timed out on a busy machine, so the next sweep runs it again
 )
 
 // Error is one of kubevet's findings of that level.
@@ -55,6 +56,8 @@ func (r Result) outcome(excuses []Excuse) Outcome {
 		return !slices.ContainsFunc(excuses, func(x Excuse) bool { return x.Rule == e.Rule && x.Trials.MatchString(r.Trial.String()) })
 	}
 	switch {
+	case r.Run.Starved || r.InCluster.Starved:
+		return Starved
 	case verdict == HostBound:
 		return Undecidable
 	case verdict == Refused && len(r.Errors) == 0:

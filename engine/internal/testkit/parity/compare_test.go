@@ -46,6 +46,8 @@ func TestOutcome(t *testing.T) {
 		{"refused in a cluster", started, failed("panic"), nil, Missed},
 		{"host-bound in a cluster", started, failed("permission denied"), nil, Undecidable},
 		{"an error that a cluster leaves open", started, failed("permission denied"), []Error{early}, FalseError},
+		{"never led in a cluster", started, Run{Stalled: true, Complaint: "error retrieving resource lock a/: resource name may not be empty"}, nil, Missed},
+		{"starved", started, Run{Failed: true, Starved: true}, []Error{early}, Starved},
 		{"ran on in a cluster", started, Run{Stalled: true}, nil, Agreed},
 	} {
 		if got := (Result{Trial: trial, Run: c.run, InCluster: c.inCluster, Errors: c.errors}).outcome(excuses); got != c.want {
@@ -110,7 +112,7 @@ func TestSummaryKeepsProbesOutOfItsTotals(t *testing.T) {
 		result("flags", "huge", Missed), result("flags", "empty", Undecidable), result("probes", probe, Found),
 	})
 	rows := strings.Join(strings.Fields(summary), " ")
-	const want = "flags 0 3 1 0 0 0 1 75.0% probes 0 1 0 0 0 0 0 100.0% all mutations 0 3 1 0 0 0 1 75.0% without wrong type 0 1 1 0 0 0 1 50.0%"
+	const want = "flags 0 3 1 0 0 0 1 0 75.0% probes 0 1 0 0 0 0 0 0 100.0% all mutations 0 3 1 0 0 0 1 0 75.0% without wrong type 0 1 1 0 0 0 1 0 50.0%"
 	if !strings.HasSuffix(rows, want) {
 		t.Errorf("got\n%s", summary)
 	}

@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -25,9 +24,6 @@ const (
 		--disable-admission-plugins=ServiceAccount`
 )
 
-// turnedAway matches the API server's refusal of a node or a lease, which the component would send again for ever.
-var turnedAway = regexp.MustCompile(`(?i)(unable to register node|error (initially creating|retrieving) (leader election|resource lock|lease lock)).*(is invalid|not found|may not be|must be)`)
-
 // controlPlane is an etcd, and for all trials but the API server's own an API server too.
 type controlPlane struct {
 	request
@@ -41,17 +37,14 @@ type controlPlane struct {
 func (c *controlPlane) run(ctx context.Context, r request) (Run, error) {
 	c.request = r
 	for {
-		run, err := c.try(ctx)
-		if err != nil || !run.starved {
-			return run, err
+		run, err := c.prepare(ctx)
+		if err != nil {
+			return Run{}, err
+		}
+		if !run.Starved {
+			break
 		}
 		c.stop()
-	}
-}
-
-func (c *controlPlane) try(ctx context.Context) (Run, error) {
-	if run, err := c.prepare(ctx); err != nil || run.starved {
-		return run, err
 	}
 	t := c.Trial
 	root, err := newRoot(t)
@@ -84,7 +77,7 @@ func (c *controlPlane) prepare(ctx context.Context) (run Run, err error) {
 		if c.api, err = newAPIClient(c.Sandbox.Fixtures); err != nil {
 			return Run{}, err
 		}
-		if run, err := c.start(ctx, true); err != nil || run.starved {
+		if run, err := c.start(ctx, true); err != nil || run.Starved {
 			return run, err
 		}
 		c.bootstrapped, c.roots = c.roots[0], c.roots[1:]
@@ -96,7 +89,7 @@ func (c *controlPlane) prepare(ctx context.Context) (run Run, err error) {
 	}
 	for _, collection := range []string{"/apis/coordination.k8s.io/v1/namespaces/kube-system/leases", "/api/v1/nodes"} {
 		if status, _ := c.api.call(ctx, http.MethodDelete, collection, ""); status != http.StatusOK {
-			return Run{starved: true}, ctx.Err()
+			return Run{Starved: true}, ctx.Err()
 		}
 	}
 	return Run{}, nil
@@ -105,7 +98,7 @@ func (c *controlPlane) prepare(ctx context.Context) (run Run, err error) {
 func (c *controlPlane) start(ctx context.Context, withAPI bool) (Run, error) {
 	etcd := Trial{Component: catalog.Etcd, Release: c.Etcd, Args: strings.Fields(etcdArgs)}
 	run, err := c.startServer(ctx, etcd, pastValidation(catalog.Etcd).reached)
-	if err != nil || run.starved || !withAPI {
+	if err != nil || run.Starved || !withAPI {
 		return run, err
 	}
 	server := Trial{Component: catalog.APIServer, Release: c.Trial.Release, Args: strings.Fields(apiServerArgs)}
@@ -128,7 +121,7 @@ func (c *controlPlane) startServer(ctx context.Context, t Trial, ready func([]st
 		return Run{}, err
 	}
 	run := p.watch(goal{reached: ready, patience: time.Minute, servers: c.servers})
-	if c.servers = append(c.servers, p); !run.Started && !run.starved {
+	if c.servers = append(c.servers, p); !run.Started && !run.Starved {
 		return Run{}, fmt.Errorf("%s %s does not start: %s", t.Component, t.Release, run.Complaint)
 	}
 	return run, nil
@@ -141,7 +134,7 @@ func (c *controlPlane) tryAPIServer(ctx context.Context, root string) (Run, erro
 		unready = c.api.unready(ctx)
 		return unready == ""
 	}
-	run, err := c.Sandbox.runIn(ctx, root, c.Trial, goal{reached: ready, linger: 2 * tick, patience: 40 * time.Second, servers: c.servers})
+	run, err := c.Sandbox.runIn(ctx, root, c.Trial, goal{reached: ready, linger: 2 * tick, patience: 20 * time.Second, servers: c.servers})
 	if run.Stalled {
 		run = Run{Failed: true, Complaint: run.Complaint + "\nnever ready: " + unready}
 	}

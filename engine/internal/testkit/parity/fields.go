@@ -120,7 +120,7 @@ func valueMutations(s typedSite) []mutation[any] {
 	case catalog.Duration:
 		return []mutation[any]{{"zero", "0s"}, {"negative", "-2s"}, {"huge", hugeDuration}, {wrongType, 30}}
 	case catalog.Quantity:
-		return []mutation[any]{{"zero", "0"}, {"negative", "-2"}, {"bad value", bogus}}
+		return []mutation[any]{{"zero", "0"}, {"negative", "-2"}, {badValue, bogus}}
 	case catalog.Object:
 		return []mutation[any]{{"empty", object{}}, {wrongType, bogus}}
 	case catalog.Map:
@@ -128,6 +128,6 @@ func valueMutations(s typedSite) []mutation[any] {
 	case catalog.List:
 		return []mutation[any]{{"empty", []any{}}, {wrongType, bogus}}
 	default:
-		return []mutation[any]{{"empty", ""}, {"bad value", bogus}, {wrongType, true}}
+		return []mutation[any]{{"empty", ""}, {badValue, bogus}, {wrongType, true}}
 	}
 }

@@ -18,6 +18,7 @@ const (
 	hugeDuration = "100000h"
 
 	dropped   = "dropped"
+	badValue  = "bad value"
 	wrongType = "wrong type"
 )
 
@@ -73,7 +74,7 @@ func flagMutations(flag catalog.Flag) []mutation[string] {
 	case "mapStringString", "mapStringBool", "stringToString":
 		return []mutation[string]{{"empty", ""}, {"bad key", bogus + "=1"}, {wrongType, bogus}}
 	default:
-		return []mutation[string]{{"empty", ""}, {"bad value", bogus}}
+		return []mutation[string]{{"empty", ""}, {badValue, bogus}}
 	}
 }
 

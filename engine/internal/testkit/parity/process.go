@@ -134,7 +134,7 @@ func (p *process) watch(g goal) Run {
 			run = Run{Failed: p.cmd.ProcessState.ExitCode() != 0, Log: p.lines()}
 			run.Complaint = complaint(run.Log)
 			wall := time.Since(began)
-			run.starved = run.Failed && wall > 2*clock+time.Second && timeRanOut.MatchString(run.Complaint)
+			run.Starved = run.Failed && wall > 2*clock+time.Second && timeRanOut.MatchString(run.Complaint)
 			return run
 		case <-time.After(tick):
 		}

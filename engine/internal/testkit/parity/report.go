@@ -33,7 +33,7 @@ func (t Tally) Recall() float64 {
 func Summary(results []Result) string {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', tabwriter.AlignRight)
-	outcomes := []Outcome{Agreed, Found, Missed, Misnamed, FalseError, Unconfirmed, Undecidable}
+	outcomes := []Outcome{Agreed, Found, Missed, Misnamed, FalseError, Unconfirmed, Undecidable, Starved}
 	for _, outcome := range outcomes {
 		fmt.Fprint(table, "\t", outcome)
 	}

@@ -32,13 +32,12 @@ type Run struct {
 	Started bool
 	// Stalled says that it ran on, and did not show that it got that far.
 	Stalled bool
+	// Starved says that it ran out of time while it was kept waiting for a CPU. That is no verdict, and a Cache does not keep it.
+	Starved bool `json:",omitempty"`
 	// Complaint is the end of its log, without usage text, stack traces and progress.
 	Complaint string
 	// Log is all that it wrote. A Cache does not keep it.
 	Log []string `json:"-"`
-
-	// starved says that it ran out of time while it was kept waiting for a CPU, which is no verdict.
-	starved bool
 }
 
 // Sandbox runs real binaries under bubblewrap.
@@ -73,16 +72,12 @@ func pastValidation(c catalog.Component) goal {
 
 // Run starts the trial's component by itself, and kills it as soon as it is past validation.
 func (s Sandbox) Run(ctx context.Context, t Trial) (Run, error) {
-	for {
-		root, err := newRoot(t)
-		if err != nil {
-			return Run{}, err
-		}
-		run, err := s.runIn(ctx, root, t, pastValidation(t.Component))
-		if err := errors.Join(err, os.RemoveAll(root)); err != nil || !run.starved {
-			return run, err
-		}
+	root, err := newRoot(t)
+	if err != nil {
+		return Run{}, err
 	}
+	defer os.RemoveAll(root)
+	return s.runIn(ctx, root, t, pastValidation(t.Component))
 }
 
 // newRoot makes the temporary folder that a binary sees as /etc.

@@ -3,6 +3,7 @@ package parity
 import (
 	"context"
 	"errors"
+	"regexp"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -79,16 +80,21 @@ func (r Result) goesOn() bool {
 	case catalog.Kubelet:
 		return r.Run.Started && slices.ContainsFunc(r.Trial.Args, func(arg string) bool { return flagName(arg) == "kubeconfig" })
 	default:
-		return r.Run.Started
+		return r.Run.Started || noAPIServer.MatchString(r.Run.Complaint)
 	}
 }
 
-// alone reports whether the trial must not share a start. Another's change could hide the fault that kubevet claims.
-func (r Result) alone() bool { return len(r.Errors) > 0 || r.Trial.Setting == "" }
+// alone reports whether the trial must not share a start. Another's change could hide the fault that kubevet
+// claims. And a flag that names a file or a server is likely to fail, which would cost the others their start.
+func (r Result) alone() bool {
+	return len(r.Errors) > 0 || r.Trial.Setting == "" || r.Trial.Mutation == badValue && namesPlace.MatchString(r.Trial.Setting)
+}
+
+var namesPlace = regexp.MustCompile(`^--.*(file|certificate|key|servers|path)$`)
 
 // recall looks for a recorded start in a cluster.
 func (s Sweep) recall(r *Result) (ok bool) {
-	if r.InCluster, ok = s.Real.get(r.Trial, inCluster); !ok && !r.alone() && s.Together > 1 {
+	if r.InCluster, ok = s.Real.get(r.Trial, inCluster); !ok && len(r.Errors) == 0 && s.Together > 1 {
 		r.InCluster, ok = s.Real.get(r.Trial, inCompany)
 	}
 	return ok

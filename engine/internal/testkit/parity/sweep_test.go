@@ -89,7 +89,7 @@ func holdToTargets(t *testing.T, results []parity.Result) {
 	for _, r := range results {
 		listed := slices.ContainsFunc(known, func(x parity.Excuse) bool { return x.Trials.MatchString(r.Trial.String()) })
 		newMiss := (r.Outcome == parity.Missed || r.Outcome == parity.Misnamed) && !listed && *pairs == 0
-		if unchanged := r.Trial.Setting == ""; newMiss || r.Outcome == parity.FalseError || unchanged && r.Outcome != parity.Agreed {
+		if unchanged := r.Trial.Setting == ""; newMiss || r.Outcome == parity.FalseError || unchanged && r.Outcome != parity.Agreed && r.Outcome != parity.Starved {
 			t.Error(r)
 		}
 	}
