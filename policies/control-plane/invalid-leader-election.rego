@@ -4,6 +4,7 @@
 #   A leader must give up before its lease runs out, and must have time to try more than once: the lease is longer
 #   than the deadline for renewing it, which is over 1.2 times the period between tries. The lock is a Lease. Locks
 #   on Endpoints and ConfigMaps went in 1.24, and their bridges `endpointsleases` and `configmapsleases` in 1.28.
+#   If the API server refuses the lock's name or namespace, the component runs and never leads.
 # custom:
 #   level: error
 #   components: [kube-apiserver, kube-controller-manager, kube-scheduler]
@@ -91,13 +92,24 @@ findings contains object.union(finding, {"fix": fix}) if {
 	fix := {"safe": endswith(lock.value, "leases"), "edits": [{"op": "set", "setting": lock.name, "value": "leases"}]}
 }
 
-findings contains {"level": "warning", "message": message, "blame": array.concat([setting.name], switch)} if {
+findings contains {"message": message, "blame": array.concat([settings[field].name], switch)} if {
 	# The scheduler's first API version has other fields for the name.
 	not input.config.leaderElection.lockObjectName
 	some field in ["resourceName", "resourceNamespace"]
-	setting := settings[field]
-	setting.value == ""
-	message := $"{shown(field)} names no Lease, so {input.component} never leads. Give a name, or remove the setting."
+	remedy := name_remedy(field, settings[field].value)
+	message := $"{shown(field)} names no Lease, so {input.component} never leads. {remedy}"
+}
+
+name_remedy(_, "") := "Give a name, or remove the setting."
+
+name_remedy("resourceName", name) := "Use lower-case letters, digits, dashes and dots." if {
+	name != ""
+	kube.is_dns_subdomain(name) == false
+}
+
+name_remedy("resourceNamespace", name) := "Use lower-case letters, digits and dashes." if {
+	name != ""
+	kube.is_dns_label(name) == false
 }
 
 seconds(field) := kube.duration(settings[field].value)

@@ -13,14 +13,12 @@
 #     ]
 package rules.invalid_node_cidr_allocation
 
+import data.lib.controllers
 import data.lib.startup
 
 allocates if {
 	input.flags["allocate-node-cidrs"]
-	not "-nodeipam" in input.flags.controllers
-	not "-node-ipam-controller" in input.flags.controllers
-	some name in ["*", "nodeipam", "node-ipam-controller"]
-	name in input.flags.controllers
+	controllers.runs(["nodeipam", "node-ipam-controller"])
 }
 
 by_range if {

@@ -1,0 +1,38 @@
+# METADATA
+# title: A controller's period is zero or negative
+# description: |
+#   Zero does not switch these controllers off. The controller manager starts and takes the lead, and exits when it
+#   builds the controller. To do without one, name it in `--controllers` with a minus sign.
+# custom:
+#   level: error
+#   components: [kube-controller-manager]
+#   triggers: [--horizontal-pod-autoscaler-sync-period, --legacy-service-account-token-clean-up-period]
+package rules.controller_period_not_positive
+
+import data.lib.controllers
+import data.lib.startup
+
+findings contains finding(flag, []) if {
+	flag := "--horizontal-pod-autoscaler-sync-period"
+	controllers.runs(["horizontalpodautoscaling", "horizontal-pod-autoscaler-controller"])
+	not input.flags["horizontal-pod-autoscaler-use-rest-clients"] == false
+}
+
+findings contains finding(flag, [$"gates.{gate}" | some gate in [cleaner_gate]; input.gates[gate]]) if {
+	flag := "--legacy-service-account-token-clean-up-period"
+	controllers.runs(["legacy-service-account-token-cleaner", "legacy-serviceaccount-token-cleaner-controller"])
+	cleans
+}
+
+cleaner_gate := "LegacyServiceAccountTokenCleanUp"
+
+cleans if input.minor >= 30
+
+cleans if input.gates[cleaner_gate]
+
+finding(flag, gates) := {
+	"blame": array.concat([flag, "--controllers"], gates),
+	"message": $"{flag} is {startup.value(flag)}: {input.component} exits as soon as it leads. Give a positive duration.",
+} if {
+	kube.duration(startup.value(flag)) <= 0
+}
