@@ -1,6 +1,8 @@
 package parity_test
 
 import (
+	"maps"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
@@ -76,6 +78,26 @@ func TestTrials(t *testing.T) {
 					t.Errorf("%s: %v", trial, found)
 				}
 			}
+		}
+	})
+
+	t.Run("pair up by the seed", func(t *testing.T) {
+		draw := func(seed uint64) (names []string) {
+			drawn, err := parity.Pairs(trials, 6, rand.New(rand.NewPCG(seed, 0)))
+			must(t, err)
+			for _, pair := range drawn {
+				names = append(names, pair.String())
+				first, second, _ := strings.Cut(pair.Setting, " + ")
+				for _, half := range []string{first, second} {
+					if maps.Equal(named(t, trials, pair.Subject+" "+half).Tree(), pair.Tree()) {
+						t.Errorf("%s changes no more than %s", pair, half)
+					}
+				}
+			}
+			return names
+		}
+		if once := draw(1); len(once) != 6 || !slices.Equal(once, draw(1)) || slices.Equal(once, draw(2)) {
+			t.Errorf("got %q", once)
 		}
 	})
 
