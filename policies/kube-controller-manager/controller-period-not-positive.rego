@@ -12,23 +12,20 @@ package rules.controller_period_not_positive
 import data.lib.controllers
 import data.lib.startup
 
-findings contains finding(flag, []) if {
-	flag := "--horizontal-pod-autoscaler-sync-period"
+findings contains finding("--horizontal-pod-autoscaler-sync-period", []) if {
 	controllers.runs(["horizontalpodautoscaling", "horizontal-pod-autoscaler-controller"])
 	not input.flags["horizontal-pod-autoscaler-use-rest-clients"] == false
 }
 
-findings contains finding(flag, [$"gates.{gate}" | some gate in [cleaner_gate]; input.gates[gate]]) if {
-	flag := "--legacy-service-account-token-clean-up-period"
+findings contains finding("--legacy-service-account-token-clean-up-period", cleaner_gates) if {
 	controllers.runs(["legacy-service-account-token-cleaner", "legacy-serviceaccount-token-cleaner-controller"])
-	cleans
 }
 
-cleaner_gate := "LegacyServiceAccountTokenCleanUp"
-
-cleans if input.minor >= 30
-
-cleans if input.gates[cleaner_gate]
+cleaner_gates := [] if {
+	input.minor >= 30
+} else := ["gates.LegacyServiceAccountTokenCleanUp"] if {
+	input.gates.LegacyServiceAccountTokenCleanUp
+}
 
 finding(flag, gates) := {
 	"blame": array.concat([flag, "--controllers"], gates),
