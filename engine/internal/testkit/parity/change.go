@@ -20,6 +20,8 @@ type change struct {
 	file  string
 	path  []any
 	value any
+	// made is the number of steps at the end of path below the first field that the change has to add.
+	made int
 }
 
 // with gives a copy of the trial with more changes, under another name.

@@ -75,6 +75,7 @@ func TestAnErrorNamesTheChange(t *testing.T) {
 		{field, Error{Path: file, Line: 4}, true},
 		{field, Error{Path: file, Line: 6}, true},
 		{field, Error{Path: file, Line: 7}, false},
+		{change{name: "e", file: "k.yaml", path: []any{1, "d", "e"}, value: 1, made: 1}, Error{Path: file, Line: 5}, true},
 		{gone, Error{Message: "b.port is missing."}, true},
 		{gone, Error{Message: "b.portRange is missing.", Path: file, Line: 3}, false},
 	} {
@@ -92,11 +93,11 @@ func TestParties(t *testing.T) {
 	for _, party := range parties([]*Result{
 		result("a", "zero"), result("b", "zero"), result("a", "zero"), result("c", "zero"), result("d", "huge"), result("e", "zero", Error{}),
 	}, 2) {
-		names := ""
+		var names strings.Builder
 		for _, r := range party {
-			names += r.Trial.Setting
+			names.WriteString(r.Trial.Setting)
 		}
-		got = append(got, names)
+		got = append(got, names.String())
 	}
 	if got, want := strings.Join(got, " "), "a bc a d e"; got != want {
 		t.Errorf("got %q, want %q", got, want)

@@ -16,6 +16,8 @@ type site struct {
 	path         []any
 	// value is nil if the document has none here.
 	value any
+	// made is the number of absent objects and lists that lead here.
+	made int
 }
 
 // fieldTrials mutates every field of every document in one of base's files.
@@ -34,7 +36,7 @@ func fieldTrials(base Trial, file string, keep []string) ([]Trial, error) {
 				continue
 			}
 			for _, m := range fieldMutations(s) {
-				trial, err := base.with(s.setting, m.name, change{name: s.key, file: file, path: s.path, value: m.value})
+				trial, err := base.with(s.setting, m.name, change{name: s.key, file: file, path: s.path, value: m.value, made: s.made})
 				if err != nil {
 					return nil, err
 				}
@@ -89,11 +91,18 @@ func sitesBelow(s site, t *catalog.Type) []typedSite {
 
 func (s site) field(name string) site {
 	fields, _ := s.value.(object)
-	return site{setting: s.setting + "." + name, key: name, path: append(slices.Clip(s.path), name), value: fields[name]}
+	return site{setting: s.setting + "." + name, key: name, path: append(slices.Clip(s.path), name), value: fields[name], made: s.madeBelow()}
+}
+
+func (s site) madeBelow() int {
+	if s.value != nil {
+		return 0
+	}
+	return s.made + 1
 }
 
 func (s site) item(i int) site {
-	item := site{setting: fmt.Sprintf("%s[%d]", s.setting, i), key: s.key, path: append(slices.Clip(s.path), i)}
+	item := site{setting: fmt.Sprintf("%s[%d]", s.setting, i), key: s.key, path: append(slices.Clip(s.path), i), made: s.madeBelow()}
 	if items, _ := s.value.([]any); len(items) > 0 {
 		item.value = items[i]
 	}

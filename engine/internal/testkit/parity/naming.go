@@ -10,7 +10,7 @@ import (
 )
 
 // namedBy reports whether an error is about a setting that the trial changes: its message has the
-// setting's name, or its place is the setting.
+// setting's name, or its place is the setting. An object that the change adds to hold its field is a part of it.
 func (t Trial) namedBy(e Error) bool {
 	return slices.ContainsFunc(t.changes, func(c change) bool {
 		// In a message a flag may lack its dashes, unless it would then be a word of any sentence.
@@ -27,7 +27,7 @@ func (t Trial) namedBy(e Error) bool {
 func (t Trial) standsAt(c change, path string, line int) bool {
 	text := t.Tree()[path]
 	if c.file != "" {
-		first, last := linesOf(text, c.path)
+		first, last := linesOf(text, c.path[:len(c.path)-c.made])
 		return c.value != nil && path == treePath(c.file) && first <= line && line <= last
 	}
 	lines := strings.Split(text, "\n")

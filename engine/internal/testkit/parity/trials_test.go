@@ -81,32 +81,33 @@ func TestTrials(t *testing.T) {
 		}
 	})
 
-	t.Run("pair up by the seed", func(t *testing.T) {
-		draw := func(seed uint64) (names []string) {
-			drawn, err := parity.Pairs(trials, 6, rand.New(rand.NewPCG(seed, 0)))
-			must(t, err)
-			for _, pair := range drawn {
-				names = append(names, pair.String())
-				first, second, _ := strings.Cut(pair.Setting, " + ")
-				for _, half := range []string{first, second} {
-					if maps.Equal(named(t, trials, pair.Subject+" "+half).Tree(), pair.Tree()) {
-						t.Errorf("%s changes no more than %s", pair, half)
-					}
-				}
-			}
-			return names
-		}
-		if once := draw(1); len(once) != 6 || !slices.Equal(once, draw(1)) || slices.Equal(once, draw(2)) {
-			t.Errorf("got %q", once)
-		}
-	})
-
 	t.Run("are checked", func(t *testing.T) {
 		found := errorsOn(t, named(t, trials, "kubelet-flags --max-pods negative"))
 		if len(found) != 1 || found[0].Rule != "kubelet-value-out-of-range" || found[0].Path != "etc/systemd/system/kubelet.service" {
 			t.Errorf("got %v", found)
 		}
 	})
+}
+
+func TestPairsFollowTheSeed(t *testing.T) {
+	trials := trialsOn(t, minor)
+	draw := func(seed uint64) (names []string) {
+		drawn, err := parity.Pairs(trials, 6, rand.New(rand.NewPCG(seed, 0)))
+		must(t, err)
+		for _, pair := range drawn {
+			names = append(names, pair.String())
+			first, second, _ := strings.Cut(pair.Setting, " + ")
+			for _, half := range []string{first, second} {
+				if maps.Equal(named(t, trials, pair.Subject+" "+half).Tree(), pair.Tree()) {
+					t.Errorf("%s changes no more than %s", pair, half)
+				}
+			}
+		}
+		return names
+	}
+	if once := draw(1); len(once) != 6 || !slices.Equal(once, draw(1)) || slices.Equal(once, draw(2)) {
+		t.Errorf("got %q", once)
+	}
 }
 
 func TestExcusesNameARuleAndAReason(t *testing.T) {
