@@ -95,6 +95,8 @@ name_settings(file, list) := [["kubeconfigs", file, list, i, "name"] | some i, _
 
 dangling(file, setting, list, name) := startup.refusal(
 	array.concat([setting], name_settings(file, list)),
-	$"{setting[count(setting) - 1]} is \"{name}\", which is not in the kubeconfig's {list}",
-	$"Name one that is.{kube.did_you_mean(name, names(file, list))}",
+	$"{subjects[list]} is \"{name}\", which is not in the kubeconfig's {list}",
+	$"Give it the name of one that is.{kube.did_you_mean(name, names(file, list))}",
 )
+
+subjects := {"contexts": "current-context", "clusters": "context.cluster"}

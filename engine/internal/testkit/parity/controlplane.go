@@ -141,7 +141,7 @@ func (c *controlPlane) tryAPIServer(ctx context.Context, root string) (Run, erro
 	return run, err
 }
 
-// tryKubeadm runs the trial and its later command, and has the API server validate the static pods
+// tryKubeadm runs the trial and its other commands, and has the API server validate the static pods
 // that they wrote, which it does as a kubelet would.
 func (c *controlPlane) tryKubeadm(ctx context.Context, root string) (Run, error) {
 	const node = `{"metadata": {"name": "node1", "labels": {"kubernetes.io/hostname": "node1"}}}`
@@ -152,10 +152,14 @@ func (c *controlPlane) tryKubeadm(ctx context.Context, root string) (Run, error)
 	if err := writeFiles(dir, map[string]string{"admin.conf": c.Trial.Files["kubeconfig.yaml"]}); err != nil {
 		return Run{}, err
 	}
-	later := c.Trial
-	later.Args = later.Then
+	trials := []Trial{c.Trial}
+	for _, command := range c.Trial.Then {
+		other := c.Trial
+		other.Args = strings.Fields(command)
+		trials = append(trials, other)
+	}
 	var run Run
-	for _, t := range []Trial{c.Trial, later} {
+	for _, t := range trials {
 		var err error
 		run, err = c.Sandbox.runIn(ctx, root, t, goal{reached: never, patience: 5 * time.Second, servers: c.servers})
 		if err != nil || run.Verdict() == Refused {

@@ -32,8 +32,8 @@ type Subject struct {
 	Keep []string
 	// Probes names a list of changes to that file and to Args, to try in place of the mutations.
 	Probes string
-	// Then is a later command of kubeadm, which needs a cluster.
-	Then string
+	// Then lists other commands of kubeadm that read the same file, to confirm an error that Args do not get to.
+	Then []string
 }
 
 // Trial is one configuration for both sides to judge.
@@ -48,7 +48,7 @@ type Trial struct {
 	Files map[string]string
 	// Env holds the variables that the binary is started with.
 	Env map[string]string
-	// Then holds the arguments of its subject's later command.
+	// Then holds its subject's other commands.
 	Then []string
 
 	changes []change
@@ -81,7 +81,7 @@ func Trials(fsys fs.FS, release catalog.Release) ([]Trial, error) {
 }
 
 func (s Subject) trials(fsys fs.FS, release catalog.Release) ([]Trial, error) {
-	base := Trial{Subject: s.Name, Component: s.Component, Release: release, Args: s.argsOn(release), Then: strings.Fields(s.Then)}
+	base := Trial{Subject: s.Name, Component: s.Component, Release: release, Args: s.argsOn(release), Then: s.Then}
 	files, err := namedFiles(fsys, base.Args, release)
 	if err != nil {
 		return nil, err

@@ -9,3 +9,5 @@
   reason: Only the file has allowed-cn for clients, and rules see the settings that have a flag.
 - trials: '^3\.4 etcd-probes .*\[0::1\]'
   reason: Later releases take two spellings of an IPv6 address for one.
+- trials: 'kubeadm-join JoinConfiguration\.kind (bad value|wrong type)'
+  reason: No command in the tree names the file, so it may as well be another program's.

@@ -160,27 +160,31 @@
   mutate: init-v1beta3.yaml
   keep: &version [ClusterConfiguration.kubernetesVersion, ClusterConfiguration.kind, ClusterConfiguration.apiVersion]
   args: [init phase control-plane all --config=/etc/kubernetes/init-v1beta3.yaml]
-  then: init phase mark-control-plane --config=/etc/kubernetes/init-v1beta3.yaml
+  then:
+    - init phase mark-control-plane --config=/etc/kubernetes/init-v1beta3.yaml
+    - init --config=/etc/kubernetes/init-v1beta3.yaml
 - name: kubeadm-init
   component: kubeadm
   since: 31
   mutate: init-v1beta4.yaml
   keep: *version
   args: [init phase control-plane all --config=/etc/kubernetes/init-v1beta4.yaml]
-  then: init phase mark-control-plane --config=/etc/kubernetes/init-v1beta4.yaml
+  then:
+    - init phase mark-control-plane --config=/etc/kubernetes/init-v1beta4.yaml
+    - init --config=/etc/kubernetes/init-v1beta4.yaml
 - name: kubeadm-join
   component: kubeadm
   since: 22
   until: 30
   mutate: join-v1beta3.yaml
   args: [join phase preflight --config=/etc/kubernetes/join-v1beta3.yaml]
-  then: join phase control-plane-prepare certs --config=/etc/kubernetes/join-v1beta3.yaml
+  then: [join --config=/etc/kubernetes/join-v1beta3.yaml]
 - name: kubeadm-join
   component: kubeadm
   since: 31
   mutate: join-v1beta4.yaml
   args: [join phase preflight --config=/etc/kubernetes/join-v1beta4.yaml]
-  then: join phase control-plane-prepare certs --config=/etc/kubernetes/join-v1beta4.yaml
+  then: [join --config=/etc/kubernetes/join-v1beta4.yaml]
 
 - name: etcd-flags
   component: etcd
