@@ -9,7 +9,7 @@
 #   components: [kube-apiserver]
 #   triggers: [
 #     "!--service-account-issuer", "!--service-account-key-file", "!--service-account-signing-key-file",
-#     --service-account-issuer, --service-account-signing-key-file, --api-audiences,
+#     --service-account-issuer, --service-account-key-file, --service-account-signing-key-file, --api-audiences,
 #     ]
 package rules.missing_service_account_flags
 
@@ -25,6 +25,13 @@ findings contains startup.refusal([flag], $"{flag} is not set", $"Set it to {pur
 	input.minor >= 20
 	some flag in required
 	startup.empty(flag)
+}
+
+# The flag may be repeated, so an empty value is one more file.
+findings contains startup.refusal([[flag, i]], $"{flag} is empty", $"Set it to {purposes[flag]}.") if {
+	flag := "--service-account-key-file"
+	some i, path in input.flags["service-account-key-file"]
+	path == ""
 }
 
 findings contains startup.needs(flag, partner) if {

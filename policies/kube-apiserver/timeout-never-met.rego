@@ -21,7 +21,7 @@ findings contains finding("--request-timeout", "1m") if {
 	too_short(kube.duration(input.flags["request-timeout"]))
 }
 
-too_short(seconds) if seconds == 0
+too_short(0)
 
 # Later releases refuse a negative one, which flag-out-of-range reports.
 too_short(seconds) if {

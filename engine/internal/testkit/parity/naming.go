@@ -13,14 +13,24 @@ import (
 // setting's name, or its place is the setting. An object that the change adds to hold its field is a part of it.
 func (t Trial) namedBy(e Error) bool {
 	return slices.ContainsFunc(t.changes, func(c change) bool {
-		// In a message a flag may lack its dashes, unless it would then be a word of any sentence.
-		name := c.name
-		if bare := strings.TrimPrefix(name, "--"); strings.Contains(bare, "-") {
-			name = bare
-		}
-		word := regexp.MustCompile(`(^|[^\w-])(--)?` + regexp.QuoteMeta(name) + `($|[^\w-])`)
+		word := regexp.MustCompile(`(^|[^\w-])(` + strings.Join(t.spellings(c.name), "|") + `)($|[^\w-])`)
 		return word.MatchString(e.Message) || t.standsAt(c, e.Path, e.Line)
 	})
+}
+
+// spellings gives patterns for a setting's names. A flag may go by the field that holds the same setting, and may
+// lack its dashes unless it would then be a word of any sentence.
+func (t Trial) spellings(name string) []string {
+	names := []string{regexp.QuoteMeta(name)}
+	if bare, isFlag := strings.CutPrefix(name, "--"); isFlag {
+		if strings.Contains(bare, "-") {
+			names = append(names, regexp.QuoteMeta(bare))
+		}
+		if field := flagsOf(t.Component, t.Release)[bare].Field; field != strings.ToLower(field) {
+			names = append(names, regexp.QuoteMeta(field))
+		}
+	}
+	return names
 }
 
 // standsAt reports whether a line of the trial's tree holds what a change wrote.

@@ -2,6 +2,7 @@ package parity
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -17,6 +18,9 @@ const (
 	// HostBound: it gave up over something that another host could provide, or waited for it.
 	HostBound
 )
+
+// emptyPath names a file that no host has.
+const emptyPath = "open : no such file"
 
 var (
 	// endOfSandbox stops a joining kubeadm that has nothing else to object to.
@@ -47,11 +51,18 @@ func (r Run) Verdict() Verdict {
 		return HostBound
 	case !r.Failed || endOfSandbox.MatchString(r.Complaint) || noAPIServer.MatchString(r.Complaint):
 		return Accepted
-	case hostState.MatchString(r.lastComplaint()):
+	case hostState.MatchString(r.lastComplaint()) && !strings.Contains(r.lastComplaint(), emptyPath):
 		return HostBound
 	default:
 		return Refused
 	}
 }
 
-func (r Run) lastComplaint() string { return r.Complaint[strings.LastIndexByte(r.Complaint, '\n')+1:] }
+// lastComplaint is the reason for the end. A kubelet that cannot serve logs other things while it exits.
+func (r Run) lastComplaint() string {
+	lines := strings.Split(r.Complaint, "\n")
+	if i := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, "Failed to listen and serve") }); i >= 0 {
+		return lines[i]
+	}
+	return lines[len(lines)-1]
+}
