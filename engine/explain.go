@@ -36,7 +36,7 @@ type Era struct {
 	Present bool `json:"present"`
 	// Facts is for people to read, and its wording may change.
 	Facts string `json:"facts"`
-	// Inferred lists the minors whose facts come from their neighbours, and not from a release.
+	// Inferred is empty, since each minor's facts come from a release of its own.
 	Inferred []string `json:"inferred,omitempty"`
 }
 

@@ -107,9 +107,6 @@ func (p printer) history(h engine.History) {
 		if era.To != era.From {
 			minors += "-" + era.To
 		}
-		if era.Inferred != nil {
-			era.Facts += " (inferred for " + strings.Join(era.Inferred, ", ") + ")"
-		}
 		rows[i] = []string{minors, era.Facts}
 	}
 	p.table("  ", rows, faint)
