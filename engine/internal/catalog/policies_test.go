@@ -48,7 +48,7 @@ var gateMentions = []mention{
 // otherFlags are written like flags in rules, and are none that the catalog could have.
 var otherFlags = []string{
 	// The flags of k3s are not measured.
-	"disable",
+	"disable", "with-node-id",
 	// Options of k0s.
 	"kubelet-extra-args", "profile",
 	// The starts of names, which the rules complete.
