@@ -9,3 +9,4 @@ spec:
       apiServer:
         extraArgs:
           feature-gates: ValidatingAdmissionPolicy=true
+          runtime-config: api/beta=true
