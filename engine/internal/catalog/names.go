@@ -1,7 +1,5 @@
 package catalog
 
-import "slices"
-
 // NameSet is a family of names that a flag or a field chooses from.
 type NameSet string
 
@@ -33,32 +31,14 @@ type Name struct{}
 func Names(s NameSet, m Minor) []string {
 	var names []string
 	for r := range readTable(nameTable(s)).at(m) {
-		if m <= lastMinor(s, r.key) {
-			names = append(names, r.key)
-		}
+		names = append(names, r.key)
 	}
 	return names
 }
 
 // NameHistory gives the eras in which name is a member of s.
 func NameHistory(s NameSet, name string) History[Name] {
-	eras, last := history(readTable(nameTable(s)), name, func(row) Name { return Name{} }), lastMinor(s, name)
-	for i := range eras {
-		eras[i].To = min(eras[i].To, last)
-	}
-	return slices.DeleteFunc(eras, func(era Era[Name]) bool { return era.From > era.To })
-}
-
-var nameRemovals = curatedTable("name-removals")
-
-// lastMinor bounds the history of a name whose removal is known better than it was measured.
-func lastMinor(s NameSet, name string) Minor {
-	for _, r := range nameRemovals() {
-		if r.key == name && r.text("set") == string(s) {
-			return r.to
-		}
-	}
-	return Newest()
+	return history(readTable(nameTable(s)), name, func(row) Name { return Name{} })
 }
 
 func nameTable(s NameSet) string { return "names/" + string(s) }

@@ -98,7 +98,6 @@ func (t table) rows(key string) []row {
 func parseRow(line string) row {
 	key, rest, _ := strings.Cut(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"), "\t")
 	run, value, _ := strings.Cut(rest, "\t")
-	run = strings.TrimSuffix(run, "?")
 	first, last, isRange := strings.Cut(run, "-")
 	if !isRange {
 		last = first

@@ -88,7 +88,7 @@ func TestFlagsNameFieldsThatExist(t *testing.T) {
 }
 
 func TestRows(t *testing.T) {
-	const text table = "b\t17-18\ton\r\nb\t19?\r\nbb\t17\r\n" // as Git may check it out on Windows
+	const text table = "b\t17-18\ton\r\nb\t19\r\nbb\t17\r\n" // as Git may check it out on Windows
 	expect(t, "b", text.rows("b"), []row{{key: "b", from: 17, to: 18, value: "on"}, {key: "b", from: 19, to: 19}})
 	for _, missing := range []string{"", "a", "ba", "c", "b\t17-18"} {
 		expect(t, missing, text.rows(missing), nil)

@@ -86,8 +86,5 @@ func addType(types map[string]*Type, path string, field Field) {
 		return
 	}
 	dot := strings.LastIndexByte(path, '.')
-	// On an inferred minor the parent may have the other neighbour's type, which has no fields.
-	if parent := types[path[:max(dot, 0)]]; parent.Kind == Object {
-		parent.Fields[path[dot+1:]] = child
-	}
+	types[path[:max(dot, 0)]].Fields[path[dot+1:]] = child
 }

@@ -121,10 +121,10 @@ func (e evaluation) place(rule *rules.Rule, result rules.Result) (Finding, bool)
 	var spellings []string
 	for _, blamed := range result.Blame {
 		blame := c.Blame(blamed.Path)
-		switch {
-		case blame.Certainty == setting.Uncertain:
+		if blame.Certainty == setting.Uncertain {
 			return Finding{}, false
-		case blame.Certainty == setting.Probable:
+		}
+		if blame.Certainty == setting.Probable {
 			finding.AddDoubt(model.Doubt{Kind: model.SetElsewhere, Detail: blame.Why})
 		}
 		finding.AddDoubt(c.PlatformDoubt(blamed.Path))

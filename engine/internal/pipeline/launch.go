@@ -45,17 +45,17 @@ func (r *run) checkGroup(files *fileSet, g *group, picks func(*group, *model.Lau
 		if version.IsZero() {
 			version.Readable = readableOn(files, g, first)
 		}
-		var grounds *judge.Grounds
 		findings := r.judgeOn(minors, joins.withPeers(i), version)
 		if len(findings) > 0 || !isStray(first) {
 			r.record(&total, first, version)
 		}
+		var grounds *judge.Grounds
+		if slices.ContainsFunc(findings, func(f judge.Finding) bool { return f.Fix != nil }) {
+			grounds = r.groundsOf(files, g, first, version)
+			grounds.On, grounds.Peers = forFixes.withPeers(i), peerVersions()
+		}
 		for _, finding := range findings {
 			if finding.Fix != nil {
-				if grounds == nil {
-					grounds = r.groundsOf(files, g, first, version)
-					grounds.On, grounds.Peers = forFixes.withPeers(i), peerVersions()
-				}
 				finding.Grounds = grounds
 			}
 			finding.OfTool = g.plan != nil && i == 0

@@ -16,9 +16,6 @@ import (
 // OldestTarget is the first minor that kubevet checks against. Older ones only date removals.
 const OldestTarget = 17
 
-// promisedTarget is a minor that the targets reach even if it has not been measured.
-const promisedTarget = 37
-
 const (
 	extension     = ".tsv"
 	releasesTable = "releases"
@@ -51,7 +48,7 @@ func (f Facts) Table(name string) map[string]string {
 // Catalog holds the facts of each measured minor.
 type Catalog map[int]Facts
 
-// Read gives the measured facts of a data folder. What was inferred from them is left out.
+// Read gives the measured facts of a data folder. What only bridges a gap between them is left out.
 func Read(folder fs.FS) (Catalog, error) {
 	c := Catalog{}
 	err := fs.WalkDir(folder, ".", func(path string, _ fs.DirEntry, err error) error {
@@ -77,7 +74,7 @@ func Read(folder fs.FS) (Catalog, error) {
 func (c Catalog) addRow(table, line string) error {
 	key, rest, _ := strings.Cut(line, "\t")
 	minors, value, _ := strings.Cut(rest, "\t")
-	ends := strings.Split(strings.TrimSuffix(minors, "?"), "-")
+	ends := strings.Split(minors, "-")
 	from, fromErr := strconv.Atoi(ends[0])
 	to, toErr := strconv.Atoi(ends[len(ends)-1])
 	if fromErr != nil || toErr != nil {
@@ -99,19 +96,16 @@ func (c Catalog) addRow(table, line string) error {
 func (c Catalog) Minors() []int { return slices.Sorted(maps.Keys(c)) }
 
 // Newest gives the last target.
-func (c Catalog) Newest() int {
-	if c.isEtcd() {
-		return slices.Max(c.Minors())
-	}
-	return slices.Max(append(c.Minors(), promisedTarget))
-}
-
-// isEtcd reports whether the minors are those of etcd 3, every one of which is a target.
-func (c Catalog) isEtcd() bool { return len(c) > 0 && strings.HasPrefix(c[c.Minors()[0]].Release(), "3.") }
+func (c Catalog) Newest() int { return slices.Max(c.Minors()) }
 
 // Files gives the text of each table, by its path.
 func (c Catalog) Files() (map[string]string, error) {
 	minors := c.Minors()
+	for i, minor := range minors[1:] {
+		if before := minors[i]; before >= OldestTarget && minor > before+1 {
+			return nil, fmt.Errorf("1.%d must be measured before 1.%d", before+1, minor)
+		}
+	}
 	keys := map[string][]string{}
 	for _, facts := range c {
 		for cell, value := range facts {
@@ -132,7 +126,8 @@ func (c Catalog) Files() (map[string]string, error) {
 		}
 		files[table+extension] = text.String()
 	}
-	if !c.isEtcd() {
+	// The minors of etcd 3 are all lower, and each is a target.
+	if c.Newest() >= OldestTarget {
 		files[releasesTable+extension] += run{from: OldestTarget, to: c.Newest()}.row("target")
 	}
 	return files, nil

@@ -34,10 +34,6 @@ func TestRows(t *testing.T) {
 		want   string
 	}{
 		"equal minors make a run":          {map[int]string{17: "a", 18: "a", 19: "b"}, "k 17-18 a|k 19 b|"},
-		"a gap is inferred":                {map[int]string{17: "a", 20: "a"}, "k 17 a|k 18-19? a|k 20 a|"},
-		"the older neighbour counts":       {map[int]string{17: "a", 19: "b"}, "k 17 a|k 18? a|k 19 b|"},
-		"a name may have gone late":        {map[int]string{17: "", 19: absent}, "k 17|k 18?|"},
-		"a name may have come early":       {map[int]string{17: absent, 19: ""}, "k 18?|k 19|"},
 		"an old gap is bridged":            {map[int]string{9: "a", 17: "a"}, "k 9-17 a|"},
 		"an old removal is not guessed at": {map[int]string{9: "a", 17: absent}, "k 9 a|"},
 	} {
@@ -56,7 +52,7 @@ func TestReadGivesBackWhatWasMeasured(t *testing.T) {
 	for range 50 {
 		values := map[int]string{}
 		for range 8 {
-			values[9+random.IntN(20)] = []string{absent, "", "a", "type=b\ton"}[random.IntN(4)]
+			values[9+random.IntN(10)] = []string{absent, "", "a", "type=b\ton"}[random.IntN(4)]
 		}
 		want, folder := oneFact(values), t.TempDir()
 		if err := want.Write(folder); err != nil {
@@ -83,6 +79,9 @@ func TestWriteRemovesATableWithoutFacts(t *testing.T) {
 func TestBrokenRowsAreRefused(t *testing.T) {
 	if _, err := oneFact(map[int]string{17: "two\nlines"}).Files(); err == nil {
 		t.Error("a value of two lines is written")
+	}
+	if _, err := oneFact(map[int]string{17: "a", 19: "a"}).Files(); err == nil || !strings.Contains(err.Error(), "1.18 must be measured") {
+		t.Errorf("a gap among the targets gives %v", err)
 	}
 	_, err := Read(fstest.MapFS{"kinds.tsv": {Data: []byte("k\tsoon\n")}})
 	if err == nil || !strings.Contains(err.Error(), "kinds.tsv") {
