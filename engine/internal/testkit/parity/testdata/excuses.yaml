@@ -22,6 +22,3 @@
 - rule: kubelet-half-key-pair
   trials: 'kubelet-\w+ .*(tlsCertFile|tlsPrivateKeyFile|--tls-cert-file|--tls-private-key-file) (dropped|empty)'
   reason: The kubelet exits, but now and then with a complaint about the sandbox as its last words.
-- rule: kubeadm-skipped-phase
-  trials: 'kubeadm-\w+ .*\.skipPhases\['
-  reason: A single phase does not read the list, and no sweep has yet run the whole command.

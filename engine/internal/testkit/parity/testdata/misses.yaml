@@ -13,13 +13,7 @@
   reason: No command in the tree names the file, so it may as well be another program's.
 - trials: 'kubelet-\w+ .*(tlsCertFile|tlsPrivateKeyFile|--tls-cert-file|--tls-private-key-file) bad value'
   reason: Only the host can tell that the file is missing, and the kubelet's last words do not always say so.
-
-# No whole sweep has settled these yet. Each entry goes, or is narrowed, once one has.
+- trials: 'kubeconfig Config\.users\[0\]\.user\.as-user-extra\.'
+  reason: The error names the map, and not the item that was changed.
 - trials: '^1\.\d+ (audit-policy|encryption|admission|authentication|authorization|egress|tracing) \S'
-  reason: The API server's files have not all been through a full start.
-- trials: 'kubeconfig Config\.(clusters\[0\]\.name|contexts\[0\]\.(name|context) |users\[0\]\.user\.(exec|auth-provider|as-user-extra)\.)'
-  reason: The errors were misnamed on the last run.
-- trials: 'kubelet-\w+ .*(--cgroup-root|--eviction-soft-grace-period|--kube-reserved-cgroup|--tls-cert-file|--tls-private-key-file) (dropped|empty)'
-  reason: The errors were misnamed on the last run.
-- trials: 'shutdownGracePeriodByPodPriority\[0\]\.|discovery\.file\.kubeConfigPath'
-  reason: The errors were misnamed on the last run.
+  reason: The API server's files have been swept only with -hasty, whose shared starts may hide a miss.
