@@ -156,3 +156,8 @@ func decodeCommandFlag(r row) Flag {
 func (t table) withPrefix(prefix string) table {
 	return t[t.start(prefix):t.start(prefix+"\xff")]
 }
+
+// OnlyPrints reports whether the command lists or prints something, and neither changes nor tests a node.
+func (c Command) OnlyPrints() bool {
+	return strings.HasSuffix(string(c), " list") || strings.Contains(string(c), "config print")
+}

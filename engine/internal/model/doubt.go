@@ -20,6 +20,8 @@ const (
 	OnWindows
 	// NotInForce is a command line that starts nothing, as in a masked drop-in.
 	NotInForce
+	// OnlyPrints is a command that changes no node, so that its failure may not matter.
+	OnlyPrints
 	// UnusedText is a text that the program it is given to passes over.
 	UnusedText
 	// InSample is a file that no machine runs from. Detail says what it is, as "a test fixture".

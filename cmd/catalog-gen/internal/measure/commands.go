@@ -24,7 +24,7 @@ const neverRun = "--rootfs=/missing"
 
 // Commands measures kubeadm's commands and their flags on one minor.
 func Commands(ctx context.Context, box sandbox.Sandbox, minor int) (tables.Facts, error) {
-	m := measurement{runner: runner{ctx: ctx, box: box}, minor: minor, facts: tables.Facts{}}
+	m := measurement{runner: runner{ctx: ctx, box: box, minor: minor}, facts: tables.Facts{}}
 	m.facts.SetRelease(m.release())
 	commands := m.report(inspect.Request{Binary: sandbox.Binaries + "/" + inspect.Kubeadm, Commands: true}).Commands
 	commands = slices.DeleteFunc(commands, func(c inspect.Command) bool { return onlyTells(c.Path) })

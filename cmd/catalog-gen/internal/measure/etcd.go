@@ -21,7 +21,7 @@ const (
 
 // Etcd measures the binary of one minor of etcd 3.
 func Etcd(ctx context.Context, box sandbox.Sandbox, minor int) (tables.Facts, error) {
-	m := measurement{runner: runner{ctx: ctx, box: box}, minor: minor, facts: tables.Facts{}}
+	m := measurement{runner: runner{ctx: ctx, box: box, minor: minor}, facts: tables.Facts{}}
 	output := m.run(inspect.Etcd, "", "--version").Stdout
 	release := regexp.MustCompile(fmt.Sprintf(`\b3\.%d\.\d+`, minor)).FindString(output)
 	if release == "" {
@@ -88,8 +88,8 @@ func (r *runner) decodes(path, value string) bool {
 // etcdFile gives a configuration with a value at a path, and another fault with which etcd does not start.
 func etcdFile(path, value string) string {
 	keys := strings.Split(path, ".")
-	for i := len(keys) - 1; i >= 0; i-- {
-		key, isList := strings.CutSuffix(keys[i], "[]")
+	for i, step := range slices.Backward(keys) {
+		key, isList := strings.CutSuffix(step, "[]")
 		if isList {
 			value = "[" + value + "]"
 		}

@@ -35,13 +35,12 @@ func Inspect(request string, report io.Writer) error {
 
 type measurement struct {
 	runner
-	minor int
 	facts tables.Facts
 }
 
 // Release measures the binaries of one minor.
 func Release(ctx context.Context, box sandbox.Sandbox, minor int) (tables.Facts, error) {
-	m := measurement{runner: runner{ctx: ctx, box: box}, minor: minor, facts: tables.Facts{}}
+	m := measurement{runner: runner{ctx: ctx, box: box, minor: minor}, facts: tables.Facts{}}
 	m.facts.SetRelease(m.release())
 	for _, component := range inspect.Components() {
 		if minor < tables.OldestTarget && !box.Has(component) {

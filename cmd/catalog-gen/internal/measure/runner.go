@@ -10,9 +10,10 @@ import (
 
 // runner runs the components of one release. It keeps the first failure of the sandbox itself.
 type runner struct {
-	ctx context.Context
-	box sandbox.Sandbox
-	err error
+	ctx   context.Context
+	box   sandbox.Sandbox
+	minor int
+	err   error
 }
 
 func (r *runner) fail(err error) {
@@ -37,8 +38,15 @@ func (r *runner) run(component, input string, args ...string) sandbox.Result {
 
 // validate has a component judge its arguments, and exit soon after, with or without success.
 func (r *runner) validate(component, input string, args ...string) sandbox.Result {
-	return r.run(component, input, append(exitArgs(component), args...)...)
+	first := exitArgs(component)
+	if component == inspect.Kubelet && r.minor >= firstWithoutCgroupV1 {
+		first = append(first, "--fail-cgroupv1=false")
+	}
+	return r.run(component, input, append(first, args...)...)
 }
+
+// firstWithoutCgroupV1 is when the kubelet began to refuse a host without cgroup v2, which the sandbox is.
+const firstWithoutCgroupV1 = 35
 
 // exitArgs spares a component what is slow: making a certificate, and waiting for its peers.
 func exitArgs(component string) []string {

@@ -37,7 +37,7 @@ type verification struct {
 // binaries on the command line, and reads nothing from their memory.
 func Verify(ctx context.Context, box sandbox.Sandbox, c tables.Catalog, minor int) (Verdict, error) {
 	v := verification{
-		runner:       runner{ctx: ctx, box: box},
+		runner:       runner{ctx: ctx, box: box, minor: minor},
 		facts:        c[minor],
 		neighbours:   []tables.Facts{c[minor-1], c[minor+1]},
 		refusedGates: map[string]bool{},

@@ -22,7 +22,10 @@ func Program(program string) catalog.Component {
 		return holeFor(program, "bin", "binary", "path", "cmd", "command", "exe", "executable")
 	}
 	name = withoutVersion(name)
-	return catalog.Find(func(d *catalog.Descriptor) bool { return slices.Contains(d.Programs, name) })
+	inFolder := path.Base(path.Dir(program)) + "/" + name
+	return catalog.Find(func(d *catalog.Descriptor) bool {
+		return slices.Contains(d.Programs, name) || slices.Contains(d.Programs, inFolder)
+	})
 }
 
 // withoutVersion takes the version off a name such as kubelet-v1.30.3.

@@ -19,6 +19,8 @@ func (c *Component) Doubt() model.Doubt {
 	switch {
 	case c.Launch.Dormant && !c.Launch.Conditional:
 		return model.Doubt{Kind: model.NotInForce}
+	case c.Launch.Command.OnlyPrints():
+		return model.Doubt{Kind: model.OnlyPrints}
 	case c.Caveat() == model.Unused:
 		return model.Doubt{Kind: model.UnusedText}
 	case c.Caveat() == model.Templated:

@@ -59,6 +59,8 @@ func Doubt(doubt model.Doubt) string {
 		return "this looks like a Windows node, and the catalog describes Linux"
 	case model.NotInForce:
 		return "this command line is not in force"
+	case model.OnlyPrints:
+		return "this command only prints, so no node may depend on it"
 	case model.UnusedText:
 		return "nothing uses this text"
 	case model.InSample:
