@@ -14,7 +14,7 @@ func TestComponentsAreThoseOfTheCatalog(t *testing.T) {
 	}
 	var want []string
 	for line := range strings.Lines(string(table)) {
-		if row := strings.Fields(line); slices.Contains(row, "measured-gates") && row[0] != "#" {
+		if row := strings.Fields(line); slices.Contains(row, "measured-gates") && slices.Contains(row, "product=kubernetes") {
 			want = append(want, row[0])
 		}
 	}
