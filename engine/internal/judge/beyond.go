@@ -13,7 +13,7 @@ func dating(c *effective.Component, rule *rules.Rule, result rules.Result) (all 
 	if c.Name == catalog.Etcd {
 		return all
 	}
-	isCheck := rule.BuiltIn && c.Name.HasKubernetesVersion() && c.Name.Descriptor().MeasuredGates
+	isCheck := rule.BuiltIn && c.Name.Descriptor().MeasuredGates
 	for _, blamed := range result.Blame {
 		if one, isFact := c.DatingOf(blamed.Path); isFact {
 			all, isCheck = effective.Dating{Since: max(all.Since, one.Since), MayEnd: all.MayEnd || one.MayEnd}, false

@@ -100,8 +100,7 @@ func (g *group) runsKubernetes() bool {
 
 // isNeighbour reports whether a launch is of a program that only runs beside the components, as a network plugin does.
 func isNeighbour(launch *model.Launch) bool {
-	described := launch.Component.Descriptor()
-	return described.Product != catalog.Kubernetes && !described.IsDaemon()
+	return launch.Component.Descriptor().Role == catalog.Neighbour
 }
 
 func (g *group) from() *model.File {

@@ -67,7 +67,7 @@ func (r *run) checkGroup(files *fileSet, g *group, picks func(*group, *model.Lau
 
 // isStray reports whether a judged component is a runtime or a network plugin with nothing of Kubernetes to be checked against.
 func isStray(c *effective.Component) bool {
-	if c.Name.Descriptor().Role != catalog.Neighbour {
+	if !isNeighbour(c.Launch) {
 		return false
 	}
 	for name := range c.Fellows {

@@ -96,7 +96,7 @@ func (s Store) Build(ctx context.Context, minor int, release string) error {
 
 // buildModule gives a go.mod that depends on Kubernetes. Replacements do not carry over to a
 // dependent, so they are repeated, with each staging folder turned into a published version.
-// The other modules are pinned too, as a staging module of another release would raise them.
+// The other modules are pinned too, so that no stand-in changes what the release was built with.
 func buildModule(version string, upstream goMod, staging map[string]string) string {
 	used := map[string]module{}
 	for _, required := range upstream.Require {

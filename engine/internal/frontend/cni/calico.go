@@ -56,7 +56,7 @@ func calicoNode(env *yaml.Node) *yaml.Node {
 	variables := map[string]yaml.Entry{}
 	for _, variable := range env.Elements() {
 		// A name in capitals looks like a placeholder.
-		name := source.WithoutGuesses(variable.Get("name").Text(), func(string) bool { return true })
+		name := source.Unguessed(variable.Get("name").Text())
 		variables[name.String()], _ = variable.Entry("value")
 	}
 	if variables["USE_POD_CIDR"].Value.String() == "true" {

@@ -7,6 +7,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/frontend"
 	"github.com/kubevet/kubevet/engine/internal/frontend/command"
+	"github.com/kubevet/kubevet/engine/internal/frontend/distribution"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/shell"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
@@ -54,7 +55,7 @@ func dockerRun(service *yaml.Node) []source.Text {
 			add("--env", source.Concat(entry.Key, source.Plain("="), entry.Value.Text()))
 		}
 	}
-	if service.Get("env_file") != nil || environment != nil && (environment.Open || environment.Is(yaml.Unknown)) {
+	if service.Get("env_file") != nil || distribution.IsOpen(environment) {
 		add("--env-file", source.Text{})
 	}
 	for _, volume := range service.Get("volumes").Elements() {

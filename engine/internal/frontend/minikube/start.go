@@ -10,6 +10,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
 	"github.com/kubevet/kubevet/engine/internal/frontend/distribution"
 	"github.com/kubevet/kubevet/engine/internal/model"
+	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/syntax/shell"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 	"github.com/kubevet/kubevet/rules/suggest"
@@ -76,7 +77,7 @@ func newStart(node *model.Node, from *model.File, anchor source.Span, args []sou
 	for _, prefix := range prefixes {
 		component := components[prefix]
 		flags := s.flags[component]
-		if forComponents != nil && component.Descriptor().MeasuredGates && component != catalog.KubeProxy && component != catalog.Kubeadm && component != catalog.Etcd {
+		if forComponents != nil && signs.IsKubernetes(component) && component != catalog.KubeProxy {
 			flags = append(flags, *forComponents)
 		}
 		s.flags[component] = s.Remarks.LastOfEach(flags, func(flag model.Arg) source.Text {

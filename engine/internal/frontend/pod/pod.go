@@ -10,6 +10,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
 	"github.com/kubevet/kubevet/engine/internal/frontend"
 	"github.com/kubevet/kubevet/engine/internal/frontend/command"
+	"github.com/kubevet/kubevet/engine/internal/frontend/distribution"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/placeholder"
 	"github.com/kubevet/kubevet/engine/internal/syntax/skim"
@@ -111,7 +112,7 @@ func (p *pod) launch(spec *yaml.Node, c command.Command) *model.Launch {
 	case spec.Get("command") == nil && !stock:
 		launch.Extent, launch.Why = model.Likely, "the image's entry point may add arguments"
 	}
-	c.EnvOpen = c.EnvOpen || spec.Get("envFrom") != nil || spec.Get("env") != nil && (spec.Get("env").Open || spec.Get("env").Is(yaml.Unknown))
+	c.EnvOpen = c.EnvOpen || spec.Get("envFrom") != nil || distribution.IsOpen(spec.Get("env"))
 	c.LimitExtent(launch)
 	if launch.Remarks = slices.Concat(p.unexpanded(spec), p.undefined(spec)); p.static && launch.Extent != model.Part {
 		launch.Remarks = append(launch.Remarks, p.mountFaults(spec)...)

@@ -8,6 +8,7 @@ import (
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
+	"github.com/kubevet/kubevet/engine/internal/model/signs"
 	"github.com/kubevet/kubevet/engine/internal/render/eval"
 )
 
@@ -35,7 +36,7 @@ func Flags(name string) (catalog.Component, func(*eval.Run, eval.Value) source.T
 	// Only a prefix makes an alias Kubernetes' own, and k8s_proxy_args may still be about an HTTP proxy.
 	hasPrefix := rest != strings.ToLower(name) && (subject != "proxy" || strings.HasPrefix(name, "kube_"))
 	isNamed := subject == string(component) || byAlias && hasPrefix
-	if !found || !isNamed || !component.Descriptor().MeasuredFlags || !component.HasKubernetesVersion() {
+	if !found || !isNamed || !signs.IsKubernetes(component) {
 		return "", nil
 	}
 	return component, holds

@@ -14,14 +14,14 @@ func variableTrials(base Trial, keep []string) ([]Trial, error) {
 	args := base.Args
 	base.Args, base.Env = nil, map[string]string{}
 	for _, arg := range args {
-		_, base.Env[variableOf(flagName(arg))], _ = strings.Cut(arg, "=")
+		_, base.Env[catalog.Etcd.Variable(flagName(arg))], _ = strings.Cut(arg, "=")
 	}
 	trials, flags := []Trial{base}, flagsOf(base.Component, base.Release)
 	for _, name := range slices.Sorted(maps.Keys(flags)) {
 		if slices.Contains(keep, "--"+name) {
 			continue
 		}
-		variable := variableOf(name)
+		variable := catalog.Etcd.Variable(name)
 		var mutations []mutation[change]
 		if value, given := base.Env[variable]; given {
 			mutations = append(mutations, mutation[change]{"shadowed", change{name: variable, arg: "--" + name + "=" + value}})
@@ -38,10 +38,6 @@ func variableTrials(base Trial, keep []string) ([]Trial, error) {
 		}
 	}
 	return trials, nil
-}
-
-func variableOf(flag string) string {
-	return catalog.Etcd.Descriptor().EnvPrefix + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
 }
 
 // typeOfEtcdFile puts together the keys that start with a prefix. Those that etcd exposes by accident have no type, and are left out.
