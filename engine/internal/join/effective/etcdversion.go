@@ -31,7 +31,7 @@ func (c *Component) Release() catalog.Release {
 func (c *Component) OnEtcd(minor catalog.Minor) *Component {
 	other := &Component{
 		Name: c.Name, Minor: c.Minor, Etcd: model.EtcdVersion{Minor: minor, Patch: -1, Origin: model.EtcdAssumed},
-		Launch: c.Launch, ID: c.ID, Peers: c.Peers, Fellows: c.Fellows, Target: c.Target, index: c.index,
+		Launch: c.Launch, ID: c.ID, Node: c.Node, Peers: c.Peers, Fellows: c.Fellows, Target: c.Target, index: c.index,
 	}
 	other.join()
 	if rivals := c.Root.Get(Facts, "rivalManifests"); rivals != nil {
