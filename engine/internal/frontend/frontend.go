@@ -62,6 +62,8 @@ type FrontEnd struct {
 	ReadOther func(*Documents, *yaml.Node) bool
 	// ReadInner does the same for each map without a shape, and each JSON patch, inside another program's document.
 	ReadInner func(*Documents, *yaml.Node) bool
+	// ShowsInner guesses whether a document without a shape, which does not parse, holds what ReadInner would read.
+	ShowsInner func(h Header, content string) bool
 	// AfterDocuments is called when each document of a file has been read.
 	AfterDocuments func(*Documents)
 

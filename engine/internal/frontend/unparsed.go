@@ -80,7 +80,7 @@ func whyMisread(node *yaml.Node) *source.Error {
 // fail records the first document that does not parse, if it matters.
 func (d *Documents) fail(err *source.Error, content string) {
 	h := Skim(content)
-	ours := d.installed || (d.looksOurs(h, content) || d.looksMangled(h, content)) && !d.mayBeProse() || ManifestOf(d.File.Place) != ""
+	ours := d.installed || (d.looksOurs(h, content) || d.looksMangled(h, content)) && !d.mayBeProse() || ManifestOf(d.File.Place) != "" || d.showsInner(h, content)
 	d.auxiliary = d.auxiliary || d.ShapeOf(h).Use == Auxiliary
 	if err.IsFault() && hasLongTag(content) {
 		err.Unevaluated = true
@@ -90,6 +90,11 @@ func (d *Documents) fail(err *source.Error, content string) {
 		d.File.Broken = err
 	}
 	d.File.Ours = d.File.Ours || ours
+}
+
+func (d *Documents) showsInner(h Header, content string) bool {
+	return !d.HasShape(h) && signs.NamesDocuments(path.Ext(d.File.Name)) &&
+		slices.ContainsFunc(d.frontEnds, func(f *FrontEnd) bool { return f.ShowsInner != nil && f.ShowsInner(h, content) })
 }
 
 // hasLongTag reports whether a template's tag is left in a text, as one is that is too long to be a placeholder.

@@ -5,13 +5,30 @@ import (
 
 	"github.com/kubevet/kubevet/engine/internal/base/source"
 	"github.com/kubevet/kubevet/engine/internal/catalog"
+	"github.com/kubevet/kubevet/engine/internal/catalog/naming"
 	"github.com/kubevet/kubevet/engine/internal/frontend"
 	"github.com/kubevet/kubevet/engine/internal/frontend/command"
 	"github.com/kubevet/kubevet/engine/internal/frontend/distribution"
 	"github.com/kubevet/kubevet/engine/internal/model"
 	"github.com/kubevet/kubevet/engine/internal/syntax/shell"
+	"github.com/kubevet/kubevet/engine/internal/syntax/skim"
 	"github.com/kubevet/kubevet/engine/internal/syntax/yaml"
 )
+
+// showsService reports whether a document that does not parse is a Compose file with an image of etcd.
+func showsService(h frontend.Header, content string) bool {
+	if !h.Has("services") {
+		return false
+	}
+	for line := range skim.ContentLines(content) {
+		if key, value, _ := skim.KeyOf(strings.TrimSpace(line)); key == "image" {
+			if component, _, _ := naming.Image(source.Plain(value)); component == catalog.Etcd {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 // readService reads a service of Docker Compose as the docker run that it stands for.
 func readService(d *frontend.Documents, service *yaml.Node) (found bool) {

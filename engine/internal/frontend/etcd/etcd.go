@@ -28,8 +28,9 @@ var FrontEnd = &frontend.FrontEnd{
 		Words:  []string{"-client-urls", "-peer-urls", "-transport-security"},
 		Nested: []string{"/etcd:", "bitnami/etcd", "coreos/etcd"},
 	},
-	Shapes:    []*frontend.Shape{{Match: isConfiguration, Read: readConfiguration, LooksOurs: frontend.Always}},
-	ReadInner: readService,
+	Shapes:     []*frontend.Shape{{Match: isConfiguration, Read: readConfiguration, LooksOurs: frontend.Always}},
+	ReadInner:  readService,
+	ShowsInner: showsService,
 	Parser: func(_ *model.File, headers []frontend.Header) (yaml.Reader, bool) {
 		return yaml.Kubeconfig, isConfiguration(headers[0])
 	},
