@@ -8,9 +8,12 @@
 #   components: [kubeadm]
 #   triggers:
 #     - peers.kube-apiserver.flags.secure-port
+#     - peers.kube-controller-manager.flags.cluster-cidr
 #     - peers.kubelet.config.clusterDomain
 #     - peers.kubelet.flags.hostname-override
 package rules.disagreeing_kubeadm_settings
+
+import data.lib.cluster
 
 findings contains {"message": message, "blame": [setting, field]} if {
 	input.provider == ""
@@ -27,6 +30,22 @@ pairs contains [
 ] if {
 	port := object.get(input.documents.InitConfiguration, ["localAPIEndpoint", "bindPort"], 6443)
 	port != 0
+}
+
+pairs contains [
+	"peers.kube-controller-manager.flags.cluster-cidr", ranges,
+	"documents.ClusterConfiguration.networking.podSubnet", "podSubnet", subnet,
+	"nodes get ranges outside the one that kubeadm gives to add-ons",
+] if {
+	ranges := input.peers["kube-controller-manager"].flags["cluster-cidr"]
+	subnet := input.documents.ClusterConfiguration.networking.podSubnet
+
+	# Another rule compares the range of a kube-proxy that is configured.
+	not input.peers["kube-proxy"]
+	some ours in cluster.ranges(ranges)
+	some theirs in cluster.ranges(subnet)
+	cluster.family(ours) == cluster.family(theirs)
+	kube.cidr_contains(theirs, ours) == false
 }
 
 pairs contains [

@@ -10,7 +10,7 @@
 #   triggers: [
 #     --controllers, --allow-privileged, --enable-bootstrap-token-auth, --disable-admission-plugins,
 #     --enable-admission-plugins, --authorization-mode, --bind-address, config.staticPodPath, --root-ca-file,
-#     documents.AdmissionConfiguration,
+#     documents.AdmissionConfiguration, config.registerNode,
 #     ]
 package rules.missing_essential
 
@@ -87,6 +87,12 @@ faults contains [["config.staticPodPath"], problem, "Remove the setting"] if {
 	startswith(path, "/")
 	trim_suffix(path, "/") != "/etc/kubernetes/manifests"
 	problem := $"\{config.staticPodPath} is {path}, and kubeadm writes the control plane to /etc/kubernetes/manifests"
+}
+
+faults contains [["config.registerNode"], problem, "Remove the setting"] if {
+	[input.launcher, input.provider] == ["kubeadm", ""]
+	input.config.registerNode == false
+	problem := "{config.registerNode} is false, and kubeadm waits for the node that the kubelet registers"
 }
 
 faults contains [array.concat(signers, [["written", "--root-ca-file"], asking[0]]), problem, remedy] if {

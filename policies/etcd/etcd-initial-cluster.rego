@@ -182,6 +182,8 @@ may_be_one_host(one, other) if one.host == other.host
 
 peers := [object.union(etcd.endpoint(member.url), {"name": member.name}) | some member in etcd.listed]
 
+ports_of(flag) := {url.port | some url in etcd.own(flag)}
+
 oddity := $"a space around the name \"{spaced[0]}\", so that member does not find itself. Remove it." if {
 	spaced := [member.name | some member in etcd.others; member.name != trim_space(member.name)]
 	count(spaced) > 0
@@ -198,6 +200,10 @@ oddity := $"a space around the name \"{spaced[0]}\", so that member does not fin
 		count({peer.host | some peer in peers; peer.name == member.name}) > 1
 	]
 	count(twice) > 0
+} else := $"{astray[0].text} for {astray[0].name}, at this member's port for clients. Give its peer port." if {
+	ports := ports_of("--listen-client-urls") - ports_of("--listen-peer-urls")
+	astray := [peer | some peer in peers; peer.name != input.flags.name; peer.port in ports]
+	count(astray) > 0
 } else := "both http and https members, and each must listen with the scheme that it has here. Use one." if {
 	count({schemes | some name in names; schemes := {peer.scheme | some peer in peers; peer.name == name}}) > 1
 	count(peers) == count(etcd.listed)
