@@ -28,6 +28,7 @@ var (
 	minors   = flag.String("minors", "1.34", "the releases to sweep, with commas between them: 1.N is Kubernetes, and 3.N etcd")
 	sample   = flag.Int("sample", 100, "how many trials to pick on each release; 0 is all")
 	pairs    = flag.Int("pairs", 0, "how many pairs of mutations to try, in place of the single ones")
+	borders  = flag.Bool("borders", false, "run only the trials on which kubevet's verdict is another on a neighbouring minor")
 	seed     = flag.Uint64("seed", 0, "the seed of the random choices; without it, the sweep's comes from the commit")
 	only     = flag.String("only", "", "a regular expression for the names of the trials to run")
 	workers  = flag.Int("workers", 3, "how many trials to run at once")
@@ -46,13 +47,20 @@ func TestSweep(t *testing.T) {
 	if os.Getenv("KUBEVET_ORACLES") != "1" {
 		t.Skip("set KUBEVET_ORACLES=1 to run real binaries")
 	}
+	between := parity.Borders{Rules: builtInRules(t), Subjects: os.DirFS("testdata")}
 	for version := range strings.SplitSeq(*minors, ",") {
 		t.Run(version, func(t *testing.T) {
 			sweep := parity.Sweep{
-				Rules: builtInRules(t), Real: newCache(t), Excuses: readExcuses(t, "excuses.yaml"),
+				Rules: between.Rules, Real: newCache(t), Excuses: readExcuses(t, "excuses.yaml"),
 				Etcd: parseRelease(t, *etcd), Workers: *workers, Together: *together, Hasty: *hasty,
 			}
-			results, err := sweep.Run(t.Context(), chooseTrials(t, parseRelease(t, version)))
+			trials := chooseTrials(t, parseRelease(t, version))
+			if *borders {
+				var err error
+				trials, err = between.Of(t.Context(), trials)
+				must(t, err)
+			}
+			results, err := sweep.Run(t.Context(), trials)
 			must(t, err)
 			t.Log("\n" + parity.Summary(results))
 			if *report != "" {
@@ -82,7 +90,7 @@ func kubernetes(minor catalog.Minor) catalog.Release {
 func holdToTargets(t *testing.T, results []parity.Result) {
 	t.Helper()
 	recall := parity.Count(results, func(parity.Trial) bool { return true }).Recall()
-	if whole := *only == "" && (*sample == 0 || *pairs > 0); whole && recall < wantedRecall {
+	if whole := *only == "" && !*borders && (*sample == 0 || *pairs > 0); whole && recall < wantedRecall {
 		t.Errorf("kubevet finds %.1f%% of the refusals; -report lists the others", 100*recall)
 	}
 	known := readExcuses(t, "misses.yaml")
@@ -109,7 +117,7 @@ func chooseTrials(t *testing.T, release catalog.Release) []parity.Trial {
 	if len(trials) == 0 {
 		t.Fatal("there is no such trial")
 	}
-	if *pairs > 0 || *sample == 0 || *sample >= len(trials) {
+	if *pairs > 0 || *borders || *sample == 0 || *sample >= len(trials) {
 		return trials
 	}
 	var picked []parity.Trial

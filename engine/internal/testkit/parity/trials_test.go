@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/kubevet/kubevet/engine/internal/catalog"
 	"github.com/kubevet/kubevet/engine/internal/testkit/parity"
@@ -115,6 +116,24 @@ func TestExcusesNameARuleAndAReason(t *testing.T) {
 	for _, excuse := range readExcuses(t, "excuses.yaml") {
 		if set.Get(excuse.Rule) == nil || excuse.Trials == nil || excuse.Reason == "" {
 			t.Errorf("incomplete or stale: %+v", excuse)
+		}
+	}
+}
+
+func TestBorders(t *testing.T) {
+	subjects := fstest.MapFS{
+		"subjects.yaml":         {Data: []byte("- {name: scheduler, component: kube-scheduler, mutate: flags, args: [--kubeconfig=/k --leader-elect-resource-lock=configmapsleases]}")},
+		"files/kubeconfig.yaml": {},
+	}
+	borders := parity.Borders{Rules: builtInRules(t), Subjects: subjects}
+	// That lock went in 1.28.
+	for m, isBorder := range map[catalog.Minor]bool{26: false, 27: true, 28: true, 29: false} {
+		trials, err := parity.Trials(subjects, kubernetes(m))
+		must(t, err)
+		kept, err := borders.Of(t.Context(), trials[:1])
+		must(t, err)
+		if got := len(kept) == 1; got != isBorder {
+			t.Errorf("%s: the unchanged configuration is at a border: %t, want %t", m, got, isBorder)
 		}
 	}
 }
