@@ -2,7 +2,7 @@
 # title: The settings for tracing are malformed
 # description: |
 #   `endpoint` is the address of a gRPC collector, as `host:port` or with the scheme `dns`, `unix` or
-#   `unix-abstract`. `samplingRatePerMillion` is from 0 to a million.
+#   `unix-abstract`, and from 1.27 to 1.30 it cannot be empty. `samplingRatePerMillion` is from 0 to a million.
 # custom:
 #   level: error
 #   components: [kube-apiserver, kubelet]
@@ -27,3 +27,13 @@ findings contains startup.refusal([[root, "endpoint"]], "endpoint is not a gRPC 
 	contains(config.endpoint, "//")
 	not regex.match(`(?i)^(dns|unix|unix-abstract):`, config.endpoint)
 }
+
+findings contains startup.refusal([[root, "endpoint"]], "endpoint is empty", "Write host:port, or remove it.") if {
+	input.minor in numbers.range(27, 30)
+	config.endpoint == ""
+	is_read
+}
+
+is_read if input.component == "kube-apiserver"
+
+is_read if input.gates.KubeletTracing

@@ -36,7 +36,7 @@ findings contains startup.refusal(
 }
 
 findings contains startup.refusal(["--authorization-mode"], "--authorization-mode is empty", "Use Node,RBAC.") if {
-	input.minor <= 27
+	input.minor <= 28
 	modes == []
 }
 

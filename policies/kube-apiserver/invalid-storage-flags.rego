@@ -3,11 +3,11 @@
 # description: |
 #   An item of `--etcd-servers-overrides` is `group/resource#server;server`, with an empty group for the core API.
 #   An item of `--watch-cache-sizes` is `resource#size` or `resource.group#size`. Reloading the encryption file
-#   needs such a file.
+#   needs such a file. Before 1.29 an unknown `--storage-media-type` is refused only when the storage is set up.
 # custom:
 #   level: error
 #   components: [kube-apiserver]
-#   triggers: [--etcd-servers-overrides, --watch-cache-sizes, --encryption-provider-config-automatic-reload]
+#   triggers: [--etcd-servers-overrides, --watch-cache-sizes, --encryption-provider-config-*, --storage-media-type]
 package rules.invalid_storage_flags
 
 import data.lib.startup
@@ -36,6 +36,19 @@ findings contains startup.needs(reload, "--encryption-provider-config") if {
 	reload := "--encryption-provider-config-automatic-reload"
 	startup.value(reload)
 }
+
+findings contains startup.refusal(
+	["--storage-media-type"],
+	$"--storage-media-type cannot be \"{given}\"",
+	$"Use {startup.either(media_types)}.",
+) if {
+	input.minor < 29
+	given := input.flags["storage-media-type"]
+	given != ""
+	not lower(trim_space(split(given, ";")[0])) in media_types
+}
+
+media_types := ["application/json", "application/vnd.kubernetes.protobuf", "application/yaml"]
 
 override_pattern := `^[^/#]*/[^/#]*#[^#;]+(;[^#;]+)*$` if {
 	input.minor >= 34

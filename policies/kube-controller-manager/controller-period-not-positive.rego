@@ -6,7 +6,7 @@
 # custom:
 #   level: error
 #   components: [kube-controller-manager]
-#   triggers: [--horizontal-pod-autoscaler-sync-period, --legacy-service-account-token-clean-up-period]
+#   triggers: [--horizontal-pod-autoscaler-sync-period, --legacy-service-account-token-*, --attach-detach-*]
 package rules.controller_period_not_positive
 
 import data.lib.controllers
@@ -19,6 +19,15 @@ findings contains finding("--horizontal-pod-autoscaler-sync-period", []) if {
 
 findings contains finding("--legacy-service-account-token-clean-up-period", cleaner_gates) if {
 	controllers.runs(["legacy-service-account-token-cleaner", "legacy-serviceaccount-token-cleaner-controller"])
+}
+
+# From 1.31 this one is checked at the start.
+findings contains {"blame": [flag, "--controllers"], "message": message} if {
+	input.minor < 31
+	flag := "--attach-detach-reconcile-sync-period"
+	kube.duration(startup.value(flag)) < 1
+	controllers.runs(["attachdetach", "persistentvolume-attach-detach-controller"])
+	message := $"{flag} is {startup.value(flag)}: {input.component} exits as soon as it leads. Use 1s or more."
 }
 
 cleaner_gates := [] if {

@@ -25,6 +25,13 @@ findings contains startup.refusal([array.concat([list], path)], $"A credential p
 	some [path, fault, remedy] in faults
 }
 
+findings contains {"level": "warning", "blame": [[list, i, "name"]], "message": message} if {
+	takes_missing("name")
+	some i, provider in listed
+	object.get(provider, "name", "") == ""
+	message := "A credential provider has no name, so it gives no credentials. Give the name of its program."
+}
+
 # A fault is a path below the list, what is wrong, and what to do.
 faults contains [[i, field], $"has no {field}", $"Give {wanted}"] if {
 	some i, provider in listed
@@ -35,7 +42,11 @@ faults contains [[i, field], $"has no {field}", $"Give {wanted}"] if {
 		"defaultCacheDuration": "a duration like 12h",
 	}
 	object.get(provider, field, "") in {"", []}
+	not takes_missing(field)
 }
+
+# The folder of the programs passes for a program without a name.
+takes_missing("name") if input.minor < 30
 
 faults contains [[i, "name"], $`has the name "{provider.name}"`, "Give its program's file name, without spaces"] if {
 	some i, provider in listed

@@ -17,7 +17,7 @@ type mapSyntax struct {
 	single bool
 }
 
-func syntaxOf(given Given) mapSyntax {
+func (p *parser) syntaxOf(given Given) mapSyntax {
 	switch given.Flag.Name {
 	case "eviction-hard", "eviction-soft":
 		return mapSyntax{separator: "<"}
@@ -25,6 +25,8 @@ func syntaxOf(given Given) mapSyntax {
 		return mapSyntax{separator: "=", bareKeys: true}
 	case "cpu-manager-policy-options", "oidc-required-claim":
 		return mapSyntax{separator: "=", single: true}
+	case "topology-manager-policy-options":
+		return mapSyntax{separator: "=", single: p.minor <= 30}
 	}
 	return mapSyntax{separator: "=", single: given.Type == "stringToString" && strings.Count(given.Value.String(), "=") <= 1}
 }
@@ -34,7 +36,7 @@ func newMap(given Given) *setting.Setting {
 }
 
 func (p *parser) pairs(given Given) *setting.Setting {
-	syntax, result := syntaxOf(given), newMap(given)
+	syntax, result := p.syntaxOf(given), newMap(given)
 	pairs := []source.Text{given.Value}
 	if !syntax.single {
 		pairs = given.Value.Split(",")

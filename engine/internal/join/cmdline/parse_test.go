@@ -55,6 +55,15 @@ func TestValues(t *testing.T) {
 	}
 }
 
+func TestTopologyOptionsAreSplitFrom131(t *testing.T) {
+	for minor, want := range map[catalog.Minor]string{30: "1,b=2", 31: "1"} {
+		line := Parse(catalog.Kubelet, minor, model.Args(sourcetest.Text("args", "--topology-manager-policy-options=a=1,b=2").Split(" ")), setting.NewFacts())
+		if got := line.Flags.Get("topology-manager-policy-options", "a").Text; got != want {
+			t.Errorf("on %s the first option is %q, want %q", minor, got, want)
+		}
+	}
+}
+
 func TestAHoleMayStandForFlags(t *testing.T) {
 	if line, _ := parse(catalog.Kubelet, "«more» --max-pods=5"); line.Hole == "" || line.Flags.Get("max-pods") == nil {
 		t.Errorf("a word that is a hole gives %+v", line)

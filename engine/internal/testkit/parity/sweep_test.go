@@ -25,17 +25,18 @@ import (
 const wantedRecall = 0.99
 
 var (
-	minors   = flag.String("minors", "1.34", "the releases to sweep, with commas between them: 1.N is Kubernetes, and 3.N etcd")
-	sample   = flag.Int("sample", 100, "how many trials to pick on each release; 0 is all")
-	pairs    = flag.Int("pairs", 0, "how many pairs of mutations to try, in place of the single ones")
-	borders  = flag.Bool("borders", false, "run only the trials on which kubevet's verdict is another on a neighbouring minor")
-	seed     = flag.Uint64("seed", 0, "the seed of the random choices; without it, the sweep's comes from the commit")
-	only     = flag.String("only", "", "a regular expression for the names of the trials to run")
-	workers  = flag.Int("workers", 3, "how many trials to run at once")
-	together = flag.Int("together", 8, "how many trials without an error may share a start in a cluster")
-	hasty    = flag.Bool("hasty", false, "run those trials by themselves only if their shared start fails")
-	etcd     = flag.String("etcd", "3.4", "the release of etcd behind the API server")
-	report   = flag.String("report", "", "a folder to list every result in, a file for each release")
+	minors     = flag.String("minors", "1.34", "the releases to sweep, with commas between them: 1.N is Kubernetes, and 3.N etcd")
+	sample     = flag.Int("sample", 100, "how many trials to pick on each release; 0 is all")
+	pairs      = flag.Int("pairs", 0, "how many pairs of mutations to try, in place of the single ones")
+	borders    = flag.Bool("borders", false, "run only the trials on which kubevet's verdict is another on a neighbouring minor")
+	errorsOnly = flag.Bool("errors", false, "run only the trials for which a rule has an error, other than for a wrong type")
+	seed       = flag.Uint64("seed", 0, "the seed of the random choices; without it, the sweep's comes from the commit")
+	only       = flag.String("only", "", "a regular expression for the names of the trials to run")
+	workers    = flag.Int("workers", 3, "how many trials to run at once")
+	together   = flag.Int("together", 8, "how many trials without an error may share a start in a cluster")
+	hasty      = flag.Bool("hasty", false, "run those trials by themselves only if their shared start fails")
+	etcd       = flag.String("etcd", "3.4", "the release of etcd behind the API server")
+	report     = flag.String("report", "", "a folder to list every result in, a file for each release")
 )
 
 func TestMain(m *testing.M) {
@@ -59,6 +60,9 @@ func TestSweep(t *testing.T) {
 				var err error
 				trials, err = between.Of(t.Context(), trials)
 				must(t, err)
+			}
+			if *errorsOnly {
+				trials = withErrors(t, sweep.Rules, trials)
 			}
 			results, err := sweep.Run(t.Context(), trials)
 			must(t, err)
@@ -90,7 +94,7 @@ func kubernetes(minor catalog.Minor) catalog.Release {
 func holdToTargets(t *testing.T, results []parity.Result) {
 	t.Helper()
 	recall := parity.Count(results, func(parity.Trial) bool { return true }).Recall()
-	if whole := *only == "" && !*borders && (*sample == 0 || *pairs > 0); whole && recall < wantedRecall {
+	if whole := *only == "" && !*borders && !*errorsOnly && (*sample == 0 || *pairs > 0); whole && recall < wantedRecall {
 		t.Errorf("kubevet finds %.1f%% of the refusals; -report lists the others", 100*recall)
 	}
 	known := readExcuses(t, "misses.yaml")
@@ -117,7 +121,7 @@ func chooseTrials(t *testing.T, release catalog.Release) []parity.Trial {
 	if len(trials) == 0 {
 		t.Fatal("there is no such trial")
 	}
-	if *pairs > 0 || *borders || *sample == 0 || *sample >= len(trials) {
+	if *pairs > 0 || *borders || *errorsOnly || *sample == 0 || *sample >= len(trials) {
 		return trials
 	}
 	var picked []parity.Trial
@@ -125,6 +129,16 @@ func chooseTrials(t *testing.T, release catalog.Release) []parity.Trial {
 		picked = append(picked, trials[i])
 	}
 	return picked
+}
+
+// withErrors keeps the trials that could show a false error in a rule. A wrong type is judged by the measured tables.
+func withErrors(t *testing.T, set *rules.Set, trials []parity.Trial) []parity.Trial {
+	t.Helper()
+	return slices.DeleteFunc(trials, func(trial parity.Trial) bool {
+		found, err := parity.Check(t.Context(), set, trial)
+		must(t, err)
+		return !slices.ContainsFunc(found, func(e parity.Error) bool { return e.Rule != "invalid-field-type" && e.Rule != "invalid-flag-value" })
+	})
 }
 
 // sweepRandom takes its seed from the commit, so that CI tries other trials each time, and the same ones for one commit.

@@ -37,7 +37,7 @@ var (
 		`no such file or directory`, `PathError`, `\b(file|path|directory) .*does not exist`, `executable .*did not exist`,
 		`cgroup v1`, `has some missing paths`, `read-only file system`, `permission denied`, `operation not permitted`,
 		`connection refused`, `context deadline exceeded`, `no such host`, `never ready: .*(Unauthorized|Forbidden)$`, `cannot assign requested address`,
-		`mlock error`, `failed to create WAL`, `cannot fetch cluster info`,
+		`no pod manifest update`, `tearing down rules`, `mlock error`, `failed to create WAL`, `cannot fetch cluster info`,
 		`no default routes`, `cannot use "0.0.0.0" as the bind address`, `[Uu]nable to find suitable network address`,
 	}, "|"))
 )
