@@ -17,6 +17,9 @@ findings contains startup.refusal([flag], $"{flag} is {version}", $"Use {previou
 	flag := "--show-hidden-metrics-for-version"
 	version := startup.value(flag)
 	not version in {"", previous}
+
+	# These minors take the flag and never read it.
+	not input.minor in {19, 20, 21}
 }
 
 findings contains startup.refusal(

@@ -75,7 +75,12 @@ valid(field, value) if {
 valid(field, value) if {
 	forms[field] == threshold
 	percent(value) >= 0
-	percent(value) <= 100
+	not too_high(percent(value))
+}
+
+too_high(percentage) if {
+	input.minor >= 21
+	percentage > 100
 }
 
 percent(value) := kube.quantity(trim_right(value, "%")) if regex.match(`^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?%+$`, value)

@@ -35,7 +35,16 @@ findings contains warning(setting, "kubelet refuses to start on Linux") if {
 findings contains startup.refusal([setting], $`\{{setting}} is "{endpoints[setting]}"`, remedy) if {
 	some setting, url in relative
 	url.path == ""
+	not dials_later(setting)
 }
+
+findings contains warning(setting, "kubelet can pull no image") if {
+	some setting, url in relative
+	url.path == ""
+	dials_later(setting)
+}
+
+dials_later("--image-service-endpoint") if input.minor < 23
 
 findings contains node.setting(finding, setting, $"unix:///{url.host}{url.path}") if {
 	some setting, url in relative

@@ -66,7 +66,11 @@ func (c *controlPlane) run(ctx context.Context, r request) (Run, error) {
 	case catalog.Kubelet:
 		g.reached = signs("successfully registered node")
 	default:
-		g.reached = never // kube-proxy gives up once it finds no firewall.
+		// kube-proxy waits for its node, and gives up once it finds no firewall.
+		if err := c.addNode(ctx); err != nil {
+			return Run{}, err
+		}
+		g.reached = never
 	}
 	return c.Sandbox.runIn(ctx, root, t, g)
 }
@@ -87,7 +91,8 @@ func (c *controlPlane) prepare(ctx context.Context) (run Run, err error) {
 		c.stop()
 		return c.start(ctx, needsAPI)
 	}
-	for _, collection := range []string{"/apis/coordination.k8s.io/v1/namespaces/kube-system/leases", "/api/v1/nodes"} {
+	// Old releases hold their elections on Endpoints.
+	for _, collection := range []string{"/apis/coordination.k8s.io/v1/namespaces/kube-system/leases", "/api/v1/namespaces/kube-system/endpoints", "/api/v1/nodes"} {
 		if status, _ := c.api.call(ctx, http.MethodDelete, collection, ""); status != http.StatusOK {
 			return Run{Starved: true}, ctx.Err()
 		}
@@ -144,9 +149,8 @@ func (c *controlPlane) tryAPIServer(ctx context.Context, root string) (Run, erro
 // tryKubeadm runs the trial and its other commands, and has the API server validate the static pods
 // that they wrote, which it does as a kubelet would.
 func (c *controlPlane) tryKubeadm(ctx context.Context, root string) (Run, error) {
-	const node = `{"metadata": {"name": "node1", "labels": {"kubernetes.io/hostname": "node1"}}}`
-	if status, body := c.api.call(ctx, http.MethodPost, "/api/v1/nodes", node); status != http.StatusCreated {
-		return Run{}, errors.New("no node: " + body)
+	if err := c.addNode(ctx); err != nil {
+		return Run{}, err
 	}
 	dir := filepath.Join(root, filepath.Base(configDir))
 	if err := writeFiles(dir, map[string]string{"admin.conf": c.Trial.Files["kubeconfig.yaml"]}); err != nil {
@@ -178,6 +182,15 @@ func (c *controlPlane) tryKubeadm(ctx context.Context, root string) (Run, error)
 		}
 	}
 	return run, nil
+}
+
+func (c *controlPlane) addNode(ctx context.Context) error {
+	const node = `{"metadata": {"name": "node1", "labels": {"kubernetes.io/hostname": "node1"}},
+		"status": {"addresses": [{"type": "InternalIP", "address": "192.0.2.2"}]}}`
+	if status, body := c.api.call(ctx, http.MethodPost, "/api/v1/nodes", node); status != http.StatusCreated {
+		return errors.New("no node: " + body)
+	}
+	return nil
 }
 
 func (c *controlPlane) stop() {

@@ -57,7 +57,11 @@ func pastValidation(c catalog.Component) goal {
 	g := goal{linger: 2 * tick, patience: 10 * time.Second}
 	switch c {
 	case catalog.APIServer:
-		g.reached = signs("validating admission controller", "createTransport failed")
+		g.reached, g.linger = signs("createTransport failed"), 3*tick
+	case catalog.Scheduler:
+		g.reached = signs("dial tcp|Starting Kubernetes Scheduler")
+	case catalog.KubeProxy:
+		g.reached = signs("dial tcp|Waiting for caches to sync")
 	case catalog.Kubelet:
 		g.reached = signs("Starting kubelet main sync loop")
 	case catalog.Etcd:
@@ -87,7 +91,7 @@ func newRoot(t Trial) (string, error) {
 		return "", err
 	}
 	return root, errors.Join(
-		writeFiles(root, map[string]string{"hosts": "127.0.0.1 localhost\n"}),
+		writeFiles(root, map[string]string{"hosts": "127.0.0.1 localhost\n", "passwd": ""}),
 		writeFiles(filepath.Join(root, filepath.Base(configDir)), t.Files))
 }
 
@@ -140,6 +144,10 @@ func (s Sandbox) arguments(t Trial, etc string) []string {
 		"--ro-bind", s.folder(t.Release), "/kubernetes",
 		"--ro-bind", s.Fixtures, "/cwd", "--chdir", "/cwd",
 		"/kubernetes/bin/"+string(t.Component))
+	// The made-up machine has cgroup v1, as only a real file system passes for v2.
+	if t.Component == catalog.Kubelet && t.Release.Minor >= 35 {
+		args = append(args, "--fail-cgroupv1=false")
+	}
 	return append(args, t.Args...)
 }
 
