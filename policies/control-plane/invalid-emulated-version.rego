@@ -2,27 +2,43 @@
 # title: The component cannot emulate this version
 # description: |
 #   A component can behave like its own minor or one of the three before it, but like none before 1.31. The flags
-#   for forward compatibility apply only while it emulates an earlier minor.
+#   for forward compatibility apply only while it emulates an earlier minor. `--min-compatibility-version` has the same
+#   range, up to the emulated minor.
 # custom:
 #   level: error
 #   components: [kube-apiserver, kube-controller-manager, kube-scheduler]
 #   since: 31
-#   triggers: [--emulated-version, --emulation-forward-compatible, --runtime-config-emulation-forward-compatible]
+#   triggers: [--emulat*, --runtime-config-emulation-forward-compatible, --min-compatibility-version]
 package rules.invalid_emulated_version
 
 import data.lib.startup
 
 oldest := max([31, input.minor - 3])
 
-versions[i] := trim_space(trim_prefix(item, "kube=")) if some i, item in input.flags["emulated-version"]
+versions[flag][i] := trim_space(trim_prefix(item, "kube=")) if {
+	some flag in ["--emulated-version", "--min-compatibility-version"]
+	some i, item in startup.value(flag)
+}
 
 findings contains startup.refusal(
-	[["--emulated-version", i]],
-	$"--emulated-version is \"{text}\"",
+	[[flag, i]],
+	$"{flag} is \"{text}\"",
 	$"Use a minor from 1.{oldest} to 1.{input.minor}, or remove the flag.",
 ) if {
-	some i, text in versions
+	some flag, texts in versions
+	some i, text in texts
 	not emulable(text)
+}
+
+findings contains startup.refusal(
+	[["--min-compatibility-version", i], ["--emulated-version", j]],
+	$"--min-compatibility-version is {least}, which is later than the emulated {emulated}",
+	"Lower it.",
+) if {
+	some i, least in versions["--min-compatibility-version"]
+	some j, emulated in versions["--emulated-version"]
+	emulable(least)
+	kube.version(least).minor > kube.version(emulated).minor
 }
 
 findings contains startup.refusal(

@@ -1,8 +1,8 @@
 title: kube-proxy does not know this IPVS scheduler
-description: Until 1.25 kube-proxy takes only the schedulers on its own list. Later it asks the kernel.
+description: Until 1.26 kube-proxy takes only the schedulers on its own list. Later it asks the kernel.
 level: error
 components: [kube-proxy]
-until: 25
+until: 26
 triggers: [config.ipvs.scheduler]
 let:
   known: "['rr', 'wrr', 'lc', 'wlc', 'lblc', 'lblcr', 'sh', 'dh', 'sed', 'nq']"

@@ -2,7 +2,7 @@
 # title: A list of ranges for kube-proxy is malformed
 # description: |
 #   `nodePortAddresses` and `ipvs.excludeCIDRs` list ranges, so a single address needs its `/32`. From 1.30
-#   `nodePortAddresses` may instead hold the one word `primary`.
+#   `nodePortAddresses` may instead hold the one word `primary`, and from 1.37 also `localhost` and `all`, in any mix.
 # custom:
 #   level: error
 #   components: [kube-proxy]
@@ -29,9 +29,15 @@ remedy(setting, item) := "Give a range, like 192.0.2.0/24." if not keyword(setti
 remedy(setting, item) := "Give either that word or ranges." if {
 	keyword(setting, item)
 	count(lists[setting]) > 1
+	input.minor < 37
 }
 
 keyword("config.nodePortAddresses", "primary") if input.minor >= 30
+
+keyword("config.nodePortAddresses", word) if {
+	input.minor >= 37
+	word in {"localhost", "all"}
+}
 
 # A bare address becomes the range that holds it alone.
 completed(finding, item) := node.setting(finding, finding.blame[0], range) if {

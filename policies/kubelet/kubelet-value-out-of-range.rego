@@ -15,7 +15,7 @@
 #     - config.event*
 #     - config.healthzPort
 #     - config.imageGC*
-#     - config.imageMaximumGCAge
+#     - config.imageM*
 #     - config.iptables*
 #     - config.kubeAPI*
 #     - config.max*
@@ -51,6 +51,8 @@ narrower["kubeAPIBurst"] := {"min": 1} if {
 	startup.given("--kubeconfig")
 	input.config.kubeAPIQPS > 0
 }
+
+narrower["imageMinimumGCAge"] := {"min": "0s"} if input.minor >= 36
 
 # Each pod may need 65536 of the 32-bit user IDs. Up to 1.32 they are counted whatever the gate says.
 narrower["maxPods"] := {"max": 65535} if input.minor in {30, 31, 32}

@@ -2,8 +2,8 @@
 # title: Pods cannot be allowed this sysctl
 # description: |
 #   `allowedUnsafeSysctls` takes only sysctls that the kernel keeps apart for each pod: `kernel.shm*`, `kernel.msg*`,
-#   `kernel.sem`, `fs.mqueue.*` and `net.*`. The kubelet refuses to start with any other, such as `vm.max_map_count`,
-#   which has to be set on the node.
+#   `kernel.sem`, `fs.mqueue.*`, `net.*`, and from 1.37 `user.*`. The kubelet refuses to start with any other, such as
+#   `vm.max_map_count`, which has to be set on the node.
 # custom:
 #   level: error
 #   components: [kubelet]
@@ -28,10 +28,15 @@ fault(name) := "Give one name in each item, with at most a * at its end." if {
 	not regex.match(`^([a-z0-9]([-_a-z0-9]*[a-z0-9])?[./])*([a-z0-9][-_a-z0-9]*)?[a-z0-9*]$`, name)
 } else := "It is not kept apart for each pod, so set it on the node." if {
 	not regex.match(`^(kernel[./](shm|msg|sem\*?$)|fs[./]mqueue[./]|net[./])`, name)
-	not host_name(name)
+	not added_later(name)
 }
 
-host_name(name) if {
+added_later(name) if {
 	input.minor >= 35
 	regex.match(`^kernel[./](domainname|hostname)$`, name)
+}
+
+added_later(name) if {
+	input.minor >= 37
+	regex.match(`^user[./]`, name)
 }

@@ -10,6 +10,7 @@ phrases := {
 	"bool": "true or false",
 	"int": "a whole number",
 	"int32": "a whole number of at most 32 bits",
+	"int32Slice": "whole numbers with commas between them",
 	"int64": "a whole number",
 	"uint": "a whole number that is not negative",
 	"uint32": "a whole number that is not negative, of at most 32 bits",

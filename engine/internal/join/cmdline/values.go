@@ -29,6 +29,8 @@ func Default(flag catalog.Flag) *setting.Setting {
 		if text == "" {
 			return newMap(Given{})
 		}
+	case "int32Slice": // it starts empty, and refuses an empty value
+		flag.Type = "string"
 	case "ip": // some defaults have a port, which the flag itself refuses
 		flag.Type = "string"
 	}
@@ -115,6 +117,12 @@ func scalar(flagType, text string) (kind setting.Kind, normal, expected string) 
 	case "colonSeparatedMultimapStringString":
 		lacksColon := func(pair string) bool { return pair != "" && !strings.Contains(pair, ":") }
 		expected, valid = "key:value", !slices.ContainsFunc(strings.Split(text, ","), lacksColon)
+	case "int32Slice":
+		isNoNumber := func(item string) bool {
+			_, err := strconv.ParseInt(item, 0, 32)
+			return err != nil
+		}
+		valid = !slices.ContainsFunc(strings.Split(text, ","), isNoNumber)
 	case "pattern=N,...", "moduleSpec":
 		expected, valid = "vmodule", literal.VModule(text)
 	}

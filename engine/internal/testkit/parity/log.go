@@ -16,6 +16,7 @@ var (
 	chatter = regexp.MustCompile(strings.Join([]string{
 		`^[IW]\d{4} `, `^  `, `^ >`, `^\s*$`, `^Usage:`, `[Ff]lags:$`, `^Flag --`, `^To see the stack trace`,
 		`insufficient permissions`, `Failed to (watch|list)`, `Unable to write event`, `Could not get process start time`, `The manifest file is empty`,
+		`leaderelection lost/stopped`, `lease lock" err="context canceled"`,
 		`^\{"level":"(debug|info|warn)"`, `^[\d-]+ [\d:.]+ [DINW] \| `, `^raft\d`, `^\[WARNING\]`,
 	}, "|"))
 	// etcdReason is the one warning of etcd's that it exits on.

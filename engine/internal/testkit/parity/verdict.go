@@ -29,7 +29,7 @@ var (
 	noAPIServer = regexp.MustCompile(`failed to wait for apiserver being healthy.*127\.0\.0\.1:6443`)
 	// turnedAway matches a request for a node, a lease or a list that can never succeed, and that the component would repeat for ever.
 	turnedAway = regexp.MustCompile(`(?i)(unable to register node|error (initially creating|retrieving) (leader election|resource lock|lease lock))` +
-		`.*(is invalid|not found|may not be|must be|no serializers registered|does not allow this method)|Available representations: |content type that the client supports`)
+		`.*(is invalid|not found|may not be|must be|no serializers registered|does not allow this method)|Available representations: |406: Not Acceptable`)
 	// timeRanOut matches the limits that a binary sets itself by the wall clock.
 	timeRanOut = regexp.MustCompile(`(?i)timed out|deadline exceeded|Client\.Timeout|i/o timeout|handshake timeout|election lost|unable to perform initial`)
 	// hostState matches what a host could supply: a file, a cgroup, a server, a route or a privilege.

@@ -19,6 +19,3 @@
 - rule: kubeadm-discovery
   trials: 'kubeadm-join .*\.caCertHashes'
   reason: Discovery reads the hashes, after the preflight checks.
-- rule: kubelet-half-key-pair
-  trials: 'kubelet-\w+ .*(tlsCertFile|tlsPrivateKeyFile|--tls-cert-file|--tls-private-key-file) (dropped|empty)'
-  reason: The kubelet exits, but now and then with a complaint about the sandbox as its last words.

@@ -17,3 +17,5 @@
   reason: The error names the map, and not the item that was changed.
 - trials: '^1\.\d+ (audit-policy|encryption|admission|authentication|authorization|egress|tracing) \S'
   reason: The API server's files have been swept only with -hasty, whose shared starts may hide a miss.
+- trials: '^1\.3[67] kube-controller-manager-flags --enable-leader-migration flipped'
+  reason: The controller manager trips over its own informers, which a patch release may mend.
