@@ -44,10 +44,7 @@ findings contains warning(setting, "kubelet can pull no image") if {
 	dials_later(setting)
 }
 
-dials_later(setting) if {
-	setting == "--image-service-endpoint"
-	input.minor < 23
-}
+dials_later("--image-service-endpoint") if input.minor < 23
 
 findings contains node.setting(finding, setting, $"unix:///{url.host}{url.path}") if {
 	some setting, url in relative

@@ -32,7 +32,7 @@ var flagMentions = []mention{
 	{"kubeadm/kubeadm-lost-default.rego", `\["([a-z-]+)", "`, "$1"},
 	{"kubeadm/kubeadm-mixed-flag.rego", `(?m)^\t"([a-z-]+)": "`, "$1"},
 	{"kubeadm/kubeadm-subnet.rego", `manager\["(.+?)"\]`, "$1"},
-	{"kubelet/runtime-endpoint-scheme.rego", `"([a-z-]+-endpoint)"`, "$1"},
+	{"kubelet/runtime-endpoint-scheme.rego", `"([a-z][a-z-]+-endpoint)"`, "$1"},
 }
 
 var gateMentions = []mention{
