@@ -18,7 +18,7 @@ defaults_at := "documents.PodSecurityConfiguration.defaults"
 
 exemptions_at := "documents.PodSecurityConfiguration.exemptions"
 
-config := input.documents.PodSecurityConfiguration if not admission.off("PodSecurity")
+config := admission.document("PodSecurity", "PodSecurityConfiguration")
 
 modes := ["enforce", "audit", "warn"]
 

@@ -1,7 +1,7 @@
 # METADATA
 # title: A list of ranges for kube-proxy is malformed
 # description: |
-#   `nodePortAddresses` and `ipvs.excludeCIDRs` list ranges, so a single address needs its `/32`. From 1.30
+#   `nodePortAddresses` and `ipvs.excludeCIDRs` list ranges, so a single address needs its `/32`. From 1.31
 #   `nodePortAddresses` may instead hold the one word `primary`, and from 1.37 also `localhost` and `all`, in any mix.
 # custom:
 #   level: error
@@ -32,7 +32,7 @@ remedy(setting, item) := "Give either that word or ranges." if {
 	input.minor < 37
 }
 
-keyword("config.nodePortAddresses", "primary") if input.minor >= 30
+keyword("config.nodePortAddresses", "primary") if input.minor >= 31
 
 keyword("config.nodePortAddresses", word) if {
 	input.minor >= 37

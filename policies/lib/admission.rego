@@ -35,6 +35,16 @@ entries[name] := {"at": ["documents.AdmissionConfiguration.plugins", i], "entry"
 configuration(plugin, kinds) := [[found.at, "configuration"], found.entry.configuration] if {
 	found := entries[plugin]
 	is_object(found.entry.configuration)
-} else := [[["documents", kind], input.documents[kind]] | some kind in kinds][0] if {
+} else := [[["documents", kind], document(plugin, kind)] | some kind in kinds][0]
+
+# The document of a kind stands in an entry that lacks the plugin's name.
+_is_anothers(plugin, kind) if {
+	holders := [entry | some entry in input.documents.AdmissionConfiguration.plugins; entry.configuration.kind == kind]
+	not object.get(holders[0], "name", "") in {plugin, null}
+}
+
+# The document of a kind, if the plugin reads it.
+document(plugin, kind) := input.documents[kind] if {
 	not off(plugin)
+	not _is_anothers(plugin, kind)
 }

@@ -19,3 +19,6 @@
 - rule: kubeadm-discovery
   trials: 'kubeadm-join .*\.caCertHashes'
   reason: Discovery reads the hashes, after the preflight checks.
+- rule: kubeadm-node-registration
+  trials: '^1\.3[5-9] kubeadm-init .*\.taints\['
+  reason: kubeadm dials the advertised address, which the sandbox lacks. The API server refuses the same taints from 1.34's kubeadm.

@@ -15,6 +15,7 @@
       --container-runtime=remote
 - name: kubelet-config
   component: kubelet
+  since: 21
   mutate: kubelet.yaml
   args: &kubelet
     - >-
@@ -22,15 +23,29 @@
       --container-runtime=remote --container-runtime-endpoint=unix:///cwd/cri.sock
 - name: kubelet-gates
   component: kubelet
+  since: 21
   mutate: gates
   args: *kubelet
 - name: credential-providers
   component: kubelet
   since: 26
+  until: 32
   mutate: providers.yaml
   args:
-    - --image-credential-provider-config=/etc/kubernetes/providers.yaml --image-credential-provider-bin-dir=/usr/bin
-    - --container-runtime-endpoint=unix:///cwd/cri.sock --tls-cert-file=/cwd/tls.crt --tls-private-key-file=/cwd/tls.key
+    - &providers >-
+      --image-credential-provider-config=/etc/kubernetes/providers.yaml --image-credential-provider-bin-dir=/usr/bin
+      --container-runtime-endpoint=unix:///cwd/cri.sock --tls-cert-file=/cwd/tls.crt --tls-private-key-file=/cwd/tls.key
+- name: credential-providers
+  component: kubelet
+  since: 33
+  until: 33
+  mutate: providers.yaml
+  args: [*providers, --feature-gates=KubeletServiceAccountTokenForCredentialProviders=true]
+- name: credential-providers
+  component: kubelet
+  since: 34
+  mutate: providers.yaml
+  args: [*providers]
 - name: kubelet-probes
   component: kubelet
   mutate: kubelet-plain.yaml
@@ -124,8 +139,20 @@
   args: [*serving, *apiserver, --audit-policy-file=/etc/kubernetes/audit.yaml --audit-log-path=-]
 - name: encryption
   component: kube-apiserver
+  until: 24
   mutate: encryption.yaml
-  args: [*serving, *apiserver, --encryption-provider-config=/etc/kubernetes/encryption.yaml]
+  args: [*serving, *apiserver, &encryption --encryption-provider-config=/etc/kubernetes/encryption.yaml]
+- name: encryption
+  component: kube-apiserver
+  since: 25
+  until: 26
+  mutate: encryption.yaml
+  args: [*serving, *apiserver, *encryption, --feature-gates=KMSv2=true]
+- name: encryption
+  component: kube-apiserver
+  since: 27
+  mutate: encryption.yaml
+  args: [*serving, *apiserver, *encryption]
 - name: admission
   component: kube-apiserver
   since: 23

@@ -6,7 +6,7 @@ bootstrapTokens:
     usages: [signing, authentication]
     groups: [system:bootstrappers:nodes]
 localAPIEndpoint:
-  advertiseAddress: 127.0.0.1
+  advertiseAddress: 192.0.2.1
 nodeRegistration:
   criSocket: unix:///cwd/cri.sock
 ---
