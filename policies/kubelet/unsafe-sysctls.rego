@@ -2,8 +2,8 @@
 # title: Pods cannot be allowed this sysctl
 # description: |
 #   `allowedUnsafeSysctls` takes only sysctls that the kernel keeps apart for each pod: `kernel.shm*`, `kernel.msg*`,
-#   `kernel.sem`, `fs.mqueue.*`, `net.*`, and from 1.37 `user.*`. The kubelet refuses to start with any other, such as
-#   `vm.max_map_count`, which has to be set on the node.
+#   `kernel.sem`, `fs.mqueue.*`, `net.*`, and from 1.37 `user.*` and `kernel.domainname`. The kubelet refuses to start
+#   with any other, such as `vm.max_map_count`, which has to be set on the node.
 # custom:
 #   level: error
 #   components: [kubelet]
@@ -32,11 +32,6 @@ fault(name) := "Give one name in each item, with at most a * at its end." if {
 }
 
 added_later(name) if {
-	input.minor >= 35
-	regex.match(`^kernel[./](domainname|hostname)$`, name)
-}
-
-added_later(name) if {
 	input.minor >= 37
-	regex.match(`^user[./]`, name)
+	regex.match(`^(user[./]|kernel[./]domainname$)`, name)
 }
