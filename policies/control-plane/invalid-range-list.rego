@@ -22,4 +22,4 @@ lists[flag] := split(startup.value(flag), ",") if {
 	some flag in ["--cloud-provider-gce-lb-src-cidrs", "--cloud-provider-gce-l7lb-src-cidrs"]
 }
 
-lists["--volume-host-cidr-denylist"] := input.flags["volume-host-cidr-denylist"] if input.minor <= 26
+lists["--volume-host-cidr-denylist"] := input.flags["volume-host-cidr-denylist"] if input.minor <= 27

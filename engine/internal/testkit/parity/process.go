@@ -126,7 +126,8 @@ const tick = 100 * time.Millisecond
 // watch follows a process until it ends, fails its goal or has reached it, and does not stop it.
 func (p *process) watch(g goal) Run {
 	var run Run
-	var idle, clock time.Duration
+	// asking is how long the last look at the goal took, as it may wait for the binary to answer.
+	var idle, asking, clock time.Duration
 	began, limit, read := time.Now(), g.patience, 0
 	for clock < limit && !run.Failed {
 		select {
@@ -139,12 +140,14 @@ func (p *process) watch(g goal) Run {
 		case <-time.After(tick):
 		}
 		if !p.busy() && !slices.ContainsFunc(g.servers, (*process).busy) {
-			idle += tick
+			idle += tick + asking
 		}
 		clock, run.Log = max(clock, idle+p.cpuTime()), p.lines()
+		asked := time.Now()
 		if !run.Started && g.reached(run.Log) {
-			run.Started, limit = true, clock+g.linger
+			run.Started, limit, asked = true, clock+g.linger, time.Now()
 		}
+		asking = time.Since(asked)
 		for ; g.hopeless != nil && read < len(run.Log) && !run.Failed; read++ {
 			if g.hopeless.MatchString(run.Log[read]) {
 				run = Run{Failed: true, Log: run.Log[:read+1]}
