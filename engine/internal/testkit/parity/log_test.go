@@ -26,3 +26,10 @@ func TestSignsCountInOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestAKubeletsLastWordsAreThatItCannotServe(t *testing.T) {
+	const reason = `"Failed to listen and serve" err="open : no such file or directory"`
+	if got := complaint([]string{"E0102 03:04:05.000000 1 a.go:1] " + reason, "E0102 03:04:05.000000 1 b.go:1] noise"}); got != reason {
+		t.Errorf("the complaint is %q", got)
+	}
+}

@@ -2,7 +2,6 @@ package parity
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -19,10 +18,9 @@ const (
 	HostBound
 )
 
-// emptyPath names a file that no host has.
-const emptyPath = "open : no such file"
-
 var (
+	// nowhere names a file or a machine that no host has.
+	nowhere = regexp.MustCompile(`open : no such file|lookup <nil>`)
 	// endOfSandbox stops a joining kubeadm that has nothing else to object to.
 	endOfSandbox = regexp.MustCompile(`error execution phase preflight`)
 	// noAPIServer stops a controller manager that holds no election, when it runs by itself.
@@ -51,18 +49,14 @@ func (r Run) Verdict() Verdict {
 		return HostBound
 	case !r.Failed || endOfSandbox.MatchString(r.Complaint) || noAPIServer.MatchString(r.Complaint):
 		return Accepted
-	case hostState.MatchString(r.lastComplaint()) && !strings.Contains(r.lastComplaint(), emptyPath):
+	case hostState.MatchString(r.lastComplaint()) && !nowhere.MatchString(r.lastComplaint()):
 		return HostBound
 	default:
 		return Refused
 	}
 }
 
-// lastComplaint is the reason for the end. A kubelet that cannot serve logs other things while it exits.
+// lastComplaint is the reason for the end.
 func (r Run) lastComplaint() string {
-	lines := strings.Split(r.Complaint, "\n")
-	if i := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, "Failed to listen and serve") }); i >= 0 {
-		return lines[i]
-	}
-	return lines[len(lines)-1]
+	return r.Complaint[strings.LastIndexByte(r.Complaint, '\n')+1:]
 }

@@ -11,8 +11,6 @@
   reason: Later releases take two spellings of an IPv6 address for one.
 - trials: 'kubeadm-join JoinConfiguration\.kind (bad value|wrong type)'
   reason: No command in the tree names the file, so it may as well be another program's.
-- trials: 'kubelet-\w+ .*(tlsCertFile|tlsPrivateKeyFile|--tls-cert-file|--tls-private-key-file) bad value'
-  reason: Only the host can tell that the file is missing, and the kubelet's last words do not always say so.
 - trials: 'kubeconfig Config\.users\[0\]\.user\.as-user-extra\.'
   reason: The error names the map, and not the item that was changed.
 - trials: '^1\.\d+ (audit-policy|encryption|admission|authentication|authorization|egress|tracing) \S'
