@@ -13,7 +13,7 @@
   reason: No command in the tree names the file, so it may as well be another program's.
 - trials: 'kubeconfig Config\.users\[0\]\.user\.as-user-extra\.'
   reason: The error names the map, and not the item that was changed.
-- trials: '^1\.\d+ (audit-policy|encryption|admission|authentication|authorization|egress|tracing) \S'
-  reason: The API server's files have been swept only with -hasty, whose shared starts may hide a miss.
+- trials: '^1\.2\d egress .*apiVersion wrong type'
+  reason: These releases take the file whatever text its apiVersion has, and kubevet does not look at the type.
 - trials: '^1\.3[67] kube-controller-manager-flags --enable-leader-migration flipped'
   reason: The controller manager trips over its own informers, which a patch release may mend.
