@@ -45,9 +45,6 @@ faults contains [[i, field], $"has no {field}", $"Give {wanted}"] if {
 	not takes_missing(field)
 }
 
-# The folder of the programs passes for a program without a name.
-takes_missing("name") if input.minor < 30
-
 faults contains [[i, "name"], $`has the name "{provider.name}"`, "Give its program's file name, without spaces"] if {
 	some i, provider in listed
 	regex.match(`[/ ]|^\.\.?$`, provider.name)
@@ -82,3 +79,6 @@ versions contains $"credentialprovider.kubelet.k8s.io/{version}" if {
 	some version, since in {"v1alpha1": 20, "v1beta1": 24, "v1": 26}
 	input.minor >= since
 }
+
+# The folder of the programs passes for a program without a name.
+takes_missing("name") if input.minor < 30

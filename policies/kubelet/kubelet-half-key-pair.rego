@@ -10,11 +10,11 @@
 package rules.kubelet_half_key_pair
 
 findings contains {"level": level, "blame": [$"config.{given}", $"config.{missing}"], "message": message} if {
+	not input.config.enableServer == false
+	[level, outcome] := result
 	some [given, missing] in [["tlsCertFile", "tlsPrivateKeyFile"], ["tlsPrivateKeyFile", "tlsCertFile"]]
 	input.config[given] != ""
 	input.config[missing] == ""
-	not input.config.enableServer == false
-	[level, outcome] := result
 	message := $"\{config.{given}} is set without {missing}, so kubelet {outcome}. Set both, or neither."
 }
 

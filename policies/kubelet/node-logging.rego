@@ -17,11 +17,11 @@ import data.lib.startup
 
 logging := input.config.logging
 
-findings contains finding if some finding in choices.findings({"logging.format": formats})
-
 formats := ["text", "json"] if {
 	input.minor >= 22
 } else := ["", "text", "json"]
+
+findings contains finding if some finding in choices.findings({"logging.format": formats})
 
 findings contains startup.refusal(["config.logging.vmodule", "config.logging.format"], problem, "Remove one.") if {
 	logging.format == "json"

@@ -44,8 +44,6 @@ findings contains warning(setting, "kubelet can pull no image") if {
 	dials_later(setting)
 }
 
-dials_later("--image-service-endpoint") if input.minor < 23
-
 findings contains node.setting(finding, setting, $"unix:///{url.host}{url.path}") if {
 	some setting, url in relative
 	url.path != ""
@@ -82,3 +80,5 @@ maybe_windows(scheme) if {
 	scheme in {"tcp", "npipe"}
 	not input.traits.linux
 }
+
+dials_later("--image-service-endpoint") if input.minor < 23
