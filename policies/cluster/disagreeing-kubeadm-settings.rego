@@ -42,10 +42,7 @@ pairs contains [
 
 	# Another rule compares the range of a kube-proxy that is configured.
 	not input.peers["kube-proxy"]
-	some ours in cluster.ranges(ranges)
-	some theirs in cluster.ranges(subnet)
-	cluster.family(ours) == cluster.family(theirs)
-	kube.cidr_contains(theirs, ours) == false
+	count(cluster.not_held(subnet, ranges)) > 0
 }
 
 pairs contains [

@@ -18,10 +18,7 @@ findings contains {"message": message, "blame": ["--service-cluster-ip-range", c
 }
 
 findings contains {"message": message, "blame": blame} if {
-	some ours in cluster.ranges(input.config.clusterCIDR)
-	some theirs in cluster.ranges(cluster.pod_ranges.value)
-	cluster.family(ours) == cluster.family(theirs)
-	kube.cidr_contains(ours, theirs) == false
+	some [ours, theirs] in cluster.not_held(input.config.clusterCIDR, cluster.pod_ranges.value)
 	blame := ["config.clusterCIDR", cluster.pod_ranges.at]
 	problem := $"\{config.clusterCIDR} is {ours}, which does not hold the controller manager's pod range {theirs}"
 	message := $"{problem}: kube-proxy takes pods for external clients. Make them equal."

@@ -10,6 +10,7 @@
 #   triggers: [--kube-api-content-type, config.contentType, config.clientConnection]
 package rules.unusable_content_type
 
+import data.lib.media
 import data.lib.startup
 
 types := {"application/json", "application/yaml", "application/cbor", "application/vnd.kubernetes.protobuf"}
@@ -25,7 +26,7 @@ sent["config.contentType"] := input.config.contentType if not startup.empty("--k
 findings contains {"message": message, "blame": [name]} if {
 	some name, text in sent
 	text != ""
-	not media_type(text) in types
+	not media.bare(text) in types
 	message := $"\{{name}} is \"{text}\", so {input.component} can write nothing to the API server. {remedy}"
 }
 
@@ -34,9 +35,7 @@ findings contains {"message": message, "blame": [name]} if {
 	text := input.config.clientConnection.acceptContentTypes
 	text != ""
 	every item in split(text, ",") {
-		not media_type(item) in (types | {"*", "*/*", "application/*"})
+		not media.bare(item) in (types | {"*", "*/*", "application/*"})
 	}
 	message := $"\{{name}} is \"{text}\", so {input.component} can read nothing from the API server. {remedy}"
 }
-
-media_type(text) := lower(trim_space(split(text, ";")[0]))

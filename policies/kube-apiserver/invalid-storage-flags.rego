@@ -10,6 +10,7 @@
 #   triggers: [--etcd-servers-overrides, --watch-cache-sizes, --encryption-provider-config-*, --storage-media-type]
 package rules.invalid_storage_flags
 
+import data.lib.media
 import data.lib.startup
 
 findings contains startup.refusal(
@@ -45,7 +46,7 @@ findings contains startup.refusal(
 	input.minor < 29
 	given := input.flags["storage-media-type"]
 	given != ""
-	not lower(trim_space(split(given, ";")[0])) in media_types
+	not media.bare(given) in media_types
 }
 
 media_types := ["application/json", "application/vnd.kubernetes.protobuf", "application/yaml"]

@@ -15,6 +15,14 @@ differ(ours, theirs) if {
 	one != other
 }
 
+# The ranges of one list that a range of their IP family in another list does not hold, each after that range.
+not_held(outer, inner) := {[wide, narrow] |
+	some wide in ranges(outer)
+	some narrow in ranges(inner)
+	family(wide) == family(narrow)
+	kube.cidr_contains(wide, narrow) == false
+}
+
 api_server_services := flag("kube-apiserver", "service-cluster-ip-range").at
 
 services := flag("kube-apiserver", "service-cluster-ip-range").value
