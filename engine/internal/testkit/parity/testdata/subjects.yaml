@@ -18,14 +18,20 @@
   since: 21
   mutate: kubelet.yaml
   args: &kubelet
-    - >-
+    - &files >-
       --config=/etc/kubernetes/kubelet.yaml --kubeconfig=/etc/kubernetes/kubeconfig.yaml
       --container-runtime=remote --container-runtime-endpoint=unix:///cwd/cri.sock
-- name: kubelet-gates
+- {name: kubelet-config, component: kubelet, until: 19, mutate: kubelet.yaml, args: *kubelet}
+# 1.20 has the file's fields for shutdown, behind a gate that is off.
+- name: kubelet-config
   component: kubelet
-  since: 21
-  mutate: gates
-  args: *kubelet
+  since: 20
+  until: 20
+  mutate: kubelet.yaml
+  args: &shutdown [*files, --feature-gates=GracefulNodeShutdown=true]
+- {name: kubelet-gates, component: kubelet, since: 21, mutate: gates, args: *kubelet}
+- {name: kubelet-gates, component: kubelet, until: 19, mutate: gates, args: *kubelet}
+- {name: kubelet-gates, component: kubelet, since: 20, until: 20, mutate: gates, args: *shutdown}
 - name: credential-providers
   component: kubelet
   since: 26
